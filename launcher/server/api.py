@@ -20,6 +20,7 @@ from launcher.grammar.commands import Command, parse_line
 from launcher.journal import history
 from launcher.server.events import MAX_STREAMS, Broadcast, Stream
 from launcher.server.guard import error_response, too_fast
+from launcher.server.repeats import Repeats
 from launcher.server.sockets import page_address
 from launcher.server.token import Token
 from launcher.station import Station
@@ -71,6 +72,7 @@ class Api:
     ) -> None:
         self._station, self._table, self._loop = station, station.table, loop
         self._token, self._address = token, address
+        self._stops = Repeats()
         self.broadcast = Broadcast()
         self._table.feed.watchers.append(self._on_event)
 
@@ -123,7 +125,9 @@ class Api:
             command = parse_line(line)
         except LauncherError as error:
             return _json(refused(error.code, str(error), await self._current_state()), 409)
-        if command.name == "stop":
+        if command.name == "stop" and self._stops.is_repeat(request):
+            command = parse_line("status")
+        elif command.name == "stop":
             self._table.machine.stop()  # here and now, whatever the table's loop is doing
         elif request.scope.get("too_fast"):
             return too_fast()

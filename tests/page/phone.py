@@ -26,8 +26,8 @@ def chromium(program):
         browser.close()
 
 
-def join_address(daemon):
-    return f"http://127.0.0.1:{daemon.port}/?token={daemon.token}"
+def join_address(daemon, port=None):
+    return f"http://127.0.0.1:{port or daemon.port}/?token={daemon.token}"
 
 
 class Phone:
@@ -52,8 +52,8 @@ class Phone:
         if request.method == "POST":
             self.sent.append(request.post_data_json["line"])
 
-    def join(self):
-        self.page.goto(join_address(self.daemon))
+    def join(self, port=None):
+        self.page.goto(join_address(self.daemon, port))
         return self.catch_up()
 
     def catch_up(self):

@@ -55,4 +55,4 @@ def test_a_new_game_opens_with_the_last_ones_hand_size(daemon, phone):
 def test_a_stop_that_is_not_let_in_says_what_else_to_do(daemon, phone):
     assert launcher("page", "--new-token").returncode == 0
     phone.control("Stop").tap()
-    phone.shows(".notices", "Stop did not reach the Launcher")
+    phone.shows(".stop-alarm", "Open the lid")

@@ -93,11 +93,12 @@ def test_an_offline_phone_says_so_queues_nothing_and_catches_up(daemon, phone):
     phone.control("red 7").tap()
     phone.shows(".notices", "nothing was sent")
     phone.control("Stop").tap()
-    phone.shows(".notices", "Stop did not reach the Launcher")
+    phone.shows(".stop-alarm", "Open the lid")
+    phone.control("It has stopped").tap()
     daemon.run("play blue 5")
     phone.context.set_offline(False)
     phone.pictures("Top card: blue 5")
-    assert phone.sent == ["stop"]
+    assert set(phone.sent) == {"stop"}
     assert (daemon.state["hands"]["Ben"], daemon.state["fault"]) == (7, None)
 
 

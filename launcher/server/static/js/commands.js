@@ -6,7 +6,6 @@ import { notify, store, update } from "./store.js";
 const SETTLE_MS = 400;
 const MOVED_ON = "Someone was quicker: look at the table again.";
 const UNHEARD = "The Launcher did not answer. Check the table before you try again.";
-const NOT_STOPPED = "Stop did not reach the Launcher. Open its lid or switch it off.";
 
 const unanswered = new Set();
 let unseen = null; // this phone's command, until the table shows it or refuses it
@@ -57,7 +56,7 @@ export function tapSends(...words) {
 export async function send(words, seq = store.state.seq) {
   const mine = (unseen = {});
   update({ question: null, notice: null });
-  const result = await post({ line: lineOf(words), seq }, UNHEARD);
+  const result = await post({ line: lineOf(words), seq });
   const stillToCome = result?.state.last && result.state.last.seq > store.state.seq;
   if (unseen === mine && !stillToCome) unseen = null;
   return result;
@@ -65,12 +64,7 @@ export async function send(words, seq = store.state.seq) {
 
 /** The simulator's switches are physical things: they do not care what the table has done. */
 export function workSimulator(...words) {
-  if (store.link === "live") post({ line: lineOf(["sim", ...words]) }, UNHEARD);
-}
-
-/** Never held back and never stale, and tried even when the link seems to be down. */
-export function stop() {
-  post({ line: "stop" }, NOT_STOPPED);
+  if (store.link === "live") post({ line: lineOf(["sim", ...words]) });
 }
 
 /** Nothing may arrive late, after the link comes back. */
@@ -79,9 +73,9 @@ export function abandonCommands() {
   for (const request of unanswered) request.abort();
 }
 
-async function post(command, ifUnheard) {
+async function post(command) {
   const request = new AbortController();
-  if (command.line !== "stop") unanswered.add(request);
+  unanswered.add(request);
   try {
     const response = await fetch("/api/command", {
       method: "POST",
@@ -91,10 +85,9 @@ async function post(command, ifUnheard) {
     });
     const result = await response.json();
     if (result.ok) return result;
-    if (command.line === "stop") notify(NOT_STOPPED);
-    else notify(result.error.code === "stale" ? MOVED_ON : result.error.message);
+    notify(result.error.code === "stale" ? MOVED_ON : result.error.message);
   } catch {
-    if (!request.signal.aborted) notify(ifUnheard);
+    if (!request.signal.aborted) notify(UNHEARD);
   } finally {
     unanswered.delete(request);
   }

@@ -13,6 +13,7 @@ import { menuScreen } from "./screens/menu.js";
 import { newGameScreen } from "./screens/new-game.js";
 import { playersScreen } from "./screens/players.js";
 import { rulesScreen } from "./screens/rules.js";
+import { endStopping } from "./stop.js";
 import { bookOf, store } from "./store.js";
 import { table } from "./table/table.js";
 import { gameTerms } from "./words.js";
@@ -51,6 +52,18 @@ export function shell() {
     !state ? splash() : screen ? sheet(screen, state) : game(state),
     state && bar(state),
     h("div.notices", { role: "alert" }, store.notice && h("p.notice", null, store.notice)),
+    store.stopUnanswered && stopAlarm(),
+  );
+}
+
+function stopAlarm() {
+  return h(
+    "div.stop-alarm",
+    { role: "alert" },
+    icon("warning"),
+    h("h2", null, "Open the lid, or hit the switch!"),
+    h("p", null, "Stop has not reached the Launcher. This phone keeps trying."),
+    h("button.button", { onclick: endStopping }, "It has stopped"),
   );
 }
 

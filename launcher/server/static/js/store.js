@@ -8,6 +8,7 @@ export const store = {
   question: null, // what the dock is asking before a command can be sent
   notice: null,
   shout: null,
+  stopUnanswered: false,
   settling: false,
   tableSize: { width: 0, height: 0 },
 };

@@ -1,8 +1,9 @@
 // The bottom bar, on every screen: the menu, Undo, the big button and Stop.
 
-import { stop, tapSends } from "../commands.js";
+import { tapSends } from "../commands.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { stop } from "../stop.js";
 import { goTo, isHeld, nextPlayer, store } from "../store.js";
 import { counted, debtOf } from "../words.js";
 
