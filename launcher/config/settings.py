@@ -17,6 +17,7 @@ from launcher.config.kinds import (
 )
 from launcher.limits import MAX_SEATS
 from rules.odds import DEFAULT_WEIGHTS
+from rules.wording import ENGLISH, languages
 
 LONGEST_RUN_MS = 3000  # the cut-off circuit and the firmware are built around this
 CHANCE = number(0, 1)
@@ -140,6 +141,9 @@ class Table:
         "drink",
         text("a word of up to 20 characters", r".{1,20}"),
         "MadOne's word for what a Shot costs: a sip, a forfeit, a point.",
+    )
+    language: str = setting(
+        ENGLISH, choice(*languages()), "For whoever has not chosen one of their own."
     )
 
 

@@ -23,10 +23,12 @@ from launcher.server.guard import error_response, too_fast
 from launcher.server.repeats import Repeats
 from launcher.server.sockets import page_address
 from launcher.server.token import Token
+from launcher.server.words import words_for_page
 from launcher.station import Station
 from launcher.table.outcome import Json, refused
 from rules.explain import explain
 from rules.games import GAMES
+from rules.wording import find_language
 
 T = TypeVar("T")
 MAX_BODY_BYTES = 32 * 1024
@@ -82,6 +84,7 @@ class Api:
             Route("/api/state", self._state),
             Route("/api/events", self._events),
             Route("/api/rules", self._rules),
+            Route("/api/words", self._words),
             Route("/api/history", self._history),
             Route("/api/history.csv", self._history),
             Route("/api/page", self._page),
@@ -150,6 +153,11 @@ class Api:
         drink = self._station.settings.table.drink
         books = [book for editions in GAMES.values() for book in editions.values()]
         return _json({"games": [explain(book, drink) for book in books]})
+
+    async def _words(self, request: Request) -> Response:
+        usual = self._station.settings.table.language
+        asked = find_language(request.query_params.get("lang", "").split(","))
+        return _json(words_for_page(asked or usual, usual))
 
     async def _history(self, request: Request) -> Response:
         limit = request.query_params.get("limit", "999999999")

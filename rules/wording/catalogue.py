@@ -1,0 +1,78 @@
+"""The gettext catalogues in this folder: one `LANGUAGE.po` for each language."""
+
+import gettext
+import json
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import Any
+
+ENGLISH = "en"
+FOLDER = os.path.dirname(__file__)
+
+
+class Catalogue:
+    """One language's texts by message id. A plural message has a list of forms."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self.texts: dict[str, str | list[str]] = data["texts"]
+        self.shell_texts: dict[str, str | list[str]] = data["shell"]
+        self._plural_rule: str = data["plural"]
+
+    @cached_property
+    def plural_form(self) -> Callable[[int], int]:
+        return gettext.c2py(self._plural_rule)
+
+
+@cache
+def _files() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {ENGLISH: []}
+    for name in sorted(os.listdir(FOLDER)):
+        if name.endswith(".po"):
+            found.setdefault(name.partition(".")[0], []).append(os.path.join(FOLDER, name))
+    return found
+
+
+def languages() -> list[str]:
+    return list(_files())
+
+
+def find_language(tags: Iterable[str]) -> str | None:
+    """The first that there is a catalogue for, of tags such as `de-AT` or `fr_CA.UTF-8`."""
+    known = {language.lower(): language for language in languages()}
+    for tag in tags:
+        whole = tag.strip().lower().replace("-", "_").partition(".")[0]
+        if language := known.get(whole) or known.get(whole.partition("_")[0]):
+            return language
+    return None
+
+
+@cache
+def catalogue(language: str) -> Catalogue:
+    """Parsing takes longer than a whole command, so the result is kept as Python keeps its own."""
+    paths = _files()[language]
+    version = [[(stat := os.stat(path)).st_mtime_ns, stat.st_size] for path in paths]
+    kept = os.path.join(FOLDER, "__pycache__", f"{language}.json")
+    with suppress(OSError, ValueError, LookupError, TypeError), open(kept, "rb") as file:
+        if (data := json.load(file))["version"] == version:
+            return Catalogue(data)
+    data = {"version": version, **_parse(paths)}
+    with suppress(OSError), open(kept, "w", encoding="ascii") as draft:
+        json.dump(data, draft)
+    return Catalogue(data)
+
+
+def _parse(paths: list[str]) -> dict[str, Any]:
+    import polib
+
+    data: dict[str, Any] = {"texts": {}, "shell": {}, "plural": "n != 1"}
+    for path in paths:
+        with open(path, encoding="utf-8-sig") as file:
+            entries = polib.pofile(file.read())
+        if rule := entries.metadata.get("Plural-Forms"):
+            data["plural"] = rule.partition("plural=")[2].strip("; ")
+        for entry in entries.translated_entries():
+            forms = [text for _, text in sorted(entry.msgstr_plural.items())]
+            data[entry.msgctxt or "texts"][entry.msgid] = forms or entry.msgstr
+    return data
