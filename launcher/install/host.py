@@ -48,7 +48,7 @@ class Host:
         if self._will(f"copy    {source} to {path}"):
             replace_file(self.path(path), self.path(source).read_bytes())
 
-    def link(self, path: str, target: str) -> None:
+    def symlink(self, path: str, target: str) -> None:
         if self._will(f"link    {path} to {target}"):
             self.path(path).parent.mkdir(parents=True, exist_ok=True)
             self.path(path).unlink(missing_ok=True)

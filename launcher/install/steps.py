@@ -72,7 +72,7 @@ def _install_program(host: Host, source: str) -> None:
     host.run(*pip, source)
     # pip can take newer code with the same version number for what it already has.
     host.run(*pip, "--force-reinstall", "--no-deps", source)
-    host.link(COMMAND, f"{VENV}/bin/launcher")
+    host.symlink(COMMAND, f"{VENV}/bin/launcher")
 
 
 def _make_accounts(host: Host, owner: str | None) -> None:

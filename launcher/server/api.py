@@ -18,8 +18,8 @@ from starlette.types import Receive, Scope, Send
 from launcher.errors import LauncherError, NoDaemonError
 from launcher.grammar.commands import Command, parse_line
 from launcher.journal import history
+from launcher.server.access import error_response, too_fast
 from launcher.server.events import MAX_STREAMS, Broadcast, Stream
-from launcher.server.guard import error_response, too_fast
 from launcher.server.repeats import Repeats
 from launcher.server.sockets import page_address
 from launcher.server.token import Token
@@ -63,7 +63,7 @@ class _EventResponse(StreamingResponse):
 
 
 class Api:
-    """One set of routes, served on the Unix socket and, behind the guard, at the page's address."""
+    """One set of routes, served on the Unix socket and at the page's address."""
 
     def __init__(
         self,

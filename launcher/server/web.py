@@ -10,8 +10,8 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from launcher.server.access import AccessCheck
 from launcher.server.api import Api
-from launcher.server.guard import Guard
 from launcher.server.token import Token
 from launcher.station import Station
 
@@ -69,7 +69,7 @@ class WebServer:
         if unix:
             self._add(self._api.app(for_owner=True), unix)
         hosts = station.settings.page.hosts
-        self._add(Guard(self._api.app(for_owner=False), token, hosts, address[1]), tcp)
+        self._add(AccessCheck(self._api.app(for_owner=False), token, hosts, address[1]), tcp)
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
         self._thread.start()
 

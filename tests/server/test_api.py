@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from launcher.server.guard import REQUEST_BURST, RateLimit
+from launcher.server.access import REQUEST_BURST, RateLimit
 from launcher.server.web import MAX_CONNECTIONS
 from tests.support.daemon import launcher, wait_until
 
@@ -117,7 +117,7 @@ def test_the_rate_is_limited_for_each_client():
 
 
 def test_stop_gets_through_past_the_rate_limit(make_daemon):
-    lowered = "import launcher.server.guard as g; g.REQUEST_BURST = 2; g.REQUESTS_A_SECOND = 0"
+    lowered = "import launcher.server.access as g; g.REQUEST_BURST = 2; g.REQUESTS_A_SECOND = 0"
     daemon = make_daemon(program=[sys.executable, "-c", f"{lowered}; import launcher.__main__"])
     statuses = [command(daemon, line)[0] for line in ("status", "status", "fire", "stop")]
     assert statuses == [200, 200, 429, 200]

@@ -4,8 +4,8 @@ import asyncio
 import threading
 from collections.abc import Callable
 
-from launcher.backends.serial.link import Link
 from launcher.backends.serial.messages import Outcome
+from launcher.backends.serial.reconnector import Reconnector
 from launcher.backends.serial.session import Session
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError
@@ -37,18 +37,18 @@ class SerialRig:
         self._is_cut = False
         self._buttons_told = 0
         self._obstacle_told: Fault | None = None
-        self._link = Link(loop, settings, self._on_change)
+        self._reconnector = Reconnector(loop, settings, self._on_change)
         try:
-            self._link.await_first_answer()
+            self._reconnector.await_first_answer()
         except BaseException:
-            self._link.close()
+            self._reconnector.close()
             raise
         how = "as asked" if settings.machine.serial_port else "found by its USB id"
-        self.description = f"the Arduino on {self._link.path}, {how}"
+        self.description = f"the Arduino on {self._reconnector.path}, {how}"
 
     @property
     def obstacle(self) -> Fault | None:
-        session = self._link.session
+        session = self._reconnector.session
         if not session or not session.status or session.heartbeat.thawing:
             return Fault.DISCONNECTED
         if session.status.lid_open:
@@ -61,10 +61,10 @@ class SerialRig:
         self._listener = listener
 
     async def throw(self, cards: int, on_card: Callable[[], None]) -> Fault | None:
-        session = self._link.session
+        session = self._reconnector.session
         while session and session.throwing:  # one that was abandoned, and is still landing
             await self._next_news()
-            session = self._link.session
+            session = self._reconnector.session
         if not session:
             return Fault.DISCONNECTED
         with self._cut_lock:
@@ -90,7 +90,7 @@ class SerialRig:
     def set_servo(self, pulse_us: float | None) -> None:
         if not self._pins.servo:
             return
-        if pulse_us is not None and not self._link.session:
+        if pulse_us is not None and not self._reconnector.session:
             raise HardwareError("The Arduino is disconnected")
         self._order(servo_us=round(pulse_us or 0))
 
@@ -99,7 +99,7 @@ class SerialRig:
             self._order(buzzer=on)
 
     def close(self) -> None:
-        self._link.close()
+        self._reconnector.close()
 
     async def _follow_throw(self, session: Session, on_card: Callable[[], None]) -> Fault | None:
         counted = 0
@@ -119,12 +119,12 @@ class SerialRig:
         await self._news.wait()
 
     def _order(self, **changes: int) -> None:
-        if session := self._link.session:
+        if session := self._reconnector.session:
             session.order(**changes)
 
     def _on_change(self) -> None:
         self._news.set()
-        session = self._link.session
+        session = self._reconnector.session
         buttons = session.status.buttons if session and session.status else 0
         changed, self._buttons_told = buttons ^ self._buttons_told, buttons
         was, self._obstacle_told = self._obstacle_told, self.obstacle

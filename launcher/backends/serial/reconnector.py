@@ -18,8 +18,8 @@ RETRY_S = 0.5
 log = logging.getLogger(__name__)
 
 
-class Link:
-    """`session` is None while the link is down. `on_change` follows each status and each loss."""
+class Reconnector:
+    """The holder of the `session`, or of None. `on_change` follows each status and each loss."""
 
     def __init__(
         self, loop: asyncio.AbstractEventLoop, settings: Settings, on_change: Callable[[], None]
@@ -79,7 +79,7 @@ class Link:
             with suppress(OSError, termios.error):
                 old_port.reset_output_buffer()  # or closing would wait for it to drain
             old_port.close()
-        # A link in /dev/serial follows the board. A bare ttyUSB0 may be another device by now.
+        # A symlink in /dev/serial follows the board. A bare ttyUSB0 may be another device by now.
         if not self.path.is_symlink() and not self._settings.machine.serial_port:
             self.path = find_port("")
         return open_port(self.path)

@@ -54,8 +54,8 @@ class RateLimit:
         return left >= 1
 
 
-class Guard:
-    """Wraps the app for TCP. The Unix socket is guarded by its file permissions instead."""
+class AccessCheck:
+    """Wraps the app for TCP. The Unix socket has its file permissions instead."""
 
     def __init__(self, app: ASGIApp, token: Token, hosts: Iterable[str], port: int) -> None:
         self._app, self._token, self._rate = app, token, RateLimit()
