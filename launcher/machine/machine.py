@@ -32,7 +32,7 @@ class Machine:
         self._loop, self.rig = loop, rig
         self._warning_s = settings.machine.warning_ms / 1000 if settings.pins.buzzer else 0.0
         self._rearm_s = settings.inputs.rearm_ms / 1000
-        self.can_turn = settings.pins.servo is not None
+        self.can_rotate = settings.pins.servo is not None
         self.turntable = Turntable(loop, settings.turntable, self._set_servo, last_angle_deg)
         self.stopped = False
         self.stops = 0
@@ -40,9 +40,9 @@ class Machine:
         self._halted_by: Fault | None = None
         self._observer: Observer | None = None
         self._touched_s: dict[int, float] = {}
-        self._quiet: asyncio.TimerHandle | None = None
-        self._glance: asyncio.TimerHandle | None = None
-        self._glance_deg = 0.0
+        self._buzzer_off: asyncio.TimerHandle | None = None
+        self._delayed_aim: asyncio.TimerHandle | None = None
+        self._delayed_aim_deg = 0.0
 
     def observe(self, observer: Observer) -> None:
         self._observer = observer
@@ -55,7 +55,7 @@ class Machine:
     @property
     def heading_deg(self) -> float:
         """Where it faces, or soon will."""
-        return self._glance_deg if self._glance else self.turntable.target_deg
+        return self._delayed_aim_deg if self._delayed_aim else self.turntable.target_deg
 
     def stop(self) -> None:
         self.stops += 1
@@ -63,9 +63,9 @@ class Machine:
         self.rig.cut()
         self._loop.call_soon_threadsafe(self.obstacle_changed)
 
-    def begin(self) -> None:
+    def begin_work(self) -> None:
         """Start on a command's work. Whatever halts it from now on, however briefly, ends it."""
-        self._cancel_glance()
+        self._cancel_delayed_aim()
         self._halted.clear()
         self._halted_by = None
 
@@ -78,10 +78,10 @@ class Machine:
         """Tell a player that their press was heard, though no card came."""
         self._buzz(CHIRP_S)
 
-    async def turn(self, angle_deg: float | None) -> Fault | None:
-        """Turn and wait, or with no angle only wait for a move that is under way."""
-        if angle_deg is not None and self.can_turn and not (self._halted_by or self.fault):
-            self.turntable.turn_to(angle_deg)
+    async def aim(self, angle_deg: float | None) -> Fault | None:
+        """Rotate to an angle and wait, or with no angle only wait for a move that is under way."""
+        if angle_deg is not None and self.can_rotate and not (self._halted_by or self.fault):
+            self.turntable.rotate_to(angle_deg)
         if self.turntable.moving:
             if self._observer:
                 self._observer.machine_changed()
@@ -99,17 +99,19 @@ class Machine:
             log.error("The throw failed: %s", error)
             return Fault.DISCONNECTED
 
-    def follow(self, angle_deg: float, *, warn: bool) -> None:
-        """Turn, with nobody waiting for it."""
-        self._cancel_glance()
-        if not self.can_turn or self.fault or self.turntable.is_bound_for(angle_deg):
+    def aim_soon(self, angle_deg: float, *, warn: bool) -> None:
+        """Rotate to an angle in the background, after the buzzer if `warn`."""
+        self._cancel_delayed_aim()
+        if not self.can_rotate or self.fault or self.turntable.is_bound_for(angle_deg):
             return
         if warn and self._warning_s:
             self._buzz(self._warning_s)
-            self._glance_deg = self.turntable.nearest(angle_deg)
-            self._glance = self._loop.call_later(self._warning_s, self._glance_at, angle_deg)
+            self._delayed_aim_deg = self.turntable.nearest(angle_deg)
+            self._delayed_aim = self._loop.call_later(
+                self._warning_s, self._aim_after_warning, angle_deg
+            )
         else:
-            self.turntable.turn_to(angle_deg)
+            self.turntable.rotate_to(angle_deg)
 
     def button_changed(self, button: int, pressed: bool) -> None:
         now_s = self._loop.time()
@@ -122,39 +124,39 @@ class Machine:
         if fault := self.fault:
             self._halted_by = fault
             self._halted.set()
-            self._cancel_glance()
+            self._cancel_delayed_aim()
             self.turntable.halt()
         if self._observer:
             self._observer.machine_changed()
 
     def close(self) -> None:
-        self._cancel_glance()
+        self._cancel_delayed_aim()
         self.turntable.halt()
-        if self._quiet:
-            self._quiet.cancel()
+        if self._buzzer_off:
+            self._buzzer_off.cancel()
 
     def _set_servo(self, pulse_us: float | None) -> None:
         try:
             self.rig.set_servo(pulse_us)
         except (HardwareError, OSError) as error:
             if pulse_us is not None:  # it is not where it was told to be, so nothing may fly
-                log.error("The turn failed: %s", error)
+                log.error("The servo failed: %s", error)
                 self._halted_by = Fault.DISCONNECTED
                 self._loop.call_soon(self.turntable.halt)
 
-    def _glance_at(self, angle_deg: float) -> None:
-        self.follow(angle_deg, warn=False)
+    def _aim_after_warning(self, angle_deg: float) -> None:
+        self.aim_soon(angle_deg, warn=False)
 
-    def _cancel_glance(self) -> None:
-        if self._glance:
-            self._glance.cancel()
-            self._glance = None
+    def _cancel_delayed_aim(self) -> None:
+        if self._delayed_aim:
+            self._delayed_aim.cancel()
+            self._delayed_aim = None
 
     def _buzz(self, seconds: float) -> None:
-        if self._quiet:
-            self._quiet.cancel()
+        if self._buzzer_off:
+            self._buzzer_off.cancel()
         self._set_buzzer(True)
-        self._quiet = self._loop.call_later(seconds, self._set_buzzer, False)
+        self._buzzer_off = self._loop.call_later(seconds, self._set_buzzer, False)
 
     def _set_buzzer(self, on: bool) -> None:
         try:

@@ -41,7 +41,7 @@ class Turntable:
         known = self._certain_at_s < math.inf
         return known and degrees_apart(self.nearest(angle_deg), self.target_deg) < 0.01
 
-    def turn_to(self, angle_deg: float) -> None:
+    def rotate_to(self, angle_deg: float) -> None:
         if self.is_bound_for(angle_deg):
             return
         self.target_deg = self.nearest(angle_deg)

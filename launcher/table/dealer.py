@@ -75,9 +75,9 @@ class Dealer:
     async def turn(self, angle_deg: float) -> None:
         self.busy = True
         try:
-            self._machine.begin()
+            self._machine.begin_work()
             await self._machine.warn()
-            await self._machine.turn(angle_deg)
+            await self._machine.aim(angle_deg)
         finally:
             self.busy = False
 
@@ -94,13 +94,13 @@ class Dealer:
 
     async def _throw_all(self, outcome: Outcome, cause: Cause) -> Fault | None:
         machine = self._machine
-        machine.begin()
+        machine.begin_work()
         warned = cause is Cause.BUTTON
-        faced_deg = None if cause is Cause.COMMAND or machine.can_turn else self.jobs[0].angle_deg
+        faced_deg = None if cause is Cause.COMMAND or machine.can_rotate else self.jobs[0].angle_deg
         while self.jobs:
             job = self.jobs[0]
             turns = job.angle_deg is not None and job.angle_deg != faced_deg
-            if turns and not machine.can_turn:
+            if turns and not machine.can_rotate:
                 return Fault.NEEDS_TURNING
             if turns:
                 outcome.did.append({"do": "aim", "player": job.player})
@@ -109,10 +109,10 @@ class Dealer:
                 if not warned:
                     await machine.warn()
                     warned = True
-                if fault := await machine.turn(job.angle_deg):
+                if fault := await machine.aim(job.angle_deg):
                     return fault
             elif job.angle_deg is not None:  # an empty press holds nobody up
-                machine.follow(job.angle_deg, warn=not warned)
+                machine.aim_soon(job.angle_deg, warn=not warned)
             if fault := await self._throw(job, outcome):
                 return fault
         return None

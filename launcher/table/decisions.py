@@ -62,7 +62,7 @@ class Decisions:
 
     def facing(self) -> str | None:
         game = self._record.game
-        if game is None or not self._machine.can_turn:
+        if game is None or not self._machine.can_rotate:
             return None
         return nearest_player(game.seats, self._machine.heading_deg)
 
@@ -167,7 +167,7 @@ class Decisions:
             return self._planner.hits(
                 effect, effect.player, game.seats[effect.player].angle_deg, entry_id
             )
-        angle_deg = self._machine.heading_deg if self._machine.can_turn else None
+        angle_deg = self._machine.heading_deg if self._machine.can_rotate else None
         return self._planner.hits(effect, self.facing(), angle_deg, entry_id)
 
     def _drop_moot(self, move: moves.Move, before: Game, game: Game) -> list[Job]:
@@ -184,7 +184,7 @@ class Decisions:
             raise LauncherError(self.advice() or "", fault)
 
     def _require_reach(self, angle_deg: float) -> None:
-        if not self._machine.can_turn:
+        if not self._machine.can_rotate:
             raise LauncherError("This build has no servo: turn it by hand", "not-fitted")
         if not self._machine.turntable.reaches(angle_deg):
             raise LauncherError(f"{angle_deg:g}° is out of reach. {self._reach()}", "out-of-reach")
@@ -192,7 +192,7 @@ class Decisions:
     def _report_reach(self, game: Game, players: tuple[str, ...], outcome: Outcome) -> None:
         turntable = self._machine.turntable
         beyond = [name for name in players if not turntable.reaches(game.seats[name].angle_deg)]
-        if beyond and self._machine.can_turn:
+        if beyond and self._machine.can_rotate:
             seats = counted(len(beyond), "seat")
             outcome.say.append(f"{seats} out of reach: {listed(beyond, 'and')}. {self._reach()}")
 

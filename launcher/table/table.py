@@ -81,7 +81,7 @@ class Table:
             "busy": dealer.busy,
             "estimated": dealer.estimates,
             "exact": not self._settings.toy_picks_count,
-            "angle": round(self.machine.heading_deg, 1) if self.machine.can_turn else None,
+            "angle": round(self.machine.heading_deg, 1) if self.machine.can_rotate else None,
             "facing": self._decisions.facing(),
             "drink": self._settings.table.drink,
             "undo": top and top.line,
@@ -179,7 +179,7 @@ class Table:
         pressed = command.name in ("press", "resume")
         if self._people:
             self._people.follow_game(command, before, self.game)
-            if jobs and pressed and not self.machine.can_turn:
+            if jobs and pressed and not self.machine.can_rotate:
                 self._people.turn_by_hand(jobs[0])
         try:
             if jobs:
@@ -197,7 +197,7 @@ class Table:
     def _follow(self, *, warn: bool) -> None:
         game = self.game
         if game and game.on_button and self._settings.turntable.follow and not self._dealer.fault:
-            self.machine.follow(game.seats[game.on_button].angle_deg, warn=warn)
+            self.machine.aim_soon(game.seats[game.on_button].angle_deg, warn=warn)
 
     def _on_cards(self, job: Job, cards: int, extra: int) -> None:
         self._record.credit(job, cards, extra)

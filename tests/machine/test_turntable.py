@@ -32,7 +32,7 @@ def test_moves_are_ramped_even_when_the_target_changes_on_the_way(table):
     table.run("aim 1")
     changes = table.record("servo")
     for _ in range(200):
-        turntable.turn_to(target_deg := chance.uniform(20, 350))
+        turntable.rotate_to(target_deg := chance.uniform(20, 350))
         table.wait(0.02 * chance.randint(1, 60) + 0.001)
     table.finish(table.loop.create_task(turntable.until_still()))
 
