@@ -19,7 +19,8 @@ lint: $(VENV)/.lint
 
 # The crash and soak tests at full length: 200 kills and 100,000 commands.
 long: $(VENV)/.test
-	LAUNCHER_LONG_RUN=1 $(BIN)/pytest -n 2 -rP tests/journal/test_crashes.py tests/journal/test_soak.py
+	LAUNCHER_LONG_RUN=1 $(BIN)/pytest -n 2 -rP tests/journal/test_crashes.py tests/journal/test_soak.py \
+		tests/table/test_random_walk.py
 
 bench: $(VENV)/.test $(PEERS)/.installed
 	$(BIN)/python -m benchmarks $(PEERS)/bin/python

@@ -16,6 +16,7 @@ def from_data(data: dict[str, Any]) -> Game:
     game = Game(**data)
     game.house, game.players = tuple(game.house), tuple(game.players)
     game.rounds, game.undealt = tuple(game.rounds), tuple(game.undealt)
+    game.newcomers = tuple(game.newcomers)
     game.seats = {name: Seat(*seat) for name, seat in dict(game.seats).items()}
     game.penalties = tuple(Penalty(*owed) for owed in game.penalties)
     game.top = Card(*game.top) if game.top else None

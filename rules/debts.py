@@ -10,6 +10,7 @@ PRESS_PENALTIES = "press-penalties"
 
 def penalize(game: Game, penalty: Penalty) -> Effects:
     """Fire a penalty now or, under the house rule, leave it for the button."""
+    game.has_a_hand(penalty.player)
     if PRESS_PENALTIES in game.house:
         game.penalties = (*game.penalties, penalty)
         return ()

@@ -13,7 +13,13 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Deal(Move):
-    """Throw a hand to everyone who has none yet."""
+    """Throw a hand to everyone who has none yet, or only `to` one player.
+
+    Unless `counted`, those hands start empty, and `Receive` fills them.
+    """
+
+    to: str | None = None
+    counted: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +45,10 @@ class Play(Move):
 
 @dataclass(frozen=True, slots=True)
 class Press(Move):
-    """The big button or, with `by`, that player's own."""
+    """The big button or, with `by`, that player's own. `facing` is whom the Launcher faces."""
 
     by: str | None = None
+    facing: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +106,13 @@ class Receive(Move):
     """Cards have left the Launcher for this player."""
 
     player: str
+    cards: int
+
+
+@dataclass(frozen=True, slots=True)
+class Spill(Move):
+    """Cards have left the Launcher for no hand."""
+
     cards: int
 
 

@@ -1,16 +1,22 @@
 """Players' names: which are allowed, and finding one as people type it."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
 from rules.refusal import Refusal, listed
 
 MAX_NAME_CHARS = 40
-_JOINERS = "\u200c\u200d"  # Persian, Indic scripts and emoji need these invisible characters
+# Persian, Indic scripts and emoji need the joiners, and flags such as Scotland's the tags.
+_JOINERS = "\u200c\u200d" + "".join(map(chr, range(0xE0020, 0xE0080)))
+# These come along when a name is pasted, and say nothing.
+_PASTED_MARKS = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202d\u2060\u2066-\u2069\ufeff]")
+_COMMAS = ",\uff0c\u3001"
 
 
 def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).replace("\u2019", "'").casefold().split())
+    plain = unicodedata.normalize("NFKC", _PASTED_MARKS.sub("", name))
+    return " ".join(plain.replace("\u2019", "'").casefold().split())
 
 
 def _unaccented(name: str) -> str:
@@ -23,9 +29,23 @@ def _is_unprintable(character: str) -> bool:
     return unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in _JOINERS
 
 
+def split_names(words: Sequence[str]) -> list[str]:
+    """A list of names as people write one. A word with a space in it is one name."""
+    names = []
+    for word in (word.strip().rstrip(_COMMAS) if word.strip() else None for word in words):
+        if word is None:
+            names.append("")  # to be refused, as an empty name
+        elif len(word.split()) > 1:
+            names.append(word)
+        else:
+            parts = re.split(f"[{_COMMAS}&]", word)
+            names += [part for part in parts if _folded(part) not in ("", "and")]
+    return names
+
+
 def new_name(text: str, taken: Sequence[str]) -> str:
     """Tidy a newcomer's name, or refuse it."""
-    name = " ".join(unicodedata.normalize("NFC", text).split())
+    name = " ".join(unicodedata.normalize("NFC", _PASTED_MARKS.sub("", text)).split())
     if not name.strip(_JOINERS):
         raise Refusal("bad-name", "A name cannot be empty")
     if len(name) > MAX_NAME_CHARS:

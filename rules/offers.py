@@ -5,9 +5,10 @@ from typing import Any
 
 from rules import moves, plays, scoring
 from rules.cards import Card
+from rules.effects import Throw
 from rules.games import rulebook_of
 from rules.referee import allows, apply
-from rules.refusal import counted, listed
+from rules.refusal import Refusal, counted, listed
 from rules.state import Game
 
 _ABOUT_A_PLAYER: dict[str, Callable[[str], moves.Move]] = {
@@ -49,6 +50,15 @@ def offers(game: Game) -> dict[str, Any]:
     return can
 
 
+def dealt_to(game: Game) -> list[str]:
+    """Who would get cards from a deal."""
+    try:
+        _, effects = apply(game, moves.Deal())
+    except Refusal:
+        return []
+    return [effect.player for effect in effects if isinstance(effect, Throw)]
+
+
 def playable(game: Game) -> list[Card]:
     if game.turn is None:
         return []
@@ -80,7 +90,9 @@ def prompt(game: Game, drink: str) -> str:
         return f"{stack.player} faces {counted(stack.amount, noun)}: answer, or press."
     match game.phase:
         case "start":
-            first = "Deal, then turn" if game.undealt else "Turn"
+            waiting = dealt_to(game)
+            to = "" if len(waiting) in (0, len(game.players)) else f" to {listed(waiting, 'and')}"
+            first = f"Deal{to}, then turn" if waiting else "Turn"
             return f"{first} up a card. {game.beside(game.dealer, 1)} starts."
         case "drawn":
             return f"{game.turn} has drawn: play that card if it fits, or keep it."

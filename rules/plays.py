@@ -29,6 +29,8 @@ def require_turn(game: Game, by: str | None, phases: tuple[str, ...] = ("play",)
 
 def take_turn(game: Game) -> None:
     """A turn is being taken: whatever could be claimed about the last one lapses."""
+    if game.undealt and game.turn:
+        game.has_a_hand(game.turn)
     game.catchable = game.called = game.die = None
     game.racing = False
 
@@ -98,6 +100,8 @@ def require_choices(game: Game, book: Rulebook, player: str, move: Play, *, shed
         raise Refusal("no-choice", f"{face.title} does not pick a direction: drop --to")
     if move.beneath and not shed and "with" not in face.needs:
         raise Refusal("no-choice", f"{face.title} is played alone: drop --with")
+    if not game.hands[player]:
+        raise Refusal("too-many", f"{player} holds no cards: deal some, or put the count right")
     if not 0 <= move.beneath < game.hands[player]:
         raise Refusal(
             "too-many",
@@ -114,8 +118,6 @@ def lay_down(game: Game, book: Rulebook, player: str, move: Play) -> list[Effect
     game.discards += 1 + move.beneath
     game.top, game.color = move.card, move.card.color or move.color
     game.phase, game.turn = "play", game.after(player)
-    if game.undealt:
-        game.undealt = tuple(name for name in game.undealt if name != player)
     if left == 1 and not called:
         game.catchable = player
     effects: list[Effect] = [calls.announcement(book, player)] if left == 1 and move.call else []
@@ -134,7 +136,8 @@ def start(game: Game, book: Rulebook, move: Start) -> Effects:
     _require_color(book, face, move.card, move.color)
     game.top, game.color = move.card, move.card.color or move.color
     game.phase, game.turn = "play", game.after(game.dealer)
-    game.discards, game.tray, game.undealt = 1, max(0, game.tray - 1), ()
+    game.discards, game.tray = 1, max(0, game.tray - 1)
+    game.play_has_begun()
     if face.action is None or face.needs:
         return ()
     effects = face.action(game, game.dealer, Play(move.card, move.color))
@@ -157,4 +160,6 @@ def reverse(game: Game, player: str, move: Play) -> Effects:
 def pass_hands(game: Game, receivers: dict[str, str]) -> Effects:
     game.hands = game.hands | {to: game.hands[giver] for giver, to in receivers.items()}
     game.catchable = None
+    for giver in receivers:
+        game.has_a_hand(giver)
     return [PassHands(receivers)]

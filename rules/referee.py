@@ -14,6 +14,7 @@ MAX_TARGET_POINTS = 100_000
 
 _EVERY_GAME: Mapping[type[moves.Move], Handler] = {
     moves.Receive: rounds.receive,
+    moves.Spill: rounds.spill,
     moves.Count: seating.recount,
     moves.Join: seating.join,
     moves.Leave: seating.leave,
@@ -74,9 +75,10 @@ def apply(game: Game, move: moves.Move) -> tuple[Game, Effects]:
     handler = book.handlers.get(type(move)) or _EVERY_GAME.get(type(move))
     if handler is None:
         raise Refusal("wrong-game", f"That is not part of {book.title}. {book.summary}")
-    if game.phase == "over" and not isinstance(move, moves.Receive):
+    if game.phase == "over" and not isinstance(move, moves.Receive | moves.Spill):
         raise Refusal("game-over", f"The game is over, and {game.winner} won: start a new one")
-    for role in ("player", "by", "at", "after"):
+    roles = ("to",) if isinstance(move, moves.Deal) else ("player", "by", "at", "after")
+    for role in roles:
         name = getattr(move, role, None)
         if name is not None and name not in game.hands:
             raise Refusal("unknown-player", f"Nobody is called {name!r}")

@@ -1,5 +1,6 @@
 """The shape of a game's definition: cards as data, and a handler for each move."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +14,7 @@ Effects = Sequence[Effect]
 Handler = Callable[[Game, "Rulebook", Any], Effects]
 Action = Callable[[Game, str, Play], Effects]
 """What a card does once it is down. The turn has already moved to the next player."""
+_NUMBER_WORDS = re.split(" ", "zero one two three four five six seven eight nine ten")
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,10 @@ class Face:
 
 
 def number_faces(copies: Mapping[int, int]) -> tuple[Face, ...]:
-    return tuple(Face(str(n), str(n), points=n, copies=count) for n, count in copies.items())
+    return tuple(
+        Face(str(n), str(n), points=n, copies=count, aliases=(_NUMBER_WORDS[n],))
+        for n, count in copies.items()
+    )
 
 
 @dataclass(frozen=True, eq=False)

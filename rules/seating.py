@@ -65,7 +65,7 @@ def join(game: Game, book: Rulebook, move: Join) -> Effects:
     game.hands = {**game.hands, name: game.hand_size}
     game.scores = {**game.scores, name: 0}
     game.drinks = {**game.drinks, name: 0}
-    game.undealt = (*game.undealt, name)
+    game.undealt, game.newcomers = (*game.undealt, name), (*game.newcomers, name)
     game.tray = max(0, game.tray - game.hand_size)
     if game.phase == "start" and right == game.dealer:
         game.dealer = name  # whoever was to start still does
@@ -92,6 +92,7 @@ def leave(game: Game, book: Rulebook, move: Leave) -> Effects:
 
     game.players = tuple(name for name in game.players if name != player)
     game.undealt = tuple(name for name in game.undealt if name != player)
+    game.newcomers = tuple(name for name in game.newcomers if name != player)
     game.seats = {name: game.seats[name] for name in game.players}
     game.hands = {name: game.hands[name] for name in game.players}
     game.scores = {name: game.scores[name] for name in game.players}
@@ -109,7 +110,8 @@ def leave(game: Game, book: Rulebook, move: Leave) -> Effects:
 def recount(game: Game, book: Rulebook, move: Count) -> Effects:
     if move.player == game.went_out:
         raise Refusal("went-out", f"{move.player} went out: undo that if it is wrong")
-    if not 1 <= move.cards <= len(book.deck):
+    may_be_empty = game.top is None or not game.hands[move.player]  # a deal has yet to arrive
+    if not (0 if may_be_empty else 1) <= move.cards <= len(book.deck):
         raise Refusal(
             "bad-count",
             f"A hand holds 1 to {len(book.deck)} cards; to go out, play the last one",

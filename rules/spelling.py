@@ -98,6 +98,8 @@ def read_choice(text: str, choices: Sequence[str], kind: str) -> str:
 
 def read_points(book: Rulebook, text: str) -> int:
     """Add up cards, with or without their colours, and plain points."""
+    if re.search(r"(?<![\w-])[-\u2012-\u2015\u2212]{1,2}\s*\d", text):
+        raise Refusal("bad-points", "A hand cannot be worth less than nothing: drop the minus")
     if re.search(r"\d,\d{3}", text):
         raise Refusal("ambiguous", f"Is {text!r} one number? Drop the comma, or put a space")
     words = [_squashed(atoms) for atoms in map(_atoms, re.split(r"[\s,]+", text)) if atoms]

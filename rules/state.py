@@ -58,13 +58,15 @@ class Game:
 
     phase: Phase = "start"
     hands: dict[str, int] = field(default_factory=dict)
-    undealt: tuple[str, ...] = ()
+    undealt: tuple[str, ...] = ()  # whom `deal` deals to
+    newcomers: tuple[str, ...] = ()  # who joined in this round
     turn: str | None = None
     step: int = LEFT
     top: Card | None = None
     color: str | None = None
     discards: int = 0
     tray: int = 0
+    loose: int = 0  # cards fired at nobody, which a reload gathers up
     penalties: tuple[Penalty, ...] = ()
     stack: Stack | None = None
     called: str | None = None
@@ -92,6 +94,14 @@ class Game:
     def on_button(self) -> str | None:
         """Whose press the table waits for."""
         return self.penalties[0].player if self.penalties else self.turn
+
+    def has_a_hand(self, player: str) -> None:
+        """The player is playing, so they were dealt to one way or another."""
+        if player in self.undealt:
+            self.undealt = tuple(name for name in self.undealt if name != player)
+
+    def play_has_begun(self) -> None:
+        self.undealt = tuple(name for name in self.undealt if name in self.newcomers)
 
     def set_hand(self, player: str, cards: int) -> None:
         if cards != self.hands[player] and self.catchable == player:

@@ -1,4 +1,7 @@
-"""Scripts whose comments say what must hold: `#: odds N`, and `#= field=value` or `#= refused`."""
+"""Scripts whose comments say what must hold.
+
+`#: odds N` and `#: set KEY VALUE` are settings. `#= field=value` and `#= refused` are of a result.
+"""
 
 import json
 import re
@@ -9,14 +12,18 @@ from pathlib import Path
 import pytest
 
 from launcher.cli.main import run
-from tests.support.table import hits
 
 SCENARIOS = sorted(Path(__file__).with_name("scenarios").rglob("*.txt"))
 
 
 def value_at(result, path):
-    if path == "hits":
-        return ",".join(hits(result))
+    angles = {seat["name"]: seat["angle"] for seat in result["state"]["seats"]}
+    if path in ("hits", "throws"):
+        return ",".join(step["player"] for step in result["did"] if step["do"] == path[:-1])
+    if path == "players":
+        return ",".join(sorted(angles, key=angles.get))
+    if path.startswith("angle."):
+        return f"{angles[path.removeprefix('angle.')]:g}"
     fields = result["state"] | result["state"]["sim"]
     value = reduce(dict.__getitem__, path.split("."), fields)
     return value if isinstance(value, str) else json.dumps(value)
@@ -26,7 +33,11 @@ def value_at(result, path):
 def test_scenario(script, home, capsys):
     text = script.read_text(encoding="utf-8")
     odds = re.search(r"^#: odds (\d+)", text, re.MULTILINE)
-    (home / "config.toml").write_text(f"[odds]\n{odds[1] if odds else 2} = 1\n")
+    settings = [
+        *re.findall(r"^#: set (\S+) (.*)", text, re.MULTILINE),
+        (f"odds.{odds[1] if odds else 2}", 1),
+    ]
+    (home / "config.toml").write_text("".join(f"{key} = {value}\n" for key, value in settings))
 
     run(["--mock", "--json", "run", "--keep-going", str(script)])
 

@@ -15,7 +15,6 @@ from rules.games import rulebook_of
 from rules.rulebook import Effects
 
 _COMMANDS: dict[type[moves.Move], str] = {
-    moves.Deal: "deal",
     moves.Reload: "reload",
     moves.Press: "sim press",
     moves.Keep: "keep",
@@ -28,6 +27,8 @@ _COMMANDS: dict[type[moves.Move], str] = {
 
 
 def line_for(move: moves.Move) -> str:
+    if isinstance(move, moves.Deal):
+        return "deal"
     if isinstance(move, moves.Start):
         return f"start {move.card}" + (f" --color {move.color}" if move.color else "")
     if isinstance(move, moves.Play):
@@ -97,7 +98,7 @@ class BotPlayers:
         while True:
             result = self._send(line)
             for step in result["did"]:
-                if step["do"] in ("hit", "throw"):
+                if step["do"] in ("hit", "throw", "draw"):
                     dealt = min(owed[step["player"]], step["cards"])  # those are in hand already
                     owed[step["player"]] -= dealt
                     self._cards_came |= (
@@ -110,6 +111,8 @@ class BotPlayers:
             line = self._cure(result["state"])
 
     def _cure(self, state: Json) -> str:
+        if state["by_hand"]:
+            return "resume --by-hand"
         if state["fault"] == Fault.NEEDS_TURNING:
             return "sim press"
         if state["fault"] == Fault.NO_CARDS and len(self.table.cards.pile) > 1:

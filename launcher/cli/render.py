@@ -66,7 +66,12 @@ def alerts(state: Json) -> list[str]:
     lines = [f"Warning: {warning}" for warning in state["warnings"]]
     if state["fault"]:
         lines.append(f"Fault ({state['fault']}): {state['advice']}")
-        if state["fault"] == "no-cards" and state["held"]:
+        if state["held_for"] and not state["by_hand"] and state["fault"] != "needs-turning":
+            shares = ", ".join(f"{name} {held}" for name, held in state["held_for"].items())
+            lines.append(f"Held for: {shares}.")
+        if state["by_hand"]:
+            lines.append("`resume --by-hand` counts them as drawn.")
+        elif state["fault"] == "no-cards" and state["held"]:
             lines.append("`resume --by-hand` counts them as drawn; `resume --skip` forgets them.")
     elif state["reload"]:
         lines.append("Time to reload: shuffle the pile into the tray, then `reload`.")

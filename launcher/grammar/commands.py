@@ -8,7 +8,7 @@ import click
 
 from launcher import limits
 from launcher.errors import UsageError
-from launcher.grammar.words import split_line
+from launcher.grammar.words import join_words, split_line
 
 
 class Command(NamedTuple):
@@ -96,7 +96,10 @@ _GAME = [
         _option("--first", "Who starts; in MadOne, the youngest.", "NAME"),
         *GAME_OPTIONS,
     ),
-    _command("deal", "Throw a hand to everyone who has none yet.", []),
+    _command(
+        "deal", "Throw a hand to everyone who has none yet.", ["", "--to Dee"],
+        _option("--to", "Deal to this player only.", "NAME"),
+    ),
     _command("start", "Enter the card turned up.", ["red 5", "wild --color blue"], _CARD, _COLOR),
     _command(
         "play", "The player on turn plays a card.",
@@ -193,7 +196,7 @@ def parse_words(words: list[str]) -> Command:
         )
     except click.UsageError as error:
         raise UsageError(f"{name}: {one_line(error)}") from None
-    return Command(name, context.params, " ".join(words))
+    return Command(name, context.params, join_words(words))
 
 
 def unknown_command(name: str, known: list[str]) -> str:

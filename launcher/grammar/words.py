@@ -17,6 +17,7 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_SPECIAL = r"""[\s"'\\#\u2018\u2019\u201c-\u201e]"""
 
 
 def split_line(line: str) -> list[str]:
@@ -45,5 +46,12 @@ def with_plain_dashes(word: str) -> str:
 
 def join_words(words: list[str]) -> str:
     """The line that `split_line` reads back as these words."""
-    special = r"""[\s"'\\#\u2018\u2019\u201c-\u201e]"""
-    return " ".join(re.sub(special, r"\\\g<0>", word) or '""' for word in words)
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    if word and not re.search(_SPECIAL, re.sub(r"(?<=\w)['\u2019](?=\w)", "", word)):
+        return word
+    if re.search(r"[\u201c\u201d]", word):  # these would close the quotes
+        return re.sub(_SPECIAL, r"\\\g<0>", word)
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", word) + '"'

@@ -31,6 +31,7 @@ class Job:
     counts: Literal["all", "extra", "none"] = "none"  # which of its cards add to the hand
     holdable: bool = True
     until_cards: bool = False
+    presses: bool | None = None  # its one card stands for a press of the toy; None if not stored
 
 
 @dataclass
@@ -44,6 +45,7 @@ class Entry:
     game: Game | None  # None is free play
     thrown: dict[str, int] = field(default_factory=dict)
     dropped: list[Job] = field(default_factory=list)  # held cards that it made moot
+    spilled: int = 0  # cards fired at nobody while it was the latest
     serial: int = 0  # of the save that wrote it
 
 

@@ -15,6 +15,8 @@ class Fault(StrEnum):
     INTERRUPTED = "interrupted"
     DISCONNECTED = "disconnected"
     NEEDS_TURNING = "needs-turning"
+    OUT_OF_REACH = "out-of-reach"
+    NOT_EXACT = "not-exact"
 
 
 class Listener(Protocol):

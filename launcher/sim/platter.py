@@ -19,7 +19,7 @@ class Platter:
         angle_deg: float,
     ) -> None:
         self._loop, self._build = loop, build
-        self.place(angle_deg)
+        self.place(min(angle_deg, build.reach_deg) if pin else angle_deg)
         if pin:
             pin.watcher = lambda: self._on_pulse(pin.state * SERVO_FRAME_US)
 

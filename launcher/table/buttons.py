@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from launcher.errors import LauncherError
 from launcher.grammar.commands import Command
+from launcher.grammar.words import join_words
 from launcher.sim.simulator import Simulator
 from launcher.table.outcome import Json, refused
 
@@ -43,7 +44,9 @@ class Buttons:
             result = refused("unknown-player", f"Nobody sits at button {button}", table.state())
         else:
             by = (owner or str(button)) if button else None
-            command = Command("press", {"by": by}, f"press --by {by}" if by else "press")
+            command = Command(
+                "press", {"by": by}, join_words(["press", "--by", by] if by else ["press"])
+            )
             result = await table.run(command, by_button=True)
         if not result["ok"]:  # a button has no screen of its own
             table.feed.tell("refused", result["error"])

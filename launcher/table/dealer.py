@@ -1,6 +1,7 @@
 """Working through jobs on the machine, and holding them when it is at fault."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum, auto
 
 from launcher.config.settings import Settings
@@ -8,9 +9,11 @@ from launcher.journal.rows import Job, Standing
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
 from launcher.table.outcome import Json, Outcome
+from rules import Hit
 from rules.odds import Odds
 
 _NEED_A_RESUME = (Fault.NO_CARDS, Fault.INTERRUPTED)
+_BY_HAND = (Fault.OUT_OF_REACH, Fault.NOT_EXACT)
 
 
 class Cause(Enum):
@@ -37,16 +40,32 @@ class Dealer:
         self._toy_picks_count = settings.toy_picks_count
         self.estimates = settings.pins.sensor is None
         self._guessed_cards = round(odds.mean_cards)
-        self.jobs = list(standing.jobs)
+        self._odds = odds
+        self.jobs = list(map(self._for_this_wiring, standing.jobs))
         self.halted_by = Fault(standing.fault) if standing.fault else None
         self.busy = False
-        if self.halted_by is None and any(job.cards for job in self.jobs):
+        if self.halted_by in (None, *_BY_HAND) and any(job.cards for job in self.jobs):
             self.halted_by = Fault.INTERRUPTED
         self._hold(Outcome())
 
     @property
     def fault(self) -> Fault | None:
-        return self._machine.fault or self.halted_by
+        return self._machine.fault or self.needs_hands or self.halted_by
+
+    @property
+    def needs_hands(self) -> Fault | None:
+        """Why the held cards must be drawn by hand, if none of them can be thrown."""
+        if self.busy or not self.jobs or self._next_job():
+            return None
+        return self._why_by_hand(self.jobs[0])
+
+    @property
+    def held_for(self) -> dict[str, int]:
+        held: dict[str, int] = {}
+        for job in [] if self.busy else self.jobs:
+            if job.player:
+                held[job.player] = held.get(job.player, 0) + job.cards
+        return held
 
     @property
     def held_cards(self) -> int:
@@ -60,17 +79,18 @@ class Dealer:
 
     def hold_again(self, jobs: list[Job]) -> None:
         if jobs:
-            self.jobs = [*jobs, *self.jobs]
+            self.jobs = [*map(self._for_this_wiring, jobs), *self.jobs]
             self.halted_by = self.fault or Fault.INTERRUPTED
 
     def count_by_hand(self, outcome: Outcome) -> None:
         while self.jobs:
             job = self.jobs.pop(0)
-            cards = self._guessed_cards if self._toy_picks_count else job.cards
-            guessed = {"estimate": True} if self._toy_picks_count else {}
+            cards = self._guessed_cards if job.presses else job.cards
+            guessed = {"estimate": True} if job.presses else {}
             outcome.did.append({"do": "draw", "player": job.player, "cards": cards, **guessed})
             self._on_cards(job, cards, 0)
-            self._end_hits_until_cards(job)
+            if cards:
+                self._end_hits_until_cards(job)
 
     async def turn(self, angle_deg: float) -> None:
         self.busy = True
@@ -94,11 +114,12 @@ class Dealer:
 
     async def _throw_all(self, outcome: Outcome, cause: Cause) -> Fault | None:
         machine = self._machine
+        heading_deg = machine.heading_deg
+        about_to_turn = heading_deg != machine.turntable.target_deg
         machine.begin_work()
         warned = cause is Cause.BUTTON
         faced_deg = None if cause is Cause.COMMAND or machine.can_rotate else self.jobs[0].angle_deg
-        while self.jobs:
-            job = self.jobs[0]
+        while job := self._next_job():
             turns = job.angle_deg is not None and job.angle_deg != faced_deg
             if turns and not machine.can_rotate:
                 return Fault.NEEDS_TURNING
@@ -109,13 +130,37 @@ class Dealer:
                 if not warned:
                     await machine.warn()
                     warned = True
-                if fault := await machine.aim(job.angle_deg):
+                # With no seat named, cards go where the table has been told that it faces.
+                ahead_deg = heading_deg if about_to_turn else None
+                if fault := await machine.aim(
+                    ahead_deg if job.angle_deg is None else job.angle_deg
+                ):
                     return fault
             elif job.angle_deg is not None:  # an empty press holds nobody up
                 machine.aim_soon(job.angle_deg, warn=not warned)
             if fault := await self._throw(job, outcome):
                 return fault
-        return None
+        return self._why_by_hand(self.jobs[0]) if self.jobs else None
+
+    def _next_job(self) -> Job | None:
+        return next((job for job in self.jobs if not self._why_by_hand(job)), None)
+
+    def _why_by_hand(self, job: Job) -> Fault | None:
+        machine = self._machine
+        if job.cards and self._toy_picks_count and not job.presses:
+            return Fault.NOT_EXACT
+        turns = job.cards and machine.can_rotate and job.angle_deg is not None
+        beyond = turns and not machine.turntable.reaches(job.angle_deg or 0.0)
+        return Fault.OUT_OF_REACH if beyond else None
+
+    def _for_this_wiring(self, job: Job) -> Job:
+        """A held job may be from before the wiring was changed."""
+        if job.presses is None:
+            presses = self._toy_picks_count and job.kind == "hit" and job.cards == 1
+            return replace(job, presses=presses)
+        if job.presses and not self._toy_picks_count:
+            return replace(job, cards=self._odds.hits(Hit(None))[0], presses=False)
+        return job
 
     async def _throw(self, job: Job, outcome: Outcome) -> Fault | None:
         step = self._step(job, outcome)
@@ -127,13 +172,13 @@ class Dealer:
             self._on_cards(job, 1, extra)
 
         fault = await self._machine.throw(job.cards, on_card) if job.cards else None
-        if self._toy_picks_count and fault is None:
+        if job.presses and fault is None:
             job.cards = 0
             if self.estimates:
                 step["cards"] = self._guessed_cards
                 self._on_cards(job, self._guessed_cards, 0)
         if job.cards == 0:
-            self.jobs.pop(0)
+            self.jobs = [other for other in self.jobs if other is not job]
             if step["cards"]:
                 self._end_hits_until_cards(job)
             else:

@@ -55,6 +55,7 @@ class Decisions:
         return fault and advice(
             fault,
             persists=fault is self._machine.fault,
+            reach=self._reach(),
             held=[] if self._dealer.busy else self._dealer.jobs,
             game=self._record.game,
             settings=self._settings,
@@ -84,7 +85,7 @@ class Decisions:
         return self._planner.bursts(args["times"], args["cards"], player, angle_deg)
 
     def _press(self, command: Command, outcome: Outcome) -> list[Job]:
-        if self._dealer.jobs and not self._machine.fault:
+        if self._dealer.jobs and not (self._machine.fault or self._dealer.needs_hands):
             return self._release_held()
         self._require_no_fault()
         if self._record.game:
@@ -100,6 +101,8 @@ class Decisions:
         obstacle = self._machine.rig.obstacle
         if obstacle and not ((by_hand or skip) and self._dealer.jobs):
             raise LauncherError(cure(obstacle), obstacle)
+        if self._dealer.needs_hands and not (by_hand or skip or self._machine.stopped):
+            self._require_no_fault()
         self._machine.stopped = False
         if by_hand:
             self._dealer.count_by_hand(outcome)
@@ -141,10 +144,12 @@ class Decisions:
         before = self._record.game
         if before is None:
             raise LauncherError("No game is on: start one, as in `new extreme Ana Ben`", "no-game")
-        move = reading.read_move(before, command, self._chance)
+        move = reading.read_move(before, command, self._chance, self.facing())
         if self._dealer.jobs and command.name not in _WHILE_HELD:
             self._require_no_fault()
         game, effects = apply(before, move)
+        if isinstance(move, moves.Deal):
+            self._planner.require_exact_throws("That", "take them from the deck by hand")
         jobs = [job for effect in effects for job in self._jobs_for(effect, game)]
         if jobs or game != before:
             self._record.add(command.line, game, self._drop_moot(move, before, game))

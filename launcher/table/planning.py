@@ -24,18 +24,15 @@ class Planner:
     def hits(
         self, hit: Hit, player: str | None, angle_deg: float | None, entry_id: int | None
     ) -> list[Job]:
-        drawn = [1] * hit.times if self._toy_picks_count else self._odds.hits(hit)
+        presses = self._toy_picks_count
+        drawn = [1] * hit.times if presses else self._odds.hits(hit)
         return [
-            Job("hit", cards, player, angle_deg, entry_id, "all", until_cards=hit.until_cards)
+            Job("hit", cards, player, angle_deg, entry_id, "all", True, hit.until_cards, presses)
             for cards in drawn
         ]
 
     def throw(self, throw: Throw, angle_deg: float, entry_id: int) -> Job:
-        self.require_exact_throws("That", "take them from the deck by hand")
-        job = Job("throw", throw.cards, throw.player, angle_deg, entry_id, "all")
-        if throw.counted:
-            job.counts = "extra"
-        return job
+        return Job("throw", throw.cards, throw.player, angle_deg, entry_id, "all", presses=False)
 
     def bursts(
         self, times: int, cards: int | None, player: str | None, angle_deg: float | None
@@ -45,4 +42,7 @@ class Planner:
         sizes = (
             cards or (1 if self._toy_picks_count else self._odds.burst()) for _ in range(times)
         )
-        return [Job("throw", size, player, angle_deg, holdable=False) for size in sizes]
+        return [
+            Job("throw", size, player, angle_deg, holdable=False, presses=self._toy_picks_count)
+            for size in sizes
+        ]

@@ -9,12 +9,12 @@ from launcher.errors import UsageError
 from launcher.grammar.commands import Command
 from rules import Card, Game, Refusal, moves, new_game
 from rules.games import rulebook_of
-from rules.names import find_player
+from rules.names import find_player, split_names
 from rules.rulebook import Rulebook
 from rules.seating import even_angles_deg
 from rules.spelling import read_card, read_choice, read_points
 
-_BARE = {"deal": moves.Deal, "keep": moves.Keep, "reload": moves.Reload}
+_BARE = {"keep": moves.Keep, "reload": moves.Reload}
 _ABOUT_A_PLAYER = {
     "uno": moves.Call,
     "mad": moves.Call,
@@ -30,8 +30,7 @@ def read_new_game(args: dict[str, Any], settings: Settings) -> Game | None:
     """None for `new free`, which puts the last game away."""
     if args["game"].lower() == "free" and not args["players"]:
         return None
-    # "Ana, Ben, Cy" is three names.
-    names = [name.rstrip(",") for name in args["players"] if name != ","]
+    names = split_names(args["players"])
     angles_deg = settings.turntable.seat_angles_deg[: len(names)]
     return new_game(
         args["game"],
@@ -69,7 +68,7 @@ def read_button(game: Game | None, settings: Settings, seat: str | None) -> int:
     return game.seats[player].button if game and player else int(seat)
 
 
-def read_move(game: Game, command: Command, chance: Random) -> moves.Move:
+def read_move(game: Game, command: Command, chance: Random, facing: str | None) -> moves.Move:
     book, args = rulebook_of(game), command.args
 
     def player(key: str = "player") -> Any:
@@ -77,7 +76,9 @@ def read_move(game: Game, command: Command, chance: Random) -> moves.Move:
 
     match command.name:
         case "press":
-            return moves.Press(player("by"))
+            return moves.Press(player("by"), facing)
+        case "deal":
+            return moves.Deal(player("to"), counted=False)
         case "play":
             card, color = _card_and_color(book, args["card"], args["color"])
             to = args["to"] and read_choice(args["to"], ("left", "right"), "a side")

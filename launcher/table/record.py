@@ -34,11 +34,14 @@ class Record:
         if entry is None:
             raise LauncherError("There is nothing to undo", "nothing-to-undo")
         self._journal.pop()
+        if (top := self._journal.top) and top.game_id == entry.game_id:
+            self._spill(entry.spilled)  # no undo brings those back
         return entry
 
     def credit(self, job: Job, cards: int, extra: int) -> None:
         """Held cards can land after later entries. Undoing those must not take them away."""
         if job.player is None or job.entry_id is None:
+            self._spill(cards)
             return
         gained = {"all": cards, "extra": extra, "none": 0}[job.counts]
         entry = self._journal.top
@@ -50,3 +53,10 @@ class Record:
                 entry.thrown[job.player] = entry.thrown.get(job.player, 0) + cards
                 return
             entry = self._journal.before(entry.id)
+
+    def _spill(self, cards: int) -> None:
+        top = self._journal.top
+        if cards and top and top.game:
+            top.game, _ = apply(top.game, moves.Spill(cards))
+            top.spilled += cards
+            self._journal.touch(top)

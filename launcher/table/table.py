@@ -77,6 +77,8 @@ class Table:
             "fault": dealer.fault,
             "fault_persists": self.machine.fault is not None,
             "held": dealer.held_cards,
+            "held_for": dealer.held_for,
+            "by_hand": dealer.needs_hands is not None,
             "advice": self._decisions.advice(),
             "busy": dealer.busy,
             "estimated": dealer.estimates,
@@ -88,6 +90,8 @@ class Table:
             "last": self._last_view(),
             "warnings": self.journal.warnings,
         }
+        if state["went_out"] and state["went_out"] == state["facing"] and not state["owes"]:
+            state["can"] = state["can"] | {"press": False}
         return state | {"sim": self._people.sim.view()} if self._people else state
 
     async def run_line(self, line: str, seq: int | None = None) -> Json:

@@ -34,6 +34,7 @@ _NO_GAME: Json = {
     "reload": False,
     "prompt": "No game is on: the button is one hit.",
     "can": {"press": True},
+    "deal_to": [],
 }
 
 
@@ -71,6 +72,7 @@ def game_view(game: Game | None, settings: Settings) -> Json:
         "reload": needs_reload(game, book),
         "prompt": offers.prompt(game, settings.table.drink),
         "can": offers.offers(game) | ({"deal": False} if settings.toy_picks_count else {}),
+        "deal_to": [] if settings.toy_picks_count else offers.dealt_to(game),
     }
 
 

@@ -15,7 +15,7 @@ def _hit(game: Game, book: Rulebook, move: moves.HitSeat) -> Effects:
 
 
 def _press(game: Game, book: Rulebook, move: moves.Press) -> Effects:
-    return _hits(game, move.by, 1)
+    return _hits(game, move.by, 1, facing=move.facing)
 
 
 def _catch(game: Game, book: Rulebook, move: moves.Catch) -> Effects:
@@ -23,11 +23,13 @@ def _catch(game: Game, book: Rulebook, move: moves.Catch) -> Effects:
     return [news, *_hits(game, move.player, extreme.CATCH_HITS)]
 
 
-def _hits(game: Game, player: str | None, times: int) -> Effects:
+def _hits(game: Game, player: str | None, times: int, *, facing: str | None = None) -> Effects:
     # Hits go on while scoring: the card that went out may have been a Hit 2.
-    if player and player == game.went_out:
-        raise Refusal("went-out", f"{player} is out, and takes no more hits this round")
-    game.undealt = ()  # play has begun, so the hands were dealt one way or another
+    if victim := player or facing:
+        if victim == game.went_out:
+            raise Refusal("went-out", f"{victim} is out, and takes no more hits this round")
+        game.has_a_hand(victim)
+    game.play_has_begun()
     return [Hit(player, times)]
 
 
@@ -38,14 +40,16 @@ def _go_out(game: Game, book: Rulebook, move: moves.GoOut) -> Effects:
 
 
 def _deal(game: Game, book: Rulebook, move: moves.Deal) -> Effects:
-    if not game.undealt and game.phase == "play":  # a table that keeps no score deals again
+    if move.to:  # on the table's word
+        game.undealt = (*game.undealt, move.to)
+    elif not game.undealt and game.phase == "play":  # a table that keeps no score deals again
         rounds.begin_round(game, book)
     return rounds.deal(game, book, move)
 
 
 def _reload(game: Game, book: Rulebook, move: moves.Reload) -> Effects:
     # Nobody counts the pile here, so suppose that hands are about their starting size.
-    game.tray = max(game.tray, rounds.fresh_tray(game, book))
+    game.tray, game.loose = max(game.tray + game.loose, rounds.fresh_tray(game, book)), 0
     return [Say("The pile is back in the tray.")]
 
 

@@ -108,7 +108,7 @@ def test_ruling_7_the_rest_of_a_fire_is_not_held_and_the_rest_of_a_deal_is(table
     assert table.run("sim tray 1", "fire --cards 3")["unfinished"]
     assert (table.fault, table.held) == ("no-cards", 0)
     table.run("resume", "new extreme Ana Ben", "sim tray 10", "deal")
-    assert (table.held, table.hands) == (4, {"Ana": 7, "Ben": 7})
+    assert (table.held, table.hands) == (4, {"Ana": 7, "Ben": 3})
     table.run("sim tray 50", "resume")
     assert table.hands == table.landed == {"Ana": 7, "Ben": 7}
 
@@ -181,3 +181,10 @@ def test_ruling_30_with_every_card_in_a_hand_the_held_ones_can_be_skipped(table)
     assert "skip the held cards" in table.advice
     table.run("resume --skip", "keep")
     assert (table.hands, table.fault, table.turn) == ({"Ana": 60, "Ben": 59}, None, "Ana")
+
+
+@GAMES
+def test_ruling_9_when_the_dealer_leaves_the_same_player_starts(table, game):
+    table.run(f"new {game} Ana Ben Cy Dee", "leave Dee")
+    assert table.dealer == "Cy"
+    assert table.run("start blue 1")["state"]["turn"] == "Ana"

@@ -1,0 +1,151 @@
+"""A seeded walk over every command, beside a tally of the cards that people really hold."""
+
+from collections import Counter
+from random import Random
+
+from launcher.grammar.commands import COMMANDS
+from tests.support.runs import short_or_long
+
+NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Fay"]
+BUILDS = [
+    "",
+    "sim.extra_chance = 0.3\nsim.slip_chance = 0.1\nsim.noise_chance = 0.2",
+    "turntable = { travel_deg = 180, gear_ratio = 1 }",
+    "turntable.follow = false",
+    'machine.wiring = "mosfet"',
+    'machine.wiring = "button"',
+    "pins.servo = false",
+]
+STEPS = 400
+
+
+class Walk:
+    """`holds` follows the simulator's cards and what people are told to do, never `hands`."""
+
+    def __init__(self, make_table, journal, seed):
+        self.make_table, self.journal, self.chance = make_table, journal, Random(seed)
+        self.table, self.holds = None, {}
+        self.moves = []  # for each that can be undone: the hands before it, and once it was made
+        self.accepted = set()
+        self.restart()
+
+    def restart(self):
+        if self.table:
+            self.table.close()
+        build, odds = self.chance.choice(BUILDS), self.chance.choice([0, 1, 2, 3])
+        self.table = self.make_table(
+            f"sim.seed = {self.chance.randint(1, 999)}\n{build}", odds=odds, journal=self.journal
+        )
+        return build
+
+    def lines(self, state):
+        """Some that are on offer and some that are not, with each command among them."""
+        pick, can = self.chance.choice, state["can"]
+        name, other = (pick(list(state["hands"]) or NAMES) for _ in range(2))
+        cards = can.get("play") or can.get("start") or ["red 5"]
+        card = pick(cards + [card for card in cards if not card.split()[-1].isdigit()] * 3)
+        choices = "" if " " in card else " --color blue"
+        choices += f" --at {other}" if card.endswith(("extreme-hit", "trade-hands")) else ""
+        choices += f" --to {pick(['left', 'right'])}" if card == "pass-hands" else ""
+        choices += " --with 1" if "discard-all" in card or state["phase"] == "discard" else ""
+        game = pick(["casual", "madone", "extreme", "extreme --edition classic --house stack-hits"])
+        new = f"new {game} {' '.join(self.chance.sample(NAMES, pick([2, 3, 4])))} --cards 3"
+        cures = ["resume", "resume --by-hand", "resume --skip", "press", "sim press"]
+        cures += ["sim lid close", "sim clear", "sim take", "sim tray 100"]
+        faults = ["stop", "sim lid open", "sim jam", "sim stick", f"sim tray {pick([0, 2, 5])}"]
+        claims = ("catch", "last", "own-up")
+        about_anybody = ("uno", "mad", "hit", "out", "leave", "aim", "sim press")
+        return [
+            *[new] * (40 if state["phase"] in ("idle", "over") else 1),
+            *[f"play {card}{choices}"] * (30 if can.get("play") else 1),
+            *[f"start {card}{choices}"] * (8 if can.get("start") else 1),
+            *["deal"] * (12 if state["deal_to"] else 1),
+            *[f"score {name} 9"] * (20 if can.get("score") else 1),
+            *[f"{verb} {who}" for verb in claims for who in can.get(verb, ())] * 8,
+            *[verb for verb in ("keep", "roll") if can.get(verb)] * 10,
+            *cures * (5 if state["fault"] else 1),
+            *faults,
+            *(f"{verb} {name}" for verb in about_anybody),
+            *[f"count {name} {self.holds.get(name, 0)}", f"join {pick(NAMES)}", "undo"] * 3,
+            *[f"deal --to {name}", "fire", f"fire --at {name}", "reload", "status", "wait 1"],
+        ]  # fmt: skip
+
+    def step(self):
+        before = self.table.state
+        line = self.chance.choice(self.lines(before))
+        blind = before["game"] == "casual" and not before["facing"] and not before["fault"]
+        if blind and line in ("press", "sim press"):
+            return line  # with no servo, nobody knows whom the big button hits
+        landed, entry_id = Counter(self.table.sim.landed), self.entry_id()
+        result = self.table.send(line)
+        if not result["ok"]:
+            return line
+        words = line.split()
+        self.accepted.add(" ".join(words[: 2 if words[0] == "sim" else 1]))
+        if words[0] == "undo":
+            self.take_back(result)
+            return line
+        holds = dict(self.holds)
+        self.move_cards(words, before, result)
+        if self.entry_id() != entry_id:
+            self.moves.append((holds, dict(self.holds)))
+        if words[0] not in ("fire", "new"):  # what is fired goes into no hand
+            for player, cards in (
+                self.table.sim.landed - landed + self.told(result, "draw")
+            ).items():
+                self.holds[player] += cards
+        return line
+
+    def told(self, result, to_do):
+        steps = [step for step in result["did"] if step["do"] == to_do]
+        return sum((Counter({step["player"]: step["cards"]}) for step in steps), Counter())
+
+    def take_back(self, result):
+        """Cards that were held for an earlier move, and came after this one, stay."""
+        before, after = self.moves.pop()
+        put_back = self.told(result, "put-back")
+        later = {name: self.holds[name] - put_back[name] - after[name] for name in after}
+        assert min(later.values(), default=0) >= 0
+        self.holds = {name: cards + later.get(name, 0) for name, cards in before.items()}
+
+    def entry_id(self):
+        top = self.table.station.table.journal.top
+        return top.id if top else 0
+
+    def move_cards(self, words, before, result):
+        holds, state = self.holds, result["state"]
+        if words[0] == "new" or (
+            before["phase"] == "score" and state["phase"] in ("start", "play")
+        ):
+            self.holds = dict.fromkeys(state["hands"], 3)
+        elif words[0] == "join":
+            holds[words[1]] = 3
+        elif words[0] == "leave":
+            del holds[words[1]]
+        elif words[0] == "out":
+            holds[words[1]] = 0
+        elif words[0] == "deal":
+            holds.update(dict.fromkeys(words[2:] or before["deal_to"], 0))
+        elif words[0] == "play" and "cannot end" not in " ".join(result["say"]):
+            player, players = before["turn"], list(before["hands"])
+            holds[player] -= 1 + ("--with" in words)
+            if "trade-hands" in words:
+                holds[player], holds[words[-1]] = holds[words[-1]], holds[player]
+            if "pass-hands" in words:
+                side = 1 if words[-1] == "left" else -1
+                sizes = [holds[players[(n - side) % len(players)]] for n in range(len(players))]
+                self.holds = dict(zip(players, sizes, strict=True))
+
+
+def test_every_hand_is_what_its_player_holds(make_table, home):
+    accepted = set()
+    for seed in range(short_or_long(12, 400)):
+        walk, lines = Walk(make_table, home / f"{seed}.sqlite", seed), []
+        for _ in range(STEPS):
+            if walk.chance.random() < 0.04:
+                lines.append(f"restart with {walk.restart()}")
+            lines.append(walk.step())
+            assert walk.table.hands == walk.holds, "\n".join([f"seed {seed}", *lines[-20:]])
+        walk.table.close()
+        accepted |= walk.accepted
+    assert accepted == set(COMMANDS)
