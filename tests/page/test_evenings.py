@@ -187,7 +187,7 @@ def test_putting_the_record_right(daemon, phone):
     phone.page.get_by_label("Name").fill("Dee")
     phone.page.get_by_label("Sits to the left of").select_option("Ana")
     assert list(phone.do("Join the game")["hands"]) == ["Ana", "Dee", "Ben"]
-    assert phone.do("Deal with the Launcher")["sim"]["landed"]["Dee"] == 7
+    assert phone.do("Deal to Dee")["sim"]["landed"]["Dee"] == 7
     phone.do("Undo")
     phone.shows(".news", "Dee puts back 7 cards.")
 

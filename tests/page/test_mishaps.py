@@ -117,7 +117,7 @@ def test_stop_works_in_mid_throw_from_any_screen(make_daemon, make_phone):
     daemon = make_daemon(QUICK)
     daemon.run("new extreme Ana Ben --cards 50")
     phone = make_phone(daemon).join()
-    phone.tap("Deal with the Launcher")
+    phone.tap("Deal to everyone")
     expect(phone.page.locator(".badge.got")).to_be_visible()
     phone.control("Menu").tap()
     phone.control("Stop").tap()
@@ -140,6 +140,7 @@ def test_a_fault_says_what_to_do_and_has_the_button(daemon, phone, cause, advice
     daemon.run(*A_GAME, cause)
     phone.do("red Hit 2")
     phone.shows(".fault", advice)
+    phone.shows(".held", "4 cards for Ben")
     expect(phone.control("red 1")).to_have_count(0)
     for cure in cures:
         state = phone.do(cure)

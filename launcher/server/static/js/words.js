@@ -67,3 +67,8 @@ function throwNews(state) {
     return player ? `${player} gets ${amount}.` : `${capitalised(amount)}.`;
   });
 }
+
+/** Who `deal` would throw cards to. */
+export function dealtTo({ deal_to, seats }) {
+  return `to ${deal_to.length === seats.length ? "everyone" : deal_to.join(", ")}`;
+}

@@ -34,7 +34,7 @@ export function bar(state) {
 function bigButton(state) {
   const debt = debtOf(state);
   const moves = state.can.press && !state.fault;
-  const throwsHeld = isHeld(state) && state.fault !== "stopped";
+  const throwsHeld = isHeld(state) && state.fault !== "stopped" && !state.by_hand;
   const ready = (moves || throwsHeld) && !state.busy;
   const takesAll = moves && debt && debt.unit !== "hit";
   const player = moves && (debt?.player ?? presser(state) ?? state.facing);

@@ -3,6 +3,7 @@
 import { tapSends } from "../commands.js";
 import { h } from "../dom.js";
 import { isHeld } from "../store.js";
+import { dealtTo } from "../words.js";
 
 export function calls(state, book) {
   const { can } = state;
@@ -21,7 +22,7 @@ export function calls(state, book) {
     can.uno.map((name) => chip("call", `${book.call}!`, name, "uno", name)),
     can.catch.map((name) => chip("catch", "Catch", name, "catch", name)),
     flows && can["own-up"].map((name) => chip("ask", "Own up", name, "own-up", name)),
-    flows && can.deal && chip("go", "Deal", "with the Launcher", "deal"),
+    flows && can.deal && chip("go", "Deal", dealtTo(state), "deal"),
   ];
   const reload = flows && state.reload && chip("ask", "Reload", "then tap", "reload");
   return h("div.calls", null, refereed, reload);

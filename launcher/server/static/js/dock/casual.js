@@ -3,17 +3,19 @@
 import { send, takeTap } from "../commands.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
+import { dealtTo } from "../words.js";
 import { askPlayer, askToConfirm } from "./questions.js";
 
 export function askForTwoHits(can) {
   askPlayer("Two hits for whom?", can.hit, (name) => send(["hit", name, "--times", 2]));
 }
 
-export function casualPanel({ can }, book) {
+export function casualPanel(state, book) {
+  const { can } = state;
   const tile = (picture, label, ask) =>
     h("button.tile", { onclick: () => takeTap() && ask() }, picture, label);
   const about = (title, verb) => () => askPlayer(title, can[verb], (name) => send([verb, name]));
-  const deal = () => askToConfirm("Deal new hands?", "Yes, deal", () => send(["deal"]));
+  const deal = () => askToConfirm(`Deal ${dealtTo(state)}?`, "Yes, deal", () => send(["deal"]));
   return h(
     "div.tiles.moves",
     { key: "casual" },

@@ -12,18 +12,24 @@ const button = (label, onclick, kind) =>
   h("button.button", { onclick, class: kind, key: label }, label);
 
 export function faultPanel(state) {
-  const { fault, held, sim } = state;
-  const resumes = isHeld(state) || !CLEAR_BY_THEMSELVES.includes(fault);
+  const { fault, held, sim, by_hand } = state;
+  const resumes =
+    fault === "stopped" || (!by_hand && (isHeld(state) || !CLEAR_BY_THEMSELVES.includes(fault)));
   const blocked = sim?.lid_open || sim?.sticking_out;
   const toReload = fault === "no-cards" && lastVerb(state) !== "reload";
   const turning = fault === "needs-turning"; // here a number would give the gamble away
   const shown = held > 0 && !turning;
-  const amount = counted(held, state.exact ? "card" : "hit");
+  const unit = state.exact || by_hand ? "card" : "hit";
+  const amount = counted(held, unit);
+  const shares = Object.entries(state.held_for).map(
+    ([player, cards]) => `${counted(cards, unit)} for ${player}`,
+  );
   const resume = turning ? "It is turned: throw" : held ? `Resume: throw ${amount}` : "Resume";
   return h(
     "div.fault",
     null,
     h("p", { role: "alert" }, icon("warning"), state.advice),
+    shown && shares.length > 0 && h("p.held", null, `Held: ${shares.join("; ")}.`),
     h(
       "div.cures",
       null,
@@ -34,7 +40,9 @@ export function faultPanel(state) {
       sim?.jammed && button("Clear the jam", () => takeTap() && workSimulator("clear")),
       toReload && button("The pile is back in the tray", tapSends("reload"), "primary"),
       resumes && !blocked && button(resume, tapSends("resume"), !toReload && "primary"),
-      shown && state.exact && button("Drawn by hand", tapSends("resume", "--by-hand")),
+      shown &&
+        unit === "card" &&
+        button("Drawn by hand", tapSends("resume", "--by-hand"), by_hand && "primary"),
       shown && button("Skip them", tapSends("resume", "--skip")),
     ),
   );
