@@ -10,7 +10,7 @@ from typing import Any
 from launcher.cli.main import main
 from launcher.config.settings import Pins
 from launcher.machine.machine import Machine
-from launcher.server.web import BoundedProtocol
+from launcher.server.connections import BoundedProtocol
 from launcher.sim.pins import WiredPin
 
 _STARTS_BY_PIN = {(f"GPIO{Pins.button}", False): "raw", (f"GPIO{Pins.lid}", True): "lid"}

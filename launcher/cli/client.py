@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import time
 from collections.abc import Iterator
 from io import BufferedReader
 from typing import Any
@@ -13,6 +14,8 @@ from launcher.limits import MAX_LINE_CHARS
 
 Json = dict[str, Any]
 PATIENCE_S = 10.0
+_STOP_TRIES, _STOP_PAUSE_S = 5, 0.05
+_NO_ANSWER = "The daemon did not answer: see its log"
 _HOW_TO_START = "start one with `launcher daemon`, or `launcher daemon --mock` with no hardware"
 
 
@@ -32,7 +35,9 @@ class Daemon:
         try:
             # One character past the limit is enough to be refused for it.
             body = {"line": line[: MAX_LINE_CHARS + 1], "seq": seq}
-            patience_s = PATIENCE_S if line in ("status", "stop") else None
+            if line == "stop":
+                return self._insist(body)
+            patience_s = PATIENCE_S if line == "status" else None
             return self.request("POST", "/api/command", body, patience_s)
         except KeyboardInterrupt:
             if self.get("/api/state")["busy"]:  # Ctrl-C is what a hand reaches for
@@ -53,7 +58,7 @@ class Daemon:
             with self._open(method, path, body, patience_s) as reply:
                 answer: Json = json.loads(reply.read())
         except (OSError, ValueError):
-            raise NoDaemonError("The daemon did not answer: see its log") from None
+            raise NoDaemonError(_NO_ANSWER) from None
         return answer
 
     def events(self) -> Iterator[tuple[str, Json]]:
@@ -70,10 +75,20 @@ class Daemon:
         except (OSError, ValueError):
             return
 
+    def _insist(self, body: Json) -> Json:
+        """A crowded daemon may drop a connection, and stopping twice does no harm."""
+        patience_s = PATIENCE_S / _STOP_TRIES
+        for _ in range(_STOP_TRIES - 1):
+            try:
+                return self.request("POST", "/api/command", body, patience_s)
+            except NoDaemonError:
+                time.sleep(_STOP_PAUSE_S)
+        return self.request("POST", "/api/command", body, patience_s)
+
     def _open(
         self, method: str, path: str, body: Json | None, patience_s: float | None
     ) -> BufferedReader:
-        connection = self._connect()
+        connection = self._connect(patience_s or PATIENCE_S)
         if connection is None:
             raise NoDaemonError(f"No daemon is running: {_HOW_TO_START}")
         with connection:
@@ -87,13 +102,16 @@ class Daemon:
             pass
         return reply
 
-    def _connect(self) -> socket.socket | None:
+    def _connect(self, patience_s: float = PATIENCE_S) -> socket.socket | None:
         for path in self._home.sockets:
             connection = socket.socket(socket.AF_UNIX)
             try:
                 if path != self._home.spare_socket or os.stat(path).st_uid == os.getuid():
-                    connection.connect(path)
+                    _connect_within(connection, path, patience_s)
                     return connection
+            except BlockingIOError:
+                connection.close()
+                raise NoDaemonError(_NO_ANSWER) from None
             except PermissionError:
                 connection.close()
                 raise NoDaemonError(
@@ -104,3 +122,16 @@ class Daemon:
                 pass
             connection.close()
         return None
+
+
+def _connect_within(connection: socket.socket, path: str, patience_s: float) -> None:
+    """A full backlog holds a plain connect() for ever, and fails a timed one at once."""
+    connection.settimeout(patience_s)
+    deadline_s = time.monotonic() + patience_s
+    while True:
+        try:
+            return connection.connect(path)
+        except BlockingIOError:
+            if time.monotonic() > deadline_s:
+                raise
+            time.sleep(0.001)

@@ -4,6 +4,7 @@ import asyncio
 import io
 import json
 from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -18,6 +19,7 @@ from starlette.types import Receive, Scope, Send
 from launcher.errors import LauncherError, NoDaemonError
 from launcher.grammar.commands import Command, parse_line
 from launcher.journal import history
+from launcher.limits import MAX_WAITS
 from launcher.server.access import error_response, too_fast
 from launcher.server.events import MAX_STREAMS, Broadcast, Stream
 from launcher.server.repeats import Repeats
@@ -25,13 +27,14 @@ from launcher.server.sockets import page_address
 from launcher.server.token import Token
 from launcher.server.words import words_for_page
 from launcher.station import Station
-from launcher.table.outcome import Json, refused
+from launcher.table.outcome import Json, Outcome, accepted, refused
 from rules.explain import explain
 from rules.games import GAMES
 from rules.wording import find_language
 
 T = TypeVar("T")
 MAX_BODY_BYTES = 32 * 1024
+STOP_SYNC_S = 0.2  # how long the answer to `stop` waits for the disk
 STATIC = Path(__file__).with_name("static")
 _MEDIA_TYPES = {
     ".html": "text/html",
@@ -76,6 +79,8 @@ class Api:
         self._token, self._address = token, address
         self._stops = Repeats()
         self.broadcast = Broadcast()
+        self._waits = 0
+        self._reading_history = asyncio.Lock()
         self._table.feed.watchers.append(self._on_event)
 
     def app(self, *, for_owner: bool) -> Starlette:
@@ -103,14 +108,7 @@ class Api:
             self._loop.call_soon_threadsafe(self.broadcast.send, event, data)
 
     async def _on_table(self, work: Coroutine[Any, Any, T]) -> T:
-        # Shielded: a phone that goes away must not cancel a throw.
-        future = asyncio.run_coroutine_threadsafe(work, self._station.loop)
-        try:
-            return await asyncio.shield(asyncio.wrap_future(future))
-        except asyncio.CancelledError:
-            if future.cancelled():
-                raise NoDaemonError("The daemon was stopped before it had finished") from None
-            raise
+        return await _result_of(asyncio.run_coroutine_threadsafe(work, self._station.loop))
 
     async def _current_state(self) -> Json:
         state: Json = (await self._on_table(self._table.run(Command("status", {}, ""))))["state"]
@@ -129,17 +127,40 @@ class Api:
         except LauncherError as error:
             return _json(refused(error.code, str(error), await self._current_state()), 409)
         if command.name == "stop" and self._stops.is_repeat(request):
-            command = parse_line("status")
+            result = accepted(Outcome(), await self._current_state())
         elif command.name == "stop":
-            self._table.machine.stop()  # here and now, whatever the table's loop is doing
+            result = await self._stop(command)
         elif request.scope.get("too_fast"):
             return too_fast()
-        result = await self._on_table(self._table.run(command, seq))
+        elif command.name == "wait":
+            result = await self._wait(command, request)
+        else:
+            result = await self._on_table(self._table.run(command, seq))
         return _json(result, 200 if result["ok"] else 409)
 
+    async def _stop(self, command: Command) -> Json:
+        self._table.machine.stop()  # here and now, whatever the table's loop is doing
+        try:
+            return await asyncio.wait_for(self._on_table(self._table.run(command)), STOP_SYNC_S)
+        except TimeoutError:  # it goes on being saved
+            return accepted(Outcome(), await self._current_state())
+
+    async def _wait(self, command: Command, request: Request) -> Json:
+        """A wait holds a connection, so there are only so many, and each ends with its client."""
+        if self._waits >= MAX_WAITS:
+            message = f"At most {MAX_WAITS} clients can wait at once"
+            return refused("busy", message, await self._current_state())
+        self._waits += 1
+        waiting = asyncio.run_coroutine_threadsafe(self._table.run(command), self._station.loop)
+        hang_up = asyncio.ensure_future(request.receive())
+        hang_up.add_done_callback(lambda _: waiting.cancel())
+        try:
+            return await _result_of(waiting)
+        finally:
+            self._waits -= 1
+            hang_up.cancel()
+
     async def _events(self, request: Request) -> Response:
-        if len(self.broadcast.streams) >= MAX_STREAMS:
-            return error_response(503, "busy", f"At most {MAX_STREAMS} can watch at once")
         stream = Stream()
 
         async def subscribe() -> None:
@@ -147,6 +168,9 @@ class Api:
             self._loop.call_soon_threadsafe(self.broadcast.add, stream, self._table.state())
 
         await self._on_table(subscribe())
+        if len(self.broadcast.streams) > MAX_STREAMS:  # counted now, as many may come together
+            self.broadcast.remove(stream)
+            return error_response(503, "busy", f"At most {MAX_STREAMS} can watch at once")
         return _EventResponse(stream, self.broadcast.remove)
 
     async def _rules(self, request: Request) -> Response:
@@ -171,7 +195,8 @@ class Api:
                 await asyncio.sleep(0)  # the button comes first
             return games
 
-        games = await self._on_table(collect())
+        async with self._reading_history:  # many at once would crowd the table's loop
+            games = [] if await request.is_disconnected() else await self._on_table(collect())
         if not request.scope["path"].endswith(".csv"):
             return _json({"games": games})
         saved_as = {"content-disposition": 'attachment; filename="launcher-history.csv"'}
@@ -204,6 +229,16 @@ class Api:
         if path is None:
             return await _no_route(request, None)
         return Response(path.read_bytes(), media_type=_MEDIA_TYPES.get(path.suffix))
+
+
+async def _result_of(future: Future[T]) -> T:
+    try:
+        # Shielded: a phone that goes away must not cancel a throw.
+        return await asyncio.shield(asyncio.wrap_future(future))
+    except asyncio.CancelledError:
+        if future.cancelled():
+            raise NoDaemonError("The daemon was stopped before it had finished") from None
+        raise
 
 
 async def _read_body(request: Request) -> tuple[str, int | None] | Response:

@@ -3,13 +3,11 @@ import socket
 import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from random import Random
 
 import pytest
 
 from launcher.server.access import REQUEST_BURST, RateLimit
-from launcher.server.web import MAX_CONNECTIONS
 from tests.support.daemon import launcher, wait_until
 
 ROUTES = ["/", "/static/index.html", "/api/state", "/api/events", "/api/history", "/api/page"]
@@ -122,17 +120,6 @@ def test_stop_gets_through_past_the_rate_limit(make_daemon):
     statuses = [command(daemon, line)[0] for line in ("status", "status", "fire", "stop")]
     assert statuses == [200, 200, 429, 200]
     assert daemon.http("GET", "/api/state").status == 429
-
-
-def test_silent_connections_make_way_for_a_stop(daemon):
-    with ExitStack() as held:
-        address = ("127.0.0.1", daemon.port)
-        silent = [
-            held.enter_context(socket.create_connection(address, 30))
-            for _ in range(MAX_CONNECTIONS + 5)
-        ]
-        assert command(daemon, "stop")[0] == 200
-        assert silent[0].recv(1) == b""
 
 
 def test_a_phone_that_goes_away_does_not_cancel_its_throw(daemon):
