@@ -1,15 +1,17 @@
 """Opening the real hardware that the settings ask for."""
 
-import asyncio
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from launcher.backends.board import find_board
 from launcher.backends.pigpio_wire import HOST, pigpiod_answers
-from launcher.backends.supervised import SupervisedRig
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError
-from launcher.machine.rig import Rig
+
+if TYPE_CHECKING:  # `motor-off` imports this module, and must be quick
+    import asyncio
+
+    from launcher.machine.rig import Rig
 
 _OR_LGPIO = 'set machine.backend = "auto"'
 
@@ -44,8 +46,10 @@ def choose_backend(settings: Settings) -> Choice:
     return asked if wanted == "lgpio" else Choice("lgpio", f"as {silent}")
 
 
-def open_rig(loop: asyncio.AbstractEventLoop, settings: Settings) -> Rig:
+def open_rig(loop: "asyncio.AbstractEventLoop", settings: Settings) -> "Rig":
     """Called on the loop's thread before the loop runs, with the hardware lock held."""
+    from launcher.backends.supervised import SupervisedRig
+
     backend, why = choose_backend(settings)
     if backend == "serial":
         from launcher.backends.serial import open_serial_rig

@@ -53,9 +53,9 @@ def guard(daemon: socket.socket, chip: int, pin: int) -> None:
 
 
 def main() -> None:
-    # systemd signals every process of a service at once. This one must be the last to go.
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_IGN)
+    # systemd signals every process of a service at once: SIGTERM to stop it, SIGABRT from its
+    # watchdog, or whatever `systemctl kill` is given. This one must be the last to go.
+    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     with socket.socket(fileno=sys.stdin.fileno()) as daemon, suppress(ConnectionError):
         try:
             guard(daemon, *map(int, sys.argv[1:]))

@@ -19,7 +19,7 @@ class GuardedLine:
     """A `Line`. If the guard dies or freezes, this process pulls the line low in its place."""
 
     def __init__(self, chip: int, pin: int, on_lost: OnLost) -> None:
-        self._chip, self._pin, self._on_lost = chip, pin, on_lost
+        self._pin, self._on_lost = pin, on_lost
         self._lock = threading.Lock()
         self._ended = False
         self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -69,7 +69,7 @@ class GuardedLine:
                         return
             self._end_guard()
             with suppress(HardwareError):
-                pull_low(self._chip, self._pin)
+                pull_low(self._pin)
             self._on_lost("The motor's guard process stopped answering")
 
     def _end_guard(self) -> None:

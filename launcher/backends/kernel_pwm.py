@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from launcher.backends.board import Board, system_root
+from launcher.config.settings import Settings
 from launcher.errors import HardwareError
 
 PERIOD_NS = 20_000_000
@@ -47,6 +48,12 @@ def find_channel(board: Board, pin: int) -> Channel:
         f"The servo's PWM overlay is not loaded: add {overlay_line(pin)} to "
         f"/boot/firmware/config.txt and reboot, or {_OR_WITHOUT}"
     )
+
+
+def servo_channel(board: Board, settings: Settings) -> Channel | None:
+    if settings.pins.servo and settings.turntable.pulses == "hardware":
+        return find_channel(board, settings.pins.servo)
+    return None
 
 
 def end_pulses(channel: Channel) -> None:

@@ -3,9 +3,10 @@
 import os
 import sys
 import tempfile
-from contextlib import chdir
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, chdir, contextmanager
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from launcher.backends.board import system_root
 from launcher.errors import HardwareError
@@ -36,21 +37,29 @@ def _import_elsewhere() -> Any:
             raise HardwareError(f"lgpio cannot be imported ({error}): {_GET_LGPIO}") from None
 
 
-def find_chip() -> int:
-    """The chip's number changes between kernels."""
+class Header(NamedTuple):
+    """The header's GPIO chip, open."""
+
+    chip: int
+    handle: int
+
+
+@contextmanager
+def open_header() -> Iterator[Header]:
+    """The chip's number changes between kernels. lgpio sleeps as it closes one, so that is last."""
     lgpio, refused = import_lgpio(), None
-    for device in sorted((system_root() / "dev").glob("gpiochip[0-9]*")):
-        chip = int(device.name.removeprefix("gpiochip"))
-        try:
-            handle = lgpio.gpiochip_open(chip)
-        except lgpio.error:
-            refused = refused or device.name
-            continue
-        try:
+    with ExitStack() as opened:
+        for device in sorted((system_root() / "dev").glob("gpiochip[0-9]*")):
+            chip = int(device.name.removeprefix("gpiochip"))
+            try:
+                handle = lgpio.gpiochip_open(chip)
+            except lgpio.error:
+                refused = refused or device.name
+                continue
+            opened.callback(lgpio.gpiochip_close, handle)
             if lgpio.gpio_get_chip_info(handle)[3] in HEADER_LABELS:
-                return chip
-        finally:
-            lgpio.gpiochip_close(handle)
+                yield Header(chip, handle)
+                return
     if refused:
         raise HardwareError(
             f"You may not open /dev/{refused}: run `sudo adduser $USER gpio`, then log in again"
@@ -61,17 +70,26 @@ def find_chip() -> int:
     )
 
 
-def pull_low(chip: int, pin: int) -> None:
-    """A line keeps its level when its owner dies, so claim it, low, and let go again."""
-    lgpio = import_lgpio()
-    try:
-        handle = lgpio.gpiochip_open(chip)
+def find_chip() -> int:
+    with open_header() as header:
+        return header.chip
+
+
+def claim_low(handle: int, pins: Iterable[int]) -> None:
+    """A line keeps its level when its owner dies, until somebody else claims it."""
+    lgpio, errors = import_lgpio(), []
+    for pin in pins:
         try:
             lgpio.gpio_claim_output(handle, pin, 0)
-        finally:
-            lgpio.gpiochip_close(handle)
-    except lgpio.error as error:
-        raise pin_refused(pin, error) from None
+        except lgpio.error as error:  # any one of the others may still stop the motor
+            errors.append(pin_refused(pin, error))
+    if errors:
+        raise errors[0]
+
+
+def pull_low(pin: int) -> None:
+    with open_header() as header:
+        claim_low(header.handle, [pin])
 
 
 def pin_refused(pin: object, error: Any) -> HardwareError:

@@ -1,17 +1,17 @@
 """A rig on lgpio, with the motor's line in a guard process and the servo on kernel PWM."""
 
 import asyncio
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from typing import Any
 
 from gpiozero import GPIOZeroError
 
 from launcher.backends.board import Board, find_board
 from launcher.backends.guarded_line import GuardedLine
-from launcher.backends.kernel_pwm import Channel, KernelServo, end_pulses, find_channel
+from launcher.backends.kernel_pwm import KernelServo, servo_channel
 from launcher.backends.lease import LeasedRig, OnLost
-from launcher.backends.lgpio_chip import find_chip, import_lgpio, pin_refused, pull_low
-from launcher.backends.wiring import deadman_pin, motor_pins
+from launcher.backends.lgpio_chip import find_chip, import_lgpio, pin_refused
+from launcher.backends.wiring import deadman_pin
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError
 from launcher.machine.gpio_rig import GpioRig
@@ -41,26 +41,6 @@ def open_lgpio_rig(
             raise HardwareError(f"Cannot set up the pins ({error}): check [pins]") from None
         parts.pop_all()
     return LeasedRig(rig, line.renew)
-
-
-def servo_channel(board: Board, settings: Settings) -> Channel | None:
-    if settings.pins.servo and settings.turntable.pulses == "hardware":
-        return find_channel(board, settings.pins.servo)
-    return None
-
-
-def force_off(settings: Settings) -> None:
-    chip, errors = find_chip(), []
-    for pin in filter(None, (*motor_pins(settings), settings.pins.buzzer)):
-        try:
-            pull_low(chip, pin)
-        except HardwareError as error:  # any one of the others may still stop the motor
-            errors.append(error)
-    with suppress(HardwareError):  # with no channel there are no pulses
-        if channel := servo_channel(_board(), settings):
-            end_pulses(channel)
-    if errors:
-        raise errors[0]
 
 
 def _board() -> Board:

@@ -1,8 +1,20 @@
-"""Leaving every output low, whatever the last process left behind."""
+"""Leaving every output low, whatever the last process left behind.
 
+The motor may be running until this is done, so it imports little, and lowers the pins first.
+"""
+
+import socket
+from contextlib import suppress
+
+from launcher.backends.board import find_board
 from launcher.backends.choose import choose_backend
+from launcher.backends.kernel_pwm import end_pulses, servo_channel
+from launcher.backends.lease import ANSWER_S
+from launcher.backends.lgpio_chip import claim_low, open_header
+from launcher.backends.pigpio_wire import HOST, BareClient, refused_by_pigpiod
 from launcher.backends.wiring import motor_pins
 from launcher.config.settings import Settings
+from launcher.errors import HardwareError
 from launcher.locks import hardware_lock
 
 
@@ -11,10 +23,33 @@ def force_motor_off(settings: Settings) -> str:
     backend = choose_backend(settings).backend
     if backend == "serial":
         return "The Arduino stops its own motor when the daemon falls silent."
-    if backend == "pigpio":
-        from launcher.backends.pigpio_rig import force_off
-    else:
-        from launcher.backends.lgpio_rig import force_off
     with hardware_lock():
-        force_off(settings)
+        (_by_pigpio if backend == "pigpio" else _by_lgpio)(settings)
     return f"The motor is off: GPIO {', '.join(map(str, motor_pins(settings)))} low, by {backend}."
+
+
+def _by_lgpio(settings: Settings) -> None:
+    try:
+        with open_header() as header:
+            claim_low(header.handle, filter(None, (*motor_pins(settings), settings.pins.buzzer)))
+    finally:
+        with suppress(HardwareError):  # with no channel there are no pulses
+            if (board := find_board()) and (channel := servo_channel(board, settings)):
+                end_pulses(channel)
+
+
+def _by_pigpio(settings: Settings) -> None:
+    port = settings.machine.pigpio_port
+    pins = filter(None, (*motor_pins(settings), settings.pins.servo, settings.pins.buzzer))
+    try:
+        with socket.create_connection((HOST, port), ANSWER_S) as connection:
+            pi = BareClient(connection)
+            # A write also ends a servo's pulses. One pin's refusal holds up no other.
+            refused = [f"GPIO {pin}" for pin in pins if pi.write(pin, 0) < 0]
+            from launcher.backends.pigpio_lease import clear_old_scripts
+
+            clear_old_scripts(pi)
+    except OSError:
+        raise HardwareError(f"pigpiod stopped answering at {HOST}:{port}") from None
+    if refused:
+        raise refused_by_pigpiod(", ".join(refused))

@@ -12,9 +12,10 @@ from gpiozero import GPIOZeroError
 from gpiozero.pins.pigpio import PiGPIOFactory, PiGPIOPin
 
 from launcher.backends.lease import LeasedRig, OnLost
-from launcher.backends.pigpio_lease import ScriptedLine, clear_old_scripts
-from launcher.backends.pigpio_wire import HOST, CommandWire, EdgeWire, pigpiod_answers
-from launcher.backends.wiring import deadman_pin, motor_pins
+from launcher.backends.pigpio_edges import EdgeReader
+from launcher.backends.pigpio_lease import ScriptedLine
+from launcher.backends.pigpio_wire import HOST, CommandWire, pigpiod_answers, refused_by_pigpiod
+from launcher.backends.wiring import deadman_pin
 from launcher.config.settings import Settings
 from launcher.errors import ConfigError, HardwareError
 from launcher.machine.gpio_rig import GpioRig
@@ -27,8 +28,16 @@ class _Pin(PiGPIOPin):  # type: ignore[misc]
         # gpiozero would first ask for the pin's mode, which doubles the time to stop the motor.
         self.factory.connection.write(self._number, bool(value))
 
+    def _enable_event_detect(self) -> None:
+        self.factory.edges.watch(self._number, self._call_when_changed)
+
+    def _disable_event_detect(self) -> None:
+        self.factory.edges.forget(self._number)
+
 
 class _Factory(PiGPIOFactory):  # type: ignore[misc]
+    edges: EdgeReader | None = None
+
     def __init__(self, port: int, on_lost: OnLost) -> None:
         silent = f"pigpiod stopped answering at {HOST}:{port}"
         if not pigpiod_answers(port):  # the client's own attempt has no time limit
@@ -39,16 +48,20 @@ class _Factory(PiGPIOFactory):  # type: ignore[misc]
         except OSError:
             raise HardwareError(silent) from None
         self.pin_class = _Pin
-        pi, edges = self.connection, self.connection._notify
+        pi, lose = self.connection, partial(on_lost, silent)
         atexit.unregister(pi.stop)
+        pi.sl.s = CommandWire(pi.sl.s, lose)
+        try:
+            pi._notify.stop()  # the client's own reader of edges
+            self.edges = EdgeReader(pi, port, lose)
+        except OSError:
+            self.close()
+            raise HardwareError(silent) from None
 
-        def on_edges_end() -> None:
-            if edges.go:
-                edges.go = False
-                on_lost(silent)
-
-        pi.sl.s = CommandWire(pi.sl.s, partial(on_lost, silent))
-        edges.sl.s = EdgeWire(edges.sl.s, on_edges_end)
+    def close(self) -> None:
+        if self.edges:
+            self.edges.close()
+        super().close()
 
 
 class _Servo:
@@ -82,28 +95,8 @@ def open_pigpio_rig(
             )
             parts.pop_all()
     except (pigpio.error, GPIOZeroError, ValueError) as error:
-        raise _refusal(error) from None
+        raise refused_by_pigpiod(error) from None
     return LeasedRig(rig, line.renew)
-
-
-def force_off(settings: Settings) -> None:
-    def fail(cause: str) -> None:
-        raise HardwareError(cause)
-
-    with closing(_Factory(settings.machine.pigpio_port, fail)) as factory:
-        pi = factory.connection
-        try:
-            # A write also ends a servo's pulses.
-            for pin in (*motor_pins(settings), settings.pins.servo, settings.pins.buzzer):
-                if pin:
-                    pi.write(pin, 0)
-            clear_old_scripts(pi)
-        except pigpio.error as error:
-            raise _refusal(error) from None
-
-
-def _refusal(error: Exception) -> HardwareError:
-    return HardwareError(f"pigpiod refused a pin ({error}): check [pins], and pigpiod's -x mask")
 
 
 def _require_servo_range(settings: Settings) -> None:

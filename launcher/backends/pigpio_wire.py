@@ -1,19 +1,19 @@
 """Sockets to pigpiod that never hang.
 
 pigpio's client waits for ever on a frozen pigpiod, and spins or raises `struct.error` on a dead
-one. These take the place of its two sockets.
+one. `CommandWire` takes the place of its socket.
 """
 
 import socket
 import struct
 from collections.abc import Callable
-from contextlib import suppress
 
 from launcher.backends.lease import ANSWER_S
+from launcher.errors import HardwareError
 
 HOST = "127.0.0.1"  # `localhost` can fail to resolve with Wi-Fi off
 _MESSAGE = struct.Struct("IIIi")  # command, two arguments, then a length or a result
-_HARDWARE_REVISION, _SCRIPT_STATUS = 17, 45
+_WRITE, _HARDWARE_REVISION, _DELETE_SCRIPT, _SCRIPT_STATUS = 4, 17, 39, 45
 
 
 def pigpiod_answers(port: int) -> bool:
@@ -26,20 +26,48 @@ def pigpiod_answers(port: int) -> bool:
         return False
 
 
+def refused_by_pigpiod(cause: object) -> HardwareError:
+    return HardwareError(f"pigpiod refused a pin ({cause}): check [pins], and pigpiod's -x mask")
+
+
+def ask(connection: socket.socket, command: int, first: int = 0, second: int = 0) -> int:
+    """Return the command's result, which is negative if it was refused."""
+    reply = _exchange(connection, _MESSAGE.pack(command, first, second, 0))
+    return int(_MESSAGE.unpack_from(reply)[3])
+
+
 def _exchange(connection: socket.socket, request: bytes) -> bytes:
     connection.sendall(request)
-    reply = _read(connection, _MESSAGE.size)
+    reply = read_exactly(connection, _MESSAGE.size)
     command, _, _, result = _MESSAGE.unpack(reply)
-    return reply + _read(connection, result if command == _SCRIPT_STATUS else 0)
+    return reply + read_exactly(connection, result if command == _SCRIPT_STATUS else 0)
 
 
-def _read(connection: socket.socket, size: int) -> bytes:
+def read_exactly(connection: socket.socket, size: int) -> bytes:
     data = b""
     while len(data) < size:
         if not (more := connection.recv(size - len(data))):
             raise ConnectionResetError
         data += more
     return data
+
+
+class BareClient:
+    """The few calls of pigpio's client that `motor-off` needs, with nothing to set up first."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+
+    def write(self, pin: int, level: int) -> int:
+        return ask(self._connection, _WRITE, pin, level)
+
+    def delete_script(self, script: int) -> int:
+        return ask(self._connection, _DELETE_SCRIPT, script)
+
+    def script_status(self, script: int) -> tuple[int, tuple[int, ...]]:
+        reply = _exchange(self._connection, _MESSAGE.pack(_SCRIPT_STATUS, script, 0, 0))
+        numbers = [number for (number,) in struct.iter_unpack("i", reply[_MESSAGE.size :])]
+        return (numbers[0], tuple(numbers[1:])) if numbers else (-1, ())
 
 
 class CommandWire:
@@ -82,25 +110,3 @@ class CommandWire:
             while old.recv(4096):
                 pass
         self._connection = socket.create_connection(self._address, ANSWER_S)
-
-
-class EdgeWire:
-    """The socket on which pigpiod reports edges. The client reads it in a thread of its own."""
-
-    def __init__(self, connection: socket.socket, on_end: Callable[[], None]) -> None:
-        self._connection, self._on_end = connection, on_end
-
-    def recv(self, size: int) -> bytes:
-        with suppress(OSError):
-            if data := self._connection.recv(size):
-                return data
-        self._on_end()
-        return b""
-
-    def send(self, goodbye: bytes) -> None:
-        with suppress(OSError):
-            self._connection.send(goodbye)
-            self._connection.shutdown(socket.SHUT_RD)  # wakes the thread, if pigpiod does not
-
-    def close(self) -> None:
-        self._connection.close()

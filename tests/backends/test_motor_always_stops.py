@@ -1,6 +1,7 @@
 """Real processes get real signals, and the motor's pins are watched from outside them."""
 
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -169,17 +170,34 @@ def test_motor_off_lowers_what_a_killed_daemon_left_high(outside, start, begin_t
 
 
 @only("lgpio")
-def test_the_guard_owns_the_line_outlives_a_sigterm_and_ends_with_the_daemon(outside, start):
+def test_the_guard_owns_the_line_outlives_signals_and_ends_with_the_daemon(outside, start):
     daemon = start()
     guard = outside.pins.owner(ENABLE)
     assert outside.pins.owner(FORWARD) == daemon.process.pid != guard
 
-    os.kill(guard, signal.SIGTERM)
+    for number in signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP}:
+        os.kill(guard, number)
     assert not daemon.run("fire --cards 1")["unfinished"]
     assert outside.pins.owner(ENABLE) == guard
 
     daemon.end(signal.SIGKILL)
     wait_until(lambda: has_ended(guard))
+
+
+@only("lgpio")
+def test_the_watchdogs_sigabrt_to_daemon_and_guard_stops_the_motor(outside, start, begin_throw):
+    daemon = start()
+    begin_throw(daemon)
+
+    def abort_both():
+        for pid in (outside.pins.owner(ENABLE), daemon.process.pid):
+            resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))
+            os.kill(pid, signal.SIGSTOP)  # so that the daemon cannot stand in for its guard
+        for pid in (outside.pins.owner(ENABLE), daemon.process.pid):
+            os.kill(pid, signal.SIGABRT)
+            os.kill(pid, signal.SIGCONT)
+
+    assert seconds_to_stop(outside.pins, ENABLE, abort_both) < PROMISE_S
 
 
 @only("lgpio")

@@ -12,7 +12,7 @@ from launcher.backends.pigpio_lease import ScriptedLine
 from launcher.errors import ConfigError, HardwareError
 from launcher.station import Station
 from tests.support.daemon import QUICK, wait_until
-from tests.support.pi import ENABLE, FORWARD, SENSOR, SERVO
+from tests.support.pi import BUTTON, ENABLE, FORWARD, LID, SENSOR, SERVO
 from tests.support.pigpiod import SLOTS
 from tests.support.table import settings_from
 
@@ -55,6 +55,52 @@ def test_cards_are_counted_from_pigpiods_edges(pigpiod, open_station):
 
     assert result["did"] == [{"do": "throw", "player": None, "cards": 2}]
     assert (result["state"]["fault"], pigpiod.scripts) == (None, {})
+
+
+def test_the_stand_in_boots_with_pins_pulled_down_and_reports_only_those_asked_for(pigpiod, client):
+    heard = []
+    client.callback(BUTTON, pigpio.EITHER_EDGE, lambda *edge: None)
+    client._notify.callbacks.append(
+        pigpio._callback_ADT(SENSOR, pigpio.EITHER_EDGE, lambda *edge: heard.append(edge[:2]))
+    )
+    assert client.read(SENSOR) == 0
+    for pull in (pigpio.PUD_UP, pigpio.PUD_DOWN, pigpio.PUD_UP):
+        client.set_pull_up_down(SENSOR, pull)
+
+    client.set_pull_up_down(BUTTON, pigpio.PUD_UP)
+
+    assert wait_until(lambda: heard) == [(SENSOR, 1)]
+
+
+def test_the_first_press_after_a_boot_counts(pigpiod, open_station):
+    with open_station() as station:
+        pigpiod.drive(BUTTON, 0)
+        until(station, lambda: pigpiod.level(FORWARD))
+
+        assert run(station, "status")["state"]["busy"]
+
+
+def test_the_first_break_of_the_beam_after_a_boot_counts(pigpiod, open_station):
+    with open_station() as station:
+        pigpiod.drive(SENSOR, 0)
+        until(station, lambda: station.rig.obstacle)
+
+        assert station.rig.obstacle == "card-in-slot"
+
+
+def test_the_first_closing_of_a_lid_that_was_open_at_boot_counts(pigpiod, open_station):
+    pigpiod.drive(LID, 1)
+    with open_station() as station:
+        assert station.rig.obstacle == "lid-open"
+        pigpiod.drive(LID, 0)
+        until(station, lambda: station.rig.obstacle is None)
+
+
+def test_a_pigpiod_with_no_handle_left_for_edges_is_reported(pigpiod, open_station):
+    pigpiod._handles = iter([0, -24])  # the first goes to pigpio's client
+
+    with pytest.raises(HardwareError, match="pigpiod"):
+        open_station()
 
 
 def test_the_servo_gets_its_pulse_and_then_none(pigpiod, open_station):
@@ -110,7 +156,7 @@ def test_a_script_that_somebody_stops_is_noticed_and_replaced(pigpiod, client, o
 
 def test_a_command_cut_short_by_ctrl_c_does_not_confuse_the_next(pigpiod, client, mocker):
     with closing(pigpio_wire.CommandWire(client.sl.s, pytest.fail)) as client.sl.s:
-        reading = mocker.patch.object(pigpio_wire, "_read", side_effect=KeyboardInterrupt)
+        reading = mocker.patch.object(pigpio_wire, "read_exactly", side_effect=KeyboardInterrupt)
         with pytest.raises(KeyboardInterrupt):
             client.write(ENABLE, 1)
         mocker.stop(reading)

@@ -1,20 +1,24 @@
 """A stand-in for pigpiod, on a free loopback port. It runs stored scripts as pigpio.c does."""
 
+import itertools
 import socket
 import struct
 import threading
 import time
+from collections import deque
 from contextlib import suppress
 
 INITING, HALTED, RUNNING = 0, 1, 2
 BAD_SCRIPT, BAD_SCRIPT_ID, NO_SCRIPT_ROOM, NOT_READY, BAD_PULSE = -47, -48, -57, -62, -7
+NOT_PERMITTED = -41
 SLOTS = 32
 PI_4 = 0xC03111
 _OPERANDS = {"tag": 1, "mils": 1, "dcr": 1, "jp": 1, "jmp": 1, "w": 2}
 _COMMANDS = {
     0: "set_mode", 1: "get_mode", 2: "set_pull", 3: "read", 4: "write", 8: "servo", 10: "bank",
-    16: "tick", 17: "revision", 19: "ignore", 21: "ignore", 38: "store", 39: "delete", 40: "run",
-    41: "stop", 45: "status", 97: "ignore", 99: "ignore", 117: "update",
+    16: "tick", 17: "revision", 19: "mask", 21: "unmask", 38: "store", 39: "delete", 40: "run",
+    41: "stop", 45: "status", 97: "ignore", 99: "handle",
+    117: "update",
 }  # fmt: skip
 _STATUS, _NOTIFY_IN_BAND = 45, 99
 
@@ -60,14 +64,19 @@ class Script:
 
 
 class Pigpiod:
-    """`changes` holds (time, pin, level) for each output. Clear `awake` to freeze it."""
+    """`changes` holds (time, pin, level) for each output. Clear `awake` to freeze it.
+
+    It starts as a Pi boots: GPIO 0 to 8 are pulled up, and the rest down.
+    """
 
     def __init__(self):
-        self.levels, self.modes, self.pulses_us = [0] * 32, [0] * 32, {}
-        self.changes, self.scripts = [], {}
+        self._pulls = [int(pin <= 8) for pin in range(32)]
+        self.levels, self.modes, self.pulses_us = list(self._pulls), [0] * 32, {}
+        self.forbidden, self._masks, self._handles = set(), {}, itertools.count()
+        self.changes, self.scripts, self.heard = [], {}, deque(maxlen=1000)
         self.awake = threading.Event()
         self.awake.set()
-        self._driven, self._connections, self._listeners = set(), [], []
+        self._grounded, self._connections, self._listeners = set(), [], {}
         self._dead = False
         self._server = socket.create_server(("127.0.0.1", 0))
         self.port = self._server.getsockname()[1]
@@ -77,9 +86,9 @@ class Pigpiod:
         return self.levels[pin]
 
     def drive(self, pin, level):
-        """What a switch or a sensor does to an input."""
-        self._driven.add(pin)
-        self._set(pin, level)
+        """What a switch or a sensor does to an input: ground it, or leave it to its pull."""
+        self._grounded.discard(pin) if level else self._grounded.add(pin)
+        self._set(pin, level and self._pulls[pin])
 
     def die(self):
         """Like a kill, which leaves the pins as they are. The port stays this test's."""
@@ -114,21 +123,33 @@ class Pigpiod:
                 command, first, second, size = struct.unpack("4I", request)
                 extra = connection.recv(size, socket.MSG_WAITALL) if size else b""
                 self.awake.wait()
+                self.heard.append((_COMMANDS[command], first, second))
                 result = getattr(self, f"_do_{_COMMANDS[command]}")(first, second, extra) or 0
                 tail = result if command == _STATUS and isinstance(result, bytes) else b""
                 result = len(tail) or result
                 connection.sendall(request[:12] + struct.pack("I", result % 2**32) + tail)
                 if command == _NOTIFY_IN_BAND:
-                    self._listeners.append(connection)
+                    self._listeners[result] = connection
 
     def _set(self, pin, level):
         if self.levels[pin] != level:
             self.levels[pin] = level
             if self.modes[pin]:
                 self.changes.append((time.monotonic(), pin, level))
-            for listener in self._listeners:
-                with suppress(OSError):
-                    listener.send(struct.pack("HHII", 0, 0, self._do_tick(), self._do_bank()))
+            report = struct.pack("HHII", 0, 0, self._do_tick(), self._do_bank())
+            for handle, mask in list(self._masks.items()):
+                if mask >> pin & 1:
+                    with suppress(OSError):
+                        self._listeners[handle].send(report)
+
+    def _do_handle(self, *_):
+        return next(self._handles)
+
+    def _do_mask(self, handle, mask, _):
+        self._masks[handle] = mask
+
+    def _do_unmask(self, handle, *_):
+        self._masks.pop(handle, None)
 
     def _do_ignore(self, *_):
         pass
@@ -140,13 +161,16 @@ class Pigpiod:
         return self.modes[pin]
 
     def _do_set_pull(self, pin, pull, _):
-        if pull and pin not in self._driven:
-            self._set(pin, pull - 1)
+        self._pulls[pin] = int(pull == 2)  # one that floats is taken to sink
+        if not self.modes[pin] and pin not in self._grounded:
+            self._set(pin, self._pulls[pin])
 
     def _do_read(self, pin, *_):
         return self.levels[pin]
 
     def _do_write(self, pin, level, *_):
+        if pin in self.forbidden:
+            return NOT_PERMITTED
         self.modes[pin] = 1
         self.pulses_us.pop(pin, None)
         self._set(pin, level)

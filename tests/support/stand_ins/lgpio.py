@@ -35,7 +35,13 @@ def gpiochip_open(chip):
     return handle
 
 
+def _record(call):
+    with (_ROOT / "lines/calls").open("a") as calls:
+        print(call, file=calls)
+
+
 def gpiochip_close(handle):
+    _record(f"close {handle}")
     for owner, pin in list(_claims):
         if owner == handle:
             gpio_free(handle, pin)
@@ -70,6 +76,7 @@ def gpio_claim_alert(handle, pin, edges, flags=0):
 
 def gpio_claim_output(handle, pin, level=0):
     _claim(handle, pin, _OUTPUT)
+    _record(f"output {handle} {pin} {level}")
     gpio_write(handle, pin, level)
 
 
