@@ -89,7 +89,11 @@ def main() -> None:
         f"{cpu or platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     )
     print("\n| Measure | Launcher | Beside | Ratio | Target |\n|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as scratch:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        tempfile.TemporaryDirectory(dir="/dev/shm") as in_ram,
+    ):
+        os.environ["RUNTIME_DIRECTORY"] = in_ram  # a killed daemon leaves its RAM log there
         os.environ["LAUNCHER_HOME"] = scratch  # never the user's own settings
         for line in rows(sys.argv[1], Path(scratch)):
             print(line, flush=True)

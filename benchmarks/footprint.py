@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 from launcher.journal.journal import Journal
-from launcher.journal.rows import Entry, Standing
+from launcher.journal.rows import Entry, MachineState
 from rules import new_game
 from rules.bots.simulation import Tally, carry_out
 from rules.bots.table import BotTable
@@ -73,7 +73,7 @@ def _fill_journal(path: Path, games: int) -> None:
                 carry_out(table, table.next_move(), odds, Tally())
                 entry_id += 1
                 journal.push(Entry(entry_id, game_id, "play", time.time(), table.game))
-            journal.save(Standing())
+            journal.save(MachineState())
 
 
 def start_status_undo_s(home: Path, games: int) -> list[float]:

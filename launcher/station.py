@@ -37,8 +37,9 @@ class Station:
         )
         with ExitStack() as parts:
             parts.callback(self.loop.close)
-            journal = parts.enter_context(closing(Journal(journal_path)))
-            angle_deg = journal.standing.angle_deg if last_angle_deg is None else last_angle_deg
+            journal = parts.enter_context(closing(Journal(journal_path, self.loop)))
+            stored_deg = journal.machine_state.angle_deg
+            angle_deg = stored_deg if last_angle_deg is None else last_angle_deg
             self.sim = Simulator(self.loop, settings, angle_deg) if mock else None
             self.rig = parts.enter_context(closing(self._open_rig(parts)))
             machine = parts.enter_context(

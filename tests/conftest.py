@@ -19,6 +19,15 @@ def home(monkeypatch, tmp_path_factory):
         yield Path(folder).resolve()
 
 
+@pytest.fixture(autouse=True)
+def ram_folder(monkeypatch):
+    """Where journals keep their RAM logs, which a killed daemon leaves behind."""
+    in_ram = "/dev/shm" if Path("/dev/shm").is_dir() else None
+    with tempfile.TemporaryDirectory(prefix="launcher-", dir=in_ram) as folder:
+        monkeypatch.setenv("RUNTIME_DIRECTORY", folder)
+        yield Path(folder)
+
+
 @pytest.fixture
 def make_table():
     with ExitStack() as tables:

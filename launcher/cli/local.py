@@ -60,10 +60,10 @@ def _last_angle_deg(options: Options) -> float:
     readable = (path for path in paths if os.access(path, os.R_OK))
     latest = max(readable, key=lambda path: path.stat().st_mtime, default=None)
     with closing(Journal(latest, read_only=True)) as journal:
-        return journal.standing.angle_deg
+        return journal.machine_state.angle_deg
 
 
 def _store_angle(options: Options, angle_deg: float) -> None:
     path = Path(options.home.journal)
     with suppress(LauncherError), home_lock(options.home), closing(Journal(path)) as journal:
-        journal.save(replace(journal.standing, angle_deg=angle_deg))
+        journal.save(replace(journal.machine_state, angle_deg=angle_deg))

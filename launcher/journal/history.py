@@ -15,11 +15,13 @@ _COLUMNS = ("id", "played", "game", "edition", "rounds", "player", "score", "dri
 
 
 def past_games(journal: Journal) -> Iterator[dict[str, Any]]:
-    entry = journal.top
-    while entry:
+    """This waits for the disk, so keep it off the machine's loop."""
+    next_id = journal.machine_state.top_id + 1
+    while entry := journal.read_before(next_id):
         if entry.game:
-            yield _summary(entry, entry.game)
-        entry = journal.before(entry.game_id)
+            # Ids have no gaps, unless damage took the end of this game.
+            yield _summary(entry, entry.game) | {"damaged": entry.id != next_id - 1}
+        next_id = entry.game_id
 
 
 def _summary(last: Entry, game: Game) -> dict[str, Any]:

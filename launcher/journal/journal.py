@@ -1,157 +1,250 @@
-"""The stack of entries behind `undo` and `history`. A failing disk never stops the game."""
+"""The stack of entries behind `undo` and `history`. A slow or failing disk never stops the game.
+
+The loop changes entries in memory, and copies each save to the RAM log. Only the writer's thread
+touches the disk.
+"""
 
 import asyncio
-import logging
-import sqlite3
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+import os
+from collections import deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
-from launcher.errors import LauncherError
-from launcher.journal import recovery
-from launcher.journal.rows import DamagedRowError, Entry, Standing
-from launcher.journal.store import Store, is_damage
+from launcher.clock import VirtualTimeLoop
+from launcher.journal.disk import TROUBLE, Disk
+from launcher.journal.frames import Save
+from launcher.journal.ram_log import RamLog
+from launcher.journal.rows import (
+    Entry,
+    Job,
+    MachineState,
+    decode_entry,
+    decode_machine_state,
+    encode,
+)
+from rules.wording import Message
 
-_TROUBLE = (sqlite3.Error, OSError, DamagedRowError, UnicodeError)
-log = logging.getLogger(__name__)
+T = TypeVar("T")
+WRITE_AFTER_S = 0.02  # by then the motor has started, and the writer may have the GIL
+RETRY_AFTER_S = 0.5
+_ENTRIES_IN_MEMORY = 20
 
 
 class Journal:
-    """Entries that cannot be written wait in memory, until the disk takes them."""
+    """Make changes with `push`, `pop` and `touch`, and then `save` them as one.
 
-    def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
-        self._path, self._read_only = path, read_only
-        self._unsaved: dict[int, Entry] = {}
-        self._undone = self._unsynced = False
-        self._disk_warning: str | None = None
-        self._damage_warning: str | None = None
-        self._workers = ThreadPoolExecutor(2, "journal")
-        self._store = self._open()
-        self.standing = self._store.standing()
-        self.top = self._store.entry_before(self.standing.top_id + 1)
+    Only opening, `read_before` and `close` block. With no `path`, nothing outlasts it. With no
+    `loop`, saves are written at the next read or at `close`.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        loop: asyncio.AbstractEventLoop | None = None,
+        *,
+        read_only: bool = False,
+    ) -> None:
+        self._path, self._loop = path, loop
+        self.on_warnings: Callable[[], None] = lambda: None
+        """Called on the loop when the disk has changed `warnings`."""
+        self._disk = Disk(path, read_only=read_only)
+        self._writer = ThreadPoolExecutor(1, "journal")
+        self._checker = ThreadPoolExecutor(1, "journal-check")
+        self._outbox: deque[Save] = deque()
+        self._touched: dict[int, Entry] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._is_recorded, self._is_closed = True, False
+        self._ram_log = self._take_up_ram_log()
+        self.machine_state = state = decode_machine_state(self._disk.machine_state())
+        self._recent = self._read_back(state.top_id + 1, _oldest_id(state.jobs, state.top_id))
+        self._told, self._recoveries = self._disk.warnings, 0
+        if not state.journal_id:
+            state.journal_id = os.urandom(8).hex()
+            self.save(state)
+        self._ask(self._disk.sync).result()
 
     @property
-    def warnings(self) -> list[str]:
-        return [*filter(None, (self._disk_warning, self._damage_warning))]
+    def top(self) -> Entry | None:
+        return self._recent[-1] if self._recent else None
+
+    @property
+    def warnings(self) -> list[Message]:
+        return self._disk.warnings
 
     def push(self, entry: Entry) -> None:
-        self.top = self._unsaved[entry.id] = entry
+        self._recent.append(entry)
+        self.touch(entry)
+        oldest_id = _oldest_id(self.machine_state.jobs, entry.id)
+        while len(self._recent) > _ENTRIES_IN_MEMORY and self._recent[0].id < oldest_id:
+            del self._recent[0]
+
+    async def prepare_pop(self) -> None:
+        """Fetch what `pop` will uncover. As a rule that is in memory, and this does not wait."""
+        if top := self.top:
+            oldest_id = _oldest_id(top.dropped, top.id - 1)
+            if (have_id := self._recent[0].id) > max(oldest_id, 1):
+                reading = self._ask(lambda: self._read_back(have_id, oldest_id))
+                self._recent[:0] = await _result(reading)
 
     def pop(self) -> None:
-        assert self.top
-        undone, self.top = self.top, self.before(self.top.id)
-        self._unsaved.pop(undone.id, None)
-        self._undone = True
+        """Remove the top entry. `prepare_pop` must come first."""
+        self._touched.pop(self._recent.pop().id, None)
+
+    def entries_from(self, entry_id: int) -> list[Entry]:
+        """That entry and all later ones, oldest first. It must be the entry of a waiting job."""
+        return [entry for entry in self._recent if entry.id >= entry_id]
 
     def touch(self, entry: Entry) -> None:
         """The entry was changed in place."""
-        self._unsaved[entry.id] = entry
+        self._touched[entry.id] = entry
 
-    def before(self, entry_id: int) -> Entry | None:
-        if entry_id - 1 in self._unsaved:
-            return self._unsaved[entry_id - 1]
-        for _ in range(2):
-            try:
-                found = self._store.entry_before(entry_id)
-            except _TROUBLE as error:
-                self._suffer(error)
-            else:
-                return found and self._unsaved.get(found.id, found)
-        raise LauncherError("The journal cannot be read that far back", "journal")
+    def save(self, state: MachineState) -> None:
+        """Take a copy of the changes and of `state`, whose journal's fields are filled in here."""
+        before = self.machine_state
+        afresh = self._disk.written_serial == before.serial
+        state.top_id = self._recent[-1].id if self._recent else 0
+        state.serial, state.journal_id = before.serial + 1, before.journal_id
+        self.machine_state, entries = state, {}
+        for entry in self._touched.values():
+            entry.serial = state.serial
+            entries[entry.id] = encode(entry)
+        self._touched.clear()
+        save = Save(state.serial, state.top_id, entries, encode(state))
+        self._outbox.append(save)
+        if self._path:
+            self._is_recorded = self._ram_log is not None and self._ram_log.add(save, afresh=afresh)
+            self._write_in(WRITE_AFTER_S if self._is_recorded else 0)
 
-    def save(self, standing: Standing) -> None:
-        standing.top_id = self.top.id if self.top else 0
-        standing.serial = self.standing.serial + 1
-        self.standing = standing
-        if not self._disk_warning:  # a backlog is left to `sync`, off the button's path
-            self._write()
+    async def recorded(self) -> None:
+        """Return once every save would survive a kill: at once, if there is a RAM log."""
+        if not self._is_recorded and not self._disk.needs_retry:
+            await _result(self._ask(lambda: None))
 
     async def sync(self) -> None:
-        """Return once all that has been saved would survive a power cut."""
-        if self._disk_warning or self._unsaved:
-            self._write()
-        if self._unsynced and self._store.path:
-            serial = self.standing.serial
-            await self._off_loop(self._store.sync)
-            self._unsynced = self.standing.serial != serial
+        """Return once every save would survive a power cut, or `warnings` says why not."""
+        if self._disk.synced_serial != self.machine_state.serial:
+            await _result(self._ask(self._disk.sync))
+            if self._save_again_if_recovered():
+                await _result(self._ask(self._disk.sync))
+            self._hear_from_disk()
 
-    async def check(self) -> None:
-        """Look for damage in the parts that starting up does not read."""
-        await self._off_loop(self._store.check)
+    def read_before(self, entry_id: int) -> Entry | None:
+        """The saved entry below that id. This blocks, and is for any thread but the loop's."""
+        return self._ask(lambda: self._read_entry(entry_id)).result()
+
+    def check(self) -> Future[None]:
+        """Start looking for damage in the parts that opening does not read."""
+        store = self._disk.store
+
+        def recover(error: Exception) -> None:
+            if store is self._disk.store:
+                self._disk.recover_or_warn(error)
+
+        def look() -> None:
+            try:
+                store.check()
+            except TROUBLE as error:
+                cause = error
+                self._ask(lambda: recover(cause)).result()
+
+        return self._checker.submit(look)
 
     def close(self) -> None:
-        self._workers.shutdown()
-        self._store.close()
+        """The RAM log is left behind only if the disk has still not taken it all."""
+        self._is_closed = True
+        if self._timer:
+            self._timer.cancel()
+        self._checker.shutdown()
+        self._ask(self._disk.last_sync).result()
+        if self._save_again_if_recovered():
+            self._ask(self._disk.last_sync)
+        self._writer.shutdown()
+        self._disk.store.close()
+        if self._ram_log:
+            self._ram_log.close(remove=self._disk.written_serial == self.machine_state.serial)
 
-    def _write(self) -> None:
-        if self._store.read_only or (self._path and not self._store.path):
-            return  # a stand-in for a file that could not be opened
-        for entry in self._unsaved.values():
-            entry.serial = self.standing.serial
-        try:
-            self._store.write(self.standing, self._unsaved.values(), prune=self._undone)
-        except _TROUBLE as error:
-            self._suffer(error)
-        else:
-            self._unsaved.clear()
-            self._undone, self._unsynced, self._disk_warning = False, True, None
+    def _take_up_ram_log(self) -> RamLog | None:
+        """Add to the disk's backlog what the last run saved and did not get to write."""
+        ram_log = self._path and RamLog.of(self._path, create=self._disk.can_write)
+        if not ram_log:
+            return None
+        written = decode_machine_state(self._disk.machine_state())
+        for save in ram_log.saves_after(written.journal_id, written.serial):
+            self._disk.add(save)
+        if not self._disk.can_write:
+            ram_log.close(remove=False)
+            return None
+        ram_log.drop_the_rest()
+        return ram_log
 
-    async def _off_loop(self, work: Callable[[], None]) -> None:
-        store = self._store
-        try:
-            await asyncio.get_running_loop().run_in_executor(self._workers, work)
-        except _TROUBLE as error:
-            if store is self._store:
-                self._suffer(error)
+    def _write_in(self, delay_s: float) -> None:
+        def write() -> None:
+            self._timer = None
+            self._ask(self._disk.sync if self._disk.needs_retry else lambda: None)
 
-    def _open(self) -> Store:
-        path = self._path
-        if path is None or (self._read_only and not path.exists()):
-            return Store(None)
-        try:
-            recovery.probe(path)
-            return Store(path, read_only=self._read_only)
-        except _TROUBLE as error:
-            if is_damage(error):
-                return self._recover(path, None)
-            self._warn_of_disk(error, "Restart the daemon once that is put right.")
-        try:
-            return Store(path, read_only=True)
-        except _TROUBLE:
-            return Store(None)
+        if self._loop and not (self._timer or self._is_closed):
+            self._timer = self._loop.call_later(delay_s, write)
 
-    def _suffer(self, error: Exception) -> None:
-        if not (is_damage(error) and self._store.path):
-            self._warn_of_disk(error, "Play on: it is saved when the disk allows.")
+    def _hear_from_disk(self) -> None:
+        if self._is_closed:
             return
-        self._store = self._recover(self._store.path, self._store)
-        self._undone = True
-        if self.top:
-            self.touch(self.top)
+        self._save_again_if_recovered()
+        if self._disk.needs_retry:
+            self._write_in(RETRY_AFTER_S)
+        if self._told != (warnings := self._disk.warnings):
+            self._told = warnings
+            self.on_warnings()
 
-    def _recover(self, path: Path, open_store: Store | None) -> Store:
-        self._damage_warning = "The journal is damaged. What could be read has been recovered."
-        if not self._read_only:
-            try:
-                aside = recovery.set_aside(path)
-                self._damage_warning = (
-                    f"The journal was damaged, and is kept as {aside.name}. "
-                    "What could be read has been recovered: check the table."
-                )
-                log.warning(self._damage_warning)
-                if open_store:
-                    open_store.close()
-                recovery.rebuild(path, aside)
-                return Store(path)
-            except _TROUBLE as error:
-                self._warn_of_disk(error, "Restart the daemon once that is put right.")
-        in_memory = Store(None)
-        recovery.salvage(path, in_memory)
-        return in_memory
+    def _save_again_if_recovered(self) -> bool:
+        """What is in memory may be what the damage took."""
+        recoveries, self._recoveries = self._recoveries, self._disk.recoveries
+        if recovered := recoveries != self._recoveries:
+            self._touched = {entry.id: entry for entry in self._recent}
+            self.save(self.machine_state)
+        return recovered
 
-    def _warn_of_disk(self, error: Exception, advice: str) -> None:
-        cause = getattr(error, "strerror", None) or error
-        warning = f"The game is not being saved ({cause}). {advice}"
-        if warning != self._disk_warning:
-            log.warning(warning)
-        self._disk_warning = warning
+    def _ask(self, work: Callable[[], T]) -> Future[T]:
+        """Have the writer write what has been saved, and then do `work`."""
+        future = self._writer.submit(self._write_and, work)
+        if isinstance(self._loop, VirtualTimeLoop):
+            wait([future])  # or that clock would run on, by as much as the disk happened to take
+        return future
+
+    # The rest runs in the writer's thread.
+
+    def _write_and(self, work: Callable[[], T]) -> T:
+        disk = self._disk
+        try:
+            if self._outbox:
+                while self._outbox:
+                    disk.add(self._outbox.popleft())
+                disk.write()
+            return work()
+        finally:
+            has_news = disk.warnings != self._told or disk.recoveries != self._recoveries
+            if self._loop and (has_news or disk.needs_retry):
+                with suppress(RuntimeError):  # the loop has closed
+                    self._loop.call_soon_threadsafe(self._hear_from_disk)
+
+    def _read_entry(self, below_id: int) -> Entry | None:
+        row = self._disk.entry_before(below_id)
+        return row and decode_entry(row)
+
+    def _read_back(self, below_id: int, oldest_id: int) -> list[Entry]:
+        entries = []
+        while below_id > oldest_id and (entry := self._read_entry(below_id)):
+            entries.append(entry)
+            below_id = entry.id
+        return entries[::-1]
+
+
+def _oldest_id(jobs: Iterable[Job], entry_id: int) -> int:
+    return min([entry_id, *(job.entry_id for job in jobs if job.entry_id)])
+
+
+async def _result(future: Future[T]) -> T:
+    # Shielded: the writer must do its work even if whoever asked has stopped waiting.
+    return future.result() if future.done() else await asyncio.shield(asyncio.wrap_future(future))

@@ -1,6 +1,5 @@
 """Noticing a damaged journal, setting it aside, and saving what can be read from it."""
 
-import mmap
 import os
 import shutil
 import sqlite3
@@ -9,31 +8,27 @@ from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
-from launcher.journal.rows import (
-    DamagedRowError,
-    Entry,
-    Standing,
-    decode,
-    encode,
-    find_rows,
-    latest_serial,
-)
+from launcher.journal.frames import DamagedRowError, Row, Save, find_rows, frame, read_row
+from launcher.journal.rows import MachineState, encode
 from launcher.journal.store import Store, connect_read_only
 
 _COMPANIONS = ("", "-wal")
+_NO_STATE = read_row(encode(MachineState()))
 
 
 def probe(path: Path) -> None:
     """Raise if what starting up needs is damaged. Nothing is changed."""
     log = Path(f"{path}-wal")
     # SQLite drops the rest of a log after one bad frame, and says nothing.
-    logged_serial = latest_serial(log.read_bytes()) if log.exists() else 0
+    logged = find_rows(log) if log.exists() else ()
+    logged_serial = max((row.number("serial") for row in logged if row.is_machine_state), default=0)
     if not path.exists() and not logged_serial:
         return
     with closing(Store(path, read_only=True)) as store:
-        standing = store.standing()
-        top = store.entry_before(standing.top_id + 1)
-    if standing.serial < logged_serial or (top.id if top else 0) != standing.top_id:
+        state = store.machine_state() or _NO_STATE
+        top = store.entry_before(state.number("top_id") + 1)
+    top_id = top.number("id") if top else 0
+    if state.number("serial") < logged_serial or top_id != state.number("top_id"):
         raise DamagedRowError("its latest moves are missing")
 
 
@@ -57,21 +52,25 @@ def set_aside(path: Path) -> Path:
 
 def salvage(damaged: Path, into: Store) -> None:
     """Old pages hold old copies of rows, so the latest save of each one wins."""
-    standing = Standing()
+    state = _NO_STATE
     latest: dict[int, tuple[int, bytes]] = {}
     for row in _readable_rows(damaged):
-        if isinstance(row, Standing):
-            standing = row if row.serial >= standing.serial else standing
-        elif row.serial >= latest.get(row.id, (0, b""))[0]:
-            latest[row.id] = row.serial, encode(row)
-    kept = [
-        n for n, (serial, _) in latest.items() if n <= standing.top_id or serial > standing.serial
-    ]
-    if max(kept, default=0) != standing.top_id:  # its held cards belong to another moment
-        standing.top_id, standing.jobs, standing.fault = max(kept, default=0), [], None
-    standing.serial = max([standing.serial, *(serial for serial, _ in latest.values())])
-    rows = (decode(latest[entry_id][1]) for entry_id in kept)
-    into.write(standing, (row for row in rows if isinstance(row, Entry)), prune=False)
+        serial, entry_id = row.number("serial"), row.number("id")
+        if row.is_machine_state:
+            state = row if serial >= state.number("serial") else state
+        elif entry_id and serial >= latest.get(entry_id, (0, b""))[0]:
+            latest[entry_id] = serial, row.stored
+    kept = {
+        entry_id: stored
+        for entry_id, (serial, stored) in sorted(latest.items())
+        if entry_id <= state.number("top_id") or serial > state.number("serial")
+    }
+    top_id = max(kept, default=0)
+    serial = max([state.number("serial"), *(serial for serial, _ in latest.values())])
+    data = state.data | {"top_id": top_id, "serial": serial}
+    if top_id != state.number("top_id"):  # its held cards belong to another moment
+        data |= {"jobs": [], "fault": None}
+    into.write(Save(serial, top_id, kept, frame(data)))
 
 
 def rebuild(path: Path, aside: Path) -> None:
@@ -91,19 +90,16 @@ def _remove(path: Path) -> None:
             Path(f"{path}{suffix}").unlink()
 
 
-def _readable_rows(path: Path) -> Iterator[Entry | Standing]:
+def _readable_rows(path: Path) -> Iterator[Row]:
     # SQLite can join a row that spans pages; a scan finds rows that it can no longer reach.
     for query in ("standing", "entries", "entries ORDER BY id DESC"):
         with (
-            suppress(sqlite3.Error, DamagedRowError),
+            suppress(sqlite3.Error, DamagedRowError, UnicodeError),
             closing(connect_read_only(path, with_log=False)) as database,
         ):
             for (body,) in database.execute(f"SELECT body FROM {query}"):
-                yield from find_rows(body if isinstance(body, bytes) else b"")
+                with suppress(DamagedRowError):
+                    yield read_row(body)
     for suffix in _COMPANIONS:
-        with (
-            suppress(OSError, ValueError),
-            Path(f"{path}{suffix}").open("rb") as file,
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-        ):
-            yield from find_rows(data)
+        with suppress(OSError):
+            yield from find_rows(Path(f"{path}{suffix}"))

@@ -1,22 +1,11 @@
 """The journal's rows, and their stored form. Fields are only ever added, with defaults."""
 
-import json
-import re
-import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from mmap import mmap
-from typing import Any, Literal
+from typing import Literal
 
+from launcher.journal.frames import DamagedRowError, Row, frame
 from rules import codec
 from rules.state import Game
-
-# Each row says what it is and carries a checksum, so it can be found in a file SQLite gives up on.
-_FRAME = re.compile(rb"#([0-9a-f]{8}) ([0-9]{1,7}) (?=\{)")
-
-
-class DamagedRowError(Exception):
-    """Bytes that are not the row that was written."""
 
 
 @dataclass
@@ -50,7 +39,7 @@ class Entry:
 
 
 @dataclass
-class Standing:
+class MachineState:
     """The machine as of the latest save."""
 
     top_id: int = 0
@@ -60,46 +49,32 @@ class Standing:
     fault: str | None = None
     jobs: list[Job] = field(default_factory=list)
     serial: int = 0
+    journal_id: str = ""
 
 
-_encode_json = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
-
-
-def encode(row: Entry | Standing) -> bytes:
+def encode(row: Entry | MachineState) -> bytes:
     data = vars(row)
     if isinstance(row, Entry) and row.game:
         data = data | {"game": codec.to_data(row.game)}
-    body = _encode_json(data).encode()
-    return b"#%08x %d %b" % (zlib.crc32(body), len(body), body)
+    return frame(data)
 
 
-def decode(stored: object) -> Entry | Standing:
-    row = next(find_rows(stored), None) if isinstance(stored, bytes) else None
+def decode_machine_state(row: Row | None) -> MachineState:
     if row is None:
-        raise DamagedRowError("a row fails its checksum")
-    return row
+        return MachineState()
+    try:
+        state = MachineState(**row.data)
+        state.jobs = [Job(**job) for job in row.data["jobs"]]
+        return state
+    except (KeyError, TypeError, ValueError) as error:
+        raise DamagedRowError("a row cannot be read") from error
 
 
-def latest_serial(data: bytes) -> int:
-    """The last save that was completed anywhere in `data`."""
-    return max((row.serial for row in find_rows(data, starting=b'{"top_id"')), default=0)
-
-
-def find_rows(data: bytes | mmap, starting: bytes = b"") -> Iterator[Entry | Standing]:
-    """Every whole row anywhere in `data`."""
-    for frame in _FRAME.finditer(data):
-        body = data[frame.end() : frame.end() + int(frame[2])]
-        if body.startswith(starting) and zlib.crc32(body) == int(frame[1], 16):
-            try:
-                yield _from_data(json.loads(body))
-            except (KeyError, TypeError, ValueError):
-                continue
-
-
-def _from_data(data: dict[str, Any]) -> Entry | Standing:
-    if "game" not in data:
-        data["jobs"] = [Job(**job) for job in data["jobs"]]
-        return Standing(**data)
-    data["game"] = data["game"] and codec.from_data(data["game"])
-    data["dropped"] = [Job(**job) for job in data["dropped"]]
-    return Entry(**data)
+def decode_entry(row: Row) -> Entry:
+    data = dict(row.data)
+    try:
+        data["game"] = data["game"] and codec.from_data(data["game"])
+        data["dropped"] = [Job(**job) for job in data["dropped"]]
+        return Entry(**data)
+    except (KeyError, TypeError, ValueError) as error:
+        raise DamagedRowError("a row cannot be read") from error

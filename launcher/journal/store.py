@@ -1,14 +1,12 @@
-"""The SQLite file."""
+"""The SQLite file, as rows of bytes."""
 
 import os
 import sqlite3
-import threading
-from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
 from launcher.errors import LauncherError
-from launcher.journal.rows import DamagedRowError, Entry, Standing, decode, encode
+from launcher.journal.frames import DamagedRowError, Row, Save, read_row
 
 FORMAT_VERSION = 1
 _CHECKPOINT_AFTER_WRITES = 400
@@ -56,7 +54,6 @@ class Store:
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
         """With no path, it is kept in memory."""
         self.path, self.read_only = path, read_only
-        self._lock = threading.Lock()  # `sync` runs in another thread
         self._writes = 0
         self._database = (
             connect_read_only(path)
@@ -69,48 +66,42 @@ class Store:
             self._database.close()
             raise
 
-    def standing(self) -> Standing:
-        row = self._fetch("SELECT body FROM standing")
-        return row if isinstance(row, Standing) else Standing()
+    def machine_state(self) -> Row | None:
+        return self._fetch("SELECT body FROM standing")
 
-    def entry_before(self, entry_id: int) -> Entry | None:
-        row = self._fetch("SELECT body FROM entries WHERE id < ? ORDER BY id DESC", entry_id)
-        return row if isinstance(row, Entry) else None
+    def entry_before(self, entry_id: int) -> Row | None:
+        return self._fetch("SELECT body FROM entries WHERE id < ? ORDER BY id DESC", entry_id)
 
-    def write(self, standing: Standing, entries: Iterable[Entry], *, prune: bool) -> None:
-        """One transaction. `prune` removes the entries that have been undone."""
-        # Spelled out, BEGIN and COMMIT are cached; sqlite3 would compile its own each time.
-        with self._lock, self._database as database:
-            database.execute("BEGIN")
-            if prune:
-                database.execute("DELETE FROM entries WHERE id > ?", (standing.top_id,))
-            for entry in entries:
-                database.execute("REPLACE INTO entries VALUES (?, ?)", (entry.id, encode(entry)))
-            database.execute("REPLACE INTO standing VALUES (1, ?)", (encode(standing),))
-            database.execute("COMMIT")
+    def write(self, save: Save) -> None:
+        with self._database as database:
+            database.execute("DELETE FROM entries WHERE id > ?", (save.top_id,))
+            database.executemany("REPLACE INTO entries VALUES (?, ?)", save.entries.items())
+            database.execute("REPLACE INTO standing VALUES (1, ?)", (save.machine_state,))
         self._writes += 1
 
     def sync(self) -> None:
-        """Slow on an SD card, so call it off the loop. It holds writers up only rarely."""
         if self.path is None or self.read_only:
             return
-        if self._writes >= _CHECKPOINT_AFTER_WRITES:
-            with self._lock:
-                self._database.execute("PRAGMA wal_checkpoint")
-                self._restart_log()
         with Path(f"{self.path}-wal").open("rb") as log:
             os.fsync(log.fileno())
+        if self._writes >= _CHECKPOINT_AFTER_WRITES:
+            self._database.execute("PRAGMA wal_checkpoint")
+            self._writes = 0
+
+    def wait_for_locks(self, seconds: float) -> None:
+        with suppress(sqlite3.Error):
+            self._database.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
 
     def check(self) -> None:
-        """Read the whole file, and raise if it is damaged. Call it off the loop."""
-        if self.path is None or self.read_only:
+        """Read the whole file, and raise if it is damaged. Any thread may call this."""
+        if self.path is None:
             return
         with closing(connect_read_only(self.path)) as db:
             if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise DamagedRowError("it fails SQLite's check")
 
     def close(self) -> None:
-        with self._lock, suppress(sqlite3.Error):
+        with suppress(sqlite3.Error):
             self._database.close()
 
     def _prepare(self) -> None:
@@ -131,16 +122,10 @@ class Store:
         if self.is_blank:
             self._database.executescript(_SCHEMA)
             self.is_blank = False
-        self._restart_log()
+        execute(f"PRAGMA user_version = {FORMAT_VERSION}")  # also shows that the disk takes writes
 
-    def _restart_log(self) -> None:
-        # The first write to a fresh log syncs its header. Make it here, not on the button's path.
-        self._database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        self._writes = 0
-
-    def _fetch(self, query: str, *values: int) -> Entry | Standing | None:
+    def _fetch(self, query: str, *values: int) -> Row | None:
         if self.is_blank:
             return None
-        with self._lock:
-            found = self._database.execute(f"{query} LIMIT 1", values).fetchall()
-        return decode(found[0][0]) if found else None
+        found = self._database.execute(f"{query} LIMIT 1", values).fetchall()
+        return read_row(found[0][0]) if found else None

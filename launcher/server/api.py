@@ -188,17 +188,12 @@ class Api:
         if not (limit.isdecimal() and len(limit) < 10):
             return error_response(400, "usage", "limit must be a whole number")
 
-        async def collect() -> list[Json]:
-            games = []
-            for game in islice(history.past_games(self._table.journal), int(limit)):
-                games.append(game)
-                await asyncio.sleep(0)  # the button comes first
-            return games
-
+        journal = self._table.journal
         async with self._reading_history:  # many at once would crowd the table's loop
-            games = [] if await request.is_disconnected() else await self._on_table(collect())
+            count = 0 if await request.is_disconnected() else int(limit)
+            games = await asyncio.to_thread(list, islice(history.past_games(journal), count))
         if not request.scope["path"].endswith(".csv"):
-            return _json({"games": games})
+            return _json({"games": games, "warnings": [*map(str, journal.warnings)]})
         saved_as = {"content-disposition": 'attachment; filename="launcher-history.csv"'}
         return Response(history.as_csv(games), headers=saved_as, media_type="text/csv")
 

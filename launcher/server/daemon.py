@@ -17,6 +17,7 @@ from launcher.files import replace_file
 from launcher.home import Home
 from launcher.locks import home_lock
 from launcher.server import notify
+from launcher.server.logs import logging_in_background
 from launcher.server.sockets import DEFAULT_PORT, page_address, tcp_socket, unix_socket
 from launcher.server.token import Token
 from launcher.server.web import WebServer
@@ -37,6 +38,7 @@ def serve(
 ) -> None:
     """Run until a signal says to end. `on_ready` is given the page's address and its token."""
     with ExitStack() as parts:
+        parts.enter_context(logging_in_background())
         parts.enter_context(home_lock(home))
         station = parts.enter_context(Station(settings, mock=mock, journal_path=Path(home.journal)))
         loop, table = station.loop, station.table
@@ -57,9 +59,8 @@ def serve(
         gc.freeze()  # a full collection of all that was imported would stall a press
         notify.notify("READY=1")
         notify.feed_watchdog(loop)
-        checking = loop.create_task(table.while_journal_works(table.journal.check()))
+        table.journal.check()
         loop.run_forever()
-        checking.cancel()
         notify.notify("STOPPING=1")
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from launcher.config.settings import Settings
-from launcher.journal.rows import Job, Standing
+from launcher.journal.rows import Job, MachineState
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
 from launcher.table.outcome import Json, Outcome
@@ -32,7 +32,7 @@ class Dealer:
         machine: Machine,
         settings: Settings,
         odds: Odds,
-        standing: Standing,
+        stored: MachineState,
         on_cards: Callable[[Job, int, int], None],
     ) -> None:
         """`on_cards` is given a job, the cards that left, and how many of them were extra."""
@@ -41,8 +41,8 @@ class Dealer:
         self.estimates = settings.pins.sensor is None
         self._guessed_cards = round(odds.mean_cards)
         self._odds = odds
-        self.jobs = list(map(self._for_this_wiring, standing.jobs))
-        self.halted_by = Fault(standing.fault) if standing.fault else None
+        self.jobs = list(map(self._for_this_wiring, stored.jobs))
+        self.halted_by = Fault(stored.fault) if stored.fault else None
         self.busy = False
         if self.halted_by in (None, *_BY_HAND) and any(job.cards for job in self.jobs):
             self.halted_by = Fault.INTERRUPTED

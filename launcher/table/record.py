@@ -30,6 +30,7 @@ class Record:
         self._journal.push(Entry(self.next_id, game_id, line, time.time(), game, dropped=dropped))
 
     def undo(self) -> Entry:
+        """Await the journal's `prepare_pop` first."""
         entry = self._journal.top
         if entry is None:
             raise LauncherError("There is nothing to undo", "nothing-to-undo")
@@ -44,15 +45,12 @@ class Record:
             self._spill(cards)
             return
         gained = {"all": cards, "extra": extra, "none": 0}[job.counts]
-        entry = self._journal.top
-        while entry and entry.id >= job.entry_id:
+        for entry in self._journal.entries_from(job.entry_id):
             if entry.game and job.player in entry.game.hands:
                 entry.game, _ = apply(entry.game, moves.Receive(job.player, gained))
             self._journal.touch(entry)
             if entry.id == job.entry_id:
                 entry.thrown[job.player] = entry.thrown.get(job.player, 0) + cards
-                return
-            entry = self._journal.before(entry.id)
 
     def _spill(self, cards: int) -> None:
         top = self._journal.top

@@ -1,15 +1,13 @@
 """The one path that every command takes, from a button, a shell, a phone or a bot."""
 
 import asyncio
-from collections.abc import Coroutine
 from random import Random
-from typing import Any
 
 from launcher.config.settings import Settings
 from launcher.errors import LauncherError
 from launcher.grammar.commands import SIM_COMMANDS, Command, parse_line
 from launcher.journal.journal import Journal
-from launcher.journal.rows import Job, Standing
+from launcher.journal.rows import Job, MachineState
 from launcher.limits import MAX_WAITING_COMMANDS
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
@@ -44,23 +42,24 @@ class Table:
     ) -> None:
         self._settings = settings
         self.machine, self.journal = machine, journal
-        standing, odds = journal.standing, Odds(settings.odds, chance)
-        machine.stopped = standing.stopped
+        stored, odds = journal.machine_state, Odds(settings.odds, chance)
+        machine.stopped = stored.stopped
         self._record = Record(journal)
-        self._dealer = Dealer(machine, settings, odds, standing, self._on_cards)
+        self._dealer = Dealer(machine, settings, odds, stored, self._on_cards)
         self._decisions = Decisions(
             settings, self._record, machine, self._dealer, Planner(settings, odds), chance
         )
         self._people = People(sim, self.game) if sim else None
-        self.feed = Feed(loop, standing.seq, self.state)
+        self.feed = Feed(loop, stored.seq, self.state)
         self._one_at_a_time = asyncio.Lock()
         self._waiting = 0
         self._last: tuple[int, str, Outcome] | None = None
         self._viewed: tuple[Game | None, Json] = (None, game_view(None, settings))
         self._machine_seen = self._machine_now()
         self._buttons = Buttons(loop, self)
-        if self._dealer.jobs != standing.jobs or self._dealer.halted_by != standing.fault:
+        if self._dealer.jobs != stored.jobs or self._dealer.halted_by != stored.fault:
             self._changed()
+        journal.on_warnings = lambda: self.feed.changed(moved=False)
         machine.observe(self)
 
     @property
@@ -88,7 +87,7 @@ class Table:
             "drink": self._settings.table.drink,
             "undo": top and top.line,
             "last": self._last_view(),
-            "warnings": self.journal.warnings,
+            "warnings": [*map(str, self.journal.warnings)],
         }
         if state["went_out"] and state["went_out"] == state["facing"] and not state["owes"]:
             state["can"] = state["can"] | {"press": False}
@@ -123,16 +122,9 @@ class Table:
                     await self._take_turn(command, seq, outcome, by_button)
         except (LauncherError, Refusal) as error:
             return refused(str(error.code), str(error), self.state())
-        state = self.state()  # now, before the next command changes it
-        await self.while_journal_works(self.journal.sync())
-        disk_news = state["warnings"] != self.journal.warnings
-        return accepted(outcome, self.state() if disk_news else state)
-
-    async def while_journal_works(self, work: Coroutine[Any, Any, None]) -> None:
-        warnings = self.journal.warnings
-        await work
-        if self.journal.warnings != warnings:
-            self.feed.changed(moved=False)
+        state, warnings = self.state(), self.journal.warnings  # before the next command
+        await self.journal.sync()
+        return accepted(outcome, state if self.journal.warnings == warnings else self.state())
 
     def pressed(self, button: int) -> None:
         self._buttons.pressed(button)
@@ -157,6 +149,8 @@ class Table:
         self._waiting += 1
         try:
             async with self._one_at_a_time:
+                if command.name == "undo":
+                    await self.journal.prepare_pop()
                 self.feed.require_fresh(seq, in_mid_throw=in_mid_throw)
                 if command.name == "resume" and self.machine.stops != stops:
                     raise LauncherError("The Launcher has been stopped again since", Fault.STOPPED)
@@ -189,7 +183,8 @@ class Table:
             if jobs:
                 self._dealer.jobs += jobs
                 self._dealer.busy = True
-                self._changed()  # the intent is written before the motor starts
+                self._changed()
+                await self.journal.recorded()  # before the motor starts
                 cause = Cause.BUTTON if by_button else Cause.PRESS if pressed else Cause.COMMAND
                 await self._dealer.work(outcome, cause)
                 outcome.unfinished = any(job.cards for job in jobs)
@@ -213,7 +208,7 @@ class Table:
         self._machine_seen = self._machine_now()
         self.feed.changed(moved=moved)
         self.journal.save(
-            Standing(
+            MachineState(
                 seq=self.feed.seq,
                 angle_deg=machine.heading_deg,
                 stopped=machine.stopped,

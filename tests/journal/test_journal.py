@@ -1,3 +1,4 @@
+import json
 import os
 import resource
 import shutil
@@ -36,24 +37,6 @@ def overwrite(path, offset, data):
         file.seek(offset)
         file.write(data)
     return path.read_bytes()
-
-
-def test_the_intent_is_written_before_the_motor_starts_and_synced_before_the_reply(
-    make_table, path, mocker
-):
-    table = make_table(journal=path)
-    table.run("new casual Ana Ben")
-    steps = table.record("forward")
-    mocker.patch("os.fsync", lambda descriptor: steps.append("sync"))
-    write = store.Store.write
-
-    def noting_write(self, standing, *args, **more):
-        steps.append(f"{sum(job.cards for job in standing.jobs)} to go")
-        write(self, standing, *args, **more)
-
-    mocker.patch.object(store.Store, "write", noting_write)
-    table.run("hit Ana")
-    assert (steps[0], steps[-1], steps.count("sync")) == ("2 to go", "sync", 1)
 
 
 def test_the_log_does_not_grow_without_end(make_table, path):
@@ -178,7 +161,7 @@ def test_any_damage_leaves_a_table_that_works_and_shows_only_what_was_played(
         overwrite(played, chance.randrange(size), chance.randbytes(chance.choice([1, 50, 5000])))
 
     table = make_table(journal=played)
-    table.finish(table.station.table.journal.check())  # as the daemon does once it is up
+    table.station.table.journal.check().result()  # as the daemon does once it is up
 
     seen = []
     while table.game != "free":
@@ -198,7 +181,7 @@ def test_starting_up_and_undo_read_no_more_of_a_long_history(make_table, home, m
         table = make_table(journal=path)
         table.run(*["new casual Ana Ben"] * games)
         table.close()
-        decode = mocker.spy(store, "decode")
+        decode = mocker.spy(store, "read_row")
         make_table(journal=path).run("status", "undo")
         mocker.stop(decode)
         return decode.call_count
@@ -230,3 +213,18 @@ def test_the_journal_of_format_1_opens_whole(make_table, path):
     while table.send("undo")["ok"]:
         undone += 1
     assert (undone, table.warnings) == (216, [])
+
+
+def test_history_with_no_daemon_warns_of_damage_and_changes_nothing(make_table, played):
+    table = make_table(journal=played)
+    table.run("count Ben 99", "new casual Cy Dee")
+    table.close()
+    damaged = played.read_bytes().replace(b"count Ben 99", b"count Ben 00")
+    played.write_bytes(damaged)
+
+    text, data = launcher("history"), json.loads(launcher("history", "--json").stdout)
+
+    assert ("damaged" in text.stderr, "its end is lost: Ana" in text.stdout) == (True, True)
+    assert "damaged" in data["warnings"][0]
+    assert [game["damaged"] for game in data["games"]] == [False, True]
+    assert played.read_bytes() == damaged

@@ -84,6 +84,6 @@ def test_memory_threads_and_files_stay_flat(make_daemon):
 
     print(f"fresh {fresh}, warm {warm}, after {commands} commands {after}")
     assert faults == {None, "stopped", "lid-open", "card-in-slot", "no-cards"}
-    assert after["threads"] <= 4  # the machine's, the server's and two for the disk
+    assert after["threads"] <= 5  # the machine's, the server's, the log's and two for the disk
     assert after["kib"] - warm["kib"] < 3072
     assert "Traceback" not in daemon.log.read_text()

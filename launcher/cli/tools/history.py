@@ -24,10 +24,13 @@ def history(options: Options, limit: int | None, as_csv: bool) -> None:
     """List past games, newest first."""
     if as_csv and options.json:
         raise UsageError("Give --csv or --json, not both")
-    games = [] if options.private else _games(options, limit or _ALL)
+    games, warnings = ([], []) if options.private else _games_and_warnings(options, limit or _ALL)
     if options.json:
-        render.show_json({"ok": True, "games": games})
-    elif as_csv:
+        render.show_json({"ok": True, "games": games, "warnings": warnings})
+        return
+    for warning in warnings:
+        render.show_error(warning)
+    if as_csv:
         from launcher.journal import history as exports
 
         sys.stdout.buffer.write(exports.as_csv(games).encode())
@@ -35,22 +38,24 @@ def history(options: Options, limit: int | None, as_csv: bool) -> None:
         render.show("\n".join(map(_line, games)) or "No games yet.")
 
 
-def _games(options: Options, limit: int) -> list[Json]:
+def _games_and_warnings(options: Options, limit: int) -> tuple[list[Json], list[str]]:
     daemon = Daemon(options.home)
     if daemon.is_running():
-        return list(daemon.get(f"/api/history?limit={limit}")["games"])
+        answer = daemon.get(f"/api/history?limit={limit}")
+        return answer["games"], answer.get("warnings", [])
     from launcher.journal.history import past_games
     from launcher.journal.journal import Journal
 
     with closing(Journal(Path(options.home.journal), read_only=True)) as journal:
-        for warning in journal.warnings:
-            render.show_error(warning)
-        return list(islice(past_games(journal), limit))
+        journal.check().result()
+        games = list(islice(past_games(journal), limit))
+        return games, [str(warning) for warning in journal.warnings]
 
 
 def _line(game: Json) -> str:
     tally = game["scores"] if game["target"] else game["drinks"]
-    ending = f"{game['winner']} won" if game["winner"] else "unfinished"
+    no_winner = "its end is lost" if game.get("damaged") else "unfinished"
+    ending = f"{game['winner']} won" if game["winner"] else no_winner
     players = ", ".join(f"{name} {tally[name]}" for name in game["players"])
     played = game["played"][:16].replace("T", " ")
     return printable(f"{played}  {game['title']:<11}  {ending}: {players}")

@@ -1,0 +1,79 @@
+"""The wrapping of every stored row: `#CRC32 LENGTH JSON`.
+
+A row can be checked, and found in a file that SQLite gives up on, without being understood.
+"""
+
+import json
+import os
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+Data = dict[str, Any]
+_HEAD = re.compile(rb"#([0-9a-f]{8}) ([0-9]{1,7}) (?=\{)")
+_LONGEST_HEAD_BYTES = 19
+_CHUNK_BYTES = 1 << 16
+_to_json = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
+
+
+class DamagedRowError(Exception):
+    """Bytes that are not the row that was written."""
+
+
+class Row(NamedTuple):
+    """A row that passes its checksum. Its numbers mean the same in every format."""
+
+    stored: bytes
+    data: Data
+
+    @property
+    def is_machine_state(self) -> bool:
+        return "top_id" in self.data
+
+    def number(self, field: str) -> int:
+        """`id` or `game_id` of an entry, `top_id` of the machine's state, `serial` of either."""
+        value = self.data.get(field)
+        return value if isinstance(value, int) else 0
+
+
+class Save(NamedTuple):
+    """One transaction: changed entries by id, and the machine's state. Above `top_id` is undone."""
+
+    serial: int
+    top_id: int
+    entries: dict[int, bytes]
+    machine_state: bytes
+
+    def then(self, later: "Save") -> "Save":
+        kept = {number: row for number, row in self.entries.items() if number <= later.top_id}
+        return later._replace(entries=kept | later.entries)
+
+
+def frame(data: Data) -> bytes:
+    body = _to_json(data).encode()
+    return b"#%08x %d %b" % (zlib.crc32(body), len(body), body)
+
+
+def read_row(stored: object, offset: int = 0) -> Row:
+    if isinstance(stored, bytes) and (head := _HEAD.match(stored, offset)):
+        end = head.end() + int(head[2])
+        body = stored[head.end() : end]
+        if zlib.crc32(body) == int(head[1], 16):
+            with suppress(ValueError):
+                return Row(stored[offset:end], json.loads(body))
+    raise DamagedRowError("a row fails its checksum")
+
+
+def find_rows(path: Path) -> Iterator[Row]:
+    """Every whole row anywhere in a file. Mapping it would wait for the disk with the GIL held."""
+    with path.open("rb") as file:
+        start = 0
+        while chunk := os.pread(file.fileno(), _CHUNK_BYTES + _LONGEST_HEAD_BYTES, start):
+            for head in _HEAD.finditer(chunk):
+                size_bytes = len(head[0]) + int(head[2])
+                with suppress(DamagedRowError):
+                    yield read_row(os.pread(file.fileno(), size_bytes, start + head.start()))
+            start += _CHUNK_BYTES
