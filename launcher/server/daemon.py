@@ -22,6 +22,7 @@ from launcher.server.sockets import DEFAULT_PORT, page_address, tcp_socket, unix
 from launcher.server.token import Token
 from launcher.server.web import WebServer
 from launcher.station import Station
+from rules.wording.catalogue import catalogue, languages
 
 # How long the web thread may keep the interpreter from the machine's. The default is 5 ms.
 SWITCH_INTERVAL_S = 0.0002
@@ -42,6 +43,8 @@ def serve(
         parts.enter_context(home_lock(home))
         station = parts.enter_context(Station(settings, mock=mock, journal_path=Path(home.journal)))
         loop, table = station.loop, station.table
+        for language in languages():  # now, so that no warning has to wait for a failing disk
+            catalogue(language)
         if not mock:
             _record_settings(settings, Path(home.last_settings))
 
