@@ -14,6 +14,7 @@ from launcher.config.settings import Settings
 from launcher.doctor.exposure import check_pigpiod
 from launcher.doctor.finding import Finding, failure
 from launcher.errors import HardwareError
+from launcher.install import analogue_audio, boot_config
 
 _LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16
 _BETTER_POWER = "use the official supply, and give the motor and the servo their own"
@@ -33,6 +34,8 @@ def check_computer(settings: Settings, *, has_daemon: bool) -> Iterator[Finding]
         if backend == "lgpio" and board:
             yield _permissions(has_daemon)
             yield _pwm(board, settings, has_daemon)
+            if settings.pins.servo and settings.turntable.pulses == "hardware":
+                yield _analogue_audio(board)
         else:
             yield Finding("permissions", "skip", f"{backend} needs no access to the GPIO chip")
             yield Finding("PWM overlay", "skip", f"{backend} needs none")
@@ -68,6 +71,24 @@ def _pwm(board: Board, settings: Settings, has_daemon: bool) -> Finding:
         fix = f"put {overlay_line(pin)} in /boot/firmware/config.txt, and reboot"
         return Finding(check, "fail", f"GPIO {pin} is not connected to the PWM driver", fix)
     return Finding(check, "ok", f"{channel.chip.name}, channel {channel.number}")
+
+
+def _analogue_audio(board: Board) -> Finding:
+    check, path = "analogue audio", boot_config.PATH
+    if board.has_rp1:
+        return Finding(check, "ok", "a Pi 5 has none to share the servo's PWM")
+    try:
+        text = (system_root() / path.lstrip("/")).read_text("latin-1")
+    except OSError as error:
+        return Finding(check, "skip", f"cannot read {path}: {error.strerror}")
+    if lines := analogue_audio.lines_that_start_it(text):
+        fix = f"run `sudo launcher install`, or take audio out of {path}; then reboot"
+        return Finding(check, "warn", f"{lines[0]} shares the servo's PWM, and can stop it", fix)
+    with suppress(OSError):
+        if b"bcm2835 Headphones" in (system_root() / "proc/asound/cards").read_bytes():
+            fix = f"reboot; if it stays, look in the files that {path} includes"
+            return Finding(check, "warn", "it is running, and shares the servo's PWM", fix)
+    return Finding(check, "ok", "off, so the servo has the PWM to itself")
 
 
 def _power() -> Finding:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable
 
+from launcher.backends.board import find_board
 from launcher.backends.kernel_pwm import overlay_line
 from launcher.backends.wiring import motor_pins
 from launcher.config.settings import Settings
+from launcher.install import analogue_audio
 from launcher.install.host import Host
 
 PATH = "/boot/firmware/config.txt"
@@ -30,25 +32,37 @@ def lines_for(settings: Settings) -> list[str]:
 
 
 def set_lines(host: Host, lines: list[str], agrees: Callable[[str], bool]) -> bool:
-    """Make the block hold `lines`, or go if there are none. Return whether the file changed."""
+    """Make the block hold `lines`, or go if there are none. Return whether the file changed.
+
+    Analogue audio is off for as long as it would clash with the block's PWM overlay.
+    """
+    board = find_board(host.root)
+    has_overlay = any(line.startswith("dtoverlay=pwm") for line in lines)
+    audio_clashes = has_overlay and not (board and board.has_rp1)
     if not host.path(PATH).exists():
         if lines:
             _show(host, f"There is no {PATH}. Add these lines to the Pi's config.txt:", lines)
+        if audio_clashes:
+            host.say("Before a Pi 5, also take out dtparam=audio=on.")
         return False
     old = host.path(PATH).read_bytes()
     text = old.decode("latin-1")  # whatever the owner's lines are in, they come back the same
     found = _BLOCK.search(text)
     present = found[1].splitlines() if found else []
-    if present == lines:
+    wanted = (analogue_audio.turned_off if audio_clashes else analogue_audio.restored)(text)
+    if present == lines and wanted == text:
         return False
-    if present:
+    if present != lines:
         _show(host, f"These lines would leave {PATH}:", present)
-    if lines:
         _show(host, f"These lines would join {PATH}:", lines)
+    if wanted != text:
+        fate = "off, as it shares the servo's PWM" if audio_clashes else "on again"
+        audio = analogue_audio.lines_that_start_it(text if audio_clashes else wanted)
+        _show(host, f"Analogue audio would be turned {fate}:", audio)
     if not host.dry_run and not agrees(f"Change {PATH}?"):
         host.say(f"{PATH} was left alone.")
         return False
-    text = _BLOCK.sub("", text)
+    text = _BLOCK.sub("", wanted)
     if lines:
         text += "\n" * (text[-1:] not in ("", "\n")) + "\n".join([BEGIN, *lines, END, ""])
     if not found and not host.path(BACKUP).exists():
@@ -58,5 +72,7 @@ def set_lines(host: Host, lines: list[str], agrees: Callable[[str], bool]) -> bo
 
 
 def _show(host: Host, heading: str, lines: list[str]) -> None:
-    for line in (heading, *(f"    {line}" for line in lines)):
-        host.say(line)
+    if lines:
+        host.say(heading)
+    for line in lines:
+        host.say(f"    {line}")

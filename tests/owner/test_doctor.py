@@ -38,6 +38,7 @@ def test_a_healthy_pi_passes_and_nothing_moves(pi, doctor):
     status, findings = doctor()
 
     checks = "settings,board,pin library,permissions,PWM overlay,pigpiod,power,machine,lid,sensor"
+    checks += ",analogue audio"
     assert statuses(findings) == dict.fromkeys(checks.split(","), "ok") | {"buttons": "skip"}
     assert (status, pi.changes, pi.pwm(2)["duty_cycle"]) == (0, [], "0")
 
@@ -67,6 +68,21 @@ def test_a_servo_pin_that_the_pwm_driver_does_not_have_fails(pi, doctor, functio
     pi.build().write("bin/pinctrl", f"#!/bin/sh\necho '{line}'\n").chmod(0o755)
 
     assert statuses(doctor()[1])["PWM overlay"] == status
+
+
+@pytest.mark.parametrize(
+    ("line", "cards", "status"),
+    [
+        ("dtparam=audio=on", "", "warn"),
+        ("#dtparam=audio=on", " 0 [Headphones]: bcm2835_headpho - bcm2835 Headphones", "warn"),
+        ("#dtparam=audio=on", " 0 [vc4hdmi0]: vc4-hdmi - vc4-hdmi-0", "ok"),
+    ],
+)
+def test_analogue_audio_beside_the_servos_pwm_warns(pi, doctor, line, cards, status):
+    pi.build().write("boot/firmware/config.txt", line)
+    pi.write("proc/asound/cards", cards)
+
+    assert statuses(doctor()[1])["analogue audio"] == status
 
 
 def test_an_open_lid_fails_and_an_earlier_under_voltage_warns(pi, doctor):

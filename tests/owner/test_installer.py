@@ -69,7 +69,7 @@ def test_one_command_installs_everything(system, capsys):
     assert system.path(steps.COMMAND).readlink() == Path("/opt/launcher/bin/launcher")
     assert load_settings(system.path("/etc/launcher/config.toml"), required=True) == Settings()
     assert system.path(boot_config.BACKUP).read_bytes() == THEIR_BOOT_CONFIG
-    added = system.path(boot_config.PATH).read_bytes().removeprefix(THEIR_BOOT_CONFIG).decode()
+    added = system.path(boot_config.PATH).read_bytes().partition(b"otg_mode=1\n")[2].decode()
     assert [line for line in added.splitlines() if line[0] != "#"] == [
         "[all]",
         "gpio=23,24,25=op,dl",
@@ -111,6 +111,57 @@ def test_new_pins_replace_the_old_lines(system):
 
     boot = system.path(boot_config.PATH).read_bytes()
     assert (boot.count(b"gpio="), b"gpio=23=op" in boot, b"pwm" in boot) == (1, True, False)
+
+
+def active_lines(system):
+    lines = system.path(boot_config.PATH).read_text("latin-1").splitlines()
+    return [line.strip() for line in lines if not line.startswith("#")]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "left"),
+    [
+        ("dtparam=audio=on\r\n", []),
+        ("  dtparam=audio\n#dtparam=audio=on\ndtparam=audio=on\n", []),
+        ("dtparam=i2c_arm=on,audio=on,spi=off\n", ["dtparam=i2c_arm=on,spi=off"]),
+        ("dtparam=spi,audio=1\ndtparam=spi\n", ["dtparam=spi", "dtparam=spi"]),
+        ("dtparam=audio=off\n", ["dtparam=audio=off"]),
+        ("dtoverlay=vc4-kms-v3d,audio=on\n", ["dtoverlay=vc4-kms-v3d,audio=on"]),
+    ],
+)
+def test_analogue_audio_goes_off_with_the_overlay_and_comes_back(system, theirs, left):
+    system.path(boot_config.PATH).write_bytes(theirs.encode())
+
+    for _ in range(2):
+        run(["install", "--yes"])
+        assert active_lines(system)[: len(left) + 1] == [*left, "[all]"]
+
+    run(["install", "--uninstall", "--yes"])
+    assert system.path(boot_config.PATH).read_bytes() == theirs.encode()
+
+
+@pytest.mark.parametrize("change", ["a Pi 5", "no servo"])
+def test_analogue_audio_is_on_where_it_does_not_clash(system, change):
+    run(["install", "--yes"])
+    if change == "a Pi 5":
+        system.pi.build("5 Model B", overlay=False)
+    else:
+        system.pi.write("etc/launcher/config.toml", "pins.servo = false")
+
+    run(["install", "--yes"])
+
+    assert "dtparam=audio=on" in active_lines(system)
+
+
+def test_an_upgrade_turns_off_audio_that_an_earlier_install_left_on(system, capsys):
+    block = [boot_config.BEGIN, *boot_config.lines_for(Settings()), boot_config.END]
+    system.path(boot_config.PATH).write_text("\n".join(["dtparam=audio=on", *block, ""]))
+
+    run(["install", "--yes"])
+
+    assert "dtparam=audio=on" not in active_lines(system)
+    said = capsys.readouterr().out
+    assert ("    dtparam=audio=on\n" in said, "Reboot" in said) == (True, True)
 
 
 @pytest.mark.parametrize(("answer", "changed"), [("", False), ("\n", False), ("Y\n", True)])
