@@ -58,7 +58,11 @@ def _limits() -> list[str]:
         "Characters in a line": limits.MAX_LINE_CHARS,
         "KiB in a script": limits.MAX_SCRIPT_BYTES // 1024,
         "KiB in a settings file": limits.MAX_CONFIG_BYTES // 1024,
+        "KiB in one that `calibrate` rewrites": limits.MAX_CALIBRATED_CONFIG_BYTES // 1024,
+        "Lines in one that `calibrate` rewrites": limits.MAX_CALIBRATED_CONFIG_LINES,
+        "Parts of a key, or brackets deep, in a settings file": limits.MAX_CONFIG_DEPTH,
         "Commands waiting for the machine": limits.MAX_WAITING_COMMANDS,
+        "Clients in a `wait`": limits.MAX_WAITS,
     }
     return [*_heading("What", "At most"), *(_row(what, f"{n:,}") for what, n in most.items())]
 

@@ -12,6 +12,8 @@ _BY_MARK = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# Tried only where a run of returns begins: trying from each one would be quadratic.
+_RETURNS_AND_NEWLINE = re.compile(r"\r(?<!\r\r)\r*+\n")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u200e\u200f"))
 
 
@@ -26,7 +28,8 @@ def read_text(stream: BinaryIO, name: str, max_bytes: int, error: type[LauncherE
         raise error(f"{name} is not text: save it as UTF-8") from None
     if "\0" in text:
         raise error(f"{name} is not text: save it as UTF-8")
-    return re.sub(r"\r*\n|\r", "\n", without_invisibles(text)).removesuffix("\x1a")
+    text = _RETURNS_AND_NEWLINE.sub("\n", without_invisibles(text))
+    return text.replace("\r", "\n").removesuffix("\x1a")
 
 
 def _decode(data: bytes) -> str:

@@ -2,12 +2,12 @@
 
 import difflib
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from launcher.config.bounded_toml import parse_toml
 from launcher.config.kinds import ODDS_CARDS, ODDS_WEIGHT, Kind
 from launcher.config.settings import Settings
 from launcher.errors import ConfigError
@@ -35,8 +35,8 @@ def read_config_text(path: Path, *, required: bool = False) -> str:
             return ""
         raise ConfigError(f"Cannot read {path}: {error.strerror}") from None
     try:
-        tomllib.loads(text)
-    except (ValueError, RecursionError):
+        parse_toml(text)
+    except ValueError:
         text = text.translate(_STRAIGHT)
         return re.sub(r"(?i)=[ \t]*(true|false)\b", lambda found: found[0].lower(), text)
     return text
@@ -44,13 +44,13 @@ def read_config_text(path: Path, *, required: bool = False) -> str:
 
 def parse_settings(text: str, source: str) -> Settings:
     try:
-        settings = _settings(tomllib.loads(text))
+        settings = _settings(parse_toml(text))
         if conflict := next(_conflicts(settings), None):
             raise ConfigError(conflict)
     except ConfigError as error:
         raise ConfigError(f"{source}: {error}") from None
-    except (ValueError, RecursionError) as error:
-        raise ConfigError(f"{source} is not valid TOML: {error}") from None
+    except ValueError as error:
+        raise ConfigError(f"{source} is not valid TOML: {str(error)[-200:]}") from None
     return settings
 
 
@@ -64,7 +64,7 @@ def _entries(table: Any, where: str) -> dict[str, Any]:
     entries: dict[str, Any] = {}
     for key, value in table.items():
         if normal_key(key) in entries:
-            raise ConfigError(f"{where}.{key} is given twice: keep one".lstrip("."))
+            raise ConfigError(f"{where}.{key[:60]} is given twice: keep one".lstrip("."))
         entries[normal_key(key)] = value
     return entries
 
@@ -109,7 +109,9 @@ def _value(kind: Kind, key: str, value: Any) -> Any:
 
 def _odds(table: dict[str, Any]) -> dict[int, float]:
     odds = {
-        _value(ODDS_CARDS, "a key of odds", cards): _value(ODDS_WEIGHT, f"odds.{cards}", weight)
+        _value(ODDS_CARDS, "a key of odds", cards): _value(
+            ODDS_WEIGHT, f"odds.{cards[:60]}", weight
+        )
         for cards, weight in table.items()
     }
     if len(odds) < len(table):
@@ -127,7 +129,7 @@ def _unknown(path: str, key: str, known: Iterable[str]) -> ConfigError:
         fix = f"did you mean {close[0]}?"
     else:
         fix = f"use one of {', '.join(known)}"
-    return ConfigError(f"unknown key {path}: {fix}")
+    return ConfigError(f"unknown key {path[:60]}: {fix}")
 
 
 def _conflicts(settings: Settings) -> Iterator[str]:
