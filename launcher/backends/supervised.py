@@ -46,7 +46,8 @@ class SupervisedRig:
         self._rig.listen(listener)
 
     async def throw(self, cards: int, on_card: Callable[[], None]) -> Fault | None:
-        self._beat()
+        if not self._lost_because:
+            self._beat()
         if self._disconnected:
             return Fault.DISCONNECTED
         self._throwing, self._lapsed = True, False
