@@ -2,6 +2,8 @@
 
 import signal
 import socket
+import subprocess
+import sys
 from contextlib import nullcontext
 from types import SimpleNamespace
 
@@ -147,3 +149,11 @@ def test_signals_are_blocked_and_a_daemon_that_has_gone_is_no_error(main, lgpio)
 
     main.mask.assert_called_once_with(signal.SIG_BLOCK, signal.valid_signals())
     assert lgpio.gpio_write.call_args.args[1:] == (25, 0)
+
+
+def test_the_guard_stays_small():
+    code = f"import sys, {guard.__name__}; print(*sys.modules)"
+
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+
+    assert not {"asyncio", "gpiozero", "launcher.machine"}.intersection(imported)

@@ -28,7 +28,7 @@ def outside(mocker):
 
 @pytest.fixture
 def line(outside):
-    outside.socket.recv.side_effect = [READY]
+    outside.socket.recv.side_effect = [bytes(bytearray(READY))]  # equal, but not the same object
     line = GuardedLine(4, 25, outside.on_lost)
     assert outside.socket.settimeout.mock_calls == [call(START_S), call(ANSWER_S)]
     outside.started = outside.start.call_args

@@ -1,5 +1,6 @@
 """The script that pigpiod keeps, against a recording client."""
 
+import struct
 from unittest.mock import call
 
 import pigpio
@@ -11,25 +12,27 @@ from launcher.backends.pigpio_lease import STEP_MS, ScriptedLine, clear_old_scri
 from launcher.errors import HardwareError
 from tests.support.pigpiod import BAD_SCRIPT_ID, HALTED, INITING, RUNNING, SLOTS
 
-PIN, SLOT, MARK = 25, 7, pigpio_lease._MARK
+PIN, SLOT, MARK = 25, 7, int.from_bytes(b"UNO!")  # earlier releases' scripts have it too
 STEPS = round(LEASE_S * 1000 / STEP_MS)
 
 
 @pytest.fixture
 def pi(mocker):
     """`scripts` has each slot's state and parameters. A state changes only with time."""
-    pi, now_s = mocker.Mock(scripts={}, becomes=HALTED), [0]
+    pi, now_s = mocker.Mock(scripts={}, becomes=HALTED), [100]
 
     def sleep(seconds):
         now_s[0] += seconds
-        assert seconds < RENEW_S and now_s[0] < 10 * ANSWER_S
-        pi.scripts[SLOT][0] = pi.becomes
+        assert seconds < RENEW_S and now_s[0] < 100 + 6 * ANSWER_S
+        if now_s[0] > 100 + ANSWER_S:  # pigpiod is slow, but not lost
+            pi.scripts[SLOT][0] = pi.becomes
 
     def store(text):
         pi.scripts[SLOT] = [INITING, (0,) * 10]
         return SLOT
 
     def update(slot, values):
+        values = struct.unpack(f"{len(values)}i", struct.pack(f"{len(values)}i", *values))
         pi.scripts[slot][1] = (*values, *pi.scripts[slot][1][len(values) :])
 
     def run(slot):

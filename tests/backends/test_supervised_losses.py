@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import closing
+from pathlib import Path
 from unittest.mock import Mock, call
 
 import pytest
@@ -206,3 +207,12 @@ def test_a_freeze_shows_before_the_next_beat_and_for_a_moment_after_it(silent_s,
     assert heartbeat.beat() == pytest.approx(silent_s)
     assert at(64 + silent_s + THAW_S - 0.01).thawing == frozen
     assert not at(64 + silent_s + THAW_S).thawing
+
+
+def test_the_times_are_those_that_the_manual_promises():
+    manual = " ".join((Path(__file__).parents[2] / "docs/safety.md").read_text().split())
+
+    assert f"freeze of more than {FROZEN_S:g} s" in manual
+    assert f"for {THAW_S:g} s refuses" in manual
+    assert f"renews it every {RENEW_S:g} s" in manual
+    assert f"pulls the line low {LEASE_S:g} to" in manual

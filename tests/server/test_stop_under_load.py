@@ -140,6 +140,32 @@ def test_waits_are_limited_and_end_with_their_clients(start):
     assert "Traceback" not in clients.daemon.log.read_text()
 
 
+def test_streams_that_come_together_are_still_limited(start):
+    clients = start()
+    os.kill(clients.daemon.process.pid, signal.SIGSTOP)
+    streams = [clients.open(clients.get("/api/events")) for _ in range(2 * MAX_STREAMS)]
+    os.kill(clients.daemon.process.pid, signal.SIGCONT)
+
+    assert sum(stream.recv(12).endswith(b"200") for stream in streams) <= MAX_STREAMS
+
+
+def test_history_is_read_for_one_client_at_a_time_and_not_for_those_who_have_gone(start):
+    slow = (
+        "import sys, time, launcher.journal.history as h; h.past_games = lambda *_: "
+        "(print('reading', file=sys.stderr) or time.sleep(1) for _ in [1])"
+    )
+    clients = start(slow)
+    first = clients.open(clients.get("/api/history"))
+    wait_until(lambda: "reading" in clients.daemon.log.read_text())
+    for _ in range(20):
+        clients.open(clients.get("/api/history")).close()
+
+    assert clients.send("stop")["ok"]
+    assert first.recv(12).endswith(b"200")
+    assert clients.open(clients.get("/api/history?limit=0")).recv(12).endswith(b"200")
+    assert clients.daemon.log.read_text().count("reading") <= 2
+
+
 def test_stop_gets_in_and_is_answered_though_every_command_waits_for_the_disk(start):
     clients = start(STALLED_DISK)
     clients.begin_throw()
