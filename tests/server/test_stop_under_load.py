@@ -43,7 +43,7 @@ class Clients:
         return f"POST /api/command {self._head}{length}\r\n\r\n{body}"
 
     def get(self, path):
-        return f"GET {path} {self._head}\r\n"
+        return f"GET {path} {self._head}Connection: close\r\n\r\n"
 
     def open(self, request=""):
         connection = self._held.enter_context(socket.socket(self._family))
