@@ -107,9 +107,10 @@ def test_every_load_at_once_neither_keeps_stop_out_nor_drops_the_throws_client(s
         half_sent[:-3],
         "",
     ):
-        for _ in range(CROWD):
+        for number in range(CROWD):
             clients.open(request)
-        assert clients.send("status")["ok"]
+            if number % 10 == 0:  # so that those who will be refused have been
+                assert clients.send("status")["state"]
 
     assert_stopped(clients.send("stop"))
     assert answer(throw)["unfinished"]
