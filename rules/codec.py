@@ -1,28 +1,98 @@
-"""A game as JSON-ready data, and back. Journals hold this, so fields are only ever added."""
+"""A game as JSON-ready data, and back. Journals hold this: see docs/journal.md to change it."""
 
-from typing import Any
+from typing import Any, get_args
 
 from rules.cards import Card
 from rules.games import rulebook_of
-from rules.state import Game, Penalty, Seat, Stack
+from rules.schema import (
+    FLAG,
+    NUMBER,
+    OBJECT,
+    TEXT,
+    WHOLE,
+    Data,
+    Schema,
+    by_name,
+    one_of,
+    optional,
+    several,
+)
+from rules.state import LEFT, RIGHT, Game, Penalty, Phase, Seat, Stack, Unit
 
 
-def to_data(game: Game) -> dict[str, Any]:
-    return dict(vars(game))
+def _game(own: Data | None = None, **fields: Any) -> Game:
+    own = own or {}
+    drinks = dict.fromkeys(fields["players"], 0) | own.get("drinks", {})
+    return Game(**fields, **own | {"drinks": drinks})
 
 
-def from_data(data: dict[str, Any]) -> Game:
-    """Raise KeyError, TypeError or ValueError if `data` is not a whole game."""
-    game = Game(**data)
-    game.house, game.players = tuple(game.house), tuple(game.players)
-    game.rounds, game.undealt = tuple(game.rounds), tuple(game.undealt)
-    game.newcomers = tuple(game.newcomers)
-    game.seats = {name: Seat(*seat) for name, seat in dict(game.seats).items()}
-    game.penalties = tuple(Penalty(*owed) for owed in game.penalties)
-    game.top = Card(*game.top) if game.top else None
-    game.stack = Stack(*game.stack) if game.stack else None
-    rulebook_of(game)
-    for by_player in (game.seats, game.hands, game.scores, game.drinks):
-        if set(by_player) != set(game.players):
-            raise ValueError("the players do not agree")
+CARD = Schema(Card, ("color", "color", optional(TEXT)), ("face", "face", TEXT))
+SEAT = Schema(
+    Seat,
+    ("angle_deg", "angle_deg", NUMBER),
+    ("button", "button", WHOLE),
+)
+PENALTY = Schema(
+    Penalty,
+    ("player", "player", TEXT),
+    ("hits", "hits", WHOLE),
+    ("is_turn", "is_turn", FLAG),
+    ("until_cards", "until_cards", FLAG),
+    ("begun", "begun", FLAG),
+)
+STACK = Schema(
+    Stack,
+    ("player", "player", TEXT),
+    ("unit", "unit", one_of(get_args(Unit))),
+    ("amount", "amount", WHOLE),
+    ("sender", "sender", optional(TEXT)),
+    ("furthest", "furthest", TEXT),
+)
+GAME = Schema(
+    _game,
+    ("name", "name", TEXT),
+    ("edition", "edition", TEXT),
+    ("house", "house", several(TEXT)),
+    ("hand_size", "hand_size", WHOLE),
+    ("target", "target", optional(WHOLE)),
+    ("players", "players", several(TEXT)),
+    ("seats", "seats", by_name(SEAT.as_list)),
+    ("dealer", "dealer", TEXT),
+    ("scores", "scores", by_name(WHOLE)),
+    ("rounds", "rounds", several(by_name(WHOLE))),
+    ("winner", "winner", optional(TEXT)),
+    ("phase", "phase", one_of(get_args(Phase))),
+    ("hands", "hands", by_name(WHOLE)),
+    ("undealt", "undealt", several(TEXT)),
+    ("newcomers", "newcomers", several(TEXT)),
+    ("turn", "turn", optional(TEXT)),
+    ("step", "step", one_of((LEFT, RIGHT))),
+    ("top", "top", optional(CARD.as_list)),
+    ("color", "color", optional(TEXT)),
+    ("discards", "discards", WHOLE),
+    ("tray", "tray", WHOLE),
+    ("loose", "loose", WHOLE),
+    ("penalties", "penalties", several(PENALTY.as_list)),
+    ("stack", "stack", optional(STACK.as_list)),
+    ("called", "called", optional(TEXT)),
+    ("catchable", "catchable", optional(TEXT)),
+    ("went_out", "went_out", optional(TEXT)),
+    ("entered", "entered", by_name(WHOLE)),
+    ("own", "own", optional(OBJECT)),
+)
+
+
+def to_data(game: Game) -> Data:
+    return GAME.dump(game)
+
+
+def from_data(data: Data) -> Game:
+    """Raise one of `NOT_UNDERSTOOD` unless `data` is a whole game that these rules know."""
+    game = GAME.load(data)
+    book = rulebook_of(game)
+    if set(game.house) - set(book.house_rules) or (game.top and game.top not in book.deck):
+        raise ValueError("it has a house rule or a card that this game does not")
+    for by_player in (game.seats, game.hands, game.scores):
+        if not set(game.players) <= set(by_player):
+            raise ValueError("a player is missing")
     return game

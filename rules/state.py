@@ -76,6 +76,14 @@ class Game:
     went_out: str | None = None
     entered: dict[str, int] = field(default_factory=dict)
 
+    @property
+    def own(self) -> dict[str, object] | None:
+        """What only MadOne keeps, as it is stored."""
+        if self.name != "madone":
+            return None
+        drinks = {name: taken for name, taken in self.drinks.items() if taken}
+        return {"die": self.die, "racing": self.racing, "drinks": drinks}
+
     def copy(self) -> "Game":
         # A quarter of the cost of copy.copy, and every move pays it.
         twin = object.__new__(Game)

@@ -10,13 +10,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Data = dict[str, Any]
+from rules.schema import Data
+
 _HEAD = re.compile(rb"#([0-9a-f]{8}) ([0-9]{1,7}) (?=\{)")
 _LONGEST_HEAD_BYTES = 19
 _CHUNK_BYTES = 1 << 16
-_to_json = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class DamagedRowError(Exception):

@@ -17,18 +17,27 @@ _COLUMNS = ("id", "played", "game", "edition", "rounds", "player", "score", "dri
 def past_games(journal: Journal) -> Iterator[dict[str, Any]]:
     """This waits for the disk, so keep it off the machine's loop."""
     next_id = journal.machine_state.top_id + 1
-    while entry := journal.read_before(next_id):
-        if entry.game:
-            # Ids have no gaps, unless damage took the end of this game.
-            yield _summary(entry, entry.game) | {"damaged": entry.id != next_id - 1}
-        next_id = entry.game_id
+    while last := journal.read_before(next_id):
+        if game := _outcome(last):
+            played = datetime.fromtimestamp(last.unix_time_s, UTC).astimezone()
+            yield {
+                "id": last.game_id,
+                "played": played.isoformat(timespec="seconds"),
+                **game,
+                "understood": last.not_understood is None,
+                "damaged": last.id != next_id - 1,  # ids have no gaps, unless rows were lost
+            }
+        next_id = last.game_id
 
 
-def _summary(last: Entry, game: Game) -> dict[str, Any]:
-    played = datetime.fromtimestamp(last.unix_time_s, UTC).astimezone()
+def _outcome(last: Entry) -> dict[str, Any] | None:
+    if last.not_understood and last.not_understood.game is not None:
+        return _stored_outcome(last.not_understood.game)
+    return _game_outcome(last.game) if last.game else None
+
+
+def _game_outcome(game: Game) -> dict[str, Any]:
     return {
-        "id": last.game_id,
-        "played": played.isoformat(timespec="seconds"),
         "game": game.name,
         "edition": game.edition,
         "title": rulebook_of(game).title,
@@ -42,22 +51,41 @@ def _summary(last: Entry, game: Game) -> dict[str, Any]:
     }
 
 
+def _stored_outcome(stored: dict[str, Any]) -> dict[str, Any]:
+    """The same fields, as far as they can be told from a game that is not understood."""
+    name, players = stored.get("name", "?"), stored.get("players", [])
+    nobody_has_any = dict.fromkeys(players, 0)
+    drinks = (stored.get("own") or {}).get("drinks")
+    return {
+        "game": name,
+        "edition": stored.get("edition", "?"),
+        "title": name,
+        "house": stored.get("house", []),
+        "target": stored.get("target"),
+        "players": players,
+        "scores": nobody_has_any | stored.get("scores", {}),
+        "drinks": nobody_has_any | (drinks if isinstance(drinks, dict) else {}),
+        "rounds": stored.get("rounds", []),
+        "winner": stored.get("winner"),
+    }
+
+
 def as_csv(games: Iterable[dict[str, Any]]) -> str:
-    """One row for each player of each game."""
+    """One row for each player of each game, or one alone if its players are not known."""
     output = io.StringIO()
     output.write("\ufeff")  # without it, Excel misreads names that are not ASCII
     writer = csv.writer(output)
     writer.writerow(_COLUMNS)
     for game in games:
         shared = [game["id"], game["played"], game["game"], game["edition"], len(game["rounds"])]
-        for name in game["players"]:
+        for name in game["players"] or [""]:
             won = "yes" if name == game["winner"] else "no"
-            writer.writerow(
-                [*shared, _as_text(name), game["scores"][name], game["drinks"][name], won]
-            )
+            cells = [*shared, name, game["scores"].get(name), game["drinks"].get(name), won]
+            writer.writerow(map(_as_text, cells))
     return output.getvalue()
 
 
-def _as_text(name: str) -> str:
+def _as_text(cell: object) -> object:
     """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{name}" if name[0] in "=+-@\uff1d\uff0b\uff0d\uff20" else name
+    is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20"))
+    return f"'{cell}" if is_formula else cell

@@ -17,13 +17,13 @@ from launcher.clock import VirtualTimeLoop
 from launcher.journal.disk import TROUBLE, Disk
 from launcher.journal.frames import Save
 from launcher.journal.ram_log import RamLog
-from launcher.journal.rows import (
-    Entry,
-    Job,
-    MachineState,
+from launcher.journal.rounds import earlier_rounds, shared_with
+from launcher.journal.rows import Entry, Job, MachineState
+from launcher.journal.schema import (
     decode_entry,
     decode_machine_state,
-    encode,
+    encode_entry,
+    encode_machine_state,
 )
 from rules.wording import Message
 
@@ -68,13 +68,23 @@ class Journal:
 
     @property
     def top(self) -> Entry | None:
-        return self._recent[-1] if self._recent else None
+        """The latest entry. One that is not understood hides itself, and all below it."""
+        return None if not self._recent or self._recent[-1].not_understood else self._recent[-1]
+
+    @property
+    def next_id(self) -> int:
+        return self._recent[-1].id + 1 if self._recent else 1
 
     @property
     def warnings(self) -> list[Message]:
-        return self._disk.warnings
+        hidden = [
+            Message("journal.not-understood") for top in self._recent[-1:] if top.not_understood
+        ]
+        return self._disk.warnings + hidden
 
     def push(self, entry: Entry) -> None:
+        """Its id is `next_id`."""
+        entry.earlier_rounds = shared_with(entry, self.top)
         self._recent.append(entry)
         self.touch(entry)
         oldest_id = _oldest_id(self.machine_state.jobs, entry.id)
@@ -85,8 +95,8 @@ class Journal:
         """Fetch what `pop` will uncover. As a rule that is in memory, and this does not wait."""
         if top := self.top:
             oldest_id = _oldest_id(top.dropped, top.id - 1)
-            if (have_id := self._recent[0].id) > max(oldest_id, 1):
-                reading = self._ask(lambda: self._read_back(have_id, oldest_id))
+            if (have := self._recent[0]).id > max(oldest_id, 1):
+                reading = self._ask(lambda: self._read_back(have.id, oldest_id, have))
                 self._recent[:0] = await _result(reading)
 
     def pop(self) -> None:
@@ -98,21 +108,21 @@ class Journal:
         return [entry for entry in self._recent if entry.id >= entry_id]
 
     def touch(self, entry: Entry) -> None:
-        """The entry was changed in place."""
+        """The entry was changed in place, in anything but its game's rounds."""
         self._touched[entry.id] = entry
 
     def save(self, state: MachineState) -> None:
         """Take a copy of the changes and of `state`, whose journal's fields are filled in here."""
         before = self.machine_state
         afresh = self._disk.written_serial == before.serial
-        state.top_id = self._recent[-1].id if self._recent else 0
-        state.serial, state.journal_id = before.serial + 1, before.journal_id
+        state.top_id, state.serial = self.next_id - 1, before.serial + 1
+        state.journal_id, state.unknown_fields = before.journal_id, before.unknown_fields
         self.machine_state, entries = state, {}
         for entry in self._touched.values():
             entry.serial = state.serial
-            entries[entry.id] = encode(entry)
+            entries[entry.id] = encode_entry(entry)
         self._touched.clear()
-        save = Save(state.serial, state.top_id, entries, encode(state))
+        save = Save(state.serial, state.top_id, entries, encode_machine_state(state))
         self._outbox.append(save)
         if self._path:
             self._is_recorded = self._ram_log is not None and self._ram_log.add(save, afresh=afresh)
@@ -229,15 +239,15 @@ class Journal:
                 with suppress(RuntimeError):  # the loop has closed
                     self._loop.call_soon_threadsafe(self._hear_from_disk)
 
-    def _read_entry(self, below_id: int) -> Entry | None:
+    def _read_entry(self, below_id: int, above: Entry | None = None) -> Entry | None:
         row = self._disk.entry_before(below_id)
-        return row and decode_entry(row)
+        return row and decode_entry(row, earlier_rounds(row, above, self._disk.entry_before))
 
-    def _read_back(self, below_id: int, oldest_id: int) -> list[Entry]:
+    def _read_back(self, below_id: int, oldest_id: int, above: Entry | None = None) -> list[Entry]:
         entries = []
-        while below_id > oldest_id and (entry := self._read_entry(below_id)):
-            entries.append(entry)
-            below_id = entry.id
+        while below_id > oldest_id and (above := self._read_entry(below_id, above)):
+            entries.append(above)
+            below_id = above.id
         return entries[::-1]
 
 

@@ -9,11 +9,10 @@ from itertools import count
 from pathlib import Path
 
 from launcher.journal.frames import DamagedRowError, Row, Save, find_rows, frame, read_row
-from launcher.journal.rows import MachineState, encode
 from launcher.journal.store import Store, connect_read_only
 
 _COMPANIONS = ("", "-wal")
-_NO_STATE = read_row(encode(MachineState()))
+_NO_STATE = read_row(frame({"top_id": 0}))
 
 
 def probe(path: Path) -> None:

@@ -1,11 +1,10 @@
-"""The journal's rows, and their stored form. Fields are only ever added, with defaults."""
+"""What the journal holds. `schema` says how it is stored."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
-from launcher.journal.frames import DamagedRowError, Row, frame
-from rules import codec
 from rules.state import Game
+from rules.wording import Message
 
 
 @dataclass
@@ -23,6 +22,20 @@ class Job:
     presses: bool | None = None  # its one card stands for a press of the toy; None if not stored
 
 
+class EarlierRounds(NamedTuple):
+    """So many of a game's first rounds are stored with that entry, or with those it leads to."""
+
+    entry_id: int = 0
+    rounds: int = 0
+
+
+class NotUnderstood(NamedTuple):
+    """A sound row that this release cannot use, and the stored fields of its game that it can."""
+
+    stored: bytes
+    game: dict[str, Any] | None
+
+
 @dataclass
 class Entry:
     """One command that changed a game, and the game with that command's cards landed."""
@@ -35,46 +48,29 @@ class Entry:
     thrown: dict[str, int] = field(default_factory=dict)
     dropped: list[Job] = field(default_factory=list)  # held cards that it made moot
     spilled: int = 0  # cards fired at nobody while it was the latest
+    summary: Message | None = None  # what undoing it takes back
+    passed: dict[str, str] = field(default_factory=dict)  # hands, from giver to receiver
+
+    # The journal fills in the rest.
     serial: int = 0  # of the save that wrote it
+    earlier_rounds: EarlierRounds = EarlierRounds()  # noqa: RUF009
+    not_understood: NotUnderstood | None = None
 
 
 @dataclass
 class MachineState:
     """The machine as of the latest save."""
 
-    top_id: int = 0
     seq: int = 0
     angle_deg: float = 0.0
     stopped: bool = False
     fault: str | None = None
     jobs: list[Job] = field(default_factory=list)
+    next_event: int = 1
+    choices: dict[str, Any] = field(default_factory=dict)  # made at the table, as JSON
+
+    # The journal fills in the rest.
+    top_id: int = 0
     serial: int = 0
     journal_id: str = ""
-
-
-def encode(row: Entry | MachineState) -> bytes:
-    data = vars(row)
-    if isinstance(row, Entry) and row.game:
-        data = data | {"game": codec.to_data(row.game)}
-    return frame(data)
-
-
-def decode_machine_state(row: Row | None) -> MachineState:
-    if row is None:
-        return MachineState()
-    try:
-        state = MachineState(**row.data)
-        state.jobs = [Job(**job) for job in row.data["jobs"]]
-        return state
-    except (KeyError, TypeError, ValueError) as error:
-        raise DamagedRowError("a row cannot be read") from error
-
-
-def decode_entry(row: Row) -> Entry:
-    data = dict(row.data)
-    try:
-        data["game"] = data["game"] and codec.from_data(data["game"])
-        data["dropped"] = [Job(**job) for job in data["dropped"]]
-        return Entry(**data)
-    except (KeyError, TypeError, ValueError) as error:
-        raise DamagedRowError("a row cannot be read") from error
+    unknown_fields: dict[str, Any] = field(default_factory=dict)

@@ -7,15 +7,16 @@ from pathlib import Path
 
 from launcher.errors import LauncherError
 from launcher.journal.frames import DamagedRowError, Row, Save, read_row
+from launcher.journal.migration import keep_copy
+from launcher.journal.upgrades import FORMAT
 
-FORMAT_VERSION = 1
 _CHECKPOINT_AFTER_WRITES = 400
 _SMALLEST_FILE_BYTES = 512
 _SCHEMA = f"""
     BEGIN;
     CREATE TABLE entries (id INTEGER PRIMARY KEY, body BLOB NOT NULL);
     CREATE TABLE standing (id INTEGER PRIMARY KEY, body BLOB NOT NULL);
-    PRAGMA user_version = {FORMAT_VERSION};
+    PRAGMA user_version = {FORMAT};
     COMMIT;
 """
 
@@ -107,10 +108,10 @@ class Store:
     def _prepare(self) -> None:
         execute = self._database.execute
         (version,) = execute("PRAGMA user_version").fetchone()
-        if version > FORMAT_VERSION:
+        if version > FORMAT:
             raise NewerJournalError(
                 f"{self.path} has format {version}, and this release reads up to "
-                f"{FORMAT_VERSION}: upgrade Launcher, or move that file away"
+                f"{FORMAT}: upgrade Launcher, or move that file away"
             )
         if version < 1 and execute("SELECT 1 FROM sqlite_master").fetchone():
             raise DamagedRowError("it is not a Launcher journal")
@@ -122,7 +123,13 @@ class Store:
         if self.is_blank:
             self._database.executescript(_SCHEMA)
             self.is_blank = False
-        execute(f"PRAGMA user_version = {FORMAT_VERSION}")  # also shows that the disk takes writes
+        # Each row is upgraded as it is read, so this one transaction is all of a migration.
+        with self._database:
+            execute("BEGIN IMMEDIATE")
+            if self.path and 0 < version < FORMAT:
+                with closing(connect_read_only(self.path)) as older:
+                    keep_copy(older, self.path, version)
+            execute(f"PRAGMA user_version = {FORMAT}")  # also shows that the disk takes writes
 
     def _fetch(self, query: str, *values: int) -> Row | None:
         if self.is_blank:

@@ -15,6 +15,7 @@ from launcher.config.settings import Settings
 from launcher.errors import LauncherError
 from launcher.files import replace_file
 from launcher.home import Home
+from launcher.journal.migration import size_bytes
 from launcher.locks import home_lock
 from launcher.server import notify
 from launcher.server.logs import logging_in_background
@@ -26,6 +27,7 @@ from rules.wording.catalogue import catalogue, languages
 
 # How long the web thread may keep the interpreter from the machine's. The default is 5 ms.
 SWITCH_INTERVAL_S = 0.0002
+_OPENING_S_PER_MB = 20  # generous, for a slow card
 log = logging.getLogger(__name__)
 
 
@@ -41,6 +43,7 @@ def serve(
     with ExitStack() as parts:
         parts.enter_context(logging_in_background())
         parts.enter_context(home_lock(home))
+        _ask_for_time_to_open(Path(home.journal))
         station = parts.enter_context(Station(settings, mock=mock, journal_path=Path(home.journal)))
         loop, table = station.loop, station.table
         for language in languages():  # now, so that no warning has to wait for a failing disk
@@ -65,6 +68,12 @@ def serve(
         table.journal.check()
         loop.run_forever()
         notify.notify("STOPPING=1")
+
+
+def _ask_for_time_to_open(journal: Path) -> None:
+    """A journal that must first be copied or recovered takes time in step with its size."""
+    if megabytes := size_bytes(journal) // 1_000_000:
+        notify.allow_time_to_start(_OPENING_S_PER_MB * megabytes)
 
 
 def _record_settings(settings: Settings, path: Path) -> None:

@@ -13,6 +13,11 @@ def notify(message: str) -> None:
             systemd.sendto(message.encode(), f"\0{address[1:]}" if address[0] == "@" else address)
 
 
+def allow_time_to_start(seconds: float) -> None:
+    """This can only lengthen the service's own time-out."""
+    notify(f"EXTEND_TIMEOUT_USEC={round(seconds * 1e6)}")
+
+
 def feed_watchdog(loop: asyncio.AbstractEventLoop) -> None:
     """Fed from the loop that drives the machine, so that a stuck loop gets the daemon restarted."""
     timeout_us = os.environ.get("WATCHDOG_USEC", "")

@@ -20,7 +20,7 @@ class Record:
 
     @property
     def next_id(self) -> int:
-        return self._journal.top.id + 1 if self._journal.top else 1
+        return self._journal.next_id
 
     def add(
         self, line: str, game: Game | None, dropped: list[Job], *, begins_game: bool = False

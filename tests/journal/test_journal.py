@@ -91,7 +91,7 @@ def test_a_read_only_disk_still_gives_the_game_and_undo(make_table, played, mock
 
 def test_a_newer_journal_is_refused_untouched(played):
     with closing(sqlite3.connect(played)) as database:
-        database.execute(f"PRAGMA user_version = {store.FORMAT_VERSION + 1}")
+        database.execute(f"PRAGMA user_version = {store.FORMAT + 1}")
     before = {file.name: file.read_bytes() for file in played.parent.iterdir()}
 
     done = launcher("daemon", "--mock", "--listen", "127.0.0.1:0")

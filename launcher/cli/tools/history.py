@@ -58,4 +58,5 @@ def _line(game: Json) -> str:
     ending = f"{game['winner']} won" if game["winner"] else no_winner
     players = ", ".join(f"{name} {tally[name]}" for name in game["players"])
     played = game["played"][:16].replace("T", " ")
-    return printable(f"{played}  {game['title']:<11}  {ending}: {players}")
+    note = "" if game.get("understood", True) else " (kept, but not understood by this release)"
+    return printable(f"{played}  {game['title']:<11}  {ending}: {players}{note}")

@@ -1,0 +1,40 @@
+"""Keeping a copy of a journal of an older format, before it takes today's."""
+
+import errno
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+
+def keep_copy(database: sqlite3.Connection, path: Path, its_format: int) -> None:
+    """The copy has its name only once it is whole, and on the card."""
+    copy = path.with_name(f"{path.name}.format-{its_format}")
+    draft = copy.with_name(f"{copy.name}.new")
+    draft.unlink(missing_ok=True)
+    if shutil.disk_usage(path.parent).free < size_bytes(path):  # or each retry would fill the disk
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    try:
+        with closing(sqlite3.connect(draft)) as target:
+            target.execute("PRAGMA journal_mode = OFF")
+            database.backup(target)
+        _sync(draft)
+        draft.replace(copy)
+        _sync(path.parent)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def size_bytes(path: Path) -> int:
+    """Of the journal with SQLite's log."""
+    files = path, Path(f"{path}-wal")
+    return sum(file.stat().st_size for file in files if os.access(file, os.F_OK))
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

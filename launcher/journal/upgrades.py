@@ -1,0 +1,38 @@
+"""Bringing a row of an older format up to today's, as it is read.
+
+These work on plain data and import no class, so they stay right however the code changes.
+"""
+
+from collections.abc import Callable
+
+from rules.schema import Data
+
+FORMAT = 2
+
+
+def _from_1(row: Data) -> Data:
+    """The die, the race and the drinks became MadOne's own."""
+    if not row.get("game"):
+        return row
+    game = dict(row["game"])
+    own = {
+        "die": game.pop("die", None),
+        "racing": game.pop("racing", False),
+        "drinks": {name: drinks for name, drinks in game.pop("drinks", {}).items() if drinks},
+    }
+    game["own"] = own if game["name"] == "madone" or any(own.values()) else None
+    return row | {"game": game}
+
+
+_TO_THE_NEXT_FORMAT: dict[int, Callable[[Data], Data]] = {1: _from_1}
+
+
+def upgraded(row: Data) -> Data:
+    """The row in today's format, less its `format`. Raise ValueError if it is of no known one."""
+    row = dict(row)
+    its_format = row.pop("format", 1)
+    if its_format not in range(1, FORMAT + 1):
+        raise ValueError(f"there is no format {its_format}")
+    for older in range(its_format, FORMAT):
+        row = _TO_THE_NEXT_FORMAT[older](row)
+    return row

@@ -1,0 +1,107 @@
+"""Describing how a value is stored as JSON, field by field, apart from its Python names."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from operator import attrgetter
+from typing import Any, Generic, NamedTuple, TypeVar
+
+T = TypeVar("T")
+Data = dict[str, Any]
+NOT_UNDERSTOOD = (LookupError, TypeError, ValueError, AttributeError)
+"""What loading raises when the data is not of the kind."""
+
+
+class Kind(NamedTuple):
+    """How one value is loaded from JSON, and dumped to it. With no `dump` it goes as it is."""
+
+    load: Callable[[Any], Any]
+    dump: Callable[[Any], Any] | None = None
+
+
+def _exactly(*types: type) -> Kind:
+    def load(data: object) -> object:
+        if type(data) not in types:
+            raise TypeError(f"{data!r} is not {types[0].__name__}")
+        return data
+
+    return Kind(load)
+
+
+TEXT, WHOLE, NUMBER, FLAG = _exactly(str), _exactly(int), _exactly(float, int), _exactly(bool)
+OBJECT, _LIST = _exactly(dict), _exactly(list, tuple)
+
+
+def one_of(choices: Iterable[object]) -> Kind:
+    known = {choice: choice for choice in choices}
+    return Kind(lambda data: known[data])
+
+
+def optional(kind: Kind) -> Kind:
+    load, dump = kind
+    return Kind(
+        lambda data: None if data is None else load(data),
+        dump and (lambda value: None if value is None else dump(value)),
+    )
+
+
+def several(kind: Kind, container: Callable[[Iterable[Any]], object] = tuple) -> Kind:
+    load, dump = kind
+    return Kind(
+        lambda data: container(map(load, _LIST.load(data))),
+        dump and (lambda values: [*map(dump, values)]),
+    )
+
+
+def by_name(kind: Kind) -> Kind:
+    load, dump = kind
+    return Kind(
+        lambda data: {name: load(item) for name, item in data.items()},
+        dump and (lambda values: dict(zip(values, map(dump, values.values()), strict=True))),
+    )
+
+
+class Schema(Generic[T]):
+    """A class's fields, each as its stored name, its attribute and its kind.
+
+    Data that lacks a field loads with the class's default. Data with an unknown one does not load.
+    """
+
+    def __init__(self, make: Callable[..., T], *fields: tuple[str, str, Kind]) -> None:
+        self.make = make
+        self.fields = {name: (attribute, kind) for name, attribute, kind in fields}
+        self._values = attrgetter(*(attribute for _, attribute, _ in fields))
+        self._dumps = [(name, kind.dump) for name, _, kind in fields if kind.dump]
+
+    @property
+    def as_object(self) -> Kind:
+        return Kind(self.load, self.dump)
+
+    @property
+    def as_list(self) -> Kind:
+        """Only the values, in order, so new fields go at the end. For small and flat classes."""
+        assert not self._dumps
+
+        def load(data: Any) -> T:
+            names = list(self.fields)[: len(_LIST.load(data))]
+            return self.load(dict(zip(names, data, strict=True)))
+
+        return Kind(load, self._values)
+
+    def dump(self, value: T) -> Data:
+        data = dict(zip(self.fields, self._values(value), strict=True))
+        for name, dump in self._dumps:
+            data[name] = dump(data[name])
+        return data
+
+    def load(self, data: Data) -> T:
+        found = ((*self.fields[name], item) for name, item in data.items())
+        return self.make(**{attribute: kind.load(item) for attribute, kind, item in found})
+
+    def understood_part(self, data: object) -> Data:
+        """Those fields that would load, as they are stored."""
+        part = {}
+        for name, item in data.items() if isinstance(data, dict) else ():
+            with suppress(*NOT_UNDERSTOOD):
+                self.fields[name][1].load(item)
+                part[name] = item
+        return part

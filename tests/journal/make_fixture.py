@@ -1,0 +1,57 @@
+"""Make the fixture of today's format, and a note of what it holds. Not once it is released."""
+
+import json
+import shutil
+import tempfile
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+from launcher.cli.bot_players import BotPlayers
+from launcher.journal.history import past_games
+from launcher.journal.upgrades import FORMAT
+from rules import new_game
+from rules.games import GAMES
+from tests.support.table import TableUnderTest
+
+FIXTURES = Path(__file__).with_name("fixtures")
+_STATE_FIELDS = ("game", "phase", "hands", "scores", "turn", "top", "fault", "held", "undo")
+
+
+def play(table):
+    for book in (book for editions in GAMES.values() for book in editions.values()):
+        target = book.target and 40
+        game = new_game(book.name, ["Ana", "Ben"], edition=book.edition, target=target, hand_size=3)
+        table.run("sim tray 500")
+        BotPlayers(table, game, Random(1), lambda line, result: None).play()
+    table.run("new casual Zoë 李明 Cy")
+    for winner, *losers in (("Zoë", "李明", "Cy"), ("Cy", "Zoë", "李明"), ("Zoë", "李明", "Cy")):
+        table.run(f"out {winner}", *(f"score {loser} 12" for loser in losers))
+    table.run("sim tray 3", "deal")  # which leaves cards held
+
+
+def contents(table):
+    """The history, and the table at each step of undoing it all. That empties the journal."""
+    games = [{**game, "played": None} for game in past_games(table.station.table.journal)]
+    steps = []
+    while table.undo:
+        steps.append({field: table.state[field] for field in _STATE_FIELDS})
+        table.run("undo")
+    return json.loads(json.dumps({"games": games, "steps": steps}, default=str))
+
+
+def main():
+    fixture = FIXTURES / f"format-{FORMAT}.sqlite"
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "journal.sqlite")
+        with closing(TableUnderTest("sim.seed = 1", odds=None, journal=path)) as table:
+            play(table)
+        shutil.copyfile(path, fixture)
+        with closing(TableUnderTest(journal=path)) as table:
+            found = contents(table)
+    lines = (json.dumps({part: row}, ensure_ascii=False) for part in found for row in found[part])
+    fixture.with_suffix(".jsonl").write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

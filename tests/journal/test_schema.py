@@ -1,0 +1,164 @@
+"""The stored form. These rows name no Python field, so renaming one must not change them."""
+
+import json
+from dataclasses import fields, is_dataclass
+
+import pytest
+
+from launcher.journal import schema
+from launcher.journal.frames import frame, read_row
+from launcher.journal.upgrades import upgraded
+from rules import Game, codec
+from rules.schema import Schema
+
+JOB = {
+    "kind": "hit",
+    "cards": 3,
+    "player": "Ben",
+    "angle_deg": 90.0,
+    "entry_id": 6,
+    "counts": "all",
+    "holdable": False,
+    "until_cards": True,
+    "presses": False,
+}
+GAME = {
+    "name": "madone",
+    "edition": "standard",
+    "house": [],
+    "hand_size": 5,
+    "target": 300,
+    "players": ["Ana", "Ben"],
+    "seats": {"Ana": [0.0, 1], "Ben": [90.0, 2]},
+    "dealer": "Ben",
+    "scores": {"Ana": 40, "Ben": 7},
+    "rounds": [{"Ana": 40, "Ben": 7}],
+    "winner": "Ana",
+    "phase": "roll",
+    "hands": {"Ana": 1, "Ben": 9},
+    "undealt": ["Ben"],
+    "newcomers": ["Ana"],
+    "turn": "Ben",
+    "step": -1,
+    "top": ["blue", "5"],
+    "color": "blue",
+    "discards": 11,
+    "tray": 60,
+    "loose": 2,
+    "penalties": [["Ben", 2, True, False, True]],
+    "stack": ["Ben", "shots", 4, "Ana", "Ben"],
+    "called": "Ana",
+    "catchable": "Ben",
+    "went_out": "Ana",
+    "entered": {"Ben": 12},
+    "own": {"die": "mix", "racing": True, "drinks": {"Ben": 2}},
+}
+ENTRY = {
+    "id": 9,
+    "game_id": 2,
+    "serial": 31,
+    "line": "roll mix",
+    "unix_time_s": 1e9,
+    "game": GAME,
+    "earlier_rounds": [5, 1],
+    "thrown": {"Ben": 4},
+    "dropped": [JOB],
+    "spilled": 1,
+    "summary": {"id": "cards", "count": 2},
+    "passed": {"Ana": "Ben"},
+    "format": 2,
+}
+MACHINE_STATE = {
+    "top_id": 9,
+    "serial": 32,
+    "journal_id": "5d0c",
+    "seq": 70,
+    "angle_deg": 45.0,
+    "stopped": True,
+    "fault": "no-cards",
+    "jobs": [JOB],
+    "next_event": 120,
+    "choices": {"chairs": [0, 90]},
+    "format": 2,
+}
+SCHEMAS = {
+    name: value
+    for module in (codec, schema)
+    for name, value in vars(module).items()
+    if isinstance(value, Schema)
+}
+
+
+def decode(data):
+    return schema.decode_entry(read_row(frame(data)), [{"Ana": 40, "Ben": 0}])
+
+
+def test_an_entry_is_stored_as_exactly_these_bytes():
+    entry = decode(ENTRY)
+    assert entry.game.rounds == ({"Ana": 40, "Ben": 0}, {"Ana": 40, "Ben": 7})
+    assert schema.encode_entry(entry) == frame(ENTRY)
+
+
+def test_the_machines_state_is_stored_as_exactly_these_bytes():
+    state = schema.decode_machine_state(read_row(frame(MACHINE_STATE)))
+    assert (state.unknown_fields, schema.encode_machine_state(state)) == ({}, frame(MACHINE_STATE))
+
+
+def test_a_frame_is_a_checksum_a_length_and_ascii_json():
+    assert frame({"id": 1, "line": "Zoë"}) == b'#537ad9b9 26 {"id":1,"line":"Zo\\u00eb"}'
+
+
+@pytest.mark.parametrize("name", SCHEMAS)
+def test_every_python_field_is_stored(name):
+    made = Game if name == "GAME" else SCHEMAS[name].make
+    names = {field.name for field in fields(made)} if is_dataclass(made) else set(made._fields)
+    stored = {attribute for attribute, _ in SCHEMAS[name].fields.values()}
+    assert names - stored <= {"not_understood", "unknown_fields", "die", "racing", "drinks"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"name": "snap"},
+        {"edition": "deluxe"},
+        {"house": ["no-such-rule"]},
+        {"top": ["blue", "no-such-face"]},
+        {"phase": "auction"},
+        {"tray": "many"},
+        {"hands": {"Ana": 1}},
+        {"jokers": 2},
+        {"own": GAME["own"] | {"jokers": 2}},
+        {"seats": {"Ana": [0.0, 1, *range(9)], "Ben": [90.0, 2]}},
+    ],
+    ids=json.dumps,
+)
+def test_a_game_with_anything_unknown_is_not_understood_and_keeps_its_bytes(change):
+    assert decode(ENTRY).game
+    data = ENTRY | {"game": GAME | change}
+    entry = decode(data)
+    assert (entry.game, entry.not_understood.game["players"]) == (None, ["Ana", "Ben"])
+    assert schema.encode_entry(entry) == frame(data)
+
+
+@pytest.mark.parametrize("field", [*ENTRY, "unheard_of"])
+@pytest.mark.parametrize("value", [None, -1, "x", [[]], {"x": []}], ids=repr)
+def test_no_value_in_any_field_makes_reading_fail(field, value):
+    data = ENTRY | {field: value}
+    entry = decode(data)
+    assert entry.not_understood is None or schema.encode_entry(entry) == frame(data)
+
+
+@pytest.mark.parametrize("change", [{"fault": "on-fire"}, {"jobs": [JOB | {"spin": 1}]}], ids=str)
+def test_a_machines_state_that_is_partly_unknown_keeps_the_stop_and_asks_for_a_check(change):
+    state = schema.decode_machine_state(read_row(frame(MACHINE_STATE | change | {"lamp": 1})))
+    assert (state.stopped, state.top_id, state.fault) == (True, 9, "interrupted")
+    assert read_row(schema.encode_machine_state(state)).data["lamp"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "drinks", "own"),
+    [("madone", 2, {"die": None, "racing": False, "drinks": {"Ben": 2}}), ("extreme", 0, None)],
+)
+def test_format_1_gives_the_die_the_race_and_the_drinks_to_madone(name, drinks, own):
+    game = {"name": name, "die": None, "racing": False, "drinks": {"Ana": 0, "Ben": drinks}}
+    assert upgraded({"id": 1, "game": game}) == {"id": 1, "game": {"name": name, "own": own}}
