@@ -7,16 +7,22 @@ from itertools import count
 from pathlib import Path
 from random import Random
 
+import pytest
+
 from launcher.errors import NoDaemonError
 from tests.support.runs import short_or_long
 
 KILLED_AT_A_STEP = """
 import os, signal, sys
 from pathlib import Path
+from unittest.mock import Mock
+from launcher.journal.store import Store
 from tests.support.table import TableUnderTest
 
 table = TableUnderTest(journal=Path(sys.argv[1]))
 table.run("new extreme Ana Ben Cy", "start red 5", "wait 3")
+if sys.argv[3] == "failing":
+    Store.write = Mock(side_effect=OSError)
 steps = iter(range(int(sys.argv[2])))
 
 def step(simulator):
@@ -32,11 +38,12 @@ table.run("play red hit2")
 """
 
 
-def test_a_kill_at_each_step_of_a_throw_holds_the_rest_and_throws_nothing(make_table, home):
+@pytest.mark.parametrize("disk", ["working", "failing"])
+def test_a_kill_at_each_step_of_a_throw_holds_the_rest_and_throws_nothing(make_table, home, disk):
     held = []
     for step in count():
         journal = home / f"{step}.sqlite"
-        command = [sys.executable, "-c", KILLED_AT_A_STEP, journal, str(step)]
+        command = [sys.executable, "-c", KILLED_AT_A_STEP, journal, str(step), disk]
         done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True)
         if done.returncode == 0:
             break

@@ -228,3 +228,12 @@ def test_history_with_no_daemon_warns_of_damage_and_changes_nothing(make_table, 
     assert "damaged" in data["warnings"][0]
     assert [game["damaged"] for game in data["games"]] == [False, True]
     assert played.read_bytes() == damaged
+
+
+def test_damage_found_in_play_loses_nothing_that_is_in_memory(make_table, played):
+    table = make_table(journal=played)
+    played.write_bytes(played.read_bytes().replace(b"count Ben 60", b"count Ben 00"))
+    overwrite(played, 4 * 4096, b"\xff" * 4096)
+    table.station.table.journal.check().result()
+    table.close()
+    assert make_table(journal=played).hands["Ben"] == 60

@@ -7,6 +7,7 @@ import signal
 import sqlite3
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -132,32 +133,44 @@ def test_a_folder_on_a_disk_is_not_taken_for_ram(monkeypatch):
     assert "/proc" not in map(str, ram_log.ram_folders())
 
 
-def test_with_no_ram_log_the_motor_waits_for_the_write_and_the_reply_for_the_sync(
-    make_table, home, mocker
-):
-    mocker.patch.object(ram_log, "ram_folders", list)
-    table = make_table("machine.warning_ms = 0", journal=home / "journal.sqlite")
-    table.run("new casual Ana Ben", "wait 3")
-    steps, write = table.record("forward"), Store.write
+def test_with_no_ram_log_the_motor_waits_for_the_write(make_daemon, stall, in_background):
+    no_ram = "import launcher.journal.ram_log as r; r.ram_folders = list"
+    daemon = make_daemon(program=[sys.executable, "-c", no_ram + STALLING])
+    stall.touch()
+    firing = in_background(daemon.run, "fire --cards 2")
+    wait_until(lambda: daemon.state["busy"])
+    time.sleep(0.5)
+
+    assert daemon.state["sim"]["thrown"] == 0
+    stall.unlink()
+    assert firing.result()["state"]["sim"]["thrown"] == 2
+
+
+def test_a_command_is_synced_once_after_the_motor_and_before_the_reply(make_table, home, mocker):
+    table = make_table(journal=home / "journal.sqlite")
+    table.run("new casual Ana Ben")
+    steps = table.record("forward")
     mocker.patch("os.fsync", lambda descriptor: steps.append("sync"))
-    mocker.patch.object(Store, "write", lambda *given: (steps.append("write"), write(*given)))
-
     table.run("hit Ana")
-
-    assert (steps[0], steps[1][1], steps[-1], steps.count("sync")) == (
-        "write",
-        "forward",
-        "sync",
-        1,
-    )
+    assert steps.index("sync") == len(steps) - 1 > 0
 
 
-def test_the_loop_never_uses_the_disk(make_table, home, mocker):
-    path = home / "journal.sqlite"
-    with closing(make_table(journal=path)) as table:
-        table.run("new casual Ana Ben", "sim tray 1", "hit Ana")
-        table.run(*(f"count Ben {cards}" for cards in range(1, 40)))
-    table, threads = make_table(journal=path), set()
+@pytest.mark.parametrize(
+    "detour", [[], ["restart"], ["new casual Cy Dee", "restart", "undo"]], ids=str
+)
+def test_cards_held_long_ago_are_credited_and_the_loop_never_uses_the_disk(
+    make_table, home, mocker, detour
+):
+    path, threads = home / "journal.sqlite", set()
+    table = make_table(journal=path)
+    table.run("new casual Ana Ben", "sim tray 1", "hit Ana")
+    table.run(*(f"count Ben {cards}" for cards in range(1, 40)))
+    for step in detour:
+        if step == "restart":
+            table.close()
+            table = make_table(journal=path)
+        else:
+            table.run(step)
     for name in ("write", "sync", "_fetch"):
 
         def noting(*given, method=getattr(Store, name)):  # noqa: B008
@@ -166,7 +179,7 @@ def test_the_loop_never_uses_the_disk(make_table, home, mocker):
 
         mocker.patch.object(Store, name, noting)
 
-    table.run("new casual Cy Dee", "undo", "sim tray 9", "resume", *["undo"] * 39)
+    table.run("sim tray 9", "resume", *["undo"] * 39)
 
     assert table.hands == {"Ana": 9, "Ben": 7}
     table.run("undo")
@@ -185,6 +198,7 @@ def test_a_backlog_is_written_with_no_further_command(daemon, home, ram_folder, 
             resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (0, UNLIMITED))
         result = daemon.run("out Ana", "score Ben 40")
         assert "not being saved" in result["state"]["warnings"][0]
+        time.sleep(0.2)  # so that the first retry fails too
         resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (UNLIMITED, UNLIMITED))
 
     if ending == "in time":
