@@ -160,6 +160,9 @@ uint16_t board_inputs(void)
 
 void board_set_motor(motor_pins_t pins)
 {
+    // Enable falls first and rises last: half of a brake would drive the motor.
+    if (!pins.enable)
+        WRITE(PIN_ENABLE, false);
     WRITE(PIN_FORWARD, pins.forward);
     WRITE(PIN_REVERSE, pins.reverse);
     WRITE(PIN_ENABLE, pins.enable);

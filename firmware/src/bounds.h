@@ -5,6 +5,11 @@
 #define LONGEST_RUN_MS 3000
 #define SHORTEST_PAUSE_MS 30
 
+// A brake keeps the cut-off's input high for all but the end of the pause. After so short a reset
+// it trips sooner, so a run and its brake together have a lower limit.
+#define CUTOFF_RESET_MS 10
+#define LONGEST_BRAKED_RUN_MS 2800
+
 #define HIGHEST_DUTY_PERCENT 75
 #define LONGEST_BURST_S 60
 

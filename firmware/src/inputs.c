@@ -6,17 +6,26 @@
 #define LID (1U << INPUT_LID)
 #define SENSOR (1U << INPUT_SENSOR)
 #define ALL_BUTTONS ((1U << BUTTONS) - 1)
+// A card that the roller's momentum carries out follows the last one closely.
+#define CLOSE_CARDS_STEADY_MS 2
 
 static uint16_t latest = (1U << INPUTS) - 1, steady = (1U << INPUTS) - 1;
 static uint8_t differed_ms[INPUTS];
 static uint16_t ignored_buttons;
 static bool lid_seen_closed;
 
-static void debounce(void)
+static uint8_t beam_steady_ms(bool feeding)
+{
+    if (feeding || !inputs_beam_broken())
+        return settings.sensor_steady_ms;
+    return clamp(settings.sensor_steady_ms, 1, CLOSE_CARDS_STEADY_MS);
+}
+
+static void debounce(bool feeding)
 {
     uint16_t bit = 1;
     for (uint8_t input = 0; input < INPUTS; input++, bit <<= 1) {
-        uint8_t needed_ms = bit == SENSOR ? settings.sensor_steady_ms : settings.debounce_ms;
+        uint8_t needed_ms = bit == SENSOR ? beam_steady_ms(feeding) : settings.debounce_ms;
         if (!((latest ^ steady) & bit)) {
             differed_ms[input] = 0;
         } else if (differed_ms[input]++ >= needed_ms) {
@@ -26,12 +35,12 @@ static void debounce(void)
     }
 }
 
-void inputs_tick(void)
+void inputs_tick(bool feeding)
 {
     bool was_settled = latest == steady;
     latest = board_inputs();
     if (!was_settled || latest != steady)
-        debounce();
+        debounce(feeding);
     ignored_buttons &= ~(steady & latest);
     lid_seen_closed |= !(steady & LID);
 }

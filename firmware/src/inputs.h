@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-void inputs_tick(void);
+void inputs_tick(bool feeding);
 
 // A bit for each button that is down.
 uint16_t inputs_buttons(void);

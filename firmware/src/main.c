@@ -12,7 +12,7 @@ int main(void)
     for (;;) {
         board_await_tick();
         host_listen();
-        inputs_tick();
+        inputs_tick(thrower_is_feeding());
 
         bool lid_tripped = inputs_lid_tripped();
         if (lid_tripped)
@@ -21,12 +21,12 @@ int main(void)
             thrower_cut(OUTCOME_HOST_QUIET);
             inputs_ignore_held_buttons(); // a press that nobody heard is not saved up
         }
-        direction_t wanted = thrower_tick();
+        drive_t wanted = thrower_tick();
         // The thrower stops when it is cut, but the motor's stopping does not rest on that.
-        motor_tick(lid_tripped || host_is_quiet() ? MOTOR_STILL : wanted);
+        motor_tick(lid_tripped || host_is_quiet() ? MOTOR_OFF : wanted);
 
         board_set_servo(inputs_lid_open() ? 0 : host_servo_us());
-        board_set_buzzer(host_buzzer());
+        board_set_buzzer(host_buzzer() || thrower_is_warning());
         host_report();
     }
 }

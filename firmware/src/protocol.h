@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-#define PROTOCOL_VERSION 1
+#define PROTOCOL_VERSION 2
 #define BAUD 115200
 #define PACKED __attribute__((packed))
 
@@ -23,8 +23,8 @@ enum {
 typedef struct PACKED {
     uint8_t wiring, has_lid, has_sensor, sensor_blocked_high;
     uint8_t debounce_ms, sensor_steady_ms;
-    uint8_t retries, duty_percent, duty_burst_s;
-    uint16_t card_ms, stall_ms, pause_ms, reverse_ms, max_run_ms, press_ms, toy_ms;
+    uint8_t retries, duty_percent, duty_burst_s, most_toy_cards;
+    uint16_t card_ms, stall_ms, pause_ms, reverse_ms, max_run_ms, press_ms, toy_ms, warning_ms;
 } settings_t;
 
 // The same in every version, so that any host can tell what it has met.

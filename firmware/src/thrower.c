@@ -4,9 +4,10 @@
 #include "inputs.h"
 #include "settings.h"
 
-// A card that still breaks the beam this long after the motor stopped is not in flight.
+// A card that still breaks the beam this long after the motor stopped, or card_ms after if that
+// is longer, is not in flight.
 #define CARD_CLEARS_MS 100
-// However many cards the toy throws, the wait for it ends after this many times toy_ms.
+// The wait for the toy ends after this many times toy_ms, plus the time for its largest hit.
 #define TOY_PATIENCE 5
 
 typedef enum {
@@ -22,7 +23,7 @@ typedef enum {
 
 static struct throw_state {
     phase_t phase;
-    uint16_t phase_ms, since_card_ms;
+    uint32_t phase_ms, since_card_ms;
     uint16_t cards, counted;
     uint8_t slips; // runs that ended for want of a card, since the last card
     bool slipped, beam_was_broken;
@@ -96,7 +97,7 @@ static void let_cards_land(void)
 {
     if (throw.phase_ms <= settings.pause_ms)
         return;
-    if (inputs_beam_broken() && throw.phase_ms < CARD_CLEARS_MS)
+    if (inputs_beam_broken() && (throw.phase_ms < CARD_CLEARS_MS || throw.phase_ms < settings.card_ms))
         return;
     if (settings.wiring == WIRING_H_BRIDGE && settings.reverse_ms && !throw.cut_by)
         enter(PULLING_BACK);
@@ -125,8 +126,11 @@ static void press(void)
 // The toy runs its own motor, so no cut can end this wait: its cards still count.
 static void watch_toy(void)
 {
-    bool lull = !throw.counted || throw.since_card_ms >= settings.stall_ms;
-    if (throw.phase_ms < settings.toy_ms * (lull ? 1 : TOY_PATIENCE))
+    bool early = throw.phase_ms < settings.toy_ms || throw.phase_ms < settings.card_ms * 3 / 2;
+    bool cards_coming = throw.counted && throw.since_card_ms < settings.stall_ms;
+    uint32_t longest_ms =
+        TOY_PATIENCE * settings.toy_ms + (uint32_t)settings.most_toy_cards * settings.card_ms;
+    if ((early || cards_coming) && throw.phase_ms < longest_ms)
         return;
     if (inputs_beam_broken())
         finish_with_stuck_card();
@@ -163,10 +167,10 @@ void thrower_forget(void)
     throw = (struct throw_state){.phase = IDLE, .outcome = OUTCOME_DONE};
 }
 
-direction_t thrower_tick(void)
+drive_t thrower_tick(void)
 {
     if (throw.phase == IDLE)
-        return MOTOR_STILL;
+        return MOTOR_OFF;
     throw.phase_ms++;
     throw.since_card_ms++;
     watch_beam();
@@ -180,9 +184,21 @@ direction_t thrower_tick(void)
     case PRESSING:     press(); break;
     case WATCHING_TOY: watch_toy(); break;
     }
+    if (throw.cut_by || throw.phase == IDLE)
+        return MOTOR_OFF;
     if (throw.phase == FEEDING || throw.phase == PRESSING)
         return MOTOR_FORWARD;
-    return throw.phase == PULLING_BACK ? MOTOR_REVERSE : MOTOR_STILL;
+    return throw.phase == PULLING_BACK ? MOTOR_REVERSE : MOTOR_BRAKE;
+}
+
+bool thrower_is_feeding(void)
+{
+    return throw.phase == FEEDING;
+}
+
+bool thrower_is_warning(void)
+{
+    return throw.phase == RESTING && motor_rest_ends_within(settings.warning_ms);
 }
 
 uint8_t thrower_outcome(void)

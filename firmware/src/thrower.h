@@ -15,7 +15,12 @@ void thrower_cut(uint8_t outcome);
 void thrower_forget(void);
 
 // Once a millisecond. Returns what the motor should do.
-direction_t thrower_tick(void);
+drive_t thrower_tick(void);
+
+bool thrower_is_feeding(void);
+
+// Whether the buzzer should sound, because the motor is about to start again after a duty rest.
+bool thrower_is_warning(void);
 
 uint8_t thrower_outcome(void);
 uint16_t thrower_counted(void);

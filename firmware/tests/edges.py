@@ -4,6 +4,17 @@ from firmware.sim.chip import CYCLES_PER_MS
 
 
 def runs_ms(chip, name="forward"):
+    """Like `high_ms`, but a direction's time ends where a brake begins."""
+    other = {"forward": "reverse", "reverse": "forward"}.get(name)
+    others = [change.cycle / CYCLES_PER_MS for change in chip.changes if change.name == other]
+    runs = []
+    for start, end in high_ms(chip, name):
+        if sum(time < start for time in others) % 2 == 0:
+            runs.append((start, min([end, *(time for time in others if time > start)])))
+    return [(start, end) for start, end in runs if end - start > 0.01]
+
+
+def high_ms(chip, name):
     """The start and end of each finished time that the pin was high."""
     times = [change.cycle / CYCLES_PER_MS for change in chip.changes if change.name == name]
     return list(zip(times[::2], times[1::2], strict=False))

@@ -5,9 +5,9 @@ from itertools import pairwise
 import pytest
 
 from firmware.sim.chip import PINS
-from firmware.tests.edges import motor_on, runs_ms
+from firmware.tests.edges import high_ms, motor_on, runs_ms
 from launcher.backends.serial.messages import Outcome
-from launcher.config.settings import LONGEST_RUN_MS
+from launcher.config.settings import CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS, LONGEST_RUN_MS
 
 GREEDY = {
     "max_run_ms": 60_000,
@@ -34,6 +34,15 @@ def test_the_longest_run_the_pause_and_the_retries_are_bounded(make_wire):
     assert all(30 <= pause < 35 for pause in pauses_ms(runs))
 
 
+def test_a_run_and_its_brake_stay_within_what_the_cutoff_passes(make_wire):
+    wire = make_wire(**GREEDY | {"reverse_ms": 50})
+    wire.throw(1)
+    wire.keep_talking(6000)
+    enabled = high_ms(wire.chip, "enable")
+    assert -2 < max(end - start for start, end in enabled) - LONGEST_BRAKED_RUN_MS <= 0
+    assert min(pauses_ms(enabled)) >= CUTOFF_RESET_MS
+
+
 def test_the_longest_run_ends_a_pull_back_too(make_wire):
     wire = make_wire(max_run_ms=200, reverse_ms=500, retries=0)
     wire.throw(1)
@@ -53,7 +62,7 @@ def test_the_duty_limit_is_bounded(make_wire):
 
 
 def test_a_new_session_gives_no_fresh_budget(make_wire):
-    wire = make_wire(max_run_ms=3000, stall_ms=3000, duty_burst_s=4, duty_percent=50)
+    wire = make_wire(max_run_ms=3000, stall_ms=3000, reverse_ms=0, duty_burst_s=4)
     wire.throw(1)
     wire.keep_talking(2500)
     wire.set_up(session=7)
@@ -65,7 +74,8 @@ def test_a_new_session_gives_no_fresh_budget(make_wire):
     assert motor_on(wire.chip)
 
 
-def test_new_sessions_in_quick_succession_still_leave_the_pause(wire):
+def test_new_sessions_in_quick_succession_still_leave_the_pause(make_wire):
+    wire = make_wire(reverse_ms=0)
     for session in range(1, 40):
         wire.set_up(session)
         wire.orders = wire.orders._replace(session=session, throw_number=0)
@@ -103,9 +113,9 @@ def test_the_servos_pulse_is_bounded(wire, asked_us, given_us):
 def test_a_sensor_that_never_rests_cannot_keep_the_wait_for_the_toy_going(make_wire):
     wire = make_wire('machine.wiring = "button"', toy_ms=200)
     wire.throw(1)
-    for flap in range(32):
+    for flap in range(38):
         wire.chip.ground(PINS["sensor"], flap % 2 == 0)
         wire.keep_talking(40)
-        if flap == 25:
+        if flap == 10:
             assert wire.status.outcome is Outcome.THROWING
     assert wire.status.outcome is not Outcome.THROWING

@@ -42,8 +42,8 @@ def test_it_waits_out_a_slow_bootloader_and_writes_nothing_to_it(make_bench):
 
 
 def test_another_version_is_named(make_bench, monkeypatch):
-    monkeypatch.setattr(messages, "VERSION", 2)
-    with pytest.raises(HardwareError, match=r"version 1 of the protocol.*version 2.*flash PORT="):
+    monkeypatch.setattr(messages, "VERSION", 3)
+    with pytest.raises(HardwareError, match=r"version 2 of the protocol.*version 3.*flash PORT="):
         make_bench()
 
 

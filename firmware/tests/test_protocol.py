@@ -82,7 +82,7 @@ def test_random_bytes_never_start_the_motor(make_wire, set_up):
     wire, chance = make_wire(set_up=set_up), Random(1)
     wire.send(chance.randbytes(50_000))
     for _ in range(1000):  # these pass the CRC, and many are of a message's type and length
-        length = chance.choice([12, 28, chance.randrange(32)])
+        length = chance.choice([12, 31, chance.randrange(32)])
         wire.send(frame(bytes([chance.randrange(5)]) + chance.randbytes(length)))
     assert (wire.chip.changes, wire.chip.servo_us) == ([], 0)
 

@@ -1,17 +1,21 @@
 """The firmware throws as the GPIO rig does: each situation is played to both."""
 
 import asyncio
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import pairwise
+from random import Random
 
 import pytest
 
 from firmware.sim.chip import CYCLES_PER_MS
-from firmware.tests.edges import motor_on, runs_ms
+from firmware.tests.edges import high_ms, motor_on, runs_ms
+from launcher.errors import ConfigError
 from launcher.machine.rig import Fault
-from tests.support.table import TableUnderTest
+from tests.support.random_settings import draw_config
+from tests.support.table import TableUnderTest, settings_from
 
 MOSFET, BUTTON = 'machine.wiring = "mosfet"', 'machine.wiring = "button"'
+SLOW, LONG_FILTER = "motor.card_ms = 600\nmotor.stall_ms = 900\n", "inputs.sensor_steady_ms = 10\n"
 SITUATIONS = {  # config, the state of the shooter, cards asked for; the fault, cards counted
     "one card": ("", {}, 1, None, 1),
     "more than one run holds": ("", {}, 20, None, 20),
@@ -23,6 +27,10 @@ SITUATIONS = {  # config, the state of the shooter, cards asked for; the fault, 
     "a jam": ("motor.retries = 1", {"jammed": True}, 1, Fault.NO_CARDS, 0),
     "a card sticks out": ("", {"will_stick": True}, 2, Fault.CARD_IN_SLOT, 3),
     "an extra card": ("sim.extra_chance = 1", {}, 2, None, 3),
+    "a slow extra card": (f"{SLOW}sim.extra_chance = 1", {}, 1, None, 2),
+    "quick cards, a long filter": (f"{LONG_FILTER}motor.card_ms = 30", {}, 2, None, 2),
+    "a slow toy": (f"{SLOW}motor.toy_ms = 200\n{BUTTON}", {}, 1, None, 2),
+    "the toy's extra card": (f"{LONG_FILTER}sim.extra_chance = 1\n{BUTTON}", {}, 1, None, 3),
     "slips": ("sim.slip_chance = 0.3\nsim.seed = 3", {}, 6, None, 6),
     "the toy's button": (BUTTON, {}, 1, None, 2),
     "the toy's button, and a card sticks": (BUTTON, {"will_stick": True}, 1, Fault.CARD_IN_SLOT, 3),
@@ -48,7 +56,9 @@ def test_a_throw_goes_as_it_does_on_gpio(make_bench, situation):
     gpio_fault, gpio_edges = throw_on_gpio(config, shooter, cards)
     edges = [change for change in bench.chip.changes if change.name != "enable"]
     assert gpio_fault == fault
-    assert [(name, high) for _, name, high in edges] == [edge[1:] for edge in gpio_edges]
+    for pin in ("forward", "reverse"):
+        levels = [high for _, name, high in edges if name == pin]
+        assert levels == [high for _, name, high in gpio_edges if name == pin]
     gaps_ms = gaps([edge.cycle / CYCLES_PER_MS for edge in edges])
     assert gaps_ms == pytest.approx(gaps([edge[0] for edge in gpio_edges]), abs=4)
 
@@ -57,10 +67,48 @@ def gaps(times):
     return [later - earlier for earlier, later in pairwise(times)]
 
 
-def test_enable_is_high_for_each_run_of_an_h_bridge(bench):
+def test_enable_is_high_for_each_run_of_an_h_bridge_and_its_brake(bench):
     bench.throw(1)
     runs = runs_ms(bench.chip, "forward") + runs_ms(bench.chip, "reverse")
-    assert runs_ms(bench.chip, "enable") == [pytest.approx(run, abs=0.01) for run in runs]
+    braked = [pytest.approx((start, end + 30), abs=0.3) for start, end in runs]
+    assert high_ms(bench.chip, "enable") == braked
+    assert [change.name for change in bench.chip.changes[-3:]] == ["enable", "forward", "reverse"]
+    assert bench.sim.shooter.rotor.peak_current < 1.2
+
+
+@pytest.mark.parametrize("cut_ms", [115, 175, 205])  # the brake, the pull-back and its brake
+def test_a_cut_lowers_every_pin_and_the_next_throw_brakes_first(bench, cut_ms):
+    throwing = bench.begin(1)
+    bench.wait(cut_ms / 1000)
+    assert bench.chip.is_high("reverse")
+    bench.rig.cut()
+    bench.wait(0.005)
+    assert not motor_on(bench.chip)
+    bench.finish(throwing)
+    assert bench.throw(1) is None
+    assert bench.sim.shooter.rotor.peak_current < 1.2
+
+
+def test_the_buzzer_warns_as_a_duty_rest_ends(make_bench):
+    bench = make_bench("motor.duty_burst_s = 4\nmotor.max_run_ms = 3000")
+    assert bench.throw(30) is None
+    _, (start, _) = runs_ms(bench.chip)
+    assert high_ms(bench.chip, "buzzer") == [pytest.approx((start - 250, start), abs=3)]
+
+
+@pytest.mark.parametrize("wiring", ["h-bridge", "mosfet", "button"])
+@pytest.mark.parametrize("seed", range(5))
+def test_every_card_is_counted_whatever_the_settings(make_bench, wiring, seed):
+    chance = Random(f"{wiring} {seed}")
+    while True:
+        config = f'{draw_config(chance, "motor", "inputs", "sim")}machine.wiring = "{wiring}"'
+        with suppress(ConfigError):
+            settings_from(config)
+            break
+    bench = make_bench(config)
+    assert bench.throw(2) in (None, Fault.NO_CARDS)
+    bench.wait(1)
+    assert bench.counted == bench.sim.thrown
 
 
 def test_a_mosfet_uses_the_forward_pin_alone(make_bench):

@@ -23,3 +23,10 @@ def test_its_values_are_the_drawn_ones() -> None:
     parts = {row["ref"]: row["part"] for row in ROWS}
     drawn = [*netlist.values().items(), *VALUE.findall(DIAGRAMS)]
     assert [(ref, value) for ref, value in drawn if not parts[ref].startswith(value)] == []
+
+
+def test_the_motors_supply_and_drivers_allow_the_same_stall_current() -> None:
+    rows = {row["ref"]: row for row in ROWS}
+    [supply_a] = re.findall(r"([\d.]+) A", rows["PS1"]["part"])
+    for ref in ("PS1", "U2", "Q1"):
+        assert f"stall current is under {supply_a} a" in rows[ref]["measure"].lower()

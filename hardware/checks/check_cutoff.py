@@ -5,7 +5,7 @@ import pytest
 from checks.repository import STALE, committed, firmware_numbers
 from cutoff import report, schematic
 from cutoff.simulate import OFF_V, STEP_S
-from launcher.config.settings import LONGEST_RUN_MS, Motor
+from launcher.config.settings import CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS, LONGEST_RUN_MS, Motor
 
 LONGEST_RUN_S = LONGEST_RUN_MS / 1000
 
@@ -18,6 +18,8 @@ def timing() -> report.Timing:
 def test_the_firmware_has_the_simulated_limits() -> None:
     assert firmware_numbers("bounds.h", "LONGEST_RUN_MS") == [LONGEST_RUN_MS]
     assert firmware_numbers("bounds.h", "SHORTEST_PAUSE_MS")[0] >= report.SHORTEST_GAP_MS
+    assert firmware_numbers("bounds.h", "LONGEST_BRAKED_RUN_MS") == [LONGEST_BRAKED_RUN_MS]
+    assert firmware_numbers("bounds.h", "CUTOFF_RESET_MS") == [CUTOFF_RESET_MS]
 
 
 @pytest.mark.parametrize(
@@ -35,6 +37,7 @@ def test_the_longest_runs_pass_back_to_back(timing: report.Timing) -> None:
 
 def test_a_run_may_end_a_tenth_late(timing: report.Timing) -> None:
     assert timing.earliest_cut_s >= 1.1 * LONGEST_RUN_S
+    assert timing.earliest_cut_after_brake_s >= 1.1 * LONGEST_BRAKED_RUN_MS / 1000
 
 
 def test_a_stuck_signal_is_cut_within_twice_the_longest_run(timing: report.Timing) -> None:

@@ -20,6 +20,9 @@ from rules.odds import DEFAULT_WEIGHTS
 from rules.wording import ENGLISH, languages
 
 LONGEST_RUN_MS = 3000  # the cut-off circuit and the firmware are built around this
+# A brake keeps the cut-off's input high for all but the end of the pause. After so short a reset
+# it trips sooner, so a run and its brake together have a lower limit.
+CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS = 10, 2800
 CHANCE = number(0, 1)
 
 
@@ -74,7 +77,9 @@ class Motor:
     card_ms: int = setting(100, whole(30, 1000), "The time that one card takes to feed.")
     stall_ms: int = setting(500, whole(50, 2000), "A run with no card for this long has slipped.")
     retries: int = setting(2, whole(0, 5), "Tries after a slip, before the fault no-cards.")
-    pause_ms: int = setting(40, whole(30, 500), "Standstill between two runs.")
+    pause_ms: int = setting(
+        40, whole(30, 500), "The wait between two runs. A motor that pulls back brakes in it."
+    )
     reverse_ms: int = setting(50, whole(0, 500), "The run backwards that pulls the next card in.")
     max_run_ms: int = setting(2000, whole(200, LONGEST_RUN_MS), "The longest single run.")
     duty_percent: int = setting(50, whole(5, 75), "The share of the time that it may run.")
@@ -93,7 +98,9 @@ class Inputs:
     rearm_ms: int = setting(
         400, whole(0, 3000), "A button must have been left alone this long to count again."
     )
-    sensor_steady_ms: int = setting(2, whole(1, 10), "The beam must be steady this long.")
+    sensor_steady_ms: int = setting(
+        2, whole(1, 10), "The beam must be steady this long, or a twelfth of card_ms if less."
+    )
     sensor_blocked: str = setting(
         "low", choice("low", "high"), "The sensor's level while a card breaks the beam."
     )
@@ -195,6 +202,14 @@ class Settings:
     @property
     def toy_picks_count(self) -> bool:
         return self.machine.wiring == "button"
+
+    @property
+    def buzzer_warning_ms(self) -> int:
+        return self.machine.warning_ms if self.pins.buzzer else 0
+
+    @property
+    def most_cards_in_a_hit(self) -> int:
+        return max(cards for cards, weight in self.odds.items() if weight)
 
     def pins_in_use(self) -> list[tuple[str, int]]:
         """Each pin that this build uses, with its key."""

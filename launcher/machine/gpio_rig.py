@@ -17,7 +17,7 @@ from launcher.machine.thrower import Thrower
 
 
 class GpioRig:
-    """Takes over `factory`, and closes it last.
+    """A `Rig` on the pins of a gpiozero `factory`, which it takes over and closes last.
 
     `deadman` makes the one line without which the motor cannot run: the H-bridge's enable, or
     else the only motor pin. Real backends pass one that something outside this process ends.
@@ -36,13 +36,13 @@ class GpioRig:
         self.description = description
         self._loop, self._factory = loop, factory
         self._listener: Listener | None = None
-        self._lid_tripped = False
+        self._lid_tripped = self._buzzing = self._warning = False
         pins = settings.pins
         line = partial(PinLine, factory=factory)
         with ExitStack() as self._parts:
             self._parts.callback(factory.close)
             self._motor = self._make_motor(settings, line, deadman or line)
-            self._thrower = Thrower(loop, settings, self._motor)
+            self._thrower = Thrower(loop, settings, self._motor, self._set_warning)
             servo = servo or partial(PinServo, factory=factory)
             self._servo: ServoSignal | None = self._own(servo(pins.servo)) if pins.servo else None
             self._buzzer: Line | None = self._own(line(pins.buzzer)) if pins.buzzer else None
@@ -77,14 +77,22 @@ class GpioRig:
             self._servo.set_pulse(pulse_us)
 
     def set_buzzer(self, on: bool) -> None:
-        if self._buzzer:
-            (self._buzzer.on if on else self._buzzer.off)()
+        self._buzzing = on
+        self._drive_buzzer()
 
     def close(self) -> None:
         try:
             self._motor.cut()
         finally:
             self._parts.close()
+
+    def _set_warning(self, on: bool) -> None:
+        self._warning = on
+        self._drive_buzzer()
+
+    def _drive_buzzer(self) -> None:
+        if self._buzzer:
+            (self._buzzer.on if self._buzzing or self._warning else self._buzzer.off)()
 
     def _own(self, part: Any) -> Any:
         return self._parts.enter_context(closing(part))
@@ -104,25 +112,29 @@ class GpioRig:
 
     def _make_inputs(self, settings: Settings) -> None:
         pins, inputs = settings.pins, settings.inputs
-        switch = partial(SteadyInput, self._loop, self._factory, steady_ms=inputs.debounce_ms)
+        switch = partial(
+            SteadyInput, self._loop, self._factory, steady_ms=lambda _: inputs.debounce_ms
+        )
         for button, pin in enumerate((pins.button, *pins.seats)):
             self._own(switch(pin, on_change=partial(self._on_button, button)))
         self._lid: SteadyInput | None = None
         if pins.lid:
             # High is open, so a broken wire reads as an open lid.
             self._lid = self._own(
-                switch(pins.lid, on_change=self._on_lid, active_high=True, at_once=self._trip)
+                switch(
+                    pins.lid, on_change=self._on_lid, active_high=True, at_once=self._cut_for_lid
+                )
             )
         if pins.sensor:
             beam = switch(
                 pins.sensor,
                 on_change=self._on_beam,
-                steady_ms=inputs.sensor_steady_ms,
+                steady_ms=self._thrower.beam_steady_ms,
                 active_high=inputs.sensor_blocked == "high",
             )
             self._thrower.beam_broken = self._own(beam).active
 
-    def _trip(self) -> None:
+    def _cut_for_lid(self) -> None:
         self._lid_tripped = True
         self.cut()
 

@@ -9,8 +9,9 @@ from gpiozero import Factory, InputDevice
 
 
 class SteadyInput:
-    """Filters on the pin library's own timestamps, so a busy loop loses no short pulse.
+    """A debounced input pin.
 
+    It filters on the pin library's own timestamps, so a busy loop loses no short pulse.
     gpiozero's `bounce_time` is of no use here: it can swallow a card and lose the last edge.
     """
 
@@ -20,15 +21,18 @@ class SteadyInput:
         factory: Factory,
         pin: int,
         *,
-        steady_ms: int,
+        steady_ms: Callable[[bool], int],
         on_change: Callable[[bool], None],
         active_high: bool = False,
         at_once: Callable[[], None] | None = None,
     ) -> None:
-        """`on_change` runs on the loop; `at_once` in the pin's thread, on a raw active edge."""
+        """`steady_ms` says how long the pin must stay active, or inactive, to count.
+
+        `on_change` runs on the loop; `at_once` in the pin's thread, on a raw active edge.
+        """
         self._loop, self._factory = loop, factory
         self._loop_thread = threading.get_ident()
-        self._steady_s, self._active_high = steady_ms / 1000, active_high
+        self._steady_ms, self._active_high = steady_ms, active_high
         self._on_change, self._at_once = on_change, at_once
         self._timer: asyncio.TimerHandle | None = None
         self._edge_ticks: Any = None
@@ -46,6 +50,10 @@ class SteadyInput:
         if self._timer:
             self._timer.cancel()
         self._device.close()
+
+    @property
+    def _steady_s(self) -> float:
+        return self._steady_ms(self._latest) / 1000
 
     def _on_edge(self, ticks: Any, level: int) -> None:
         active = bool(level) == self._active_high

@@ -17,20 +17,23 @@ log = logging.getLogger(__name__)
 
 
 class Observer(Protocol):
-    """What the machine tells. Both are called on the loop."""
+    """A receiver of the machine's news. Both methods are called on the loop."""
 
     def pressed(self, button: int) -> None: ...
     def machine_changed(self) -> None: ...
 
 
 class Machine:
-    """Its caller gives it one job at a time. Only `stop` may come from another thread."""
+    """The Launcher as the table sees it: it warns, aims, throws and reports button presses.
+
+    Its caller gives it one job at a time. Only `stop` may come from another thread.
+    """
 
     def __init__(
         self, loop: asyncio.AbstractEventLoop, settings: Settings, rig: Rig, last_angle_deg: float
     ) -> None:
         self._loop, self.rig = loop, rig
-        self._warning_s = settings.machine.warning_ms / 1000 if settings.pins.buzzer else 0.0
+        self._warning_s = settings.buzzer_warning_ms / 1000
         self._rearm_s = settings.inputs.rearm_ms / 1000
         self.can_rotate = settings.pins.servo is not None
         self.turntable = Turntable(loop, settings.turntable, self._set_servo, last_angle_deg)

@@ -2,13 +2,19 @@
 
 import asyncio
 import threading
+from contextlib import ExitStack
 
 from launcher.config import settings
+from launcher.config.settings import CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS
 from launcher.machine.outputs import Line
 
 
 class Motor:
-    """Never both ways at once, never longer than the longest run, and never after a cut."""
+    """The roller's DC motor, on an H-bridge's three lines or on `forward` alone.
+
+    No run is longer than `longest_run_s`, and after a `cut` every line stays low until `arm`.
+    An H-bridge brakes while all three of its lines are high, and coasts while `enable` is low.
+    """
 
     def __init__(
         self,
@@ -20,17 +26,22 @@ class Motor:
     ) -> None:
         self._loop, self._limits = loop, limits
         self._forward, self._reverse, self._enable = forward, reverse, enable
+        self.pulls_back = reverse is not None and limits.reverse_ms > 0
+        # The cut-off circuit times `enable`, so to it a run and its brake are one. It needs the
+        # end of each pause to start afresh.
+        self._brake_ms = limits.pause_ms - CUTOFF_RESET_MS if self.pulls_back else 0
+        self.longest_run_s = limits.max_run_ms / 1000
+        if self.pulls_back:
+            before_brake_s = (LONGEST_BRAKED_RUN_MS - self._brake_ms) / 1000
+            self.longest_run_s = min(self.longest_run_s, before_brake_s)
         self._lock = threading.Lock()  # a cut comes from other threads
-        self._high: list[Line] = []
-        self._closed = False
-        self._deadline: asyncio.TimerHandle | None = None
+        self._high: list[Line] = []  # they are lowered from last to first
+        self._timer: asyncio.TimerHandle | None = None
+        self._running = self._braking = self._closed = False
         self._budget_s = float(limits.duty_burst_s)
         self._since_s = loop.time()
         self.is_cut = False
-
-    @property
-    def can_reverse(self) -> bool:
-        return self._reverse is not None
+        self.needs_brake = False  # it may still be spinning, and its next run may be the other way
 
     def forward(self) -> None:
         self._run(self._forward)
@@ -39,15 +50,33 @@ class Motor:
         assert self._reverse
         self._run(self._reverse)
 
+    def brake(self) -> None:
+        """End the run. A motor that pulls back is braked, and any other coasts."""
+        if not self.needs_brake:
+            self.stop()
+        elif not self._braking:
+            with self._lock:
+                if not self.is_cut:
+                    # Enable rises last and falls first: with one direction high, it would drive.
+                    self._raise_lines(self._forward, self._reverse, self._enable)
+            self._end_phase()
+            self._braking = True
+            self._timer = self._loop.call_later(self._brake_ms / 1000, self._end_brake)
+
+    async def pause(self) -> None:
+        """End the run, and wait until another may begin, in either direction."""
+        self.brake()
+        await asyncio.sleep(self._brake_ms / 1000)
+        # Two waits, so that a brake which ends late leaves the cut-off its whole time.
+        await asyncio.sleep((self._limits.pause_ms - self._brake_ms) / 1000)
+
     def stop(self) -> None:
+        """Lower every line, and let the motor coast."""
         self._drop_lines()
-        self._account()
-        if self._deadline:
-            self._deadline.cancel()
-            self._deadline = None
+        self._end_phase()
 
     def cut(self) -> None:
-        """Safe from any thread."""
+        """Lower every line until `arm`. Safe from any thread."""
         self.is_cut = True
         self._drop_lines()
 
@@ -56,8 +85,8 @@ class Motor:
 
     def rest_needed_s(self) -> float:
         """How long to wait until the duty limit allows a whole run."""
-        self._account()
-        run_s = (self._limits.max_run_ms + self._limits.reverse_ms) / 1000
+        self._update_budget()
+        run_s = self.longest_run_s + self._limits.reverse_ms / 1000
         return max(0.0, run_s - self._budget_s) / self._recovery_rate
 
     def close(self) -> None:
@@ -74,23 +103,36 @@ class Motor:
         self.stop()
         with self._lock:
             if not self.is_cut:
-                self._high = [*filter(None, (self._enable, direction))]
-                for line in self._high:
-                    line.on()
-        self._deadline = self._loop.call_later(self._limits.max_run_ms / 1000, self.stop)
+                self.needs_brake = self.pulls_back
+                self._raise_lines(self._enable, direction)
+        self._running = True
+        self._timer = self._loop.call_later(self.longest_run_s, self.brake)
+
+    def _end_brake(self) -> None:
+        self.needs_brake = self.is_cut  # a cut ends the brake early
+        self.stop()
+
+    def _raise_lines(self, *lines: Line | None) -> None:
+        # A line that is already high is not written again: a lapsed lease may have lowered it.
+        was_high, self._high = self._high, [line for line in lines if line]
+        for line in self._high:
+            if line not in was_high:
+                line.on()
 
     def _drop_lines(self) -> None:
-        with self._lock:
-            lines, self._high = self._high, []
-            try:
-                for line in lines[1:]:
-                    line.off()
-            finally:  # either line alone stops an H-bridge, so try both
-                for line in lines[:1]:
-                    line.off()
+        with self._lock, ExitStack() as lowering:  # which tries every line, even if one fails
+            for line in self._high:
+                lowering.callback(line.off)
+            self._high = []
 
-    def _account(self) -> None:
+    def _end_phase(self) -> None:
+        self._update_budget()
+        self._running = self._braking = False
+        if self._timer:
+            self._timer.cancel()
+
+    def _update_budget(self) -> None:
         now_s = self._loop.time()
-        rate = -1 if self._deadline else self._recovery_rate
+        rate = -1 if self._running else self._recovery_rate
         budget_s = self._budget_s + rate * (now_s - self._since_s)
         self._budget_s, self._since_s = min(budget_s, self._limits.duty_burst_s), now_s

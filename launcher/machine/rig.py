@@ -20,7 +20,7 @@ class Fault(StrEnum):
 
 
 class Listener(Protocol):
-    """What a rig tells. Both are called on the loop."""
+    """A receiver of a rig's news. Both methods are called on the loop."""
 
     def button_changed(self, button: int, pressed: bool) -> None:
         """A debounced edge. Button 0 is the big one; seats count from 1."""
@@ -30,7 +30,7 @@ class Listener(Protocol):
 
 
 class Rig(Protocol):
-    """Everything but `cut` is called on the loop."""
+    """The motor, servo, buzzer and switches. Everything but `cut` is called on the loop."""
 
     @property
     def description(self) -> str:
@@ -48,7 +48,7 @@ class Rig(Protocol):
 
         `on_card` is called for each card that leaves, extra and stuck ones too. With no sensor
         it is called by the clock. With button wiring a throw is one press, whatever `cards` is.
-        After `cut` the answer is STOPPED.
+        After `cut` the answer is STOPPED. The rig itself sounds the buzzer as a duty rest ends.
         """
 
     def cut(self) -> None:

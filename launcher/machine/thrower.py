@@ -8,15 +8,36 @@ from launcher.config.settings import Settings
 from launcher.machine.motor import Motor
 from launcher.machine.rig import Fault
 
-# A card that still breaks the beam this long after the motor stopped is not in flight.
-CARD_CLEARS_S = 0.1
+# A card that still breaks the beam this long after the motor stopped, or `card_ms` after if that
+# is longer, is not in flight.
+CARD_CLEARS_MS = 100
+# A card breaks the beam for about a quarter of `card_ms`, and noise may split that in two or three.
+STEADY_SPANS_PER_CARD = 12
+# A card that the roller's momentum carries out follows the last one closely.
+CLOSE_CARDS_STEADY_MS = 2
+# The wait for the toy ends after this many times `toy_ms`, plus the time for its largest hit.
+TOY_PATIENCE = 5
 
 
 class Thrower:
-    """A card counts when the beam breaks and clears again, or when it stays broken."""
+    """The steps of a throw: rest, feed, brake, pull back and brake again.
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, settings: Settings, motor: Motor) -> None:
+    A card counts when the beam breaks and clears again, or when it stays broken.
+    """
+
+    def __init__(
+        self,
+        loop: asyncio.AbstractEventLoop,
+        settings: Settings,
+        motor: Motor,
+        set_warning: Callable[[bool], None],
+    ) -> None:
         self._loop, self._motor, self._timing = loop, motor, settings.motor
+        self._set_warning, self._warning_s = set_warning, settings.buzzer_warning_ms / 1000
+        self._most_toy_cards = settings.most_cards_in_a_hit
+        self._steady_ms = min(
+            settings.inputs.sensor_steady_ms, settings.motor.card_ms // STEADY_SPANS_PER_CARD
+        )
         self._has_sensor = settings.pins.sensor is not None
         self._presses_toy = settings.toy_picks_count
         self._news = asyncio.Event()
@@ -29,6 +50,12 @@ class Thrower:
     @property
     def busy(self) -> bool:
         return self._on_card is not None
+
+    def beam_steady_ms(self, broken: bool) -> int:
+        """How long the beam must stay broken, or clear, to be believed."""
+        if broken or (self._feeding and not self._motor.is_cut):
+            return self._steady_ms
+        return min(self._steady_ms, CLOSE_CARDS_STEADY_MS)
 
     def beam_changed(self, broken: bool) -> None:
         self.beam_broken = broken
@@ -70,14 +97,24 @@ class Thrower:
 
     async def _rest(self) -> None:
         self._ignoring_beam = True  # no card passes a motor that is still
-        await self._sleep_unless_cut(self._motor.rest_needed_s())
+        if self._motor.needs_brake:  # the last throw was cut
+            await self._motor.pause()
+        rest_s = self._motor.rest_needed_s()
+        warning_s = min(rest_s, self._warning_s)
+        await self._sleep_unless_cut(rest_s - warning_s)
+        if warning_s and not self._motor.is_cut:  # by now it may look as if it had finished
+            self._set_warning(True)
+            try:
+                await self._sleep_unless_cut(warning_s)
+            finally:
+                self._set_warning(False)
         self._ignoring_beam = False
 
     async def _run_forward(self) -> bool:
         """One run of the motor. Return whether it ended for want of a card."""
         timing, started_s = self._timing, self._loop.time()
         # The run ends between two cards, while another could still stall within the limit.
-        self._run_ends_s = started_s + (timing.max_run_ms - timing.stall_ms) / 1000
+        self._run_ends_s = started_s + self._motor.longest_run_s - timing.stall_ms / 1000
         self._feeding = True
         self._motor.forward()
         patience_s = (timing.stall_ms if self._has_sensor else timing.card_ms) / 1000
@@ -91,7 +128,6 @@ class Thrower:
                 deadline_s += patience_s
             elif self._to_throw < before:
                 deadline_s = self._loop.time() + patience_s
-        self._motor.stop()
         slipped, self._feeding = self._feeding, False
         return slipped
 
@@ -101,7 +137,7 @@ class Thrower:
         self._to_throw -= 1
         if self._feeding and (self._to_throw <= 0 or self._loop.time() >= self._run_ends_s):
             self._feeding = False
-            self._motor.stop()  # before anything slower, such as the journal
+            self._motor.brake()  # before anything slower, such as the journal
         self._on_card()
 
     def _stuck_card(self) -> Fault:
@@ -109,19 +145,18 @@ class Thrower:
         return Fault.CARD_IN_SLOT
 
     async def _let_cards_land(self) -> None:
-        deadline_s = self._loop.time() + CARD_CLEARS_S
-        await asyncio.sleep(self._timing.pause_ms / 1000)
+        deadline_s = self._loop.time() + max(CARD_CLEARS_MS, self._timing.card_ms) / 1000
+        await self._motor.pause()
         while self.beam_broken and await self._news_by(deadline_s):
             pass
 
     async def _pull_back(self) -> None:
-        if not self._motor.can_reverse or not self._timing.reverse_ms or self._motor.is_cut:
+        if not self._motor.pulls_back or self._motor.is_cut:
             return
         self._ignoring_beam = True  # if it clears now, that is a card going back in
         self._motor.reverse()
         await self._sleep_unless_cut(self._timing.reverse_ms / 1000)
-        self._motor.stop()
-        await asyncio.sleep(self._timing.pause_ms / 1000)
+        await self._motor.pause()
         self._ignoring_beam = False
 
     async def _press_toy(self) -> Fault | None:
@@ -132,10 +167,12 @@ class Thrower:
         await self._sleep_unless_cut(self._timing.press_ms / 1000)
         self._motor.stop()
         # The toy runs its own motor, so no cut can end this wait: its cards still count.
-        deadline_s = self._loop.time() + self._timing.toy_ms / 1000
-        last_s = deadline_s + 4 * self._timing.toy_ms / 1000
+        timing, released_s = self._timing, self._loop.time()
+        deadline_s = released_s + max(timing.toy_ms, 1.5 * timing.card_ms) / 1000
+        longest_ms = TOY_PATIENCE * timing.toy_ms + self._most_toy_cards * timing.card_ms
+        last_s = released_s + longest_ms / 1000
         while await self._news_by(min(deadline_s, last_s)):
-            deadline_s = max(deadline_s, self._loop.time() + self._timing.stall_ms / 1000)
+            deadline_s = max(deadline_s, self._loop.time() + timing.stall_ms / 1000)
         return self._stuck_card() if self.beam_broken else None
 
     async def _sleep_unless_cut(self, seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""Turning to a table angle, gently, and knowing when it is there."""
+"""Rotating to a table angle, gently, and knowing when it is there."""
 
 import asyncio
 import math
@@ -12,7 +12,10 @@ HOLD_S = 0.5  # pulses go on this long at rest, and then end so that the servo d
 
 
 class Turntable:
-    """Moves in steps of fixed length, so a late loop makes it slower and never rougher."""
+    """The servo and gears that aim the toy.
+
+    It moves in steps of fixed length, so a late loop makes it slower and never rougher.
+    """
 
     def __init__(
         self,
@@ -70,8 +73,8 @@ class Turntable:
         reach_deg, angle_deg = self._build.reach_deg, angle_deg % CIRCLE_DEG
         if angle_deg > reach_deg:
             return min(0.0, reach_deg, key=lambda end_deg: degrees_apart(end_deg, angle_deg))
-        turns = range(int((reach_deg - angle_deg) // CIRCLE_DEG) + 1)
-        positions = (angle_deg + CIRCLE_DEG * turn for turn in turns)
+        laps = range(int((reach_deg - angle_deg) // CIRCLE_DEG) + 1)
+        positions = (angle_deg + CIRCLE_DEG * lap for lap in laps)
         return min(positions, key=lambda position: abs(position - self._angle_deg))
 
     def _step(self) -> None:

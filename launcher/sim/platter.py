@@ -9,7 +9,7 @@ from launcher.sim.pins import WiredPin
 
 
 class Platter:
-    """With no pulses it stays where it is."""
+    """The simulated turntable. With no pulses it stays where it is."""
 
     def __init__(
         self,

@@ -7,6 +7,7 @@ from random import Random
 from launcher.config.settings import Settings
 from launcher.limits import TRAYFUL_CARDS
 from launcher.sim.pins import WiredFactory
+from launcher.sim.rotor import Drive, Rotor
 from rules.effects import Hit
 from rules.odds import Odds
 
@@ -16,7 +17,7 @@ OVERRUN_S = 0.006  # from the motor stopping to the card that its momentum carri
 
 
 class Shooter:
-    """Cards leave while the motor runs forward. `on_card` is told as each breaks the beam."""
+    """The simulated toy. It throws while driven forward, and tells `on_card` of each card."""
 
     def __init__(
         self,
@@ -35,6 +36,7 @@ class Shooter:
         self._enable = factory.pin(pins.enable) if settings.has_h_bridge else None
         self._sensor = factory.pin(pins.sensor) if pins.sensor else None
         self._blocked_high = settings.inputs.sensor_blocked == "high"
+        self.rotor = Rotor(loop)
         self.tray = TRAYFUL_CARDS
         self.jammed = self.will_stick = self.sticking_out = False
         self._driven = self._in_beam = self._fed = False
@@ -46,21 +48,24 @@ class Shooter:
 
     @property
     def motor_on(self) -> bool:
-        either_way = self._forward.state or (self._reverse and self._reverse.state)
-        return bool(self._toy_cards or (self._enabled and either_way))
+        return bool(self._toy_cards) or self.rotor.drive in (Drive.FORWARD, Drive.REVERSE)
 
     def take_card(self) -> None:
         self.sticking_out = False
         self._show_beam()
 
-    @property
-    def _enabled(self) -> bool:
-        return bool(not self._enable or self._enable.state)
+    def _read_drive(self) -> Drive:
+        """A DRV8833's truth table. With one pin it is a MOSFET's too."""
+        if self._enable and not self._enable.state:
+            return Drive.COAST
+        if self._reverse and self._reverse.state:
+            return Drive.BRAKE if self._forward.state else Drive.REVERSE
+        return Drive.FORWARD if self._forward.state else Drive.COAST
 
     def _on_pins(self) -> None:
         # A stop writes pins from its own thread.
-        braking = self._reverse and self._reverse.state
-        driven = bool(self._forward.state and self._enabled and not braking)
+        self.rotor.set_drive(self._read_drive())
+        driven = self.rotor.drive is Drive.FORWARD
         if driven != self._driven:
             self._driven = driven
             self._loop.call_soon_threadsafe(self._start if driven else self._stop)

@@ -21,7 +21,10 @@ NOTICE_S = 0.025  # longer than any debounce, so the machine has seen the change
 
 
 class Simulator:
-    """`landed` comes from the pins alone: a card goes to the seat nearest the platter's angle."""
+    """A Launcher on the far side of mock pins.
+
+    `landed` comes from the pins alone: a card goes to the seat nearest the platter's angle.
+    """
 
     def __init__(
         self, loop: asyncio.AbstractEventLoop, settings: Settings, angle_deg: float = 0.0

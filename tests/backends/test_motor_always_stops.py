@@ -101,8 +101,9 @@ def test_a_run_longer_than_the_lease_is_unbroken(outside, start):
     result = start().run("fire --cards 10")
 
     motor = [change for change in outside.pins.changes if change[1] in (ENABLE, FORWARD, REVERSE)]
-    forward = [(ENABLE, 1), (FORWARD, 1), (FORWARD, 0), (ENABLE, 0)]
-    back = [(ENABLE, 1), (REVERSE, 1), (REVERSE, 0), (ENABLE, 0)]
+    off = [(ENABLE, 0), (REVERSE, 0), (FORWARD, 0)]
+    forward = [(ENABLE, 1), (FORWARD, 1), (REVERSE, 1), *off]  # both directions high is the brake
+    back = [(ENABLE, 1), (REVERSE, 1), (FORWARD, 1), *off]
     assert [change[1:] for change in motor] == forward + back
     assert motor[2][0] - motor[1][0] > 2 * LEASE_S
     assert result["state"]["fault"] is None

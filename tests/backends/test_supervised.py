@@ -34,17 +34,19 @@ def bench(mocker):
             yield SimpleNamespace(**locals())
 
 
-def test_a_freeze_in_the_pause_between_two_runs_ends_the_throw(bench):
+@pytest.mark.parametrize("paused_ms", [10, 35])  # in the brake, and after it
+def test_a_freeze_in_the_pause_between_two_runs_ends_the_throw(bench, paused_ms):
     bench.sim.shooter.jammed = True
     throw = bench.loop.create_task(bench.rig.throw(1, lambda: None))
-    bench.wait((bench.settings.motor.stall_ms + 10) / 1000)
+    bench.wait((bench.settings.motor.stall_ms + paused_ms) / 1000)
     enable = bench.sim.factory.pin(bench.settings.pins.enable)
     before = list(enable.states)
 
     bench.freeze(1)
 
     assert bench.loop.run_until_complete(throw) is Fault.INTERRUPTED
-    assert (enable.states, enable.state) == (before, False)
+    assert not any(change.state for change in enable.states[len(before) :])
+    assert not enable.state
 
 
 def test_what_piled_up_in_a_long_freeze_is_refused_and_then_all_is_well(bench):

@@ -4,6 +4,8 @@ from random import Random
 
 import pytest
 
+from launcher.sim.rotor import Drive
+from tests.support.drives import record_drives, spans_ms
 from tests.support.table import hits
 
 MOTOR = ("enable", "forward", "reverse")
@@ -15,13 +17,15 @@ def runs_ms(changes, name="forward"):
     return list(zip(times_ms[::2], times_ms[1::2], strict=True))
 
 
-def test_an_h_bridge_runs_forward_pauses_and_pulls_back(make_table):
+def test_an_h_bridge_runs_forward_brakes_and_pulls_back(make_table):
     table = make_table(SILENT)
     changes = table.record(*MOTOR)
     table.run("fire --cards 2")
     assert changes == [
-        (0, "enable", 1), (0, "forward", 1), (202, "forward", 0), (202, "enable", 0),
-        (242, "enable", 1), (242, "reverse", 1), (292, "reverse", 0), (292, "enable", 0),
+        (0, "enable", 1), (0, "forward", 1), (202, "reverse", 1),
+        (232, "enable", 0), (232, "reverse", 0), (232, "forward", 0),
+        (242, "enable", 1), (242, "reverse", 1), (292, "forward", 1),
+        (322, "enable", 0), (322, "reverse", 0), (322, "forward", 0),
     ]  # fmt: skip
 
 
@@ -39,33 +43,33 @@ def test_nothing_moves_at_start_up(table):
 
 
 def test_no_run_is_longer_than_the_limit_and_a_long_throw_is_still_exact(table):
-    changes = table.record("forward")
+    drives = record_drives(table)
     table.run("fire --cards 120")
     assert table.sim.thrown == 120
-    assert max(off - on for on, off in runs_ms(changes)) <= 2000
+    assert max(off - on for on, off in spans_ms(drives, Drive.FORWARD)) <= 2000
 
 
 def test_the_motor_stops_at_its_limit_even_if_nothing_tells_it_to(table):
-    changes = table.record("forward")
+    drives = record_drives(table)
     table.station.rig._motor.forward()
     table.wait(10)
-    assert runs_ms(changes) == [(0, 2000)]
+    assert drives == [(0, Drive.FORWARD), (2000, Drive.BRAKE), (2030, Drive.COAST)]
 
 
 def test_the_duty_limit_makes_the_motor_rest(table):
-    changes = table.record("enable")
+    drives = record_drives(table)
     table.run("sim tray 10000", "fire --times 20 --cards 100")
-    runs = runs_ms(changes, "enable")
+    runs = spans_ms(drives, Drive.FORWARD, Drive.REVERSE)
     on_ms, all_ms = sum(off - on for on, off in runs), runs[-1][1]
     assert table.sim.thrown == 2000
-    assert on_ms <= 20_000 + (all_ms - on_ms)
+    assert 15_000 < on_ms - (all_ms - on_ms) <= 20_000
     assert min(on - off for (_, off), (on, _) in pairwise(runs)) >= 30
 
 
 def test_a_slip_is_retried_and_then_it_is_no_cards(table):
-    changes = table.record("forward")
+    drives = record_drives(table)
     table.run("sim jam", "fire")
-    assert [off - on for on, off in runs_ms(changes)] == [500, 500, 500]
+    assert [off - on for on, off in spans_ms(drives, Drive.FORWARD)] == [500, 500, 500]
     assert table.fault == "no-cards"
 
 
@@ -249,3 +253,60 @@ def test_a_finger_in_the_beam_while_the_motor_rests_is_no_card(make_table):
         table.pin("sensor").drive(clear)
     assert table.sim.thrown == 30
     assert (table.finish(firing)["did"][0]["cards"], table.sim.thrown) == (1, 31)
+
+
+@pytest.mark.parametrize("pause_ms", [30, 40, 500])
+@pytest.mark.parametrize("max_run_ms", [500, 3000])
+def test_braking_keeps_the_current_down_and_never_trips_the_cutoff(
+    make_table, pause_ms, max_run_ms
+):
+    timing = f"card_ms = 30\nstall_ms = 50\npause_ms = {pause_ms}\nmax_run_ms = {max_run_ms}"
+    table = make_table(f"[motor]\n{timing}")
+    changes = table.record("enable")
+    table.run("sim tray 300", "fire --times 2 --cards 110")
+    enabled = runs_ms(changes, "enable")
+    assert table.sim.thrown == 220
+    assert table.sim.shooter.rotor.peak_current < 1.2
+    assert max(off - on for on, off in enabled) <= 2800
+    assert min(on - off for (_, off), (on, _) in pairwise(enabled)) >= 10
+
+
+def test_a_motor_that_was_cut_in_the_pull_back_is_braked_before_it_feeds(make_table):
+    table = make_table(SILENT)
+    table.begin("fire --cards 1")
+    table.wait(0.18)
+    assert table.sim.shooter.rotor.drive is Drive.REVERSE
+    table.run("stop", "resume", "fire --cards 1")
+    assert table.sim.thrown == 2
+    assert table.sim.shooter.rotor.peak_current < 1.2
+
+
+def test_a_braking_motor_is_not_on(make_table):
+    table = make_table(SILENT)
+    table.begin("fire --cards 1")
+    table.wait(0.11)
+    assert (table.sim.shooter.rotor.drive, table.sim.shooter.motor_on) == (Drive.BRAKE, False)
+
+
+TIRES_SOON = "motor.duty_burst_s = 4\nmotor.duty_percent = 10\n"
+
+
+def test_the_buzzer_warns_again_as_each_duty_rest_ends(make_table):
+    table = make_table(TIRES_SOON)
+    changes, drives = table.record("buzzer"), record_drives(table)
+    table.run("fire --cards 60")
+    starts_ms = [on for on, _ in spans_ms(drives, Drive.FORWARD)]
+    del starts_ms[1]  # it follows the first with no rest
+    assert runs_ms(changes, "buzzer") == [(on - 250, on) for on in starts_ms]
+    assert len(starts_ms) == 3
+
+
+def test_a_stop_in_a_duty_rest_ends_it_in_silence(make_table):
+    table = make_table(TIRES_SOON)
+    firing = table.begin("fire --cards 60")
+    table.wait(5)
+    changes, stopped_s = table.record("buzzer", *MOTOR), table.loop.time()
+    table.run("stop")
+    table.finish(firing)
+    assert changes == []
+    assert table.loop.time() - stopped_s < 0.1

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from launcher.config.settings import Settings
 
-VERSION = 1
+VERSION = 2
 BAUD = 115_200
 SEQUENCES, THROW_NUMBERS, MOST_CARDS = 2**16, 2**8, 2**16 - 1
 
 _HELLO, _SETUP, _ORDERS, _STATUS = b"\x01Launcher", b"\x02", b"\x03", b"\x04"
-_SETUP_FIELDS = Struct("<BI9B7H")
+_SETUP_FIELDS = Struct("<BI10B8H")
 _ORDERS_FIELDS = Struct("<IHBHH?")
 _STATUS_FIELDS = Struct("<IHBBHH??")
 _WIRINGS = ("h-bridge", "mosfet", "button")
@@ -73,6 +73,7 @@ def pack_setup(session: int, settings: Settings) -> bytes:
         motor.retries,
         motor.duty_percent,
         motor.duty_burst_s,
+        settings.most_cards_in_a_hit,
         motor.card_ms,
         motor.stall_ms,
         motor.pause_ms,
@@ -80,6 +81,7 @@ def pack_setup(session: int, settings: Settings) -> bytes:
         motor.max_run_ms,
         motor.press_ms,
         motor.toy_ms,
+        settings.buzzer_warning_ms,
     )
 
 

@@ -27,7 +27,10 @@ def open_serial_rig(loop: asyncio.AbstractEventLoop, settings: Settings) -> Rig:
 
 
 class SerialRig:
-    """A board lost in mid-throw makes it INTERRUPTED, since a card may have left unreported."""
+    """A `Rig` on an Arduino.
+
+    A board lost in mid-throw makes it INTERRUPTED, since a card may have left unreported.
+    """
 
     def __init__(self, loop: asyncio.AbstractEventLoop, settings: Settings) -> None:
         self._pins = settings.pins

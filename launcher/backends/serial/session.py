@@ -25,7 +25,10 @@ FLASH_IT = "Flash it with `make -C firmware flash PORT={port}`"
 
 
 class Session:
-    """Writes nothing until the board has said what it is. No order outlives its session."""
+    """The handshake, orders and statuses on one open port.
+
+    It writes nothing until the board has said what it is. No order outlives its session.
+    """
 
     def __init__(
         self,
