@@ -76,3 +76,8 @@ bool inputs_beam_broken(void)
     bool high = steady & SENSOR;
     return settings.has_sensor && high == settings.sensor_blocked_high;
 }
+
+bool inputs_beam_tripped(void)
+{
+    return inputs_beam_broken() || (settings.has_sensor && ((latest ^ steady) & SENSOR));
+}

@@ -18,3 +18,6 @@ bool inputs_lid_open(void);
 bool inputs_lid_tripped(void);
 
 bool inputs_beam_broken(void);
+
+// Broken, or looking broken at this instant.
+bool inputs_beam_tripped(void);

@@ -97,7 +97,8 @@ static void let_cards_land(void)
 {
     if (throw.phase_ms <= settings.pause_ms)
         return;
-    if (inputs_beam_broken() && (throw.phase_ms < CARD_CLEARS_MS || throw.phase_ms < settings.card_ms))
+    bool may_be_in_flight = throw.phase_ms < CARD_CLEARS_MS || throw.phase_ms < settings.card_ms;
+    if (inputs_beam_tripped() && may_be_in_flight)
         return;
     if (settings.wiring == WIRING_H_BRIDGE && settings.reverse_ms && !throw.cut_by)
         enter(PULLING_BACK);

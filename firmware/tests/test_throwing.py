@@ -89,6 +89,16 @@ def test_a_cut_lowers_every_pin_and_the_next_throw_brakes_first(bench, cut_ms):
     assert bench.sim.shooter.rotor.peak_current < 1.2
 
 
+def test_the_pull_back_waits_for_a_card_that_has_only_just_broken_the_beam(make_bench):
+    bench = make_bench(LONG_FILTER)
+    throwing, sensor = bench.begin(1), bench.sim.factory.pin(bench.settings.pins.sensor)
+    bench.until(lambda: bench.chip.is_high("reverse"))  # the brake, with which the pause begins
+    for wait_s, clear in ((0.036, False), (0.025, True)):
+        bench.wait(wait_s)
+        sensor.drive(clear)
+    assert (bench.finish(throwing), bench.counted) == (None, 2)
+
+
 def test_the_buzzer_warns_as_a_duty_rest_ends(make_bench):
     bench = make_bench("motor.duty_burst_s = 4\nmotor.max_run_ms = 3000")
     assert bench.throw(30) is None

@@ -133,6 +133,7 @@ class GpioRig:
                 active_high=inputs.sensor_blocked == "high",
             )
             self._thrower.beam_broken = self._own(beam).active
+            self._thrower.is_beam_broken_now = lambda: beam.active_now
 
     def _cut_for_lid(self) -> None:
         self._lid_tripped = True

@@ -46,6 +46,7 @@ class Thrower:
         self._feeding = self._ignoring_beam = False
         self._run_ends_s = 0.0
         self.beam_broken = False
+        self.is_beam_broken_now: Callable[[], bool] = lambda: False  # unfiltered
 
     @property
     def busy(self) -> bool:
@@ -147,7 +148,7 @@ class Thrower:
     async def _let_cards_land(self) -> None:
         deadline_s = self._loop.time() + max(CARD_CLEARS_MS, self._timing.card_ms) / 1000
         await self._motor.pause()
-        while self.beam_broken and await self._news_by(deadline_s):
+        while (self.beam_broken or self.is_beam_broken_now()) and await self._news_by(deadline_s):
             pass
 
     async def _pull_back(self) -> None:

@@ -69,3 +69,10 @@ def test_a_long_filter_still_holds_while_the_motor_feeds(make_table):
     for at_s, clear in ((0.02, False), (0.027, True), (0.085, True), (0.09, False)):
         table.loop.call_later(at_s, table.pin("sensor").drive, clear)
     assert table.run("fire --cards 2")["did"][0]["cards"] == table.sim.thrown == 2
+
+
+def test_the_pull_back_waits_for_a_card_that_has_only_just_broken_the_beam(make_table):
+    table = make_table("pins.buzzer = false\ninputs.sensor_steady_ms = 8")
+    for at_s, clear in ((0.145, False), (0.17, True)):  # the pause ends at 0.148
+        table.loop.call_later(at_s, table.pin("sensor").drive, clear)
+    assert table.run("fire --cards 1")["did"][0]["cards"] == 2

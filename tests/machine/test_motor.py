@@ -83,3 +83,11 @@ def test_a_line_that_fails_does_not_keep_the_other_high(motor, lines):
     with pytest.raises(OSError):
         motor.cut()
     lines.enable.off.assert_called_once()
+
+
+def test_braking_again_does_not_lengthen_the_brake(loop, motor, lines):
+    motor.forward()
+    for _ in range(2):
+        motor.brake()
+        loop.run_until_complete(asyncio.sleep(0.02))
+    lines.enable.off.assert_called_once()

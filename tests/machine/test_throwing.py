@@ -310,3 +310,55 @@ def test_a_stop_in_a_duty_rest_ends_it_in_silence(make_table):
     table.finish(firing)
     assert changes == []
     assert table.loop.time() - stopped_s < 0.1
+
+
+def test_a_duty_rest_is_no_longer_for_its_warning(make_table):
+    loud, silent = (
+        make_table(TIRES_SOON + "machine.warning_ms = 250"),
+        make_table(TIRES_SOON + SILENT),
+    )
+    for table in (loud, silent):
+        table.finish(table.station.rig.throw(45, lambda: None))
+    assert loud.loop.time() == pytest.approx(silent.loop.time())
+
+
+def test_each_card_renews_the_wait_and_the_retries(make_table):
+    table = make_table(SILENT)
+    drives, shooter = record_drives(table), table.sim.shooter
+    shooter.tray = 0
+    table.loop.call_later(1.2, setattr, shooter, "tray", 1)  # after two slips
+    table.run("fire --cards 2")
+    lengths_ms = [off - on for on, off in spans_ms(drives, Drive.FORWARD)]
+    assert (lengths_ms, table.fault) == ([500, 500, 602, 500, 500], "no-cards")
+
+
+def test_a_card_that_never_clears_the_beam_does_not_renew_the_wait(make_table):
+    table = make_table(SILENT)
+    drives = record_drives(table)
+    table.loop.call_later(0.3, table.pin("sensor").drive, False)
+    table.run("sim jam", "fire --cards 1")
+    assert (spans_ms(drives, Drive.FORWARD), table.fault) == ([(0, 500)], "card-in-slot")
+
+
+def test_a_late_card_after_the_last_try_is_no_fault(make_table):
+    table = make_table(SILENT + "motor.retries = 0")
+    table.loop.call_later(0.505, table.pin("sensor").drive, False)
+    table.loop.call_later(0.53, table.pin("sensor").drive, True)
+    table.run("sim jam", "fire --cards 1")
+    assert table.fault is None
+
+
+@pytest.mark.parametrize(("flaps", "ends_s"), [(0, 1.65), (14, 1.902), (200, 7.85)])
+def test_the_wait_for_the_toy_ends_even_if_the_sensor_never_rests(make_table, flaps, ends_s):
+    table = make_table('machine.wiring = "button"')
+    table.sim.shooter.jammed = True
+    for flap in range(1, flaps + 1):
+        table.loop.call_later(flap / 10, table.pin("sensor").drive, flap % 2 == 0)
+    table.finish(table.station.rig.throw(1, lambda: None))
+    assert table.loop.time() == pytest.approx(ends_s)
+
+
+def test_a_card_that_the_toy_leaves_in_the_slot_counts(make_table):
+    table = make_table('machine.wiring = "button"')
+    assert table.run("sim stick", "fire")["did"][0]["cards"] == 3
+    assert table.fault == "card-in-slot"

@@ -77,3 +77,44 @@ def test_seats_set_by_angle_and_one_out_of_reach(make_table):
     assert "out of reach" in table.refuse("aim Dee")
     table.run("hit Ben")
     assert table.sim.platter.angle_deg == pytest.approx(70)
+
+
+@pytest.mark.parametrize(
+    ("gear_ratio", "from_deg", "angle_deg", "position_deg"),
+    [
+        (1.4, 0, 10, 10),
+        (1.4, 300, 10, 370),
+        (0.5, 0, 135, 135),
+        (0.5, 0, 200, 135),
+        (0.5, 99, 300, 0),
+    ],
+)
+def test_it_goes_the_short_way_and_never_past_an_end(
+    make_table, gear_ratio, from_deg, angle_deg, position_deg
+):
+    table = make_table(f"turntable.gear_ratio = {gear_ratio}")
+    machine = table.station.table.machine
+    table.finish(machine.aim(from_deg))
+    changes = table.record("servo")
+    table.finish(machine.aim(angle_deg))
+    assert table.sim.platter.angle_deg == pytest.approx(position_deg)
+    assert machine.turntable.reaches(angle_deg) == (position_deg % 360 == angle_deg)
+    duties = [duty for _, _, duty in changes]
+    assert duties in (sorted(duties), sorted(duties, reverse=True)), "it overshot"
+
+
+def test_it_does_not_wait_where_it_already_is_but_does_after_a_halt(table):
+    machine = table.station.table.machine
+
+    def aim_s(angle_deg):
+        began_s = table.loop.time()
+        table.finish(machine.aim(angle_deg))
+        return table.loop.time() - began_s
+
+    aim_s(90)
+    assert aim_s(90) == 0
+    assert aim_s(180) < 0.7
+    machine.aim_soon(90, warn=False)
+    table.wait(0.1)
+    machine.turntable.halt()
+    assert aim_s(180) == pytest.approx(1.8)  # the servo's whole travel
