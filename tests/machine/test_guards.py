@@ -1,10 +1,12 @@
 """The guards in `Machine` and `GpioRig`, each alone."""
 
 import threading
+from contextlib import closing
 
 import pytest
 
 from launcher.errors import HardwareError
+from launcher.machine.outputs import PinLine
 from launcher.machine.rig import Fault
 
 
@@ -119,3 +121,14 @@ def test_a_rig_that_fails_in_a_throw_is_disconnected(table, machine, mocker, cap
     mocker.patch.object(machine.rig, "throw", side_effect=OSError("no line"))
     assert table.finish(machine.throw(1, pytest.fail)) is Fault.DISCONNECTED
     assert "The throw failed: no line" in caplog.messages
+
+
+def test_a_line_that_was_left_high_begins_low(table):
+    pin = table.sim.factory.pin(9)
+    pin.function, pin.state = "output", 1
+    with closing(PinLine(9, table.sim.factory)):
+        assert not pin.state
+
+
+def test_the_servo_gets_fifty_pulses_a_second(table):
+    assert table.pin("servo").frequency == 50

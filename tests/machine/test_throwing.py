@@ -362,3 +362,10 @@ def test_a_card_that_the_toy_leaves_in_the_slot_counts(make_table):
     table = make_table('machine.wiring = "button"')
     assert table.run("sim stick", "fire")["did"][0]["cards"] == 3
     assert table.fault == "card-in-slot"
+
+
+def test_with_no_pull_back_there_is_no_brake(make_table):
+    table = make_table(SILENT + "motor.reverse_ms = 0")
+    drives = record_drives(table)
+    table.run("fire --cards 1")
+    assert drives == [(0, Drive.FORWARD), (102, Drive.COAST)]
