@@ -91,3 +91,8 @@ def test_braking_again_does_not_lengthen_the_brake(loop, motor, lines):
         motor.brake()
         loop.run_until_complete(asyncio.sleep(0.02))
     lines.enable.off.assert_called_once()
+
+
+def test_a_motor_that_stands_still_needs_no_rest(loop, motor):
+    loop.run_until_complete(asyncio.sleep(100))
+    assert motor.rest_needed_s() == 0

@@ -118,3 +118,9 @@ def test_it_does_not_wait_where_it_already_is_but_does_after_a_halt(table):
     table.wait(0.1)
     machine.turntable.halt()
     assert aim_s(180) == pytest.approx(1.8)  # the servo's whole travel
+
+
+def test_a_reversed_servo_goes_to_the_same_angle(make_table):
+    table = make_table("turntable.reversed = true")
+    table.run("aim --angle 90")
+    assert table.sim.platter.angle_deg == pytest.approx(90)
