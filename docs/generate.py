@@ -13,6 +13,7 @@ from launcher.cli.main import launcher
 from launcher.config.settings import Settings
 from rules.names import MAX_NAME_CHARS
 from rules.scoring import MAX_HAND_POINTS
+from rules.syntax import MAX_TIMES
 
 DOCS = Path(__file__).parent
 
@@ -50,7 +51,7 @@ def _limits() -> list[str]:
     most = {
         "Players": limits.MAX_SEATS,
         "Characters in a name": MAX_NAME_CHARS,
-        "`--times`": limits.MAX_TIMES,
+        "`--times`": MAX_TIMES,
         "`--cards`, and a key of `[odds]`": limits.TRAYFUL_CARDS,
         "Points in a hand": MAX_HAND_POINTS,
         "`sim tray`": limits.MAX_SIM_TRAY_CARDS,

@@ -1,5 +1,10 @@
 """Every error that is the user's to read. `code` is stable; the message names the cause."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rules.wording import Message
+
 REFUSED = 1
 BAD_USAGE = 2
 UNAVAILABLE = 3
@@ -10,9 +15,10 @@ class LauncherError(Exception):
 
     code = "refused"
 
-    def __init__(self, message: str, code: str | None = None) -> None:
+    def __init__(self, message: "Message | str", code: str | None = None) -> None:
+        """What players may meet is a `Message`; what only an owner meets may be plain English."""
         super().__init__(message)
-        self.code = code or self.code
+        self.message, self.code = message, code or self.code
 
 
 class UsageError(LauncherError):

@@ -1,6 +1,5 @@
 """Bounds on what people and programs may ask for, each above anything a table needs."""
 
-MAX_TIMES = 100
 TRAYFUL_CARDS = 120
 MAX_SIM_TRAY_CARDS = 10_000
 MAX_WAIT_S = 3600

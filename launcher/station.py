@@ -2,21 +2,36 @@
 
 import asyncio
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from random import Random
-from typing import Self
+from typing import NamedTuple, Self
 
 from launcher.clock import VirtualTimeLoop, cancel_tasks, real_time_loop
 from launcher.config.settings import Settings
+from launcher.errors import UsageError
+from launcher.grammar.parsing import parse_line
+from launcher.grammar.sim_commands import SimCommand
 from launcher.journal.journal import Journal
 from launcher.locks import hardware_lock
 from launcher.machine.gpio_rig import GpioRig
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Rig
+from launcher.sim.players import SimulatedPlayers
 from launcher.sim.simulator import Simulator
+from launcher.table.buttons import Buttons
+from launcher.table.requests import Refused, Request, Result
 from launcher.table.table import Table
+from launcher.views.language import TABLE_LANGUAGE
+from launcher.views.shapes import ResultJson, State
+from launcher.views.state import View
+from rules.refusal import Refusal, refusal
+
+
+class _Observer(NamedTuple):
+    pressed: Callable[[int], None]
+    machine_changed: Callable[[], None]
 
 
 class Station:
@@ -31,7 +46,7 @@ class Station:
         journal_path: Path | None = None,
         last_angle_deg: float | None = None,
     ) -> None:
-        self.settings = settings
+        self.settings, self.view = settings, View(settings)
         self.loop: asyncio.AbstractEventLoop = (
             VirtualTimeLoop() if virtual_time else real_time_loop()
         )
@@ -46,7 +61,14 @@ class Station:
                 closing(Machine(self.loop, settings, self.rig, angle_deg))
             )
             chance = Random(settings.sim.seed if mock and settings.sim.seed else None)
-            self.table = Table(self.loop, settings, machine, journal, self.sim, chance)
+            look = self.sim.view if self.sim else lambda: None
+            self.table = table = Table(self.loop, settings, machine, journal, chance, look)
+            parts.callback(table.close)
+            buttons = Buttons(self.loop, table)
+            machine.observe(_Observer(buttons.pressed, table.machine_changed))
+            self._players = (
+                SimulatedPlayers(self.sim, settings, table, buttons) if self.sim else None
+            )
             self._parts = parts.pop_all()
 
     def __enter__(self) -> Self:
@@ -60,6 +82,34 @@ class Station:
             return
         with self._parts:
             self.interrupt()
+
+    def request(self, line: str, language: str | None = None) -> Request:
+        """Raises `UsageError`. Cards may be typed in `language`, or else in the table's."""
+        return Request(*parse_line(line), self.view.wording(language or TABLE_LANGUAGE).language)
+
+    async def run(self, request: Request) -> Result:
+        """A `sim` command is for the simulator, and reaches the table only through the pins."""
+        if not isinstance(request.command, SimCommand):
+            return await self.table.run(request)
+        try:
+            if self._players is None:
+                raise refusal("not-mock")
+            return await self._players.run(request)
+        except Refusal as error:
+            return self.table.refuse(request, error)
+
+    async def run_line(
+        self, line: str, seq: int | None = None, language: str | None = None
+    ) -> ResultJson:
+        """Parse, run and word a command, all on the loop."""
+        try:
+            result = await self.run(self.request(line, language)._replace(seq=seq))
+        except UsageError as error:
+            result = Result(self.table.snapshot(), refused=Refused(error.code, error.message))
+        return self.view.result(result, self.view.wording(language))
+
+    def state(self) -> State:
+        return self.view.state(self.table.snapshot(), self.view.wording())
 
     @contextmanager
     def running_in_background(self) -> Iterator[None]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from launcher.errors import LauncherError
 from launcher.machine.rig import Fault
 from launcher.station import Station
-from launcher.table.outcome import Json
+from launcher.views.shapes import ResultJson
 
 POLL_S = 0.02
 
@@ -16,7 +16,7 @@ class Workbench:
     """`station` is None when a daemon has the hardware. Make it before the station's loop runs."""
 
     def __init__(
-        self, send: Callable[[str], Json], description: str, station: Station | None = None
+        self, send: Callable[[str], ResultJson], description: str, station: Station | None = None
     ) -> None:
         self._send, self.description, self.station = send, description, station
         self.sim = station.sim if station else None
@@ -29,7 +29,7 @@ class Workbench:
         fault = self._send("status")["state"]["fault"]
         return Fault(fault) if fault else None
 
-    def move(self, line: str) -> Json:
+    def move(self, line: str) -> ResultJson:
         """Run a command, and raise unless it did all that it was told."""
         result = self._send(line)
         if not result["ok"]:

@@ -1,36 +1,28 @@
 """Calling "UNO" or "Mad", and catching a call that was missed."""
 
-from rules.effects import Say
-from rules.moves import Call
-from rules.refusal import Refusal, counted
-from rules.rulebook import Effects, Rulebook
-from rules.state import Game
+from rules.common_moves import Call
+from rules.events import Called, Caught
+from rules.refusal import refusal
+from rules.rulebook import Consequences, Rulebook
+from rules.state import Draft
 
 
-def call(game: Game, book: Rulebook, move: Call) -> Effects:
-    player = move.player
+def call(game: Draft, book: Rulebook, move: Call) -> Consequences:
+    player, cards = move.player, game.hands[move.player]
     if game.catchable == player:
         game.catchable = None
-    elif game.turn == player and game.hands[player] > 1:
+    elif game.turn == player and cards > 1:
         game.called = player
-    elif game.turn is None or game.hands[player] != 1:
-        raise Refusal(
-            "nothing-to-call",
-            f"{player} has {counted(game.hands[player], 'card')}: call {book.call_word} "
-            "with the play that leaves one, or just before it",
-        )
-    return [announcement(book, player)]
+    elif game.turn is None or cards != 1:
+        raise refusal("nothing-to-call", player=player, count=cards, word=book.call_word)
+    return [Called(player, book.call_word)]
 
 
-def announcement(book: Rulebook, player: str) -> Say:
-    return Say(f"{{player}} calls {book.call_word}!", player)
-
-
-def caught(game: Game, book: Rulebook, player: str) -> Say:
+def caught(game: Draft, book: Rulebook, player: str) -> Caught:
     """Uphold a catch, or refuse it. The penalty is each game's own."""
     if game.catchable != player:
-        cards = game.hands[player]
-        why = "it was called, or it is too late" if cards == 1 else f"they hold {cards} cards"
-        raise Refusal("not-catchable", f"{player} cannot be caught: {why}")
+        if (cards := game.hands[player]) == 1:
+            raise refusal("not-catchable.late", player=player)
+        raise refusal("not-catchable.cards", player=player, count=cards)
     game.catchable = None
-    return Say(f"{{player}} forgot to call {book.call_word}.", player)
+    return Caught(player, book.call_word)

@@ -1,10 +1,12 @@
-"""A card, as the table sees it."""
+"""A card, as the table sees it, and what it is called."""
 
 from typing import NamedTuple
 
+from rules.wording import Message, Wording, Words
+
 
 class Card(NamedTuple):
-    """`color` is None on the cards that call a colour."""
+    """A colour and a face. `color` is None on the cards that call a colour."""
 
     color: str | None
     face: str
@@ -15,3 +17,18 @@ class Card(NamedTuple):
     @property
     def is_number(self) -> bool:
         return self.face.isdigit()
+
+
+def color_name(color: str) -> Message:
+    return Message(f"color.{color}")
+
+
+def face_name(face: str) -> Words:
+    """A number, or a face that has no wording yet, goes by its own name."""
+    return Message(f"face.{face}") if Wording().knows(f"face.{face}") else face
+
+
+def card_name(card: Card) -> Words:
+    if card.color is None:
+        return face_name(card.face)
+    return Message("card.colored", color=color_name(card.color), face=face_name(card.face))

@@ -3,7 +3,7 @@
 from typing import Any, get_args
 
 from rules.cards import Card
-from rules.games import rulebook_of
+from rules.games import GAMES, rulebook_of
 from rules.schema import (
     FLAG,
     NUMBER,
@@ -11,6 +11,7 @@ from rules.schema import (
     TEXT,
     WHOLE,
     Data,
+    Kind,
     Schema,
     by_name,
     one_of,
@@ -21,9 +22,11 @@ from rules.state import LEFT, RIGHT, Game, Penalty, Phase, Seat, Stack, Unit
 
 
 def _game(own: Data | None = None, **fields: Any) -> Game:
-    own = own or {}
-    drinks = dict.fromkeys(fields["players"], 0) | own.get("drinks", {})
-    return Game(**fields, **own | {"drinks": drinks})
+    """What only one game keeps is loaded by that game."""
+    empty = GAMES[fields["name"]][fields["edition"]].own
+    if own and not (empty and own.keys() <= empty.to_data().keys()):
+        raise ValueError("it keeps something that this game does not")
+    return Game(**fields, own=empty.from_data(own) if empty and own else empty)
 
 
 CARD = Schema(Card, ("color", "color", optional(TEXT)), ("face", "face", TEXT))
@@ -78,7 +81,7 @@ GAME = Schema(
     ("catchable", "catchable", optional(TEXT)),
     ("went_out", "went_out", optional(TEXT)),
     ("entered", "entered", by_name(WHOLE)),
-    ("own", "own", optional(OBJECT)),
+    ("own", "own", optional(Kind(OBJECT.load, lambda own: own.to_data()))),
 )
 
 
@@ -90,7 +93,7 @@ def from_data(data: Data) -> Game:
     """Raise one of `NOT_UNDERSTOOD` unless `data` is a whole game that these rules know."""
     game = GAME.load(data)
     book = rulebook_of(game)
-    if set(game.house) - set(book.house_rules) or (game.top and game.top not in book.deck):
+    if set(game.house) - set(book.house_rules) or (game.top and game.top not in book.cards):
         raise ValueError("it has a house rule or a card that this game does not")
     for by_player in (game.seats, game.hands, game.scores):
         if not set(game.players) <= set(by_player):

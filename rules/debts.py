@@ -1,23 +1,25 @@
 """What players owe: penalties, which must be taken, and stacks, which can be answered."""
 
 from rules.effects import Hit
-from rules.refusal import Refusal, counted
-from rules.rulebook import Effects
-from rules.state import Game, Penalty, Stack, Unit
+from rules.events import Penalized, Stacked
+from rules.refusal import refusal
+from rules.rulebook import Consequences
+from rules.state import Draft, Penalty, Stack, Unit
 
 PRESS_PENALTIES = "press-penalties"
 
 
-def penalize(game: Game, penalty: Penalty) -> Effects:
+def penalize(game: Draft, penalty: Penalty) -> Consequences:
     """Fire a penalty now or, under the house rule, leave it for the button."""
     game.has_a_hand(penalty.player)
+    news = Penalized(penalty.player, penalty.hits, penalty.until_cards)
     if PRESS_PENALTIES in game.house:
         game.penalties = (*game.penalties, penalty)
-        return ()
-    return [Hit(penalty.player, penalty.hits, penalty.until_cards)]
+        return [news]
+    return [news, Hit(penalty.player, penalty.hits, penalty.until_cards)]
 
 
-def pay_one_hit(game: Game) -> Effects:
+def pay_one_hit(game: Draft) -> Consequences:
     first, *rest = game.penalties
     if first.hits > 1:
         rest.insert(0, first._replace(hits=first.hits - 1, begun=True))
@@ -25,21 +27,21 @@ def pay_one_hit(game: Game) -> Effects:
     return [Hit(first.player)]
 
 
-def end_hits_until_cards(game: Game, player: str) -> None:
+def end_hits_until_cards(game: Draft, player: str) -> None:
     """Cards came for `player`: a penalty that lasts until then is over."""
     first = game.penalties[0] if game.penalties else None
     if first and first.until_cards and first.begun and first.player == player:
         game.penalties = game.penalties[1:]
 
 
-def require_no_penalty(game: Game) -> None:
+def require_no_penalty(game: Draft) -> None:
     if game.penalties:
         owed = game.penalties[0]
-        hits = "hits until cards come" if owed.until_cards else counted(owed.hits, "hit")
-        raise Refusal("owed", f"{owed.player} still owes {hits}: press the button first")
+        reason = "owed.until-cards" if owed.until_cards else "owed.hits"
+        raise refusal(reason, player=owed.player, count=owed.hits)
 
 
-def raise_stack(game: Game, sender: str, unit: Unit, amount: int) -> None:
+def raise_stack(game: Draft, sender: str, unit: Unit, amount: int) -> Consequences:
     """Begin a stack or add to it, and put it on the next player."""
     debtor = furthest = game.after(sender)
     if game.stack:
@@ -48,23 +50,25 @@ def raise_stack(game: Game, sender: str, unit: Unit, amount: int) -> None:
             furthest = game.stack.furthest
     game.stack = Stack(debtor, unit, amount, sender, furthest)
     game.turn = debtor
+    return [Stacked(debtor, unit, amount)]
 
 
-def return_stack(game: Game, stack: Stack) -> None:
+def return_stack(game: Draft, stack: Stack) -> Consequences:
     """Send a stack back. If its sender has left, it leaves with them."""
     if stack.sender is None:
         close_stack(game, stack)
-    else:
-        game.stack = stack._replace(player=stack.sender, sender=stack.player)
-        game.turn = stack.sender
+        return ()
+    game.stack = stack._replace(player=stack.sender, sender=stack.player)
+    game.turn = stack.sender
+    return [Stacked(stack.sender, stack.unit, stack.amount, returned=True)]
 
 
-def close_stack(game: Game, stack: Stack) -> None:
+def close_stack(game: Draft, stack: Stack) -> None:
     game.stack = None
     game.turn = game.after(stack.furthest)
 
 
-def forgive(game: Game, leaver: str) -> None:
+def forgive(game: Draft, leaver: str) -> None:
     game.penalties = tuple(owed for owed in game.penalties if owed.player != leaver)
     stack = game.stack
     if stack and stack.player == leaver:

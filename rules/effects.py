@@ -1,6 +1,11 @@
 """What a move asks of the world. Cards that land come back as `moves.Receive`."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from rules.event import Event
+from rules.events import HandsPassed
+from rules.wording import Message, Wording
 
 
 class Hit(NamedTuple):
@@ -12,7 +17,7 @@ class Hit(NamedTuple):
 
 
 class Throw(NamedTuple):
-    """An exact number of cards. Those of a deal are in the hand's count already."""
+    """An exact number of cards. If `counted`, they are in the hand's count already."""
 
     player: str
     cards: int
@@ -26,10 +31,27 @@ class PassHands(NamedTuple):
 
 
 class Say(NamedTuple):
-    """News for the table. `{drink}` in the text stands for the table's word for one."""
+    """News in English, in which `{player}`, `{drink}` and `{drinks}` are left to fill in."""
 
     text: str
     player: str = ""
 
 
 Effect = Hit | Throw | PassHands | Say
+Consequence = Event | Hit | Throw
+"""What a move comes to inside the referee: things that happened, and cards to throw."""
+
+
+def as_effects(consequences: Iterable[Consequence]) -> list[Effect]:
+    effects: list[Effect] = []
+    for item in consequences:
+        if not isinstance(item, Event):
+            effects.append(item)
+        elif isinstance(item, HandsPassed):
+            effects.append(PassHands(dict(item.receivers)))
+        elif item.telling == "news":
+            message = item.message()
+            blanks = {name: f"{{{name}}}" for name in ("player", "drink", "drinks")}
+            text = Wording().say(Message(message.id, **message.params | blanks))
+            effects.append(Say(text, getattr(item, "player", None) or ""))
+    return effects

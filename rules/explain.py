@@ -1,40 +1,60 @@
-"""A rulebook as plain data, for `launcher rules` and the page."""
+"""A rulebook in words, for `launcher rules` and the page."""
 
+from collections.abc import Sequence
+from itertools import count, takewhile
 from typing import Any
 
-from rules import moves
+from rules.move import is_about_a_player
 from rules.rulebook import Rulebook
+from rules.wording import Message, Wording
 
 
-def explain(book: Rulebook, drink: str) -> dict[str, Any]:
+def explain(book: Rulebook, wording: Wording, house: Sequence[str] = ()) -> dict[str, Any]:
+    """`house` are the house rules in force. `ID.RULE` replaces a text that one of them changes."""
+    known = Wording().knows
+
+    def text(message_id: str) -> str:
+        ids = (*(f"{message_id}.{rule}" for rule in house), message_id)
+        return next((wording.say(Message(one)) for one in ids if known(one)), "")
+
+    steps = takewhile(known, (f"game.{book.name}.how.{step}" for step in count(1)))
     return {
         "game": book.name,
         "edition": book.edition,
-        "title": book.title,
-        "summary": book.summary,
-        "note": book.edition_note,
-        "how_to_play": list(book.how_to_play),
+        "title": wording.say(book.title),
+        "summary": wording.say(book.summary),
+        "note": text(f"game.{book.played_as or book.name}.note.{book.edition}"),
+        "how_to_play": list(map(text, steps)),
         "refereed": book.refereed,
         "youngest_starts": book.youngest_starts,
         "draws_exactly": book.draws_exactly,
-        "has_drinks": moves.Last in book.handlers,
+        "has_drinks": hasattr(book.own, "drinks"),
         "hand_size": book.hand_size,
         "deck_size": len(book.deck),
         "target": book.target,
         "call": book.call_word,
         "colors": list(book.colors),
         "die": list(book.die),
-        "house_rules": dict(book.house_rules),
+        "house_rules": {rule: text(f"house.{rule}.text") for rule in book.house_rules},
+        "moves": [
+            {
+                "name": move.syntax.name,
+                "about_a_player": is_about_a_player(move),
+                "claim": move.offered == "as a claim",
+            }
+            for move in book.handlers
+            if move.syntax
+        ],
         "faces": [
             {
                 "name": face.name,
-                "title": face.title,
+                "title": wording.say(face.title),
                 "wild": face.wild,
                 "points": face.points,
                 "copies": face.copies,
                 "needs": list(face.needs),
                 "may_be_last": face.may_be_last,
-                "text": face.text.format(drink=drink),
+                "text": text(f"face.{face.name}.text"),
             }
             for face in book.faces
         ],

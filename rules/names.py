@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from rules.refusal import Refusal, listed
+from rules.refusal import refusal
+from rules.wording import ENGLISH, Listed, Message, Wording
 
 MAX_NAME_CHARS = 40
 # Persian, Indic scripts and emoji need the joiners, and flags such as Scotland's the tags.
@@ -29,9 +30,10 @@ def _is_unprintable(character: str) -> bool:
     return unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in _JOINERS
 
 
-def split_names(words: Sequence[str]) -> list[str]:
+def split_names(words: Sequence[str], language: str = ENGLISH) -> list[str]:
     """A list of names as people write one. A word with a space in it is one name."""
     names = []
+    separators = ("", *(Wording(one).say(Message("list.typed")) for one in (ENGLISH, language)))
     for word in (word.strip().rstrip(_COMMAS) if word.strip() else None for word in words):
         if word is None:
             names.append("")  # to be refused, as an empty name
@@ -39,7 +41,7 @@ def split_names(words: Sequence[str]) -> list[str]:
             names.append(word)
         else:
             parts = re.split(f"[{_COMMAS}&]", word)
-            names += [part for part in parts if _folded(part) not in ("", "and")]
+            names += [part for part in parts if _folded(part) not in separators]
     return names
 
 
@@ -47,17 +49,17 @@ def new_name(text: str, taken: Sequence[str]) -> str:
     """Tidy a newcomer's name, or refuse it."""
     name = " ".join(unicodedata.normalize("NFC", _PASTED_MARKS.sub("", text)).split())
     if not name.strip(_JOINERS):
-        raise Refusal("bad-name", "A name cannot be empty")
+        raise refusal("bad-name.empty")
     if len(name) > MAX_NAME_CHARS:
-        raise Refusal("bad-name", f"A name has at most {MAX_NAME_CHARS} characters")
+        raise refusal("bad-name.long", most=MAX_NAME_CHARS)
     if any(map(_is_unprintable, name)):
-        raise Refusal("bad-name", f"The name {name!r} holds a character that cannot be shown")
+        raise refusal("bad-name.unprintable", name=name)
     if _folded(name).isdecimal():
-        raise Refusal("bad-name", f"{name} would be read as a seat number: add a letter")
+        raise refusal("bad-name.number", name=name)
     if name.startswith("-"):
-        raise Refusal("bad-name", f"{name} would be read as an option: drop the dash")
+        raise refusal("bad-name.dash", name=name)
     if _folded(name) in map(_folded, taken):
-        raise Refusal("bad-name", f"Two players cannot both be called {name}: add an initial")
+        raise refusal("bad-name.taken", name=name)
     return name
 
 
@@ -69,12 +71,12 @@ def find_player(players: Sequence[str], text: str) -> str:
     if word.isdecimal() and len(word) < 3:
         if 1 <= int(word) <= len(players):
             return players[int(word) - 1]
-        raise Refusal("unknown-player", f"There is no seat {word}: seats are 1 to {len(players)}")
+        raise refusal("unknown-player.seat", seat=word, count=len(players))
     for matches in (str.__eq__, str.startswith):
         for fold in (_folded, _unaccented):
             found = [name for name in players if fold(text) and matches(fold(name), fold(text))]
             if len(found) == 1:
                 return found[0]
             if found:
-                raise Refusal("ambiguous", f"{text!r} could be {listed(found)}")
-    raise Refusal("unknown-player", f"Nobody is called {text!r}: try {listed(players)}")
+                raise refusal("ambiguous", text=text, choices=Listed(found))
+    raise refusal("unknown-player", text=text, players=Listed(players))

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from itertools import accumulate
 from random import Random
+from typing import TYPE_CHECKING
 
-from rules.effects import Hit
+if TYPE_CHECKING:  # the settings import this module, and `motor-off` cannot wait for the rest
+    from rules.effects import Hit
 
 # Nobody has published the toy's odds. Owners report that about a third of presses throw,
 # usually 3 to 8 cards and at most 12; these weights are shaped to that.
@@ -26,7 +28,7 @@ class Odds:
     def mean_cards(self) -> float:
         return sum(c * w for c, w in self._weights.items()) / sum(self._weights.values())
 
-    def hits(self, hit: Hit) -> list[int]:
+    def hits(self, hit: "Hit") -> list[int]:
         """The cards for each hit in turn."""
         drawn = []
         for _ in range(hit.times):

@@ -1,41 +1,37 @@
 """What every refereed game does with a card: check it, lay it down, let it act."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from rules import calls
-from rules.cards import Card
-from rules.effects import Effect, PassHands
-from rules.moves import Play, Start
-from rules.refusal import Refusal, counted, listed
-from rules.rulebook import Effects, Face, Rulebook
-from rules.state import Game
-
-_WHY_NOT_NOW = {
-    "start": "Turn up a card first, and enter it with start",
-    "score": "The round is over: score the hands",
-    "roll": "The die comes first: roll",
-    "discard": "Discard the colour that was rolled, or keep",
-}
+from rules.cards import Card, card_name, color_name
+from rules.common_moves import Play, Start
+from rules.effects import Consequence
+from rules.events import Called, ColorCalled, HandsPassed, Played, Reversed, Skipped, Started
+from rules.frozen import FrozenDict
+from rules.refusal import refusal
+from rules.rulebook import Consequences, Face, Rulebook
+from rules.state import Draft, Position
+from rules.wording import Listed, Message, Words
 
 
-def require_turn(game: Game, by: str | None, phases: tuple[str, ...] = ("play",)) -> str:
+def require_turn(game: Draft, by: str | None, phases: tuple[str, ...] = ("play",)) -> str:
     """Return the player on turn, if a move can be made and `by` allows it."""
     if game.turn is None or game.phase not in phases:
-        raise Refusal("wrong-phase", _WHY_NOT_NOW[game.phase])
+        raise refusal(f"wrong-phase.{game.phase}")
     if by and by != game.turn:
-        raise Refusal("out-of-turn", f"It is {game.turn}'s turn, not {by}'s")
+        raise refusal("out-of-turn", player=game.turn, other=by)
     return game.turn
 
 
-def take_turn(game: Game) -> None:
+def take_turn(game: Draft) -> None:
     """A turn is being taken: whatever could be claimed about the last one lapses."""
     if game.undealt and game.turn:
         game.has_a_hand(game.turn)
-    game.catchable = game.called = game.die = None
-    game.racing = False
+    game.catchable = game.called = None
+    if game.own:
+        game.own = game.own.after_turn()
 
 
-def fitting(game: Game, book: Rulebook, cards: Iterable[Card]) -> list[Card]:
+def fitting(game: Position, book: Rulebook, cards: Iterable[Card]) -> list[Card]:
     """Those that go on the pile, or answer the stack if there is one."""
     if game.stack:
         return [card for card in cards if game.stack.unit in book.face[card.face].answers]
@@ -43,74 +39,61 @@ def fitting(game: Game, book: Rulebook, cards: Iterable[Card]) -> list[Card]:
     return [card for card in cards if card.color in colors or card.face == face]
 
 
-def require_fit(game: Game, book: Rulebook, card: Card) -> None:
+def require_fit(game: Draft, book: Rulebook, card: Card) -> None:
     if fitting(game, book, (card,)):
         return
     if stack := game.stack:
-        answers = [face.title for face in book.faces if stack.unit in face.answers]
-        owed = f"a stack of {stack.amount}"
-        raise Refusal(
-            "owed", f"{stack.player} faces {owed}: answer with {listed(answers)}, or press"
-        )
-    top = game.top or card
-    if top.color:
-        pile, options = book.name_of(top), [top.color, book.face[top.face].title]
-    else:
-        pile, options = f"{book.name_of(top)} called {game.color}", [str(game.color)]
-    name = book.name_of(card)
-    raise Refusal(
+        answers = Listed(face.title for face in book.faces if stack.unit in face.answers)
+        raise refusal("owed.stack", player=stack.player, count=stack.amount, answers=answers)
+    top, color = game.top or card, color_name(game.color or "")
+    fits: list[Words] = [color, book.face[top.face].title] if top.color else [color]
+    pile = card_name(top)
+    raise refusal(
         "no-match",
-        f"{name[0].upper()}{name[1:]} does not go on {pile}: "
-        f"play {listed(map(_with_article, [*options, book.wild_word]))}, or press",
+        card=card_name(card),
+        top=pile if top.color else Message("card.called", card=pile, color=color),
+        choices=Listed(Message("card.any", kind=kind) for kind in (*fits, book.wild_word)),
     )
-
-
-def _with_article(word: str) -> str:
-    return f"an {word}" if word[0] in "AEIOU8" else f"a {word}"
 
 
 def face_of(book: Rulebook, card: Card) -> Face:
     face = book.face.get(card.face)
     if face is None or (card.color is not None if face.wild else card.color not in book.colors):
-        raise Refusal("unknown-card", f"{card} is not a card in {book.title}")
+        raise refusal("unknown-card", card=str(card), game=book.title)
     return face
 
 
 def _require_color(book: Rulebook, face: Face, card: Card, color: str | None) -> None:
     if face.wild and color not in book.colors:
-        raise Refusal(
-            "needs-color", f"{face.title} calls a colour: add --color {listed(book.colors)}"
-        )
+        raise refusal("needs-color", face=face.title, colors=Listed(map(color_name, book.colors)))
     if not face.wild and color not in (None, card.color):
-        raise Refusal("not-wild", f"Only a {book.wild_word} calls a colour")
+        raise refusal("not-wild", wild=book.wild_word)
 
 
-def require_choices(game: Game, book: Rulebook, player: str, move: Play, *, shed: bool) -> None:
+def require_choices(game: Draft, book: Rulebook, player: str, move: Play, *, shed: bool) -> None:
     """Check all that comes with a card. With `shed`, any card may have others beneath it."""
     face = book.face[move.card.face]
     _require_color(book, face, move.card, move.color)
     if "at" in face.needs and move.at in (None, player):
         others = [name for name in game.players if name != player]
-        raise Refusal("needs-player", f"{face.title} picks another player: --at {listed(others)}")
+        raise refusal("needs-player", face=face.title, players=Listed(others))
     if "to" in face.needs and move.to not in ("left", "right"):
-        raise Refusal("needs-direction", f"{face.title} needs --to left or --to right")
+        raise refusal("needs-direction", face=face.title)
     if move.at and "at" not in face.needs:
-        raise Refusal("no-choice", f"{face.title} does not pick a player: drop --at")
+        raise refusal("no-choice.player", face=face.title)
     if move.to and "to" not in face.needs:
-        raise Refusal("no-choice", f"{face.title} does not pick a direction: drop --to")
+        raise refusal("no-choice.direction", face=face.title)
     if move.beneath and not shed and "with" not in face.needs:
-        raise Refusal("no-choice", f"{face.title} is played alone: drop --with")
+        raise refusal("no-choice.beneath", face=face.title)
     if not game.hands[player]:
-        raise Refusal("too-many", f"{player} holds no cards: deal some, or put the count right")
+        raise refusal("too-many.empty", player=player)
     if not 0 <= move.beneath < game.hands[player]:
-        raise Refusal(
-            "too-many",
-            f"{player} holds {counted(game.hands[player], 'card')}, so at most "
-            f"{game.hands[player] - 1} can go beneath; if that is wrong, use count",
+        raise refusal(
+            "too-many", player=player, count=game.hands[player], most=game.hands[player] - 1
         )
 
 
-def lay_down(game: Game, book: Rulebook, player: str, move: Play) -> list[Effect]:
+def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Consequence]:
     called = move.call or game.called == player
     take_turn(game)
     left = game.hands[player] - 1 - move.beneath
@@ -120,46 +103,52 @@ def lay_down(game: Game, book: Rulebook, player: str, move: Play) -> list[Effect
     game.phase, game.turn = "play", game.after(player)
     if left == 1 and not called:
         game.catchable = player
-    effects: list[Effect] = [calls.announcement(book, player)] if left == 1 and move.call else []
+    played: list[Consequence] = [Played(player, move.card, game.color, move.beneath)]
+    if move.color and not move.card.color:
+        played.append(ColorCalled(move.color))
+    if left == 1 and move.call:
+        played.append(Called(player, book.call_word))
     if action := book.face[move.card.face].action:
-        effects += action(game, player, move)
-    return effects
+        played += action(game, player, move)
+    return played
 
 
-def start(game: Game, book: Rulebook, move: Start) -> Effects:
+def start(game: Draft, book: Rulebook, move: Start) -> Consequences:
     """A start card acts as if the dealer had played it."""
     if game.phase != "start":
-        raise Refusal("wrong-phase", "This round has its start card already")
+        raise refusal("wrong-phase.started")
     face = face_of(book, move.card)
     if not face.may_start:
-        raise Refusal("bad-start", f"{face.title} cannot start a round: turn up another card")
+        raise refusal("bad-start", face=face.title)
     _require_color(book, face, move.card, move.color)
     game.top, game.color = move.card, move.card.color or move.color
     game.phase, game.turn = "play", game.after(game.dealer)
     game.discards, game.tray = 1, max(0, game.tray - 1)
     game.play_has_begun()
-    if face.action is None or face.needs:
-        return ()
-    effects = face.action(game, game.dealer, Play(move.card, move.color))
+    started: list[Consequence] = [Started(move.card, game.color)]
+    if move.color and face.wild:
+        started.append(ColorCalled(move.color))
+    if face.action and not face.needs:
+        started += face.action(game, game.dealer, Play(move.card, move.color))
     if face.action is reverse:
         game.turn = game.dealer
-    return effects
+    return started
 
 
-def skip(game: Game, player: str, move: Play) -> Effects:
+def skip(game: Draft, player: str, move: Play) -> Consequences:
     game.turn = game.after(player, 2)
-    return ()
+    return [Skipped(game.after(player))]
 
 
-def reverse(game: Game, player: str, move: Play) -> Effects:
+def reverse(game: Draft, player: str, move: Play) -> Consequences:
     game.step = -game.step
     game.turn = player if len(game.players) == 2 else game.after(player)
-    return ()
+    return [Reversed(game.direction)]
 
 
-def pass_hands(game: Game, receivers: dict[str, str]) -> Effects:
-    game.hands = game.hands | {to: game.hands[giver] for giver, to in receivers.items()}
+def pass_hands(game: Draft, receivers: Mapping[str, str]) -> Consequences:
+    game.hands = {**game.hands, **{to: game.hands[giver] for giver, to in receivers.items()}}
     game.catchable = None
     for giver in receivers:
         game.has_a_hand(giver)
-    return [PassHands(receivers)]
+    return [HandsPassed(FrozenDict(receivers))]

@@ -1,23 +1,28 @@
 """The referee: makes games and applies moves, whichever the rulebook."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
-from rules import moves, rounds, seating
-from rules.games import find_rulebook, rulebook_of
+from rules import rounds, seating
+from rules.common_moves import Count, Join, Leave, Play, Receive, Spill
+from rules.effects import Effect, as_effects
+from rules.events import Turn
+from rules.games import GAMES, find_rulebook, rulebook_of
+from rules.move import Move, player_fields
 from rules.names import find_player
-from rules.refusal import Refusal
-from rules.rulebook import Effects, Handler, Rulebook
+from rules.refusal import Refusal, refusal
+from rules.rulebook import Consequences, Handler, Rulebook
 from rules.spelling import read_choice
-from rules.state import Game
+from rules.state import Draft, Game
 
 MAX_TARGET_POINTS = 100_000
 
-_EVERY_GAME: Mapping[type[moves.Move], Handler] = {
-    moves.Receive: rounds.receive,
-    moves.Spill: rounds.spill,
-    moves.Count: seating.recount,
-    moves.Join: seating.join,
-    moves.Leave: seating.leave,
+_EVERY_GAME: Mapping[type[Move], Handler] = {
+    Receive: rounds.receive,
+    Spill: rounds.spill,
+    Count: seating.recount,
+    Join: seating.join,
+    Leave: seating.leave,
 }
 
 
@@ -37,7 +42,7 @@ def new_game(
     seats = seating.seat_players(players, angles_deg)
     names = tuple(seats)
     starter = names[0] if first is None else find_player(names, first)
-    chosen = {read_choice(rule, list(book.house_rules), "a house rule") for rule in house}
+    chosen = {read_choice(rule, book.house_rules, "house-rule") for rule in house}
     game = Game(
         name=book.name,
         edition=book.edition,
@@ -48,47 +53,67 @@ def new_game(
         seats=seats,
         dealer=names[names.index(starter) - 1],
         scores=dict.fromkeys(names, 0),
-        drinks=dict.fromkeys(names, 0),
+        own=book.own,
     )
-    rounds.begin_round(game, book)
-    return game
+    draft = Draft.of(game)
+    rounds.begin_round(draft, book)
+    return draft.finish(game)
 
 
 def _hand_size(book: Rulebook, players: int, wanted: int | None) -> int:
     most = (len(book.deck) - 1) // players
     if wanted is not None and not 1 <= wanted <= most:
-        raise Refusal("bad-count", f"With {players} players the deck allows 1 to {most} cards each")
+        raise refusal("bad-count.each", count=players, most=most)
     return wanted or book.hand_size
 
 
 def _target(book: Rulebook, wanted: int | None) -> int | None:
     if wanted is not None and book.target is None:
-        raise Refusal("no-choice", f"{book.title} keeps no score, so it has no target")
+        raise refusal("no-choice.target", game=book.title)
     if wanted is not None and not 1 <= wanted <= MAX_TARGET_POINTS:
-        raise Refusal("bad-points", f"A target is 1 to {MAX_TARGET_POINTS} points")
+        raise refusal("bad-points.target", most=MAX_TARGET_POINTS)
     return wanted or book.target
 
 
-def apply(game: Game, move: moves.Move) -> tuple[Game, Effects]:
-    """Return the game after `move` and what must happen, or raise `Refusal`."""
+def decide(game: Game, move: Move) -> tuple[Game, Consequences]:
+    """Return the game after `move`, with its events and the cards to throw, or raise `Refusal`."""
     book = rulebook_of(game)
-    handler = book.handlers.get(type(move)) or _EVERY_GAME.get(type(move))
+    kind: type = type(move)
+    handler = book.handlers.get(kind) or _EVERY_GAME.get(kind)
     if handler is None:
-        raise Refusal("wrong-game", f"That is not part of {book.title}. {book.summary}")
-    if game.phase == "over" and not isinstance(move, moves.Receive | moves.Spill):
-        raise Refusal("game-over", f"The game is over, and {game.winner} won: start a new one")
-    roles = ("to",) if isinstance(move, moves.Deal) else ("player", "by", "at", "after")
-    for role in roles:
-        name = getattr(move, role, None)
+        raise refusal("wrong-game", game=book.title, summary=book.summary)
+    if game.winner and not move.when_over:
+        raise refusal("game-over", player=game.winner)
+    for role in player_fields(kind):
+        name = getattr(move, role)
         if name is not None and name not in game.hands:
-            raise Refusal("unknown-player", f"Nobody is called {name!r}")
-    after = game.copy()
-    return after, handler(after, book, move)
+            raise refusal("unknown-player.exact", text=name)
+    draft = Draft.of(game)
+    consequences = handler(draft, book, move)
+    after = draft.finish(game)
+    if after.turn and (after.turn != game.turn or (kind is Play and after.phase == "play")):
+        return after, [*consequences, Turn(after.turn)]
+    return after, consequences
 
 
-def allows(game: Game, move: moves.Move) -> bool:
+def apply(game: Game, move: Move) -> tuple[Game, Sequence[Effect]]:
+    """Return the game after `move` and what must happen, or raise `Refusal`."""
+    after, consequences = decide(game, move)
+    return after, as_effects(consequences)
+
+
+def allows(game: Game, move: Move) -> bool:
     try:
-        apply(game, move)
+        decide(game, move)
     except Refusal:
         return False
     return True
+
+
+@cache
+def typed_moves() -> dict[str, type[Move]]:
+    """Every move that can be typed in any game, by each of its names."""
+    books = [book for editions in GAMES.values() for book in editions.values()]
+    books.sort(key=lambda book: not book.refereed)
+    moves = [*books[0].handlers, *_EVERY_GAME, *(move for book in books for move in book.handlers)]
+    return {name: move for move in moves if move.syntax for name in move.syntax.names.split("|")}

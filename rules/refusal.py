@@ -1,27 +1,19 @@
 """The one way to say no."""
 
-from collections.abc import Iterable
+from rules.wording import Message, Words
 
 
 class Refusal(Exception):
-    """A move that cannot be made. `code` is stable; the message is for players."""
+    """A move that cannot be made. `code` is stable; `str` of it is the message in English."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+    def __init__(self, code: str, message: Message | str) -> None:
+        super().__init__(code, message)
+        self.code, self.message = code, message
 
-
-def listed(words: Iterable[str], joiner: str = "or") -> str:
-    """Join words as a sentence does: "a, b or c"."""
-    *most, last = words
-    return f"{', '.join(most)} {joiner} {last}" if most else last
+    def __str__(self) -> str:
+        return str(self.message)
 
 
-def plural(noun: str) -> str:
-    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
-        return f"{noun[:-1]}ies"
-    return f"{noun}es" if noun.endswith(("s", "x", "ch", "sh")) else f"{noun}s"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun if number == 1 else plural(noun)}"
+def refusal(reason: str, /, **params: Words) -> Refusal:
+    """`reason` is a code and, after a dot, which of its messages: `error.REASON` words it."""
+    return Refusal(reason.partition(".")[0], Message(f"error.{reason}", **params))

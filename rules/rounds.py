@@ -1,23 +1,25 @@
 """Beginning a round, dealing it, and keeping count of the tray."""
 
+from rules.common_moves import Deal, Receive, Reload, Spill
 from rules.debts import end_hits_until_cards
-from rules.effects import Say, Throw
-from rules.moves import Deal, Receive, Reload, Spill
-from rules.refusal import Refusal, counted
-from rules.rulebook import Effects, Rulebook
-from rules.state import LEFT, Game
+from rules.effects import Throw
+from rules.events import Reloaded, RoundStarted, Won
+from rules.refusal import refusal
+from rules.rulebook import Consequences, Rulebook
+from rules.state import LEFT, Draft, Position
 
 LOW_TRAY_CARDS = 12  # the most that one hit is known to throw
 FULL_PILE_SHARE = 0.75
 
 
-def clear_table(game: Game) -> None:
+def clear_table(game: Draft) -> None:
     """End whatever was in motion: nobody is on turn, and nobody can be caught."""
-    game.turn = game.stack = game.called = game.catchable = game.die = None
-    game.racing = False
+    game.turn = game.stack = game.called = game.catchable = None
+    if game.own:
+        game.own = game.own.after_turn()
 
 
-def begin_round(game: Game, book: Rulebook) -> None:
+def begin_round(game: Draft, book: Rulebook) -> RoundStarted:
     clear_table(game)
     game.phase = "start" if book.refereed else "play"
     game.hands = dict.fromkeys(game.players, game.hand_size)
@@ -28,28 +30,29 @@ def begin_round(game: Game, book: Rulebook) -> None:
     game.entered = {}
     game.discards = game.loose = 0
     game.tray = fresh_tray(game, book)
+    return RoundStarted(len(game.rounds) + 1, game.dealer)
 
 
-def fresh_tray(game: Game, book: Rulebook) -> int:
+def fresh_tray(game: Draft, book: Rulebook) -> int:
     return max(0, len(book.deck) - game.hand_size * len(game.players))
 
 
-def win(game: Game, player: str) -> Effects:
+def win(game: Draft, player: str) -> Consequences:
     clear_table(game)
     game.phase, game.winner, game.penalties = "over", player, ()
-    return [Say("{player} wins!", player)]
+    return [Won(player)]
 
 
-def deal(game: Game, book: Rulebook, move: Deal) -> Effects:
+def deal(game: Draft, book: Rulebook, move: Deal) -> Consequences:
     if game.phase == "score":
-        raise Refusal("wrong-phase", "The round is over: score the hands")
+        raise refusal("wrong-phase.score")
     from_dealer = [game.beside(game.dealer, n + 1) for n in range(len(game.players))]
     # A deal that was skipped can leave a hand empty.
     waiting = [name for name in from_dealer if name in game.undealt or not game.hands[name]]
     if move.to and move.to not in waiting:
-        raise Refusal("dealt", f"{move.to} has a hand already")
+        raise refusal("dealt.player", player=move.to)
     if not waiting:
-        raise Refusal("dealt", "Everyone has a hand already")
+        raise refusal("dealt")
     dealt_to = [move.to] if move.to else waiting
     for player in dealt_to:
         game.has_a_hand(player)
@@ -59,14 +62,14 @@ def deal(game: Game, book: Rulebook, move: Deal) -> Effects:
     return [Throw(player, game.hand_size, move.counted) for player in dealt_to]
 
 
-def spill(game: Game, book: Rulebook, move: Spill) -> Effects:
+def spill(game: Draft, book: Rulebook, move: Spill) -> Consequences:
     cards = min(move.cards, game.tray)
     game.tray -= cards
     game.loose += cards
     return ()
 
 
-def receive(game: Game, book: Rulebook, move: Receive) -> Effects:
+def receive(game: Draft, book: Rulebook, move: Receive) -> Consequences:
     game.set_hand(move.player, game.hands[move.player] + move.cards)
     game.tray = max(0, game.tray - move.cards)
     if move.cards:
@@ -74,15 +77,15 @@ def receive(game: Game, book: Rulebook, move: Receive) -> Effects:
     return ()
 
 
-def reload(game: Game, book: Rulebook, move: Reload) -> Effects:
+def reload(game: Draft, book: Rulebook, move: Reload) -> Consequences:
     returned = max(0, game.discards - 1)
     game.discards -= returned
     returned, game.loose = returned + game.loose, 0
     game.tray += returned
-    return [Say(f"{counted(returned, 'card')} back in the tray.")]
+    return [Reloaded(returned)]
 
 
-def needs_reload(game: Game, book: Rulebook) -> bool:
+def needs_reload(game: Position, book: Rulebook) -> bool:
     if game.phase in ("start", "score", "over") or (game.discards == 1 and not game.loose):
         return False
     return game.tray <= LOW_TRAY_CARDS or game.discards >= FULL_PILE_SHARE * len(book.deck)

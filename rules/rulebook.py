@@ -1,69 +1,72 @@
 """The shape of a game's definition: cards as data, and a handler for each move."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from random import Random
+from typing import TYPE_CHECKING, Any
 
-from rules.cards import Card
-from rules.effects import Effect
-from rules.moves import Move, Play
-from rules.state import Game, Unit
+from rules.cards import Card, face_name
+from rules.common_moves import Play
+from rules.effects import Consequence
+from rules.move import Move
+from rules.state import Draft, Game, OwnState, Phase, Unit
+from rules.wording import Message, Words
 
-Effects = Sequence[Effect]
-Handler = Callable[[Game, "Rulebook", Any], Effects]
-Action = Callable[[Game, str, Play], Effects]
+if TYPE_CHECKING:
+    from rules.bots.cards import HiddenCards
+
+Consequences = Sequence[Consequence]
+Handler = Callable[[Draft, "Rulebook", Any], Consequences]
+Action = Callable[[Draft, str, Play], Consequences]
 """What a card does once it is down. The turn has already moved to the next player."""
-_NUMBER_WORDS = re.split(" ", "zero one two three four five six seven eight nine ten")
+Bot = Callable[[Game, "Rulebook", "HiddenCards", Random], Move]
 
 
 @dataclass(frozen=True)
 class Face:
-    """One kind of card. `copies` is for each colour, or in all for a wild."""
+    """One kind of card, worded by `face.NAME`. `copies` is of each colour, or of a wild."""
 
     name: str
-    title: str
     points: int = 0
     copies: int = 0
-    text: str = ""
     action: Action | None = None
     wild: bool = False
     needs: tuple[str, ...] = ()  # of "at", "to" and "with", the last being optional
     answers: tuple[Unit, ...] = ()  # the stacks that it may be played on
     may_start: bool = True
     may_be_last: bool = True
-    aliases: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> Words:
+        return face_name(self.name)
 
 
 def number_faces(copies: Mapping[int, int]) -> tuple[Face, ...]:
-    return tuple(
-        Face(str(n), str(n), points=n, copies=count, aliases=(_NUMBER_WORDS[n],))
-        for n, count in copies.items()
-    )
+    return tuple(Face(str(n), points=n, copies=count) for n, count in copies.items())
 
 
 @dataclass(frozen=True, eq=False)
 class Rulebook:
-    """One edition of one game."""
+    """One edition of one game, worded by `game.NAME.*`."""
 
     name: str
-    title: str
-    summary: str
     colors: tuple[str, ...]
     faces: tuple[Face, ...]
     handlers: Mapping[type[Move], Handler]
     hand_size: int
     call_word: str
-    how_to_play: tuple[str, ...]
     edition: str = "standard"
-    edition_note: str = ""
-    wild_word: str = "wild"
     target: int | None = None
-    house_rules: Mapping[str, str] = field(default_factory=dict)
+    house_rules: tuple[str, ...] = ()
     die: tuple[str, ...] = ()
     played_as: str | None = None  # the game that people play, where the referee sees no cards
     youngest_starts: bool = False
     draws_exactly: bool = False  # the Launcher is a draw pile, not a gamble
+    own: OwnState | None = None  # as a game begins
+    # In these phases the next player may go ahead, which is taken to mean this move.
+    implied_moves: Mapping[Phase, Move] = field(default_factory=dict)
+    prompt: Callable[[Game], Message | None] | None = None  # for its own phases
+    bot: Bot | None = None  # for its own moves
 
     face: Mapping[str, Face] = field(init=False, repr=False)
     cards: tuple[Card, ...] = field(init=False, repr=False)  # each kind once
@@ -81,6 +84,14 @@ class Rulebook:
     def refereed(self) -> bool:
         return self.played_as is None
 
-    def name_of(self, card: Card) -> str:
-        title = self.face[card.face].title
-        return f"{card.color} {title}" if card.color else title
+    @property
+    def title(self) -> Message:
+        return Message(f"game.{self.name}.title")
+
+    @property
+    def summary(self) -> Message:
+        return Message(f"game.{self.name}.summary")
+
+    @property
+    def wild_word(self) -> Message:
+        return Message(f"game.{self.played_as or self.name}.wild")

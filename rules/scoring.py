@@ -1,71 +1,75 @@
 """From going out to the next round, or to the end of the game."""
 
-from rules.effects import Say
-from rules.moves import Score
-from rules.refusal import Refusal, counted
+from rules.common_moves import Score
+from rules.effects import Consequence
+from rules.events import HandScored, Scored, Tied, Totals, WentOut
+from rules.frozen import FrozenDict
+from rules.refusal import refusal
 from rules.rounds import begin_round, clear_table, win
-from rules.rulebook import Effects, Rulebook
-from rules.state import Game
+from rules.rulebook import Consequences, Rulebook
+from rules.state import Draft, Position
 
 LOWEST_WINS = "lowest-wins"
 MAX_HAND_POINTS = 9999
 
 
-def go_out(game: Game, player: str) -> Effects:
+def go_out(game: Draft, player: str) -> Consequences:
     clear_table(game)
     game.phase, game.went_out = "score", player
     game.set_hand(player, 0)
-    return [Say("{player} is out!", player)]
+    return [WentOut(player)]
 
 
-def unscored(game: Game) -> list[str]:
+def unscored(game: Position) -> list[str]:
     """The losers whose hands have yet to be entered."""
     if game.phase != "score":
         return []
     return [name for name in game.players if name != game.went_out and name not in game.entered]
 
 
-def score(game: Game, book: Rulebook, move: Score) -> Effects:
+def score(game: Draft, book: Rulebook, move: Score) -> Consequences:
     if game.phase != "score":
-        raise Refusal("wrong-phase", "Hands are scored once somebody is out")
+        raise refusal("wrong-phase.nobody-out")
     if move.player == game.went_out:
-        raise Refusal("went-out", f"{move.player} went out: score the other hands")
+        raise refusal("went-out.score", player=move.player)
     if any(owed.player == move.player for owed in game.penalties):
-        raise Refusal("owed", f"{move.player} still owes hits, and those cards count: press first")
+        raise refusal("owed.score", player=move.player)
     if not 0 <= move.points <= MAX_HAND_POINTS:
-        raise Refusal("bad-points", f"A hand is worth 0 to {MAX_HAND_POINTS} points")
+        raise refusal("bad-points", most=MAX_HAND_POINTS)
     game.entered = {**game.entered, move.player: move.points}
-    news = Say(f"{{player}} holds {counted(move.points, 'point')}.", move.player)
-    return [news, *settle_if_complete(game, book)]
+    return [HandScored(move.player, move.points), *settle_if_complete(game, book)]
 
 
-def settle_if_complete(game: Game, book: Rulebook) -> Effects:
+def settle_if_complete(game: Draft, book: Rulebook) -> Consequences:
     counts = game.went_out is not None or LOWEST_WINS in game.house
     if game.phase != "score" or (counts and unscored(game)):
         return ()
-    news = _award(game) if counts else [Say("Nobody is left to collect this round's points.")]
-    if winner := _winner(game):
-        return [*news, *win(game, winner)]
+    news: list[Consequence] = [*_award(game)] if counts else [Scored(None, 0)]
+    ahead = leaders(game)
+    if len(ahead) == 1:
+        return [*news, *win(game, ahead[0])]
+    if ahead:
+        news.append(Tied(ahead))
     game.dealer = game.beside(game.dealer, 1)
-    begin_round(game, book)
-    return news
+    return [*news, begin_round(game, book)]
 
 
-def _award(game: Game) -> Effects:
+def _award(game: Draft) -> Consequences:
     went_out = game.went_out or ""
     total = sum(game.entered.values())
     lowest_wins = LOWEST_WINS in game.house
     gains = game.entered if lowest_wins else {went_out: total}
-    game.scores = {name: game.scores[name] + gains.get(name, 0) for name in game.players}
+    game.scores = FrozenDict(
+        {name: game.scores[name] + gains.get(name, 0) for name in game.players}
+    )
     game.rounds = (*game.rounds, game.scores)
-    return () if lowest_wins else [Say(f"{{player}} scores {total}.", went_out)]
+    return [*([] if lowest_wins else [Scored(went_out, total)]), Totals(game.scores)]
 
 
-def _winner(game: Game) -> str | None:
-    """Nobody until the target is reached, and nobody on a tie: another round settles that."""
+def leaders(game: Position) -> tuple[str, ...]:
+    """Nobody until the target is reached. More than one is a tie, which another round settles."""
     totals = game.scores.values()
     if game.target is None or max(totals) < game.target:
-        return None
+        return ()
     best = min(totals) if LOWEST_WINS in game.house else max(totals)
-    leaders = [name for name, total in game.scores.items() if total == best]
-    return leaders[0] if len(leaders) == 1 else None
+    return tuple(name for name, total in game.scores.items() if total == best)

@@ -4,52 +4,31 @@ from collections.abc import Sequence
 from itertools import count
 
 from rules import debts, scoring
-from rules.effects import Say
-from rules.moves import Count, Join, Leave
+from rules.angles import CIRCLE_DEG, even_angles_deg
+from rules.common_moves import Count, Join, Leave
+from rules.events import Counted, Joined, Left
 from rules.names import new_name
-from rules.refusal import Refusal, counted
+from rules.refusal import refusal
 from rules.rounds import win
-from rules.rulebook import Effects, Rulebook
-from rules.state import Game, Seat
+from rules.rulebook import Consequences, Rulebook
+from rules.state import Draft, Seat
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10
-CIRCLE_DEG = 360.0
-
-
-def even_angles_deg(seats: int) -> list[float]:
-    return [CIRCLE_DEG * n / seats for n in range(seats)]
-
-
-def degrees_apart(one_deg: float, other_deg: float) -> float:
-    return abs((one_deg - other_deg + CIRCLE_DEG / 2) % CIRCLE_DEG - CIRCLE_DEG / 2)
-
-
-def go_once_round(angles_deg: Sequence[float]) -> bool:
-    """Whether these are two or more different seats, in clockwise order."""
-    following = [*angles_deg[1:], *angles_deg[:1]]
-    gaps_deg = [(b - a) % CIRCLE_DEG for a, b in zip(angles_deg, following, strict=True)]
-    return 0 not in gaps_deg and round(sum(gaps_deg)) == CIRCLE_DEG
-
-
-def nearest_player(seats: dict[str, Seat], angle_deg: float) -> str:
-    return min(seats, key=lambda player: degrees_apart(seats[player].angle_deg, angle_deg))
 
 
 def seat_players(names: Sequence[str], angles_deg: Sequence[float] | None) -> dict[str, Seat]:
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        raise Refusal(
-            "player-count", f"A game takes {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}"
-        )
+        raise refusal("player-count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names))
     seats: dict[str, Seat] = {}
     for text, angle_deg in zip(names, angles_deg or even_angles_deg(len(names)), strict=True):
         seats[new_name(text, list(seats))] = Seat(angle_deg, button=len(seats) + 1)
     return seats
 
 
-def join(game: Game, book: Rulebook, move: Join) -> Effects:
+def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     if len(game.players) == MAX_PLAYERS:
-        raise Refusal("player-count", f"The table is full at {MAX_PLAYERS} players")
+        raise refusal("player-count.full", most=MAX_PLAYERS)
     name = new_name(move.name, game.players)
     right = move.after or game.players[-1]
     right_deg = game.seats[right].angle_deg
@@ -64,21 +43,21 @@ def join(game: Game, book: Rulebook, move: Join) -> Effects:
     game.seats = {**game.seats, name: seat}
     game.hands = {**game.hands, name: game.hand_size}
     game.scores = {**game.scores, name: 0}
-    game.drinks = {**game.drinks, name: 0}
     game.undealt, game.newcomers = (*game.undealt, name), (*game.newcomers, name)
     game.tray = max(0, game.tray - game.hand_size)
     if game.phase == "start" and right == game.dealer:
         game.dealer = name  # whoever was to start still does
     if game.phase == "score":
         game.entered = {**game.entered, name: 0}  # they lost nothing in this round
-    return [Say(f"{{player}} joins with {counted(game.hand_size, 'card')}.", name)]
+    return [Joined(name, game.hand_size)]
 
 
-def leave(game: Game, book: Rulebook, move: Leave) -> Effects:
+def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
     player = move.player
     debts.forgive(game, player)
     if game.turn == player:
-        game.phase, game.turn, game.die = "play", game.after(player), None
+        game.phase, game.turn = "play", game.after(player)
+        game.own = game.own and game.own.after_leaving()
     if game.dealer == player:
         game.dealer = game.beside(player, -1)
     if game.catchable == player:
@@ -96,10 +75,9 @@ def leave(game: Game, book: Rulebook, move: Leave) -> Effects:
     game.seats = {name: game.seats[name] for name in game.players}
     game.hands = {name: game.hands[name] for name in game.players}
     game.scores = {name: game.scores[name] for name in game.players}
-    game.drinks = {name: game.drinks[name] for name in game.players}
     game.entered = {name: points for name, points in game.entered.items() if name != player}
 
-    news = [Say("{player} leaves.", player)]
+    news = [Left(player)]
     if len(game.players) == 1:
         return [*news, *win(game, game.players[0])]
     if game.went_out == player:
@@ -107,15 +85,12 @@ def leave(game: Game, book: Rulebook, move: Leave) -> Effects:
     return [*news, *scoring.settle_if_complete(game, book)]
 
 
-def recount(game: Game, book: Rulebook, move: Count) -> Effects:
+def recount(game: Draft, book: Rulebook, move: Count) -> Consequences:
     if move.player == game.went_out:
-        raise Refusal("went-out", f"{move.player} went out: undo that if it is wrong")
+        raise refusal("went-out.count", player=move.player)
     may_be_empty = game.top is None or not game.hands[move.player]  # a deal has yet to arrive
     if not (0 if may_be_empty else 1) <= move.cards <= len(book.deck):
-        raise Refusal(
-            "bad-count",
-            f"A hand holds 1 to {len(book.deck)} cards; to go out, play the last one",
-        )
+        raise refusal("bad-count", most=len(book.deck))
     game.tray = max(0, game.tray + game.hands[move.player] - move.cards)
     game.set_hand(move.player, move.cards)
-    return ()
+    return [Counted(move.player, move.cards)]

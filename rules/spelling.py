@@ -1,20 +1,25 @@
-"""Cards, colours and leftover hands, as people type them."""
+"""Cards, colours and leftover hands, as people type them: in English, or in their own language."""
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
-from rules.cards import Card
-from rules.refusal import Refusal, listed
-from rules.rulebook import Face, Rulebook
+from rules.cards import Card, color_name
+from rules.refusal import Refusal, refusal
+from rules.wording import ENGLISH, Listed, Message, Wording, Words
+
+if TYPE_CHECKING:
+    from rules.rulebook import Face, Rulebook
 
 _ATOM = re.compile(r"[^\W\d_]+|\d+|[^\s,_-]")
-_LONGEST_CARD_WORDS = 3  # as in "red discard all"
+_LONGEST_CARD_WORDS = 4  # as in "rouge changement de sens"
 
 
 def _atoms(text: str) -> list[str]:
-    return _ATOM.findall(unicodedata.normalize("NFKC", text).casefold())
+    letters = unicodedata.normalize("NFKD", text).casefold()
+    return _ATOM.findall("".join(c for c in letters if not unicodedata.combining(c)))
 
 
 def _squashed(atoms: Sequence[str]) -> str:
@@ -22,103 +27,134 @@ def _squashed(atoms: Sequence[str]) -> str:
     return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(atoms))
 
 
-@cache
-def _face_spellings(book: Rulebook) -> dict[str, Face]:
-    return {
-        _squashed(_atoms(spelling)): face
-        for face in book.faces
-        for spelling in (face.name, face.title, *face.aliases)
-    }
+def _spellings(names: Mapping[str, Words], language: str) -> dict[str, str]:
+    """Each way to type each name: itself, its wording, and the others that `ID.typed` lists."""
+    found = {_squashed(_atoms(name)): name for name in names}
+    for wording in dict.fromkeys((Wording(language), Wording())):
+        for name, words in names.items():
+            others = f"{words.id if isinstance(words, Message) else f'face.{name}'}.typed"
+            texts = wording.say(Message(others)).split(",") if wording.knows(others) else []
+            for text in (wording.say(words), *texts):
+                found.setdefault(_squashed(_atoms(text)), name)
+    return found
 
 
-def _readings(book: Rulebook, word: str) -> Iterator[tuple[str | None, str]]:
-    """Each way to split a word into a colour, if any, and the rest."""
-    yield None, word
-    for color in book.colors:
-        for length in range(len(color), 0, -1):
-            if word.startswith(color[:length]):
-                yield color, word[length:]
-            if word.endswith(color[:length]):
-                yield color, word[:-length]
+class _Speller:
+    """The spellings of one deck in one language."""
+
+    def __init__(self, book: "Rulebook", language: str) -> None:
+        self._book, self._language = book, language
+        self._faces = _spellings({face.name: face.title for face in book.faces}, language)
+        self.colors = _spellings({color: color_name(color) for color in book.colors}, language)
+
+    def exact(self, word: str) -> list[tuple[str | None, "Face"]]:
+        found = {(c, self._faces[rest]): 0 for c, rest in self._splits(word) if rest in self._faces}
+        readings = [(color, self._book.face[face]) for color, face in found]
+        return readings[:1] if word in self._faces else readings
+
+    def shortened(self, word: str, text: str) -> tuple[str | None, "Face"]:
+        for color, rest in self._splits(word):
+            if len(rest) < 2 or not rest.isalpha():
+                continue
+            found = {face: 0 for spelling, face in self._faces.items() if spelling.startswith(rest)}
+            if len(found) == 1:
+                return color, self._book.face[found.popitem()[0]]
+            if found:
+                in_order = (face for face in self._book.face if face in found)
+                raise refusal("ambiguous", text=text, choices=self._listed(in_order))
+        raise self.not_a_card(text)
+
+    def not_a_card(self, text: str) -> Refusal:
+        book = self._book
+        numbers = [face.name for face in book.faces if face.name.isdigit()]
+        span = Message("span", first=numbers[0], last=numbers[-1])
+        symbols = self._listed(f.name for f in book.faces if not (f.wild or f.name.isdigit()))
+        return refusal(
+            "unknown-card.typed",
+            text=text,
+            game=book.title,
+            colors=Listed(map(color_name, book.colors)),
+            faces=Listed([span, *symbols.items]),
+            wilds=self._listed(face.name for face in book.faces if face.wild),
+        )
+
+    def _listed(self, faces: Iterable[str]) -> Listed:
+        """English readers are shown the names that scripts use."""
+        in_english = self._language == ENGLISH
+        return Listed(face if in_english else self._book.face[face].title for face in faces)
+
+    def _splits(self, word: str) -> Iterator[tuple[str | None, str]]:
+        """Each way to split a word into a colour, if any, and the rest: longest colours first."""
+        yield None, word
+        for length in range(min(len(word), max(map(len, self.colors))), 0, -1):
+            for spelling, color in self.colors.items():
+                if spelling.startswith(word[:length]):
+                    yield color, word[length:]
+                if spelling.startswith(word[-length:]):
+                    yield color, word[:-length]
 
 
-def _exact(book: Rulebook, word: str) -> tuple[str | None, Face] | None:
-    faces = _face_spellings(book)
-    return next(((c, faces[rest]) for c, rest in _readings(book, word) if rest in faces), None)
+_speller = cache(_Speller)
 
 
-def _shortened(book: Rulebook, word: str, text: str) -> tuple[str | None, Face]:
-    for color, rest in _readings(book, word):
-        if len(rest) < 2 or not rest.isalpha():
-            continue
-        found = {f.name: f for s, f in _face_spellings(book).items() if s.startswith(rest)}
-        if len(found) == 1:
-            return color, found.popitem()[1]
-        if found:
-            raise Refusal("ambiguous", f"{text!r} could be {listed(found)}")
-    raise _not_a_card(book, text)
-
-
-def _not_a_card(book: Rulebook, text: str) -> Refusal:
-    numbers = [face.name for face in book.faces if face.name.isdigit()]
-    symbols = [face.name for face in book.faces if not face.wild and not face.name.isdigit()]
-    wilds = [face.name for face in book.faces if face.wild]
-    return Refusal(
-        "unknown-card",
-        f"{text!r} is not a card in {book.title}: try {listed(book.colors)} with "
-        f"{listed([f'{numbers[0]} to {numbers[-1]}', *symbols])}; or {listed(wilds)}",
-    )
-
-
-def read_card(book: Rulebook, text: str) -> tuple[Card, str | None]:
+def read_card(book: "Rulebook", text: str, language: str = ENGLISH) -> tuple[Card, str | None]:
     """Return the card and, for a wild typed with a colour ("wild blue"), the colour called."""
-    word = _squashed(_atoms(text))
-    color, face = _exact(book, word) or _shortened(book, word, text)
+    speller, word = _speller(book, language), _squashed(_atoms(text))
+    readings = speller.exact(word) or [speller.shortened(word, text)]
+    color, face = readings[0]
+    if len(colors := dict.fromkeys(c for c, other in readings if c and other is face)) > 1:
+        raise refusal("ambiguous", text=text, choices=Listed(map(color_name, colors)))
     if face.wild:
         return Card(None, face.name), color
     if color is None:
-        raise Refusal("unknown-card", f"Which {face.title}? Say {listed(book.colors)} with it")
+        every_color = Listed(map(color_name, book.colors))
+        raise refusal("unknown-card.color", face=face.title, colors=every_color)
     return Card(color, face.name), None
 
 
-def read_choice(text: str, choices: Sequence[str], kind: str) -> str:
-    """Read one of a few words, or a unique start of one."""
-    word = _squashed(_atoms(text))
-    spelled = {_squashed(_atoms(choice)): choice for choice in choices}
+def read_choice(
+    text: str, choices: Iterable[str] | Mapping[str, Words], kind: str, language: str = ENGLISH
+) -> str:
+    """Read one of a few words, or a unique start of one. `kind.KIND` says what they are."""
+    names = choices if isinstance(choices, Mapping) else {name: name for name in choices}
+    word, spelled = _squashed(_atoms(text)), _spellings(names, language)
     if word in spelled:
         return spelled[word]
-    found = [choice for spelling, choice in spelled.items() if word and spelling.startswith(word)]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        raise Refusal("ambiguous", f"{text!r} could be {listed(found)}")
-    hint = f"try {listed(choices)}" if choices else "this game has none"
-    raise Refusal("unknown-word", f"{text!r} is not {kind}: {hint}")
+    begun = {name for spelling, name in spelled.items() if word and spelling.startswith(word)}
+    if len(begun) == 1:
+        return begun.pop()
+    if begun:
+        raise refusal("ambiguous", text=text, choices=Listed(names[n] for n in names if n in begun))
+    what = Message(f"kind.{kind}")
+    if not names:
+        raise refusal("unknown-word.none", text=text, kind=what)
+    raise refusal("unknown-word", text=text, kind=what, choices=Listed(names.values()))
 
 
-def read_points(book: Rulebook, text: str) -> int:
+def read_points(book: "Rulebook", text: str, language: str = ENGLISH) -> int:
     """Add up cards, with or without their colours, and plain points."""
+    speller = _speller(book, language)
     if re.search(r"(?<![\w-])[-\u2012-\u2015\u2212]{1,2}\s*\d", text):
-        raise Refusal("bad-points", "A hand cannot be worth less than nothing: drop the minus")
+        raise refusal("bad-points.minus")
     if re.search(r"\d,\d{3}", text):
-        raise Refusal("ambiguous", f"Is {text!r} one number? Drop the comma, or put a space")
+        raise refusal("ambiguous.comma", text=text)
     words = [_squashed(atoms) for atoms in map(_atoms, re.split(r"[\s,]+", text)) if atoms]
     if not words:
-        raise _not_a_card(book, text)
+        raise speller.not_a_card(text)
     points = 0
     while words:
-        value, used = _first_item(book, words)
+        value, used = _first_item(speller, words)
         points += value
         words = words[used:]
     return points
 
 
-def _first_item(book: Rulebook, words: list[str]) -> tuple[int, int]:
+def _first_item(speller: _Speller, words: list[str]) -> tuple[int, int]:
     for length in range(min(_LONGEST_CARD_WORDS, len(words)), 0, -1):
-        if found := _exact(book, _squashed(words[:length])):
-            return found[1].points, length
+        if found := speller.exact(_squashed(words[:length])):
+            return found[0][1].points, length
     if re.fullmatch(r"[1-9]\d{0,8}", words[0]):
         return int(words[0]), 1
-    if len(words) > 1 and any(color.startswith(words[0]) for color in book.colors):
-        return _shortened(book, words[1], words[1])[1].points, 2
-    return _shortened(book, words[0], words[0])[1].points, 1
+    if len(words) > 1 and any(color.startswith(words[0]) for color in speller.colors):
+        return speller.shortened(words[1], words[1])[1].points, 2
+    return speller.shortened(words[0], words[0])[1].points, 1

@@ -1,12 +1,15 @@
 """All that the table knows about one game."""
 
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from dataclasses import FrozenInstanceError, dataclass, field
+from typing import Any, Literal, NamedTuple, NoReturn, Protocol, Self
 
 from rules.cards import Card
+from rules.frozen import FrozenDict, frozen
 
 Phase = Literal["start", "play", "drawn", "roll", "discard", "score", "over"]
 Unit = Literal["hits", "cards", "shots"]
+Side = Literal["left", "right"]
 
 LEFT = 1
 RIGHT = -1
@@ -39,9 +42,23 @@ class Stack(NamedTuple):
     furthest: str
 
 
+class OwnState(Protocol):
+    """What only one game keeps: a NamedTuple of that game's module."""
+
+    def after_turn(self) -> Self:
+        """Without whatever lasts only until the next turn is taken."""
+
+    def after_leaving(self) -> Self:
+        """Without whatever belonged to the turn of a player who has left."""
+
+    def renamed(self, old: str, new: str) -> Self: ...
+    def to_data(self) -> dict[str, Any]: ...
+    def from_data(self, data: dict[str, Any]) -> Self: ...
+
+
 @dataclass
-class Game:
-    """A value: the referee changes only its own copy, and replaces containers whole."""
+class Position:
+    """The fields of a game and what follows from them: all that `Game` and `Draft` share."""
 
     name: str
     edition: str
@@ -49,15 +66,14 @@ class Game:
     hand_size: int
     target: int | None
     players: tuple[str, ...]
-    seats: dict[str, Seat]
+    seats: Mapping[str, Seat]
     dealer: str
-    scores: dict[str, int]
-    drinks: dict[str, int]
-    rounds: tuple[dict[str, int], ...] = ()  # everyone's total after each round
+    scores: Mapping[str, int]
+    rounds: tuple[Mapping[str, int], ...] = ()  # everyone's total after each round
     winner: str | None = None
 
     phase: Phase = "start"
-    hands: dict[str, int] = field(default_factory=dict)
+    hands: Mapping[str, int] = field(default_factory=dict)
     undealt: tuple[str, ...] = ()  # whom `deal` deals to
     newcomers: tuple[str, ...] = ()  # who joined in this round
     turn: str | None = None
@@ -71,24 +87,9 @@ class Game:
     stack: Stack | None = None
     called: str | None = None
     catchable: str | None = None
-    die: str | None = None
-    racing: bool = False  # an Action card is down, and nobody has been named last
     went_out: str | None = None
-    entered: dict[str, int] = field(default_factory=dict)
-
-    @property
-    def own(self) -> dict[str, object] | None:
-        """What only MadOne keeps, as it is stored."""
-        if self.name != "madone":
-            return None
-        drinks = {name: taken for name, taken in self.drinks.items() if taken}
-        return {"die": self.die, "racing": self.racing, "drinks": drinks}
-
-    def copy(self) -> "Game":
-        # A quarter of the cost of copy.copy, and every move pays it.
-        twin = object.__new__(Game)
-        twin.__dict__ = self.__dict__.copy()
-        return twin
+    entered: Mapping[str, int] = field(default_factory=dict)
+    own: OwnState | None = None
 
     def beside(self, player: str, places: int) -> str:
         """The player so many places to the left; to the right if negative."""
@@ -99,9 +100,76 @@ class Game:
         return self.beside(player, places * self.step)
 
     @property
+    def direction(self) -> Side:
+        return "left" if self.step == LEFT else "right"
+
+    @property
     def on_button(self) -> str | None:
         """Whose press the table waits for."""
         return self.penalties[0].player if self.penalties else self.turn
+
+    # Every game can be asked for these three, though only one that has them keeps them.
+
+    @property
+    def die(self) -> str | None:
+        return getattr(self.own, "die", None)
+
+    @property
+    def racing(self) -> bool:
+        return getattr(self.own, "racing", False)
+
+    @property
+    def drinks(self) -> Mapping[str, int]:
+        taken = getattr(self.own, "drinks", {})
+        return FrozenDict({name: taken.get(name, 0) for name in self.scores})
+
+
+_FIELD_COUNT = len(Position.__dataclass_fields__)
+_CONTAINERS = tuple(
+    name
+    for name, kind in Position.__annotations__.items()
+    if name == "own" or getattr(kind, "__origin__", None) in (tuple, Mapping)
+)
+
+
+class Game(Position):
+    """A game at one moment. Nothing in it can be changed: `apply` returns a new one."""
+
+    def __init__(self, *fields: Any, **named: Any) -> None:
+        given = vars(Position(*fields, **named))
+        vars(self).update({name: frozen(value) for name, value in given.items()})
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise FrozenInstanceError(f"a Game cannot be changed, so {name} cannot be set")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise FrozenInstanceError(f"a Game cannot be changed, so {name} cannot be deleted")
+
+    def copy(self) -> "Game":
+        return self
+
+
+class Draft(Position):
+    """The game while one move is being made. Assign to its fields; their contents are frozen."""
+
+    @classmethod
+    def of(cls, game: Game) -> "Draft":
+        # A quarter of the cost of copy.copy, and every move pays it.
+        draft = object.__new__(cls)
+        draft.__dict__ = game.__dict__.copy()
+        return draft
+
+    def finish(self, original: Game) -> Game:
+        """Become a `Game`, so that whoever has kept hold of the draft can change nothing."""
+        fields, before = self.__dict__, original.__dict__
+        if len(fields) != _FIELD_COUNT:
+            raise TypeError(f"a game has no {fields.keys() - before.keys()}: keep it in `own`")
+        for name in _CONTAINERS:
+            if fields[name] is not before[name]:
+                fields[name] = frozen(fields[name])
+        game: Any = self
+        game.__class__ = Game
+        return game  # type: ignore[no-any-return]
 
     def has_a_hand(self, player: str) -> None:
         """The player is playing, so they were dealt to one way or another."""
@@ -114,4 +182,4 @@ class Game:
     def set_hand(self, player: str, cards: int) -> None:
         if cards != self.hands[player] and self.catchable == player:
             self.catchable = None
-        self.hands = {**self.hands, player: cards}
+        self.hands = FrozenDict({**self.hands, player: cards})

@@ -53,4 +53,6 @@ def test_scenario(script, home, capsys):
             assert result["error"]["message"], line
             assert earlier is None or result["state"] == earlier["state"], line
         wanted = dict(word.split("=", 1) for word in expected if word != "refused")
+        came = iter(event["type"] for event in result["events"])
+        assert all(kind in came for kind in filter(None, wanted.pop("events", "").split(","))), line
         assert {path: value_at(result, path) for path in wanted} == wanted, line

@@ -7,7 +7,7 @@ from launcher.calibrate.dialogue import Dialogue
 from launcher.config.kinds import number
 from launcher.config.settings import Turntable
 from launcher.workbench import Workbench
-from rules.seating import CIRCLE_DEG, even_angles_deg, go_once_round
+from rules.angles import CIRCLE_DEG, even_angles_deg, go_once_round
 
 TRIAL_DEG = 45.0
 _DEGREES = number(-CIRCLE_DEG, CIRCLE_DEG)

@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 from launcher.errors import UsageError
-from launcher.grammar.commands import GAME_OPTIONS
+from launcher.grammar.parsing import click_command
 from rules import Game, Refusal, new_game
 from rules.seating import MAX_PLAYERS, MIN_PLAYERS
 
 NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo")
+_GAME_OPTIONS = ("cards", "house", "edition", "target")
 
 
 def bot_command(epilog: str) -> Callable[[Callable[..., Any]], click.Command]:
@@ -19,7 +20,7 @@ def bot_command(epilog: str) -> Callable[[Callable[..., Any]], click.Command]:
     params = [
         click.Argument(["game"], default="extreme"),
         click.Option(["--players"], metavar="N", type=players, default=4, help="How many bots."),
-        *GAME_OPTIONS,
+        *(param for param in click_command("new").params if param.name in _GAME_OPTIONS),
         click.Option(["--seed"], metavar="N", type=int, help="The same seed plays the same way."),
     ]
     return click.command(params=params, epilog=epilog)
@@ -38,4 +39,4 @@ def make_game(
             game, NAMES[:players], edition=edition, house=house, hand_size=cards, target=target
         )
     except Refusal as error:
-        raise UsageError(str(error)) from None
+        raise UsageError(error.message) from None

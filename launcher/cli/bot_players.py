@@ -1,42 +1,31 @@
 """Bots at a Launcher: they hold real hands, and use the commands and buttons that people do."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import astuple
 from random import Random
 
-from launcher.cli.client import Json
-from launcher.cli.links import Link
+from launcher.cli.targets import Target
 from launcher.errors import LauncherError
 from launcher.machine.rig import Fault
+from launcher.views.shapes import ResultJson, State
 from rules import Game, Hit, moves
 from rules.bots.simulation import MOST_DECISIONS_A_ROUND
 from rules.bots.table import BotTable
 from rules.games import rulebook_of
-from rules.rulebook import Effects
-
-_COMMANDS: dict[type[moves.Move], str] = {
-    moves.Reload: "reload",
-    moves.Press: "sim press",
-    moves.Keep: "keep",
-    moves.Roll: "roll",
-    moves.Catch: "catch",
-    moves.Last: "last",
-    moves.OwnUp: "own-up",
-    moves.Score: "score",
-}
+from rules.rulebook import Consequences
+from rules.syntax import typed_fields
 
 
 def line_for(move: moves.Move) -> str:
-    if isinstance(move, moves.Deal):
-        return "deal"
-    if isinstance(move, moves.Start):
-        return f"start {move.card}" + (f" --color {move.color}" if move.color else "")
-    if isinstance(move, moves.Play):
-        options = {"color": move.color, "at": move.at, "to": move.to, "with": move.beneath}
-        given = "".join(f" --{name} {value}" for name, value in options.items() if value)
-        return f"play {move.card}{given}{' --uno' if move.call else ''}"
-    values = [str(value) for value in astuple(move) if value is not None]  # type: ignore[call-overload]
-    return " ".join([_COMMANDS[type(move)], *values])
+    """A move as it is typed, except that a press goes by way of the button."""
+    assert move.syntax
+    words = ["sim press" if isinstance(move, moves.Press) else move.syntax.name]
+    for name, how in typed_fields(type(move)).items():
+        value, flag = getattr(move, name), how.flags.partition(" ")[0]
+        if not flag:
+            words.append(str(value))
+        elif value:
+            words.append(flag if value is True else f"{flag} {value}")
+    return " ".join(words)
 
 
 def _new_line(game: Game) -> str:
@@ -50,9 +39,13 @@ class BotPlayers:
     """`on_result` is told each line that is worth showing, and its result."""
 
     def __init__(
-        self, link: Link, game: Game, chance: Random, on_result: Callable[[str, Json], None]
+        self,
+        target: Target,
+        game: Game,
+        chance: Random,
+        on_result: Callable[[str, ResultJson], None],
     ) -> None:
-        self._link, self._game, self._on_result = link, game, on_result
+        self._target, self._game, self._on_result = target, game, on_result
         self.table = BotTable(game, chance)
         self.seen_seq: int | None = None
         self._cards_came = False
@@ -74,7 +67,7 @@ class BotPlayers:
             for line in [line_for(move)] if refereed else self._casual_lines(move, effects):
                 self._command(line)
 
-    def _casual_lines(self, move: moves.Move, effects: Effects) -> Iterator[str]:
+    def _casual_lines(self, move: moves.Move, effects: Consequences) -> Iterator[str]:
         """All that a table tells the Launcher when it plays by itself."""
         if isinstance(move, moves.Deal | moves.Reload | moves.Catch | moves.Score):
             yield line_for(move)
@@ -98,7 +91,7 @@ class BotPlayers:
         while True:
             result = self._send(line)
             for step in result["did"]:
-                if step["do"] in ("hit", "throw", "draw"):
+                if step["do"] in ("hit", "throw", "draw") and step["player"]:
                     dealt = min(owed[step["player"]], step["cards"])  # those are in hand already
                     owed[step["player"]] -= dealt
                     self._cards_came |= (
@@ -110,7 +103,7 @@ class BotPlayers:
                 return
             line = self._cure(result["state"])
 
-    def _cure(self, state: Json) -> str:
+    def _cure(self, state: State) -> str:
         if state["by_hand"]:
             return "resume --by-hand"
         if state["fault"] == Fault.NEEDS_TURNING:
@@ -128,8 +121,8 @@ class BotPlayers:
         """Give the simulator's tray as many cards as the bots' own has."""
         self._send(f"sim tray {len(self.table.cards.tray) - less_cards}", quietly=True)
 
-    def _send(self, line: str, *, quietly: bool = False) -> Json:
-        result = self._link.send(line, self.seen_seq)
+    def _send(self, line: str, *, quietly: bool = False) -> ResultJson:
+        result = self._target.send(line, self.seen_seq)
         if not result["ok"]:
             error = result["error"]
             why = "somebody else has moved" if error["code"] == "stale" else error["message"]

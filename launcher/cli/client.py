@@ -6,24 +6,25 @@ import socket
 import time
 from collections.abc import Iterator
 from io import BufferedReader
-from typing import Any
+from typing import Any, cast
 
 from launcher.errors import NoDaemonError
 from launcher.home import Home
 from launcher.limits import MAX_LINE_CHARS
+from launcher.views.shapes import ResultJson, State
+from rules.wording import Message
 
 Json = dict[str, Any]
 PATIENCE_S = 10.0
 _STOP_TRIES, _STOP_PAUSE_S = 5, 0.05
-_NO_ANSWER = "The daemon did not answer: see its log"
-_HOW_TO_START = "start one with `launcher daemon`, or `launcher daemon --mock` with no hardware"
+_NO_ANSWER = Message("shell.no-answer")
 
 
 class Daemon:
     """A daemon's API on its Unix socket."""
 
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, home: Home, language: str | None = None) -> None:
+        self._home, self._language = home, language
 
     def is_running(self) -> bool:
         connection = self._connect()
@@ -31,21 +32,24 @@ class Daemon:
             connection.close()
         return connection is not None
 
-    def send(self, line: str, seq: int | None = None) -> Json:
+    def send(self, line: str, seq: int | None = None) -> ResultJson:
         try:
             # One character past the limit is enough to be refused for it.
-            body = {"line": line[: MAX_LINE_CHARS + 1], "seq": seq}
+            body = {"line": line[: MAX_LINE_CHARS + 1], "seq": seq, "lang": self._language}
             if line == "stop":
-                return self._insist(body)
+                return cast(ResultJson, self._insist(body))
             patience_s = PATIENCE_S if line == "status" else None
-            return self.request("POST", "/api/command", body, patience_s)
+            return cast(ResultJson, self.request("POST", "/api/command", body, patience_s))
         except KeyboardInterrupt:
-            if self.get("/api/state")["busy"]:  # Ctrl-C is what a hand reaches for
+            if self.state()["busy"]:  # Ctrl-C is what a hand reaches for
                 self.send("stop")
             raise
 
     def get(self, path: str) -> Json:
-        return self.request("GET", path)
+        return self.request("GET", self._in_language(path))
+
+    def state(self) -> State:
+        return cast(State, self.get("/api/state"))
 
     def request(
         self,
@@ -61,19 +65,30 @@ class Daemon:
             raise NoDaemonError(_NO_ANSWER) from None
         return answer
 
-    def events(self) -> Iterator[tuple[str, Json]]:
-        """Each event's name and data, until the daemon goes."""
+    def events(self, after: int | str | None = None) -> Iterator[tuple[str, Any]]:
+        """The name and data of each message on the stream, until the daemon goes.
+
+        They are named `state` and `refused` or, with `after` (a number, or "now"), `state`,
+        `event`, `behind` and `alive`.
+        """
+        path, unnamed = "/api/events", "state" if after is None else "event"
+        path += "" if after is None else f"?after={after}&state=1"
         try:
-            with self._open("GET", "/api/events", None, None) as reply:
-                name = "state"
+            with self._open("GET", self._in_language(path), None, None) as reply:
+                name = unnamed
                 for line in reply:
                     if line.startswith(b"event: "):
                         name = line[7:].decode().strip()
                     elif line.startswith(b"data: "):
                         yield name, json.loads(line[6:])
-                        name = "state"
+                        name = unnamed
         except (OSError, ValueError):
             return
+
+    def _in_language(self, path: str) -> str:
+        return (
+            f"{path}{'&' if '?' in path else '?'}lang={self._language}" if self._language else path
+        )
 
     def _insist(self, body: Json) -> Json:
         """A crowded daemon may drop a connection, and stopping twice does no harm."""
@@ -90,7 +105,7 @@ class Daemon:
     ) -> BufferedReader:
         connection = self._connect(patience_s or PATIENCE_S)
         if connection is None:
-            raise NoDaemonError(f"No daemon is running: {_HOW_TO_START}")
+            raise NoDaemonError(Message("shell.no-daemon"))
         with connection:
             data = json.dumps(body).encode() if body else b""
             connection.settimeout(patience_s)

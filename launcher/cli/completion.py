@@ -1,18 +1,23 @@
 """Words that could come next, from the grammar and the table as it stands."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import Any
 
 import click
 
-from launcher.cli.client import Daemon, Json
+from launcher.cli.client import Daemon
 from launcher.errors import LauncherError
-from launcher.grammar.commands import COMMANDS, SIM_COMMANDS
+from launcher.grammar.commands import SEAT
+from launcher.grammar.parsing import click_command, declarations
 from launcher.grammar.words import split_line
 from launcher.home import find_home
 from rules.games import GAMES
+from rules.reading import PLAYER
+from rules.syntax import typed_fields
 
 
-def suggestions(before: list[str], begun: str, state: Json | None) -> list[str]:
+def suggestions(before: list[str], begun: str, state: Mapping[str, Any] | None) -> list[str]:
     """`before` is the whole words so far, and `begun` the one being typed."""
     found = dict.fromkeys(_candidates([word.lower() for word in before], begun, state or {}))
     return [word for word in found if word.casefold().startswith(begun.casefold())]
@@ -25,15 +30,16 @@ def suggestions_in_shell(line: str, begun: str) -> list[str]:
     return suggestions(split_line(line), begun, state)
 
 
-def _candidates(words: list[str], begun: str, state: Json) -> list[str]:
+def _candidates(words: list[str], begun: str, state: Mapping[str, Any]) -> list[str]:
     if not words:
-        return [name.split()[0] for name in COMMANDS]
+        return [name.split()[0] for name in declarations()]
     if words == ["sim"]:
-        return [name.split()[1] for name in SIM_COMMANDS]
+        return [name.split()[1] for name in declarations() if name.startswith("sim ")]
     length = 2 if words[0] == "sim" else 1
-    command, given = COMMANDS.get(" ".join(words[:length])), words[length:]
-    if command is None:
+    name, given = " ".join(words[:length]), words[length:]
+    if name not in declarations():
         return []
+    command = click_command(name)
     options = {n: p for p in command.params if isinstance(p, click.Option) for n in p.opts}
     if begun.startswith("-"):
         return list(options)
@@ -45,16 +51,18 @@ def _candidates(words: list[str], begun: str, state: Json) -> list[str]:
     return _values(arguments[min(len(given), len(arguments) - 1)].name, command.name, given, state)
 
 
-def _values(parameter: str | None, command: str | None, given: list[str], state: Json) -> list[str]:
+def _values(
+    parameter: str | None, command: str | None, given: list[str], state: Mapping[str, Any]
+) -> list[str]:
     book = GAMES.get(state.get("game", ""), {}).get(state.get("edition", ""))
     editions = GAMES.get(given[0] if given else "", {})
+    if typed_fields(declarations()[command or ""])[parameter or ""].kind in (PLAYER, SEAT):
+        return list(state.get("hands", ()))
     match parameter:
-        case "player" | "seat" | "at" | "by" | "after":
-            return list(state.get("hands", ()))
         case "card":
             cards = [card.split() for card in state.get("can", {}).get(command, ())]
             return [card[len(given)] for card in cards if card[:-1][: len(given)] == given]
-        case "items" if book:
+        case "points" if book:
             return list(book.face)
         case "color" if book:
             return list(book.colors)

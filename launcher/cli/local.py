@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from launcher.cli.client import Json
 from launcher.cli.options import Options
 from launcher.cli.service_config import prefer_service_config, service_file
 from launcher.cli.signals import unwind_on_signals
@@ -16,36 +15,37 @@ from launcher.home import SERVICE_CONFIG, Home
 from launcher.journal.journal import Journal
 from launcher.locks import home_lock
 from launcher.station import Station
+from launcher.views.shapes import ResultJson
 
 
-class LocalLink:
+class LocalTarget:
     """Runs the station's loop for each command, unless another thread is running it."""
 
-    def __init__(self, station: Station) -> None:
-        self.station = station
+    def __init__(self, station: Station, language: str | None = None) -> None:
+        self.station, self._language = station, language
 
-    def send(self, line: str, seq: int | None = None) -> Json:
-        loop, work = self.station.loop, self.station.table.run_line(line, seq)
+    def send(self, line: str, seq: int | None = None) -> ResultJson:
+        loop, work = self.station.loop, self.station.run_line(line, seq, self._language)
         if loop.is_running():
             return asyncio.run_coroutine_threadsafe(work, loop).result()
         return loop.run_until_complete(work)
 
 
 @contextmanager
-def private_link(options: Options) -> Iterator[LocalLink]:
+def private_target(options: Options) -> Iterator[LocalTarget]:
     with Station(options.settings(), mock=True, virtual_time=True) as station:
-        yield LocalLink(station)
+        yield LocalTarget(station, options.asked_language)
 
 
 @contextmanager
-def direct_link(options: Options) -> Iterator[LocalLink]:
+def direct_target(options: Options) -> Iterator[LocalTarget]:
     """The real pins with no daemon. Of the journal, only the turntable's angle is used."""
     unwind_on_signals()  # so that the motor is left low
     prefer_service_config(options)
     angle_deg = _last_angle_deg(options)
     with Station(options.settings(), mock=False, last_angle_deg=angle_deg) as station:
         try:
-            yield LocalLink(station)
+            yield LocalTarget(station, options.asked_language)
         finally:
             station.interrupt()
             if station.table.machine.heading_deg != angle_deg:

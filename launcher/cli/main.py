@@ -12,15 +12,14 @@ from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.table_commands import TableCommand, sim_group
 from launcher.errors import REFUSED, LauncherError, UsageError, exit_status
-from launcher.grammar.commands import (
-    GAME_COMMANDS,
-    MACHINE_COMMANDS,
-    TOOLS,
-    one_line,
-    unknown_command,
-)
+from launcher.grammar.commands import MACHINE_COMMANDS, TOOLS
+from launcher.grammar.parsing import declaration, declarations, one_line, unknown_command
 from launcher.grammar.words import with_plain_dashes
+from launcher.views.language import read_language
+from launcher.views.shapes import failure
+from rules.wording import ENGLISH, Wording
 
+_TAKE_A_VALUE = ("--config", "--lang")
 _INTERRUPTED = 130
 
 
@@ -29,21 +28,25 @@ class _Launcher(click.Group):
         return [name for names in self._sections().values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if grammar := MACHINE_COMMANDS.get(cmd_name) or GAME_COMMANDS.get(cmd_name):
-            return TableCommand(grammar)
+        if any(cmd_name in names for names in TOOLS.values()):
+            name = cmd_name.replace("-", "_")
+            tool: click.Command = getattr(import_module(f"launcher.cli.tools.{name}"), name)
+            return tool
+        wording = Wording(ctx.params.get("lang") or ENGLISH)
         if cmd_name == "sim":
-            return sim_group()
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        name = cmd_name.replace("-", "_")
-        tool: click.Command = getattr(import_module(f"launcher.cli.tools.{name}"), name)
-        return tool
+            return sim_group(wording)
+        is_declared = " " not in cmd_name and declaration(cmd_name)
+        return TableCommand(cmd_name, wording) if is_declared else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0].lower() not in self.list_commands(ctx) and not ctx.resilient_parsing:
-            raise UsageError(unknown_command(args[0], self.list_commands(ctx)))
+        name = args[0].lower()
+        ctx.ensure_object(Options).language = ctx.params.get("lang")  # for the error below
+        if command := self.get_command(ctx, name):
+            return name, command, args[1:]
+        if not ctx.resilient_parsing:
+            raise unknown_command(args[0], self.list_commands(ctx))
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -56,7 +59,9 @@ class _Launcher(click.Group):
 
     @staticmethod
     def _sections() -> dict[str, Sequence[str]]:
-        return {"Machine": [*MACHINE_COMMANDS, "sim"], "Games": list(GAME_COMMANDS), **TOOLS}
+        machine = [*(command.syntax.name for command in MACHINE_COMMANDS), "reload", "sim"]
+        games = [name for name in declarations() if name.partition(" ")[0] not in machine]
+        return {"Machine": machine, "Games": games, **TOOLS}
 
 
 @click.group(
@@ -67,14 +72,24 @@ class _Launcher(click.Group):
 @click.option("--mock", is_flag=True, help="Use a private simulated Launcher, on mock pins.")
 @click.option("--json", is_flag=True, help="Print one JSON object for each command.")
 @click.option("--config", metavar="FILE", type=click.Path(), help="Read settings from this file.")
+@click.option(
+    "--lang",
+    metavar="CODE",
+    is_eager=True,
+    callback=lambda context, option, text: text and read_language(text),
+    help="Print, and read cards, in en, de, fr or es.",
+)
 @click.version_option(package_name="launcher")
 @pass_options
-def launcher(options: Options, mock: bool, json: bool, config: str | None) -> None:
+def launcher(
+    options: Options, mock: bool, json: bool, config: str | None, lang: str | None
+) -> None:
     """The UNO Extreme card shooter that knows the game.
 
-    --mock, --json and --config may come before or after the command.
+    These options may come before or after the command.
     """
     options.private, options.json, options.config = mock, json, config
+    options.language = lang
 
 
 def options_first(arguments: list[str]) -> list[str]:
@@ -85,36 +100,35 @@ def options_first(arguments: list[str]) -> list[str]:
         name = word.lower().partition("=")[0]
         if word == "--":
             rest += [word, *words]
-        elif word.lower() == "--config":
-            path = next(words, None)
-            if path is None:
+        elif word.lower() in _TAKE_A_VALUE:
+            value = next(words, None)
+            if value is None:
                 return [*front, word]  # for click to say what is missing
-            front += [word, path]
+            front += [word, value]
         else:
-            (front if name in ("--mock", "--json", "--config") else rest).append(word)
+            (front if name in ("--mock", "--json", *_TAKE_A_VALUE) else rest).append(word)
     return front + rest
 
 
 def run(arguments: list[str]) -> int:
     """Run one command line and return its exit status. No error becomes a traceback."""
     arguments = options_first(arguments)
+    options = Options()
     try:
-        return int(launcher.main(arguments, "launcher", standalone_mode=False) or 0)
+        return int(launcher.main(arguments, "launcher", standalone_mode=False, obj=options) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         render.show(error.format_message(), err=True)
         return error.exit_code
     except click.ClickException as error:
         code, message = UsageError.code, one_line(error)
     except LauncherError as error:
-        code, message = error.code, str(error)
+        code, message = error.code, Wording(options.language or ENGLISH).say(error.message)
     except click.Abort:
         return _INTERRUPTED
     except OSError as error:
         code, message = "system", f"{error.filename or 'The system'}: {error.strerror or error}"
     if "--json" in map(str.lower, arguments):
-        from launcher.table.outcome import refused
-
-        render.show_json(refused(code, message, None))
+        render.show_json(failure(code, message))
     else:
         render.show_error(message)
     return exit_status(code)

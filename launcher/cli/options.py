@@ -1,4 +1,4 @@
-"""The three options that every command takes."""
+"""The options that every command takes."""
 
 import os
 from typing import TYPE_CHECKING
@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from launcher.home import Home, find_home
+from launcher.views.language import TABLE_LANGUAGE
+from rules.wording import ENGLISH, Wording
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -19,11 +21,17 @@ class Options:
     def __init__(self) -> None:
         self.private = self.json = False
         self.config: str | None = None
+        self.language: str | None = None
         self._home: Home | None = None
 
     @property
     def mock_pins(self) -> bool:
         return self.private or os.environ.get("GPIOZERO_PIN_FACTORY", "").lower() == "mock"
+
+    @property
+    def asked_language(self) -> str | None:
+        """Unasked, JSON stays English, and text is in the table's language."""
+        return self.language or (None if self.json else TABLE_LANGUAGE)
 
     @property
     def home(self) -> Home:
@@ -35,6 +43,12 @@ class Options:
         from pathlib import Path
 
         return Path(self.home.config if self.config is None else self.config)
+
+    def wording(self) -> Wording:
+        """For a command that has no daemon to ask."""
+        table = self.settings().table
+        usual = ENGLISH if self.json else table.language
+        return Wording(self.language or usual, drink=table.drink)
 
     def settings(self) -> "Settings":
         from launcher.config.reader import load_settings

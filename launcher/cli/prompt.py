@@ -14,16 +14,17 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 from launcher.cli import render
-from launcher.cli.client import Daemon, Json
+from launcher.cli.client import Daemon
 from launcher.cli.completion import suggestions
-from launcher.cli.links import Link
+from launcher.cli.targets import Target
 from launcher.errors import LauncherError
 from launcher.grammar.words import join_words, split_line
 from launcher.text import printable
+from launcher.views.shapes import State
 
 
 class TableCompleter(Completer):
-    def __init__(self, state: Callable[[], Json]) -> None:
+    def __init__(self, state: Callable[[], State]) -> None:
         self._state = state
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
@@ -41,7 +42,7 @@ class _ForgivingHistory(FileHistory):
 
 
 def typed_lines(
-    link: Link, state: Json, daemon: Daemon | None, history_path: Path | None
+    target: Target, state: State, daemon: Daemon | None, history_path: Path | None
 ) -> Iterator[str]:
     """Each line typed, until Ctrl-D. Moves made elsewhere redraw the table too."""
 
@@ -73,4 +74,4 @@ def typed_lines(
             return
         render.show(f"launcher> {printable(line)}")
         yield line
-        state.update(link.send("status")["state"])
+        state.update(target.send("status")["state"])

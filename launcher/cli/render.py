@@ -6,12 +6,15 @@ import unicodedata
 
 import click
 
-from launcher.cli.client import Json
 from launcher.errors import REFUSED, exit_status
 from launcher.text import printable
+from launcher.views.shapes import EventJson, ResultJson, State
+from rules.wording import ENGLISH, Message, Wording, Words
 
 _INKS = {"red": "red", "yellow": "yellow", "green": "green", "blue": "blue", "pink": "magenta"}
 _MOST_PIPS = 20
+# These only repeat the command, or the summary beneath it.
+_NOT_PRINTED = ("game-started", "started", "played", "color-called", "kept", "counted", "fault")
 
 
 def wants_color() -> bool:
@@ -30,101 +33,91 @@ def show_error(message: str) -> None:
     show(click.style(printable(message), fg="red"), err=True)
 
 
-def status_of(result: Json) -> int:
+def status_of(result: ResultJson) -> int:
     if not result["ok"]:
         return exit_status(result["error"]["code"])
     return REFUSED if result["unfinished"] else 0
 
 
-def cards(number: int) -> str:
-    return "1 card" if number == 1 else f"{number or 'no'} cards"
-
-
-def news(result: Json) -> list[str]:
+def news(events: list[EventJson]) -> list[str]:
     """What a command did, from its result or from a state's `last`."""
-    return [printable(line) for line in (*result["say"], *map(_step, result["did"]))]
+    return [printable(e["text"]) for e in events if e["text"] and e["type"] not in _NOT_PRINTED]
 
 
-def _step(step: Json) -> str:
-    player = step["player"]
-    if step["do"] == "aim":
-        return f"Turns to {player or _place(step)}."
-    number = ("about " if step.get("estimate") else "") + cards(step["cards"])
-    return {
-        "hit": f"Hit on {player}: {number}." if player else f"Hit: {number}.",
-        "throw": f"Throws {number} to {player}." if player else f"Throws {number}.",
-        "draw": f"{player or 'The table'} draws {number} by hand.",
-        "put-back": f"{player} puts back {number}.",
-    }[step["do"]]
+def _say(state: State, message_id: str, **params: Words) -> str:
+    """In the language that the state came in."""
+    words = {"drink": state["drink"], "drinks": state["drinks_word"], **params}
+    return printable(Wording(state["language"]).say(Message(message_id, **words)))
 
 
-def _place(step: Json) -> str:
-    return f"{step['angle']:g}°" if "angle" in step else "the seat"
-
-
-def alerts(state: Json) -> list[str]:
-    lines = [f"Warning: {warning}" for warning in state["warnings"]]
-    if state["fault"]:
-        lines.append(f"Fault ({state['fault']}): {state['advice']}")
-        if state["held_for"] and not state["by_hand"] and state["fault"] != "needs-turning":
-            shares = ", ".join(f"{name} {held}" for name, held in state["held_for"].items())
-            lines.append(f"Held for: {shares}.")
+def alerts(state: State) -> list[str]:
+    lines = [_say(state, "shell.warning", text=warning) for warning in state["warnings"]]
+    if fault := state["fault"]:
+        lines.append(_say(state, "shell.fault", fault=fault, advice=state["advice"] or ""))
         if state["by_hand"]:
-            lines.append("`resume --by-hand` counts them as drawn.")
-        elif state["fault"] == "no-cards" and state["held"]:
-            lines.append("`resume --by-hand` counts them as drawn; `resume --skip` forgets them.")
+            lines.append(_say(state, "shell.by-hand"))
+        elif state["held_for"] and fault != "needs-turning":  # there, it would give away the gamble
+            shares = ", ".join(f"{name} {held}" for name, held in state["held_for"].items())
+            lines.append(_say(state, "shell.held-for", shares=shares))
+        if fault == "no-cards" and state["held"]:
+            lines.append(_say(state, "shell.by-hand-or-skip"))
     elif state["reload"]:
-        lines.append("Time to reload: shuffle the pile into the tray, then `reload`.")
-    return [click.style(printable(line), fg="yellow", bold=True) for line in lines]
+        lines.append(_say(state, "shell.reload"))
+    return [click.style(line, fg="yellow", bold=True) for line in lines]
 
 
-def top_card(state: Json) -> str:
-    top, color = state["top"], state["color"]
-    words = top if top.startswith(color) else f"{top}, {color}"
+def top_card(state: State) -> str:
+    top, color = state["top"] or "", state["color"] or ""
+    wording, (*own_color, face) = Wording(state["language"]), top.split()
+    # In English it is spelled as scripts spell it.
+    if wording.language != ENGLISH and wording.knows(f"face.{face}"):
+        face = wording.say(Message(f"face.{face}"))
+    color_name = wording.say(Message(f"color.{color}"))
+    words = _say(state, "card.colored", color=color_name, face=face)
+    words = words if own_color else f"{face}, {color_name}"
     return click.style(f"[{words}]", fg=_INKS.get(color), bold=True)
 
 
-def summary(state: Json) -> list[str]:
+def summary(state: State) -> list[str]:
     """Where things stand, in a line or two."""
     if state["game"] == "free":
         return alerts(state)
     prompt = printable(state["prompt"])
-    questions = [
-        printable(f"Is {name}'s last card an action card? Then: own-up {name}")
-        for name in state["can"]["own-up"]
-    ]
-    return [f"{top_card(state)} {prompt}" if state["turn"] else prompt, *questions, *alerts(state)]
+    headline = f"{top_card(state)} {prompt}" if state["turn"] else prompt
+    return [headline, *map(printable, state["questions"]), *alerts(state)]
 
 
-def table(state: Json) -> list[str]:
+def table(state: State) -> list[str]:
     heading = [state["title"], *state["house"]]
-    if state["edition"] not in (None, "standard"):
+    if state["edition"] and state["edition"] != "standard":
         heading.insert(1, state["edition"])
     if state["target"]:
-        heading.append(f"to {state['target']}")
+        heading.append(_say(state, "shell.target", points=state["target"]))
     if state["turn"]:
-        heading.append(f"play goes {state['direction']}")
+        side = Message(f"side.{state['direction']}")
+        heading.append(_say(state, "shell.direction", direction=side))
     lines = [click.style(", ".join(heading), bold=True)]
     width = max(map(display_width, state["hands"]), default=0)
     lines += [_seat(state, number, name, width) for number, name in enumerate(state["hands"], 1)]
     if state["game"] == "free":
         lines.append(state["prompt"])
     if state["estimated"]:
-        lines.append("There is no card sensor, so counts are estimates.")
+        lines.append(_say(state, "shell.estimates"))
     return [*lines, *summary(state)]
 
 
-def _seat(state: Json, number: int, name: str, width: int) -> str:
+def _seat(state: State, number: int, name: str, width: int) -> str:
     held, on_turn = state["hands"][name], name == state["turn"]
     cells = [f"{'>' if on_turn else ' '}{number:>2}", padded(printable(name), width)]
     if state["target"]:
-        cells.append(f"{state['scores'][name]:>4} points")
+        cells.append(_say(state, "shell.points", points=f"{state['scores'][name]:>4}"))
     else:
-        cells.append(f"{printable(state['drink'])} tally {state['drinks'][name]:>2}")
+        cells.append(_say(state, "shell.tally", tally=f"{state['drinks'][name]:>2}"))
     if state["top"] or state["phase"] == "start":  # in casual play, nobody counts the hands
-        cells.append(f"{cards(held):>9} {'|' * min(held, _MOST_PIPS)}")
+        cards = _say(state, "cards", count=held) if held else _say(state, "amount.none")
+        cells.append(f"{cards:>9} {'|' * min(held, _MOST_PIPS)}")
     if name == state["catchable"]:
-        cells.append("has not called")
+        cells.append(_say(state, "shell.uncalled"))
     if name == state["facing"]:
         cells.append("<- Launcher")
     return click.style("  ".join(cells), bold=on_turn)
@@ -139,9 +132,10 @@ def padded(text: str, width: int) -> str:
     return text + " " * (width - display_width(text))
 
 
-def show_result(result: Json, *, whole_table: bool = False, where: str = "") -> None:
+def show_result(result: ResultJson, *, whole_table: bool = False, where: str = "") -> None:
     if not result["ok"]:
         show_error(where + result["error"]["message"])
         return
     state = result["state"]
-    show("\n".join([*news(result), *(table if whole_table else summary)(state)]) or "Done.")
+    lines = [*news(result["events"]), *(table if whole_table else summary)(state)]
+    show("\n".join(lines) or _say(state, "shell.done"))

@@ -5,20 +5,21 @@ from typing import Any
 import click
 
 from launcher.cli import render
-from launcher.cli.links import open_link
 from launcher.cli.options import Options
-from launcher.grammar.commands import SIM_COMMANDS
+from launcher.cli.targets import open_target
+from launcher.grammar.parsing import click_command, declarations
 from launcher.grammar.words import join_words
+from rules.wording import Wording
 
 _WORK_WITH_NO_DAEMON = ("fire", "aim")
 _SHOW_THE_TABLE = ("status", "new")
 
 
 class TableCommand(click.Command):
-    """Takes its parameters and help from the grammar."""
+    """A declared command, which takes its parameters and help from the grammar."""
 
-    def __init__(self, grammar: click.Command) -> None:
-        self._words = (grammar.name or "").split()
+    def __init__(self, name: str, wording: Wording) -> None:
+        self._words, grammar = name.split(), click_command(name, wording)
         params = [_completing(parameter) for parameter in grammar.params]
         super().__init__(self._words[-1], params=params, help=grammar.help, epilog=grammar.epilog)
 
@@ -30,8 +31,8 @@ class TableCommand(click.Command):
         options = ctx.ensure_object(Options)
         if self.name == "stop":
             options.config = None  # no file, however bad, may stand in its way
-        with open_link(options, may_drive_pins=self.name in _WORK_WITH_NO_DAEMON) as link:
-            result = link.send(ctx.meta["line"])
+        with open_target(options, may_drive_pins=self.name in _WORK_WITH_NO_DAEMON) as target:
+            result = target.send(ctx.meta["line"])
         if options.json:
             render.show_json(result)
         else:
@@ -54,6 +55,6 @@ def _complete(ctx: click.Context, begun: str) -> list[Any]:
     return [CompletionItem(word) for word in suggestions_in_shell(ctx.meta["line"], begun)]
 
 
-def sim_group() -> click.Group:
-    commands = [TableCommand(command) for command in SIM_COMMANDS.values()]
+def sim_group(wording: Wording) -> click.Group:
+    commands = [TableCommand(name, wording) for name in declarations() if name.startswith("sim ")]
     return click.Group("sim", commands, help="Work the simulated Launcher's switches and tray.")

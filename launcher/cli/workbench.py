@@ -5,9 +5,9 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from launcher.cli.client import Daemon
-from launcher.cli.links import open_link
-from launcher.cli.local import LocalLink
+from launcher.cli.local import LocalTarget
 from launcher.cli.options import Options
+from launcher.cli.targets import open_target
 from launcher.workbench import Workbench
 
 RESTART = "restart the daemon, as with `sudo systemctl restart launcher`"
@@ -15,13 +15,13 @@ RESTART = "restart the daemon, as with `sudo systemctl restart launcher`"
 
 @contextmanager
 def open_workbench(options: Options) -> Iterator[Workbench]:
-    with open_link(options, may_drive_pins=True) as link:
-        if not isinstance(link, LocalLink):
-            yield Workbench(link.send, Daemon(options.home).get("/api/machine")["backend"])
+    with open_target(options, may_drive_pins=True) as target:
+        if not isinstance(target, LocalTarget):
+            yield Workbench(target.send, Daemon(options.home).get("/api/machine")["backend"])
             return
-        bench = Workbench(link.send, link.station.rig.description, link.station)
+        bench = Workbench(target.send, target.station.rig.description, target.station)
         # Real hardware needs its loop while a person thinks: for the lid, and to end the pulses.
-        with nullcontext() if bench.sim else link.station.running_in_background():
+        with nullcontext() if bench.sim else target.station.running_in_background():
             yield bench
 
 

@@ -13,7 +13,7 @@ from launcher.config.settings import Settings
 from launcher.errors import ConfigError
 from launcher.limits import MAX_CONFIG_BYTES
 from launcher.text import read_text
-from rules.seating import go_once_round
+from rules.angles import go_once_round
 
 _STRAIGHT = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f\u3000", '"""\'\'   ')
 _MOTOR_KEYS = ("forward", "reverse", "enable")

@@ -5,6 +5,7 @@ import re
 from launcher.errors import UsageError
 from launcher.limits import MAX_LINE_CHARS
 from launcher.text import without_invisibles
+from rules.wording import Message
 
 _PIECE = re.compile(
     r"""(?P<space>\s+)
@@ -23,14 +24,14 @@ _SPECIAL = r"""[\s"'\\#\u2018\u2019\u201c-\u201e]"""
 def split_line(line: str) -> list[str]:
     """An apostrophe inside a word is a letter, and `#` begins a comment only where a word would."""
     if len(line) > MAX_LINE_CHARS:
-        raise UsageError(f"A line has at most {MAX_LINE_CHARS} characters")
+        raise UsageError(Message("error.usage.long", most=MAX_LINE_CHARS))
     line = without_invisibles(line)
     words: list[str] = []
     in_word, position = False, 0
     while position < len(line) and (in_word or line[position] != "#"):
         piece = _PIECE.match(line, position)
         if piece is None or piece.lastgroup is None:
-            raise UsageError(f"The {line[position]} at column {position + 1} is never closed")
+            raise UsageError(Message("error.usage.quote", mark=line[position], column=position + 1))
         position, kind = piece.end(), piece.lastgroup
         if kind != "space":
             text = re.sub(r'\\(["\\])', r"\1", piece[kind]) if kind == "double" else piece[kind]

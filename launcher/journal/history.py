@@ -10,15 +10,16 @@ from launcher.journal.journal import Journal
 from launcher.journal.rows import Entry
 from rules import Game
 from rules.games import rulebook_of
+from rules.wording import Wording
 
 _COLUMNS = ("id", "played", "game", "edition", "rounds", "player", "score", "drinks", "won")
 
 
-def past_games(journal: Journal) -> Iterator[dict[str, Any]]:
+def past_games(journal: Journal, wording: Wording = Wording()) -> Iterator[dict[str, Any]]:
     """This waits for the disk, so keep it off the machine's loop."""
     next_id = journal.machine_state.top_id + 1
     while last := journal.read_before(next_id):
-        if game := _outcome(last):
+        if game := _outcome(last, wording):
             played = datetime.fromtimestamp(last.unix_time_s, UTC).astimezone()
             yield {
                 "id": last.game_id,
@@ -30,17 +31,17 @@ def past_games(journal: Journal) -> Iterator[dict[str, Any]]:
         next_id = last.game_id
 
 
-def _outcome(last: Entry) -> dict[str, Any] | None:
+def _outcome(last: Entry, wording: Wording) -> dict[str, Any] | None:
     if last.not_understood and last.not_understood.game is not None:
         return _stored_outcome(last.not_understood.game)
-    return _game_outcome(last.game) if last.game else None
+    return _game_outcome(last.game, wording) if last.game else None
 
 
-def _game_outcome(game: Game) -> dict[str, Any]:
+def _game_outcome(game: Game, wording: Wording) -> dict[str, Any]:
     return {
         "game": game.name,
         "edition": game.edition,
-        "title": rulebook_of(game).title,
+        "title": wording.say(rulebook_of(game).title),
         "house": list(game.house),
         "target": game.target,
         "players": list(game.players),

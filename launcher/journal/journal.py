@@ -18,13 +18,14 @@ from launcher.journal.disk import TROUBLE, Disk
 from launcher.journal.frames import Save
 from launcher.journal.ram_log import RamLog
 from launcher.journal.rounds import earlier_rounds, shared_with
-from launcher.journal.rows import Entry, Job, MachineState
+from launcher.journal.rows import Entry, MachineState
 from launcher.journal.schema import (
     decode_entry,
     decode_machine_state,
     encode_entry,
     encode_machine_state,
 )
+from launcher.table.jobs import Job
 from rules.wording import Message
 
 T = TypeVar("T")

@@ -1,25 +1,11 @@
 """What the journal holds. `schema` says how it is stored."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
+from launcher.table.jobs import Job
 from rules.state import Game
 from rules.wording import Message
-
-
-@dataclass
-class Job:
-    """Cards that have been decided and have not yet left the Launcher."""
-
-    kind: Literal["hit", "throw"]
-    cards: int
-    player: str | None = None
-    angle_deg: float | None = None
-    entry_id: int | None = None
-    counts: Literal["all", "extra", "none"] = "none"  # which of its cards add to the hand
-    holdable: bool = True
-    until_cards: bool = False
-    presses: bool | None = None  # its one card stands for a press of the toy; None if not stored
 
 
 class EarlierRounds(NamedTuple):

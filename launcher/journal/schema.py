@@ -4,9 +4,10 @@ from contextlib import suppress
 from typing import get_args, get_type_hints
 
 from launcher.journal.frames import Row, frame
-from launcher.journal.rows import EarlierRounds, Entry, Job, MachineState, NotUnderstood
+from launcher.journal.rows import EarlierRounds, Entry, MachineState, NotUnderstood
 from launcher.journal.upgrades import FORMAT, upgraded
 from launcher.machine.rig import Fault
+from launcher.table.jobs import Job
 from rules import codec
 from rules.schema import (
     FLAG,

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 
 from launcher.config import settings
-from rules.seating import CIRCLE_DEG, degrees_apart
+from rules.angles import CIRCLE_DEG, degrees_apart
 
 STEP_S = 0.02  # one servo frame
 HOLD_S = 0.5  # pulses go on this long at rest, and then end so that the servo does not buzz

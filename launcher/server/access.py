@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from launcher.server.token import Token
-from launcher.table.outcome import refused
+from launcher.views.shapes import failure
 
 REQUESTS_A_SECOND = 100
 REQUEST_BURST = 300
@@ -30,7 +30,7 @@ _HEADERS = {
 
 
 def error_response(status: int, code: str, message: str) -> Response:
-    return JSONResponse(refused(code, message, None), status)
+    return JSONResponse(failure(code, message), status)
 
 
 def too_fast() -> Response:

@@ -3,23 +3,25 @@
 import asyncio
 import io
 import json
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from starlette.applications import Starlette
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
-from launcher.errors import LauncherError, NoDaemonError
-from launcher.grammar.commands import Command, parse_line
+from launcher.errors import LauncherError, NoDaemonError, UsageError
+from launcher.grammar.commands import Status, Stop, Wait
 from launcher.journal import history
 from launcher.limits import MAX_WAITS
+from launcher.server import asking
 from launcher.server.access import error_response, too_fast
 from launcher.server.events import MAX_STREAMS, Broadcast, Stream
 from launcher.server.repeats import Repeats
@@ -27,13 +29,14 @@ from launcher.server.sockets import page_address
 from launcher.server.token import Token
 from launcher.server.words import words_for_page
 from launcher.station import Station
-from launcher.table.outcome import Json, Outcome, accepted, refused
+from launcher.table import requests
+from launcher.table.feed import Numbered
+from launcher.table.requests import Refused, Result, Snapshot
 from rules.explain import explain
 from rules.games import GAMES
-from rules.wording import find_language
+from rules.wording import Message, find_language
 
 T = TypeVar("T")
-MAX_BODY_BYTES = 32 * 1024
 STOP_SYNC_S = 0.2  # how long the answer to `stop` waits for the disk
 STATIC = Path(__file__).with_name("static")
 _MEDIA_TYPES = {
@@ -78,10 +81,11 @@ class Api:
         self._station, self._table, self._loop = station, station.table, loop
         self._token, self._address = token, address
         self._stops = Repeats()
-        self.broadcast = Broadcast()
+        self._view = station.view
+        self.broadcast = Broadcast(station.view, self._table.feed.first_untold)
         self._waits = 0
         self._reading_history = asyncio.Lock()
-        self._table.feed.watchers.append(self._on_event)
+        self._table.feed.listeners.append(self._hand_on)
 
     def app(self, *, for_owner: bool) -> Starlette:
         routes: list[BaseRoute] = [
@@ -103,55 +107,67 @@ class Api:
         handlers: dict[Any, Any] = {404: _no_route, 405: _no_route, LauncherError: _failed}
         return Starlette(routes=routes, exception_handlers=handlers)
 
-    def _on_event(self, event: str, data: Json) -> None:
+    def _hand_on(self, events: Sequence[Numbered], changed: bool) -> None:
         if not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self.broadcast.send, event, data)
+            state = self._table.snapshot() if changed else None
+            self._loop.call_soon_threadsafe(self.broadcast.send, events, state)
 
     async def _on_table(self, work: Coroutine[Any, Any, T]) -> T:
         return await _result_of(asyncio.run_coroutine_threadsafe(work, self._station.loop))
 
-    async def _current_state(self) -> Json:
-        state: Json = (await self._on_table(self._table.run(Command("status", {}, ""))))["state"]
-        return state
+    async def _snapshot(self) -> Snapshot:
+        return (await self._on_table(self._table.run(requests.Request(Status(), "")))).state
 
     async def _state(self, request: Request) -> Response:
-        return _json(await self._current_state())
+        wording = asking.wording_for(request, self._view)
+        return _json(self._view.state(await self._snapshot(), wording))
 
     async def _command(self, request: Request) -> Response:
-        body = await _read_body(request)
-        if isinstance(body, Response):
-            return body
-        line, seq = body
+        asked, view = await asking.read_command(request), self._view
         try:
-            command = parse_line(line)
-        except LauncherError as error:
-            return _json(refused(error.code, str(error), await self._current_state()), 409)
-        if command.name == "stop" and self._stops.is_repeat(request):
-            result = accepted(Outcome(), await self._current_state())
-        elif command.name == "stop":
-            result = await self._stop(command)
-        elif request.scope.get("too_fast"):
-            return too_fast()
-        elif command.name == "wait":
-            result = await self._wait(command, request)
-        else:
-            result = await self._on_table(self._table.run(command, seq))
-        return _json(result, 200 if result["ok"] else 409)
-
-    async def _stop(self, command: Command) -> Json:
-        self._table.machine.stop()  # here and now, whatever the table's loop is doing
+            order = self._station.request(asked.line)
+            if isinstance(order.command, Stop):  # first, whatever else is wrong with the request
+                result = await self._stop(order, request)
+            elif request.scope.get("too_fast"):
+                return too_fast()
+            else:
+                result = await self._run(order, asked, request)
+        except UsageError as error:
+            result = Result(await self._snapshot(), refused=Refused(error.code, error.message))
         try:
-            return await asyncio.wait_for(self._on_table(self._table.run(command)), STOP_SYNC_S)
-        except TimeoutError:  # it goes on being saved
-            return accepted(Outcome(), await self._current_state())
+            wording = view.wording(asked.language, shell=not asked.plain)
+        except UsageError:  # the result says so, unless it is a stop's
+            wording = view.wording()
+        return _json(view.result(result, wording), 409 if result.refused else 200)
 
-    async def _wait(self, command: Command, request: Request) -> Json:
+    async def _run(self, order: requests.Request, asked: asking.Asked, request: Request) -> Result:
+        view = self._view
+
+        def applies(now: Snapshot) -> bool:
+            return asking.holds(asked.expect, view.state(now, view.wording()))
+
+        language = view.wording(asked.language).language if asked.language else order.language
+        order = order._replace(
+            language=language, seq=asked.seq, applies=applies if asked.expect else None
+        )
+        if isinstance(order.command, Wait):
+            return await self._wait(order, request)
+        return await self._on_table(self._station.run(order))
+
+    async def _stop(self, order: requests.Request, request: Request) -> Result:
+        if not self._stops.is_repeat(request):
+            self._table.machine.stop()  # here and now, whatever the table's loop is doing
+            with suppress(TimeoutError):  # it goes on being saved
+                return await asyncio.wait_for(self._on_table(self._table.run(order)), STOP_SYNC_S)
+        return Result(await self._snapshot())
+
+    async def _wait(self, order: requests.Request, request: Request) -> Result:
         """A wait holds a connection, so there are only so many, and each ends with its client."""
         if self._waits >= MAX_WAITS:
-            message = f"At most {MAX_WAITS} clients can wait at once"
-            return refused("busy", message, await self._current_state())
+            refused = Refused("busy", Message("error.busy.waits", most=MAX_WAITS))
+            return Result(await self._snapshot(), refused=refused)
         self._waits += 1
-        waiting = asyncio.run_coroutine_threadsafe(self._table.run(command), self._station.loop)
+        waiting = asyncio.run_coroutine_threadsafe(self._table.run(order), self._station.loop)
         hang_up = asyncio.ensure_future(request.receive())
         hang_up.add_done_callback(lambda _: waiting.cancel())
         try:
@@ -161,11 +177,21 @@ class Api:
             hang_up.cancel()
 
     async def _events(self, request: Request) -> Response:
-        stream = Stream()
+        after = request.query_params.get("after")
+        if after is not None:
+            after = request.headers.get("last-event-id") or after
+        stream = Stream(
+            self.broadcast,
+            asking.wording_for(request, self._view),
+            states=after is None or asking.is_on(request, "state"),
+            events=after is not None,
+            after=None if after is None or after == "now" else asking.whole_number(after, "after"),
+        )
 
         async def subscribe() -> None:
             # Through the same queue as the events, so that none is missed or out of order.
-            self._loop.call_soon_threadsafe(self.broadcast.add, stream, self._table.state())
+            self._table.feed.publish()
+            self._loop.call_soon_threadsafe(self.broadcast.add, stream, self._table.snapshot())
 
         await self._on_table(subscribe())
         if len(self.broadcast.streams) > MAX_STREAMS:  # counted now, as many may come together
@@ -174,9 +200,10 @@ class Api:
         return _EventResponse(stream, self.broadcast.remove)
 
     async def _rules(self, request: Request) -> Response:
-        drink = self._station.settings.table.drink
+        wording = asking.wording_for(request, self._view)
+        house = request.query_params.get("house", "").split(",")[:10]
         books = [book for editions in GAMES.values() for book in editions.values()]
-        return _json({"games": [explain(book, drink) for book in books]})
+        return _json({"games": [explain(book, wording, house) for book in books]})
 
     async def _words(self, request: Request) -> Response:
         usual = self._station.settings.table.language
@@ -184,16 +211,16 @@ class Api:
         return _json(words_for_page(asked or usual, usual))
 
     async def _history(self, request: Request) -> Response:
-        limit = request.query_params.get("limit", "999999999")
-        if not (limit.isdecimal() and len(limit) < 10):
-            return error_response(400, "usage", "limit must be a whole number")
-
+        limit = asking.whole_number(request.query_params.get("limit", "999999999"), "limit")
+        wording = asking.wording_for(request, self._view)
         journal = self._table.journal
         async with self._reading_history:  # many at once would crowd the table's loop
-            count = 0 if await request.is_disconnected() else int(limit)
-            games = await asyncio.to_thread(list, islice(history.past_games(journal), count))
+            count = 0 if await request.is_disconnected() else limit
+            games = await asyncio.to_thread(
+                list, islice(history.past_games(journal, wording), count)
+            )
         if not request.scope["path"].endswith(".csv"):
-            return _json({"games": games, "warnings": [*map(str, journal.warnings)]})
+            return _json({"games": games, "warnings": [*map(wording.say, journal.warnings)]})
         saved_as = {"content-disposition": 'attachment; filename="launcher-history.csv"'}
         return Response(history.as_csv(games), headers=saved_as, media_type="text/csv")
 
@@ -236,25 +263,10 @@ async def _result_of(future: Future[T]) -> T:
         raise
 
 
-async def _read_body(request: Request) -> tuple[str, int | None] | Response:
-    body = b""
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                return error_response(413, "usage", f"A body has at most {MAX_BODY_BYTES} bytes")
-        data = json.loads(body)
-    except (ValueError, RecursionError, ClientDisconnect):
-        data = None
-    line, seq = (data.get("line"), data.get("seq")) if isinstance(data, dict) else (None, None)
-    if not isinstance(line, str) or not (seq is None or type(seq) is int):
-        return error_response(400, "usage", 'Send JSON such as {"line": "play red 5", "seq": 4}')
-    return line, seq
-
-
 async def _no_route(request: Request, error: Exception | None) -> Response:
     return error_response(getattr(error, "status_code", 404), "no-route", "There is no such route")
 
 
 async def _failed(request: Request, error: LauncherError) -> Response:
-    return error_response(409, error.code, str(error))
+    status = getattr(error, "status", 400 if isinstance(error, UsageError) else 409)
+    return error_response(status, error.code, str(error))

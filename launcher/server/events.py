@@ -1,63 +1,70 @@
-"""Server-sent events. A slow reader is sent less, and holds nobody else up."""
+"""Server-sent events. Each reader has its own place, so a slow one holds nobody else up."""
 
 import asyncio
 import json
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
 
 from launcher.clock import wait_for
-from launcher.table.outcome import Json
+from launcher.table.events import ButtonRefused
+from launcher.table.feed import Numbered
+from launcher.table.requests import Snapshot
+from launcher.views.events import event_json
+from launcher.views.state import View
+from rules.wording import Wording
 
 MAX_STREAMS = 48
 KEEP_ALIVE_S = 10
-_BACKLOG_EVENTS = 64
+KEPT_EVENTS = 4096
+KEPT_STATES = 64
 
 
-def _frame(event: str, data: Json) -> bytes:
-    # States go unnamed, so that a plain `onmessage` gets them and nothing else.
-    name = "" if event == "state" else f"event: {event}\n"
-    return f"{name}data: {json.dumps(data)}\n\n".encode()
+def _frame(data: object, name: str = "", n: int | None = None) -> bytes:
+    head = (f"event: {name}\n" if name else "") + ("" if n is None else f"id: {n}\n")
+    return f"{head}data: {json.dumps(data)}\n\n".encode()
 
 
-class Stream:
-    """One reader's backlog."""
+class _Change(NamedTuple):
+    """A state, which follows event `after`. `as_json` keeps it as each reader has had it worded."""
 
-    def __init__(self) -> None:
-        self.frames: deque[bytes] = deque(maxlen=_BACKLOG_EVENTS)
-        self.news = asyncio.Event()
-        self.open = True
-
-    def put(self, frame: bytes) -> None:
-        self.frames.append(frame)
-        self.news.set()
-
-    async def read(self) -> AsyncIterator[bytes]:
-        loop = asyncio.get_running_loop()
-        while self.open:
-            self.news.clear()
-            while self.frames and self.open:
-                yield self.frames.popleft()
-            if not await wait_for(self.news, loop.time() + KEEP_ALIVE_S):
-                yield b": alive\n\n"
+    number: int
+    after: int
+    state: Snapshot
+    as_json: dict[Wording, bytes]
 
 
 class Broadcast:
-    """Lives on the server's loop."""
+    """The latest events and states, on the server's loop."""
 
-    def __init__(self) -> None:
+    def __init__(self, view: View, next_event: int) -> None:
+        self._view = view
         self.streams: set[Stream] = set()
+        self.last_event, self.last_change = next_event - 1, 0
+        self.events: deque[Numbered] = deque(maxlen=KEPT_EVENTS)
+        self.changes: deque[_Change] = deque(maxlen=KEPT_STATES)
 
-    def send(self, event: str, data: Json) -> None:
-        frame = _frame(event, data)
+    def send(self, events: Sequence[Numbered], state: Snapshot | None) -> None:
+        self.events += events
+        self.last_event = events[-1].n if events else self.last_event
+        if state:
+            self.last_change += 1
+            self.changes.append(_Change(self.last_change, self.last_event, state, {}))
         for stream in self.streams:
-            stream.put(frame)
+            stream.news.set()
 
-    def add(self, stream: Stream, state: Json) -> None:
+    def state_json(self, change: _Change, wording: Wording) -> bytes:
+        if wording not in change.as_json:
+            change.as_json[wording] = json.dumps(self._view.state(change.state, wording)).encode()
+        return change.as_json[wording]
+
+    def add(self, stream: "Stream", state: Snapshot) -> None:
         if stream.open:
-            stream.put(b"retry: 1000\n" + _frame("state", state))
+            stream.begin(_Change(self.last_change, self.last_event, state, {}))
             self.streams.add(stream)
 
-    def remove(self, stream: Stream) -> None:
+    def remove(self, stream: "Stream") -> None:
         stream.open = False
         stream.news.set()
         self.streams.discard(stream)
@@ -65,3 +72,70 @@ class Broadcast:
     def end_all(self) -> None:
         for stream in list(self.streams):
             self.remove(stream)
+
+
+class Stream:
+    """One reader's place. It is sent `states`, `events` from `after` or from now, or both.
+
+    A plain `onmessage` gets the events if there are any, and otherwise the states.
+    """
+
+    def __init__(
+        self, source: Broadcast, wording: Wording, *, states: bool, events: bool, after: int | None
+    ) -> None:
+        self._source, self._wording = source, wording
+        self._wants_states, self._wants_events, self._after = states, events, after
+        self.news = asyncio.Event()
+        self.open = True
+
+    def begin(self, now: _Change) -> None:
+        self._first = now
+        self._event_n = now.after if self._after is None else self._after
+        self._change_number = now.number
+
+    async def read(self) -> AsyncIterator[bytes]:
+        loop = asyncio.get_running_loop()
+        # The id lets a browser that reconnects before any event say where it was.
+        place = f"id: {self._event_n}\n" if self._wants_events and self._wants_states else ""
+        yield (
+            f"retry: 1000\n{place}".encode()
+            + (b"\n" if self._wants_events else b"")
+            + b"".join(self._up_to(self._first))
+        )
+        while self.open:
+            self.news.clear()
+            while self.open and (frames := b"".join(self._next_frames())):
+                yield frames
+            if not await wait_for(self.news, loop.time() + KEEP_ALIVE_S):
+                both = self._wants_events and self._wants_states
+                yield _frame({}, "alive") if both else b": alive\n\n"
+
+    def _next_frames(self) -> Iterator[bytes]:
+        source = self._source
+        unread = (change for change in source.changes if change.number > self._change_number)
+        if self._wants_states and (change := next(unread, None)):
+            return self._up_to(change)
+        return self._events_up_to(source.last_event)
+
+    def _up_to(self, change: _Change) -> Iterator[bytes]:
+        yield from self._events_up_to(change.after)
+        self._change_number = change.number
+        if self._wants_states:
+            name = b"event: state\n" if self._wants_events else b""
+            yield name + b"data: " + self._source.state_json(change, self._wording) + b"\n\n"
+
+    def _events_up_to(self, last_n: int) -> Iterator[bytes]:
+        source = self._source
+        forgotten_n = source.last_event - len(source.events)
+        if not forgotten_n <= self._event_n <= source.last_event:
+            self._event_n = source.last_event
+            if self._wants_events:
+                yield _frame({"n": self._event_n, "type": "behind"}, "behind", self._event_n)
+        unread = range(self._event_n - forgotten_n, last_n - forgotten_n)
+        for told in list(islice(source.events, unread.start, unread.stop)) if unread else ():
+            self._event_n = told.n
+            if self._wants_events:
+                yield _frame(event_json(told, self._wording), n=told.n)
+            elif isinstance(refused := told.event, ButtonRefused):
+                message = self._wording.say(refused.reason)
+                yield _frame({"code": refused.code, "message": message}, "refused")

@@ -3,16 +3,17 @@
 import asyncio
 import math
 from collections import Counter
+from collections.abc import Mapping
 from random import Random
-from typing import Any
 
 from launcher.config.settings import Settings
-from launcher.errors import LauncherError
 from launcher.limits import MAX_SIM_TRAY_CARDS, TRAYFUL_CARDS
 from launcher.sim.pins import WiredFactory, WiredPin
 from launcher.sim.platter import Platter
 from launcher.sim.shooter import Shooter
-from rules.seating import nearest_player
+from launcher.views.shapes import SimJson
+from rules.angles import nearest_player
+from rules.refusal import refusal
 from rules.state import Seat
 
 PRESS_S = 0.04
@@ -40,13 +41,13 @@ class Simulator:
         self.shooter = Shooter(loop, settings, self.factory, self._chance, self._land)
         self.landed: Counter[str] = Counter()
         self.thrown = 0
-        self._seats: dict[str, Seat] = {}
+        self._seats: Mapping[str, Seat] = {}
         self._released_s: dict[int, float] = {}
         self._tray_set_at_thrown: int | None = None
         if self._lid:
             self._lid.drive(False)
 
-    def view(self) -> dict[str, Any]:
+    def view(self) -> SimJson:
         return {
             "landed": {player: self.landed[player] for player in self._seats},
             "thrown": self.thrown,
@@ -57,7 +58,7 @@ class Simulator:
             "sticking_out": self.shooter.sticking_out,
         }
 
-    def seat(self, seats: dict[str, Seat]) -> None:
+    def seat(self, seats: Mapping[str, Seat]) -> None:
         self._seats = seats
 
     def set_tray(self, cards: int) -> None:
@@ -76,7 +77,7 @@ class Simulator:
 
     async def set_lid(self, is_open: bool) -> None:
         if self._lid is None:
-            raise LauncherError("This build has no lid switch: see pins.lid", "not-fitted")
+            raise refusal("not-fitted.lid")
         self._lid.drive(is_open)
         await asyncio.sleep(NOTICE_S)
 
@@ -92,7 +93,7 @@ class Simulator:
 
     async def press(self, button: int) -> None:
         if button >= len(self._buttons):
-            raise LauncherError(f"Seat button {button} is not fitted: see pins.seats", "not-fitted")
+            raise refusal("not-fitted.button", button=button)
         await self._switch(self._buttons[button], high=False)
         await asyncio.sleep(PRESS_S)
         await self._switch(self._buttons[button], high=True)

@@ -1,27 +1,31 @@
 """What each command decides. Deciding takes no time; the dealer then does what takes time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 
 from launcher.config.settings import Settings
-from launcher.errors import LauncherError, UsageError
-from launcher.grammar.commands import Command
-from launcher.journal.rows import Job
+from launcher.grammar.commands import Aim, Fire, MakeMove, New, Resume, Undo
 from launcher.machine.machine import Machine
-from launcher.machine.rig import Fault
-from launcher.table import reading
-from launcher.table.advice import advice, cure
+from launcher.table import events
+from launcher.table.advice import advice, reach, trouble
 from launcher.table.dealer import Dealer
-from launcher.table.outcome import Outcome
+from launcher.table.jobs import Job
 from launcher.table.planning import Planner
 from launcher.table.record import Record
-from rules import Effect, Game, Hit, Say, Throw, apply, moves
+from launcher.table.requests import Request
+from launcher.table.seats import find_seat
+from rules.angles import nearest_player
+from rules.common_moves import Deal, Press, Reload
+from rules.effects import Hit, Throw
+from rules.event import Event
+from rules.events import HandsPassed
 from rules.games import rulebook_of
-from rules.refusal import counted, listed, plural
-from rules.seating import nearest_player
-
-# These put the record right, or cannot wait, so held cards do not stand in their way.
-_WHILE_HELD = {"uno", "mad", "catch", "last", "count", "join", "leave", "reload"}
+from rules.names import split_names
+from rules.reading import Reader
+from rules.referee import decide, new_game
+from rules.refusal import Refusal, refusal
+from rules.state import Game
+from rules.wording import Message
 
 
 class Decisions:
@@ -35,28 +39,36 @@ class Decisions:
         dealer: Dealer,
         planner: Planner,
         chance: Random,
+        tell: Callable[[Event], object],
     ) -> None:
         self._settings, self._record, self._machine = settings, record, machine
-        self._dealer, self._planner, self._chance = dealer, planner, chance
-        self._special: dict[str, Callable[[Command, Outcome], list[Job]]] = {
-            "fire": self._fire,
-            "press": self._press,
-            "resume": self._resume,
-            "reload": self._reload,
-            "new": self._new,
-            "undo": self._undo,
-        }
+        self._dealer, self._planner, self._chance, self._tell = dealer, planner, chance, tell
 
-    def decide(self, command: Command, outcome: Outcome) -> list[Job]:
-        return self._special.get(command.name, self._move)(command, outcome)
+    def decide(self, request: Request) -> list[Job]:
+        match request.command:
+            case MakeMove() as move if move.kind is Press:
+                return self._press(move, request)
+            case MakeMove() as move if move.kind is Reload:
+                return self._reload(move, request)
+            case MakeMove() as move:
+                return self._move(move, request)
+            case Fire() as fire:
+                return self._fire(fire)
+            case Resume() as resume:
+                return self._resume(resume)
+            case New() as new:
+                return self._new(new, request)
+            case Undo():
+                return self._undo()
+        raise TypeError(f"the table does not decide {request.line!r}")
 
-    def advice(self) -> str | None:
-        fault = self._dealer.fault
-        return fault and advice(
+    def advice(self) -> Message | None:
+        if not (fault := self._dealer.fault):
+            return None
+        return advice(
             fault,
             persists=fault is self._machine.fault,
-            reach=self._reach(),
-            held=[] if self._dealer.busy else self._dealer.jobs,
+            held=self._dealer.held,
             game=self._record.game,
             settings=self._settings,
         )
@@ -67,140 +79,159 @@ class Decisions:
             return None
         return nearest_player(game.seats, self._machine.heading_deg)
 
-    def aim(self, command: Command) -> tuple[str | None, float]:
-        seat, angle_deg = command.args["seat"], command.args["angle"]
-        if (seat is None) == (angle_deg is None):
-            raise UsageError("aim: give either a seat or --angle")
-        player, angle_deg = (None, angle_deg) if seat is None else self._seat(seat)
+    def where_to_aim(self, aim: Aim) -> tuple[str | None, float]:
+        if aim.seat is not None and aim.angle_deg is None:
+            player, angle_deg = self._seat(aim.seat)
+        elif aim.angle_deg is not None and aim.seat is None:
+            player, angle_deg = None, aim.angle_deg
+        else:
+            raise refusal("usage.aim")
         self._require_reach(angle_deg)
         self._require_no_fault()
         return player, angle_deg
 
-    def _fire(self, command: Command, outcome: Outcome) -> list[Job]:
-        args = command.args
-        player, angle_deg = (None, None) if args["at"] is None else self._seat(args["at"])
+    def _fire(self, fire: Fire) -> list[Job]:
+        player, angle_deg = (None, None) if fire.at is None else self._seat(fire.at)
         if angle_deg is not None:
             self._require_reach(angle_deg)
         self._require_no_fault()
-        return self._planner.bursts(args["times"], args["cards"], player, angle_deg)
+        return self._planner.bursts(fire.times, fire.cards, player, angle_deg)
 
-    def _press(self, command: Command, outcome: Outcome) -> list[Job]:
-        if self._dealer.jobs and not (self._machine.fault or self._dealer.needs_hands):
-            return self._release_held()
+    def _press(self, press: MakeMove, request: Request) -> list[Job]:
+        if self._dealer.held and not (self._machine.fault or self._dealer.needs_hands):
+            return self._dealer.release()
         self._require_no_fault()
         if self._record.game:
-            return self._move(command, outcome)
-        by = command.args["by"]
-        return self._planner.hits(Hit(None), None, None if by is None else self._seat(by)[1], None)
+            return self._move(press, request)
+        seat = press.words.get("by")
+        angle_deg = self._seat(seat)[1] if isinstance(seat, str) else None
+        return self._planner.hits(Hit(None), None, angle_deg, None)
 
-    def _resume(self, command: Command, outcome: Outcome) -> list[Job]:
-        by_hand, skip = command.args["by_hand"], command.args["skip"]
-        if by_hand and skip:
-            raise UsageError("resume: give --by-hand or --skip, not both")
+    def _resume(self, resume: Resume) -> list[Job]:
+        if resume.by_hand and resume.skip:
+            raise refusal("usage.resume")
+        throws = not (resume.by_hand or resume.skip)
         # Drawing by hand means opening the lid, so only a throw has to wait for it.
         obstacle = self._machine.rig.obstacle
-        if obstacle and not ((by_hand or skip) and self._dealer.jobs):
-            raise LauncherError(cure(obstacle), obstacle)
-        if self._dealer.needs_hands and not (by_hand or skip or self._machine.stopped):
+        if obstacle and (throws or not self._dealer.held):
+            raise Refusal(obstacle, trouble(obstacle))
+        if throws and self._dealer.needs_hands and not self._machine.stopped:
             self._require_no_fault()
         self._machine.stopped = False
-        if by_hand:
-            self._dealer.count_by_hand(outcome)
-        elif skip:
-            self._dealer.jobs.clear()
-        return self._release_held()
+        if resume.by_hand:
+            self._dealer.count_by_hand()
+        held = self._dealer.release()
+        return held if throws else []
 
-    def _release_held(self) -> list[Job]:
-        held, self._dealer.jobs, self._dealer.halted_by = self._dealer.jobs, [], None
-        return held
-
-    def _reload(self, command: Command, outcome: Outcome) -> list[Job]:
+    def _reload(self, reload: MakeMove, request: Request) -> list[Job]:
         game = self._record.game
-        if game and game.phase != "over":
-            self._move(command, outcome)
-        if self._dealer.halted_by is Fault.NO_CARDS and not self._dealer.jobs:
-            self._dealer.halted_by = None
+        if game and not game.winner:
+            self._move(reload, request)
+        else:
+            self._tell(events.Refilled())
+        self._dealer.tray_reloaded()
         return []
 
-    def _new(self, command: Command, outcome: Outcome) -> list[Job]:
-        game = reading.read_new_game(command.args, self._settings)
-        if game and (book := rulebook_of(game)).draws_exactly:
-            self._planner.require_exact_throws(book.title, "it needs mosfet or h-bridge wiring")
-        self._record.add(command.line, game, self._dealer.drop(lambda job: True), begins_game=True)
+    def _new(self, new: New, request: Request) -> list[Job]:
+        game = None if new.game.lower() == "free" and not new.players else self._game(new, request)
+        summary = Message("undo.new") if game else Message("undo.new.free")
+        dropped = self._dealer.drop(lambda job: True)
+        self._record.add(request.line, summary, game, dropped, begins_game=True)
+        self._tell(events.GameStarted(game.name, game.players) if game else events.GameEnded())
         if game:
-            self._report_reach(game, game.players, outcome)
+            self._report_reach(game, game.players)
         return []
 
-    def _undo(self, command: Command, outcome: Outcome) -> list[Job]:
+    def _game(self, new: New, request: Request) -> Game:
+        names = split_names(new.players, request.language)
+        angles_deg = self._settings.turntable.seat_angles_deg[: len(names)]
+        game = new_game(
+            new.game,
+            names,
+            edition=new.edition,
+            house=new.house,
+            hand_size=new.cards,
+            first=new.first,
+            target=new.target,
+            angles_deg=angles_deg if len(angles_deg) == len(names) else None,
+        )
+        if (book := rulebook_of(game)).draws_exactly:
+            self._planner.require_exact_throws(book.title, Message("not-exact.rewire"))
+        return game
+
+    def _undo(self) -> list[Job]:
         entry = self._record.undo()
         self._dealer.drop(lambda job: job.entry_id == entry.id)
         self._dealer.hold_again(entry.dropped)
-        outcome.say.append(f"Undone: {entry.line}")
+        self._tell(events.Undone(entry.line, entry.summary or Message("undo.anything")))
         for player, cards in entry.thrown.items():
-            outcome.did.append({"do": "put-back", "player": player, "cards": cards})
+            self._tell(events.PutBack(player, cards))
+        if entry.passed:
+            self._tell(events.GivenBack({to: giver for giver, to in entry.passed.items()}))
         return []
 
-    def _move(self, command: Command, outcome: Outcome) -> list[Job]:
+    def _move(self, typed: MakeMove, request: Request) -> list[Job]:
         before = self._record.game
         if before is None:
-            raise LauncherError("No game is on: start one, as in `new extreme Ana Ben`", "no-game")
-        move = reading.read_move(before, command, self._chance, self.facing())
-        if self._dealer.jobs and command.name not in _WHILE_HELD:
+            raise refusal("no-game")
+        reader = Reader(before, rulebook_of(before), self._chance, request.language, self.facing())
+        move = reader.move(typed.kind, typed.words)
+        if self._dealer.held and not move.while_held:
             self._require_no_fault()
-        game, effects = apply(before, move)
-        if isinstance(move, moves.Deal):
-            self._planner.require_exact_throws("That", "take them from the deck by hand")
-        jobs = [job for effect in effects for job in self._jobs_for(effect, game)]
+        game, consequences = decide(before, move)
+        if isinstance(move, Deal):
+            that, instead = Message("not-exact.that"), Message("not-exact.by-hand")
+            self._planner.require_exact_throws(that, instead)
+        jobs: list[Job] = []
+        passed: dict[str, str] = {}
+        for item in consequences:
+            if not isinstance(item, Event):
+                jobs += self._jobs_for(item, game)
+                continue
+            self._tell(item)
+            if isinstance(item, HandsPassed):
+                passed = dict(item.receivers)
         if jobs or game != before:
-            self._record.add(command.line, game, self._drop_moot(move, before, game))
-        drink = self._settings.table.drink
-        for effect in effects:
-            if isinstance(effect, Say):
-                words = {"player": effect.player, "drink": drink, "drinks": plural(drink)}
-                outcome.say.append(effect.text.format_map(words))
-        if isinstance(move, moves.Join):
-            self._report_reach(game, tuple(game.hands.keys() - before.hands.keys()), outcome)
+            dropped = self._drop_moot(before, game)
+            self._record.add(request.line, move.summary(before), game, dropped, passed=passed)
+        if game.seats is not before.seats:
+            sat = (name for name, seat in game.seats.items() if before.seats.get(name) != seat)
+            self._report_reach(game, sat)
         return jobs
 
-    def _jobs_for(self, effect: Effect, game: Game) -> list[Job]:
+    def _jobs_for(self, order: Hit | Throw, game: Game) -> list[Job]:
         entry_id = self._record.next_id
-        if isinstance(effect, Throw):
-            return [self._planner.throw(effect, game.seats[effect.player].angle_deg, entry_id)]
-        if not isinstance(effect, Hit):
-            return []
-        if effect.player:
-            return self._planner.hits(
-                effect, effect.player, game.seats[effect.player].angle_deg, entry_id
-            )
+        if isinstance(order, Throw):
+            return [self._planner.throw(order, game.seats[order.player].angle_deg, entry_id)]
+        if order.player:
+            seat = game.seats[order.player]
+            return self._planner.hits(order, order.player, seat.angle_deg, entry_id)
         angle_deg = self._machine.heading_deg if self._machine.can_rotate else None
-        return self._planner.hits(effect, self.facing(), angle_deg, entry_id)
+        return self._planner.hits(order, self.facing(), angle_deg, entry_id)
 
-    def _drop_moot(self, move: moves.Move, before: Game, game: Game) -> list[Job]:
-        if not isinstance(move, moves.Leave):
+    def _drop_moot(self, before: Game, game: Game) -> list[Job]:
+        """Held cards go with whoever leaves, and all of them if that ends the round."""
+        if len(game.players) >= len(before.players):
             return []
         round_ended = game.phase == "over" or before.phase == "score" != game.phase
-        return self._dealer.drop(lambda job: round_ended or job.player == move.player)
+        gone = set(before.players) - set(game.players)
+        return self._dealer.drop(lambda job: round_ended or job.player in gone)
 
     def _seat(self, word: str) -> tuple[str | None, float]:
-        return reading.read_seat(self._record.game, self._settings, word)
+        return find_seat(self._record.game, self._settings, word)
 
     def _require_no_fault(self) -> None:
         if fault := self._dealer.fault:
-            raise LauncherError(self.advice() or "", fault)
+            raise Refusal(fault, self.advice() or "")
 
     def _require_reach(self, angle_deg: float) -> None:
         if not self._machine.can_rotate:
-            raise LauncherError("This build has no servo: turn it by hand", "not-fitted")
+            raise refusal("not-fitted.servo")
         if not self._machine.turntable.reaches(angle_deg):
-            raise LauncherError(f"{angle_deg:g}° is out of reach. {self._reach()}", "out-of-reach")
+            raise refusal("out-of-reach", degrees=f"{angle_deg:g}", reach=reach(self._settings))
 
-    def _report_reach(self, game: Game, players: tuple[str, ...], outcome: Outcome) -> None:
-        turntable = self._machine.turntable
-        beyond = [name for name in players if not turntable.reaches(game.seats[name].angle_deg)]
+    def _report_reach(self, game: Game, players: Iterable[str]) -> None:
+        reaches = self._machine.turntable.reaches
+        beyond = tuple(name for name in players if not reaches(game.seats[name].angle_deg))
         if beyond and self._machine.can_rotate:
-            seats = counted(len(beyond), "seat")
-            outcome.say.append(f"{seats} out of reach: {listed(beyond, 'and')}. {self._reach()}")
-
-    def _reach(self) -> str:
-        reach_deg = self._settings.turntable.reach_deg
-        return f"The turntable covers 0° to {reach_deg:g}°: see turntable.seat_angles_deg."
+            self._tell(events.BeyondReach(beyond, reach(self._settings)))

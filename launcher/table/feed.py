@@ -1,43 +1,74 @@
-"""Numbering each change to the table, and telling those who watch."""
+"""Numbering each event and each change to the table, and telling those who listen."""
 
 import asyncio
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from launcher.errors import LauncherError
-from launcher.table.outcome import Json
+from rules.event import Event
+from rules.refusal import refusal
 
-Watcher = Callable[[str, Json], None]
+log = logging.getLogger(__name__)
+
+
+class Numbered(NamedTuple):
+    """An event with its place among all events."""
+
+    n: int
+    event: Event
+
+
+Listener = Callable[[Sequence[Numbered], bool], None]
+"""Given the new events, and whether the state has changed. It must only hand them on."""
 
 
 class Feed:
-    """Counts changes, and tells watchers once the loop is free: never ahead of the motor."""
+    """The stream of events. Listeners hear once the loop is free: never ahead of the motor."""
 
-    def __init__(
-        self, loop: asyncio.AbstractEventLoop, seq: int, state: Callable[[], Json]
-    ) -> None:
-        self._loop, self._state = loop, state
-        self.seq = self._moved_at_seq = seq
-        self.watchers: list[Watcher] = []
+    def __init__(self, loop: asyncio.AbstractEventLoop, seq: int, next_event: int) -> None:
+        self._loop = loop
+        self.seq = self._moved_at_seq = self._published_seq = seq
+        self.next_event = next_event
+        self.listeners: list[Listener] = []
+        self._untold: list[Numbered] = []
         self._due = False
+
+    @property
+    def first_untold(self) -> int:
+        """The number of the first event that a new listener will hear."""
+        return self.next_event - len(self._untold)
+
+    def add(self, event: Event) -> Numbered:
+        numbered = Numbered(self.next_event, event)
+        self.next_event += 1
+        self._untold.append(numbered)
+        self._publish_soon()
+        return numbered
 
     def changed(self, *, moved: bool) -> None:
         """`moved` is false for the progress of a throw, which outdates nobody's next command."""
         self.seq += 1
         if moved:
             self._moved_at_seq = self.seq
-        if self.watchers and not self._due:
-            self._due = True
-            self._loop.call_soon(self._publish)
+        self._publish_soon()
 
     def require_fresh(self, seen_seq: int | None, *, in_mid_throw: bool) -> None:
         oldest = self._moved_at_seq if in_mid_throw else self.seq
         if seen_seq is not None and not oldest <= seen_seq <= self.seq:
-            raise LauncherError("The table has moved on: look again", "stale")
+            raise refusal("stale")
 
-    def tell(self, event: str, data: Json) -> None:
-        for watcher in list(self.watchers):
-            watcher(event, data)
-
-    def _publish(self) -> None:
+    def publish(self) -> None:
+        """Tell the listeners now. Each command ends with this, so that no two are heard as one."""
+        events, self._untold = self._untold, []
+        changed, self._published_seq = self.seq != self._published_seq, self.seq
         self._due = False
-        self.tell("state", self._state())
+        for listener in list(self.listeners) if events or changed else ():
+            try:
+                listener(events, changed)
+            except Exception:
+                log.exception("A listener failed")
+
+    def _publish_soon(self) -> None:
+        if not self._due:
+            self._due = True
+            self._loop.call_soon(self.publish)

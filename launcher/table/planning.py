@@ -1,25 +1,22 @@
 """From the referee's effects to jobs for the machine. Every gamble is settled here, up front."""
 
 from launcher.config.settings import Settings
-from launcher.errors import LauncherError
-from launcher.journal.rows import Job
-from rules import Hit, Throw
+from launcher.table.jobs import Job
+from rules.effects import Hit, Throw
 from rules.odds import Odds
+from rules.refusal import refusal
+from rules.wording import Message, Words
 
 
 class Planner:
-    """With button wiring the toy gambles, and a job's one card stands for one press."""
+    """The maker of jobs. With button wiring the toy gambles, and a job's one card is one press."""
 
     def __init__(self, settings: Settings, odds: Odds) -> None:
         self._toy_picks_count, self._odds = settings.toy_picks_count, odds
 
-    def require_exact_throws(self, what: str, instead: str) -> None:
+    def require_exact_throws(self, what: Words, instead: Message) -> None:
         if self._toy_picks_count:
-            raise LauncherError(
-                f"{what} needs exact numbers of cards, and with button wiring the toy picks "
-                f"the number: {instead}",
-                "not-exact",
-            )
+            raise refusal("not-exact", what=what, instead=instead)
 
     def hits(
         self, hit: Hit, player: str | None, angle_deg: float | None, entry_id: int | None
@@ -38,7 +35,7 @@ class Planner:
         self, times: int, cards: int | None, player: str | None, angle_deg: float | None
     ) -> list[Job]:
         if cards:
-            self.require_exact_throws("--cards", "leave it out")
+            self.require_exact_throws("--cards", Message("not-exact.leave-out"))
         sizes = (
             cards or (1 if self._toy_picks_count else self._odds.burst()) for _ in range(times)
         )

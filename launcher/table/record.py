@@ -2,14 +2,19 @@
 
 import time
 
-from launcher.errors import LauncherError
 from launcher.journal.journal import Journal
-from launcher.journal.rows import Entry, Job
-from rules import Game, apply, moves
+from launcher.journal.rows import Entry
+from launcher.table.jobs import Job
+from launcher.table.requests import Undoable
+from rules.common_moves import Receive, Spill
+from rules.referee import decide
+from rules.refusal import refusal
+from rules.state import Game
+from rules.wording import Message
 
 
 class Record:
-    """Changes reach the disk with the table's next save."""
+    """The journal as the table uses it. Changes reach the disk with the table's next save."""
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
@@ -22,18 +27,32 @@ class Record:
     def next_id(self) -> int:
         return self._journal.next_id
 
+    @property
+    def undoable(self) -> Undoable | None:
+        top = self._journal.top
+        return Undoable(top.line, top.summary or Message("undo.anything")) if top else None
+
     def add(
-        self, line: str, game: Game | None, dropped: list[Job], *, begins_game: bool = False
+        self,
+        line: str,
+        summary: Message,
+        game: Game | None,
+        dropped: list[Job],
+        *,
+        passed: dict[str, str] | None = None,
+        begins_game: bool = False,
     ) -> None:
         top = self._journal.top
         game_id = top.game_id if top and not begins_game else self.next_id
-        self._journal.push(Entry(self.next_id, game_id, line, time.time(), game, dropped=dropped))
+        entry = Entry(self.next_id, game_id, line, time.time(), game, dropped=dropped)
+        entry.summary, entry.passed = summary, passed or {}
+        self._journal.push(entry)
 
     def undo(self) -> Entry:
         """Await the journal's `prepare_pop` first."""
         entry = self._journal.top
         if entry is None:
-            raise LauncherError("There is nothing to undo", "nothing-to-undo")
+            raise refusal("nothing-to-undo")
         self._journal.pop()
         if (top := self._journal.top) and top.game_id == entry.game_id:
             self._spill(entry.spilled)  # no undo brings those back
@@ -47,7 +66,7 @@ class Record:
         gained = {"all": cards, "extra": extra, "none": 0}[job.counts]
         for entry in self._journal.entries_from(job.entry_id):
             if entry.game and job.player in entry.game.hands:
-                entry.game, _ = apply(entry.game, moves.Receive(job.player, gained))
+                entry.game, _ = decide(entry.game, Receive(job.player, gained))
             self._journal.touch(entry)
             if entry.id == job.entry_id:
                 entry.thrown[job.player] = entry.thrown.get(job.player, 0) + cards
@@ -55,6 +74,6 @@ class Record:
     def _spill(self, cards: int) -> None:
         top = self._journal.top
         if cards and top and top.game:
-            top.game, _ = apply(top.game, moves.Spill(cards))
+            top.game, _ = decide(top.game, Spill(cards))
             top.spilled += cards
             self._journal.touch(top)

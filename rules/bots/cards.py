@@ -1,5 +1,6 @@
 """The physical cards, which the referee never sees."""
 
+from collections.abc import Mapping
 from random import Random
 
 from rules.cards import Card
@@ -35,7 +36,7 @@ class HiddenCards:
         del self.pile[:-1]
         self._chance.shuffle(self.tray)
 
-    def pass_hands(self, receivers: dict[str, str]) -> None:
+    def pass_hands(self, receivers: Mapping[str, str]) -> None:
         self.hands |= {to: self.hands[giver] for giver, to in receivers.items()}
 
     def give_up(self, player: str) -> None:

@@ -6,16 +6,16 @@ from random import Random
 from rules import moves
 from rules.bots import strategy
 from rules.bots.cards import HiddenCards
-from rules.effects import PassHands
+from rules.events import HandsPassed
 from rules.games import rulebook_of
-from rules.referee import apply
+from rules.referee import decide
 from rules.rounds import needs_reload
-from rules.rulebook import Effects
+from rules.rulebook import Consequences
 from rules.state import Game
 
 
 class BotTable:
-    """Whoever runs it carries out the effects of each move, and reports with `receive`."""
+    """Whoever runs it carries out the hits and throws of each move, and reports with `receive`."""
 
     def __init__(self, game: Game, chance: Random) -> None:
         if played_as := rulebook_of(game).played_as:
@@ -28,24 +28,24 @@ class BotTable:
     def next_move(self) -> moves.Move:
         if needs_reload(self.game, self.book) and len(self.cards.pile) > len(self.cards.tray):
             return moves.Reload()
-        return strategy.choose(self.game, self.book, self.cards, self._chance)
+        return (self.book.bot or strategy.choose)(self.game, self.book, self.cards, self._chance)
 
-    def make(self, move: moves.Move) -> Effects:
+    def make(self, move: moves.Move) -> Consequences:
         before = self.game
-        self.game, effects = apply(before, move)
+        self.game, consequences = decide(before, move)
         self._move_cards(before, move)
-        for effect in effects:
-            if isinstance(effect, PassHands):
-                self.cards.pass_hands(effect.receivers)
+        for item in consequences:
+            if isinstance(item, HandsPassed):
+                self.cards.pass_hands(item.receivers)
         if before.phase == "score" and self.game.phase == "start":
             self._shuffle_and_deal()
-        return effects
+        return consequences
 
     def receive(self, player: str, cards: int) -> int:
         """Draw what the tray has, up to `cards`, and tell the referee."""
         drawn = self.cards.draw(player, cards)
         if drawn:
-            self.game, _ = apply(self.game, moves.Receive(player, drawn))
+            self.game, _ = decide(self.game, moves.Receive(player, drawn))
         return drawn
 
     def _shuffle_and_deal(self) -> None:

@@ -65,9 +65,9 @@ class Wording(NamedTuple):
         return message.id
 
     def _implied(self, name: str) -> str:
-        if name not in ("drink", "drinks"):
-            return "?"
-        count = 1 if name == "drink" else 2
+        return {"drink": self.drink_word(1), "drinks": self.drink_word(2)}.get(name, "?")
+
+    def drink_word(self, count: int) -> str:
         if self.drink == USUAL_DRINK:
             return self.say(Message("drink.usual", count=count))
         return self.say(Message("drink.own", count=count, word=self.drink))

@@ -37,7 +37,7 @@ def open_station(pigpiod):
 
 
 def run(station, line):
-    return station.loop.run_until_complete(station.table.run_line(line))
+    return station.loop.run_until_complete(station.run_line(line))
 
 
 def until(station, condition):
@@ -46,7 +46,7 @@ def until(station, condition):
 
 def test_cards_are_counted_from_pigpiods_edges(pigpiod, open_station):
     with open_station("motor.stall_ms = 2000") as station:
-        throw = station.loop.create_task(station.table.run_line("fire --cards 2"))
+        throw = station.loop.create_task(station.run_line("fire --cards 2"))
         until(station, lambda: pigpiod.level(FORWARD))
         for level in (0, 1, 0, 1):
             pigpiod.drive(SENSOR, level)

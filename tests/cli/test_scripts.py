@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from launcher.grammar.commands import COMMANDS
+from launcher.grammar.parsing import declarations
 from launcher.grammar.words import join_words, split_line
 
 CLEAN = """# An evening
@@ -80,7 +80,9 @@ def test_any_words_survive_being_joined_and_split():
 @pytest.mark.parametrize("seed", range(4))
 def test_any_line_is_done_or_refused_with_nothing_changed(table, seed):
     chance = Random(seed)
-    options = [name for c in COMMANDS.values() for p in c.params for name in p.opts if "-" in name]
+    options = [
+        name for c in declarations().values() for p in c.params for name in p.opts if "-" in name
+    ]
     words = [
         *[
             "Ana",
@@ -134,7 +136,7 @@ def test_any_line_is_done_or_refused_with_nothing_changed(table, seed):
                 table.send(line)
             table.send("start blue 5")
         line = " ".join(
-            [chance.choice(list(COMMANDS)), *chance.choices(words, k=chance.randrange(4))]
+            [chance.choice(list(declarations())), *chance.choices(words, k=chance.randrange(4))]
         )
         before, result = table.state, table.send(line)
         accepted += result["ok"]

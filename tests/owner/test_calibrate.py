@@ -11,7 +11,7 @@ from launcher.config.reader import load_settings
 from launcher.errors import ConfigError, LauncherError
 from launcher.home import Home
 from launcher.workbench import Workbench
-from rules.seating import degrees_apart
+from rules.angles import degrees_apart
 from tests.support.daemon import QUICK, launcher
 from tests.support.pi import SERVO
 

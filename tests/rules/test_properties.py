@@ -12,6 +12,7 @@ from rules.bots.simulation import Tally, carry_out
 from rules.bots.table import BotTable
 from rules.games import GAMES
 from rules.odds import DEFAULT_WEIGHTS, Odds
+from rules.prompts import prompt
 
 BOOKS = [book for editions in GAMES.values() for book in editions.values() if book.refereed]
 EVERY_BOOK = pytest.mark.parametrize("book", BOOKS, ids=lambda b: f"{b.name}-{b.edition}")
@@ -108,7 +109,7 @@ def test_whatever_a_bot_plays_was_on_offer(book):
     def check_offer(table, chance, number):
         if isinstance(move := table.next_move(), moves.Play):
             assert str(move.card) in offers.offers(table.game)["play"]
-        assert offers.prompt(table.game, "sip")
+        assert str(prompt(table.game)).endswith((".", "!"))
 
     chance = Random(0)
     for players in (2, 3, 6):

@@ -6,6 +6,7 @@ import pytest
 
 import rules
 from rules import Card, Hit, Refusal
+from rules.cards import card_name
 from rules.games import GAMES, find_rulebook
 from rules.names import find_player, new_name
 from rules.odds import DEFAULT_WEIGHTS, Odds
@@ -36,7 +37,7 @@ def test_cards_read_as_people_type_them(book, card, spellings):
 @pytest.mark.parametrize("book", BOOKS, ids=lambda book: f"{book.name}-{book.edition}")
 def test_every_card_reads_back_by_name_title_and_initial(book):
     for card in book.cards:
-        for spelling in (str(card), book.name_of(card), f"{(card.color or ' ')[0]}{card.face}"):
+        for spelling in (str(card), str(card_name(card)), f"{(card.color or ' ')[0]}{card.face}"):
             assert read_card(book, spelling) == (card, None)
         assert read_points(book, str(card)) == book.face[card.face].points
 
@@ -137,5 +138,5 @@ def test_the_rules_import_nothing_that_does_io_or_tells_the_time():
                 imported |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module.split(".")[0])
-    pure = "collections dataclasses functools itertools math random re typing unicodedata rules"
-    assert imported <= set(pure.split())
+    pure = "collections dataclasses functools importlib itertools math random re typing unicodedata"
+    assert imported <= {*pure.split(), "rules"}

@@ -25,7 +25,7 @@ class TableUnderTest:
 
     @property
     def state(self):
-        return self.station.table.state()
+        return self.station.state()
 
     @property
     def landed(self):
@@ -33,7 +33,7 @@ class TableUnderTest:
 
     def begin(self, line, seq=None):
         """Start a command without waiting for it; `finish` gives its result."""
-        return self.loop.create_task(self.station.table.run_line(line, seq))
+        return self.loop.create_task(self.station.run_line(line, seq))
 
     def finish(self, task):
         return self.loop.run_until_complete(task)

@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from launcher.grammar.commands import COMMANDS
+from launcher.grammar.parsing import declarations
 from tests.support.runs import short_or_long
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Fay"]
@@ -148,4 +148,4 @@ def test_every_hand_is_what_its_player_holds(make_table, home):
             assert walk.table.hands == walk.holds, "\n".join([f"seed {seed}", *lines[-20:]])
         walk.table.close()
         accepted |= walk.accepted
-    assert accepted == set(COMMANDS)
+    assert accepted == set(declarations())

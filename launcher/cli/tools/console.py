@@ -10,14 +10,15 @@ import click
 
 from launcher.cli import render
 from launcher.cli.client import Daemon
-from launcher.cli.links import Link, open_link
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.signals import unwind_on_signals
+from launcher.cli.targets import Target, open_target
 from launcher.cli.tools.page import show_invitation
 from launcher.errors import NoDaemonError, UsageError
-from launcher.grammar.commands import COMMANDS
+from launcher.grammar.parsing import click_command, declarations
+from rules.wording import Message, Wording
 
-HINT = """Try these, a line at a time. Tab completes, `help` lists the commands, Ctrl-D leaves.
+FIRST_STEPS = """
   new extreme Ana Ben Cy
   deal
   start red 5
@@ -35,48 +36,58 @@ def console(options: Options, mock_daemon: bool) -> None:
         if mock_daemon:
             options.private = False
             parts.enter_context(_mock_daemon(options))
-        link = parts.enter_context(open_link(options, may_drive_pins=options.mock_pins))
-        state = link.send("status")["state"]
+        target = parts.enter_context(open_target(options, may_drive_pins=options.mock_pins))
+        state = target.send("status")["state"]
+        wording = Wording(state["language"])
         if not options.json:
-            render.show(HINT)
+            render.show(wording.say(Message("shell.hint")) + FIRST_STEPS)
         if sys.stdin.isatty() and sys.stdout.isatty() and not options.json:
             from launcher.cli.prompt import typed_lines
 
-            daemon = link if isinstance(link, Daemon) else None
+            daemon = target if isinstance(target, Daemon) else None
             history = Path(options.home.state, "console-history") if daemon else None
-            _obey(typed_lines(link, state, daemon, history), link, options, shows_table=True)
+            _obey(
+                typed_lines(target, state, daemon, history),
+                target,
+                options,
+                wording,
+                shows_table=True,
+            )
         else:
             lines = (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
-            _obey(lines, link, options, shows_table=False)
+            _obey(lines, target, options, wording, shows_table=False)
 
 
-def _obey(lines: Iterator[str], link: Link, options: Options, *, shows_table: bool) -> None:
+def _obey(
+    lines: Iterator[str], target: Target, options: Options, wording: Wording, *, shows_table: bool
+) -> None:
     for line in map(str.strip, lines):
         word, _, rest = line.lower().partition(" ")
         if word in ("quit", "exit"):
             return
         if word == "help" and not options.json:
-            render.show(_help(rest.strip()))
+            render.show(_help(rest.strip(), wording))
         elif line and not line.startswith("#"):
             try:
-                result = link.send(line)
+                result = target.send(line)
             except KeyboardInterrupt:
                 continue
             if options.json:
                 render.show_json(result)
             elif result["ok"] and shows_table:
-                for news in render.news(result):
+                for news in render.news(result["events"]):
                     render.show(news)
             else:
                 render.show_result(result, whole_table=True)
 
 
-def _help(name: str) -> str:
-    if command := COMMANDS.get(name):
+def _help(name: str, wording: Wording) -> str:
+    if name in declarations():
+        command = click_command(name, wording)
         context = click.Context(command, info_name=name, help_option_names=[])
         return command.get_help(context).replace("  launcher ", "  ")
-    rows = [f"  {name:<10} {command.help}" for name, command in COMMANDS.items()]
-    return "\n".join([*rows, "`help play` says more about one. `quit` leaves."])
+    rows = [f"  {name:<10} {click_command(name, wording).help}" for name in declarations()]
+    return "\n".join([*rows, wording.say(Message("shell.more-help"))])
 
 
 @contextmanager

@@ -12,12 +12,13 @@ import click
 
 from launcher.cli import render
 from launcher.cli.bot_game import bot_command, make_game
-from launcher.cli.client import Daemon, Json
-from launcher.cli.links import Link
+from launcher.cli.client import Daemon
 from launcher.cli.options import Options, examples, pass_options
+from launcher.cli.targets import Target
 from launcher.cli.tools.daemon import listen_option
 from launcher.cli.tools.page import show_invitation
 from launcher.config.kinds import split_address
+from launcher.views.shapes import ResultJson
 
 PAUSE_S = 0.8
 
@@ -38,7 +39,7 @@ def demo(
 
     watched = not fast and (listen is not None or (sys.stdout.isatty() and not options.json))
 
-    def show(line: str, result: Json) -> None:
+    def show(line: str, result: ResultJson) -> None:
         if options.json:
             render.show_json({"command": line, **result})
         else:
@@ -48,19 +49,21 @@ def demo(
         time.sleep(PAUSE_S if watched else 0)
 
     to_play = make_game(**game)
-    with _stage(options, seed, listen, watched) as link:
-        BotPlayers(link, to_play, Random(seed), show).play()
+    with _stage(options, seed, listen, watched) as target:
+        BotPlayers(target, to_play, Random(seed), show).play()
 
 
 @contextmanager
-def _stage(options: Options, seed: int | None, listen: str | None, watched: bool) -> Iterator[Link]:
-    from launcher.cli.local import LocalLink
+def _stage(
+    options: Options, seed: int | None, listen: str | None, watched: bool
+) -> Iterator[Target]:
+    from launcher.cli.local import LocalTarget
     from launcher.server.sockets import page_address, tcp_socket
     from launcher.server.token import Token
     from launcher.server.web import WebServer
     from launcher.station import Station
 
-    daemon = Daemon(options.home)
+    daemon = Daemon(options.home, options.asked_language)
     if not (options.private or listen) and _is_free_mock(daemon):
         _invite(options, daemon.get("/api/page")["address"] if watched else None)
         yield daemon
@@ -70,7 +73,7 @@ def _stage(options: Options, seed: int | None, listen: str | None, watched: bool
         settings = replace(settings, sim=replace(settings.sim, seed=abs(seed) + 1))
     with Station(settings, mock=True, virtual_time=not watched) as station:
         if not watched:
-            yield LocalLink(station)
+            yield LocalTarget(station, options.asked_language)
             return
         token = Token(None)
         with (
@@ -79,7 +82,7 @@ def _stage(options: Options, seed: int | None, listen: str | None, watched: bool
             station.running_in_background(),
         ):
             _invite(options, f"{page_address(*tcp.getsockname()[:2])}?token={token.value}")
-            yield LocalLink(station)
+            yield LocalTarget(station, options.asked_language)
 
 
 def _is_free_mock(daemon: Daemon) -> bool:

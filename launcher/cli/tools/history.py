@@ -1,7 +1,7 @@
 """`launcher history`."""
 
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 
@@ -10,8 +10,9 @@ import click
 from launcher.cli import render
 from launcher.cli.client import Daemon, Json
 from launcher.cli.options import Options, examples, pass_options
-from launcher.errors import UsageError
+from launcher.errors import ConfigError, UsageError
 from launcher.text import printable
+from rules.wording import ENGLISH, Message, Wording
 
 _ALL = 999_999_999
 
@@ -35,11 +36,22 @@ def history(options: Options, limit: int | None, as_csv: bool) -> None:
 
         sys.stdout.buffer.write(exports.as_csv(games).encode())
     else:
-        render.show("\n".join(map(_line, games)) or "No games yet.")
+        wording = _wording(options)
+        lines = [_line(game, wording) for game in games]
+        render.show("\n".join(lines) or wording.say(Message("shell.history.none")))
+
+
+def _wording(options: Options) -> Wording:
+    daemon = Daemon(options.home, options.asked_language)
+    if not options.private and daemon.is_running():
+        return Wording(daemon.state()["language"])
+    with suppress(ConfigError):  # past games are worth seeing even so
+        return options.wording()
+    return Wording(options.language or ENGLISH)
 
 
 def _games_and_warnings(options: Options, limit: int) -> tuple[list[Json], list[str]]:
-    daemon = Daemon(options.home)
+    daemon = Daemon(options.home, options.asked_language)
     if daemon.is_running():
         answer = daemon.get(f"/api/history?limit={limit}")
         return answer["games"], answer.get("warnings", [])
@@ -48,15 +60,20 @@ def _games_and_warnings(options: Options, limit: int) -> tuple[list[Json], list[
 
     with closing(Journal(Path(options.home.journal), read_only=True)) as journal:
         journal.check().result()
-        games = list(islice(past_games(journal), limit))
-        return games, [str(warning) for warning in journal.warnings]
+        wording = _wording(options)
+        games = list(islice(past_games(journal, wording), limit))
+        return games, list(map(wording.say, journal.warnings))
 
 
-def _line(game: Json) -> str:
+def _line(game: Json, wording: Wording) -> str:
     tally = game["scores"] if game["target"] else game["drinks"]
-    no_winner = "its end is lost" if game.get("damaged") else "unfinished"
-    ending = f"{game['winner']} won" if game["winner"] else no_winner
+    if game["winner"]:
+        ending = Message("shell.history.won", player=game["winner"])
+    else:
+        ending = Message("shell.history.lost" if game["damaged"] else "shell.history.unfinished")
     players = ", ".join(f"{name} {tally[name]}" for name in game["players"])
     played = game["played"][:16].replace("T", " ")
-    note = "" if game.get("understood", True) else " (kept, but not understood by this release)"
-    return printable(f"{played}  {game['title']:<11}  {ending}: {players}{note}")
+    note = (
+        "" if game["understood"] else f" ({wording.say(Message('shell.history.not-understood'))})"
+    )
+    return printable(f"{played}  {game['title']:<11}  {wording.say(ending)}: {players}{note}")

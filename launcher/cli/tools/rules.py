@@ -13,6 +13,7 @@ from launcher.errors import LauncherError, UsageError
 from rules import Refusal
 from rules.explain import explain
 from rules.games import GAMES, find_rulebook
+from rules.wording import ENGLISH, Message, Wording, Words
 
 
 @click.command(epilog=examples("rules madone", "rules extreme --edition classic"))
@@ -24,44 +25,52 @@ def rules(options: Options, game: str | None, edition: str | None) -> None:
     state: Json = {}
     if not options.private:
         with suppress(LauncherError):
-            state = Daemon(options.home).get("/api/state")
+            state = Daemon(options.home, options.asked_language).get("/api/state")
+    wording = Wording(state["language"], drink=state["drink"]) if state else options.wording()
     if game is None and state.get("game") not in GAMES:
-        raise UsageError(f"No game is on, so name one: {', '.join(GAMES)}")
+        raise UsageError(Message("shell.rules.name-one", games=", ".join(GAMES)))
     try:
         book = find_rulebook(game or state["game"], edition)
     except Refusal as error:
-        raise UsageError(str(error)) from None
-    drink = state.get("drink") or options.settings().table.drink
+        raise UsageError(error.message) from None
     if book.name == state.get("game") and edition in (None, state["edition"]):
-        data = explain(find_rulebook(book.name, state["edition"]), drink)
+        data = explain(find_rulebook(book.name, state["edition"]), wording, state["house"])
         data |= {"target": state["target"], "house": state["house"]}
     else:
-        data = explain(book, drink) | {"house": []}
+        data = explain(book, wording) | {"house": []}
     if options.json:
         render.show_json({"ok": True, **data})
     else:
-        render.show("\n".join(_lines(data)))
+        render.show("\n".join(_lines(data, wording)))
 
 
-def _lines(data: Json) -> Iterator[str]:
-    edition = "" if data["edition"] == "standard" else f", {data['edition']} edition"
-    yield click.style(data["title"] + edition, bold=True)
+def _lines(data: Json, wording: Wording) -> Iterator[str]:
+    def say(message_id: str, **params: Words) -> str:
+        return wording.say(Message(message_id, **params))
+
+    title, target = data["title"], data["target"]
+    if data["edition"] != "standard":
+        title = say("shell.rules.edition", title=title, edition=data["edition"])
+    yield click.style(title, bold=True)
     yield _wrapped("", f"{data['summary']} {data['note']}")
     yield ""
-    target = [f"The game ends when someone has {data['target']} points."] if data["target"] else []
-    for rule in (f"Each player gets {data['hand_size']} cards.", *data["how_to_play"], *target):
+    ending = [say("shell.rules.target", count=target)] if target else []
+    for rule in (say("shell.rules.hand", count=data["hand_size"]), *data["how_to_play"], *ending):
         yield _wrapped("- ", rule)
-    yield click.style(f"\nCards, in {', '.join(data['colors'])}", bold=True)
+    colors = ", ".join(say(f"color.{color}") for color in data["colors"])
+    yield click.style(f"\n{say('shell.rules.cards', colors=colors)}", bold=True)
     numbers = [face["name"] for face in data["faces"] if face["name"].isdigit()]
-    span = f"{numbers[0]} to {numbers[-1]}"
-    yield f"  {span:<18}{'Face value.' if data['target'] else 'No effect.'}"
+    span = say("span", first=numbers[0], last=numbers[-1])
+    yield f"  {span:<18}{say('shell.rules.face-value') if target else say('shell.rules.no-effect')}"
     for face in data["faces"][len(numbers) :]:
-        points = f" {face['points']} points." if data["target"] else ""
-        yield _wrapped(f"  {face['name']:<18}", face["text"] + points)
+        points = f" {say('points', count=face['points'])}." if target else ""
+        typed = face["name"] if wording.language == ENGLISH else face["title"]
+        yield _wrapped(f"  {typed:<18}", face["text"] + points)
     if data["house_rules"]:
-        yield click.style("\nHouse rules, with --house", bold=True)
+        yield click.style(f"\n{say('shell.rules.house')}", bold=True)
     for name, text in data["house_rules"].items():
-        yield _wrapped(f"  {name:<20}", f"IN FORCE. {text}" if name in data["house"] else text)
+        in_force = say("shell.rules.in-force", text=text)
+        yield _wrapped(f"  {name:<20}", in_force if name in data["house"] else text)
 
 
 def _wrapped(label: str, text: str) -> str:

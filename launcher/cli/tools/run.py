@@ -5,8 +5,8 @@ from typing import BinaryIO
 import click
 
 from launcher.cli import render
-from launcher.cli.links import open_link
 from launcher.cli.options import Options, examples, pass_options
+from launcher.cli.targets import open_target
 from launcher.errors import UsageError
 from launcher.limits import MAX_SCRIPT_BYTES
 from launcher.text import printable, read_text
@@ -24,11 +24,11 @@ def run(options: Options, keep_going: bool, script: BinaryIO) -> int:
     name = getattr(script, "name", "<stdin>")
     lines = read_text(script, name, MAX_SCRIPT_BYTES, UsageError).split("\n")
     worst_status = 0
-    with open_link(options, may_drive_pins=options.mock_pins) as link:
+    with open_target(options, may_drive_pins=options.mock_pins) as target:
         for number, line in enumerate(map(str.strip, lines), 1):
             if not line or line.startswith("#"):
                 continue
-            result = link.send(line)
+            result = target.send(line)
             if options.json:
                 render.show_json({"line": number, **result})
             else:

@@ -14,8 +14,10 @@ from launcher.cli.client import Json
 from launcher.cli.options import Options, examples, pass_options
 from rules.bots.simulation import play_game
 from rules.bots.statistics import summarize
+from rules.explain import explain
 from rules.games import rulebook_of
 from rules.odds import Odds
+from rules.wording import Wording
 
 MAX_GAMES = 1_000_000
 _BAR_CHARS = 40
@@ -51,8 +53,8 @@ def simulate(options: Options, /, seed: int | None, games: int, **game: Any) -> 
         render.show(
             "\n".join([click.style(heading, bold=True), *_lines(report, settings.table.drink)])
         )
-        if book.edition_note:
-            render.show(f"\n{book.edition_note}")
+        if note := explain(book, Wording())["note"]:
+            render.show(f"\n{note}")
 
 
 def _lines(report: Json, drink: str) -> Iterator[str]:

@@ -5,10 +5,11 @@ import sys
 import click
 
 from launcher.cli import render
-from launcher.cli.client import Daemon, Json
+from launcher.cli.client import Daemon
 from launcher.cli.options import Options, examples, pass_options
 from launcher.errors import NoDaemonError, UsageError
 from launcher.text import printable
+from launcher.views.shapes import State
 
 
 @click.command(epilog=examples("watch", "watch --json"))
@@ -17,7 +18,7 @@ def watch(options: Options) -> None:
     """Follow the table as it changes, until Ctrl-C."""
     if options.private:
         raise UsageError("A private simulator has nothing to watch: try `launcher daemon --mock`")
-    for event, data in Daemon(options.home).events():
+    for event, data in Daemon(options.home, options.asked_language).events():
         if options.json:
             if event == "state":
                 render.show_json({"ok": True, "did": [], "state": data})
@@ -31,7 +32,7 @@ def watch(options: Options) -> None:
     raise NoDaemonError("The daemon has stopped")
 
 
-def _picture(state: Json) -> str:
+def _picture(state: State) -> str:
     last = state["last"]
-    news = [f"> {printable(last['line'])}", *render.news(last)] if last else []
+    news = [f"> {printable(last['line'])}", *render.news(last["events"])] if last else []
     return "\n".join([*render.table(state), *news])

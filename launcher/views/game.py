@@ -1,13 +1,12 @@
-"""A game as the API's `state` shows it."""
+"""The part of the state that comes from the game alone, and has no words."""
 
-from launcher.config.settings import Settings
-from launcher.table.outcome import Json
-from rules import Game, offers
+from launcher.views.shapes import GameJson
+from rules import offers
 from rules.games import rulebook_of
 from rules.rounds import needs_reload
-from rules.state import LEFT
+from rules.state import Game
 
-_NO_GAME: Json = {
+NO_GAME: GameJson = {
     "game": "free",
     "phase": "idle",
     "turn": None,
@@ -20,7 +19,6 @@ _NO_GAME: Json = {
     "owes": None,
     "catchable": None,
     "winner": None,
-    "title": "Free play",
     "edition": None,
     "house": [],
     "target": None,
@@ -32,30 +30,26 @@ _NO_GAME: Json = {
     "entered": {},
     "rounds": [],
     "reload": False,
-    "prompt": "No game is on: the button is one hit.",
     "can": {"press": True},
     "deal_to": [],
 }
 
 
-def game_view(game: Game | None, settings: Settings) -> Json:
-    if game is None:
-        return _NO_GAME
-    book = rulebook_of(game)
+def game_json(game: Game, *, can_deal: bool) -> GameJson:
+    drinks = game.drinks
     return {
         "game": game.name,
         "phase": game.phase,
         "turn": game.turn,
-        "direction": "left" if game.step == LEFT else "right",
-        "top": game.top and str(game.top),
+        "direction": game.direction,
+        "top": str(game.top) if game.top else None,
         "color": game.color,
         "hands": {name: game.hands[name] for name in game.players},
         "scores": {name: game.scores[name] for name in game.players},
-        "drinks": {name: game.drinks[name] for name in game.players},
+        "drinks": {name: drinks[name] for name in game.players},
         "owes": _owes(game),
         "catchable": game.catchable,
         "winner": game.winner,
-        "title": book.title,
         "edition": game.edition,
         "house": list(game.house),
         "target": game.target,
@@ -67,19 +61,18 @@ def game_view(game: Game | None, settings: Settings) -> Json:
         "dealer": game.dealer,
         "die": game.die,
         "went_out": game.went_out,
-        "entered": game.entered,
-        "rounds": list(game.rounds),
-        "reload": needs_reload(game, book),
-        "prompt": offers.prompt(game, settings.table.drink),
-        "can": offers.offers(game) | ({"deal": False} if settings.toy_picks_count else {}),
-        "deal_to": [] if settings.toy_picks_count else offers.dealt_to(game),
+        "entered": dict(game.entered),
+        "rounds": list(map(dict, game.rounds)),
+        "reload": needs_reload(game, rulebook_of(game)),
+        "can": offers.offers(game) | ({} if can_deal else {"deal": False}),
+        "deal_to": offers.dealt_to(game) if can_deal else [],
     }
 
 
-def _owes(game: Game) -> Json | None:
+def _owes(game: Game) -> dict[str, str | int] | None:
     if game.penalties:
         owed = game.penalties[0]
         if owed.until_cards:
             return {"player": owed.player, "hits": 1, "until_cards": True}
         return {"player": owed.player, "hits": owed.hits}
-    return game.stack and {"player": game.stack.player, game.stack.unit: game.stack.amount}
+    return {"player": game.stack.player, game.stack.unit: game.stack.amount} if game.stack else None

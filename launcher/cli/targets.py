@@ -4,24 +4,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from launcher.cli.client import Daemon, Json
+from launcher.cli.client import Daemon
 from launcher.cli.options import Options
+from launcher.views.shapes import ResultJson
 
 
-class Link(Protocol):
-    def send(self, line: str, seq: int | None = None) -> Json:
+class Target(Protocol):
+    """Something that runs commands."""
+
+    def send(self, line: str, seq: int | None = None) -> ResultJson:
         """Run one command line, and return its result object."""
 
 
 @contextmanager
-def open_link(options: Options, *, may_drive_pins: bool = False) -> Iterator[Link]:
+def open_target(options: Options, *, may_drive_pins: bool = False) -> Iterator[Target]:
     if options.config is not None:
         options.settings()  # the daemon has its own, but a bad file is still worth knowing of
-    daemon = Daemon(options.home)
+    daemon = Daemon(options.home, options.asked_language)
     if not options.private and (not may_drive_pins or daemon.is_running()):
         yield daemon
         return
-    from launcher.cli.local import direct_link, private_link
+    from launcher.cli.local import direct_target, private_target
 
-    with (private_link if options.mock_pins else direct_link)(options) as link:
-        yield link
+    with (private_target if options.mock_pins else direct_target)(options) as target:
+        yield target

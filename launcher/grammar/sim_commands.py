@@ -1,0 +1,52 @@
+"""The commands that work the simulated Launcher's switches and tray."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from launcher.grammar.commands import SEAT, Command
+from launcher.limits import MAX_SIM_TRAY_CARDS
+from rules.syntax import Kind, Syntax, Typed
+
+
+class SimCommand(Command):
+    """The base of them all."""
+
+
+@dataclass(frozen=True)
+class SimPress(SimCommand):
+    seat: Annotated[str | None, Typed(SEAT)] = None
+
+    syntax = Syntax("sim press", ("", "Ben"))
+
+
+@dataclass(frozen=True)
+class SimLid(SimCommand):
+    position: Annotated[str, Typed(Kind("{open|close}", choices=("open", "close")))]
+
+    syntax = Syntax("sim lid", ("open",))
+
+
+@dataclass(frozen=True)
+class SimTray(SimCommand):
+    cards: Annotated[int, Typed(Kind("N", "whole", most=MAX_SIM_TRAY_CARDS))]
+
+    syntax = Syntax("sim tray", ("40",))
+
+
+class SimJam(SimCommand):
+    syntax = Syntax("sim jam")
+
+
+class SimClear(SimCommand):
+    syntax = Syntax("sim clear")
+
+
+class SimStick(SimCommand):
+    syntax = Syntax("sim stick")
+
+
+class SimTake(SimCommand):
+    syntax = Syntax("sim take")
+
+
+SIM_COMMANDS = {kind.syntax.name: kind for kind in SimCommand.__subclasses__()}

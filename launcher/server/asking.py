@@ -1,0 +1,73 @@
+"""What a request asks for: a command, its conditions, and how to word the answer."""
+
+import json
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from starlette.requests import ClientDisconnect, Request
+
+from launcher.errors import UsageError
+from launcher.views.state import View
+from rules.wording import Wording
+
+MAX_BODY_BYTES = 32 * 1024
+_EXAMPLE = 'Send JSON such as {"line": "play red 5", "seq": 4}'
+
+
+class BadRequestError(UsageError):
+    """A request that cannot be read, and the HTTP status that says so."""
+
+    def __init__(self, message: str, status: int = 400) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Asked(NamedTuple):
+    """The body of `POST /api/command`."""
+
+    line: str
+    seq: int | None
+    expect: Mapping[str, object] | None
+    language: str | None
+    plain: bool
+
+
+async def read_command(request: Request) -> Asked:
+    body = b""
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise BadRequestError(f"A body has at most {MAX_BODY_BYTES} bytes", 413)
+        data = json.loads(body)
+    except (ValueError, RecursionError, ClientDisconnect):
+        data = None
+    if not isinstance(data, dict) or not isinstance(data.get("line"), str):
+        raise BadRequestError(_EXAMPLE)
+    for key, kind in (("seq", int), ("expect", dict), ("lang", str), ("plain", bool)):
+        if data.get(key) is not None and type(data[key]) is not kind:
+            raise BadRequestError(f"{key} cannot be {json.dumps(data[key])[:40]}. {_EXAMPLE}")
+    language = data.get("lang") or request.query_params.get("lang")
+    plain = data.get("plain") or is_on(request, "plain")
+    return Asked(data["line"], data.get("seq"), data.get("expect"), language, plain)
+
+
+def wording_for(request: Request, view: View) -> Wording:
+    return view.wording(request.query_params.get("lang"), shell=not is_on(request, "plain"))
+
+
+def is_on(request: Request, name: str) -> bool:
+    return request.query_params.get(name, "0").lower() not in ("0", "false")
+
+
+def whole_number(text: str, name: str) -> int:
+    if not (text.isascii() and text.isdecimal() and len(text) < 19):
+        raise BadRequestError(f"{name} must be a whole number")
+    return int(text)
+
+
+def holds(expected: object, actual: object) -> bool:
+    """Objects match by the keys that are expected, and a missing key matches null."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return all(holds(value, actual.get(key)) for key, value in expected.items())
+    return expected == actual

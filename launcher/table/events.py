@@ -1,0 +1,166 @@
+"""The events of the machine and of the table as a whole. The games' own are in `rules`."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from rules.event import Event, event
+from rules.events import passes
+from rules.wording import Listed, Message
+
+
+def _amount(cards: int, estimate: bool = False) -> Message:
+    amount = Message("cards", count=cards) if cards else Message("amount.none")
+    return Message("amount.about", amount=amount) if estimate else amount
+
+
+@event("game-started", "text")
+class GameStarted(Event):
+    """A new game is on."""
+
+    game: str
+    players: tuple[str, ...]
+
+    def message(self) -> Message:
+        return self._worded("", title=Message(f"game.{self.game}.title"))
+
+
+@event("game-ended")
+class GameEnded(Event):
+    """The game is put away, and the button is a toy again."""
+
+
+@event("beyond-reach", "news")
+class BeyondReach(Event):
+    """These players have sat down where the Launcher cannot face them."""
+
+    players: tuple[str, ...]
+    reach: Message
+
+    def message(self) -> Message:
+        return self._worded("", players=Listed(self.players, "and"), count=len(self.players))
+
+
+@event("aimed", "text")
+class Aimed(Event):
+    """The Launcher sets off for a seat: `for_cards`, or because of `aim`."""
+
+    player: str | None
+    angle: float
+    for_cards: bool
+
+    def message(self) -> Message:
+        if self.for_cards and not self.player:
+            return self._worded(".seat")
+        return self._worded("", place=self.player or f"{self.angle:g}°")
+
+
+@event("hit")
+class HitBegun(Event):
+    """One gamble is about to be thrown. How many cards it has is not told."""
+
+    player: str | None
+
+
+@event("throw")
+class ThrowBegun(Event):
+    """An exact number of cards, or a burst of `fire`, is about to be thrown."""
+
+    player: str | None
+
+
+@event("card-landed")
+class CardLanded(Event):
+    """One card has left the Launcher."""
+
+    player: str | None
+
+
+@event("thrown", "text")
+class Thrown(Event):
+    """A `hit` or `throw` is over, `finished` unless a fault cut it short. `cards` may be 0."""
+
+    player: str | None
+    kind: Literal["hit", "throw"]
+    cards: int
+    estimate: bool
+    finished: bool
+
+    def message(self) -> Message:
+        variant = f".{self.kind}" if self.player else f".{self.kind}.nobody"
+        return self._worded(variant, amount=_amount(self.cards, self.estimate))
+
+
+@event("drawn-by-hand", "text")
+class DrawnByHand(Event):
+    """Held cards have been taken from the deck by hand."""
+
+    player: str | None
+    cards: int
+    estimate: bool
+
+    def message(self) -> Message:
+        variant = "" if self.player else ".nobody"
+        return self._worded(variant, amount=_amount(self.cards, self.estimate))
+
+
+@event("refilled")
+class Refilled(Event):
+    """The tray has been filled with no game under way."""
+
+
+@event("undone", "news")
+class Undone(Event):
+    """The latest change is taken back. `line` is the command that made it."""
+
+    line: str
+    what: Message
+
+
+@event("put-back", "text")
+class PutBack(Event):
+    """After an undo, a player must put back the cards that it threw."""
+
+    player: str
+    cards: int
+
+    def message(self) -> Message:
+        return self._worded("", amount=_amount(self.cards))
+
+
+@event("given-back", "text")
+class GivenBack(Event):
+    """After an undo, hands that were passed must go back: giver to receiver."""
+
+    receivers: Mapping[str, str]
+
+    def message(self) -> Message:
+        return self._worded("", passes=passes(self.receivers))
+
+
+@event("fault", "text")
+class FaultBegun(Event):
+    """The Launcher has stopped, or has another reason to stay stopped."""
+
+    fault: str
+    advice: Message
+
+    def message(self) -> Message:
+        return self.advice
+
+
+@event("fault-cleared")
+class FaultCleared(Event):
+    """The Launcher can move again."""
+
+
+@event("refused", "text")
+class ButtonRefused(Event):
+    """A press of a real button did nothing. Button 0 is the big one."""
+
+    button: int
+    player: str | None
+    code: str
+    reason: Message
+
+    def message(self) -> Message:
+        return self.reason

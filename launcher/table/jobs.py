@@ -1,0 +1,28 @@
+"""The dealer's unit of work."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Job:
+    """Cards that have been decided and have not yet left the Launcher."""
+
+    kind: Literal["hit", "throw"]
+    cards: int
+    player: str | None = None
+    angle_deg: float | None = None
+    entry_id: int | None = None
+    counts: Literal["all", "extra", "none"] = "none"  # which of its cards add to the hand
+    holdable: bool = True
+    until_cards: bool = False
+    presses: bool | None = None  # its one card stands for a press of the toy; None if not stored
+
+
+def cards_by_player(jobs: Iterable[Job]) -> dict[str, int]:
+    cards: dict[str, int] = {}
+    for job in jobs:
+        if job.player:
+            cards[job.player] = cards.get(job.player, 0) + job.cards
+    return cards

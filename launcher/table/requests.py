@@ -1,0 +1,75 @@
+"""What goes into the table, and what comes out of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from launcher.grammar.commands import Command
+from launcher.machine.rig import Fault
+from launcher.table.feed import Numbered
+from launcher.table.jobs import Job
+from rules.state import Game
+from rules.wording import ENGLISH, Message
+
+
+class LastCommand(NamedTuple):
+    """The latest command that was accepted, with its events so far."""
+
+    seq: int
+    line: str
+    events: tuple[Numbered, ...]
+
+
+class Undoable(NamedTuple):
+    """What `undo` would take back."""
+
+    line: str
+    what: Message
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The table at one moment. Nothing in it changes, so any thread may read it."""
+
+    seq: int
+    game: Game | None
+    fault: Fault | None
+    fault_persists: bool
+    advice: Message | None
+    held: tuple[Job, ...]
+    by_hand: bool
+    busy: bool
+    angle_deg: float | None
+    facing: str | None
+    undoable: Undoable | None
+    last: LastCommand | None
+    warnings: tuple[Message, ...]
+    surroundings: object  # whatever the table was given to look at, such as a simulator
+
+
+class Request(NamedTuple):
+    """A command, and how it came."""
+
+    command: Command
+    line: str
+    language: str = ENGLISH  # that its cards may be typed in
+    seq: int | None = None  # of the state that its sender saw
+    applies: Callable[[Snapshot], bool] | None = None  # whether it still means what it meant
+    button: int | None = None  # the real button that was pressed
+
+
+class Refused(NamedTuple):
+    """Why a command changed nothing."""
+
+    code: str
+    message: Message | str
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a command came to."""
+
+    state: Snapshot
+    events: tuple[Numbered, ...] = ()
+    refused: Refused | None = None
+    unfinished: bool = False  # its own cards were not all thrown

@@ -1,0 +1,52 @@
+"""Events as JSON, and the `did` and `say` that are drawn from them."""
+
+from collections.abc import Iterable
+
+from launcher.table import events
+from launcher.table.feed import Numbered
+from launcher.views.shapes import EventJson, Step
+from rules.cards import Card
+from rules.wording import Message, Wording
+
+
+def event_json(numbered: Numbered, wording: Wording) -> EventJson:
+    n, event = numbered
+    data: EventJson = {"n": n, "type": event.type}
+    for name, value in event.fields().items():
+        if isinstance(value, Message):
+            data[name] = wording.say(value)
+        elif isinstance(value, tuple):
+            data[name] = str(value) if isinstance(value, Card) else list(value)
+        else:
+            data[name] = value
+    data["text"] = None if event.telling == "silent" else wording.say(event.message())
+    return data
+
+
+def news(told: Iterable[Numbered], wording: Wording) -> list[str]:
+    return [wording.say(event.message()) for _, event in told if event.telling == "news"]
+
+
+def steps(told: Iterable[Numbered]) -> list[Step]:
+    did: list[Step] = []
+    for _, event in told:
+        match event:
+            case events.Aimed(player, angle, for_cards):
+                did.append({"do": "aim", "player": player})
+                if not for_cards:
+                    did[-1]["angle"] = angle
+            case events.HitBegun(player):
+                did.append({"do": "hit", "player": player, "cards": 0})
+            case events.ThrowBegun(player):
+                did.append({"do": "throw", "player": player, "cards": 0})
+            case events.CardLanded():
+                did[-1]["cards"] += 1
+            case events.Thrown(cards=cards):
+                did[-1]["cards"] = cards
+            case events.DrawnByHand(player, cards):
+                did.append({"do": "draw", "player": player, "cards": cards})
+            case events.PutBack(player, cards):
+                did.append({"do": "put-back", "player": player, "cards": cards})
+        if isinstance(event, events.Thrown | events.DrawnByHand) and event.estimate:
+            did[-1]["estimate"] = True
+    return did

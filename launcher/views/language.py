@@ -1,0 +1,13 @@
+"""Asking for a language."""
+
+from launcher.errors import UsageError
+from rules.wording import Listed, Message, find_language, languages
+
+TABLE_LANGUAGE = "table"
+"""Asks for whichever `table.language` names."""
+
+
+def read_language(text: str) -> str:
+    if language := find_language(text.split(",")):
+        return language
+    raise UsageError(Message("error.usage.language", text=text[:40], choices=Listed(languages())))

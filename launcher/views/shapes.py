@@ -1,0 +1,113 @@
+"""The shapes of the API's JSON. docs/api.md says what each field means."""
+
+from typing import Any, Literal, NotRequired, TypedDict
+
+EventJson = dict[str, Any]
+"""`n`, `type`, `text`, and the fields of that type of event."""
+
+
+class Step(TypedDict):
+    do: Literal["aim", "hit", "throw", "draw", "put-back"]
+    player: str | None
+    cards: NotRequired[int]
+    angle: NotRequired[float]
+    estimate: NotRequired[bool]
+
+
+class Last(TypedDict):
+    seq: int
+    line: str
+    did: list[Step]
+    say: list[str]
+    events: list[EventJson]
+
+
+class SeatJson(TypedDict):
+    name: str
+    angle: float
+    button: int
+
+
+class SimJson(TypedDict):
+    landed: dict[str, int]
+    thrown: int
+    motor: bool
+    tray: int
+    lid_open: bool
+    jammed: bool
+    sticking_out: bool
+
+
+class GameJson(TypedDict):
+    game: str
+    phase: str
+    turn: str | None
+    direction: str
+    top: str | None
+    color: str | None
+    hands: dict[str, int]
+    scores: dict[str, int]
+    drinks: dict[str, int]
+    owes: dict[str, str | int] | None
+    catchable: str | None
+    winner: str | None
+    edition: str | None
+    house: list[str]
+    target: int | None
+    hand_size: int | None
+    seats: list[SeatJson]
+    dealer: str | None
+    die: str | None
+    went_out: str | None
+    entered: dict[str, int]
+    rounds: list[dict[str, int]]
+    reload: bool
+    can: dict[str, Any]
+    deal_to: list[str]
+
+
+class State(GameJson):
+    seq: int
+    language: str
+    title: str
+    prompt: str
+    questions: list[str]
+    fault: str | None
+    fault_persists: bool
+    held: int
+    held_for: dict[str, int]
+    by_hand: bool
+    advice: str | None
+    busy: bool
+    estimated: bool
+    exact: bool
+    angle: float | None
+    facing: str | None
+    drink: str
+    drinks_word: str
+    undo: str | None
+    undo_text: str | None
+    last: Last | None
+    warnings: list[str]
+    sim: NotRequired[SimJson]
+
+
+class ErrorJson(TypedDict):
+    code: str
+    message: str
+
+
+class ResultJson(TypedDict):
+    ok: bool
+    error: NotRequired[ErrorJson]
+    did: list[Step]
+    say: NotRequired[list[str]]
+    events: list[EventJson]
+    unfinished: NotRequired[bool]
+    state: State
+
+
+def failure(code: str, message: str) -> dict[str, object]:
+    """A result for a request that reached no table."""
+    error = {"code": code, "message": message}
+    return {"ok": False, "error": error, "did": [], "events": [], "state": None}

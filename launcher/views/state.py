@@ -1,0 +1,102 @@
+"""States and results as JSON."""
+
+from typing import cast
+
+from launcher.config.settings import Settings
+from launcher.table.events import CardLanded
+from launcher.table.jobs import cards_by_player
+from launcher.table.requests import LastCommand, Result, Snapshot
+from launcher.views.events import event_json, news, steps
+from launcher.views.game import NO_GAME, game_json
+from launcher.views.language import TABLE_LANGUAGE, read_language
+from launcher.views.shapes import ErrorJson, GameJson, Last, ResultJson, SimJson, State
+from rules.games import rulebook_of
+from rules.prompts import prompt
+from rules.state import Game
+from rules.wording import ENGLISH, Message, Wording
+
+
+class View:
+    """One table's JSON. It reads only snapshots, so the work is off the machine's loop."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._latest: tuple[Game | None, GameJson] = (None, NO_GAME)
+
+    def wording(self, language: str | None = None, *, shell: bool = True) -> Wording:
+        """Unasked, it is English. Raises `UsageError` for a language that there is not."""
+        table = self._settings.table
+        if language == TABLE_LANGUAGE:
+            language = table.language
+        return Wording(read_language(language) if language else ENGLISH, shell, table.drink)
+
+    def result(self, result: Result, wording: Wording) -> ResultJson:
+        state = self.state(result.state, wording)
+        if refused := result.refused:
+            error: ErrorJson = {"code": refused.code, "message": wording.say(refused.message)}
+            return {"ok": False, "error": error, "did": [], "events": [], "state": state}
+        return {
+            "ok": True,
+            "did": steps(result.events),
+            "say": news(result.events, wording),
+            "events": [event_json(numbered, wording) for numbered in result.events],
+            "unfinished": result.unfinished,
+            "state": state,
+        }
+
+    def state(self, now: Snapshot, wording: Wording) -> State:
+        game, settings, say = now.game, self._settings, wording.say
+        of_game = self._game(game)
+        state: State = {  # type: ignore[typeddict-item]  # mypy wants `sim` in the ** item
+            "seq": now.seq,
+            **of_game,
+            "language": wording.language,
+            "title": say(rulebook_of(game).title if game else Message("game.free.title")),
+            "prompt": say(prompt(game) if game else Message("prompt.free")),
+            "questions": [
+                say(Message(f"question.{move}", player=player))
+                for move, players in of_game["can"].items()
+                if Wording().knows(f"question.{move}")
+                for player in players
+            ],
+            "fault": now.fault,
+            "fault_persists": now.fault_persists,
+            "held": sum(job.cards for job in now.held),
+            "held_for": cards_by_player(now.held),
+            "by_hand": now.by_hand,
+            "advice": say(now.advice) if now.advice else None,
+            "busy": now.busy,
+            "estimated": settings.pins.sensor is None,
+            "exact": not settings.toy_picks_count,
+            "angle": None if now.angle_deg is None else round(now.angle_deg, 1),
+            "facing": now.facing,
+            "drink": wording.drink_word(1),
+            "drinks_word": wording.drink_word(2),
+            "undo": now.undoable.line if now.undoable else None,
+            "undo_text": say(now.undoable.what) if now.undoable else None,
+            "last": _last(now.last, wording) if now.last else None,
+            "warnings": list(map(say, now.warnings)),
+        }
+        if game and game.went_out and game.went_out == now.facing and not game.penalties:
+            state["can"] = state["can"] | {"press": False}
+        if now.surroundings:
+            state["sim"] = cast(SimJson, now.surroundings)
+        return state
+
+    def _game(self, game: Game | None) -> GameJson:
+        viewed, data = self._latest
+        if viewed is not game:
+            data = game_json(game, can_deal=not self._settings.toy_picks_count) if game else NO_GAME
+            self._latest = game, data
+        return data
+
+
+def _last(last: LastCommand, wording: Wording) -> Last:
+    worth_telling = (told for told in last.events if not isinstance(told.event, CardLanded))
+    return {
+        "seq": last.seq,
+        "line": last.line,
+        "did": steps(last.events),
+        "say": news(last.events, wording),
+        "events": [event_json(told, wording) for told in worth_telling],
+    }

@@ -1,0 +1,170 @@
+"""The moves that games have in common."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Self
+
+from rules.cards import Card
+from rules.move import Move, Player
+from rules.reading import AMOUNT, CARD, COLOR, LEFTOVERS, NEW_NAME, PLAYER, SIDE
+from rules.state import Game
+from rules.syntax import FLAG, Implied, Syntax, Typed
+from rules.wording import Message
+
+if TYPE_CHECKING:
+    from rules.rulebook import Rulebook
+
+CalledColor = Annotated[str | None, Typed(COLOR, "--color --colour")]
+By = Annotated[str | None, Typed(PLAYER, "--by")]
+
+
+@dataclass(frozen=True, slots=True)
+class Deal(Move):
+    """Throw a hand to everyone who has none yet, or only `to` one player.
+
+    Unless `counted`, those hands start empty, and `Receive` fills them.
+    """
+
+    to: Annotated[str | None, Typed(PLAYER, "--to")] = None
+    counted: Annotated[bool, Implied(lambda reader: False)] = True
+
+    syntax = Syntax("deal", ("", "--to Dee"))
+    offered = "yes"
+
+
+@dataclass(frozen=True, slots=True)
+class Start(Move):
+    """The card turned up."""
+
+    card: Annotated[Card, Typed(CARD)]
+    color: CalledColor = None
+
+    syntax = Syntax("start", ("red 5", "wild --color blue"))
+
+
+@dataclass(frozen=True, slots=True)
+class Play(Move):
+    """The player on turn plays `card`, with `beneath` more cards under it."""
+
+    card: Annotated[Card, Typed(CARD)]
+    color: CalledColor = None
+    at: Annotated[str | None, Typed(PLAYER, "--at")] = None
+    beneath: Annotated[int, Typed(AMOUNT, "--with")] = 0
+    to: Annotated[str | None, Typed(SIDE, "--to")] = None
+    call: Annotated[bool, Typed(FLAG, "--uno --mad")] = False
+    by: By = None
+
+    syntax = Syntax(
+        "play", ("red 5", "extreme-hit --color blue --at Ben", "green discard-all --with 2 --uno")
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Press(Move):
+    """The big button or, with `by`, that player's own. `facing` is whom the Launcher faces."""
+
+    by: By = None
+    facing: Annotated[str | None, Implied(lambda reader: reader.facing)] = None
+
+    syntax = Syntax("press", ("", "--by Ben"))
+    offered = "yes"
+
+    def summary(self, before: Game) -> Message:
+        drawer = before.turn if before.phase == "drawn" else None
+        player = self.by or (before.after(drawer) if drawer else before.on_button) or self.facing
+        return Message("undo.press", player=player) if player else Message("undo.press.anybody")
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Move):
+    """ "UNO!" or "Mad!"."""
+
+    player: Player
+
+    syntax = Syntax("uno|mad", ("Ana",))
+    offered = "as a claim"
+    while_held = True
+
+
+@dataclass(frozen=True, slots=True)
+class Catch(Move):
+    """`player` missed the call."""
+
+    player: Player
+
+    syntax = Syntax("catch", ("Ana",))
+    offered = "as a claim"
+    while_held = True
+
+
+@dataclass(frozen=True, slots=True)
+class Score(Move):
+    """The points left in a loser's hand."""
+
+    player: Player
+    points: Annotated[int, Typed(LEFTOVERS)]
+
+    syntax = Syntax("score", ("Ben 5 skip wild", "Ben 75"))
+    offered = "yes"
+
+    @classmethod
+    def sample(cls, book: "Rulebook", player: str) -> Self:
+        return cls(player, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Count(Move):
+    """A hand's true size."""
+
+    player: Player
+    cards: Annotated[int, Typed(AMOUNT)]
+
+    syntax = Syntax("count", ("Ben 9",))
+    while_held = True
+
+
+@dataclass(frozen=True, slots=True)
+class Join(Move):
+    """A newcomer sits down to the left of `after`, or of the last player."""
+
+    name: Annotated[str, Typed(NEW_NAME)]
+    after: Annotated[str | None, Typed(PLAYER, "--after")] = None
+
+    syntax = Syntax("join", ("Dee --after Ana",))
+    while_held = True
+
+
+@dataclass(frozen=True, slots=True)
+class Leave(Move):
+    """A player gets up."""
+
+    player: Player
+
+    syntax = Syntax("leave", ("Dee",))
+    while_held = True
+
+
+@dataclass(frozen=True, slots=True)
+class Reload(Move):
+    """The discard pile, less its top card, is back in the tray."""
+
+    syntax = Syntax("reload")
+    while_held = True
+
+
+@dataclass(frozen=True, slots=True)
+class Receive(Move):
+    """Cards have left the Launcher for this player."""
+
+    player: Player
+    cards: int
+
+    when_over = True
+
+
+@dataclass(frozen=True, slots=True)
+class Spill(Move):
+    """Cards have left the Launcher for no hand."""
+
+    cards: int
+
+    when_over = True

@@ -1,0 +1,210 @@
+"""The events that games have in common. The manual's list is made from these docstrings."""
+
+from collections.abc import Mapping
+
+from rules.cards import Card, color_name
+from rules.event import Event, event
+from rules.state import Side, Unit
+from rules.wording import Listed, Message
+
+
+@event("round-started", "text")
+class RoundStarted(Event):
+    """The cards are gathered up for a new round."""
+
+    round: int
+    dealer: str
+
+
+@event("started", "text")
+class Started(Event):
+    """The start card is turned up."""
+
+    card: Card
+    color: str | None
+
+
+@event("played", "text")
+class Played(Event):
+    """A card goes on the pile, over `beneath` others. `color` is the colour now in force."""
+
+    player: str
+    card: Card
+    color: str | None
+    beneath: int
+
+
+@event("color-called", "text")
+class ColorCalled(Event):
+    """A wild has called a colour."""
+
+    color: str
+
+    def message(self) -> Message:
+        return self._worded("", color=color_name(self.color))
+
+
+@event("turn")
+class Turn(Event):
+    """It is this player's turn, perhaps again."""
+
+    player: str
+
+
+@event("skipped", "text")
+class Skipped(Event):
+    """A Skip takes this player's turn."""
+
+    player: str
+
+
+@event("reversed", "text")
+class Reversed(Event):
+    """Play changes direction."""
+
+    direction: Side
+
+    def message(self) -> Message:
+        return self._worded("", direction=Message(f"side.{self.direction}"))
+
+
+@event("hands-passed", "text")
+class HandsPassed(Event):
+    """Hands change owners: giver to receiver."""
+
+    receivers: Mapping[str, str]
+
+    def message(self) -> Message:
+        return self._worded("", passes=passes(self.receivers))
+
+
+def passes(receivers: Mapping[str, str]) -> Listed:
+    pairs = (Message("pass", giver=giver, receiver=to) for giver, to in receivers.items())
+    return Listed(pairs, "and")
+
+
+@event("called", "news")
+class Called(Event):
+    """A player calls UNO, or Mad."""
+
+    player: str
+    word: str
+
+
+@event("caught", "news")
+class Caught(Event):
+    """A player is caught without the call."""
+
+    player: str
+    word: str
+
+
+@event("penalized")
+class Penalized(Event):
+    """A card or a catch gives a player hits, or hits `until_cards` come."""
+
+    player: str
+    hits: int
+    until_cards: bool = False
+
+
+@event("stacked")
+class Stacked(Event):
+    """A debt of `hits`, `cards` or `shots` is on a player, who may answer it."""
+
+    player: str
+    unit: Unit
+    amount: int
+    returned: bool = False
+
+
+@event("went-out", "news")
+class WentOut(Event):
+    """A player is out, and the scoring begins."""
+
+    player: str
+
+
+@event("hand-scored", "news")
+class HandScored(Event):
+    """A loser's hand has been entered."""
+
+    player: str
+    points: int
+
+    def message(self) -> Message:
+        return self._worded("", count=self.points)
+
+
+@event("scored", "news")
+class Scored(Event):
+    """The round's points go to whoever went out; to null, if they have left."""
+
+    player: str | None
+    points: int
+
+    def message(self) -> Message:
+        return self._worded("" if self.player else ".nobody")
+
+
+@event("totals")
+class Totals(Event):
+    """Everybody's points, once a round is scored."""
+
+    scores: Mapping[str, int]
+
+
+@event("tied", "text")
+class Tied(Event):
+    """The target is reached with the lead shared, so another round is played."""
+
+    players: tuple[str, ...]
+
+    def message(self) -> Message:
+        return self._worded("", players=Listed(self.players, "and"))
+
+
+@event("won", "news")
+class Won(Event):
+    """The game is over."""
+
+    player: str
+
+
+@event("joined", "news")
+class Joined(Event):
+    """A newcomer sits down, with a hand of `cards`."""
+
+    player: str
+    cards: int
+
+    def message(self) -> Message:
+        return self._worded("", count=self.cards)
+
+
+@event("left", "news")
+class Left(Event):
+    """A player gets up."""
+
+    player: str
+
+
+@event("counted", "text")
+class Counted(Event):
+    """The size of a hand is corrected."""
+
+    player: str
+    cards: int
+
+    def message(self) -> Message:
+        return self._worded("", count=self.cards)
+
+
+@event("reloaded", "news")
+class Reloaded(Event):
+    """The pile is back in the tray. `cards` is null where nobody counts them."""
+
+    cards: int | None
+
+    def message(self) -> Message:
+        return self._worded(".pile") if self.cards is None else self._worded("", count=self.cards)

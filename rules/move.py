@@ -1,0 +1,55 @@
+"""What every move is. A move is declared once, as a dataclass in its own game's module."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+
+from rules.cards import Card, card_name
+from rules.reading import PLAYER
+from rules.state import Game
+from rules.syntax import Syntax, Typed, typed_fields
+from rules.wording import Message, Words
+
+if TYPE_CHECKING:
+    from rules.rulebook import Rulebook
+
+Player = Annotated[str, Typed(PLAYER)]
+
+
+class Move:
+    """The base of all moves. Players are named exactly."""
+
+    __slots__ = ()
+
+    syntax: ClassVar[Syntax | None] = None
+    """How it is typed; None if only the Launcher makes it."""
+    offered: ClassVar[Literal["no", "yes", "as a claim"]] = "no"
+    """Whether `can` tells of it. A claim also has a button on the page, labelled `move.NAME`."""
+    while_held: ClassVar[bool] = False
+    """It puts the record right, or cannot wait, so held cards do not stand in its way."""
+    when_over: ClassVar[bool] = False
+    """It can be made in a game that has been won."""
+
+    @classmethod
+    def sample(cls, book: "Rulebook", player: str) -> Self:
+        """One that is allowed if any is, for finding what is on offer."""
+        make: Any = cls
+        return make(player) if is_about_a_player(cls) else make()  # type: ignore[no-any-return]
+
+    def summary(self, before: Game) -> Message:
+        """What an undo of it would take back, worded by `undo.NAME`."""
+        assert self.syntax
+        params: dict[str, Words] = {"player": before.on_button or ""}
+        for name in typed_fields(type(self)):
+            if (value := getattr(self, name)) is not None:
+                words = card_name(value) if isinstance(value, Card) else value
+                params["player" if name == "by" else name] = words
+        return Message(f"undo.{self.syntax.name}", **params)
+
+
+def is_about_a_player(move: type[Move]) -> bool:
+    return "player" in typed_fields(move)
+
+
+@cache
+def player_fields(move: type) -> tuple[str, ...]:
+    return tuple(name for name, how in typed_fields(move).items() if how.kind is PLAYER)

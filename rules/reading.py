@@ -1,0 +1,79 @@
+"""From the words that were typed to a move, and the kinds of word that there are."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from rules.cards import Card, color_name
+from rules.names import find_player
+from rules.refusal import refusal
+from rules.spelling import read_card, read_choice, read_points
+from rules.state import Game
+from rules.syntax import Implied, Kind, annotations
+from rules.wording import ENGLISH, Message
+
+if TYPE_CHECKING:
+    from rules.rulebook import Rulebook
+
+M = TypeVar("M")
+
+
+@dataclass
+class Reader:
+    """All that it takes to understand one command. `facing` is whom the Launcher faces."""
+
+    game: Game
+    book: "Rulebook"
+    chance: Random
+    language: str = ENGLISH
+    facing: str | None = None
+    _color_with_card: str | None = None
+
+    def move(self, kind: type[M], words: Mapping[str, object]) -> M:
+        values = {}
+        for name, how in annotations(cast(type, kind)).items():
+            if isinstance(how, Implied):
+                values[name] = how.read(self)
+            elif how.kind.read:
+                values[name] = how.kind.read(self, words.get(name))
+            elif name in words:
+                values[name] = words[name]
+        return kind(**values)
+
+    def player(self, word: str | None) -> str | None:
+        return None if word is None else find_player(self.game.players, word)
+
+    def card(self, words: str | Sequence[str] | None) -> Card | None:
+        if words is None:
+            return None
+        text = words if isinstance(words, str) else " ".join(words)
+        card, self._color_with_card = read_card(self.book, text, self.language)
+        return card
+
+    def color(self, word: str | None) -> str | None:
+        """A wild may have been typed with its colour instead, as in "wild blue"."""
+        earlier = self._color_with_card
+        if word is None:
+            return earlier
+        colors = {color: color_name(color) for color in self.book.colors}
+        color = read_choice(word, colors, "color", self.language)
+        if earlier and color != earlier:
+            raise refusal("usage.two-colors", one=color_name(earlier), other=color_name(color))
+        return color
+
+    def side(self, word: str | None) -> str | None:
+        sides = {side: Message(f"side.{side}") for side in ("left", "right")}
+        return word and read_choice(word, sides, "side", self.language)
+
+    def points(self, words: Sequence[str]) -> int:
+        return read_points(self.book, " ".join(words), self.language)
+
+
+PLAYER = Kind("NAME", read=Reader.player)
+NEW_NAME = Kind("NAME")
+CARD = Kind("CARD", "words", Reader.card)
+COLOR = Kind("COLOUR", read=Reader.color)
+SIDE = Kind("left|right", read=Reader.side)
+LEFTOVERS = Kind("ITEM...", "words", Reader.points)
+AMOUNT = Kind("N", "whole")
