@@ -8,12 +8,20 @@ from pathlib import Path
 
 import click
 
-from launcher import limits
+from launcher import (
+    limits,
+    station,  # noqa: F401  # which imports every event
+)
 from launcher.cli.main import launcher
 from launcher.config.settings import Settings
+from launcher.errors import OTHER_CODES
+from launcher.machine.rig import Fault
+from rules.event import EVENTS
 from rules.names import MAX_NAME_CHARS
 from rules.scoring import MAX_HAND_POINTS
 from rules.syntax import MAX_TIMES
+from rules.wording.catalogue import ENGLISH, catalogue
+from rules.wording.wording import PARAMETER
 
 DOCS = Path(__file__).parent
 
@@ -86,8 +94,32 @@ def _settings() -> list[str]:
     return lines
 
 
+def _events() -> list[str]:
+    rows = []
+    for name, event in sorted(EVENTS.items()):
+        about = " ".join((event.__doc__ or "").split())
+        rows.append(_row(f"`{name}`", ", ".join(f"`{field}`" for field in event.__slots__), about))
+    return [*_heading("Type", "Fields", "When"), *rows]
+
+
+def error_codes() -> dict[str, str]:
+    """Each code, with the plainest of its messages or else its meaning."""
+    codes = {code: f"*{meaning}*" for code, meaning in OTHER_CODES.items()}
+    for message_id, text in sorted(catalogue(ENGLISH).texts.items(), reverse=True):
+        kind, code, *_ = f"{message_id}.".split(".")
+        if kind == "error":
+            codes[code] = PARAMETER.sub(r"`\1`", text[-1] if isinstance(text, list) else text)
+    return codes | {fault.value: "*That [fault](troubleshooting.md#faults).*" for fault in Fault}
+
+
+def _errors() -> list[str]:
+    rows = (_row(f"`{code}`", text) for code, text in sorted(error_codes().items()))
+    return [*_heading("Code", "One of its messages, or *its meaning*"), *rows]
+
+
 def regenerated(text: str) -> str:
     tables = {"commands": _commands, "limits": _limits, "settings": _settings}
+    tables |= {"events": _events, "errors": _errors}
     return re.sub(
         r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)",
         lambda found: found[1] + "\n".join(tables[found[2]]()) + "\n" + found[3],
@@ -97,5 +129,5 @@ def regenerated(text: str) -> str:
 
 
 if __name__ == "__main__":
-    for page in ("commands.md", "settings.md"):
+    for page in ("commands.md", "events.md", "settings.md"):
         (DOCS / page).write_text(regenerated((DOCS / page).read_text("utf-8")), "utf-8")

@@ -9,6 +9,23 @@ REFUSED = 1
 BAD_USAGE = 2
 UNAVAILABLE = 3
 
+# The codes that only an owner or a program meets. The rest are in the catalogues, as `error.CODE`.
+OTHER_CODES = {
+    "bad-host": "The request's Host is not the table's.",
+    "bad-origin": "The request came from another site's page.",
+    "config": "The settings, the journal or a folder cannot be used.",
+    "install": "The installer could not finish.",
+    "journal": "The journal cannot be read that far back.",
+    "no-daemon": "No daemon answers.",
+    "no-hardware": "The pins or the board cannot be had.",
+    "no-route": "There is no such route.",
+    "no-token": "The request lacks the table's token.",
+    "refused": "A tool could not go on.",
+    "running": "A daemon is running already.",
+    "system": "The operating system refused something.",
+    "too-fast": "One address has sent too many requests.",
+}
+
 
 class LauncherError(Exception):
     """The root of them all."""

@@ -66,9 +66,7 @@ class Station:
             parts.callback(table.close)
             buttons = Buttons(self.loop, table)
             machine.observe(_Observer(buttons.pressed, table.machine_changed))
-            self._players = (
-                SimulatedPlayers(self.sim, settings, table, buttons) if self.sim else None
-            )
+            self._players = SimulatedPlayers(self.sim, table, buttons) if self.sim else None
             self._parts = parts.pop_all()
 
     def __enter__(self) -> Self:

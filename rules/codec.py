@@ -64,6 +64,11 @@ GAME = Schema(
     ("scores", "scores", by_name(WHOLE)),
     ("rounds", "rounds", several(by_name(WHOLE))),
     ("winner", "winner", optional(TEXT)),
+    ("absent", "absent", by_name(WHOLE)),
+    ("markers", "markers", by_name(WHOLE)),
+    ("chairs_deg", "chairs_deg", several(NUMBER)),
+    ("chair_of", "chair_of", by_name(WHOLE)),
+    ("calibration", "calibration", optional(several(NUMBER))),
     ("phase", "phase", one_of(get_args(Phase))),
     ("hands", "hands", by_name(WHOLE)),
     ("undealt", "undealt", several(TEXT)),
@@ -95,7 +100,7 @@ def from_data(data: Data) -> Game:
     book = rulebook_of(game)
     if set(game.house) - set(book.house_rules) or (game.top and game.top not in book.cards):
         raise ValueError("it has a house rule or a card that this game does not")
-    for by_player in (game.seats, game.hands, game.scores):
+    for by_player in (game.seats, game.hands, game.scores, game.markers):
         if not set(game.players) <= set(by_player):
             raise ValueError("a player is missing")
     return game

@@ -124,13 +124,13 @@ class Count(Move):
 
 @dataclass(frozen=True, slots=True)
 class Join(Move):
-    """A newcomer sits down to the left of `after`, or of the last player."""
+    """Somebody sits down to the left of `after`; or in their old chair, or after the last."""
 
     name: Annotated[str, Typed(NEW_NAME)]
     after: Annotated[str | None, Typed(PLAYER, "--after")] = None
 
     syntax = Syntax("join", ("Dee --after Ana",))
-    while_held = True
+    while_held = when_over = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +141,66 @@ class Leave(Move):
 
     syntax = Syntax("leave", ("Dee",))
     while_held = True
+
+
+@dataclass(frozen=True, slots=True)
+class ChangeChair(Move):
+    """A player moves to `chair`, swapping with whoever is there; or swaps with another player."""
+
+    player: Player
+    chair: Annotated[int | None, Typed(AMOUNT, "--chair")] = None
+    swap_with: Annotated[str | None, Typed(PLAYER, "--with")] = None
+
+    syntax = Syntax("move", ("Ben --chair 5", "Ben --with Ana"))
+    while_held = when_over = True
+
+
+@dataclass(frozen=True, slots=True)
+class Rename(Move):
+    """A player's name is corrected."""
+
+    player: Player
+    name: Annotated[str, Typed(NEW_NAME._replace(metavar="NEW"))]
+
+    syntax = Syntax("rename", ("Ana Anna",))
+    while_held = when_over = True
+
+
+@dataclass(frozen=True, slots=True)
+class SetPoints(Move):
+    """A player's total is corrected."""
+
+    player: Player
+    points: Annotated[int, Typed(AMOUNT)]
+
+    syntax = Syntax("points", ("Ana 120",))
+    while_held = when_over = True
+
+
+@dataclass(frozen=True, slots=True)
+class SetTable(Move):
+    """How the table really stands, after cards that nobody entered."""
+
+    top: Annotated[Card | None, Typed(CARD, "--top")] = None
+    color: CalledColor = None
+    turn: Annotated[str | None, Typed(PLAYER, "--turn")] = None
+    direction: Annotated[str | None, Typed(SIDE, "--direction")] = None
+
+    syntax = Syntax("set", ('--top "blue 8" --turn Cy', "--direction right"))
+    offered = "yes"
+
+    @classmethod
+    def sample(cls, book: "Rulebook", player: str) -> Self:
+        return cls(direction="left")
+
+
+@dataclass(frozen=True, slots=True)
+class Recalibrate(Move):
+    """The table's chairs are now at these angles."""
+
+    angles_deg: tuple[float, ...]
+
+    when_over = True
 
 
 @dataclass(frozen=True, slots=True)

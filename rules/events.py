@@ -173,10 +173,11 @@ class Won(Event):
 
 @event("joined", "news")
 class Joined(Event):
-    """A newcomer sits down, with a hand of `cards`."""
+    """Somebody sits down, with a hand of `cards`. They are `back` if they have played before."""
 
     player: str
     cards: int
+    back: bool
 
     def message(self) -> Message:
         return self._worded("", count=self.cards)
@@ -198,6 +199,47 @@ class Counted(Event):
 
     def message(self) -> Message:
         return self._worded("", count=self.cards)
+
+
+@event("moved", "text")
+class Moved(Event):
+    """A player changes seats, perhaps having `swapped` with another. `chair` may be null."""
+
+    player: str
+    chair: int | None
+    swapped: str | None
+
+    def message(self) -> Message:
+        return self._worded(".swapped" if self.swapped else "")
+
+
+@event("renamed", "text")
+class Renamed(Event):
+    """A player who was called `old` is now `player`."""
+
+    old: str
+    player: str
+
+
+@event("points-set", "text")
+class PointsSet(Event):
+    """A total is corrected."""
+
+    player: str
+    points: int
+
+    def message(self) -> Message:
+        return self._worded("", count=self.points)
+
+
+@event("table-set", "text")
+class TableSet(Event):
+    """The table has said how things really stand."""
+
+    card: Card
+    color: str | None
+    player: str
+    direction: Side
 
 
 @event("reloaded", "news")

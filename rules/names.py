@@ -45,6 +45,10 @@ def split_names(words: Sequence[str], language: str = ENGLISH) -> list[str]:
     return names
 
 
+def same_name(one: str, other: str) -> bool:
+    return _folded(one) == _folded(other)
+
+
 def new_name(text: str, taken: Sequence[str]) -> str:
     """Tidy a newcomer's name, or refuse it."""
     name = " ".join(unicodedata.normalize("NFC", _PASTED_MARKS.sub("", text)).split())

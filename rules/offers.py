@@ -1,5 +1,7 @@
 """What can be done now. Found by asking the referee, so it cannot disagree with it."""
 
+from itertools import takewhile
+
 from rules import plays
 from rules.cards import Card
 from rules.common_moves import Deal, Play
@@ -10,7 +12,7 @@ from rules.referee import allows, decide, typed_moves
 from rules.refusal import Refusal
 from rules.state import Game
 
-Offers = dict[str, bool | list[str]]
+Offers = dict[str, bool | list[str] | dict[str, list[int]]]
 
 
 def offers(game: Game) -> Offers:
@@ -26,7 +28,9 @@ def offers(game: Game) -> Offers:
             can[name] = allows(game, move.sample(book, ""))
     startable = (card for card in book.cards if book.face[card.face].may_start)
     can["start"] = list(map(str, startable)) if game.phase == "start" else []
-    can["play"] = list(map(str, playable(game)))
+    cards = playable(game)
+    can["play"] = list(map(str, cards))
+    can["beneath"] = {str(card): counts for card in cards if (counts := _beneath(game, card))}
     implied = book.implied_moves.get(game.phase)
     can["play_next"] = list(map(str, playable(decide(game, implied)[0]))) if implied else []
     # A call is always heard, but is worth a button only when it can change something.
@@ -54,6 +58,13 @@ def playable(game: Game) -> list[Card]:
     book = rulebook_of(game)
     cards = plays.fitting(game, book, book.cards) if game.phase == "play" else book.cards
     return [card for card in cards if allows(game, plain_play(game, card))]
+
+
+def _beneath(game: Game, card: Card) -> list[int]:
+    """How many cards may go under it, unless it is played alone."""
+    of_its_color = sum(other.color == card.color for other in rulebook_of(game).deck)
+    counts = takewhile(lambda n: allows(game, plain_play(game, card, n)), range(1, of_its_color))
+    return [0, *more] if (more := list(counts)) else []
 
 
 def plain_play(game: Game, card: Card, beneath: int = 0) -> Play:

@@ -63,7 +63,7 @@ def face_of(book: Rulebook, card: Card) -> Face:
     return face
 
 
-def _require_color(book: Rulebook, face: Face, card: Card, color: str | None) -> None:
+def require_color(book: Rulebook, face: Face, card: Card, color: str | None) -> None:
     if face.wild and color not in book.colors:
         raise refusal("needs-color", face=face.title, colors=Listed(map(color_name, book.colors)))
     if not face.wild and color not in (None, card.color):
@@ -73,7 +73,7 @@ def _require_color(book: Rulebook, face: Face, card: Card, color: str | None) ->
 def require_choices(game: Draft, book: Rulebook, player: str, move: Play, *, shed: bool) -> None:
     """Check all that comes with a card. With `shed`, any card may have others beneath it."""
     face = book.face[move.card.face]
-    _require_color(book, face, move.card, move.color)
+    require_color(book, face, move.card, move.color)
     if "at" in face.needs and move.at in (None, player):
         others = [name for name in game.players if name != player]
         raise refusal("needs-player", face=face.title, players=Listed(others))
@@ -120,7 +120,7 @@ def start(game: Draft, book: Rulebook, move: Start) -> Consequences:
     face = face_of(book, move.card)
     if not face.may_start:
         raise refusal("bad-start", face=face.title)
-    _require_color(book, face, move.card, move.color)
+    require_color(book, face, move.card, move.color)
     game.top, game.color = move.card, move.card.color or move.color
     game.phase, game.turn = "play", game.after(game.dealer)
     game.discards, game.tray = 1, max(0, game.tray - 1)

@@ -3,8 +3,20 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from rules import rounds, seating
-from rules.common_moves import Count, Join, Leave, Play, Receive, Spill
+from rules import chairs, corrections, rounds, seating
+from rules.angles import even_angles_deg
+from rules.common_moves import (
+    ChangeChair,
+    Count,
+    Join,
+    Leave,
+    Play,
+    Recalibrate,
+    Receive,
+    Rename,
+    SetPoints,
+    Spill,
+)
 from rules.effects import Effect, as_effects
 from rules.events import Turn
 from rules.games import GAMES, find_rulebook, rulebook_of
@@ -13,16 +25,20 @@ from rules.names import find_player
 from rules.refusal import Refusal, refusal
 from rules.rulebook import Consequences, Handler, Rulebook
 from rules.spelling import read_choice
-from rules.state import Draft, Game
+from rules.state import Draft, Game, Seat
 
 MAX_TARGET_POINTS = 100_000
 
 _EVERY_GAME: Mapping[type[Move], Handler] = {
     Receive: rounds.receive,
     Spill: rounds.spill,
-    Count: seating.recount,
+    Count: corrections.recount,
+    Rename: corrections.rename,
+    SetPoints: corrections.set_points,
     Join: seating.join,
     Leave: seating.leave,
+    ChangeChair: chairs.change_chair,
+    Recalibrate: chairs.recalibrate,
 }
 
 
@@ -36,12 +52,19 @@ def new_game(
     first: str | None = None,
     target: int | None = None,
     angles_deg: Sequence[float] | None = None,
+    in_chairs: Sequence[int] | None = None,
 ) -> Game:
-    """Seat `players` clockwise. Every word is read as people type it."""
+    """Seat `players` clockwise, or `in_chairs`. Chairs count from 1, and stand at `angles_deg`.
+
+    Every word is read as people type it.
+    """
     book = find_rulebook(name, edition)
-    seats = seating.seat_players(players, angles_deg)
+    named = seating.tidy_names(players)
+    chairs_deg = tuple(angles_deg or even_angles_deg(len(named)))
+    chair_of = _chairs(named, in_chairs or range(1, len(named) + 1), len(chairs_deg))
+    seats = {player: Seat(chairs_deg[chair - 1], chair) for player, chair in chair_of.items()}
     names = tuple(seats)
-    starter = names[0] if first is None else find_player(names, first)
+    starter = named[0] if first is None else find_player(names, first)
     chosen = {read_choice(rule, book.house_rules, "house-rule") for rule in house}
     game = Game(
         name=book.name,
@@ -53,11 +76,23 @@ def new_game(
         seats=seats,
         dealer=names[names.index(starter) - 1],
         scores=dict.fromkeys(names, 0),
+        markers={player: place for place, player in enumerate(names)},
+        chairs_deg=chairs_deg,
+        chair_of=chair_of,
         own=book.own,
     )
     draft = Draft.of(game)
     rounds.begin_round(draft, book)
     return draft.finish(game)
+
+
+def _chairs(players: Sequence[str], numbers: Sequence[int], most: int) -> dict[str, int]:
+    """In the order of the chairs."""
+    if len(set(numbers)) != len(numbers) or len(numbers) != len(players):
+        raise refusal("bad-chair.each", count=len(players))
+    for number in numbers:
+        chairs.require_chair(number, min(most, seating.MAX_PLAYERS))
+    return {player: chair for chair, player in sorted(zip(numbers, players, strict=True))}
 
 
 def _hand_size(book: Rulebook, players: int, wanted: int | None) -> int:

@@ -33,6 +33,11 @@ def begin_round(game: Draft, book: Rulebook) -> RoundStarted:
     return RoundStarted(len(game.rounds) + 1, game.dealer)
 
 
+def next_round(game: Draft, book: Rulebook) -> RoundStarted:
+    game.dealer, game.winner = game.beside(game.dealer, 1), None
+    return begin_round(game, book)
+
+
 def fresh_tray(game: Draft, book: Rulebook) -> int:
     return max(0, len(book.deck) - game.hand_size * len(game.players))
 

@@ -5,7 +5,7 @@ from rules.effects import Consequence
 from rules.events import HandScored, Scored, Tied, Totals, WentOut
 from rules.frozen import FrozenDict
 from rules.refusal import refusal
-from rules.rounds import begin_round, clear_table, win
+from rules.rounds import clear_table, next_round, win
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft, Position
 
@@ -50,8 +50,7 @@ def settle_if_complete(game: Draft, book: Rulebook) -> Consequences:
         return [*news, *win(game, ahead[0])]
     if ahead:
         news.append(Tied(ahead))
-    game.dealer = game.beside(game.dealer, 1)
-    return [*news, begin_round(game, book)]
+    return [*news, next_round(game, book)]
 
 
 def _award(game: Draft) -> Consequences:
@@ -62,7 +61,7 @@ def _award(game: Draft) -> Consequences:
     game.scores = FrozenDict(
         {name: game.scores[name] + gains.get(name, 0) for name in game.players}
     )
-    game.rounds = (*game.rounds, game.scores)
+    game.rounds = (*game.rounds, {**game.scores, **game.absent})
     return [*([] if lowest_wins else [Scored(went_out, total)]), Totals(game.scores)]
 
 

@@ -1,55 +1,70 @@
-"""Who sits where, and people who come and go."""
+"""People who sit down, and people who get up."""
 
 from collections.abc import Sequence
-from itertools import count
 
-from rules import debts, scoring
-from rules.angles import CIRCLE_DEG, even_angles_deg
-from rules.common_moves import Count, Join, Leave
-from rules.events import Counted, Joined, Left
-from rules.names import new_name
+from rules import chairs, debts, rounds, scoring
+from rules.common_moves import Join, Leave
+from rules.events import Joined, Left
+from rules.names import new_name, same_name
 from rules.refusal import refusal
-from rules.rounds import win
 from rules.rulebook import Consequences, Rulebook
-from rules.state import Draft, Seat
+from rules.state import Draft, Position
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10
 
 
-def seat_players(names: Sequence[str], angles_deg: Sequence[float] | None) -> dict[str, Seat]:
-    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
-        raise refusal("player-count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(names))
-    seats: dict[str, Seat] = {}
-    for text, angle_deg in zip(names, angles_deg or even_angles_deg(len(names)), strict=True):
-        seats[new_name(text, list(seats))] = Seat(angle_deg, button=len(seats) + 1)
-    return seats
+def tidy_names(typed: Sequence[str]) -> list[str]:
+    """The players of a new game."""
+    if not MIN_PLAYERS <= len(typed) <= MAX_PLAYERS:
+        raise refusal("player-count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(typed))
+    names: list[str] = []
+    for text in typed:
+        names.append(new_name(text, names))
+    return names
+
+
+def same_person(name: str, known_in: Position, other: Position) -> str | None:
+    """What somebody is called at another moment of the same game, if they have joined by then."""
+    place = list(known_in.markers).index(name)
+    return list(other.markers)[place] if place < len(other.markers) else None
 
 
 def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
+    name = new_name(move.name, game.players)
+    name = next((earlier for earlier in game.absent if same_name(earlier, name)), name)
+    is_back = name in game.absent
+    # A game that ended only for want of players goes on when one of them comes back.
+    if game.winner and not (is_back and len(game.players) == 1):
+        raise refusal("game-over", player=game.winner)
     if len(game.players) == MAX_PLAYERS:
         raise refusal("player-count.full", most=MAX_PLAYERS)
-    name = new_name(move.name, game.players)
-    right = move.after or game.players[-1]
-    right_deg = game.seats[right].angle_deg
-    gap_deg = (game.seats[game.beside(right, 1)].angle_deg - right_deg) % CIRCLE_DEG
-    buttons = {seat.button for seat in game.seats.values()}
-    seat = Seat(
-        (right_deg + gap_deg / 2) % CIRCLE_DEG, next(n for n in count(1) if n not in buttons)
-    )
+    own_chair = None if move.after else game.chair_of.get(name)
+    if own_chair and own_chair <= len(game.chairs_deg) and not chairs.sitting_in(game, own_chair):
+        chairs.sit_in(game, name, own_chair)
+    else:
+        chairs.sit_after(game, name, move.after or game.players[-1])
+    chairs.put_in_order(game)
 
-    place = game.players.index(right) + 1
-    game.players = (*game.players[:place], name, *game.players[place:])
-    game.seats = {**game.seats, name: seat}
+    level = max(game.scores.values()) if scoring.LOWEST_WINS in game.house else 0
+    game.scores = {**game.scores, name: game.absent.get(name, level)}
+    game.absent = {other: points for other, points in game.absent.items() if other != name}
+    game.markers = {**game.markers, name: _marker(game, name)}
     game.hands = {**game.hands, name: game.hand_size}
-    game.scores = {**game.scores, name: 0}
     game.undealt, game.newcomers = (*game.undealt, name), (*game.newcomers, name)
     game.tray = max(0, game.tray - game.hand_size)
-    if game.phase == "start" and right == game.dealer:
-        game.dealer = name  # whoever was to start still does
     if game.phase == "score":
         game.entered = {**game.entered, name: 0}  # they lost nothing in this round
-    return [Joined(name, game.hand_size)]
+    joined = Joined(name, game.hand_size, is_back)
+    return [joined, rounds.next_round(game, book)] if game.winner else [joined]
+
+
+def _marker(game: Draft, name: str) -> int:
+    """Their own if it is free; else one that nobody has had; else one that nobody here has."""
+    in_use = {game.markers[other] for other in game.players if other != name}
+    unused = (marker for marker in range(MAX_PLAYERS) if marker not in game.markers.values())
+    wishes = (game.markers.get(name), *unused, *range(MAX_PLAYERS))
+    return next(marker for marker in wishes if marker is not None and marker not in in_use)
 
 
 def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
@@ -69,6 +84,7 @@ def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
     else:
         game.tray += game.hands[player]
 
+    game.absent = {**game.absent, player: game.scores[player]}
     game.players = tuple(name for name in game.players if name != player)
     game.undealt = tuple(name for name in game.undealt if name != player)
     game.newcomers = tuple(name for name in game.newcomers if name != player)
@@ -78,19 +94,8 @@ def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
     game.entered = {name: points for name, points in game.entered.items() if name != player}
 
     news = [Left(player)]
-    if len(game.players) == 1:
-        return [*news, *win(game, game.players[0])]
     if game.went_out == player:
         game.went_out = None
+    if len(game.players) == 1:
+        return [*news, *rounds.win(game, game.players[0])]
     return [*news, *scoring.settle_if_complete(game, book)]
-
-
-def recount(game: Draft, book: Rulebook, move: Count) -> Consequences:
-    if move.player == game.went_out:
-        raise refusal("went-out.count", player=move.player)
-    may_be_empty = game.top is None or not game.hands[move.player]  # a deal has yet to arrive
-    if not (0 if may_be_empty else 1) <= move.cards <= len(book.deck):
-        raise refusal("bad-count", most=len(book.deck))
-    game.tray = max(0, game.tray + game.hands[move.player] - move.cards)
-    game.set_hand(move.player, move.cards)
-    return [Counted(move.player, move.cards)]

@@ -71,6 +71,12 @@ class Position:
     scores: Mapping[str, int]
     rounds: tuple[Mapping[str, int], ...] = ()  # everyone's total after each round
     winner: str | None = None
+    absent: Mapping[str, int] = field(default_factory=dict)  # the points of those who have left
+    # Everybody who has played, in the order that they came, with a number to colour them by.
+    markers: Mapping[str, int] = field(default_factory=dict)
+    chairs_deg: tuple[float, ...] = ()
+    chair_of: Mapping[str, int] = field(default_factory=dict)  # from 1; a leaver's is remembered
+    calibration: tuple[float, ...] | None = None  # the table's chairs, when it was last told
 
     phase: Phase = "start"
     hands: Mapping[str, int] = field(default_factory=dict)
@@ -120,8 +126,10 @@ class Position:
 
     @property
     def drinks(self) -> Mapping[str, int]:
-        taken = getattr(self.own, "drinks", {})
-        return FrozenDict({name: taken.get(name, 0) for name in self.scores})
+        return FrozenDict({name: self.drinks_of(name) for name in self.scores})
+
+    def drinks_of(self, person: str) -> int:
+        return int(getattr(self.own, "drinks", {}).get(person, 0))
 
 
 _FIELD_COUNT = len(Position.__dataclass_fields__)

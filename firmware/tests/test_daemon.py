@@ -8,10 +8,10 @@ from contextlib import suppress
 
 import pytest
 
+import rules
 from firmware.tests.edges import check_stop, cycles_to_stop, motor_on, runs_ms
 from launcher.backends.heartbeat import FROZEN_S
 from launcher.errors import NoDaemonError
-from rules.seating import seat_players
 from tests.support.daemon import wait_until
 
 
@@ -21,7 +21,7 @@ def daemon(live, make_daemon, config):
 
 
 def new_game(daemon, live, game, names, *options):
-    live.board.sim.seat(seat_players(names, None))
+    live.board.sim.seat(rules.new_game(game, names).seats)
     daemon.run(" ".join(["new", game, *names, *options]))
 
 

@@ -59,10 +59,10 @@ def _values(
     if typed_fields(declarations()[command or ""])[parameter or ""].kind in (PLAYER, SEAT):
         return list(state.get("hands", ()))
     match parameter:
-        case "card":
+        case "card" if command:
             cards = [card.split() for card in state.get("can", {}).get(command, ())]
             return [card[len(given)] for card in cards if card[:-1][: len(given)] == given]
-        case "points" if book:
+        case "points" if book and command == "score":
             return list(book.face)
         case "color" if book:
             return list(book.colors)
@@ -74,7 +74,7 @@ def _values(
             return list(editions)
         case "house":
             return [rule for edition in editions.values() for rule in edition.house_rules]
-        case "to":
+        case "to" | "direction":
             return ["left", "right"]
         case "position":
             return ["open", "close"]

@@ -52,11 +52,13 @@ def _say(state: State, message_id: str, **params: Words) -> str:
 
 def alerts(state: State) -> list[str]:
     lines = [_say(state, "shell.warning", text=warning) for warning in state["warnings"]]
-    if fault := state["fault"]:
+    if state["fault_is_play"]:
+        lines.append(printable(state["advice"] or ""))
+    elif fault := state["fault"]:
         lines.append(_say(state, "shell.fault", fault=fault, advice=state["advice"] or ""))
         if state["by_hand"]:
             lines.append(_say(state, "shell.by-hand"))
-        elif state["held_for"] and fault != "needs-turning":  # there, it would give away the gamble
+        elif state["held_for"]:
             shares = ", ".join(f"{name} {held}" for name, held in state["held_for"].items())
             lines.append(_say(state, "shell.held-for", shares=shares))
         if fault == "no-cards" and state["held"]:
@@ -135,6 +137,8 @@ def padded(text: str, width: int) -> str:
 def show_result(result: ResultJson, *, whole_table: bool = False, where: str = "") -> None:
     if not result["ok"]:
         show_error(where + result["error"]["message"])
+        if result["error"]["code"] == "no-match" and result["state"]:
+            show(_say(result["state"], "shell.set"), err=True)
         return
     state = result["state"]
     lines = [*news(result["events"]), *(table if whole_table else summary)(state)]

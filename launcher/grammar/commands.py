@@ -46,6 +46,13 @@ class Aim(Command):
     syntax = Syntax("aim", ("2", "--angle 90"))
 
 
+@dataclass(frozen=True)
+class PlaceChairs(Command):
+    angles_deg: Annotated[tuple[str, ...], Typed(Kind("DEG...", "words"))]
+
+    syntax = Syntax("chairs", ("0 40 90 200 270",))
+
+
 class Stop(Command):
     syntax = Syntax("stop")
 
@@ -74,6 +81,7 @@ class New(Command):
     game: Annotated[str, Typed(Kind("GAME"))]
     players: Annotated[tuple[str, ...], Typed(Kind("NAME...", "words"))] = ()
     first: Annotated[str | None, Typed(Kind("NAME"), "--first")] = None
+    chairs: Annotated[str | None, Typed(Kind("1,2,4"), "--chairs")] = None
     cards: Annotated[int | None, Typed(CARD_COUNT, "--cards")] = None
     house: Annotated[tuple[str, ...], Typed(Kind("RULE", "words"), "--house")] = ()
     edition: Annotated[str | None, Typed(Kind("NAME"), "--edition")] = None
@@ -88,8 +96,12 @@ class Undo(Command):
     syntax = Syntax("undo")
 
 
-MACHINE_COMMANDS: tuple[type[Command], ...] = (Fire, Aim, Stop, Resume, Status, Wait)
-GAME_COMMANDS: tuple[type[Command], ...] = (New, Undo)
+class Done(Command):
+    syntax = Syntax("done")
+
+
+MACHINE_COMMANDS: tuple[type[Command], ...] = (Fire, Aim, PlaceChairs, Stop, Resume, Status, Wait)
+GAME_COMMANDS: tuple[type[Command], ...] = (New, Undo, Done)
 # The shell's own. Each has a module in `launcher.cli.tools`, with a function of the same name.
 TOOLS = {
     "Look and play": ("console", "page", "watch", "history", "rules", "run", "demo", "simulate"),

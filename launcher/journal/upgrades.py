@@ -11,7 +11,7 @@ FORMAT = 2
 
 
 def _from_1(row: Data) -> Data:
-    """The die, the race and the drinks became MadOne's own."""
+    """The die, the race and the drinks became MadOne's own, and each seat became a chair."""
     if not row.get("game"):
         return row
     game = dict(row["game"])
@@ -21,6 +21,10 @@ def _from_1(row: Data) -> Data:
         "drinks": {name: drinks for name, drinks in game.pop("drinks", {}).items() if drinks},
     }
     game["own"] = own if game["name"] == "madone" or any(own.values()) else None
+    players = game["players"]
+    game["markers"] = {name: place for place, name in enumerate(players)}
+    game["chairs_deg"] = [game["seats"][name][0] for name in players]
+    game["chair_of"] = {name: place for place, name in enumerate(players, 1)}
     return row | {"game": game}
 
 

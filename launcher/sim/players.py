@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 
-from launcher.config.settings import Settings
 from launcher.grammar import sim_commands as commands
 from launcher.sim.simulator import Simulator
 from launcher.table import events
@@ -19,8 +18,9 @@ from rules.refusal import refusal
 class SimulatedPlayers:
     """People who sit, gather cards and work switches. They never say where a card should go."""
 
-    def __init__(self, sim: Simulator, settings: Settings, table: Table, buttons: Buttons) -> None:
-        self._sim, self._settings, self._table, self._buttons = sim, settings, table, buttons
+    def __init__(self, sim: Simulator, table: Table, buttons: Buttons) -> None:
+        self._sim, self._table, self._buttons = sim, table, buttons
+        self._people: list[str] = []
         table.feed.listeners.append(self._follow)
         self._follow((), True)
 
@@ -31,7 +31,7 @@ class SimulatedPlayers:
         first_event = table.feed.next_event
         match request.command:
             case commands.SimPress(seat):
-                return await self._press(find_button(table.game, self._settings, seat))
+                return await self._press(find_button(table.game, table.settings, seat))
             case commands.SimLid(position):
                 await sim.set_lid(position == "open")
             case commands.SimTray(cards):
@@ -58,6 +58,12 @@ class SimulatedPlayers:
     def _follow(self, news: Sequence[Numbered], changed: bool) -> None:
         sim, game = self._sim, self._table.game
         sim.seat(game.seats if game else {})
+        earlier, self._people = self._people, list(game.markers) if game else []
+        changes = [
+            (old, new) for old, new in zip(earlier, self._people, strict=False) if old != new
+        ]
+        if len(changes) == 1:  # a new name, or its undoing: the cards stay with the person
+            sim.landed[changes[0][1]] = sim.landed.pop(changes[0][0], 0)
         for _, event in news:
             match event:
                 case events.GameStarted() | events.GameEnded():

@@ -12,6 +12,8 @@ from launcher.table.jobs import Job
 from rules.effects import Hit
 from rules.event import Event
 from rules.odds import Odds
+from rules.seating import same_person
+from rules.state import Game
 
 _NEED_A_RESUME = (Fault.NO_CARDS, Fault.INTERRUPTED)
 _BY_HAND = (Fault.OUT_OF_REACH, Fault.NOT_EXACT)
@@ -102,6 +104,21 @@ class Dealer:
         if jobs:
             self._halted_by = self.fault or Fault.INTERRUPTED
             self._jobs[:0] = map(self._for_this_wiring, jobs)
+
+    def follow_people(self, before: Game, after: Game) -> None:
+        """Held cards stay with their player, through a new name or a new seat."""
+
+        def followed(job: Job) -> Job:
+            name = job.player and same_person(job.player, before, after)
+            if not (job.player and name and name in after.seats):
+                return job
+            angle_deg = after.seats[name].angle_deg
+            has_moved = angle_deg != before.seats[job.player].angle_deg
+            return replace(job, player=name, angle_deg=angle_deg if has_moved else job.angle_deg)
+
+        self._jobs = list(map(followed, self._jobs))
+        if self._halted_by in _BY_HAND and not self.needs_hands:
+            self._halted_by = Fault.INTERRUPTED
 
     def tray_reloaded(self) -> None:
         if self._halted_by is Fault.NO_CARDS and not self._jobs:

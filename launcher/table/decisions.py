@@ -1,21 +1,23 @@
 """What each command decides. Deciding takes no time; the dealer then does what takes time."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from random import Random
 
 from launcher.config.settings import Settings
-from launcher.grammar.commands import Aim, Fire, MakeMove, New, Resume, Undo
+from launcher.grammar.commands import Aim, Done, Fire, MakeMove, New, PlaceChairs, Resume, Undo
 from launcher.machine.machine import Machine
 from launcher.table import events
 from launcher.table.advice import advice, reach, trouble
+from launcher.table.choices import Choices
 from launcher.table.dealer import Dealer
 from launcher.table.jobs import Job
 from launcher.table.planning import Planner
 from launcher.table.record import Record
 from launcher.table.requests import Request
-from launcher.table.seats import find_seat
+from launcher.table.seats import chair_angles_deg, find_seat, read_angles_deg, read_chairs
 from rules.angles import nearest_player
-from rules.common_moves import Deal, Press, Reload
+from rules.common_moves import Deal, Press, Recalibrate, Reload
 from rules.effects import Hit, Throw
 from rules.event import Event
 from rules.events import HandsPassed
@@ -24,6 +26,7 @@ from rules.names import split_names
 from rules.reading import Reader
 from rules.referee import decide, new_game
 from rules.refusal import Refusal, refusal
+from rules.seating import same_person
 from rules.state import Game
 from rules.wording import Message
 
@@ -33,7 +36,7 @@ class Decisions:
 
     def __init__(
         self,
-        settings: Settings,
+        choices: Choices,
         record: Record,
         machine: Machine,
         dealer: Dealer,
@@ -41,7 +44,7 @@ class Decisions:
         chance: Random,
         tell: Callable[[Event], object],
     ) -> None:
-        self._settings, self._record, self._machine = settings, record, machine
+        self._choices, self._record, self._machine = choices, record, machine
         self._dealer, self._planner, self._chance, self._tell = dealer, planner, chance, tell
 
     def decide(self, request: Request) -> list[Job]:
@@ -60,7 +63,22 @@ class Decisions:
                 return self._new(new, request)
             case Undo():
                 return self._undo()
+            case PlaceChairs(words):
+                return self._place_chairs(read_angles_deg(words))
+            case Done():
+                self._tell(events.ChoresDone())
+                return []
         raise TypeError(f"the table does not decide {request.line!r}")
+
+    def follow_calibration(self) -> bool:
+        """Move the game's chairs to where the table's now are. Say whether they were elsewhere."""
+        before, angles_deg = self._record.game, self._settings.turntable.seat_angles_deg
+        if before is None or before.calibration == angles_deg:
+            return False
+        self._record.amend(Recalibrate(angles_deg))
+        game = self._record.game or before
+        self._follow_people(before, game)
+        return game.seats != before.seats
 
     def advice(self) -> Message | None:
         if not (fault := self._dealer.fault):
@@ -89,6 +107,16 @@ class Decisions:
         self._require_reach(angle_deg)
         self._require_no_fault()
         return player, angle_deg
+
+    @property
+    def _settings(self) -> Settings:
+        return self._choices.settings
+
+    def _place_chairs(self, angles_deg: list[float]) -> list[Job]:
+        self._choices.choose("turntable.seat_angles_deg", angles_deg)
+        self._tell(events.ChairsPlaced(tuple(angles_deg)))
+        self.follow_calibration()
+        return []
 
     def _fire(self, fire: Fire) -> list[Job]:
         player, angle_deg = (None, None) if fire.at is None else self._seat(fire.at)
@@ -144,7 +172,7 @@ class Decisions:
 
     def _game(self, new: New, request: Request) -> Game:
         names = split_names(new.players, request.language)
-        angles_deg = self._settings.turntable.seat_angles_deg[: len(names)]
+        chairs = None if new.chairs is None else read_chairs(new.chairs)
         game = new_game(
             new.game,
             names,
@@ -153,16 +181,20 @@ class Decisions:
             hand_size=new.cards,
             first=new.first,
             target=new.target,
-            angles_deg=angles_deg if len(angles_deg) == len(names) else None,
+            angles_deg=chair_angles_deg(self._settings, len(names), chairs),
+            in_chairs=chairs,
         )
         if (book := rulebook_of(game)).draws_exactly:
             self._planner.require_exact_throws(book.title, Message("not-exact.rewire"))
-        return game
+        return replace(game, calibration=self._settings.turntable.seat_angles_deg)
 
     def _undo(self) -> list[Job]:
         entry = self._record.undo()
         self._dealer.drop(lambda job: job.entry_id == entry.id)
+        if self._dealer.held and entry.game and self._record.game:
+            self._dealer.follow_people(entry.game, self._record.game)
         self._dealer.hold_again(entry.dropped)
+        self.follow_calibration()
         self._tell(events.Undone(entry.line, entry.summary or Message("undo.anything")))
         for player, cards in entry.thrown.items():
             self._tell(events.PutBack(player, cards))
@@ -195,9 +227,20 @@ class Decisions:
             dropped = self._drop_moot(before, game)
             self._record.add(request.line, move.summary(before), game, dropped, passed=passed)
         if game.seats is not before.seats:
-            sat = (name for name, seat in game.seats.items() if before.seats.get(name) != seat)
-            self._report_reach(game, sat)
+            self._follow_people(before, game)
         return jobs
+
+    def _follow_people(self, before: Game, game: Game) -> None:
+        self._dealer.follow_people(before, game)
+        earlier_deg = {name: seat.angle_deg for name, seat in before.seats.items()}
+        self._report_reach(
+            game,
+            (
+                name
+                for name, seat in game.seats.items()
+                if seat.angle_deg != earlier_deg.get(same_person(name, game, before) or "")
+            ),
+        )
 
     def _jobs_for(self, order: Hit | Throw, game: Game) -> list[Job]:
         entry_id = self._record.next_id
@@ -210,12 +253,11 @@ class Decisions:
         return self._planner.hits(order, self.facing(), angle_deg, entry_id)
 
     def _drop_moot(self, before: Game, game: Game) -> list[Job]:
-        """Held cards go with whoever leaves, and all of them if that ends the round."""
-        if len(game.players) >= len(before.players):
+        """Held cards go with whoever leaves, and all of them with a round that ends."""
+        if not self._dealer.held:
             return []
-        round_ended = game.phase == "over" or before.phase == "score" != game.phase
-        gone = set(before.players) - set(game.players)
-        return self._dealer.drop(lambda job: round_ended or job.player in gone)
+        round_ended = before.phase != game.phase and {before.phase, game.phase} & {"score", "over"}
+        return self._dealer.drop(lambda job: bool(round_ended) or job.player in game.absent)
 
     def _seat(self, word: str) -> tuple[str | None, float]:
         return find_seat(self._record.game, self._settings, word)

@@ -137,6 +137,18 @@ class GivenBack(Event):
         return self._worded("", passes=passes(self.receivers))
 
 
+@event("done")
+class ChoresDone(Event):
+    """The cards have been put back, and the hands given back."""
+
+
+@event("chairs-placed", "text")
+class ChairsPlaced(Event):
+    """The chairs have been calibrated."""
+
+    angles: tuple[float, ...]
+
+
 @event("fault", "text")
 class FaultBegun(Event):
     """The Launcher has stopped, or has another reason to stay stopped."""

@@ -7,8 +7,10 @@ from launcher.journal.rows import Entry
 from launcher.table.jobs import Job
 from launcher.table.requests import Undoable
 from rules.common_moves import Receive, Spill
+from rules.move import Move
 from rules.referee import decide
 from rules.refusal import refusal
+from rules.seating import same_person
 from rules.state import Game
 from rules.wording import Message
 
@@ -18,10 +20,18 @@ class Record:
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
+        top = journal.top
+        earlier = journal.read_before(top.id) if top and not top.game else None
+        self._put_away = earlier.game if earlier else None
 
     @property
     def game(self) -> Game | None:
         return self._journal.top.game if self._journal.top else None
+
+    @property
+    def lineup(self) -> Game | None:
+        """The game that is on, or else the last one."""
+        return self.game or self._put_away
 
     @property
     def next_id(self) -> int:
@@ -45,6 +55,7 @@ class Record:
         top = self._journal.top
         game_id = top.game_id if top and not begins_game else self.next_id
         entry = Entry(self.next_id, game_id, line, time.time(), game, dropped=dropped)
+        self._put_away = self.lineup
         entry.summary, entry.passed = summary, passed or {}
         self._journal.push(entry)
 
@@ -64,16 +75,23 @@ class Record:
             self._spill(cards)
             return
         gained = {"all": cards, "extra": extra, "none": 0}[job.counts]
+        latest = self.game
         for entry in self._journal.entries_from(job.entry_id):
-            if entry.game and job.player in entry.game.hands:
-                entry.game, _ = decide(entry.game, Receive(job.player, gained))
+            player = entry.game and latest and same_person(job.player, latest, entry.game)
+            if entry.game and player and player in entry.game.hands:
+                entry.game, _ = decide(entry.game, Receive(player, gained))
+                if entry.id == job.entry_id:
+                    entry.thrown[player] = entry.thrown.get(player, 0) + cards
             self._journal.touch(entry)
-            if entry.id == job.entry_id:
-                entry.thrown[job.player] = entry.thrown.get(job.player, 0) + cards
+
+    def amend(self, move: Move) -> None:
+        """Change the game with no entry of its own, so that no undo takes it back."""
+        top = self._journal.top
+        if top and top.game:
+            top.game, _ = decide(top.game, move)
+            self._journal.touch(top)
 
     def _spill(self, cards: int) -> None:
-        top = self._journal.top
-        if cards and top and top.game:
-            top.game, _ = decide(top.game, Spill(cards))
+        if cards and (top := self._journal.top):
+            self.amend(Spill(cards))
             top.spilled += cards
-            self._journal.touch(top)

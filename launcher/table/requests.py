@@ -4,10 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from launcher.config.settings import Settings
 from launcher.grammar.commands import Command
 from launcher.machine.rig import Fault
+from launcher.table.chores import Chores
 from launcher.table.feed import Numbered
 from launcher.table.jobs import Job
+from launcher.table.marks import Marks
 from rules.state import Game
 from rules.wording import ENGLISH, Message
 
@@ -32,7 +35,11 @@ class Snapshot:
     """The table at one moment. Nothing in it changes, so any thread may read it."""
 
     seq: int
+    marks: Marks
+    settings: Settings  # with what has been chosen at the table
     game: Game | None
+    lineup: Game | None  # the game that is on, or else the last one
+    chores: Chores
     fault: Fault | None
     fault_persists: bool
     advice: Message | None

@@ -1,7 +1,11 @@
-"""Finding a seat as people name one, with or without a game."""
+"""Seats and chairs as people name them, with or without a game."""
+
+from collections.abc import Sequence
+from contextlib import suppress
 
 from launcher.config.settings import Settings
-from rules.angles import even_angles_deg
+from launcher.limits import MAX_SEATS
+from rules.angles import CIRCLE_DEG, even_angles_deg, go_once_round
 from rules.names import find_player
 from rules.refusal import refusal
 from rules.state import Game
@@ -25,3 +29,32 @@ def find_button(game: Game | None, settings: Settings, seat: str | None) -> int:
         return 0
     player, _ = find_seat(game, settings, seat)
     return game.seats[player].button if game and player else int(seat)
+
+
+def read_chairs(text: str) -> list[int]:
+    """Chair numbers, as in "1,2,4"."""
+    words = text.replace(",", " ").split()
+    if not words or not all(word.isdecimal() and len(word) < 4 for word in words):
+        raise refusal("bad-chair.numbers", text=text)
+    return list(map(int, words))
+
+
+def read_angles_deg(words: Sequence[str]) -> list[float]:
+    """Where the chairs are, clockwise."""
+    with suppress(ValueError):
+        angles_deg = list(map(float, " ".join(words).replace("°", " ").replace(",", " ").split()))
+        on_the_circle = all(0 <= angle_deg <= CIRCLE_DEG for angle_deg in angles_deg)
+        if on_the_circle and 2 <= len(angles_deg) <= MAX_SEATS and go_once_round(angles_deg):
+            return angles_deg
+    raise refusal("bad-chair.angles", most=MAX_SEATS)
+
+
+def chair_angles_deg(
+    settings: Settings, players: int, chairs: Sequence[int] | None
+) -> Sequence[float]:
+    """The calibrated chairs, or chairs spread evenly where there are none or too few."""
+    calibrated = settings.turntable.seat_angles_deg
+    if calibrated and (chairs or players <= len(calibrated)):
+        return calibrated
+    wanted = max(players, settings.turntable.seats, *chairs) if chairs else players
+    return even_angles_deg(min(wanted, MAX_SEATS))

@@ -6,17 +6,31 @@ from dataclasses import replace
 from random import Random
 
 from launcher.config.settings import Settings
-from launcher.grammar.commands import Aim, Fire, MakeMove, Resume, Status, Stop, Undo, Wait
+from launcher.grammar.commands import (
+    Aim,
+    Done,
+    Fire,
+    MakeMove,
+    PlaceChairs,
+    Resume,
+    Status,
+    Stop,
+    Undo,
+    Wait,
+)
 from launcher.journal.journal import Journal
 from launcher.journal.rows import MachineState
 from launcher.limits import MAX_WAITING_COMMANDS
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
+from launcher.table.choices import Choices
+from launcher.table.chores import Chores
 from launcher.table.dealer import Cause, Dealer
 from launcher.table.decisions import Decisions
 from launcher.table.events import ButtonRefused, FaultBegun, FaultCleared
 from launcher.table.feed import Feed, Numbered
 from launcher.table.jobs import Job
+from launcher.table.marks import Marker
 from launcher.table.planning import Planner
 from launcher.table.record import Record
 from launcher.table.requests import LastCommand, Refused, Request, Result, Snapshot
@@ -46,16 +60,17 @@ class Table:
         chance: Random,
         surroundings: Callable[[], object] = lambda: None,
     ) -> None:
-        self._settings, self._surroundings = settings, surroundings
+        self._surroundings = surroundings
         self.machine, self.journal = machine, journal
         stored, odds = journal.machine_state, Odds(settings.odds, chance)
         machine.stopped = stored.stopped
         self.feed = Feed(loop, stored.seq, stored.next_event)
-        self._record = Record(journal)
+        self._record, self._choices = Record(journal), Choices(settings, stored.choices)
+        self._marker, self._chores = Marker(), Chores()
         self._dealer = dealer = Dealer(machine, settings, odds, self._tell, self._on_cards)
         planner = Planner(settings, odds)
         self._decisions = Decisions(
-            settings, self._record, machine, dealer, planner, chance, self._tell
+            self._choices, self._record, machine, dealer, planner, chance, self._tell
         )
         self._one_at_a_time = asyncio.Lock()
         self._waiting = 0
@@ -64,7 +79,8 @@ class Table:
         self._machine_seen = self._machine_now()
         self._fault_told: Numbered | None = None
         dealer.restore(stored.jobs, Fault(stored.fault) if stored.fault else None)
-        if list(dealer.jobs) != list(stored.jobs) or dealer.halted_by != stored.fault:
+        has_moved = self._decisions.follow_calibration()
+        if has_moved or list(dealer.jobs) != stored.jobs or dealer.halted_by != stored.fault:
             self.feed.changed(moved=True)
         self._tell_of_fault()
         self._save()
@@ -76,6 +92,10 @@ class Table:
         return self._record.game
 
     @property
+    def settings(self) -> Settings:
+        return self._choices.settings
+
+    @property
     def busy(self) -> bool:
         return self._dealer.busy
 
@@ -83,7 +103,11 @@ class Table:
         dealer, machine, last = self._dealer, self.machine, self._last
         return Snapshot(
             seq=self.feed.seq,
+            marks=self._marker.marks(self.journal.top, self.feed.seq),
+            settings=self.settings,
             game=self.game,
+            lineup=self._record.lineup,
+            chores=self._chores,
             fault=dealer.fault,
             fault_persists=machine.fault is not None,
             advice=self._decisions.advice(),
@@ -189,7 +213,9 @@ class Table:
                 self._dealer.accept(jobs)
                 self.changed()
                 finished = await self._dealer.work(cause, first=self.journal.recorded)
-            if not (aim or isinstance(command, Fire) or _is_move(command, Reload)):
+            if not (
+                aim or isinstance(command, Fire | PlaceChairs | Done) or _is_move(command, Reload)
+            ):
                 self._face_whoever_is_next(warn=not by_button)
         finally:
             self.changed(moved=not jobs)
@@ -202,7 +228,7 @@ class Table:
 
     def _face_whoever_is_next(self, *, warn: bool) -> None:
         game = self.game
-        if game and game.on_button and self._settings.turntable.follow and not self._dealer.fault:
+        if game and game.on_button and self.settings.turntable.follow and not self._dealer.fault:
             self.machine.aim_soon(game.seats[game.on_button].angle_deg, warn=warn)
 
     def _on_cards(self, job: Job, cards: int, extra: int) -> None:
@@ -212,6 +238,8 @@ class Table:
 
     def _tell(self, event: Event) -> Numbered:
         numbered = self.feed.add(event)
+        self._marker.hear(event)
+        self._chores = self._chores.after(event)
         if self._events is not None:
             self._events.append(numbered)
         return numbered
@@ -235,7 +263,7 @@ class Table:
                 fault=self._dealer.halted_by,
                 jobs=list(self._dealer.jobs),
                 next_event=self.feed.next_event + reserved_events,
-                choices=self.journal.machine_state.choices,
+                choices=self._choices.stored,
             )
         )
 

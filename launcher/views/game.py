@@ -1,7 +1,8 @@
 """The part of the state that comes from the game alone, and has no words."""
 
-from launcher.views.shapes import GameJson
+from launcher.views.shapes import GameJson, Lineup
 from rules import offers
+from rules.chairs import sitting_in
 from rules.games import rulebook_of
 from rules.rounds import needs_reload
 from rules.state import Game
@@ -24,6 +25,8 @@ NO_GAME: GameJson = {
     "target": None,
     "hand_size": None,
     "seats": [],
+    "chairs": [],
+    "absent": {},
     "dealer": None,
     "die": None,
     "went_out": None,
@@ -55,9 +58,20 @@ def game_json(game: Game, *, can_deal: bool) -> GameJson:
         "target": game.target,
         "hand_size": game.hand_size,
         "seats": [
-            {"name": name, "angle": game.seats[name].angle_deg, "button": game.seats[name].button}
+            {
+                "name": name,
+                "angle": game.seats[name].angle_deg,
+                "button": game.seats[name].button,
+                "chair": game.chair_of.get(name),
+                "color": game.markers[name],
+            }
             for name in game.players
         ],
+        "chairs": [
+            {"number": number, "angle": angle_deg, "player": sitting_in(game, number)}
+            for number, angle_deg in enumerate(game.chairs_deg, 1)
+        ],
+        "absent": dict(game.absent),
         "dealer": game.dealer,
         "die": game.die,
         "went_out": game.went_out,
@@ -67,6 +81,12 @@ def game_json(game: Game, *, can_deal: bool) -> GameJson:
         "can": offers.offers(game) | ({} if can_deal else {"deal": False}),
         "deal_to": offers.dealt_to(game) if can_deal else [],
     }
+
+
+def lineup_json(game: Game) -> Lineup:
+    """Everybody who played last, even if they got up one by one at the end."""
+    players = list(game.players if len(game.players) > 1 else game.markers)
+    return {"game": game.name, "players": players, "chairs": list(map(game.chair_of.get, players))}
 
 
 def _owes(game: Game) -> dict[str, str | int] | None:

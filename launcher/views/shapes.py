@@ -26,6 +26,20 @@ class SeatJson(TypedDict):
     name: str
     angle: float
     button: int
+    chair: int | None
+    color: int
+
+
+class ChairJson(TypedDict):
+    number: int
+    angle: float
+    player: str | None
+
+
+class Lineup(TypedDict):
+    game: str
+    players: list[str]
+    chairs: list[int | None]
 
 
 class SimJson(TypedDict):
@@ -56,6 +70,8 @@ class GameJson(TypedDict):
     target: int | None
     hand_size: int | None
     seats: list[SeatJson]
+    chairs: list[ChairJson]
+    absent: dict[str, int]
     dealer: str | None
     die: str | None
     went_out: str | None
@@ -68,7 +84,15 @@ class GameJson(TypedDict):
 
 class State(GameJson):
     seq: int
+    marks: dict[str, int]
     language: str
+    lineup: Lineup | None
+    calibrated_chairs: list[float]
+    reach: float
+    put_back: dict[str, int]
+    give_back: dict[str, str]
+    fault_is_play: bool
+    probably_jammed: bool
     title: str
     prompt: str
     questions: list[str]

@@ -3,15 +3,17 @@
 from typing import cast
 
 from launcher.config.settings import Settings
+from launcher.machine.rig import Fault
 from launcher.table.events import CardLanded
 from launcher.table.jobs import cards_by_player
 from launcher.table.requests import LastCommand, Result, Snapshot
 from launcher.views.events import event_json, news, steps
-from launcher.views.game import NO_GAME, game_json
+from launcher.views.game import NO_GAME, game_json, lineup_json
 from launcher.views.language import TABLE_LANGUAGE, read_language
 from launcher.views.shapes import ErrorJson, GameJson, Last, ResultJson, SimJson, State
 from rules.games import rulebook_of
 from rules.prompts import prompt
+from rules.rounds import LOW_TRAY_CARDS
 from rules.state import Game
 from rules.wording import ENGLISH, Message, Wording
 
@@ -45,11 +47,17 @@ class View:
         }
 
     def state(self, now: Snapshot, wording: Wording) -> State:
-        game, settings, say = now.game, self._settings, wording.say
+        game, settings, say = now.game, now.settings, wording.say
         of_game = self._game(game)
-        state: State = {  # type: ignore[typeddict-item]  # mypy wants `sim` in the ** item
+        state: State = {
             "seq": now.seq,
-            **of_game,
+            **of_game,  # type: ignore[typeddict-item]  # mypy wants `sim` to come from here
+            "marks": now.marks._asdict(),
+            "lineup": lineup_json(now.lineup) if now.lineup else None,
+            "calibrated_chairs": list(settings.turntable.seat_angles_deg),
+            "reach": settings.turntable.reach_deg,
+            "put_back": dict(now.chores.put_back),
+            "give_back": dict(now.chores.give_back),
             "language": wording.language,
             "title": say(rulebook_of(game).title if game else Message("game.free.title")),
             "prompt": say(prompt(game) if game else Message("prompt.free")),
@@ -61,6 +69,8 @@ class View:
             ],
             "fault": now.fault,
             "fault_persists": now.fault_persists,
+            "fault_is_play": now.fault is Fault.NEEDS_TURNING,
+            "probably_jammed": now.fault is Fault.NO_CARDS and _has_cards_left(game),
             "held": sum(job.cards for job in now.held),
             "held_for": cards_by_player(now.held),
             "by_hand": now.by_hand,
@@ -89,6 +99,10 @@ class View:
             data = game_json(game, can_deal=not self._settings.toy_picks_count) if game else NO_GAME
             self._latest = game, data
         return data
+
+
+def _has_cards_left(game: Game | None) -> bool:
+    return game is not None and game.tray > LOW_TRAY_CARDS
 
 
 def _last(last: LastCommand, wording: Wording) -> Last:

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from rules import calls, debts, plays, rounds, scoring
-from rules.common_moves import Call, Catch, Deal, Play, Press, Reload, Score, Start
+from rules import calls, corrections, debts, plays, rounds, scoring
+from rules.common_moves import Call, Catch, Deal, Play, Press, Reload, Score, SetTable, Start
 from rules.effects import Hit
 from rules.games import extreme_cards
 from rules.refusal import refusal
@@ -73,6 +73,7 @@ STANDARD = Rulebook(
         Catch: _catch,
         Score: scoring.score,
         Reload: rounds.reload,
+        SetTable: corrections.set_table,
     },
     house_rules=(
         debts.PRESS_PENALTIES,

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from launcher.grammar.parsing import declarations
+from launcher.grammar.parsing import click_command, declarations
 from launcher.grammar.words import join_words, split_line
 
 CLEAN = """# An evening
@@ -81,7 +81,7 @@ def test_any_words_survive_being_joined_and_split():
 def test_any_line_is_done_or_refused_with_nothing_changed(table, seed):
     chance = Random(seed)
     options = [
-        name for c in declarations().values() for p in c.params for name in p.opts if "-" in name
+        o for c in declarations() for p in click_command(c).params for o in p.opts if "-" in o
     ]
     words = [
         *[

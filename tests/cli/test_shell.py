@@ -104,7 +104,8 @@ def test_the_client_imports_nothing_heavy(daemon):
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in imported
-    assert not imported & {"asyncio", "gpiozero", "http.client", "rules", "sqlite3", "tomllib"}
+    heavy = {"asyncio", "gpiozero", "http.client", "rules.state", "sqlite3", "tomllib"}
+    assert not imported & heavy
 
 
 @pytest.mark.parametrize("game", ["extreme --edition classic", "madone", "casual --target 1"])

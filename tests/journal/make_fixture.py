@@ -27,6 +27,7 @@ def play(table):
     table.run("new casual Zoë 李明 Cy")
     for winner, *losers in (("Zoë", "李明", "Cy"), ("Cy", "Zoë", "李明"), ("Zoë", "李明", "Cy")):
         table.run(f"out {winner}", *(f"score {loser} 12" for loser in losers))
+    table.run("chairs 0 70 150 260", "rename Cy Cyd", "move Cyd --chair 4", "leave 李明")
     table.run("sim tray 3", "deal")  # which leaves cards held
 
 

@@ -34,6 +34,11 @@ GAME = {
     "scores": {"Ana": 40, "Ben": 7},
     "rounds": [{"Ana": 40, "Ben": 7}],
     "winner": "Ana",
+    "absent": {"Cy": 380},
+    "markers": {"Ana": 0, "Cy": 1, "Ben": 2},
+    "chairs_deg": [0.0, 90.0, 200.0],
+    "chair_of": {"Ana": 1, "Ben": 2, "Cy": 3},
+    "calibration": [0.0, 90.0, 200.0],
     "phase": "roll",
     "hands": {"Ana": 1, "Ben": 9},
     "undealt": ["Ben"],
@@ -161,4 +166,7 @@ def test_a_machines_state_that_is_partly_unknown_keeps_the_stop_and_asks_for_a_c
 )
 def test_format_1_gives_the_die_the_race_and_the_drinks_to_madone(name, drinks, own):
     game = {"name": name, "die": None, "racing": False, "drinks": {"Ana": 0, "Ben": drinks}}
-    assert upgraded({"id": 1, "game": game}) == {"id": 1, "game": {"name": name, "own": own}}
+    game |= {"players": ["Ana", "Ben"], "seats": {"Ana": [0, 1], "Ben": [90, 2]}}
+    now = upgraded({"id": 1, "game": game})["game"]
+    assert (now["own"], now.keys() & {"die", "racing", "drinks"}) == (own, set())
+    assert (now["chairs_deg"], now["chair_of"]) == ([0, 90], {"Ana": 1, "Ben": 2})

@@ -139,4 +139,4 @@ def test_the_rules_import_nothing_that_does_io_or_tells_the_time():
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module.split(".")[0])
     pure = "collections dataclasses functools importlib itertools math random re typing unicodedata"
-    assert imported <= {*pure.split(), "rules"}
+    assert imported <= {*pure.split(), "contextlib", "operator", "rules"}

@@ -67,6 +67,9 @@ class Walk:
             *faults,
             *(f"{verb} {name}" for verb in about_anybody),
             *[f"count {name} {self.holds.get(name, 0)}", f"join {pick(NAMES)}", "undo"] * 3,
+            *[f"rename {name} {pick(NAMES)}", f"move {name} --chair {pick([1, 2, 3, 4])}"] * 2,
+            *[f"points {name} {pick([0, 600])}", f"set --turn {name}", "done"],
+            pick(["chairs 0 60 170 300", "chairs 20 100 140 200 330"]),
             *[f"deal --to {name}", "fire", f"fire --at {name}", "reload", "status", "wait 1"],
         ]  # fmt: skip
 
@@ -106,6 +109,10 @@ class Walk:
         put_back = self.told(result, "put-back")
         later = {name: self.holds[name] - put_back[name] - after[name] for name in after}
         assert min(later.values(), default=0) >= 0
+        if len(before) == len(after):  # perhaps a new name
+            later |= {
+                old: later[new] for old in before.keys() - after for new in after.keys() - before
+            }
         self.holds = {name: cards + later.get(name, 0) for name, cards in before.items()}
 
     def entry_id(self):
@@ -114,10 +121,11 @@ class Walk:
 
     def move_cards(self, words, before, result):
         holds, state = self.holds, result["state"]
-        if words[0] == "new" or (
-            before["phase"] == "score" and state["phase"] in ("start", "play")
-        ):
+        ended, begins = before["phase"] in ("score", "over"), state["phase"] in ("start", "play")
+        if words[0] == "new" or (ended and begins):
             self.holds = dict.fromkeys(state["hands"], 3)
+        elif words[0] == "rename":
+            holds[words[2]] = holds.pop(words[1])
         elif words[0] == "join":
             holds[words[1]] = 3
         elif words[0] == "leave":

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -16,6 +16,9 @@ from launcher.cli.targets import Target, open_target
 from launcher.cli.tools.page import show_invitation
 from launcher.errors import NoDaemonError, UsageError
 from launcher.grammar.parsing import click_command, declarations
+from rules.games import find_rulebook
+from rules.refusal import Refusal
+from rules.spelling import read_card
 from rules.wording import Message, Wording
 
 FIRST_STEPS = """
@@ -69,7 +72,7 @@ def _obey(
             render.show(_help(rest.strip(), wording))
         elif line and not line.startswith("#"):
             try:
-                result = target.send(line)
+                result = target.send(_as_command(line, target))
             except KeyboardInterrupt:
                 continue
             if options.json:
@@ -79,6 +82,18 @@ def _obey(
                     render.show(news)
             else:
                 render.show_result(result, whole_table=True)
+
+
+def _as_command(line: str, target: Target) -> str:
+    """A card by itself, such as `r7`, is a play, or the start card if that is due."""
+    if line.split()[0].lower() in {"launcher", "sim", *declarations()}:
+        return line
+    state = target.send("status")["state"]
+    with suppress(Refusal):
+        book = find_rulebook(state["game"], state["edition"])
+        read_card(book, line.partition(" --")[0], state["language"])
+        return f"{'start' if state['phase'] == 'start' else 'play'} {line}"
+    return line
 
 
 def _help(name: str, wording: Wording) -> str:

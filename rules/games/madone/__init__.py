@@ -1,7 +1,7 @@
 """MadOne, with the Launcher as its draw pile."""
 
-from rules import calls, debts, plays, rounds
-from rules.common_moves import Call, Catch, Deal, Play, Press, Reload, Start
+from rules import calls, corrections, debts, plays, rounds
+from rules.common_moves import Call, Catch, Deal, Play, Press, Reload, SetTable, Start
 from rules.effects import Throw
 from rules.games.madone import bot, cards, moves
 from rules.games.madone.events import Kept, die_face_name
@@ -108,6 +108,7 @@ EDITIONS = (
             Call: calls.call,
             Catch: _catch,
             Reload: rounds.reload,
+            SetTable: corrections.set_table,
             **moves.HANDLERS,
         },
     ),

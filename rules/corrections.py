@@ -1,0 +1,95 @@
+"""Putting the record right: a count, a name, a total, or how the table stands."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from rules import plays, rounds, scoring
+from rules.common_moves import Count, Rename, SetPoints, SetTable
+from rules.events import Counted, PointsSet, Renamed, TableSet
+from rules.names import new_name
+from rules.refusal import refusal
+from rules.rulebook import Consequences, Rulebook
+from rules.state import LEFT, RIGHT, Draft
+
+T = TypeVar("T")
+MAX_TOTAL_POINTS = 999_999
+
+
+def recount(game: Draft, book: Rulebook, move: Count) -> Consequences:
+    if move.player == game.went_out:
+        raise refusal("went-out.count", player=move.player)
+    may_be_empty = game.top is None or not game.hands[move.player]  # a deal has yet to arrive
+    if not (0 if may_be_empty else 1) <= move.cards <= len(book.deck):
+        raise refusal("bad-count", most=len(book.deck))
+    game.tray = max(0, game.tray + game.hands[move.player] - move.cards)
+    game.set_hand(move.player, move.cards)
+    return [Counted(move.player, move.cards)]
+
+
+def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
+    old = move.player
+    new = new_name(move.name, [name for name in game.markers if name != old])
+
+    def one(name: T) -> T | str:
+        return new if name == old else name
+
+    def keys(by_name: Mapping[str, T]) -> dict[str, T]:
+        return {one(name): value for name, value in by_name.items()}
+
+    for field in ("dealer", "winner", "turn", "called", "catchable", "went_out"):
+        setattr(game, field, one(getattr(game, field)))
+    for field in ("players", "undealt", "newcomers"):
+        setattr(game, field, tuple(map(one, getattr(game, field))))
+    for field in ("seats", "scores", "hands", "entered", "chair_of", "markers"):
+        setattr(game, field, keys(getattr(game, field)))
+    game.rounds = tuple(map(keys, game.rounds))
+    game.penalties = tuple(owed._replace(player=one(owed.player)) for owed in game.penalties)
+    if stack := game.stack:
+        game.stack = stack._replace(
+            player=one(stack.player), sender=one(stack.sender), furthest=one(stack.furthest)
+        )
+    game.own = game.own and game.own.renamed(old, new)
+    return [Renamed(old, new)] if new != old else ()
+
+
+def set_points(game: Draft, book: Rulebook, move: SetPoints) -> Consequences:
+    if game.target is None:
+        raise refusal("no-choice.points", game=book.title)
+    if not 0 <= move.points <= MAX_TOTAL_POINTS:
+        raise refusal("bad-points.total", most=MAX_TOTAL_POINTS)
+    corrected = {move.player: move.points}
+    game.scores = {**game.scores, **corrected}
+    if game.rounds and move.player in game.rounds[-1]:
+        game.rounds = (*game.rounds[:-1], {**game.rounds[-1], **corrected})
+    news = [PointsSet(move.player, move.points)]
+    leaders = scoring.leaders(game)
+    if len(game.players) == 1 or leaders == (game.winner,):
+        return news
+    if len(leaders) == 1:
+        return [*news, *rounds.win(game, leaders[0])]
+    return [*news, rounds.next_round(game, book)] if game.winner else news
+
+
+def set_table(game: Draft, book: Rulebook, move: SetTable) -> Consequences:
+    """No card acts, and no hand changes: nobody can say who played what was missed."""
+    if move == SetTable():
+        raise refusal("usage.set")
+    top = move.top or game.top
+    if game.phase == "score" or top is None:
+        raise refusal(f"wrong-phase.{game.phase}")
+    if move.direction not in (None, "left", "right"):
+        raise refusal("usage.set")
+    color = move.color or (game.color if top == game.top else None)
+    plays.require_color(book, plays.face_of(book, top), top, color)
+    if move.direction:
+        game.step = LEFT if move.direction == "left" else RIGHT
+    turn = move.turn or game.turn or game.beside(game.dealer, 1)
+    if game.top is None:
+        game.tray = max(0, game.tray - 1)
+        game.play_has_begun()
+    if top != game.top or turn != game.turn:
+        rounds.clear_table(game)
+        game.phase, game.penalties = "play", ()
+        game.discards += top != game.top
+    game.top, game.color, game.turn = top, top.color or color, turn
+    return [TableSet(top, game.color, turn, game.direction)]
