@@ -186,7 +186,9 @@ def test_a_damaged_format_1_is_recovered(make_table, path):
     path.write_bytes(bytes(100) + FORMAT_1.read_bytes()[100:])
     with closing(make_table(journal=path)) as table:
         assert (table.held, "damaged-1" in table.warnings[0]) == (7, True)
-    assert format_and_rows(path) == (2, format_and_rows(FORMAT_1)[1])
+    its_format, rows = format_and_rows(path)
+    *earlier, in_progress = format_and_rows(FORMAT_1)[1]  # which is told where the chairs are
+    assert (its_format, rows[:-1], rows[-1][0]) == (2, earlier, in_progress[0])
 
 
 def test_a_game_that_is_not_understood_is_kept_listed_and_comes_back(make_table, path):

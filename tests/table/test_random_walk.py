@@ -44,6 +44,7 @@ class Walk:
         name, other = (pick(list(state["hands"]) or NAMES) for _ in range(2))
         cards = can.get("play") or can.get("start") or ["red 5"]
         card = pick(cards + [card for card in cards if not card.split()[-1].isdigit()] * 3)
+        card = pick([card, *(card for card in cards if card.endswith("action"))])
         choices = "" if " " in card else " --color blue"
         choices += f" --at {other}" if card.endswith(("extreme-hit", "trade-hands")) else ""
         choices += f" --to {pick(['left', 'right'])}" if card == "pass-hands" else ""
@@ -92,7 +93,7 @@ class Walk:
         self.move_cards(words, before, result)
         if self.entry_id() != entry_id:
             self.moves.append((holds, dict(self.holds)))
-        if words[0] not in ("fire", "new"):  # what is fired goes into no hand
+        if words[0] not in ("fire", "new", "rename"):  # what is fired goes into no hand
             for player, cards in (
                 self.table.sim.landed - landed + self.told(result, "draw")
             ).items():
