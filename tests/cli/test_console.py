@@ -76,3 +76,11 @@ def test_a_console_can_bring_its_own_mock_daemon_and_takes_it_away_again(home):
     assert "Ana starts" in done.stdout
     assert "Usage: play" in done.stdout
     assert not Daemon(Home.at(str(home))).is_running()
+
+
+def test_a_card_by_itself_is_a_play():
+    lines = "new extreme Ana Ben\nr5\nr7\nwild --color blue\nred 1\nrde 1\n"
+    done = launcher("console", "--mock", input=lines)
+    assert "[wild, blue] Ana to play." in done.stdout
+    assert "set --top" in done.stderr
+    assert "no command 'rde'" in done.stderr
