@@ -1,0 +1,183 @@
+"""Matching a place in a picture against the taught symbols, whatever their colour."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from launcher.camera.deck import Lesson
+from launcher.camera.pictures import Picture, Plane, band_pass, whiteness
+from launcher.camera.quads import Quad, apart, box, flatten, mapped, turned
+
+_Size = tuple[int, int]
+_COARSE, _FINE = (32, 48), (64, 96)
+_RIVALS = 4
+_MOST_RECROP = 0.06  # in card widths
+_SETTLED = 0.88
+_WORTH_REFITTING = 0.8  # the worse the best fit, the further behind a rival may start
+# Lessons also differ along the card's edge, by how they were cropped.
+_MIDDLE = np.outer(np.hanning(_FINE[1]), np.hanning(_FINE[0])).astype(np.float32)
+
+
+class _Fit(NamedTuple):
+    score: float
+    quad: Quad
+    lesson: int
+
+
+@dataclass(frozen=True)
+class Match:
+    """`scores` has each face's correlation where faces differ, best first."""
+
+    quad: Quad
+    whole: float  # the correlation of the whole card
+    scores: dict[str, float]
+    duels: list[tuple[float, float]]  # the best and a rival, only where those two differ
+
+
+def _pattern(flat: Plane) -> Plane:
+    """The print alone, with its contrast evened out across shadow and glare."""
+    detail = band_pass(flat, 0.8, 3.5)
+    strength = cv2.blur(np.abs(detail), (17, 17))
+    return np.asarray(detail / (strength + 0.5 * strength.mean() + 0.5), np.float32)
+
+
+def _patterns(whites: Sequence[Plane], quads: Sequence[Quad], size: _Size) -> Plane:
+    return np.array([_pattern(flatten(w, q, size)) for w, q in zip(whites, quads, strict=True)])
+
+
+def _shared(patterns: Plane) -> Plane:
+    """What every card has, either way up: its border, and perhaps an oval. No symbol."""
+    height, width = patterns.shape[1:]
+    middle = np.outer(np.hanning(height), np.hanning(width))
+    mean = patterns.mean(axis=0)
+    return ((mean + mean[::-1, ::-1]) / 2 * np.clip(2 - 3.5 * middle, 0, 1)).astype(np.float32)  # type: ignore[no-any-return]
+
+
+def _unit_rows(patterns: Plane, weights: Plane) -> Plane:
+    """Rows whose products with each other are weighted correlations."""
+    rows, weights = patterns.reshape(-1, weights.size), weights.ravel()
+    rows = (rows - (rows @ weights / weights.sum())[:, None]) * np.sqrt(weights)
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6), np.float32)
+
+
+def _correlation(one: Plane, other: Plane, weights: Plane) -> float:
+    rows = _unit_rows(np.array([one, other]), weights)
+    return float(rows[0] @ rows[1])
+
+
+@cache
+def _inside(size: _Size) -> Plane:
+    """Without the rim, where the background shows."""
+    rim = size[0] // 32
+    return np.pad(np.ones((size[1] - 2 * rim, size[0] - 2 * rim), np.float32), rim)
+
+
+def align(white: Plane, quad: Quad, pattern: Plane, steps: int = 8) -> Quad:
+    """Move `quad` until the picture beneath it fits `pattern`. It stays where none does."""
+    height, width = pattern.shape
+    margin, rim = width // 8, width // 16
+    around = _pattern(flatten(white, quad, (width, height), margin))
+    warp = np.array([(1, 0, margin + rim), (0, 1, margin + rim), (0, 0, 1)], np.float32)
+    until = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, steps, 0.002)
+    inner = pattern[rim:-rim, rim:-rim]
+    try:
+        cv2.findTransformECC(inner, around, warp, cv2.MOTION_HOMOGRAPHY, until, None, 1)  # type: ignore[call-overload]
+    except cv2.error:
+        return quad
+    before, after = box(width, height, margin), mapped(box(width, height, -rim), warp)
+    if not np.abs(after - before).max() < width / 3:
+        return quad
+    return mapped(after, cv2.getPerspectiveTransform(before, quad))
+
+
+def likeness(one: Picture, other: Picture) -> float:
+    """The correlation of two crops' print, whichever way up."""
+    whites = [whiteness(crop) for crop in (one, other)]
+    whole = box(*one.shape[1::-1])
+    pattern = _pattern(flatten(whites[0], whole, _COARSE))
+    ways = [align(whites[1], way, pattern) for way in (whole, turned(whole))]
+    patterns = [pattern, *(_pattern(flatten(whites[1], way, _COARSE)) for way in ways)]
+    rows = _unit_rows(np.array(patterns), _inside(_COARSE))
+    return float((rows[1:] @ rows[0]).max())
+
+
+class Faces:
+    """The lessons' symbols, ready to be compared. There must be at least one lesson."""
+
+    def __init__(self, lessons: Sequence[Lesson]) -> None:
+        self._names = [lesson.card.face for lesson in lessons]
+        crops = [whiteness(lesson.crop) for lesson in lessons]
+        # Lessons are never cropped quite alike, so each is fitted to what they all share.
+        quads = [box(*crop.shape[::-1]) for crop in crops]
+        shared = _shared(_patterns(crops, quads, _FINE))
+        for index, crop in enumerate(crops):
+            fitted = align(crop, quads[index], shared)
+            if apart(fitted, quads[index]) < _MOST_RECROP:
+                quads[index] = fitted
+        self._coarse, self._fine = (_patterns(crops, quads, size) for size in (_COARSE, _FINE))
+        self._shared_coarse, self._shared_fine = _shared(self._coarse), _shared(self._fine)
+        usual = np.mean([flatten(c, q, _FINE) for c, q in zip(crops, quads, strict=True)], axis=0)
+        self.usual_card: Plane = ((usual + usual[::-1, ::-1]) / 2).astype(np.float32)
+        spread = np.concatenate((self._fine, self._fine[:, ::-1, ::-1])).var(axis=0)
+        self._telling = cv2.GaussianBlur(spread + 1e-3, (0, 0), 2) * _MIDDLE
+        self._coarse_rows = _unit_rows(self._coarse, _inside(_COARSE))
+        self._telling_rows = _unit_rows(self._fine, self._telling)
+
+    def glance(self, white: Plane, quad: Quad) -> tuple[float, Quad, int]:
+        """A quick score, the quad the right way up, and the index of the likeliest lesson."""
+        row = _unit_rows(_pattern(flatten(white, quad, _COARSE)), _inside(_COARSE))[0]
+        scores = np.array([self._coarse_rows @ row, self._coarse_rows @ row[::-1].copy()])
+        way, lesson = divmod(int(scores.argmax()), len(self._names))
+        return float(scores.max()), turned(quad, 2 * way), lesson
+
+    def settle(self, white: Plane, quad: Quad) -> tuple[float, Quad]:
+        """From roughly on a card to nearly on it, with a score for being a card at all."""
+        score, by_border, _ = self.glance(white, align(white, quad, self._shared_coarse))
+        if score > _SETTLED:
+            return score, by_border
+        _, quad, lesson = self.glance(white, quad)
+        other, by_face, _ = self.glance(white, align(white, quad, self._coarse[lesson]))
+        return (score, by_border) if score > other else (other, by_face)
+
+    def match(self, white: Plane, quad: Quad) -> Match:
+        """Fitting a 3 bends an 8 to look like one. So rivals also start from the border alone."""
+        _, quad, lesson = self.glance(white, quad)
+        starts = [align(white, quad, like, 6) for like in (self._shared_fine, self._fine[lesson])]
+        rows = np.array([self._telling_row(white, start) for start in starts])
+        scores = np.array(
+            [rows @ self._telling_rows.T, rows[:, ::-1].copy() @ self._telling_rows.T]
+        )
+        fits: dict[str, _Fit] = {}
+        for way, start, lesson in np.transpose(
+            np.unravel_index(np.argsort(-scores, axis=None), scores.shape)
+        ).tolist():
+            if self._names[lesson] not in fits:
+                score = float(scores[way, start, lesson])
+                fits[self._names[lesson]] = _Fit(score, turned(starts[start], 2 * way), lesson)
+        for name, fit in list(fits.items())[:_RIVALS]:
+            if fit.score > scores.max() - _WORTH_REFITTING * (1.25 - scores.max()):
+                moved = align(white, fit.quad, self._fine[fit.lesson], 5)
+                score = float(self._telling_rows[fit.lesson] @ self._telling_row(white, moved))
+                fits[name] = max(fit, _Fit(score, moved, fit.lesson), key=lambda f: f.score)
+        ranked = sorted(fits, key=lambda name: -fits[name].score)
+        best, *rivals = (fits[name] for name in ranked[:_RIVALS])
+        seen = _pattern(flatten(white, best.quad, _FINE))
+        whole = _correlation(self._fine[best.lesson], seen, _inside(_FINE))
+        duels = [self._duel(seen, best, rival) for rival in rivals]
+        return Match(best.quad, whole, {name: fits[name].score for name in ranked}, duels)
+
+    def _duel(self, seen: Plane, best: _Fit, rival: _Fit) -> tuple[float, float]:
+        """Only a short line may tell a 6 from a 9, and it is lost in the score of a whole face."""
+        ours = self._fine[best.lesson]
+        to_best = cv2.getPerspectiveTransform(best.quad, box(*_FINE))
+        warp = cv2.getPerspectiveTransform(box(*_FINE), mapped(rival.quad, to_best))
+        theirs = cv2.warpPerspective(self._fine[rival.lesson], warp, _FINE)
+        differ = cv2.GaussianBlur(np.square(ours - theirs), (0, 0), 1.5) * _MIDDLE + 1e-6
+        return _correlation(ours, seen, differ), _correlation(theirs, seen, differ)
+
+    def _telling_row(self, white: Plane, quad: Quad) -> Plane:
+        return _unit_rows(_pattern(flatten(white, quad, _FINE)), self._telling)[0]  # type: ignore[no-any-return]

@@ -1,0 +1,90 @@
+"""One spell of movement over the pile, and what it shows of how a card got there.
+
+A twin laid on its twin changes no more than a knock does. Only its arrival tells them apart.
+"""
+
+from collections import deque
+
+import cv2
+import numpy as np
+
+from launcher.camera.changes import View, share
+from launcher.camera.pictures import Picture, Plane, band_pass, whiteness
+from launcher.camera.quads import Quad, flatten, sides_px
+
+_KEPT_AT_EACH_END = 12
+_TOUCHED = 0.2  # of the top card
+_STRAY_PRINT = 0.025  # of a card
+
+
+class Movement:
+    """The frames since the pile was last at rest. Of a long spell, it keeps both ends."""
+
+    def __init__(self, before: View) -> None:
+        self.before = before
+        self._first: list[View] = []
+        self._last: deque[View] = deque(maxlen=_KEPT_AT_EACH_END)
+
+    def add(self, view: View) -> None:
+        (self._first if len(self._first) < _KEPT_AT_EACH_END else self._last).append(view)
+
+    def brought(self, crop: Picture, quad: Quad, old_top: Quad, after: View) -> bool:
+        """Whether print like `crop` was seen off the pile while the old top card lay as it was."""
+        strays = _Strays(crop, quad, self.before, after)
+        on_top = after.under(old_top)
+        differs = after.changed_from(self.before) & on_top
+        untouched = True
+        for view in (*self._first, *self._last):
+            moved = view.changed_from(self.before)
+            if strays.seen_in(view):
+                as_before = share(~moved, differs)
+                as_after = share(~view.changed_from(after), differs)
+                if untouched or as_before > max(0.6, 3 * as_after):
+                    return True
+            untouched = untouched and share(moved, on_top) < _TOUCHED
+        return False
+
+    def carried(self, crop: Picture, quad: Quad, after: View) -> bool:
+        """Whether print like `crop` was seen off the pile at all."""
+        return any(
+            map(_Strays(crop, quad, self.before, after).seen_in, (*self._first, *self._last))
+        )
+
+    def is_news(self, quad: Quad, after: View) -> bool:
+        """Whether what lies in `quad` was not there before, nor a nudge away."""
+        size, reach = (24, 36), 3
+        now = band_pass(flatten(whiteness(after.half), quad / 2, size, reach), 0.7, 3)
+        then = band_pass(flatten(whiteness(self.before.half), quad / 2, size, reach), 0.7, 3)
+        scores = cv2.matchTemplate(then, now[reach:-reach, reach:-reach], cv2.TM_CCOEFF_NORMED)
+        return bool(scores.max() < 0.85)
+
+
+class _Strays:
+    """Finds one card's ink beside its paper, where the pile at rest has none."""
+
+    def __init__(self, crop: Picture, quad: Quad, before: View, after: View) -> None:
+        pixels = crop[::4, ::4].reshape(-1, 3)
+        pixels = pixels[np.argsort(pixels.min(axis=1))]
+        self._ink = np.median(pixels[: len(pixels) * 2 // 5], axis=0)
+        self._paper = np.median(pixels[-len(pixels) // 8 :], axis=0)
+        self._after = after
+        side_px = max(5, int(sides_px(quad)[0] / 15) | 1)
+        self._thinner_than_a_finger = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side_px,) * 2)
+        self._least_px = _STRAY_PRINT * cv2.contourArea(quad) / 4
+        at_rest = cv2.bitwise_or(self._print_in(before), self._print_in(after))
+        self._off_pile = cv2.bitwise_not(cv2.dilate(at_rest, np.ones((11, 11), np.uint8)))
+
+    def seen_in(self, view: View) -> bool:
+        stray = cv2.bitwise_and(self._print_in(view), self._off_pile)
+        return cv2.countNonZero(stray) > self._least_px
+
+    def _print_in(self, view: View) -> Plane:
+        gain = view.gain_over(self._after)
+        ink, paper = self._ink * gain, self._paper * gain
+        reach = 0.13 * paper.max()
+        inked = cv2.inRange(view.half, ink - reach, ink + reach)
+        # Movement smears a thin white border into its neighbours.
+        pale = cv2.inRange(view.half, 0.6 * paper, np.full(3, 255.0))
+        papery = cv2.morphologyEx(pale, cv2.MORPH_TOPHAT, self._thinner_than_a_finger)
+        papery = cv2.morphologyEx(papery, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
+        return cv2.bitwise_and(inked, cv2.dilate(papery, np.ones((7, 7), np.uint8)))

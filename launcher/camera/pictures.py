@@ -1,0 +1,113 @@
+"""Pictures, from files as people save them to arrays of a size that is quick to work on."""
+
+import warnings
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+from launcher.camera import CameraError
+
+cv2.setNumThreads(1)
+
+Picture = NDArray[Any]
+"""Rows, columns, and a byte each of blue, green and red."""
+Plane = NDArray[Any]
+"""One number for each pixel."""
+
+WORKING_SIDE_PX = 640
+LEAST_SIDE_PX = 48
+MOST_FILE_BYTES = 32 * 2**20
+MOST_JPEG_PIXELS = 64_000_000  # a JPEG is shrunk as it is decoded
+MOST_PIXELS = 13_000_000
+SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp")
+_FORMATS = ("JPEG", "PNG", "WEBP", "BMP")
+_BEHIND_TRANSPARENCY = (64, 64, 64, 255)
+
+
+def load_picture(path: Path) -> Picture:
+    return decode_picture(read_file(path, MOST_FILE_BYTES), str(path))
+
+
+def read_file(path: Path, most_bytes: int) -> bytes:
+    require_file(path)
+    if path.stat().st_size > most_bytes:
+        raise CameraError(f"{path} is larger than the limit of {most_bytes // 2**20} MiB")
+    return path.read_bytes()
+
+
+def require_file(path: Path) -> None:
+    """A pipe or a device could keep its reader waiting for ever."""
+    if not path.is_file():
+        raise CameraError(f"{path} {'is not a file' if path.exists() else 'does not exist'}")
+
+
+def decode_picture(data: bytes, name: str) -> Picture:
+    """Upright, opaque, in colour, and no larger than the working size."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of odd EXIF, and of sizes refused below
+            image = Image.open(BytesIO(data), formats=_FORMATS)
+            is_jpeg = image.format in ("JPEG", "MPO")
+            check_size(*image.size, name, MOST_JPEG_PIXELS if is_jpeg else MOST_PIXELS)
+            shrink = max(1, max(image.size) / WORKING_SIDE_PX)
+            image.draft("RGB", (int(image.width / shrink) or 1, int(image.height / shrink) or 1))
+            ImageOps.exif_transpose(image, in_place=True)
+            return at_working_size(cv2.cvtColor(np.asarray(_opaque(image)), cv2.COLOR_RGB2BGR))
+    except Image.DecompressionBombError:
+        raise CameraError(f"{name} has far more pixels than the limit") from None
+    except Image.UnidentifiedImageError:
+        raise CameraError(f"{name} is not a JPEG, PNG, WebP or BMP picture") from None
+    except (OSError, ValueError, SyntaxError):
+        raise CameraError(f"{name} is damaged or cut short") from None
+
+
+def check_size(width: int, height: int, name: str, most_pixels: int) -> None:
+    size = f"{name} is {width} x {height} pixels"
+    if width * height > most_pixels:
+        raise CameraError(f"{size}: the limit is {most_pixels // 10**6} megapixels")
+    if min(width, height) * min(1, WORKING_SIDE_PX / max(width, height, 1)) < LEAST_SIDE_PX:
+        raise CameraError(f"{size}, which is too small or narrow to show a card")
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        behind = Image.new("RGBA", image.size, _BEHIND_TRANSPARENCY)
+        image = Image.alpha_composite(behind, image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def at_working_size(picture: Picture) -> Picture:
+    scale = WORKING_SIDE_PX / max(picture.shape[:2])
+    return scaled(picture, scale) if scale < 1 else picture
+
+
+def scaled(picture: Picture, scale: float) -> Picture:
+    return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+
+
+def encode_jpeg(picture: Picture, quality: int = 85) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def whiteness(picture: Picture) -> Plane:
+    """The least of the three channels: paper is bright in it, and ink of any colour dark."""
+    blue, green, red = cv2.split(picture)
+    return cv2.min(cv2.min(blue, green), red)
+
+
+def brightness(picture: Picture) -> Plane:
+    blue, green, red = cv2.split(picture)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def band_pass(plane: Plane, fine_px: float, coarse_px: float) -> Plane:
+    """Without grain, and without the slow changes of shadow and glare."""
+    plane = plane.astype(np.float32)
+    fine, coarse = (cv2.GaussianBlur(plane, (0, 0), px) for px in (fine_px, coarse_px))
+    return cv2.subtract(fine, coarse)

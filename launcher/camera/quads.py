@@ -1,0 +1,87 @@
+"""Where a card lies in a picture, and flattening it from there."""
+
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from launcher.camera.pictures import Picture, Plane
+
+Quad = NDArray[Any]
+"""Four corners as x and y, clockwise. The first two are the ends of a short side."""
+
+CROP_SIZE = (128, 192)
+
+
+def box(width: float, height: float, margin: float = 0) -> Quad:
+    """The outer corners of an image, whose pixels have their centres on whole numbers."""
+    corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+    return corners + np.float32(margin - 0.5)
+
+
+def quad_at(x: float, y: float, width: float, height: float, angle_deg: float) -> Quad:
+    cos, sin = np.cos(np.radians(angle_deg)), np.sin(np.radians(angle_deg))
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / 2, height / 2)
+    return np.asarray(corners @ [(cos, sin), (-sin, cos)] + (x, y), np.float32)
+
+
+def sides_px(quad: Quad) -> tuple[float, float]:
+    """Its width and its height."""
+    top, right, bottom, left = np.hypot(*(quad - quad[[1, 2, 3, 0]]).T)
+    return float(top + bottom) / 2, float(left + right) / 2
+
+
+def turned(quad: Quad, quarters: int = 2) -> Quad:
+    return quad[(np.arange(4) + quarters) % 4]
+
+
+def mapped(quad: Quad, transform: NDArray[Any]) -> Quad:
+    return cv2.perspectiveTransform(quad[None], transform)[0]  # type: ignore[no-any-return]
+
+
+def grown(quad: Quad, across: float, along: float) -> Quad:
+    unit = quad_at(0, 0, 1, 1, 0)
+    return mapped(quad_at(0, 0, across, along, 0), cv2.getPerspectiveTransform(unit, quad))
+
+
+def apart(one: Quad, other: Quad) -> float:
+    """How far the corners are from each other, in card widths, whichever way up."""
+    distance_px = min(np.hypot(*(one - way).T).mean() for way in (other, turned(other)))
+    return float(distance_px) / sides_px(one)[0]
+
+
+def flatten(picture: Picture, quad: Quad, size: tuple[int, int], margin: int = 0) -> Picture:
+    """The card upright at `size`, with `margin` pixels of its surroundings."""
+    # A warp only samples, so a large card is warped large and then averaged down.
+    over = int(np.clip(round(sides_px(quad)[0] / size[0]), 1, 3))
+    width, height = size[0] + 2 * margin, size[1] + 2 * margin
+    transform = cv2.getPerspectiveTransform(
+        quad, box(size[0] * over, size[1] * over, margin * over)
+    )
+    flat = cv2.warpPerspective(
+        picture, transform, (width * over, height * over), borderMode=cv2.BORDER_REPLICATE
+    )
+    return cv2.resize(flat, (width, height), interpolation=cv2.INTER_AREA) if over > 1 else flat
+
+
+def mask_of(quad: Quad, shape: tuple[int, ...]) -> Plane:
+    mask = np.zeros(shape[:2], np.uint8)
+    cv2.fillConvexPoly(mask, np.round(quad).astype(np.int32), (1,))
+    return mask.astype(bool)
+
+
+def quad_round(mask: Plane, scale: float) -> Quad:
+    """The least rectangle round a mask that is `scale` times smaller than its picture."""
+    (x, y), (width, height), angle_deg = cv2.minAreaRect(cv2.findNonZero(mask.view(np.uint8)))
+    return quad_at(x * scale, y * scale, (width + 1) * scale, (height + 1) * scale, angle_deg)
+
+
+def meeting_points(starts: NDArray[Any], ways: NDArray[Any]) -> Quad | None:
+    """Where each of four lines meets the next, if they go round clockwise."""
+    gaps, next_ways = turned(starts, 1) - starts, turned(ways, 1)
+    turns = ways[:, 0] * next_ways[:, 1] - ways[:, 1] * next_ways[:, 0]
+    if turns.min() <= 0:
+        return None
+    reach = (gaps[:, 0] * next_ways[:, 1] - gaps[:, 1] * next_ways[:, 0]) / turns
+    return np.asarray(starts + reach[:, None] * ways, np.float32)

@@ -1,0 +1,120 @@
+"""Reading a card with a taught deck: sure of it, or offering guesses."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from launcher.camera.colors import Colors
+from launcher.camera.deck import Deck
+from launcher.camera.faces import Faces, Match
+from launcher.camera.lone_card import lone_card
+from launcher.camera.outlines import outlines
+from launcher.camera.pictures import Picture, Plane, whiteness
+from launcher.camera.quads import CROP_SIZE, Quad, apart, flatten, grown, sides_px, turned
+from launcher.camera.search import search
+from launcher.camera.teaching import untaught
+from rules import Card
+from rules.rulebook import Rulebook
+
+MOST_GUESSES = 3
+_LEAST_SCORE = 0.8
+_LEAST_WHOLE = 0.65
+_LEAST_DUEL = 0.72
+_LEAST_LEAD = 0.4
+_A_CARD_AT_ALL = 0.45
+_PANEL_TO_CARD = (1.17, 1.1)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """`card` is None unless it is sure. With no card found, so are `crop` and `quad`."""
+
+    card: Card | None = None
+    guesses: tuple[Card, ...] = ()
+    crop: Picture | None = field(default=None, repr=False)
+    quad: Quad | None = field(default=None, repr=False)
+    score: float = 0
+
+
+class Reader:
+    """Matches every taught face, whether or not it may be played. Make another after a lesson."""
+
+    def __init__(self, deck: Deck, book: Rulebook) -> None:
+        self._book = book
+        self._faces = Faces(deck.lessons) if deck.lessons else None
+        self._colors = Colors(deck.lessons)
+        # An untaught number or colour passes for its nearest neighbour, as a 3 does for an 8.
+        colors, faces = untaught(deck, book)
+        self.can_be_sure = not colors and not any(face.isdigit() for face in faces)
+
+    def read(self, picture: Picture) -> Reading:
+        """The clearest card in a picture, at any size and angle."""
+        best = Reading()
+        for reading in self.anywhere(picture):
+            if reading.card:
+                return reading
+            best = max(best, reading, key=lambda each: each.score)
+        return best
+
+    def anywhere(self, picture: Picture) -> Iterator[Reading]:
+        """Cards found by their outlines, roughly likeliest first."""
+        if not self._faces:
+            if (quad := lone_card(picture)) is not None:
+                yield Reading(None, (), flatten(picture, quad, CROP_SIZE), quad, _A_CARD_AT_ALL)
+            return
+        white, faces = whiteness(picture), self._faces
+        for shapes in outlines(picture):
+            # Seen from low down, a card's long side may be the shorter.
+            shapes += [turned(q, 1) for q in shapes if sides_px(q)[1] < 1.25 * sides_px(q)[0]]
+            shapes += [grown(quad, *_PANEL_TO_CARD) for quad in shapes]
+            shapes.sort(key=lambda quad: -faces.glance(white, quad)[0])
+            yield from self.near(picture, _distinct(shapes, 0.08, 3))
+
+    def among(
+        self, picture: Picture, size_px: tuple[float, float], changed: Plane
+    ) -> Iterator[Reading]:
+        """Cards of about this size where the mask `changed` is set, likeliest first."""
+        if self._faces:
+            places = search(whiteness(picture), self._faces.usual_card, size_px, changed, 6)
+            yield from self.near(picture, places)
+
+    def near(self, picture: Picture, places: Iterable[Quad]) -> Iterator[Reading]:
+        """Cards at or near these places, likeliest first."""
+        if not self._faces:
+            return
+        white = whiteness(picture)
+        settled = sorted((self._faces.settle(white, q) for q in places), key=lambda s: -s[0])
+        for quad in _distinct((quad for score, quad in settled if score > _A_CARD_AT_ALL), 0.08, 3):
+            yield self._judge(picture, self._faces.match(white, quad))
+
+    def _judge(self, picture: Picture, match: Match) -> Reading:
+        crop = flatten(picture, match.quad, CROP_SIZE)
+        colors, sure_of_color = self._colors.read(crop)
+        face, best = next(iter(match.scores.items()))
+        sure_of_face = (
+            best >= _LEAST_SCORE
+            and match.whole >= _LEAST_WHOLE
+            and all(ours >= max(_LEAST_DUEL, theirs + _LEAST_LEAD) for ours, theirs in match.duels)
+        )
+        faces = [self._book.face[name] for name in match.scores if name in self._book.face]
+        if sure_of_face and not sure_of_color and faces and not faces[0].wild:
+            guesses = [Card(color, faces[0].name) for color in colors]
+        else:
+            guesses = [
+                Card(None if f.wild else colors[0], f.name) for f in faces if f.wild or colors
+            ]
+        sure = (
+            self.can_be_sure
+            and sure_of_face
+            and face in self._book.face
+            and (sure_of_color or self._book.face[face].wild)
+        )
+        card = guesses[0] if sure else None
+        return Reading(card, tuple(guesses[:MOST_GUESSES]), crop, match.quad, match.whole)
+
+
+def _distinct(quads: Iterable[Quad], widths_apart: float, most: int) -> list[Quad]:
+    kept: list[Quad] = []
+    for quad in quads:
+        if len(kept) < most and all(apart(quad, other) > widths_apart for other in kept):
+            kept.append(quad)
+    return kept

@@ -1,0 +1,57 @@
+"""What a watcher reports."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from launcher.camera.reader import Reading
+
+
+@dataclass(frozen=True)
+class Laid:
+    """A card was put on the pile. If `reading.card` is None, somebody must be asked."""
+
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class Clarified:
+    """The unsure card on top was shown again, and is now sure. It is not another play."""
+
+    reading: Reading
+
+
+@dataclass(frozen=True)
+class TakenBack:
+    """The top card was taken off, which left `top`."""
+
+    top: Reading
+
+
+@dataclass(frozen=True)
+class Gone:
+    """The mat is bare: the pile was lifted, or its only card was taken back."""
+
+
+@dataclass(frozen=True)
+class Returned:
+    """After `Gone`, the card that had been on top is back. It is not a play."""
+
+    top: Reading
+
+
+@dataclass(frozen=True)
+class Blind:
+    """Nothing can be seen. It is said once for each reason; `detail` is in English."""
+
+    reason: Literal["unplugged", "stalled", "bad-stream", "dark", "covered"]
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Seeing:
+    """The first sighting, and the first after `Blind`. `top` is None on a bare mat."""
+
+    top: Reading | None
+
+
+Sighting = Laid | Clarified | TakenBack | Gone | Returned | Blind | Seeing

@@ -1,0 +1,259 @@
+"""A source of frames that shows whatever people are told to do at the pile."""
+
+import math
+import random
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from launcher.camera.deck import Deck
+from launcher.camera.pictures import Picture
+from launcher.camera.simulated.art import ACTION_PICTURES, card_art
+from launcher.camera.simulated.scene import SIZE_PX, Pose, Sensor, bare_mat, paint_card, paint_hand
+from launcher.camera.sources import Frame, Outage
+from launcher.camera.sources.source import FRAMES_PER_S
+from launcher.camera.teaching import crop_card, plan
+from rules import Card
+from rules.rulebook import Rulebook
+
+_SKINS = ((150, 178, 226), (112, 146, 200), (78, 108, 158), (46, 62, 98))
+_REST_FRAMES = 3
+_PAINTED = 12  # the cards further down are hidden, or as good as
+_GROWTH = 0.0012  # for each card beneath
+_Script = Iterator[Picture | Outage]
+
+
+class _Lying(NamedTuple):
+    art: Picture
+    pose: Pose
+
+
+class SimulatedPile:
+    """Each action queues its frames. Iterating gives them, and ends when none is left.
+
+    `spread_px` is how untidily cards are laid. `hand_left` numbers the first frame after the last
+    hand. Time is the frames' own, so nothing waits.
+    """
+
+    def __init__(self, seed: int = 0, spread_px: float = 30) -> None:
+        self._chance, self._sensor = random.Random(seed), Sensor(seed)
+        self._spread_px = spread_px
+        self._mat = self._scene = bare_mat()
+        self._cards: list[_Lying] = []
+        self._lifted: list[_Lying] = []
+        self._unsmudged = self._mat  # the art of the card laid last
+        self._scripts: deque[_Script] = deque()
+        self._number = self.hand_left = 0
+        self.wait(0.1)
+
+    def __iter__(self) -> Iterator[Frame | Outage]:
+        while self._scripts:
+            shown = next(self._scripts[0], None)
+            if shown is None:
+                self._scripts.popleft()
+            elif isinstance(shown, Outage):
+                self._number += 1
+                yield shown
+            else:
+                number, self._number = self._number, self._number + 1
+                yield Frame(self._sensor.expose(shown), number, number / FRAMES_PER_S)
+
+    def close(self) -> None:
+        self._scripts.clear()
+
+    def wait(self, seconds: float) -> None:
+        self._scripts.append(self._rest(round(seconds * FRAMES_PER_S)))
+
+    def lay(
+        self, card: Card, *, picture: int | None = None, linger_s: float = 0, smudged: bool = False
+    ) -> None:
+        """`picture` is an Action card's, by default any. A `smudged` symbol cannot be read."""
+        if picture is None:
+            picture = self._chance.randrange(ACTION_PICTURES) if card.face == "action" else 0
+        self._scripts.append(self._lay(card_art(card, picture), linger_s, smudged))
+
+    def take_back(self) -> None:
+        self._scripts.append(self._take(1))
+
+    def show_again(self) -> None:
+        """Pick the top card up, and lay it again with no smudge."""
+        self._scripts.append(self._show_again())
+
+    def hover(self, seconds: float = 0.5) -> None:
+        """An empty hand rests over the pile."""
+        self._scripts.append(self._handle(seconds, 0, 0))
+
+    def square(self) -> None:
+        self._scripts.append(self._handle(0.3, 0.8, 1))
+
+    def nudge(self) -> None:
+        self._scripts.append(self._handle(0.2, 0, 4))
+
+    def knock(self) -> None:
+        """The table is bumped, with no hand in view."""
+        self._scripts.append(self._knock())
+
+    def lamp(self, level: float, warmth: float = 0) -> None:
+        """1 is the usual level, and 0 is dark. A `warmth` of 0.15 is a yellowish bulb."""
+        self._scripts.append(self._lamp((level * (1 - warmth), level, level * (1 + warmth / 2))))
+
+    def lift(self) -> None:
+        """Take the whole pile away."""
+        self._scripts.append(self._take(None))
+
+    def put_back(self) -> None:
+        """Return the top card of the pile that was lifted."""
+        self._scripts.append(self._put_back())
+
+    def cover(self, seconds: float) -> None:
+        cloth = np.full_like(self._mat, (70, 84, 150))
+        self._scripts.append(iter([cloth] * round(seconds * FRAMES_PER_S)))
+        self.wait(0.4)
+
+    def unplug(self, seconds: float) -> None:
+        outage = Outage("unplugged", "The simulated camera is unplugged")
+        self._scripts.append(iter([outage] * round(seconds * FRAMES_PER_S)))
+        self.wait(0.4)
+
+    def _rest(self, frames: int = _REST_FRAMES) -> _Script:
+        for _ in range(frames):
+            yield self._scene
+
+    def _repaint(self) -> None:
+        self._scene = self._mat.copy()
+        for lying in self._cards[-_PAINTED:]:
+            paint_card(self._scene, *lying)
+
+    def _somewhere(self) -> Pose:
+        x, y = (side / 2 + self._chance.uniform(-1, 1) * self._spread_px for side in SIZE_PX)
+        turn_deg = self._chance.uniform(-1, 1) * min(90, 3 * self._spread_px)
+        turn_deg += self._chance.choice((0, 180))
+        return Pose(x, y, turn_deg, 1 + _GROWTH * min(len(self._cards), 120))
+
+    def _lay(self, art: Picture, linger_s: float, smudged: bool) -> _Script:
+        lying, hand = _Lying(art, self._somewhere()), _Hand(self._chance)
+        shown = lying._replace(art=_smudge(art)) if smudged else lying
+        for out in (0.8, 0.45, 0.15):
+            yield hand.over(self._scene, lying.pose, out, [shown])
+        self._cards.append(shown)
+        self._unsmudged, self._scene = art, self._scene.copy()
+        paint_card(self._scene, *shown)
+        yield from self._leave(hand, lying.pose, linger_s)
+
+    def _leave(self, hand: "_Hand", at: Pose, linger_s: float = 0) -> _Script:
+        resting = hand.over(self._scene, at, 0)
+        yield from [resting] * (1 + round(linger_s * FRAMES_PER_S))
+        yield hand.over(self._scene, at, 0.45)
+        self.hand_left = self._number
+        yield from self._rest()
+
+    def _reach(self, hand: "_Hand") -> _Script:
+        for out in (0.5, 0):
+            yield hand.over(self._scene, self._top_pose(), out)
+
+    def _top_pose(self) -> Pose:
+        return self._cards[-1].pose if self._cards else Pose(SIZE_PX[0] / 2, SIZE_PX[1] / 2, 0)
+
+    def _take(self, count: int | None) -> _Script:
+        hand, at = _Hand(self._chance), self._top_pose()
+        yield from self._reach(hand)
+        keep = len(self._cards) - count if count else 0
+        self._cards, self._lifted = self._cards[:keep], self._cards[keep:]
+        self._repaint()
+        for out in (0.15, 0.45, 0.8):
+            yield hand.over(self._scene, at, out, self._lifted[-3:])
+        self.hand_left = self._number
+        yield from self._rest()
+
+    def _put_back(self) -> _Script:
+        yield from self._lay(self._lifted[-1].art, 0, False)
+
+    def _show_again(self) -> _Script:
+        hand = _Hand(self._chance)
+        yield from self._reach(hand)
+        old = self._cards.pop()
+        self._repaint()
+        new = _Lying(self._unsmudged, self._somewhere())
+        for lying, out in ((old, 0.15), (old, 0.35), (new, 0.15)):
+            yield hand.over(self._scene, lying.pose, out, [lying])
+        self._cards.append(new)
+        self._repaint()
+        yield from self._leave(hand, new.pose)
+
+    def _handle(self, seconds: float, squaring: float, jog_px: float) -> _Script:
+        hand = _Hand(self._chance)
+        yield from self._reach(hand)
+        if jog_px:
+            self._shift(squaring, jog_px)
+        yield from self._leave(hand, self._top_pose(), seconds)
+
+    def _knock(self) -> _Script:
+        self._shift(0, 5)
+        self.hand_left = self._number
+        yield from self._rest(_REST_FRAMES + 1)
+
+    def _shift(self, squaring: float, jog_px: float) -> None:
+        """Moves every card part of the way to one neat stack, then jogs them all."""
+        uniform = self._chance.uniform
+        x, y, upright_deg = uniform(-jog_px, jog_px), uniform(-jog_px, jog_px), uniform(-30, 30)
+        for index, (art, pose) in enumerate(self._cards):
+            nearest_deg = upright_deg + 180 * round((pose.angle_deg - upright_deg) / 180)
+            neat = Pose(SIZE_PX[0] / 2, SIZE_PX[1] / 2, nearest_deg, pose.scale)
+            pose = pose.towards(neat, squaring)
+            jog = (x + uniform(-2, 2), y + uniform(-2, 2), uniform(-2, 2), 0)
+            self._cards[index] = _Lying(art, Pose(*np.add(pose, jog).tolist()))
+        self._repaint()
+
+    def _lamp(self, light: tuple[float, float, float]) -> _Script:
+        self._sensor.light = light
+        yield from self._rest(_REST_FRAMES + 1)
+
+
+class _Hand:
+    def __init__(self, chance: random.Random) -> None:
+        self._from_deg, self._skin = chance.uniform(0, 360), chance.choice(_SKINS)
+        self._wrist_deg = chance.uniform(-40, 40)
+
+    def over(
+        self, scene: Picture, at: Pose, out: float, held: list[_Lying] | None = None
+    ) -> Picture:
+        """`out` runs from 0, on the card, to 1, at about the edge of the picture."""
+        across, down = (f(math.radians(self._from_deg)) for f in (math.cos, math.sin))
+        x, y = 340 * out * across, 300 * out * down
+        picture = scene.copy()
+        for art, pose in held or ():
+            turn_deg = pose.angle_deg + self._wrist_deg * out
+            lifted = Pose(pose.x + x, pose.y + y, turn_deg, pose.scale * (1 + 0.2 * out))
+            paint_card(picture, art, lifted, smear_px=5)
+        paint_hand(
+            picture, at.x + x + 12 * across, at.y + y + 12 * down, self._from_deg, self._skin
+        )
+        return picture
+
+
+def _smudge(art: Picture) -> Picture:
+    smudged = art.copy()
+    smudged[70:-70, 24:-24] = cv2.blur(art, (71, 71))[70:-70, 24:-24]
+    return smudged
+
+
+def photograph(card: Card, picture: int = 0, seed: int = 0) -> Picture:
+    """One card alone on the mat."""
+    chance, canvas = random.Random(f"{card} {seed}"), bare_mat()
+    x, y = (side / 2 + chance.uniform(-30, 30) for side in SIZE_PX)
+    paint_card(canvas, card_art(card, picture), Pose(x, y, chance.uniform(0, 360)))
+    return Sensor(seed).expose(canvas)
+
+
+def taught_deck(book: Rulebook) -> Deck:
+    """Taught from the plan's few cards, and from each Action picture."""
+    deck = Deck()
+    for card in plan(deck, book):
+        for picture in range(ACTION_PICTURES if card.face == "action" else 1):
+            crop = crop_card(photograph(card, picture))
+            assert crop is not None
+            deck.add(card, crop)
+    return deck

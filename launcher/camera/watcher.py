@@ -1,0 +1,120 @@
+"""Watching the pile: frames in, sightings out. It waits for hands to leave, then judges."""
+
+from launcher.camera.changes import View, reaching_in, share, stirs
+from launcher.camera.movement import Movement
+from launcher.camera.pile import Pile
+from launcher.camera.reader import Reader, Reading
+from launcher.camera.sightings import Blind, Laid, Seeing, Sighting
+from launcher.camera.sources import Frame, Outage
+
+# How long all must be still: with nothing in the way; with something that may be a hand; and
+# before whatever is there must be asked about.
+_CLEAR_S, _PATIENT_S, _AT_LAST_S = 0.15, 1.5, 10.0
+_BLIND_S = 1.5
+_REFRESH_S = 1.0
+
+
+class Watcher:
+    """Its only clock is the frames' own. Use it from one thread."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._pile = Pile(reader)
+        self._latest: tuple[Frame, View] | None = None
+        self._rest: View | None = None  # the pile as it was last judged
+        self._rest_s = self._moved_s = self._sighted_s = 0.0
+        self._movement: Movement | None = None
+        self._waits_s: list[float] = []
+        self._blind: Blind | None = None
+        self._following = False
+
+    def use(self, reader: Reader) -> None:
+        """Go on with a deck that has been taught more."""
+        self._pile.reader = reader
+
+    def top(self) -> Reading | None:
+        """Read afresh what is on top now. None is a bare mat, or no picture."""
+        if not self._latest or self._blind:
+            return None
+        frame, view = self._latest
+        return self._pile.read_top(frame.picture, view)
+
+    def forget_lifted(self) -> None:
+        """The next card on the bare mat is `Laid`, even if it is the one that was lifted."""
+        self._pile.forget_lifted()
+
+    def see(self, frame: Frame | Outage) -> Sighting | None:
+        if isinstance(frame, Outage):
+            return self._go_blind(Blind(frame.reason, frame.detail))
+        view = View(frame.picture)
+        if not self._latest or self._latest[1].small.shape != view.small.shape:
+            self._latest, self._rest, self._following = (frame, view), None, False
+            self._pile = Pile(self._pile.reader)
+            self._moved_s = self._sighted_s = frame.time_s
+        previous, self._latest = self._latest[1], (frame, view)
+        if blind := self._obscured(view):
+            self._moved_s = frame.time_s
+            return self._go_blind(blind) if frame.time_s - self._sighted_s >= _BLIND_S else None
+        self._sighted_s = frame.time_s
+        if not self._following or not self._rest:
+            return self._begin(frame, view, previous)
+        if not self._movement:
+            if not stirs(view.changed_from(self._rest)):
+                if frame.time_s - self._rest_s >= _REFRESH_S:  # daylight drifts
+                    self._come_to_rest(frame, view)
+                return None
+            self._movement = Movement(self._rest)
+        elif not stirs(view.changed_from(previous)):
+            return self._while_still(self._movement, frame, view)
+        self._movement.add(view)
+        self._moved_s, self._waits_s = frame.time_s, [_CLEAR_S, _PATIENT_S, _AT_LAST_S]
+        return None
+
+    def _obscured(self, view: View) -> Blind | None:
+        if view.is_dark:
+            return Blind("dark")
+        if self._rest and view.is_featureless:
+            # So is a bare mat, but that keeps its colour. Bare already, it may be under a new lamp.
+            gain = view.gain_over(self._rest)
+            most = 2.5 if self._rest.is_featureless else 1.3
+            if max(gain.max(), 1 / gain.min()) > most or gain.max() / gain.min() > 1.6:
+                return Blind("covered")
+        return None
+
+    def _go_blind(self, blind: Blind) -> Blind | None:
+        is_news = not self._blind or self._blind.reason != blind.reason
+        self._blind, self._following = blind, False
+        return blind if is_news else None
+
+    def _begin(self, frame: Frame, view: View, previous: View) -> Seeing | None:
+        if stirs(view.changed_from(previous)):
+            self._moved_s = frame.time_s
+        if self._blind and frame.time_s - self._moved_s < _CLEAR_S:
+            return None
+        self._blind, self._following = None, True
+        self._come_to_rest(frame, view)
+        return Seeing(self._pile.start_from(frame.picture, view))
+
+    def _while_still(self, movement: Movement, frame: Frame, view: View) -> Sighting | None:
+        if frame.time_s - self._moved_s < self._waits_s[0]:
+            return None
+        waited_s = self._waits_s.pop(0)
+        arm = reaching_in(view.changed_from(movement.before))
+        top = self._pile.top_quad
+        over_pile = arm.any() if top is None else share(arm, view.under(top)) > 0.03
+        if over_pile and waited_s == _CLEAR_S:
+            return None
+        outcome = self._pile.judge(movement, frame.picture, view)
+        sighting = outcome.sighting
+        if waited_s == _CLEAR_S:
+            held = outcome.tops and share(arm, view.under(outcome.tops[-1].quad)) > 0.03
+            if held or outcome.doubtful:
+                return None
+        elif waited_s == _PATIENT_S and over_pile and sighting:
+            if not (isinstance(sighting, Laid) and sighting.reading.card):
+                return None
+        self._pile.accept(outcome)
+        self._come_to_rest(frame, view)
+        return sighting
+
+    def _come_to_rest(self, frame: Frame, view: View) -> None:
+        self._rest, self._rest_s, self._movement = view, frame.time_s, None

@@ -1,0 +1,132 @@
+"""`launcher camera`. OpenCV is imported only once a command of it runs."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from launcher.camera import CameraError, require_extra
+from launcher.cli import render
+from launcher.cli.options import Options, examples, pass_options
+from launcher.errors import REFUSED, UsageError
+from launcher.text import printable
+from rules import Refusal
+from rules.games import find_rulebook
+from rules.rulebook import Rulebook
+
+if TYPE_CHECKING:
+    from launcher.camera.reader import Reader, Reading
+
+_edition = click.option("--edition", metavar="NAME", help="classic or modern.")
+
+
+@click.group(
+    invoke_without_command=True,
+    epilog=examples("camera teach extreme photos", "camera read extreme pile.avi"),
+)
+@click.pass_context
+def camera(context: click.Context) -> None:
+    """Teach the camera a deck, and read cards with it."""
+    if not context.invoked_subcommand:
+        require_extra()
+        render.show(context.get_help())
+
+
+@camera.command(epilog=examples("camera teach extreme photos"))
+@click.argument("game")
+@click.argument("folder", type=click.Path(path_type=Path))
+@_edition
+@pass_options
+def teach(options: Options, game: str, folder: Path, edition: str | None) -> None:
+    """Learn a deck from pictures named for their cards, such as red-5.jpg.
+
+    Only the cards given are replaced.
+    """
+    require_extra()
+    from launcher.camera.deck import deck_path, editing_deck
+    from launcher.camera.teaching import plan, read_folder
+
+    book = _rulebook(game, edition)
+    if options.private:
+        raise UsageError("--mock stores nothing, so it cannot be taught")
+    found = read_folder(folder, book)
+    with editing_deck(deck_path(options.home, book)) as deck:
+        found.teach(deck)
+    taught = list(dict.fromkeys(str(card) for card, _ in found.crops))
+    missing = [str(card) for card in plan(deck, book)]
+    if options.json:
+        render.show_json(
+            {"ok": True, "taught": taught, "missing": missing, "skipped": found.skipped}
+        )
+        return
+    for reason in found.skipped:
+        render.show(f"Skipped: {printable(reason)}")
+    rest = f"Still missing: {', '.join(missing)}." if missing else "Nothing is missing."
+    render.show(f"Taught {render.cards(len(taught))}. {rest}")
+
+
+@camera.command(epilog=examples("camera read extreme card.jpg pile.avi"))
+@click.argument("game")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path())
+@_edition
+@pass_options
+def read(options: Options, game: str, files: tuple[str, ...], edition: str | None) -> int:
+    """Read pictures or films with the taught deck. It needs no daemon, and plays nothing."""
+    require_extra()
+    from launcher.camera.deck import deck_path, load_deck
+    from launcher.camera.reader import Reader
+
+    book = _rulebook(game, edition)
+    deck = load_deck(deck_path(options.home, book))
+    if not deck.lessons:
+        raise CameraError(f"No deck is taught yet: launcher camera teach {book.name} FOLDER")
+    reader, status = Reader(deck, book), 0
+    if not reader.can_be_sure:
+        render.show_error("It can only guess until every number and colour is taught")
+    for file in files:
+        try:
+            for frame, reading in _readings(reader, Path(file)):
+                _show(options, file, frame, reading)
+        except CameraError as error:
+            status = REFUSED
+            if options.json:
+                problem = {"code": error.code, "message": str(error)}
+                render.show_json({"file": file, "ok": False, "error": problem})
+            else:
+                render.show_error(str(error))
+    return status
+
+
+def _rulebook(game: str, edition: str | None) -> Rulebook:
+    try:
+        return find_rulebook(game, edition)
+    except Refusal as error:
+        raise UsageError(str(error)) from None
+
+
+def _readings(reader: "Reader", path: Path) -> Iterator[tuple[int | None, "Reading"]]:
+    """A picture's one card, or each card laid in a film, with its frame."""
+    from launcher.camera.pictures import load_picture
+    from launcher.camera.sightings import Laid
+    from launcher.camera.sources.film import Film, is_film
+    from launcher.camera.watcher import Watcher
+
+    if not is_film(path):
+        yield None, reader.read(load_picture(path))
+        return
+    watcher = Watcher(reader)
+    with closing(Film(path)) as film:
+        for frame in film:
+            if isinstance(sighting := watcher.see(frame), Laid):
+                yield frame.number, sighting.reading
+
+
+def _show(options: Options, file: str, frame: int | None, reading: "Reading") -> None:
+    card, guesses = reading.card and str(reading.card), [str(guess) for guess in reading.guesses]
+    if options.json:
+        render.show_json({"file": file, "frame": frame or 0, "card": card, "guesses": guesses})
+        return
+    doubt = f"not sure: perhaps {' or '.join(guesses)}" if guesses else "no card found"
+    render.show(f"{printable(file)}{'' if frame is None else f', frame {frame}'}: {card or doubt}")
