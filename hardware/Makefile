@@ -6,6 +6,7 @@ READY := $(VENV)/.ready
 SCAD := $(wildcard turntable/*.scad)
 SHEETS := $(filter-out wiring/common.yml,$(wildcard wiring/*.yml))
 PARTS := base cap hub platter sensor_arm sensor_gate servo_gear servo_mount
+MAST_PARTS := foot elbow head
 VIEWS := assembled exploded section
 
 # OpenSCAD needs a display for pictures, though not for STL files.
@@ -21,13 +22,16 @@ CAMERA_section := --imgsize=1300,760 --camera=12,0,75,82,0,0,470 --projection=or
 all: stl pins.md cutoff/timing.md pictures/cutoff.svg \
 	$(SHEETS:wiring/%.yml=pictures/wiring-%.png) $(VIEWS:%=pictures/turntable-%.png)
 
-stl: $(PARTS:%=stl/%.stl)
+stl: $(PARTS:%=stl/%.stl) $(MAST_PARTS:%=stl/mast/%.stl)
 
 check: $(READY)
 	$(BIN)/pytest --quiet $(PYTEST_ARGS)
 
 lint: $(READY)  ## After make lint in the folder above, which installs mypy
 	../.venv/bin/mypy --python-executable $(BIN)/python
+
+stl/mast/%.stl: camera/mast.scad
+	$(OPENSCAD) --export-format=binstl -D 'show="$*"' -o $@ $<
 
 stl/%.stl: $(SCAD)
 	$(OPENSCAD) --export-format=binstl -D 'show="$*"' -o $@ turntable/turntable.scad

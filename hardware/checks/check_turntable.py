@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from manifold3d import CrossSection, Manifold
 
-from checks.model import Model, build, read_stl, triangles_mm
+from checks.model import Model, read_stl, triangles_mm
 from checks.repository import HARDWARE, STALE
 from launcher.config.settings import Turntable
 
@@ -15,11 +15,6 @@ TOUCHING_MM3 = 0.05  # faces that rest on each other overlap this little, by rou
 HOLE_ROOFS_MM2 = 150  # the roofs of a part's screw holes, which are narrow enough to bridge
 MOST_PLAY_DEG = 1.5
 DEFAULTS = Turntable()
-
-
-@pytest.fixture(scope="module")
-def model(tmp_path_factory: pytest.TempPathFactory) -> Model:
-    return build(tmp_path_factory.mktemp("turntable"))
 
 
 def teeth(gear: Manifold) -> int:

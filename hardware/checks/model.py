@@ -42,10 +42,10 @@ class Model:
 
 def build(folder: Path) -> Model:
     echoes = folder / "facts.echo"
-    _openscad("cap", echoes)
+    _openscad(SOURCE, "cap", echoes)
     *groups, anticlockwise = json.loads(echoes.read_text().partition("facts = ")[2])
     printed, stand_ins = (
-        {name: Part(_solid(name, folder), *pose) for name, *pose in group} for group in groups
+        {name: Part(build_solid(name, folder), *pose) for name, *pose in group} for group in groups
     )
     return Model(printed, stand_ins, anticlockwise)
 
@@ -63,13 +63,13 @@ def triangles_mm(solid: Manifold) -> NDArray[np.float64]:
     return np.asarray(mesh.vert_properties[mesh.tri_verts], np.float64)
 
 
-def _solid(name: str, folder: Path) -> Manifold:
+def build_solid(name: str, folder: Path, source: Path = SOURCE) -> Manifold:
     path = folder / f"{name}.stl"
-    _openscad(name, path, "--export-format=binstl")
+    _openscad(source, name, path, "--export-format=binstl")
     return read_stl(path)
 
 
-def _openscad(name: str, output: Path, *options: str) -> None:
-    command = ["openscad", "--hardwarnings", *options, f'-Dshow="{name}"', "-o", output, SOURCE]
+def _openscad(source: Path, name: str, output: Path, *options: str) -> None:
+    command = ["openscad", "--hardwarnings", *options, f'-Dshow="{name}"', "-o", output, source]
     run = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
     assert run.returncode == 0, run.stderr
