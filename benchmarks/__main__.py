@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import footprint, latency, pace
+from benchmarks import camera, footprint, latency, pace
 
 PRESSES = 500
 CUTS = 100
@@ -81,6 +81,9 @@ def rows(peers_python: str, scratch: Path) -> Iterator[str]:
         "The longest Extreme Hit": pace.longest_extreme_hit_s(),
     }.items():
         yield row(name, took_s, "the least", least_s, "simulated s", "<= 1.25")
+
+    for measure, ours, limit, unit in camera.costs(folder()):
+        yield row(measure, ours, "limit", limit, unit, "<= 1")
 
 
 def main() -> None:

@@ -26,11 +26,11 @@ class Advice(StrEnum):
 
 def advise(picture: Picture) -> list[Advice]:
     """Most pressing first. Empty is a good view."""
-    if np.percentile(brightness(picture)[::4, ::4], 99.5) < 80:
-        return [Advice.TOO_DARK]
     if (whiteness(picture) > 245).mean() > 0.4:
         return [Advice.TOO_BRIGHT]
     quad = lone_card(picture)
+    if np.percentile(brightness(picture)[::4, ::4], 99.5) < (55 if quad is None else 90):
+        return [Advice.TOO_DARK]
     if quad is None:
         return [Advice.NO_CARD]
     problems = _framing(picture, quad) | _print_quality(flatten(picture, quad, CROP_SIZE))

@@ -38,7 +38,7 @@ class View:
 
     @property
     def is_dark(self) -> bool:
-        return np.count_nonzero(self._sample > _DARK_LEVEL) < 0.005 * self._sample.size
+        return count(self._sample > _DARK_LEVEL) < 0.005 * self._sample.size
 
     @cached_property
     def edges(self) -> Plane:
@@ -49,24 +49,28 @@ class View:
 
     @property
     def is_featureless(self) -> bool:
-        return np.count_nonzero(self.edges) < 0.002 * self.edges.size
+        return count(self.edges) < 0.002 * self.edges.size
+
+
+def count(mask: Plane) -> int:
+    return int(np.count_nonzero(mask))
 
 
 def share(mask: Plane, of: Plane) -> float:
-    return float(np.count_nonzero(mask & of) / max(1, np.count_nonzero(of)))
+    return count(mask & of) / max(1, count(of))
 
 
 def stirs(changed: Plane) -> bool:
     """Whether anything changed away from the margins, where sleeves come and go."""
     down, across = (side // 10 for side in changed.shape)
-    return np.count_nonzero(changed[down:-down, across:-across]) > 0.0015 * changed.size
+    return count(changed[down:-down, across:-across]) > 0.0015 * changed.size
 
 
 def reaching_in(changed: Plane) -> Plane:
     """The changes that are joined to the picture's edge, as an arm is and a card is not."""
     joined = cv2.dilate(changed.view(np.uint8), np.ones((3, 3), np.uint8))
-    count, labels = cv2.connectedComponents(joined)
+    blobs, labels = cv2.connectedComponents(joined)
     rim = np.concatenate((labels[0], labels[-1], labels[:, 0], labels[:, -1]))
-    on_rim = np.bincount(rim, minlength=count) >= 6
+    on_rim = np.bincount(rim, minlength=blobs) >= 6
     on_rim[0] = False
-    return on_rim[labels]  # type: ignore[no-any-return]
+    return np.take(on_rim, np.asarray(labels, np.int32))

@@ -26,7 +26,7 @@ class Hue(NamedTuple):
 
 
 def _apart_deg(one: Plane | float, other: float) -> Plane:
-    return np.abs((np.asarray(one) - other + 180) % 360 - 180)
+    return np.asarray(np.abs((np.asarray(one) - other + 180) % 360 - 180))
 
 
 def _hues(crop: Picture) -> tuple[Plane, Plane]:

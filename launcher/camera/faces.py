@@ -33,6 +33,7 @@ class Match:
     """`scores` has each face's correlation where faces differ, best first."""
 
     quad: Quad
+    border: Quad  # as `quad`, but fitted with no regard to the symbol
     whole: float  # the correlation of the whole card
     scores: dict[str, float]
     duels: list[tuple[float, float]]  # the best and a rival, only where those two differ
@@ -168,7 +169,9 @@ class Faces:
         seen = _pattern(flatten(white, best.quad, _FINE))
         whole = _correlation(self._fine[best.lesson], seen, _inside(_FINE))
         duels = [self._duel(seen, best, rival) for rival in rivals]
-        return Match(best.quad, whole, {name: fits[name].score for name in ranked}, duels)
+        return Match(
+            best.quad, starts[0], whole, {name: fits[name].score for name in ranked}, duels
+        )
 
     def _duel(self, seen: Plane, best: _Fit, rival: _Fit) -> tuple[float, float]:
         """Only a short line may tell a 6 from a 9, and it is lost in the score of a whole face."""

@@ -28,8 +28,13 @@ class Movement:
     def add(self, view: View) -> None:
         (self._first if len(self._first) < _KEPT_AT_EACH_END else self._last).append(view)
 
-    def brought(self, crop: Picture, quad: Quad, old_top: Quad, after: View) -> bool:
-        """Whether print like `crop` was seen off the pile while the old top card lay as it was."""
+    def brought(
+        self, crop: Picture, quad: Quad, old_top: Quad, after: View, *, on_twin: bool = False
+    ) -> bool:
+        """Whether print like `crop` was seen off the pile while the old top card lay as it was.
+
+        `on_twin` says that the old top lay on its twin, so the pile looks alike without it.
+        """
         strays = _Strays(crop, quad, self.before, after)
         on_top = after.under(old_top)
         differs = after.changed_from(self.before) & on_top
@@ -39,7 +44,7 @@ class Movement:
             if strays.seen_in(view):
                 as_before = share(~moved, differs)
                 as_after = share(~view.changed_from(after), differs)
-                if untouched or as_before > max(0.6, 3 * as_after):
+                if untouched or (not on_twin and as_before > max(0.6, 3 * as_after)):
                     return True
             untouched = untouched and share(moved, on_top) < _TOUCHED
         return False
@@ -69,10 +74,10 @@ class _Strays:
         self._paper = np.median(pixels[-len(pixels) // 8 :], axis=0)
         self._after = after
         side_px = max(5, int(sides_px(quad)[0] / 15) | 1)
-        self._thinner_than_a_finger = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side_px,) * 2)
+        self._thinner_than_a_finger = cv2.getStructuringElement(cv2.MORPH_RECT, (side_px,) * 2)
         self._least_px = _STRAY_PRINT * cv2.contourArea(quad) / 4
-        at_rest = cv2.bitwise_or(self._print_in(before), self._print_in(after))
-        self._off_pile = cv2.bitwise_not(cv2.dilate(at_rest, np.ones((11, 11), np.uint8)))
+        at_rest = cv2.bitwise_or(self._paper_in(before), self._paper_in(after))
+        self._off_pile = cv2.bitwise_not(cv2.dilate(at_rest, np.ones((13, 13), np.uint8)))
 
     def seen_in(self, view: View) -> bool:
         stray = cv2.bitwise_and(self._print_in(view), self._off_pile)
@@ -80,11 +85,13 @@ class _Strays:
 
     def _print_in(self, view: View) -> Plane:
         gain = view.gain_over(self._after)
-        ink, paper = self._ink * gain, self._paper * gain
-        reach = 0.13 * paper.max()
+        ink, reach = self._ink * gain, 0.13 * (self._paper * gain).max()
         inked = cv2.inRange(view.half, ink - reach, ink + reach)
-        # Movement smears a thin white border into its neighbours.
-        pale = cv2.inRange(view.half, 0.6 * paper, np.full(3, 255.0))
-        papery = cv2.morphologyEx(pale, cv2.MORPH_TOPHAT, self._thinner_than_a_finger)
-        papery = cv2.morphologyEx(papery, cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-        return cv2.bitwise_and(inked, cv2.dilate(papery, np.ones((7, 7), np.uint8)))
+        return cv2.bitwise_and(inked, cv2.dilate(self._paper_in(view), np.ones((7, 7), np.uint8)))
+
+    def _paper_in(self, view: View) -> Plane:
+        gain = view.gain_over(self._after)
+        contrast = (self._paper * gain).min() - (self._ink * gain).min()
+        thin = cv2.morphologyEx(whiteness(view.half), cv2.MORPH_TOPHAT, self._thinner_than_a_finger)
+        # Movement smears a white border into its neighbours, so much of its contrast is lost.
+        return cv2.threshold(thin, 0.3 * float(contrast), 255, cv2.THRESH_BINARY)[1]

@@ -39,7 +39,7 @@ def _masks(picture: Picture) -> Iterator[list[Plane]]:
     darkest, lightest = np.percentile(white[::3, ::3], (2, 99.7))
 
     def whiter(share: float) -> Plane:
-        return (white > int(darkest + share * (lightest - darkest))).view(np.uint8)  # type: ignore[no-any-return]
+        return (white > int(darkest + share * (lightest - darkest))).view(np.uint8)
 
     def greyer(level: int) -> Plane:
         return (saturation < level).view(np.uint8)

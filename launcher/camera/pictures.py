@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from launcher.camera import CameraError
 
@@ -59,7 +59,7 @@ def decode_picture(data: bytes, name: str) -> Picture:
             return at_working_size(cv2.cvtColor(np.asarray(_opaque(image)), cv2.COLOR_RGB2BGR))
     except Image.DecompressionBombError:
         raise CameraError(f"{name} has far more pixels than the limit") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise CameraError(f"{name} is not a JPEG, PNG, WebP or BMP picture") from None
     except (OSError, ValueError, SyntaxError):
         raise CameraError(f"{name} is damaged or cut short") from None

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from launcher.camera.changes import View, share
+from launcher.camera.changes import View, count, share
 from launcher.camera.faces import likeness
 from launcher.camera.movement import Movement
 from launcher.camera.pictures import Picture, Plane
@@ -97,7 +97,7 @@ class Pile:
             return self._on_bare_mat(movement, picture, view, changed)
         top = tops[-1]
         on_top = view.under(top.quad)
-        if np.count_nonzero(changed) < 0.02 * np.count_nonzero(on_top):
+        if count(changed) < 0.02 * count(on_top):
             return Outcome(None, tops)
         found = self._newcomer(movement, picture, view, changed)
         if found and found.quad is not None:
@@ -109,9 +109,9 @@ class Pile:
             return self._with_card(movement, _top(still, still.quad, picture, view), picture)
         if share(changed, on_top) < 0.1:
             return Outcome(None, tops)
-        if share(view.edges, on_top) < 0.15 * share(top.view.edges, on_top):
-            if np.count_nonzero(view.edges & changed) < 0.1 * np.count_nonzero(on_top):
-                return Outcome(Gone(), ())
+        faded = share(view.edges, on_top) < 0.15 * share(top.view.edges, on_top)
+        if faded and count(view.edges & changed) < 0.1 * count(on_top):
+            return Outcome(Gone(), ())
         unknown = _top(Reading(), quad_round(changed, 4), picture, view)
         brought = movement.brought(unknown.crop, top.quad, top.quad, view)
         return Outcome(Laid(unknown.reading), (*tops, unknown), doubtful=not brought)
@@ -119,7 +119,7 @@ class Pile:
     def _on_bare_mat(
         self, movement: Movement, picture: Picture, view: View, changed: Plane
     ) -> Outcome:
-        if np.count_nonzero(view.edges & changed) < 0.003 * changed.size:
+        if count(view.edges & changed) < 0.003 * changed.size:
             return Outcome(None, ())
         found = self._newcomer(movement, picture, view, changed) or Reading()
         quad = quad_round(changed, 4) if found.quad is None else found.quad
@@ -135,19 +135,28 @@ class Pile:
         if not new.reading.card and (uncovered := self._uncovered(movement, picture, new.view)):
             return uncovered
         unmoved = same and apart(new.quad, top.quad) < _UNMOVED
-        if not unmoved and movement.brought(new.crop, new.quad, top.quad, new.view):
+        on_twin = same and bool(below) and _same(top.reading, below[-1].reading)
+        if not unmoved and movement.brought(
+            new.crop, new.quad, top.quad, new.view, on_twin=on_twin
+        ):
             return laid
+        carried = not unmoved and movement.carried(top.crop, top.quad, new.view)
         if below and not unmoved and _same(new.reading, below[-1].reading):
             offset = apart(new.quad, below[-1].quad)
-            in_its_place = offset < (apart(new.quad, top.quad) / 3 if same else _NUDGED)
-            if in_its_place or (not same and movement.carried(top.crop, top.quad, new.view)):
+            if same:
+                uncovered_it = carried and offset < apart(new.quad, top.quad) / 3
+            else:
+                uncovered_it = carried or offset < _NUDGED
+            if uncovered_it:
                 reading = new.reading if new.reading.card else below[-1].reading
                 return Outcome(TakenBack(reading), (*below[:-1], new))
+            if same and offset < _NUDGED < apart(new.quad, top.quad):
+                return Outcome(None, tops)  # the twin beneath, which shows as well
         if same and _lies_beneath(top, new, movement.before):
             return laid
         if same and top.reading.card and not new.reading.card:
             return Outcome(None, (*below, _Top(top.reading, new.quad, new.crop, new.view)))
-        if same or (not top.reading.card and new.reading.card in _could_be(top.reading, new)):
+        if same or _shown_again(top.reading, new.reading, carried):
             clearer = new.reading.card and not top.reading.card
             return Outcome(Clarified(new.reading) if clearer else None, (*below, new))
         if uncovered := self._uncovered(movement, picture, new.view):
@@ -155,7 +164,7 @@ class Pile:
         still = self._still_on_top(picture, top, anywhere=True)
         if still and still.quad is not None and apart(still.quad, top.quad) > _NUDGED / 2:
             return Outcome(None, (*below, _top(still, still.quad, picture, new.view)))
-        if not below and movement.carried(top.crop, top.quad, new.view) and not still:
+        if not below and carried and not still:
             return Outcome(TakenBack(new.reading), (new,))  # a card from before it was watching
         return Outcome(laid.sighting, laid.tops, doubtful=not new.reading.card)
 
@@ -224,11 +233,14 @@ def _same(one: Reading, other: Reading) -> bool:
     return len(colors) == 1 and likeness(one.crop, other.crop) > 0.93
 
 
-def _could_be(unsure: Reading, new: _Top) -> tuple[object, ...]:
-    """What an unsure card may turn out to be. One that was never found may be anything."""
-    if not new.reading.card:
-        return ()
-    return unsure.guesses or (new.reading.card,)
+def _shown_again(old: Reading, new: Reading, picked_up: bool) -> bool:
+    """Whether an unsure card could be `new`, given that no other was seen to arrive."""
+    if old.card:
+        return False
+    if not old.guesses:
+        return new.card is not None
+    alike = bool(new.guesses) and new.guesses[0].color in {guess.color for guess in old.guesses}
+    return new.card in old.guesses or (picked_up and alike)
 
 
 def _lies_beneath(old: _Top, new: _Top, before: View) -> bool:

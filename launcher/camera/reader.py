@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from launcher.camera.colors import Colors
 from launcher.camera.deck import Deck
@@ -16,12 +17,28 @@ from rules import Card
 from rules.rulebook import Rulebook
 
 MOST_GUESSES = 3
-_LEAST_SCORE = 0.8
-_LEAST_WHOLE = 0.65
-_LEAST_DUEL = 0.72
-_LEAST_LEAD = 0.4
 _A_CARD_AT_ALL = 0.45
 _PANEL_TO_CARD = (1.17, 1.1)
+
+
+class _Bar(NamedTuple):
+    """The least correlations at which a face is sure."""
+
+    symbol: float
+    whole: float
+    duel: float
+    lead: float  # over each rival, in its duel
+
+    def met_by(self, match: Match) -> bool:
+        return (
+            max(match.scores.values()) >= self.symbol
+            and match.whole >= self.whole
+            and all(ours >= max(self.duel, theirs + self.lead) for ours, theirs in match.duels)
+        )
+
+
+# A clear symbol; or a fainter one, as under glare, on a clear card and unlike every other.
+_BARS = (_Bar(0.8, 0.65, 0.7, 0.4), _Bar(0.7, 0.87, 0.65, 0.6))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +81,7 @@ class Reader:
         white, faces = whiteness(picture), self._faces
         for shapes in outlines(picture):
             # Seen from low down, a card's long side may be the shorter.
-            shapes += [turned(q, 1) for q in shapes if sides_px(q)[1] < 1.25 * sides_px(q)[0]]
+            shapes += [turned(q, 1) for q in shapes if sides_px(q)[1] < 1.6 * sides_px(q)[0]]
             shapes += [grown(quad, *_PANEL_TO_CARD) for quad in shapes]
             shapes.sort(key=lambda quad: -faces.glance(white, quad)[0])
             yield from self.near(picture, _distinct(shapes, 0.08, 3))
@@ -89,12 +106,7 @@ class Reader:
     def _judge(self, picture: Picture, match: Match) -> Reading:
         crop = flatten(picture, match.quad, CROP_SIZE)
         colors, sure_of_color = self._colors.read(crop)
-        face, best = next(iter(match.scores.items()))
-        sure_of_face = (
-            best >= _LEAST_SCORE
-            and match.whole >= _LEAST_WHOLE
-            and all(ours >= max(_LEAST_DUEL, theirs + _LEAST_LEAD) for ours, theirs in match.duels)
-        )
+        face, sure_of_face = next(iter(match.scores)), any(bar.met_by(match) for bar in _BARS)
         faces = [self._book.face[name] for name in match.scores if name in self._book.face]
         if sure_of_face and not sure_of_color and faces and not faces[0].wild:
             guesses = [Card(color, faces[0].name) for color in colors]
@@ -109,6 +121,8 @@ class Reader:
             and (sure_of_color or self._book.face[face].wild)
         )
         card = guesses[0] if sure else None
+        if not sure_of_face:  # it may become a lesson, so no wrong guess may have bent it
+            crop = flatten(picture, match.border, CROP_SIZE)
         return Reading(card, tuple(guesses[:MOST_GUESSES]), crop, match.quad, match.whole)
 
 

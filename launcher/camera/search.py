@@ -33,7 +33,7 @@ def search(
     favour = 0.5 + 0.5 * np.minimum(1, weight / (0.6 * weight.max()))
     card = cv2.resize(usual_card, (round(width), round(height)), interpolation=cv2.INTER_AREA)
     card = band_pass(card, 0.7, 2.5)
-    card /= np.square(card).sum() ** 0.5 * card.size**0.5 + 1e-6
+    card = card / (float(np.linalg.norm(card)) * card.size**0.5 + 1e-6)
 
     peaks = []
     for angle_deg in range(0, 180, _STEP_DEG):

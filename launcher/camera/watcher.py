@@ -109,12 +109,15 @@ class Watcher:
             held = outcome.tops and share(arm, view.under(outcome.tops[-1].quad)) > 0.03
             if held or outcome.doubtful:
                 return None
-        elif waited_s == _PATIENT_S and over_pile and sighting:
-            if not (isinstance(sighting, Laid) and sighting.reading.card):
-                return None
+        elif waited_s == _PATIENT_S and over_pile and sighting and not _is_sure_play(sighting):
+            return None
         self._pile.accept(outcome)
         self._come_to_rest(frame, view)
         return sighting
 
     def _come_to_rest(self, frame: Frame, view: View) -> None:
         self._rest, self._rest_s, self._movement = view, frame.time_s, None
+
+
+def _is_sure_play(sighting: Sighting) -> bool:
+    return isinstance(sighting, Laid) and sighting.reading.card is not None

@@ -1,0 +1,117 @@
+from random import Random
+
+import pytest
+
+from launcher.camera.reader import Reader
+from launcher.camera.simulated.pile import taught_deck
+from launcher.camera.sources import Frame
+from launcher.camera.watcher import Watcher
+from tests.support.camera import EXTREME, MADONE, WatchedPile, card, in_words, reader_of
+
+TIDY_TO_STREWN = pytest.mark.parametrize("spread_px", [4, 30, 70])
+
+
+@pytest.fixture
+def watched():
+    watched = WatchedPile()
+    assert watched.lay("blue 2", "red 2", "red 5") == ["Laid blue 2", "Laid red 2", "Laid red 5"]
+    return watched
+
+
+@pytest.mark.parametrize(("book", "spread_px"), [(EXTREME, 30), (MADONE, 10)], ids=["uno", "mad"])
+def test_a_whole_deck_is_read_as_the_pile_grows_and_is_disturbed(book, spread_px):
+    chance, watched = Random(1), WatchedPile(book, 1, spread_px)
+    for laid in chance.sample(book.deck, len(book.deck)):
+        assert watched.lay(str(laid)) == [f"Laid {laid}"]
+        if chance.random() < 0.2:
+            assert watched.do(chance.choice(["hover", "nudge", "knock", "square"])) == []
+
+
+def test_the_verdict_comes_within_three_frames_of_the_hand_leaving(watched):
+    watched.pile.lay(card("red 9"), linger_s=1)
+    decided = [frame.number for frame in watched.pile if watched.watcher.see(frame)]
+    assert [0 <= number - watched.pile.hand_left <= 3 for number in decided] == [True]
+
+
+@TIDY_TO_STREWN
+@pytest.mark.parametrize("twin", ["red 5", "wild"])
+def test_a_twin_on_its_twin_is_a_play_but_moving_it_is_not(spread_px, twin):
+    watched = WatchedPile(spread_px=spread_px)
+    assert watched.lay("red 1", twin, twin)[1:] == [f"Laid {twin}"] * 2
+    for action in ("knock", "nudge", "square", "show_again"):
+        assert watched.do(action) == [], action
+
+
+@TIDY_TO_STREWN
+def test_taking_back_is_told_from_playing_the_card_beneath_again(spread_px):
+    watched = WatchedPile(spread_px=spread_px)
+    assert watched.lay("red 5", "red 7", "red 5", "green 1")[2] == "Laid red 5"
+    assert watched.do("take_back") == ["TakenBack red 5"]
+    assert watched.do("take_back") == ["TakenBack red 7"]
+
+
+def test_a_resting_hand_and_a_lamp_are_nothing(watched):
+    assert watched.do("hover", 6) == []
+    assert watched.do("lamp", 0.55, warmth=0.15) == []
+    assert watched.lay("green 5") == ["Laid green 5"]
+
+
+def test_lifting_the_pile_to_reload_is_no_play(watched):
+    assert watched.do("lift") == ["Gone"]
+    assert watched.watcher.top() is None
+    assert watched.do("put_back") == ["Returned red 5"]
+    assert watched.do("lift") == ["Gone"]
+    watched.watcher.forget_lifted()
+    assert watched.lay("red 5") == ["Laid red 5"]
+
+
+def test_an_unreadable_card_is_asked_about_and_showing_it_again_answers(watched):
+    assert watched.lay("green 5", smudged=True) == ["Laid ?"]
+    assert watched.do("show_again") == ["Clarified green 5"]
+
+
+def test_a_card_laid_on_an_unreadable_one_is_another_play(watched):
+    assert watched.lay("red 8", smudged=True) == ["Laid ?"]
+    assert watched.lay("red 3") == ["Laid red 3"]
+
+
+def test_an_answer_teaches_a_new_action_picture():
+    deck, watched = taught_deck(MADONE), WatchedPile(MADONE)
+    deck.remove([each for each in deck.lessons if each.card.face == "action"][-1].id)
+    watched.watcher.use(Reader(deck, MADONE))
+    watched.lay("blue 1", "pink 1")
+    assert watched.lay("pink action", picture=3) == ["Laid ?"]
+    deck.add(card("pink action", MADONE), watched.sightings[0].reading.crop)
+    watched.watcher.use(Reader(deck, MADONE))
+    watched.lay("pink 4")
+    assert watched.lay("blue action", picture=3) == ["Laid blue action"]
+
+
+@pytest.mark.parametrize(("action", "reason"), [("cover", "covered"), ("unplug", "unplugged")])
+def test_blindness_is_reported_once_and_ends_by_itself(watched, action, reason):
+    assert watched.do(action, 2.9) == [f"Blind {reason}", "Seeing red 5"]
+    assert watched.lay("red 6") == ["Laid red 6"]
+
+
+def test_cards_laid_in_the_dark_are_not_played_when_the_light_returns(watched):
+    watched.do("lamp", 0.03)
+    assert watched.lay("red 6", "blue 6") == ["Blind dark"]
+    assert watched.do("lamp", 1) == ["Seeing blue 6"]
+
+
+@TIDY_TO_STREWN
+def test_from_one_frame_the_top_card_is_right_or_unsure(spread_px):
+    pile, tops = WatchedPile(spread_px=spread_px).pile, []
+    for laid in Random(2).sample(EXTREME.deck, 12):
+        pile.lay(laid)
+        said = in_words(Watcher(reader_of(EXTREME)).see(list(pile)[-1]))
+        assert said in (f"Seeing {laid}", "Seeing ?")
+        tops.append(said)
+    assert tops.count("Seeing ?") <= 6
+
+
+def test_a_phone_that_is_turned_on_its_side_starts_afresh(watched):
+    watched.pile.wait(0.1)
+    (frame,) = watched.pile
+    turned = Frame(frame.picture.swapaxes(0, 1)[::-1].copy(), frame.number, frame.time_s)
+    assert in_words(watched.watcher.see(turned)) == "Seeing red 5"
