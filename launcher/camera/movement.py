@@ -4,6 +4,7 @@ A twin laid on its twin changes no more than a knock does. Only its arrival tell
 """
 
 from collections import deque
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -64,13 +65,28 @@ class Movement:
         return bool(scores.max() < 0.85)
 
 
+def _main_colors(pixels: Plane) -> Plane:
+    """One for most cards, and up to four for a wild."""
+    colors: list[Plane] = []
+    least = len(pixels) / 8
+    while len(pixels) and len(colors) < 4:
+        bins = (pixels // 32).astype(int) @ (64, 8, 1)
+        color = np.median(pixels[bins == np.bincount(bins).argmax()], axis=0)
+        near = np.abs(pixels - color).max(axis=1) < 40
+        if colors and near.sum() < least:
+            break
+        colors.append(color)
+        pixels = pixels[~near]
+    return np.array(colors)
+
+
 class _Strays:
     """Finds one card's ink beside its paper, where the pile at rest has none."""
 
     def __init__(self, crop: Picture, quad: Quad, before: View, after: View) -> None:
         pixels = crop[::4, ::4].reshape(-1, 3)
         pixels = pixels[np.argsort(pixels.min(axis=1))]
-        self._ink = np.median(pixels[: len(pixels) * 2 // 5], axis=0)
+        self._inks = _main_colors(pixels[: len(pixels) * 2 // 5])
         self._paper = np.median(pixels[-len(pixels) // 8 :], axis=0)
         self._after = after
         side_px = max(5, int(sides_px(quad)[0] / 15) | 1)
@@ -85,13 +101,14 @@ class _Strays:
 
     def _print_in(self, view: View) -> Plane:
         gain = view.gain_over(self._after)
-        ink, reach = self._ink * gain, 0.13 * (self._paper * gain).max()
-        inked = cv2.inRange(view.half, ink - reach, ink + reach)
+        reach = 0.13 * (self._paper * gain).max()
+        masks = (cv2.inRange(view.half, ink - reach, ink + reach) for ink in self._inks * gain)
+        inked = reduce(cv2.bitwise_or, masks)
         return cv2.bitwise_and(inked, cv2.dilate(self._paper_in(view), np.ones((7, 7), np.uint8)))
 
     def _paper_in(self, view: View) -> Plane:
         gain = view.gain_over(self._after)
-        contrast = (self._paper * gain).min() - (self._ink * gain).min()
+        contrast = (self._paper * gain).min() - (self._inks * gain).min()
         thin = cv2.morphologyEx(whiteness(view.half), cv2.MORPH_TOPHAT, self._thinner_than_a_finger)
         # Movement smears a white border into its neighbours, so much of its contrast is lost.
         return cv2.threshold(thin, 0.3 * float(contrast), 255, cv2.THRESH_BINARY)[1]

@@ -16,7 +16,7 @@ from launcher.camera.reader import Reader, Reading
 from launcher.camera.sightings import Clarified, Gone, Laid, Returned, Sighting, TakenBack
 
 _REMEMBERED = 5
-_UNMOVED = 0.012  # in card widths, as are these two
+_UNMOVED = 0.006  # in card widths, as are these two
 _NUDGED = 0.15
 _COVERED = 0.12  # the score that a card loses under part of another
 _A_CARD = 0.55
@@ -97,7 +97,7 @@ class Pile:
             return self._on_bare_mat(movement, picture, view, changed)
         top = tops[-1]
         on_top = view.under(top.quad)
-        if count(changed) < 0.02 * count(on_top):
+        if count(changed) < 0.005 * count(on_top):
             return Outcome(None, tops)
         found = self._newcomer(movement, picture, view, changed)
         if found and found.quad is not None:

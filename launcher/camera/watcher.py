@@ -73,10 +73,9 @@ class Watcher:
         if view.is_dark:
             return Blind("dark")
         if self._rest and view.is_featureless:
-            # So is a bare mat, but that keeps its colour. Bare already, it may be under a new lamp.
+            # So is a bare mat. But that keeps its colour, give or take a lamp or the exposure.
             gain = view.gain_over(self._rest)
-            most = 2.5 if self._rest.is_featureless else 1.3
-            if max(gain.max(), 1 / gain.min()) > most or gain.max() / gain.min() > 1.6:
+            if max(gain.max(), 1 / gain.min()) > 2.2 or gain.max() / gain.min() > 1.45:
                 return Blind("covered")
         return None
 

@@ -56,6 +56,11 @@ def test_a_resting_hand_and_a_lamp_are_nothing(watched):
     assert watched.lay("green 5") == ["Laid green 5"]
 
 
+@pytest.mark.parametrize("offered", ["red 5", "red 9", "wild"])
+def test_a_card_that_is_held_over_the_pile_and_withdrawn_is_nothing(watched, offered):
+    assert watched.do("hesitate", card(offered)) == []
+
+
 def test_lifting_the_pile_to_reload_is_no_play(watched):
     assert watched.do("lift") == ["Gone"]
     assert watched.watcher.top() is None
@@ -63,6 +68,12 @@ def test_lifting_the_pile_to_reload_is_no_play(watched):
     assert watched.do("lift") == ["Gone"]
     watched.watcher.forget_lifted()
     assert watched.lay("red 5") == ["Laid red 5"]
+
+
+def test_a_bare_mat_that_the_camera_brightens_is_not_a_covered_lens(watched):
+    assert watched.do("lift") + watched.do("lamp", 1.6) == ["Gone"]
+    watched.pile.wait(3)
+    assert watched.seen() == []
 
 
 def test_an_unreadable_card_is_asked_about_and_showing_it_again_answers(watched):

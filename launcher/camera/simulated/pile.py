@@ -75,6 +75,10 @@ class SimulatedPile:
             picture = self._chance.randrange(ACTION_PICTURES) if card.face == "action" else 0
         self._scripts.append(self._lay(card_art(card, picture), linger_s, smudged))
 
+    def hesitate(self, card: Card) -> None:
+        """Bring a card over the pile, and think better of it."""
+        self._scripts.append(self._hesitate(card_art(card)))
+
     def take_back(self) -> None:
         self._scripts.append(self._take(1))
 
@@ -142,6 +146,13 @@ class SimulatedPile:
         self._unsmudged, self._scene = art, self._scene.copy()
         paint_card(self._scene, *shown)
         yield from self._leave(hand, lying.pose, linger_s)
+
+    def _hesitate(self, art: Picture) -> _Script:
+        lying, hand = _Lying(art, self._somewhere()), _Hand(self._chance)
+        for out in (0.8, 0.45, 0.2, 0.2, 0.2, 0.2, 0.45, 0.8):
+            yield hand.over(self._scene, lying.pose, out, [lying])
+        self.hand_left = self._number
+        yield from self._rest()
 
     def _leave(self, hand: "_Hand", at: Pose, linger_s: float = 0) -> _Script:
         resting = hand.over(self._scene, at, 0)
