@@ -2,13 +2,14 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 
 from launcher.camera.changes import View, count, share
 from launcher.camera.faces import likeness
+from launcher.camera.lone_card import lone_card
 from launcher.camera.movement import Movement
 from launcher.camera.pictures import Picture, Plane
 from launcher.camera.quads import CROP_SIZE, Quad, apart, flatten, quad_round, sides_px
@@ -122,6 +123,8 @@ class Pile:
         if count(view.edges & changed) < 0.003 * changed.size:
             return Outcome(None, ())
         found = self._newcomer(movement, picture, view, changed) or Reading()
+        if not found.card and (edge := lone_card(picture)) is not None:  # fit for a lesson
+            found = replace(found, crop=flatten(picture, edge, CROP_SIZE), quad=edge)
         quad = quad_round(changed, 4) if found.quad is None else found.quad
         back = self._lifted and _same(found, self._lifted)
         sighting = Returned(found) if back else Laid(found)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from launcher.camera.colors import Colors
 from launcher.camera.deck import Deck
 from launcher.camera.faces import Faces, Match
-from launcher.camera.lone_card import lone_card
 from launcher.camera.outlines import outlines
 from launcher.camera.pictures import Picture, Plane, whiteness
 from launcher.camera.quads import CROP_SIZE, Quad, apart, flatten, grown, sides_px, turned
@@ -59,7 +58,7 @@ class Reader:
         self._book = book
         self._faces = Faces(deck.lessons) if deck.lessons else None
         self._colors = Colors(deck.lessons)
-        # An untaught number or colour passes for its nearest neighbour, as a 3 does for an 8.
+        # An untaught number or colour passes for its nearest neighbour, as a 9 does for a 6.
         colors, faces = untaught(deck, book)
         self.can_be_sure = not colors and not any(face.isdigit() for face in faces)
 
@@ -75,8 +74,6 @@ class Reader:
     def anywhere(self, picture: Picture) -> Iterator[Reading]:
         """Cards found by their outlines, roughly likeliest first."""
         if not self._faces:
-            if (quad := lone_card(picture)) is not None:
-                yield Reading(None, (), flatten(picture, quad, CROP_SIZE), quad, _A_CARD_AT_ALL)
             return
         white, faces = whiteness(picture), self._faces
         for shapes in outlines(picture):

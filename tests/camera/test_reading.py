@@ -39,8 +39,8 @@ def test_the_plans_few_lessons_read_every_card(book):
 
 
 def test_with_a_number_untaught_it_only_guesses():
-    reading = Reader(without(EXTREME, "3"), EXTREME).read(photograph(card("red 3")))
-    assert (reading.card, reading.guesses[0]) == (None, card("red 8"))
+    reading = Reader(without(EXTREME, "9"), EXTREME).read(photograph(card("red 9")))
+    assert (reading.card, reading.guesses[0]) == (None, card("red 6"))
 
 
 @pytest.mark.parametrize("book", [EXTREME, MADONE], ids=["uno", "mad"])

@@ -2,9 +2,11 @@ from random import Random
 
 import pytest
 
+from launcher.camera.deck import Deck
 from launcher.camera.reader import Reader
 from launcher.camera.simulated.pile import taught_deck
 from launcher.camera.sources import Frame
+from launcher.camera.teaching import plan
 from launcher.camera.watcher import Watcher
 from tests.support.camera import EXTREME, MADONE, WatchedPile, card, in_words, reader_of
 
@@ -84,6 +86,18 @@ def test_an_unreadable_card_is_asked_about_and_showing_it_again_answers(watched)
 def test_a_card_laid_on_an_unreadable_one_is_another_play(watched):
     assert watched.lay("red 8", smudged=True) == ["Laid ?"]
     assert watched.lay("red 3") == ["Laid red 3"]
+
+
+def test_a_deck_is_taught_from_nothing_one_card_at_a_time():
+    deck, watched = Deck(), WatchedPile()
+    for asked in plan(deck, EXTREME):
+        watched.watcher.use(Reader(deck, EXTREME))
+        watched.watcher.forget_lifted()
+        assert watched.lay(str(asked)) == ["Laid ?"]
+        deck.add(asked, watched.sightings[0].reading.crop)
+        assert watched.do("lift") == ["Gone"]
+    watched.watcher.use(Reader(deck, EXTREME))
+    assert watched.lay("blue 9", "blue 6") == ["Laid blue 9", "Laid blue 6"]
 
 
 def test_an_answer_teaches_a_new_action_picture():
