@@ -87,7 +87,7 @@ def _card_named(path: Path, book: Rulebook) -> Card:
             return read_card(book, name)[0]
         except Refusal:
             continue
-    raise CameraError(f"{path} is not named for a card of {book.title}, as {_example(book)} is")
+    raise CameraError(f"{path} is not named for a card of {book.name}, as {_example(book)} is")
 
 
 def _example(book: Rulebook) -> str:

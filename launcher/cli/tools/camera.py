@@ -64,7 +64,7 @@ def teach(options: Options, game: str, folder: Path, edition: str | None) -> Non
     for reason in found.skipped:
         render.show(f"Skipped: {printable(reason)}")
     rest = f"Still missing: {', '.join(missing)}." if missing else "Nothing is missing."
-    render.show(f"Taught {render.cards(len(taught))}. {rest}")
+    render.show(f"Taught {len(taught)} card{'s' * (len(taught) != 1)}. {rest}")
 
 
 @camera.command(epilog=examples("camera read extreme card.jpg pile.avi"))
