@@ -12,6 +12,7 @@ from launcher import (
     limits,
     station,  # noqa: F401  # which imports every event
 )
+from launcher.buttons.card import card_json
 from launcher.cli.main import launcher
 from launcher.config.settings import Settings
 from launcher.errors import OTHER_CODES
@@ -20,6 +21,7 @@ from rules.event import EVENTS
 from rules.names import MAX_NAME_CHARS
 from rules.scoring import MAX_HAND_POINTS
 from rules.syntax import MAX_TIMES
+from rules.wording import Wording
 from rules.wording.catalogue import ENGLISH, catalogue
 from rules.wording.wording import PARAMETER
 
@@ -55,6 +57,10 @@ def _commands() -> list[str]:
     return [*_heading("Command", "Does"), *_command_rows(launcher)]
 
 
+def _buttons() -> list[str]:
+    return [f"- {line}" for line in card_json(Settings().pins, Wording())["lines"]]
+
+
 def _limits() -> list[str]:
     most = {
         "Players": limits.MAX_SEATS,
@@ -72,6 +78,8 @@ def _limits() -> list[str]:
         "Parts of a key, or brackets deep, in a settings file": limits.MAX_CONFIG_DEPTH,
         "Commands waiting for the machine": limits.MAX_WAITING_COMMANDS,
         "Clients in a `wait`": limits.MAX_WAITS,
+        "Options of a question": limits.MAX_OPTIONS,
+        "Seconds that a question stays open": limits.MAX_QUESTION_OPEN_S,
     }
     return [*_heading("What", "At most"), *(_row(what, f"{n:,}") for what, n in most.items())]
 
@@ -118,7 +126,7 @@ def _errors() -> list[str]:
 
 
 def regenerated(text: str) -> str:
-    tables = {"commands": _commands, "limits": _limits, "settings": _settings}
+    tables = {"buttons": _buttons, "commands": _commands, "limits": _limits, "settings": _settings}
     tables |= {"events": _events, "errors": _errors}
     return re.sub(
         r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)",
@@ -129,5 +137,5 @@ def regenerated(text: str) -> str:
 
 
 if __name__ == "__main__":
-    for page in ("commands.md", "events.md", "settings.md"):
+    for page in ("commands.md", "play.md", "events.md", "settings.md"):
         (DOCS / page).write_text(regenerated((DOCS / page).read_text("utf-8")), "utf-8")

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple, Self
 
+from launcher.buttons.buttons import Buttons
 from launcher.clock import VirtualTimeLoop, cancel_tasks, real_time_loop
 from launcher.config.settings import Settings
 from launcher.errors import UsageError
@@ -17,10 +18,9 @@ from launcher.journal.journal import Journal
 from launcher.locks import hardware_lock
 from launcher.machine.gpio_rig import GpioRig
 from launcher.machine.machine import Machine
-from launcher.machine.rig import Rig
+from launcher.machine.rig import Fault, Rig
 from launcher.sim.players import SimulatedPlayers
 from launcher.sim.simulator import Simulator
-from launcher.table.buttons import Buttons
 from launcher.table.requests import Refused, Request, Result
 from launcher.table.table import Table
 from launcher.views.language import TABLE_LANGUAGE
@@ -30,7 +30,7 @@ from rules.refusal import Refusal, refusal
 
 
 class _Observer(NamedTuple):
-    pressed: Callable[[int], None]
+    button_changed: Callable[[int, bool, bool], None]
     machine_changed: Callable[[], None]
 
 
@@ -64,8 +64,8 @@ class Station:
             look = self.sim.view if self.sim else lambda: None
             self.table = table = Table(self.loop, settings, machine, journal, chance, look)
             parts.callback(table.close)
-            buttons = Buttons(self.loop, table)
-            machine.observe(_Observer(buttons.pressed, table.machine_changed))
+            buttons = Buttons(self.loop, table, lambda: machine.fault is Fault.LID_OPEN)
+            machine.observe(_Observer(buttons.changed, table.machine_changed))
             self._players = SimulatedPlayers(self.sim, table, buttons) if self.sim else None
             self._parts = parts.pop_all()
 

@@ -60,8 +60,10 @@ class _Launcher(click.Group):
     @staticmethod
     def _sections() -> dict[str, Sequence[str]]:
         machine = [*(command.syntax.name for command in MACHINE_COMMANDS), "reload", "sim"]
-        games = [name for name in declarations() if name.partition(" ")[0] not in machine]
-        return {"Machine": machine, "Games": games, **TOOLS}
+        for_programs = ["ask", "answer", "announce"]
+        others = (*machine, *for_programs)
+        games = [name for name in declarations() if name.partition(" ")[0] not in others]
+        return {"Machine": machine, "Games": games, **TOOLS, "For programs": for_programs}
 
 
 @click.group(

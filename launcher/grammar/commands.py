@@ -104,6 +104,16 @@ MACHINE_COMMANDS: tuple[type[Command], ...] = (Fire, Aim, PlaceChairs, Stop, Res
 GAME_COMMANDS: tuple[type[Command], ...] = (New, Undo, Done)
 # The shell's own. Each has a module in `launcher.cli.tools`, with a function of the same name.
 TOOLS = {
-    "Look and play": ("console", "page", "watch", "history", "rules", "run", "demo", "simulate"),
+    "Look and play": (
+        "console",
+        "page",
+        "buttons",
+        "watch",
+        "history",
+        "rules",
+        "run",
+        "demo",
+        "simulate",
+    ),
     "Set up": ("install", "doctor", "calibrate", "camera", "daemon", "config", "motor-off"),
 }

@@ -19,10 +19,11 @@ _OWN = {kind.syntax.name: kind for kind in (*MACHINE_COMMANDS, *GAME_COMMANDS)}
 @cache
 def declarations() -> dict[str, type[Any]]:
     """Every command and move that can be typed, by name."""
+    from launcher.grammar.question_commands import QUESTION_COMMANDS
     from launcher.grammar.sim_commands import SIM_COMMANDS
     from rules.referee import typed_moves
 
-    return {**_OWN, **typed_moves(), **SIM_COMMANDS}
+    return {**_OWN, **typed_moves(), **QUESTION_COMMANDS, **SIM_COMMANDS}
 
 
 def declaration(name: str) -> type[Any] | None:

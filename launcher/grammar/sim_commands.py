@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from launcher.grammar.commands import SEAT, Command
-from launcher.limits import MAX_SIM_TRAY_CARDS
-from rules.syntax import Kind, Syntax, Typed
+from launcher.limits import MAX_SEATS, MAX_SIM_HOLD_S, MAX_SIM_TRAY_CARDS
+from rules.syntax import TIMES, Kind, Syntax, Typed
 
 
 class SimCommand(Command):
@@ -15,8 +15,13 @@ class SimCommand(Command):
 @dataclass(frozen=True)
 class SimPress(SimCommand):
     seat: Annotated[str | None, Typed(SEAT)] = None
+    hold_s: Annotated[float | None, Typed(Kind("S", "number", most=MAX_SIM_HOLD_S), "--hold")] = (
+        None
+    )
+    times: Annotated[int, TIMES] = 1
+    button: Annotated[int | None, Typed(Kind("N", "whole", most=MAX_SEATS), "--button")] = None
 
-    syntax = Syntax("sim press", ("", "Ben"))
+    syntax = Syntax("sim press", ("", "Ben", "--hold 1.5", "--button 4 --times 2"))
 
 
 @dataclass(frozen=True)

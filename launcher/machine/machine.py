@@ -19,7 +19,9 @@ log = logging.getLogger(__name__)
 class Observer(Protocol):
     """A receiver of the machine's news. Both methods are called on the loop."""
 
-    def pressed(self, button: int) -> None: ...
+    def button_changed(self, button: int, down: bool, rested: bool) -> None:
+        """A debounced edge. Until it, the button was left alone for long enough if `rested`."""
+
     def machine_changed(self) -> None: ...
 
 
@@ -120,8 +122,8 @@ class Machine:
         now_s = self._loop.time()
         rested = now_s - self._touched_s.get(button, -math.inf) >= self._rearm_s
         self._touched_s[button] = now_s  # mashing keeps it from ever resting
-        if pressed and rested and self._observer:
-            self._observer.pressed(button)
+        if self._observer:
+            self._observer.button_changed(button, pressed, rested)
 
     def obstacle_changed(self) -> None:
         if fault := self.fault:

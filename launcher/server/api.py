@@ -17,6 +17,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
+from launcher.buttons.card import card_json
 from launcher.errors import LauncherError, NoDaemonError, UsageError
 from launcher.grammar.commands import Status, Stop, Wait
 from launcher.journal import history
@@ -93,6 +94,7 @@ class Api:
             Route("/api/state", self._state),
             Route("/api/events", self._events),
             Route("/api/rules", self._rules),
+            Route("/api/buttons", self._buttons),
             Route("/api/words", self._words),
             Route("/api/history", self._history),
             Route("/api/history.csv", self._history),
@@ -204,6 +206,10 @@ class Api:
         house = request.query_params.get("house", "").split(",")[:10]
         books = [book for editions in GAMES.values() for book in editions.values()]
         return _json({"games": [explain(book, wording, house) for book in books]})
+
+    async def _buttons(self, request: Request) -> Response:
+        wording = asking.wording_for(request, self._view)
+        return _json(card_json(self._station.settings.pins, wording))
 
     async def _words(self, request: Request) -> Response:
         usual = self._station.settings.table.language

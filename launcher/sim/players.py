@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 
+from launcher.buttons.buttons import Buttons
 from launcher.grammar import sim_commands as commands
-from launcher.sim.simulator import Simulator
+from launcher.sim.simulator import NOTICE_S, Simulator
 from launcher.table import events
-from launcher.table.buttons import Buttons
 from launcher.table.feed import Numbered
 from launcher.table.requests import Request, Result
 from launcher.table.seats import find_button
@@ -30,8 +31,8 @@ class SimulatedPlayers:
         table.feed.require_fresh(request.seq, in_mid_throw=table.busy)
         first_event = table.feed.next_event
         match request.command:
-            case commands.SimPress(seat):
-                return await self._press(find_button(table.game, table.settings, seat))
+            case commands.SimPress() as press:
+                return await self._presses(press)
             case commands.SimLid(position):
                 await sim.set_lid(position == "open")
             case commands.SimTray(cards):
@@ -45,15 +46,39 @@ class SimulatedPlayers:
         table.changed()
         return await table.acknowledge(first_event)
 
-    async def _press(self, button: int) -> Result:
-        """Work the button's pin, and return the result of the command that this leads to."""
-        if not self._table.busy:
+    async def _presses(self, press: commands.SimPress) -> Result:
+        button = press.button
+        if button is None:
+            button = find_button(self._table.game, self._table.settings, press.seat)
+        elif press.seat is not None:
+            raise refusal("usage.sim-press")
+        told: list[Numbered] = []
+        for _ in range(press.times):
+            result = await self._press(button, press.hold_s or 0)
+            told += result.events
+            if result.refused:
+                break
+        return replace(result, events=tuple(told))
+
+    async def _press(self, button: int, hold_s: float) -> Result:
+        """Work the button's pin, and return what came of it: a command's result, or a question."""
+        table, buttons = self._table, self._buttons
+        if not table.busy:
             await self._sim.rest_hand(button)
-        earlier = self._buttons.latest
-        await self._sim.press(button)
-        if self._buttons.latest is None or self._buttons.latest is earlier:
+        if not table.questions.open:
+            loop = asyncio.get_running_loop()
+            await asyncio.sleep(max(0.0, table.questions.too_late_until_s - loop.time()))
+        earlier = buttons.latest
+        with table.feed.recording() as told:
+            await self._sim.press(button, hold_s)
+            if buttons.latest is earlier:  # it may count as it comes up
+                await asyncio.sleep(NOTICE_S)
+        talked = any(isinstance(event, events.Asked | events.Answered) for _, event in told)
+        if talked and (hold_s or buttons.latest is earlier):
+            return Result(table.snapshot(), tuple(told))
+        if buttons.latest is None or buttons.latest is earlier:
             raise refusal("busy.press")
-        return await asyncio.shield(self._buttons.latest)
+        return await asyncio.shield(buttons.latest)
 
     def _follow(self, news: Sequence[Numbered], changed: bool) -> None:
         sim, game = self._sim, self._table.game

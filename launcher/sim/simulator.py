@@ -91,11 +91,11 @@ class Simulator:
         rested_s += self._settings.inputs.rearm_ms / 1000
         await asyncio.sleep(max(0.0, rested_s - self._loop.time()))
 
-    async def press(self, button: int) -> None:
+    async def press(self, button: int, hold_s: float = PRESS_S) -> None:
         if button >= len(self._buttons):
             raise refusal("not-fitted.button", button=button)
         await self._switch(self._buttons[button], high=False)
-        await asyncio.sleep(PRESS_S)
+        await asyncio.sleep(max(hold_s, PRESS_S))
         await self._switch(self._buttons[button], high=True)
         self._released_s[button] = self._loop.time()
 

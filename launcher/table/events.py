@@ -176,3 +176,39 @@ class ButtonRefused(Event):
 
     def message(self) -> Message:
         return self.reason
+
+
+WhyClosed = Literal["answered", "cancelled", "lapsed", "outdated"]
+
+
+@event("asked", "text")
+class Asked(Event):
+    """A question is put, or a press has moved it on. A hold would pick what is `offered`."""
+
+    question: int
+    kind: str
+    offered: str | int | None
+    words: Message
+
+    def message(self) -> Message:
+        return self.words
+
+
+@event("answered")
+class Answered(Event):
+    """A question is over. `answer` is null if it was `cancelled`, `lapsed` or `outdated`."""
+
+    question: int
+    answer: str | int | tuple[str | int, ...] | None
+    why: WhyClosed
+
+
+@event("announced", "text")
+class Announced(Event):
+    """Something to be said aloud, or an `effect` to be played, or both."""
+
+    words: Message | None
+    effect: str | None
+
+    def message(self) -> Message:
+        return self._worded("", words=self.words or "")

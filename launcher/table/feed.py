@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from rules.event import Event
@@ -67,6 +68,22 @@ class Feed:
                 listener(events, changed)
             except Exception:
                 log.exception("A listener failed")
+
+    @contextmanager
+    def recording(self) -> Iterator[list[Numbered]]:
+        """Gives a list that, once the block has ended, holds every event added within it."""
+        events: list[Numbered] = []
+        first = self.next_event
+
+        def keep(news: Sequence[Numbered], changed: bool) -> None:
+            events.extend(told for told in news if told.n >= first)
+
+        self.listeners.append(keep)
+        try:
+            yield events
+        finally:
+            self.publish()
+            self.listeners.remove(keep)
 
     def _publish_soon(self) -> None:
         if not self._due:

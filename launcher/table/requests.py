@@ -11,6 +11,7 @@ from launcher.table.chores import Chores
 from launcher.table.feed import Numbered
 from launcher.table.jobs import Job
 from launcher.table.marks import Marks
+from launcher.table.question import OpenQuestion
 from rules.state import Game
 from rules.wording import ENGLISH, Message
 
@@ -51,6 +52,7 @@ class Snapshot:
     undoable: Undoable | None
     last: LastCommand | None
     warnings: tuple[Message, ...]
+    question: OpenQuestion | None
     surroundings: object  # whatever the table was given to look at, such as a simulator
 
 

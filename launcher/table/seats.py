@@ -1,10 +1,11 @@
 """Seats and chairs as people name them, with or without a game."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from launcher.config.settings import Settings
 from launcher.limits import MAX_SEATS
+from launcher.table.question import Option
 from rules.angles import CIRCLE_DEG, even_angles_deg, go_once_round
 from rules.names import find_player
 from rules.refusal import refusal
@@ -58,3 +59,10 @@ def chair_angles_deg(
         return calibrated
     wanted = max(players, settings.turntable.seats, *chairs) if chairs else players
     return even_angles_deg(min(wanted, MAX_SEATS))
+
+
+def player_options(game: Game, settings: Settings, players: Iterable[str]) -> tuple[Option, ...]:
+    """The answers to "who?", each with the player's own button if it is fitted."""
+    buttons = {name: game.seats[name].button for name in players}
+    fitted = range(1, len(settings.pins.seats) + 1)
+    return tuple(Option(name, name, n if n in fitted else None) for name, n in buttons.items())

@@ -18,6 +18,7 @@ from launcher.grammar.commands import (
     Undo,
     Wait,
 )
+from launcher.grammar.question_commands import QuestionCommand
 from launcher.journal.journal import Journal
 from launcher.journal.rows import MachineState
 from launcher.limits import MAX_WAITING_COMMANDS
@@ -25,6 +26,7 @@ from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
 from launcher.table.choices import Choices
 from launcher.table.chores import Chores
+from launcher.table.client_questions import carry_out
 from launcher.table.dealer import Cause, Dealer
 from launcher.table.decisions import Decisions
 from launcher.table.events import ButtonRefused, FaultBegun, FaultCleared
@@ -32,6 +34,7 @@ from launcher.table.feed import Feed, Numbered
 from launcher.table.jobs import Job
 from launcher.table.marks import Marker
 from launcher.table.planning import Planner
+from launcher.table.questions import Questions
 from launcher.table.record import Record
 from launcher.table.requests import LastCommand, Refused, Request, Result, Snapshot
 from rules.common_moves import Press, Reload
@@ -67,6 +70,7 @@ class Table:
         self.feed = Feed(loop, stored.seq, stored.next_event)
         self._record, self._choices = Record(journal), Choices(settings, stored.choices)
         self._marker, self._chores = Marker(), Chores()
+        self.questions = Questions(loop, self.feed, lambda: self.changed(moved=False))
         self._dealer = dealer = Dealer(machine, settings, odds, self._tell, self._on_cards)
         planner = Planner(settings, odds)
         self._decisions = Decisions(
@@ -119,6 +123,7 @@ class Table:
             undoable=self._record.undoable,
             last=LastCommand(last[0], last[1], tuple(last[2])) if last else None,
             warnings=tuple(self.journal.warnings),
+            question=self.questions.open,
             surroundings=self._surroundings(),
         )
 
@@ -133,9 +138,12 @@ class Table:
             case Stop():
                 first_event = self.feed.next_event
                 self.machine.stop()
+                self.questions.cancel()
                 self.machine.obstacle_changed()  # so that the result shows it
                 return await self.acknowledge(first_event)
         try:
+            if isinstance(request.command, QuestionCommand):
+                return self._at_once(request.command, request)
             return await self._once_saved(await self._in_its_turn(request))
         except Refusal as error:
             return self.refuse(request, error)
@@ -164,9 +172,21 @@ class Table:
         self._tell_of_fault()
         self.feed.changed(moved=moved)
         self._save()
+        self.questions.review(self.snapshot)
 
     def close(self) -> None:
         self._save(reserved_events=0)
+
+    def _at_once(self, command: QuestionCommand, request: Request) -> Result:
+        self._require_meant(request, in_mid_throw=self.busy)
+        with self.feed.recording() as events:
+            carry_out(command, self.questions, self.snapshot())
+        return Result(self.snapshot(), tuple(events))
+
+    def _require_meant(self, request: Request, *, in_mid_throw: bool) -> None:
+        self.feed.require_fresh(request.seq, in_mid_throw=in_mid_throw)
+        if request.applies and not request.applies(self.snapshot()):
+            raise refusal("stale")
 
     async def _in_its_turn(self, request: Request) -> Result:
         command, dealer = request.command, self._dealer
@@ -182,9 +202,7 @@ class Table:
             async with self._one_at_a_time:
                 if isinstance(command, Undo):
                     await self.journal.prepare_pop()
-                self.feed.require_fresh(request.seq, in_mid_throw=in_mid_throw)
-                if request.applies and not request.applies(self.snapshot()):
-                    raise refusal("stale")
+                self._require_meant(request, in_mid_throw=in_mid_throw)
                 if resumes and self.machine.stops != stops:
                     raise refusal("stopped.again")
                 events = self._events = []

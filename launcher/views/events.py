@@ -19,7 +19,7 @@ def event_json(numbered: Numbered, wording: Wording) -> EventJson:
             data[name] = str(value) if isinstance(value, Card) else list(value)
         else:
             data[name] = value
-    data["text"] = None if event.telling == "silent" else wording.say(event.message())
+    data["text"] = None if event.telling == "silent" else wording.say(event.message()) or None
     return data
 
 

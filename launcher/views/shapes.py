@@ -52,6 +52,21 @@ class SimJson(TypedDict):
     sticking_out: bool
 
 
+class OptionJson(TypedDict):
+    value: str | int
+    text: str
+
+
+class QuestionJson(TypedDict):
+    id: int
+    kind: str
+    text: str
+    options: list[OptionJson]
+    offered: str | int | None
+    least: int | None
+    most: int | None
+
+
 class GameJson(TypedDict):
     game: str
     phase: str
@@ -96,6 +111,7 @@ class State(GameJson):
     title: str
     prompt: str
     questions: list[str]
+    question: QuestionJson | None
     fault: str | None
     fault_persists: bool
     held: int

@@ -10,6 +10,7 @@ from launcher.table.requests import LastCommand, Result, Snapshot
 from launcher.views.events import event_json, news, steps
 from launcher.views.game import NO_GAME, game_json, lineup_json
 from launcher.views.language import TABLE_LANGUAGE, read_language
+from launcher.views.question import question_json
 from launcher.views.shapes import ErrorJson, GameJson, Last, ResultJson, SimJson, State
 from rules.games import rulebook_of
 from rules.prompts import prompt
@@ -67,6 +68,7 @@ class View:
                 if Wording().knows(f"question.{move}")
                 for player in players
             ],
+            "question": question_json(now.question, wording) if now.question else None,
             "fault": now.fault,
             "fault_persists": now.fault_persists,
             "fault_is_play": now.fault is Fault.NEEDS_TURNING,

@@ -1,0 +1,121 @@
+"""Telling what each touch of a button is: a plain press, an answer, or a hold for the menu.
+
+A plain press throws as the button goes down, before anybody can know that it will be held. So the
+menu opens only from a hold that could throw nothing: with the lid open, or after a press that was
+refused. With no lid switch that would leave no way in, so there a longer hold opens it after a hit.
+"""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from launcher.buttons.conversation import Commands, Conversation
+from launcher.buttons.menu import run_menu
+from launcher.grammar.commands import MakeMove
+from launcher.grammar.words import join_words
+from launcher.table.requests import Request, Result, Snapshot
+from rules.common_moves import Press
+from rules.refusal import refusal
+
+HOLD_S = 1.0
+HOLD_AFTER_A_HIT_S = 3.0
+T = TypeVar("T")
+
+
+@dataclass
+class _Touch:
+    """A button that is down. Only one of `on_release` and its hold takes place."""
+
+    since_s: float
+    on_release: Callable[[], object] | None = None
+    hold: asyncio.TimerHandle | None = None
+
+
+class Buttons:
+    """The big button, which is 0, and the seats'. With no game, a seat's button is its number."""
+
+    def __init__(
+        self, loop: asyncio.AbstractEventLoop, commands: Commands, lid_is_open: Callable[[], bool]
+    ) -> None:
+        self._loop, self._commands, self._lid_is_open = loop, commands, lid_is_open
+        self.latest: asyncio.Task[Result] | None = None  # the latest plain press
+        self._down: dict[int, _Touch] = {}
+        self._conversation: Conversation | None = None
+        self._running: set[asyncio.Task[Any]] = set()  # the loop holds tasks only weakly
+
+    def changed(self, button: int, down: bool, rested: bool) -> None:
+        if (touch := self._down.pop(button, None)) and touch.hold:
+            touch.hold.cancel()
+        if down:
+            self._went_down(button, rested=rested)
+        elif touch and touch.on_release:
+            touch.on_release()
+
+    def _went_down(self, button: int, *, rested: bool) -> None:
+        touch = self._down[button] = _Touch(self._loop.time())
+        questions, conversation = self._commands.questions, self._conversation
+        if questions.takes(button) or (conversation and conversation.takes(button)):
+            if (asked := questions.touched()) is not None:
+                touch.on_release = lambda: questions.worked(asked, button, held=False)
+                self._on_hold(touch, HOLD_S, lambda: questions.worked(asked, button, held=True))
+        elif self._lid_is_open():
+            if rested:  # "close the lid" waits, so that it is not said to whoever wants the menu
+                touch.on_release = lambda: self._press(button, None, lambda _: self._lid_is_open())
+            self._on_hold(touch, HOLD_S, lambda: self._open_menu(button))
+        elif rested:
+            self._press(button, touch)
+
+    def _press(
+        self, button: int, touch: _Touch | None, applies: Callable[[Snapshot], bool] | None = None
+    ) -> None:
+        self.latest = self._start(self._run_press(button, touch, applies))
+
+    async def _run_press(
+        self, button: int, touch: _Touch | None, applies: Callable[[Snapshot], bool] | None
+    ) -> Result:
+        commands = self._commands
+        seats = commands.game.seats if commands.game else {}
+        owner = next((name for name, seat in seats.items() if seat.button == button), None)
+        by = (owner or str(button)) if button else None
+        line = join_words(["press", "--by", by]) if by else "press"
+        request = Request(MakeMove(Press, {"by": by}), line, applies=applies, button=button)
+        before = commands.snapshot() if commands.settings.pins.lid is None else None
+        if button and seats and owner is None:
+            result = commands.refuse(request, refusal("unknown-player.button", button=button))
+        else:
+            result = await commands.run(request)
+        if touch is None or self._down.get(button) is not touch:
+            return result
+        if result.refused and not result.state.busy:
+            self._on_hold(touch, HOLD_S, lambda: self._open_menu(button))
+        elif before and not result.refused:
+            hit = before, result.state
+            self._on_hold(touch, HOLD_AFTER_A_HIT_S, lambda: self._open_menu(button, hit))
+        return result
+
+    def _on_hold(self, touch: _Touch, seconds: float, act: Callable[[], None]) -> None:
+        def held() -> None:
+            touch.on_release = None
+            act()
+
+        touch.hold = self._loop.call_at(touch.since_s + seconds, held)
+
+    def _open_menu(self, button: int, hit: tuple[Snapshot, Snapshot] | None = None) -> None:
+        now = self._commands.snapshot()
+        if not (self._conversation or now.question or now.busy):
+            alone = not self._lid_is_open()
+            self._conversation = Conversation(self._commands, button, alone=alone, hit=hit)
+            self._start(self._talk(self._conversation))
+
+    async def _talk(self, conversation: Conversation) -> None:
+        try:
+            await run_menu(conversation)
+        finally:
+            self._conversation = None
+
+    def _start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        task = self._loop.create_task(work)
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return task

@@ -1,0 +1,80 @@
+"""Starting a game from the menu: with last time's players, or with whoever sits down."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from launcher.buttons.conversation import Conversation, Ended
+from launcher.config.settings import Settings
+from launcher.table.question import HowMany, Option, Which, WhoElse
+from rules.games import rulebook_of
+from rules.seating import MAX_PLAYERS, MIN_PLAYERS
+from rules.state import Game
+from rules.wording import Message, Wording
+
+NEEDS_NO_PHONE = "casual"
+SITTING_DOWN_S = 30.0
+
+
+async def same_players(talk: Conversation, last: Game) -> None:
+    chairs = [last.chair_of.get(player, 0) for player in last.players]
+    calibrated = talk.seen.settings.turntable.seat_angles_deg
+    # With none named, chairs that are not calibrated are spread evenly, as they were last time.
+    were_named = len(chairs) < len(last.chairs_deg)
+    still_there = all(1 <= chair <= (len(calibrated) or MAX_PLAYERS) for chair in chairs)
+    await _start(talk, last.players, chairs if were_named and still_there else ())
+
+
+async def new_players(talk: Conversation) -> None:
+    settings, last = talk.seen.settings, talk.seen.lineup
+    calibrated = len(settings.turntable.seat_angles_deg)
+    with_buttons = min(len(settings.pins.seats), calibrated or MAX_PLAYERS)
+    if with_buttons < MIN_PLAYERS:
+        how_many = HowMany(Message("menu.new-players.how-many"), MIN_PLAYERS, MAX_PLAYERS)
+        count = cast(int, await talk.ask(how_many))
+        await _start(talk, list(_names(settings, None, count).values()), ())
+        return
+    names = _names(settings, last, with_buttons)
+    seats = tuple(Option(chair, name, button=chair) for chair, name in names.items())
+    who = WhoElse(Message("menu.new-players.who"), seats)
+    chairs = cast(tuple[int, ...], await talk.ask(who, SITTING_DOWN_S))
+    if len(chairs) < MIN_PLAYERS:
+        talk.say(Message("menu.new-players.too-few"))
+        raise Ended
+    await _start(talk, [names[chair] for chair in chairs], chairs)
+
+
+def _names(settings: Settings, last: Game | None, chairs: int) -> dict[int, str]:
+    """For each chair, whoever sat there last time, or else "Player 3" in the table's language."""
+    sat_in = {last.chair_of.get(player): player for player in last.players} if last else {}
+    wording, names = Wording(settings.table.language), {}
+    taken = {name.casefold() for name in sat_in.values()}
+    for chair in range(1, chairs + 1):
+        numbers = (chair, *range(MAX_PLAYERS + 1, 3 * MAX_PLAYERS))  # Player 3 may have moved
+        made = (wording.say(Message("menu.player", number=number)) for number in numbers)
+        names[chair] = sat_in.get(chair) or next(n for n in made if n.casefold() not in taken)
+        taken.add(names[chair].casefold())
+    return names
+
+
+async def _start(talk: Conversation, players: Sequence[str], chairs: Sequence[int]) -> None:
+    """Last time's game and its rules; but a refereed one needs a phone or a camera, so ask."""
+    last = talk.seen.lineup
+    if last and rulebook_of(last).refereed:
+        options = (
+            Option(NEEDS_NO_PHONE, Message("menu.game.casual")),
+            Option(last.name, Message("menu.game.refereed", title=rulebook_of(last).title)),
+        )
+        if await talk.ask(Which(Message("menu.game"), options)) == NEEDS_NO_PHONE:
+            last = None
+    line = ["new", last.name if last else NEEDS_NO_PHONE, *players]
+    if chairs:
+        line += ["--chairs", ",".join(map(str, chairs))]
+    await talk.do(Message("menu.new.doing", count=len(players)), [*line, *_rules_of(last)])
+
+
+def _rules_of(game: Game | None) -> list[str]:
+    if game is None:
+        return []
+    target = [f"--target={game.target}"] if game.target else []
+    house = [f"--house={rule}" for rule in game.house]
+    return [f"--edition={game.edition}", f"--cards={game.hand_size}", *target, *house]

@@ -1,0 +1,152 @@
+"""The spoken menu: what it offers, likeliest first, and the commands that each entry comes to."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple, cast
+
+from launcher.buttons.conversation import WAIT_S, Cancelled, Conversation, Ended
+from launcher.buttons.lineups import new_players, same_players
+from launcher.machine.rig import Fault
+from launcher.table.question import HowMany, Option, Which, Who
+from launcher.table.requests import Snapshot
+from launcher.table.seats import player_options
+from rules.games import rulebook_of
+from rules.offers import dealt_to, offers
+from rules.rounds import needs_reload
+from rules.scoring import unscored
+from rules.state import Game
+from rules.wording import Listed, Message
+
+BETWEEN_ROUNDS_S = 60.0  # people are adding up, or shuffling
+MOST_POINTS = 999
+
+
+class Entry(NamedTuple):
+    """One thing that the menu offers. If it `leads_on`, the menu comes back with the next step."""
+
+    name: str
+    label: Message
+    act: Callable[[], Awaitable[None]]
+    leads_on: bool = False
+
+
+async def run_menu(talk: Conversation) -> None:
+    heading, seconds = Message("menu"), WAIT_S
+    with suppress(Ended):
+        while True:
+            entries = {entry.name: entry for entry in Menu(talk).entries()}
+            options = tuple(Option(entry.name, entry.label) for entry in entries.values())
+            chosen = entries[str(await talk.ask(Which(heading, options), seconds))]
+            await chosen.act()
+            game = talk.seen.game
+            if game is None or not _goes_on(chosen, game, talk.seen):
+                return
+            scored = game.rounds and game.phase != "score"
+            heading, seconds = _scores(game) if scored else Message("menu.next"), BETWEEN_ROUNDS_S
+
+
+def _goes_on(chosen: Entry, game: Game, now: Snapshot) -> bool:
+    """Whether there is a next step to offer: the points, or the deal."""
+    if not chosen.leads_on or game.winner or now.held:
+        return False
+    return game.phase == "score" or not now.settings.toy_picks_count
+
+
+class Menu:
+    """The entries for the table as the conversation sees it."""
+
+    def __init__(self, talk: Conversation) -> None:
+        self._talk, self._settings, self._now = talk, talk.seen.settings, talk.seen
+
+    def entries(self) -> Iterator[Entry]:
+        now, game, talk = self._now, self._now.game, self._talk
+        is_on = game is not None and not game.winner
+        if now.held:
+            yield self._command("by-hand", "resume", "--by-hand")
+            yield self._command("skip-held", "resume", "--skip")
+        elif now.fault in (Fault.NO_CARDS, Fault.INTERRUPTED):
+            yield self._command("resume", "resume")
+        if not is_on:
+            yield from self._new_games()
+        elif game and not now.held:
+            yield from self._in_a_round(game)
+        if now.undoable:
+            what = now.undoable.what
+            undo = partial(talk.do, Message("menu.undo.doing", what=what), ["undo"])
+            yield Entry("undo", Message("menu.undo", what=what), undo)
+        if game and game.target:
+            yield _entry("scores", partial(self._say_scores, game))
+        if is_on:
+            yield from self._new_games()
+        yield _entry("nothing", self._leave)
+
+    def _in_a_round(self, game: Game) -> Iterator[Entry]:
+        can = offers(game)
+        hit, catch, out = (cast(list[str], can.get(n, [])) for n in ("hit", "catch", "out"))
+        can_deal = bool(dealt_to(game)) and not self._settings.toy_picks_count
+        if unscored(game):
+            yield _entry("count", self._count_points, leads_on=True)
+            zeros = (["score", player, "0"] for player in unscored(game))
+            skip = partial(self._talk.do, Message("menu.no-points.doing"), *zeros)
+            yield _entry("no-points", skip, leads_on=True)
+        if can_deal and game.undealt:
+            yield self._command("deal", "deal", lid_shut=True)
+        if out:
+            yield _entry("out", partial(self._about, game, "out", out, "out"), leads_on=True)
+        if hit:  # also while scoring, since the last card may have been a Hit 2
+            two_hits = partial(self._about, game, "two-hits", hit, "hit", "--times=2")
+            yield _entry("two-hits", two_hits, leads_on=game.phase == "score")
+        if catch:
+            yield _entry("catch", partial(self._about, game, "catch", catch, "catch"))
+        # Where it turns itself, the big button alone cannot say whose hit it is.
+        with_no_button = [o for o in player_options(game, self._settings, hit) if not o.button]
+        if with_no_button and self._settings.pins.servo is not None:
+            yield _entry("one-hit", partial(self._about, game, "one-hit", hit, "hit"))
+        if needs_reload(game, rulebook_of(game)):
+            yield self._command("reload", "reload")
+        if can_deal and not game.undealt:
+            yield self._command("deal-again", "deal", lid_shut=True)
+
+    def _new_games(self) -> Iterator[Entry]:
+        talk, last = self._talk, self._now.lineup
+        if last and len(last.players) > 1:
+            label = Message("menu.same-players", players=Listed(last.players, "and"))
+            yield Entry("same-players", label, partial(same_players, talk, last), leads_on=True)
+        yield _entry("new-players", partial(new_players, talk), leads_on=True)
+
+    def _command(self, name: str, *words: str, lid_shut: bool = False) -> Entry:
+        doing = Message(f"menu.{name}.doing")
+        return _entry(name, partial(self._talk.do, doing, words, lid_shut=lid_shut))
+
+    async def _about(self, game: Game, name: str, players: list[str], *words: str) -> None:
+        """A command about one of these players."""
+        who = Who(Message(f"menu.{name}.who"), player_options(game, self._settings, players))
+        player = str(await self._talk.ask(who)) if len(players) > 1 else players[0]
+        doing = Message(f"menu.{name}.doing", player=player)
+        await self._talk.do(doing, [*words, player], lid_shut=name != "out")
+
+    async def _count_points(self) -> None:
+        talk = self._talk
+        while talk.seen.game and (left := unscored(talk.seen.game)):
+            question = HowMany(Message("menu.count.hand", player=left[0]), 0, MOST_POINTS)
+            points = cast(int, await talk.ask(question, BETWEEN_ROUNDS_S))
+            doing = Message("menu.count.doing", player=left[0], count=points)
+            with suppress(Cancelled):  # a miscount: ask again
+                await talk.do(doing, ["score", left[0], str(points)])
+
+    async def _say_scores(self, game: Game) -> None:
+        await self._talk.take_back_the_hit()
+        self._talk.say(_scores(game))
+
+    async def _leave(self) -> None:
+        self._talk.say(Message("menu.lapsed"))
+
+
+def _entry(name: str, act: Callable[[], Awaitable[None]], *, leads_on: bool = False) -> Entry:
+    return Entry(name, Message(f"menu.{name}"), act, leads_on)
+
+
+def _scores(game: Game) -> Message:
+    each = (Message("menu.score", player=name, points=game.scores[name]) for name in game.players)
+    return Message("menu.scores.are", scores=Listed(each, "and"))

@@ -1,0 +1,121 @@
+"""`ask`, `answer` and `announce`: from what a client typed to a question or a message."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from launcher.grammar import question_commands as commands
+from launcher.limits import MAX_OPTIONS
+from launcher.table.question import ChanceToCancel, HowMany, Option, Question, Which, Who, YesNo
+from launcher.table.questions import READ_BACK_S, Questions, Terms
+from launcher.table.requests import Snapshot
+from launcher.table.seats import player_options
+from rules.cards import card_name
+from rules.games import GAMES
+from rules.names import find_player
+from rules.refusal import refusal
+from rules.wording import ENGLISH, Listed, Message, Words
+from rules.wording.catalogue import catalogue
+from rules.wording.wording import PARAMETER
+
+USUAL_WAIT_S = 20.0
+_IMPLIED = {"drink", "drinks"}
+
+
+def carry_out(command: commands.QuestionCommand, questions: Questions, now: Snapshot) -> None:
+    """Raises `Refusal`, having changed nothing."""
+    match command:
+        case commands.Ask():
+            questions.ask(_question(command, now), _terms(command, now))
+        case commands.GiveAnswer(value, question_id, cancel):
+            if cancel == (value is not None):
+                raise refusal("usage.answer")
+            if not now.question or question_id not in (None, now.question.id):
+                raise refusal("stale.question")
+            if value is None:
+                questions.cancel()
+            else:
+                questions.answer(value)
+        case commands.Announce(message_id, effect):
+            if not re.fullmatch(r"[a-z0-9-]{1,32}", "x" if effect is None else effect):
+                raise refusal("usage.effect")
+            if not (message_id or effect):
+                raise refusal("usage.announce")
+            questions.announce(_filled(message_id, command) if message_id else None, effect)
+
+
+def _question(ask: commands.Ask, now: Snapshot) -> Question:
+    message, given = _filled(ask.message_id, ask), list(dict.fromkeys(ask.options))
+    if len(given) > MAX_OPTIONS or (ask.kind == "which" and not given):
+        raise refusal("usage.options", most=MAX_OPTIONS)
+    match ask.kind:
+        case "who":
+            if now.game is None:
+                raise refusal("no-game")
+            named = dict.fromkeys(find_player(now.game.players, word) for word in given)
+            return Who(message, player_options(now.game, now.settings, named or now.game.players))
+        case "which":
+            return Which(message, tuple(Option(word, _label(word)) for word in given))
+        case "how-many":
+            if ask.least > ask.most:
+                raise refusal("usage.least")
+            return HowMany(message, ask.least, ask.most)
+    return YesNo(message) if ask.kind == "yes-no" else ChanceToCancel(message)
+
+
+def _terms(ask: commands.Ask, asked_at: Snapshot) -> Terms:
+    mark = ask.mark or "turn"
+
+    def applies(now: Snapshot) -> bool:
+        return mark == "open" or getattr(now.marks, mark) == getattr(asked_at.marks, mark)
+
+    usual_s = READ_BACK_S if ask.kind == "cancel" else USUAL_WAIT_S
+    return Terms(ask.seconds or usual_s, applies, read_back=not ask.at_once)
+
+
+def _filled(message_id: str, command: commands.WithParameters) -> Message:
+    params = {
+        **_read(command.texts, str),
+        **_read(command.numbers, _number),
+        **_read(command.cards, _card),
+        **_read(command.messages, _message),
+    }
+    return _message(message_id, params)
+
+
+def _read(pairs: Sequence[str], value_of: Callable[[str], Words]) -> dict[str, Words]:
+    params = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals:
+            raise refusal("usage.parameter", text=pair[:40])
+        params[name] = value_of(value)
+    return params
+
+
+def _message(message_id: str, params: dict[str, Words] | None = None) -> Message:
+    text, params = catalogue(ENGLISH).texts.get(message_id), params or {}
+    if text is None:
+        raise refusal("usage.message", text=message_id[:40])
+    needed = {name for name, _ in PARAMETER.findall("".join(text))}
+    if missing := sorted(needed - _IMPLIED - params.keys()):
+        raise refusal("usage.parameters", text=message_id, names=Listed(missing, "and"))
+    return Message(message_id, **params)
+
+
+def _number(text: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,9}", text):
+        raise refusal("usage.number", text=text[:40])
+    return int(text)
+
+
+def _card(text: str) -> Words:
+    """A card of any game, since a deck may be taught with no game on."""
+    for book in (book for editions in GAMES.values() for book in editions.values()):
+        for card in book.cards:
+            if str(card) == text:
+                return card_name(card)
+    raise refusal("usage.card", text=text[:40])
+
+
+def _label(option: str) -> Words:
+    return _message(option) if "." in option else _card(option)

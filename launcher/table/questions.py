@@ -1,0 +1,143 @@
+"""Putting one question at a time to the table, until it is answered, cancelled or out of date."""
+
+import asyncio
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from launcher.limits import MAX_QUESTION_OPEN_S
+from launcher.table.events import Announced, Answered, Asked, WhyClosed
+from launcher.table.feed import Feed
+from launcher.table.question import Answer, ChanceToCancel, OpenQuestion, Question
+from launcher.table.requests import Snapshot
+from rules.refusal import refusal
+from rules.wording import Message
+
+READ_BACK_S = 3.0
+TOO_LATE_S = 0.6  # a press this soon after a question was meant for it, so it throws nothing
+
+
+class Terms(NamedTuple):
+    """How a question is put."""
+
+    seconds: float  # that it waits for a press
+    applies: Callable[[Snapshot], bool]
+    read_back: bool = False  # an answer on the buttons gets a chance to cancel
+    only_button: int | None = None  # the others go on being plain presses
+
+
+@dataclass
+class _Asking:
+    id: int
+    terms: Terms
+    as_put: Question
+    question: Question
+    latest_s: float
+    closed: asyncio.Future[Answered]
+
+
+class Questions:
+    """The owner of the open question. While there is one, the buttons answer it."""
+
+    def __init__(
+        self, loop: asyncio.AbstractEventLoop, feed: Feed, changed: Callable[[], None]
+    ) -> None:
+        self._loop, self._feed, self._changed = loop, feed, changed
+        self._asking: _Asking | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._only_button: int | None = None
+        self.too_late_until_s = -math.inf
+
+    @property
+    def open(self) -> OpenQuestion | None:
+        return OpenQuestion(self._asking.id, self._asking.question) if self._asking else None
+
+    def ask(self, question: Question, terms: Terms) -> asyncio.Future[Answered]:
+        if self._asking:
+            raise refusal("busy.question")
+        latest_s, closed = self._loop.time() + MAX_QUESTION_OPEN_S, self._loop.create_future()
+        self._asking = _Asking(self._feed.next_event, terms, question, question, latest_s, closed)
+        self._only_button = terms.only_button
+        self._put(self._asking, question, question.in_full(), terms.seconds)
+        return closed
+
+    def announce(self, words: Message | None, effect: str | None = None) -> None:
+        self._feed.add(Announced(words, effect))
+
+    def answer(self, text: str) -> None:
+        """An answer that was typed or tapped, which needs no reading back."""
+        if asking := self._asking:
+            # While one answer is being read back, another may still be given.
+            question = asking.as_put if self._is_reading_back(asking) else asking.question
+            self._go_on(asking, question.typed(text), read_back=False)
+
+    def cancel(self) -> None:
+        self._close(None, "cancelled")
+
+    def review(self, look: Callable[[], Snapshot]) -> None:
+        if self._asking and not self._asking.terms.applies(look()):
+            self._close(None, "outdated")
+
+    def takes(self, button: int) -> bool:
+        """Whether a press of this button is meant for a question, open or only just closed."""
+        is_asking = self._asking is not None or self._loop.time() < self.too_late_until_s
+        return is_asking and self._only_button in (None, button)
+
+    def touched(self) -> int | None:
+        """A button has gone down. Gives the question that its press or hold will go to, if any."""
+        asking = self._asking
+        if asking is None or not isinstance(asking.question, ChanceToCancel):
+            return asking.id if asking else None
+        if self._is_reading_back(asking):
+            self._put(asking, asking.as_put, asking.as_put.in_full(), asking.terms.seconds)
+        else:
+            self.announce(Message("ask.cancelled"))
+            self.cancel()
+        return None
+
+    def worked(self, question_id: int, button: int, *, held: bool) -> None:
+        """The button was let go, or has been held."""
+        asking = self._asking
+        if asking and asking.id == question_id and not self._is_reading_back(asking):
+            outcome = asking.question.held(button) if held else asking.question.pressed(button)
+            self._go_on(asking, outcome, read_back=asking.terms.read_back)
+
+    def _is_reading_back(self, asking: _Asking) -> bool:
+        return asking.question.kind != asking.as_put.kind
+
+    def _go_on(self, asking: _Asking, outcome: Question | Answer, *, read_back: bool) -> None:
+        if isinstance(outcome, Question):
+            self._put(asking, outcome, outcome.in_brief(), asking.terms.seconds)
+        elif read_back:
+            chance = ChanceToCancel(Message("ask.read-back", answer=outcome.label), outcome)
+            self._put(asking, chance, chance.in_full(), READ_BACK_S)
+        else:
+            self._close(outcome, "answered")
+
+    def _put(self, asking: _Asking, question: Question, words: Message, seconds: float) -> None:
+        asking.question = question
+        if self._timer:
+            self._timer.cancel()
+        due_s = self._loop.time() + seconds
+        # A chance to cancel that was cut short is no chance.
+        if isinstance(question, ChanceToCancel) and due_s <= asking.latest_s:
+            self._timer = self._loop.call_at(due_s, self._close, question.answer, "answered")
+        else:
+            due_s = min(due_s, asking.latest_s)
+            self._timer = self._loop.call_at(due_s, self._close, None, "lapsed")
+        self._feed.add(Asked(asking.id, question.kind, question.offered, words))
+        self._changed()
+
+    def _close(self, answer: Answer | None, why: WhyClosed) -> None:
+        asking, self._asking = self._asking, None
+        if asking is None:
+            return
+        if self._timer:
+            self._timer.cancel()
+        self.too_late_until_s = self._loop.time() + TOO_LATE_S
+        answered = Answered(asking.id, answer.value if answer else None, why)
+        self._feed.add(answered)
+        if not asking.closed.done():  # whoever waited for it may have been cancelled
+            asking.closed.set_result(answered)
+        self._changed()

@@ -1,0 +1,78 @@
+"""People with no phone: they work the pins, and go by what they hear."""
+
+import asyncio
+
+from launcher.views.events import event_json
+from rules.wording import Wording
+
+BIG = 0
+SPOKEN = ("asked", "announced", "refused", "fault")
+
+
+class Family:
+    """`sim` is the far side of the pins, be they mock ones or an Arduino's."""
+
+    def __init__(self, station, sim=None):
+        self.station, self.sim = station, sim or station.sim
+        self.wording = Wording(station.settings.table.language, shell=False)
+        self.events = []
+        station.table.feed.listeners.append(self._hear)
+
+    @property
+    def said(self):
+        return [event["text"] for event in self.events if event["type"] in SPOKEN]
+
+    @property
+    def state(self):
+        return self.station.state()
+
+    def wait(self, seconds):
+        self._do(asyncio.sleep(seconds))
+
+    def press(self, button=BIG, times=1, *, down_s=0.08, then_s=0.15):
+        for _ in range(times):
+            self._do(self.sim.press(button, down_s))
+            self.wait(then_s)
+
+    def hold(self, button=BIG, seconds=1.2):
+        self.press(button, down_s=seconds)
+
+    def lid(self, position):
+        self._do(self.sim.set_lid(position == "open"))
+
+    def menu(self, button=BIG):
+        self.wait(1)
+        self.lid("open")
+        self.hold(button)
+
+    def choose(self, words, button=BIG):
+        """Press until these words are heard, then hold."""
+        for _ in range(15):
+            if words in self.said[-1]:
+                return self.hold(button)
+            self.press(button)
+        raise AssertionError(f"{words!r} was never offered: {self.said[-15:]}")
+
+    def count(self, points):
+        self.press(times=points // 10)
+        self.hold()
+        self.press(times=points % 10)
+        self.hold()
+
+    def let_it_go_ahead(self):
+        """Sit through the chance to cancel, and any throw. Gives what was about to be done."""
+        assert self.state["question"]["kind"] == "cancel", self.said[-3:]
+        about_to = self.said[-1]
+        self.wait(4)
+        self.settle()
+        return about_to
+
+    def settle(self):
+        while self.station.table.busy:
+            self.wait(0.2)
+
+    def _do(self, work):
+        self.station.loop.run_until_complete(work)
+
+    def _hear(self, news, changed):
+        self.events += [event_json(told, self.wording) for told in news]
