@@ -27,7 +27,7 @@ class Daemon:
         self._home, self._language = home, language
 
     def is_running(self) -> bool:
-        connection = self._connect()
+        connection = self.connect()
         if connection:
             connection.close()
         return connection is not None
@@ -103,7 +103,7 @@ class Daemon:
     def _open(
         self, method: str, path: str, body: Json | None, patience_s: float | None
     ) -> BufferedReader:
-        connection = self._connect(patience_s or PATIENCE_S)
+        connection = self.connect(patience_s or PATIENCE_S)
         if connection is None:
             raise NoDaemonError(Message("shell.no-daemon"))
         with connection:
@@ -117,7 +117,7 @@ class Daemon:
             pass
         return reply
 
-    def _connect(self, patience_s: float = PATIENCE_S) -> socket.socket | None:
+    def connect(self, patience_s: float = PATIENCE_S) -> socket.socket | None:
         for path in self._home.sockets:
             connection = socket.socket(socket.AF_UNIX)
             try:

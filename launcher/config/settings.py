@@ -15,7 +15,7 @@ from launcher.config.kinds import (
     text,
     whole,
 )
-from launcher.limits import MAX_SEATS
+from launcher.limits import MAX_SEATS, VOICE_LEVELS
 from rules.odds import DEFAULT_WEIGHTS
 from rules.wording import ENGLISH, languages
 
@@ -171,6 +171,31 @@ class Page:
 
 
 @dataclass(frozen=True)
+class Voice:
+    """The voice. A relative path starts from the settings file's folder."""
+
+    level: str = setting(
+        "caller",
+        choice(*VOICE_LEVELS),
+        "caller calls the game, and quiet says only what needs an answer.",
+    )
+    volume: int = setting(80, whole(0, 100), "How loud it is, within the speaker's own volume.")
+    device: str = setting(
+        "",
+        text('a name from `aplay -L`, or ""', r".{0,200}"),
+        "The ALSA device. Empty tries USB, Bluetooth and HDMI on a Pi, and default elsewhere.",
+    )
+    piper: str = setting(
+        "",
+        text('the path of an .onnx file, or ""', r"(.{1,250}\.onnx)?"),
+        "A Piper model, to speak its language in place of espeak-ng.",
+    )
+    sounds: str = setting(
+        "sounds", text("a folder's path", r".{1,250}"), "The folder of your own WAV files."
+    )
+
+
+@dataclass(frozen=True)
 class Sim:
     """Faults for the simulated Launcher to have."""
 
@@ -192,6 +217,7 @@ class Settings:
     turntable: Turntable = field(default_factory=Turntable)
     table: Table = field(default_factory=Table)
     page: Page = field(default_factory=Page)
+    voice: Voice = field(default_factory=Voice)
     sim: Sim = field(default_factory=Sim)
     odds: Mapping[int, float] = field(default_factory=lambda: DEFAULT_WEIGHTS)
 

@@ -53,6 +53,16 @@ class PlaceChairs(Command):
     syntax = Syntax("chairs", ("0 40 90 200 270",))
 
 
+@dataclass(frozen=True)
+class SetSound(Command):
+    level: Annotated[str | None, Typed(Kind("LEVEL", choices=limits.VOICE_LEVELS), "--level")] = (
+        None
+    )
+    volume: Annotated[int | None, Typed(Kind("N", "whole", most=100), "--volume")] = None
+
+    syntax = Syntax("sound", ("--level quiet --volume 60",))
+
+
 class Stop(Command):
     syntax = Syntax("stop")
 
@@ -100,7 +110,16 @@ class Done(Command):
     syntax = Syntax("done")
 
 
-MACHINE_COMMANDS: tuple[type[Command], ...] = (Fire, Aim, PlaceChairs, Stop, Resume, Status, Wait)
+MACHINE_COMMANDS: tuple[type[Command], ...] = (
+    Fire,
+    Aim,
+    PlaceChairs,
+    SetSound,
+    Stop,
+    Resume,
+    Status,
+    Wait,
+)
 GAME_COMMANDS: tuple[type[Command], ...] = (New, Undo, Done)
 # The shell's own. Each has a module in `launcher.cli.tools`, with a function of the same name.
 TOOLS = {
@@ -115,5 +134,14 @@ TOOLS = {
         "demo",
         "simulate",
     ),
-    "Set up": ("install", "doctor", "calibrate", "camera", "daemon", "config", "motor-off"),
+    "Set up": (
+        "install",
+        "doctor",
+        "calibrate",
+        "camera",
+        "voice",
+        "daemon",
+        "config",
+        "motor-off",
+    ),
 }

@@ -5,55 +5,62 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from launcher.config.reader import load_settings
+from launcher.config.settings import Settings
 from launcher.home import SERVICE_CONFIG, SERVICE_STATE
 from launcher.install import boot_config
 from launcher.install.host import Host
+from launcher.install.units import UNITS, USER
 
-USER = "launcher"
 VENV = "/opt/launcher"
 SHIPPED = f"{VENV}/share/launcher"  # where the wheel puts the files of systemd/
 COMMAND = "/usr/local/bin/launcher"
-UNIT = "/etc/systemd/system/launcher.service"
 RULES = "/etc/udev/rules.d/60-launcher.rules"
 PIGPIOD_DROP_IN = "/etc/systemd/system/pigpiod.service.d/pigpiod-loopback.conf"
 _PIGPIOD_UNIT = "/lib/systemd/system/pigpiod.service"
+_PIP = (f"{VENV}/bin/python", "-I", "-m", "pip", "install", "--quiet", "--prefer-binary")
 _CONFIG_FOLDER = str(PurePath(SERVICE_CONFIG).parent)
 _FIRST_CONFIG = b"""\
 # Launcher's settings. `launcher config` prints every key, with its meaning and its default.
-# After a change: sudo systemctl restart launcher
+# After a change: sudo systemctl restart launcher launcher-voice
 """
 
 
 def install(host: Host, source: str, owner: str | None, agrees: Callable[[str], bool]) -> None:
     settings = load_settings(host.path(SERVICE_CONFIG))  # a bad one stops us before any change
-    if host.path(UNIT).exists():  # nothing may be in mid-throw while its parts are replaced
-        host.run("systemctl", "stop", "launcher.service")
+    for unit in UNITS:  # nothing may be in mid-throw while its parts are replaced
+        if host.path(unit.path).exists():
+            host.run("systemctl", "stop", unit.name)
     _install_program(host, source)
     _make_accounts(host, owner)
     _make_config(host)
     _install_units(host)
     needs_reboot = boot_config.set_lines(host, boot_config.lines_for(settings), agrees)
-    host.run("systemctl", "enable", "launcher.service")
+    for unit in UNITS:
+        host.run("systemctl", "enable", unit.name)
     if not needs_reboot:
         fix = "all is installed, so run `launcher doctor` to see why"
-        host.run("systemctl", "restart", "launcher.service", if_it_fails=fix)
+        for unit in reversed(UNITS):  # the clients wait for the daemon, even one that fails
+            host.run("systemctl", "restart", unit.name, if_it_fails=fix)
+    _install_extras(host, source, settings)
     if not host.dry_run:
         first = "Reboot" if needs_reboot else "If this is the first time, log in again"
         host.say(f"Installed. {first}, then run `launcher doctor` and `launcher calibrate`.")
 
 
 def uninstall(host: Host, agrees: Callable[[str], bool], *, purge: bool) -> None:
-    if host.path(UNIT).exists():  # while the program that forces the motor off is still there
-        host.run("systemctl", "disable", "--now", "launcher.service")
+    for unit in UNITS:  # while the program that forces the motor off is still there
+        if host.path(unit.path).exists():
+            host.run("systemctl", "disable", "--now", unit.name)
     needs_reboot = boot_config.set_lines(host, [], agrees)
-    for path in (UNIT, RULES, PIGPIOD_DROP_IN, COMMAND):
+    for path in (*(unit.path for unit in UNITS), RULES, PIGPIOD_DROP_IN, COMMAND):
         host.remove(path)
     _reload(host)
     if purge:
         for path in (_CONFIG_FOLDER, SERVICE_STATE, boot_config.BACKUP):
             host.remove(path)
-        if host.has_user(USER):
-            host.run("userdel", USER)
+        for unit in reversed(UNITS):  # the group is the daemon's user's, so that one goes last
+            if host.has_user(unit.user):
+                host.run("userdel", unit.user)
         if host.has_group(USER):  # userdel leaves a group that has other members
             host.run("groupdel", USER)
     host.remove(VENV)  # last, as this may be running from it
@@ -63,24 +70,36 @@ def uninstall(host: Host, agrees: Callable[[str], bool], *, purge: bool) -> None
 
 
 def _install_program(host: Host, source: str) -> None:
-    packages = ["python3-venv", "python3-lgpio", *(["git"] if source.startswith("git+") else [])]
+    packages = ["python3-venv", *(package for unit in UNITS for package in unit.packages)]
+    packages += ["git"] if source.startswith("git+") else []
     host.run("apt-get", "update")
     host.run("apt-get", "install", "--yes", "--no-install-recommends", *packages)
     # lgpio is the system's, as PyPI has no wheel of it for every Pi.
     host.run("/usr/bin/python3", "-m", "venv", "--system-site-packages", VENV)
-    pip = (f"{VENV}/bin/python", "-I", "-m", "pip", "install", "--quiet", "--prefer-binary")
-    host.run(*pip, source)
+    host.run(*_PIP, source)
     # pip can take newer code with the same version number for what it already has.
-    host.run(*pip, "--force-reinstall", "--no-deps", source)
+    host.run(*_PIP, "--force-reinstall", "--no-deps", source)
     host.symlink(COMMAND, f"{VENV}/bin/launcher")
+
+
+def _install_extras(host: Host, source: str, settings: Settings) -> None:
+    """Last, so that an extra with no wheel for this Pi leaves all the rest working."""
+    for unit in UNITS:
+        if extra := unit.extra(settings):
+            is_url = source.startswith("git+")
+            wanted = f"launcher[{extra}] @ {source}" if is_url else f"{source}[{extra}]"
+            fix = f"all but the extra `{extra}` is installed, which may need a 64-bit system"
+            host.run(*_PIP, wanted, if_it_fails=fix)
+            host.run("systemctl", "try-restart", unit.name)
 
 
 def _make_accounts(host: Host, owner: str | None) -> None:
     for group in ("gpio", USER):
         host.run("groupadd", "--system", "--force", group)
-    if not host.has_user(USER):
-        home = ("--home-dir", SERVICE_STATE, "--no-create-home")
-        host.run("useradd", "--system", "--gid", USER, *home, "--shell", "/usr/sbin/nologin", USER)
+    for unit in UNITS:
+        if not host.has_user(unit.user):
+            home = ("--home-dir", unit.home, "--no-create-home", "--shell", "/usr/sbin/nologin")
+            host.run("useradd", "--system", "--gid", USER, *home, unit.user)
     if owner:
         host.run("usermod", "--append", "--groups", f"{USER},gpio,dialout", owner)
     else:
@@ -98,7 +117,11 @@ def _make_config(host: Host) -> None:
 
 def _install_units(host: Host) -> None:
     has_pigpiod = host.path(_PIGPIOD_UNIT).exists()
-    for path in (UNIT, RULES, *([PIGPIOD_DROP_IN] if has_pigpiod else [])):
+    for path in (
+        *(unit.path for unit in UNITS),
+        RULES,
+        *([PIGPIOD_DROP_IN] if has_pigpiod else []),
+    ):
         host.copy(f"{SHIPPED}/{PurePath(path).name}", path)
     _reload(host)
     host.run("udevadm", "trigger", "--subsystem-match=gpio", "--subsystem-match=pwm")

@@ -25,6 +25,7 @@ from launcher.limits import MAX_WAITS
 from launcher.server import asking
 from launcher.server.access import error_response, too_fast
 from launcher.server.events import MAX_STREAMS, Broadcast, Stream
+from launcher.server.lines import StreamWithLines
 from launcher.server.repeats import Repeats
 from launcher.server.sockets import page_address
 from launcher.server.token import Token
@@ -182,7 +183,7 @@ class Api:
         after = request.query_params.get("after")
         if after is not None:
             after = request.headers.get("last-event-id") or after
-        stream = Stream(
+        stream = (StreamWithLines if asking.is_on(request, "lines") else Stream)(
             self.broadcast,
             asking.wording_for(request, self._view),
             states=after is None or asking.is_on(request, "state"),

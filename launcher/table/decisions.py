@@ -5,7 +5,17 @@ from dataclasses import replace
 from random import Random
 
 from launcher.config.settings import Settings
-from launcher.grammar.commands import Aim, Done, Fire, MakeMove, New, PlaceChairs, Resume, Undo
+from launcher.grammar.commands import (
+    Aim,
+    Done,
+    Fire,
+    MakeMove,
+    New,
+    PlaceChairs,
+    Resume,
+    SetSound,
+    Undo,
+)
 from launcher.machine.machine import Machine
 from launcher.table import events
 from launcher.table.advice import advice, reach, trouble
@@ -65,6 +75,8 @@ class Decisions:
                 return self._undo()
             case PlaceChairs(words):
                 return self._place_chairs(read_angles_deg(words))
+            case SetSound() as sound:
+                return self._set_sound(sound)
             case Done():
                 self._tell(events.ChoresDone())
                 return []
@@ -116,6 +128,13 @@ class Decisions:
         self._choices.choose("turntable.seat_angles_deg", angles_deg)
         self._tell(events.ChairsPlaced(tuple(angles_deg)))
         self.follow_calibration()
+        return []
+
+    def _set_sound(self, sound: SetSound) -> list[Job]:
+        for key, value in (("voice.level", sound.level), ("voice.volume", sound.volume)):
+            if value is not None:
+                self._choices.choose(key, value)
+        self._tell(events.SoundSet(self._settings.voice.level, self._settings.voice.volume))
         return []
 
     def _fire(self, fire: Fire) -> list[Job]:

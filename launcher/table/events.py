@@ -29,6 +29,17 @@ class GameEnded(Event):
     """The game is put away, and the button is a toy again."""
 
 
+@event("sound-set", "news")
+class SoundSet(Event):
+    """The voice has this `level` and `volume` from now on."""
+
+    level: str
+    volume: int
+
+    def message(self) -> Message:
+        return self._worded("", level=Message(f"sound.{self.level}"))
+
+
 @event("beyond-reach", "news")
 class BeyondReach(Event):
     """These players have sat down where the Launcher cannot face them."""

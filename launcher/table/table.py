@@ -13,6 +13,7 @@ from launcher.grammar.commands import (
     MakeMove,
     PlaceChairs,
     Resume,
+    SetSound,
     Status,
     Stop,
     Undo,
@@ -232,7 +233,9 @@ class Table:
                 self.changed()
                 finished = await self._dealer.work(cause, first=self.journal.recorded)
             if not (
-                aim or isinstance(command, Fire | PlaceChairs | Done) or _is_move(command, Reload)
+                aim
+                or isinstance(command, Fire | PlaceChairs | SetSound | Done)
+                or _is_move(command, Reload)
             ):
                 self._face_whoever_is_next(warn=not by_button)
         finally:

@@ -42,6 +42,11 @@ class Lineup(TypedDict):
     chairs: list[int | None]
 
 
+class SoundJson(TypedDict):
+    level: str
+    volume: int
+
+
 class SimJson(TypedDict):
     landed: dict[str, int]
     thrown: int
@@ -121,6 +126,7 @@ class State(GameJson):
     busy: bool
     estimated: bool
     exact: bool
+    sound: SoundJson
     angle: float | None
     facing: str | None
     drink: str

@@ -80,6 +80,7 @@ class View:
             "busy": now.busy,
             "estimated": settings.pins.sensor is None,
             "exact": not settings.toy_picks_count,
+            "sound": {"level": settings.voice.level, "volume": settings.voice.volume},
             "angle": None if now.angle_deg is None else round(now.angle_deg, 1),
             "facing": now.facing,
             "drink": wording.drink_word(1),

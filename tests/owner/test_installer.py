@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -33,8 +34,8 @@ class System:
             for ours, theirs in wheel["build"]["targets"]["wheel"]["shared-data"].items():
                 shutil.copytree(CHECKOUT / ours, self.path(steps.VENV) / theirs, dirs_exist_ok=True)
         elif command[0] == "useradd":
-            for table in ("passwd", "group"):
-                self.pi.write(f"etc/{table}", "launcher:x:999:\n")
+            self.pi.write("etc/group", "launcher:x:999:\n")
+            self.pi.write("etc/passwd", f"{self.path('/etc/passwd').read_text()}{command[-1]}:x:\n")
         return int(bool(self.failing and self.failing in line))
 
     def path(self, path):
@@ -62,9 +63,11 @@ def system(pi, monkeypatch):
 def test_one_command_installs_everything(system, capsys):
     assert run(["install", "--yes"]) == 0
 
-    assert (
-        system.path(steps.UNIT).read_text() == (CHECKOUT / "systemd/launcher.service").read_text()
-    )
+    for unit in (CHECKOUT / "systemd").glob("*.service"):
+        assert system.path(f"/etc/systemd/system/{unit.name}").read_text() == unit.read_text()
+        assert f"systemctl enable {unit.name}" in system.commands
+        user = re.search("^User=(.*)", unit.read_text(), re.MULTILINE)[1]
+        assert f"\n{user}:" in system.path("/etc/passwd").read_text()
     assert system.path(steps.RULES).exists()
     assert system.path(steps.COMMAND).readlink() == Path("/opt/launcher/bin/launcher")
     assert load_settings(system.path("/etc/launcher/config.toml"), required=True) == Settings()
@@ -77,11 +80,11 @@ def test_one_command_installs_everything(system, capsys):
         "dtoverlay=pwm,pin=18,func=2",
     ]
     assert {
-        "apt-get install --yes --no-install-recommends python3-venv python3-lgpio",
+        "apt-get install --yes --no-install-recommends python3-venv python3-lgpio espeak-ng "
+        "alsa-utils",
         "/usr/bin/python3 -m venv --system-site-packages /opt/launcher",
         "usermod --append --groups launcher,gpio,dialout ana",
         "chmod --recursive g+rwX /etc/launcher",
-        "systemctl enable launcher.service",
     } <= set(system.commands)
     assert "Reboot" in capsys.readouterr().out
 
@@ -97,10 +100,42 @@ def test_a_repeat_upgrades_and_restarts_and_changes_no_file(system):
     assert b"pin=12,func=4" in system.path(boot_config.PATH).read_bytes()
     assert system.commands[0] == "systemctl stop launcher.service"
     assert system.commands[-1] == "systemctl restart launcher.service"
+    voice = [line.split()[1] for line in system.commands if line.endswith("voice.service")]
+    assert voice == ["stop", "enable", "restart"]
     assert any(
         line.endswith("--no-deps git+https://example.org/launcher.git") for line in system.commands
     )
     assert not any(line.startswith("useradd") for line in system.commands)
+
+
+def test_an_upgrade_from_a_release_with_no_voice_adds_it(system):
+    run(["install", "--yes"])
+    system.path("/etc/systemd/system/launcher-voice.service").unlink()
+    system.commands = []
+
+    assert run(["install"]) == 0
+
+    voice = [line.split()[1] for line in system.commands if line.endswith("voice.service")]
+    assert voice == ["enable", "restart"]
+
+
+@pytest.mark.parametrize(
+    ("given", "wanted"),
+    [
+        (str(CHECKOUT), f"{CHECKOUT}[voice]"),
+        ("git+file:///l.git", "launcher[voice] @ git+file:///l.git"),
+    ],
+)
+def test_piper_is_installed_last_and_only_if_the_settings_name_a_model(system, given, wanted):
+    run(["install", "--yes", given])
+    assert not any("[voice]" in line for line in system.commands)
+    system.pi.write("etc/launcher/config.toml", 'voice.piper = "john.onnx"')
+    system.failing = "[voice]"
+
+    assert run(["install", given]) == 1
+
+    assert shlex.split(system.commands[-1])[-1] == wanted
+    assert system.commands[-2] == "systemctl restart launcher.service"
 
 
 def test_new_pins_replace_the_old_lines(system):
@@ -208,10 +243,12 @@ def test_uninstalling_keeps_the_settings_and_purging_leaves_nothing(system):
     assert system.files().keys() - before.keys() == kept
     assert system.path(boot_config.PATH).read_bytes() == THEIR_BOOT_CONFIG
     assert "systemctl disable --now launcher.service" in system.commands
+    assert "systemctl disable --now launcher-voice.service" in system.commands
 
     assert run(["install", "--uninstall", "--purge"]) == 0
     assert system.files().keys() == before.keys()
     assert system.commands[-2:] == ["userdel launcher", "groupdel launcher"]
+    assert "userdel launcher-voice" in system.commands
 
 
 def test_a_command_that_fails_ends_it_there(system, capsys):

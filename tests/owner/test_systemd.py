@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from launcher.home import SERVICE_SOCKET, SERVICE_STATE
+from launcher.home import SERVICE_SOCKET, SERVICE_STATE, find_home
 from launcher.install.steps import VENV
+from launcher.voice.status import SERVICE_FOLDER
 from tests.support.daemon import launcher
 from tests.support.tools import require_tool
 
@@ -29,8 +30,8 @@ def verify(path, text):
     return analyze("verify", "--recursive-errors=no", unit)
 
 
-def value(key):
-    return re.search(rf"^{key}=(.*)", UNIT, re.MULTILINE)[1]
+def value(key, unit=UNIT):
+    return re.search(rf"^{key}=(.*)", unit, re.MULTILINE)[1]
 
 
 def test_the_unit_verifies_and_a_misspelt_one_would_not(tmp_path):
@@ -70,3 +71,28 @@ def test_its_commands_exist(key, says):
 
     assert program == f"{VENV}/bin/launcher"
     assert says in launcher(*arguments, "--help").stdout
+
+
+VOICE = (SYSTEMD / "launcher-voice.service").read_text()
+
+
+def test_the_voices_unit_verifies_and_its_exposure_is_at_most_1_5(tmp_path):
+    assert verify(tmp_path / "launcher-voice.service", VOICE) == (0, "")
+    status, said = analyze(
+        "security", "--offline=true", "--threshold=15", SYSTEMD / "launcher-voice.service"
+    )
+    assert status == 0, said
+
+
+def test_the_voice_reaches_sound_cards_and_no_pins():
+    assert re.findall(r"^DeviceAllow=(.*)", VOICE, re.M) == ["char-alsa rw"]
+    assert value("SupplementaryGroups", VOICE) == "audio"
+    assert not re.search(r"^(PrivateDevices|ProcSubset)=", VOICE, re.M)
+    assert f"/run/{value('RuntimeDirectory', VOICE)}" == SERVICE_FOLDER
+
+
+def test_the_voice_waits_for_the_service_even_if_it_starts_first(monkeypatch):
+    monkeypatch.delenv("LAUNCHER_HOME")
+    monkeypatch.setenv(*value("Environment", VOICE).split("="))
+
+    assert find_home().sockets[0] == SERVICE_SOCKET

@@ -3,34 +3,41 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from random import Random
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from launcher.cli import render
 from launcher.cli.bot_game import bot_command, make_game
-from launcher.cli.client import Daemon
+from launcher.cli.client import PATIENCE_S, Daemon
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.targets import Target
 from launcher.cli.tools.daemon import listen_option
 from launcher.cli.tools.page import show_invitation
 from launcher.config.kinds import split_address
+from launcher.home import Home
+from launcher.views.language import TABLE_LANGUAGE
 from launcher.views.shapes import ResultJson
+
+if TYPE_CHECKING:
+    from launcher.voice.voice import Voice
 
 PAUSE_S = 0.8
 
 
 @bot_command(examples("demo", "demo madone --players 5", "demo --edition classic --fast"))
 @click.option("--fast", is_flag=True, help="No waiting: the default when output is not a terminal.")
+@click.option("--mute", is_flag=True, help="No voice.")
 @listen_option
 @pass_options
 def demo(
-    options: Options, /, seed: int | None, fast: bool, listen: str | None, **game: Any
+    options: Options, /, seed: int | None, fast: bool, mute: bool, listen: str | None, **game: Any
 ) -> None:
-    """Watch bots play a game on the simulated Launcher, here and on the table page.
+    """Watch bots play a game on the simulated Launcher, here and on the table page, and hear it.
 
     They play on a mock daemon if one is running and has no game under way; otherwise on a
     Launcher of their own. They never use real pins.
@@ -47,18 +54,41 @@ def demo(
             new_round = line.startswith("start") or result["state"]["phase"] == "over"
             render.show_result(result, whole_table=new_round)
         time.sleep(PAUSE_S if watched else 0)
+        while voice and voice.is_speaking:  # as people would let it finish
+            time.sleep(PAUSE_S / 10)
 
     to_play = make_game(**game)
-    with _stage(options, seed, listen, watched) as target:
+    with _stage(options, seed, listen, watched) as (target, home), ExitStack() as parts:
+        voice = _start_voice(options, home, parts) if home and watched and not mute else None
         BotPlayers(target, to_play, Random(seed), show).play()
+
+
+def _start_voice(options: Options, home: Home, parts: ExitStack) -> "Voice | None":
+    """None if a voice already speaks for that table, or if there can be none."""
+    from launcher.voice.status import read_status
+    from launcher.voice.synthesisers import VoiceError
+    from launcher.voice.voice import Voice
+
+    if (status := read_status(home)) and status.running:
+        return None
+    language = options.language or TABLE_LANGUAGE
+    try:
+        voice = Voice(home, options.settings().voice, options.config_path.parent, language)
+    except VoiceError as error:
+        render.show(f"There is no voice. {error}", err=True)
+        return None
+    parts.enter_context(voice.running_in_background())
+    voice.listening.wait(PATIENCE_S)
+    return voice
 
 
 @contextmanager
 def _stage(
     options: Options, seed: int | None, listen: str | None, watched: bool
-) -> Iterator[Target]:
+) -> Iterator[tuple[Target, Home | None]]:
+    """Where the bots play, and where a voice can listen to that."""
     from launcher.cli.local import LocalTarget
-    from launcher.server.sockets import page_address, tcp_socket
+    from launcher.server.sockets import page_address, tcp_socket, unix_socket
     from launcher.server.token import Token
     from launcher.server.web import WebServer
     from launcher.station import Station
@@ -66,23 +96,25 @@ def _stage(
     daemon = Daemon(options.home, options.asked_language)
     if not (options.private or listen) and _is_free_mock(daemon):
         _invite(options, daemon.get("/api/page")["address"] if watched else None)
-        yield daemon
+        yield daemon, options.home
         return
     settings = options.settings()
     if seed is not None:
         settings = replace(settings, sim=replace(settings.sim, seed=abs(seed) + 1))
     with Station(settings, mock=True, virtual_time=not watched) as station:
         if not watched:
-            yield LocalTarget(station, options.asked_language)
+            yield LocalTarget(station, options.asked_language), None
             return
         token = Token(None)
         with (
             tcp_socket(*split_address(listen or "127.0.0.1:0")) as tcp,
-            closing(WebServer(station, token, None, tcp)),
+            TemporaryDirectory(prefix="launcher-") as folder,
+            unix_socket(Home.at(folder)) as unix,
+            closing(WebServer(station, token, unix, tcp)),
             station.running_in_background(),
         ):
             _invite(options, f"{page_address(*tcp.getsockname()[:2])}?token={token.value}")
-            yield LocalTarget(station, options.asked_language)
+            yield LocalTarget(station, options.asked_language), Home.at(folder)
 
 
 def _is_free_mock(daemon: Daemon) -> bool:

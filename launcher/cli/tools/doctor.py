@@ -1,6 +1,8 @@
 """`launcher doctor`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import click
@@ -31,7 +33,10 @@ def doctor(options: Options, inputs: bool, move: bool) -> None:
     """
     prefer_service_config(options)
     findings = []
-    for finding in _examine(options, options.settings(), inputs, move):
+    settings = options.settings()
+    for finding in chain(
+        _examine(options, settings, inputs, move), _examine_voice(options, settings)
+    ):
         findings.append(finding)
         if not options.json:
             _show(finding)
@@ -76,6 +81,16 @@ def _examine(options: Options, settings: "Settings", inputs: bool, move: bool) -
                 yield from check_moves(bench, settings)
     except LauncherError as error:
         yield failure("machine", error)
+
+
+def _examine_voice(options: Options, settings: "Settings") -> Iterator[Finding]:
+    from launcher.doctor.voice import check_voice
+
+    if not options.private:  # a private simulator has none
+        daemon, sound = Daemon(options.home), None
+        with suppress(LauncherError):
+            sound = daemon.state().get("sound")
+        yield from check_voice(options.home, settings.voice, options.config_path.parent, sound)
 
 
 def _ask(order: str) -> None:

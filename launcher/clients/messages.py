@@ -1,0 +1,32 @@
+"""Reading the event stream's bytes as messages."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+
+class StreamMessage(NamedTuple):
+    """`name` is `event`, `state`, `behind` or `alive`, as in docs/api.md, or else `LOST`'s."""
+
+    name: str
+    data: dict[str, Any]
+
+
+LOST = StreamMessage("lost", {})
+"""There is no daemon, for now. The next message will be a `state`."""
+
+
+class MessageReader:
+    """Server-sent events, from bytes that may be cut anywhere."""
+
+    def __init__(self) -> None:
+        self._name, self._rest = "event", b""
+
+    def read(self, chunk: bytes) -> Iterator[StreamMessage]:
+        *rows, self._rest = (self._rest + chunk).split(b"\n")
+        for row in rows:
+            if row.startswith(b"event: "):
+                self._name = row[7:].decode()
+            elif row.startswith(b"data: "):
+                name, self._name = self._name, "event"
+                yield StreamMessage(name, json.loads(row[6:]))

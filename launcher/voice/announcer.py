@@ -1,0 +1,77 @@
+"""Saying one line at a time, while it is still worth saying."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from launcher.voice.lines import Line
+
+
+class Output(Protocol):
+    """Where lines go: a speaker, or a folder."""
+
+    async def say(self, text: str) -> None:
+        """Return when it has been said. Cancelling stops it."""
+
+    def play_effect(self, name: str) -> None:
+        """Start it now, over whatever is being said."""
+
+
+class _Waiting(NamedTuple):
+    line: Line
+    due_s: float
+
+
+class Announcer:
+    """Does what each `Line` asks. The TV view's `speech.js` does the same in a browser."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, output: Output) -> None:
+        self._loop, self._output = loop, output
+        self._waiting: list[_Waiting] = []
+        self._saying: tuple[Line, asyncio.Task[None]] | None = None
+        self._alarm: asyncio.Handle | None = None
+
+    @property
+    def is_speaking(self) -> bool:
+        return self._saying is not None
+
+    def add(self, lines: Sequence[Line]) -> None:
+        for line in lines:
+            if line.effect:
+                self._output.play_effect(line.effect)
+            if self._saying and line.topic == "refusal" and self._saying[0] == line:
+                continue  # a button that is mashed would never get to the end of its reason
+            self._waiting = [each for each in self._waiting if each.line.topic not in line.drops]
+            if self._saying and self._saying[0].topic in line.cuts:
+                self._saying[1].cancel()
+                self._saying = None
+            if line.text:
+                self._waiting.append(_Waiting(line, self._loop.time() + line.delay_s))
+        if lines:
+            self._look_again_in(0)  # not yet: an urgent line may be in the same breath
+
+    def _look_again_in(self, seconds: float) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        self._alarm = self._loop.call_later(seconds, self._say_next)
+
+    def _say_next(self) -> None:
+        now_s = self._loop.time()
+        self._waiting = [each for each in self._waiting if now_s < each.due_s + each.line.keeps_s]
+        if self._saying or not self._waiting:
+            return
+        first = min(self._waiting, key=lambda each: (not each.line.urgent, each.due_s))
+        if first.due_s > now_s + 0.001:
+            self._look_again_in(first.due_s - now_s)
+            return
+        self._waiting.remove(first)
+        task = self._loop.create_task(self._output.say(first.line.text or ""))
+        self._saying = first.line, task
+        task.add_done_callback(self._on_said)
+
+    def _on_said(self, task: asyncio.Task[None]) -> None:
+        if self._saying and self._saying[1] is task:
+            self._saying = None
+            if not task.cancelled():
+                self._say_next()
+                task.result()  # so that the loop reports a failure

@@ -1,0 +1,63 @@
+"""The voice's words: the `voice.` entries of the catalogues."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count, product
+
+from rules.wording import Message, Wording, Words
+from rules.wording.catalogue import catalogue
+from rules.wording.wording import PARAMETER
+
+# These are said as the catalogue has them, so they too are worth preparing.
+_OTHERS_TO_PREPARE = ("fault.", "event.color-called", "prompt.turn")
+_USUAL_COUNTS = (2, 1)
+
+
+class Script:
+    """Lines in one language. `voice.NAME` takes turns with any `voice.NAME.2`, `.3` and so on."""
+
+    def __init__(self, language: str) -> None:
+        self.wording = Wording(language, shell=False)
+        self._times_said: Counter[str] = Counter()
+
+    def say(self, name: str, /, **params: Words) -> str:
+        variants = self._variants(f"voice.{name}")
+        chosen = variants[self._times_said[name] % len(variants)]
+        self._times_said[name] += 1
+        return self.wording.say(Message(chosen, **params))
+
+    def without_held_count(self, advice: str) -> str:
+        """A fault's advice tells how many cards are held, which would give a hit away."""
+        for number, ending in product(re.findall(r"\d+", advice), ("held", "held.stopped")):
+            amount = Message("cards", count=int(number))
+            tells = self.wording.say(Message(f"advice.{ending}", trouble="", amount=amount))
+            if advice.endswith(tells):
+                return f"{advice.removesuffix(tells)} {self.say(ending)}"
+        return advice
+
+    def likely_texts(self, players: Sequence[str], call_word: str) -> Iterator[str]:
+        """What a game among these players will probably need said."""
+        texts = catalogue(self.wording.language).texts
+        choices: dict[str, Sequence[Words]] = {
+            "player": players,
+            "count": _USUAL_COUNTS,
+            "word": (call_word,),
+            "color": [Message(key) for key in texts if re.fullmatch(r"color\.\w+", key)],
+            "face": [Message(key) for key in texts if re.fullmatch(r"face\.\D[^.]*", key)],
+            "direction": (Message("side.left"), Message("side.right")),
+        }
+        for key, text in texts.items():
+            if key.startswith(("voice.", *_OTHERS_TO_PREPARE)):
+                names = {name for name, _ in PARAMETER.findall("".join(text))}
+                names |= {"count"} if isinstance(text, list) else set()
+                for values in product(*(choices.get(name, ()) for name in names)):
+                    yield self.wording.say(Message(key, **dict(zip(names, values, strict=True))))
+
+    def _variants(self, key: str) -> list[str]:
+        variants = [key]
+        for number in count(2):
+            if not self.wording.knows(f"{key}.{number}"):
+                break
+            variants.append(f"{key}.{number}")
+        return variants

@@ -1,0 +1,146 @@
+"""Playing through ALSA. One `aplay` is fed a mix, since HDMI and Bluetooth take only one stream."""
+
+import asyncio
+import fcntl
+import os
+import subprocess
+import sys
+import termios
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from launcher.voice.devices import devices_to_try
+from launcher.voice.sound import RATE_HZ, Sound, mixed
+from launcher.voice.synthesisers import VoiceError
+
+CHUNK_S = 0.02
+BUFFER_S = 0.06
+AWAKE_S = 300  # HDMI and Bluetooth swallow the first words after a gap, so silence is played
+STUCK_S = 3.0
+RETRY_S = 3.0
+_PROVEN_S = 0.5
+_CHUNK_SAMPLES = round(CHUNK_S * RATE_HZ)
+
+
+@dataclass
+class _Playing:
+    sound: Sound
+    done: asyncio.Future[None]
+    place: int = 0
+
+
+class Speaker:
+    """Plays sounds over one another. With no device that works, each is over at once.
+
+    `report` is told the device in use, or why there is none.
+    """
+
+    def __init__(self, device: str, report: Callable[[str | VoiceError], None]) -> None:
+        self._chosen, self._report = device, report
+        self.volume_percent = 100
+        self._playing: list[_Playing] = []
+        self._task: asyncio.Task[None] | None = None
+        self._awake_until_s = self._deaf_until_s = 0.0
+
+    def play(self, sound: Sound) -> asyncio.Future[None]:
+        """Cancel the result to stop the sound."""
+        loop = asyncio.get_running_loop()
+        done: asyncio.Future[None] = loop.create_future()
+        self._playing.append(_Playing(sound, done))
+        if loop.time() < self._deaf_until_s:
+            self._drop_all()
+        self.wake()
+        return done
+
+    def wake(self) -> None:
+        loop = asyncio.get_running_loop()
+        self._awake_until_s = loop.time() + AWAKE_S
+        if self._task is None or self._task.done():
+            self._task = loop.create_task(self._stay_awake(loop))
+
+    async def _stay_awake(self, loop: asyncio.AbstractEventLoop) -> None:
+        while loop.time() < self._awake_until_s:
+            try:
+                await self._use_any_device(loop)
+            except VoiceError as error:
+                self._report(error)
+                self._drop_all()
+                self._deaf_until_s = loop.time() + RETRY_S
+                await asyncio.sleep(RETRY_S)
+
+    async def _use_any_device(self, loop: asyncio.AbstractEventLoop) -> None:
+        failures = []
+        for device in devices_to_try(self._chosen):
+            try:
+                with closing(_Aplay(device)) as aplay:
+                    return await self._feed(loop, aplay, device)
+            except OSError as error:
+                failures.append(f"{device} ({str(error).replace(': ', ', ')})")
+        fix = "check that the speaker is on and connected, or set voice.device"
+        raise VoiceError(f"No sound from {' or '.join(failures)}: {fix}")
+
+    async def _feed(self, loop: asyncio.AbstractEventLoop, aplay: "_Aplay", device: str) -> None:
+        """Keep just ahead of the device: whatever waits in the pipe makes the next sound late."""
+        due_s, fed_s, chunks = loop.time() - BUFFER_S, loop.time(), 0
+        while (now_s := loop.time()) < self._awake_until_s:
+            if aplay.unread_bytes() <= 2 * _CHUNK_SAMPLES:
+                aplay.write(self._next_chunk())
+                due_s, fed_s, chunks = max(due_s, now_s - BUFFER_S) + CHUNK_S, now_s, chunks + 1
+                if chunks == round(_PROVEN_S / CHUNK_S):
+                    self._report(device)
+                await asyncio.sleep(due_s - now_s)
+            elif now_s - fed_s > STUCK_S:
+                self._drop_all()
+                raise OSError("it has stopped playing")
+            else:
+                await asyncio.sleep(CHUNK_S / 4)
+
+    def _next_chunk(self) -> bytes:
+        parts = []
+        for each in self._playing:
+            if not each.done.done():
+                parts.append(each.sound[each.place : each.place + _CHUNK_SAMPLES])
+                each.place += _CHUNK_SAMPLES
+                if each.place >= len(each.sound):
+                    each.done.set_result(None)
+        self._playing = [each for each in self._playing if not each.done.done()]
+        return mixed(parts, self.volume_percent).tobytes().ljust(2 * _CHUNK_SAMPLES, b"\0")
+
+    def _drop_all(self) -> None:
+        for each in self._playing:
+            if not each.done.done():
+                each.done.set_result(None)
+        self._playing = []
+
+
+class _Aplay:
+    """The process. Once it has ended, its methods raise `OSError` with its last words."""
+
+    def __init__(self, device: str) -> None:
+        shape = ["--file-type=raw", "--format=S16_LE", "--channels=1", f"--rate={RATE_HZ}"]
+        timing = [f"--period-time={CHUNK_S * 1e6:.0f}", f"--buffer-time={BUFFER_S * 1e6:.0f}"]
+        command = ["aplay", "--quiet", f"--device={device}", *shape, *timing]
+        pipe = subprocess.PIPE
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT)
+        assert self._process.stdin and self._process.stdout
+        self._input, self._output = self._process.stdin.fileno(), self._process.stdout.fileno()
+        os.set_blocking(self._output, False)
+        self._said = b""
+
+    def unread_bytes(self) -> int:
+        has_ended = self._process.poll() is not None
+        with suppress(BlockingIOError):  # always read, or a full pipe would stop it
+            self._said = (self._said + os.read(self._output, 1 << 16))[-1000:]
+        if has_ended:
+            last = self._said.decode(errors="replace").strip().rpartition("\n")[2]
+            raise OSError(last.rpartition(": ")[2] or "aplay has ended")
+        return int.from_bytes(fcntl.ioctl(self._input, termios.FIONREAD, bytes(4)), sys.byteorder)
+
+    def write(self, data: bytes) -> None:
+        with suppress(BrokenPipeError):  # the next look says why
+            os.write(self._input, data)
+
+    def close(self) -> None:
+        with self._process:
+            self._process.kill()

@@ -1,0 +1,102 @@
+"""From text to sound: espeak-ng, or Piper."""
+
+import json
+import logging
+import shutil
+import subprocess
+import threading
+from array import array
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Protocol
+
+from launcher.errors import LauncherError
+from launcher.voice.lines import speakable
+from launcher.voice.sound import Sound, resampled, trimmed
+from launcher.voice.wav import read_wav
+from rules.wording import Message, Wording, find_language
+
+WORDS_A_MINUTE = 160
+PATIENCE_S = 10
+log = logging.getLogger(__name__)
+
+
+class VoiceError(LauncherError):
+    """Why there is no sound. Its message is the cause, a colon, and the fix."""
+
+    code = "no-voice"
+
+
+class Synthesiser(Protocol):
+    """Something that speaks."""
+
+    def speak(self, text: str, language: str) -> Sound:
+        """It may be called from two threads at once, and raises `VoiceError`."""
+
+
+class Espeak:
+    """espeak-ng, as a process for each phrase."""
+
+    def __init__(self) -> None:
+        if not shutil.which("espeak-ng"):
+            raise VoiceError("espeak-ng is not installed: run `sudo apt-get install espeak-ng`")
+
+    def speak(self, text: str, language: str) -> Sound:
+        voice = Wording(language).say(Message("speech.espeak-voice"))
+        command = ["espeak-ng", "--stdout", "--stdin", "-b1", f"-s{WORDS_A_MINUTE}", f"-v{voice}"]
+        # On standard input, where nothing in it can be an option.
+        words = f"{_pronounceable(text, language)}\n".encode()
+        try:
+            done = subprocess.run(command, input=words, capture_output=True, timeout=PATIENCE_S)
+            if done.returncode:
+                raise ValueError(done.stderr.decode(errors="replace").strip())
+            return trimmed(read_wav(done.stdout)) if done.stdout else array("h")
+        except (OSError, ValueError, subprocess.TimeoutExpired) as error:
+            raise VoiceError(f"espeak-ng failed ({error}): install it again") from None
+
+
+class Piper:
+    """A Piper model for its one language, with `otherwise` for the rest."""
+
+    def __init__(self, model: Path, otherwise: Synthesiser) -> None:
+        self._language, self._otherwise = piper_language(model), otherwise
+        self._one_at_a_time = threading.Lock()
+        try:
+            from piper import PiperVoice
+
+            self._voice = PiperVoice.load(model)
+        except Exception as error:  # noqa: BLE001  # onnxruntime's errors have no common base
+            log.debug("Piper: %s", error)
+            raise VoiceError(f"Piper cannot load {model}: download it again") from None
+
+    def speak(self, text: str, language: str) -> Sound:
+        if language != self._language:
+            return self._otherwise.speak(text, language)
+        with self._one_at_a_time:
+            chunks = list(self._voice.synthesize(_pronounceable(text, language)))
+        sound = array("h", b"".join(chunk.audio_int16_bytes for chunk in chunks))
+        return trimmed(resampled(sound, self._voice.config.sample_rate))
+
+
+def piper_language(model: Path) -> str | None:
+    """Which of ours the model speaks. Raises `VoiceError` if it plainly cannot be used."""
+    if not find_spec("piper"):
+        raise VoiceError(
+            "Piper is not installed: run `sudo launcher install`, or see docs/voice.md"
+        )
+    try:
+        model.open("rb").close()
+        return find_language([json.loads(Path(f"{model}.json").read_bytes())["espeak"]["voice"]])
+    except OSError as error:
+        fix = "put the model and its .onnx.json where voice.piper says"
+        raise VoiceError(f"Cannot read {error.filename} ({error.strerror}): {fix}") from None
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise VoiceError(f"{model}.json is not a Piper voice's: download it again") from None
+
+
+def _pronounceable(text: str, language: str) -> str:
+    """`speech.respell` lists words that synthesisers get wrong, as `written=spoken`."""
+    for pair in Wording(language).say(Message("speech.respell")).split(","):
+        written, _, spoken = pair.strip().partition("=")
+        text = text.replace(written, spoken)
+    return speakable(text)

@@ -1,0 +1,70 @@
+"""Hearing the voice in a test: its real choice and timing of lines, on virtual time, with no sound.
+
+voice = Listener(table)  # a TableUnderTest
+table.run("new casual Ana Ben", "hit Ben --times 2")
+assert "2 hits for Ben." in voice.heard()
+"""
+
+import asyncio
+import json
+from dataclasses import dataclass
+
+from launcher.clients.messages import StreamMessage
+from launcher.views.events import event_json
+from launcher.voice.announcer import Announcer
+from launcher.voice.caller import Caller
+
+CHARACTER_S = 0.065  # about espeak-ng's pace
+
+
+@dataclass
+class Utterance:
+    text: str
+    began_s: float
+    finished: bool = False
+
+
+class Listener:
+    """`said` has the text of every line that was begun, and `effects` the name of each played."""
+
+    def __init__(self, table, language="table"):
+        self._table, self._station = table, table.station
+        self._wording = table.station.view.wording(language, shell=False)
+        self._caller, self._announcer = Caller(), Announcer(table.loop, self)
+        self.utterances, self.effects, self._already_heard = [], [], 0
+        table.station.table.feed.listeners.append(self._on_news)
+        self._on_news([], True)
+
+    @property
+    def said(self):
+        return [utterance.text for utterance in self.utterances]
+
+    def heard(self):
+        """Let it finish speaking, and return what it has begun to say since this was last asked."""
+        self._table.wait(0.01)
+        while self._announcer.is_speaking:
+            self._table.wait(0.05)
+        new, self._already_heard = self.said[self._already_heard :], len(self.utterances)
+        return new
+
+    def hear(self, *events):
+        """Events as JSON, as if the table had sent them. Each needs `type` and `text`."""
+        for event in events:
+            self._send("event", event)
+
+    async def say(self, text):
+        self.utterances.append(utterance := Utterance(text, self._table.loop.time()))
+        await asyncio.sleep(CHARACTER_S * len(text))
+        utterance.finished = True
+
+    def play_effect(self, name):
+        self.effects.append(name)
+
+    def _on_news(self, events, changed):
+        self.hear(*(event_json(numbered, self._wording) for numbered in events))
+        if changed:
+            snapshot = self._station.table.snapshot()
+            self._send("state", self._station.view.state(snapshot, self._wording))
+
+    def _send(self, name, data):
+        self._announcer.add(self._caller.hear(StreamMessage(name, json.loads(json.dumps(data)))))
