@@ -1,5 +1,6 @@
 """The spoken menu: what it offers, likeliest first, and the commands that each entry comes to."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -19,6 +20,7 @@ from rules.state import Game
 from rules.wording import Listed, Message
 
 BETWEEN_ROUNDS_S = 60.0  # people are adding up, or shuffling
+SAYING_A_TOTAL_S = 1.5
 MOST_POINTS = 999
 
 
@@ -42,8 +44,9 @@ async def run_menu(talk: Conversation) -> None:
             game = talk.seen.game
             if game is None or not _goes_on(chosen, game, talk.seen):
                 return
-            scored = game.rounds and game.phase != "score"
-            heading, seconds = _scores(game) if scored else Message("menu.next"), BETWEEN_ROUNDS_S
+            if game.rounds and game.phase != "score":  # a question would cut the totals short
+                await asyncio.sleep(SAYING_A_TOTAL_S * (len(game.players) + 2))
+            heading, seconds = Message("menu.next"), BETWEEN_ROUNDS_S
 
 
 def _goes_on(chosen: Entry, game: Game, now: Snapshot) -> bool:

@@ -195,3 +195,15 @@ def test_no_gesture_undoes_a_stop(sit_down):
         family.hold()
         family.wait(5)
     assert (table.fault, table.held, table.question) == ("stopped", 6, None)
+
+
+def test_a_press_between_two_questions_throws_nothing(sit_down):
+    table, family = sit_down(CASUAL, "out Ana")
+    family.menu()
+    family.lid("close")
+    family.choose("Skip")
+    family.let_it_go_ahead()
+    family.wait(1)
+    assert table.question is None
+    family.press(then_s=10)
+    assert (table.sim.thrown, table.question["offered"]) == (0, "deal")

@@ -64,7 +64,7 @@ def test_two_rounds_with_seat_buttons(sit_down):
     assert family.said[-1].startswith("How many points does Player 4 hold?")
     family.count(120)
     family.let_it_go_ahead()
-    assert family.said[-1].startswith("Player 1 has 0, Player 2 has 167 and Player 4 has 0. Deal")
+    assert table.scores == {"Player 1": 0, "Player 2": 167, "Player 4": 0}
     deal(family)
     assert table.landed == {"Player 1": 18, "Player 2": 16, "Player 4": 18}
     assert table.sim.thrown == 21 + 2 + 4 + 4 + 21

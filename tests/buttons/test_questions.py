@@ -47,6 +47,14 @@ def test_a_press_during_the_reading_back_asks_again(sit_down):
     assert endings(family) == [("Ana", "answered")]
 
 
+def test_a_second_hand_does_not_disturb_the_reading_back(sit_down):
+    table, family = sit_down(*GAME)
+    table.run(WHO)
+    table.pin("button").drive(False)
+    family.press(3, then_s=3.1)
+    assert endings(family) == [("Cy", "answered")]
+
+
 def test_at_once_skips_the_reading_back(sit_down):
     table, family = sit_down(*GAME)
     table.run(f"{WHO} --at-once")

@@ -47,6 +47,9 @@ class Family:
 
     def choose(self, words, button=BIG):
         """Press until these words are heard, then hold."""
+        for _ in range(20):
+            if not self.state["question"]:  # it may be waiting for the voice
+                self.wait(1)
         for _ in range(15):
             if words in self.said[-1]:
                 return self.hold(button)
