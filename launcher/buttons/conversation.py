@@ -14,10 +14,11 @@ from launcher.table.questions import Questions, Terms
 from launcher.table.requests import Request, Result, Snapshot
 from rules.refusal import Refusal
 from rules.state import Game
-from rules.wording import Message
+from rules.wording import Message, Wording
 
 WAIT_S = 15.0
-CHANCE_TO_CANCEL_S = 4.0  # time to say it, and to reach for a button
+LEAST_CHANCE_S = 4.0
+SAYING_A_CHARACTER_S, REACHING_S = 0.07, 1.5
 
 
 class Commands(Protocol):
@@ -83,7 +84,9 @@ class Conversation:
         """Say `what`, give a chance to cancel, and run the commands. Nothing else runs one."""
         if lid_shut:
             await self._until_the_lid_is_shut()
-        await self.ask(ChanceToCancel(what), CHANCE_TO_CANCEL_S)
+        chance = ChanceToCancel(what)
+        text = Wording(self.seen.settings.table.language).say(chance.in_full())
+        await self.ask(chance, max(LEAST_CHANCE_S, SAYING_A_CHARACTER_S * len(text) + REACHING_S))
         if self._owes_undo:
             self._owes_undo, lines = False, (["undo"], *lines)
         for words in lines:

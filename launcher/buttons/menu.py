@@ -20,7 +20,7 @@ from rules.state import Game
 from rules.wording import Listed, Message
 
 BETWEEN_ROUNDS_S = 60.0  # people are adding up, or shuffling
-SAYING_A_TOTAL_S = 1.5
+SAYING_A_LINE_S = 1.7
 MOST_POINTS = 999
 
 
@@ -44,8 +44,9 @@ async def run_menu(talk: Conversation) -> None:
             game = talk.seen.game
             if game is None or not _goes_on(chosen, game, talk.seen):
                 return
-            if game.rounds and game.phase != "score":  # a question would cut the totals short
-                await asyncio.sleep(SAYING_A_TOTAL_S * (len(game.players) + 2))
+            is_scored = game.rounds and game.phase != "score"
+            lines = 4 + len(game.players) if is_scored else 1
+            await asyncio.sleep(SAYING_A_LINE_S * lines)  # a question would cut the news short
             heading, seconds = Message("menu.next"), BETWEEN_ROUNDS_S
 
 

@@ -205,5 +205,5 @@ def test_a_press_between_two_questions_throws_nothing(sit_down):
     family.let_it_go_ahead()
     family.wait(1)
     assert table.question is None
-    family.press(then_s=10)
+    family.press(then_s=15)
     assert (table.sim.thrown, table.question["offered"]) == (0, "deal")

@@ -258,7 +258,7 @@ def test_sim_makes_every_gesture(table):
     asked = table.run("sim lid open", "sim press --hold 1.2")["events"]
     assert [event["offered"] for event in asked] == ["new-players"]
     table.run("sim press --hold 1.2", "sim press 1", "sim press --button 3", "sim press --hold 1.2")
-    table.run("wait 5", "sim press --times 2", "sim press --hold 1.2")
+    table.run("wait 8", "sim press --times 2", "sim press --hold 1.2")
     assert list(table.hands) == ["Player 1", "Player 3"]
     assert "either a seat or --button" in table.refuse("sim press 1 --button 1")
 

@@ -47,14 +47,18 @@ class Family:
 
     def choose(self, words, button=BIG):
         """Press until these words are heard, then hold."""
-        for _ in range(20):
-            if not self.state["question"]:  # it may be waiting for the voice
-                self.wait(1)
+        self.await_question()
         for _ in range(15):
             if words in self.said[-1]:
                 return self.hold(button)
             self.press(button)
         raise AssertionError(f"{words!r} was never offered: {self.said[-15:]}")
+
+    def await_question(self):
+        """The menu waits for the voice before it goes on."""
+        for _ in range(30):
+            if not self.state["question"]:
+                self.wait(1)
 
     def count(self, points):
         self.press(times=points // 10)
@@ -64,9 +68,10 @@ class Family:
 
     def let_it_go_ahead(self):
         """Sit through the chance to cancel, and any throw. Gives what was about to be done."""
-        assert self.state["question"]["kind"] == "cancel", self.said[-3:]
-        about_to = self.said[-1]
-        self.wait(4)
+        chance, about_to = self.state["question"], self.said[-1]
+        assert chance["kind"] == "cancel", self.said[-3:]
+        while self.state["question"] == chance:
+            self.wait(0.5)
         self.settle()
         return about_to
 
