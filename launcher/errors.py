@@ -15,7 +15,6 @@ OTHER_CODES = {
     "bad-origin": "The request came from another site's page.",
     "config": "The settings, the journal or a folder cannot be used.",
     "install": "The installer could not finish.",
-    "journal": "The journal cannot be read that far back.",
     "no-daemon": "No daemon answers.",
     "no-hardware": "The pins or the board cannot be had.",
     "no-route": "There is no such route.",

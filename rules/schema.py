@@ -12,7 +12,10 @@ NOT_UNDERSTOOD = (LookupError, TypeError, ValueError, AttributeError)
 
 
 class Kind(NamedTuple):
-    """How one value is loaded from JSON, and dumped to it. With no `dump` it goes as it is."""
+    """How one value is loaded from JSON, and dumped to it.
+
+    With no `dump` it goes as it is, and so does a field that is empty.
+    """
 
     load: Callable[[Any], Any]
     dump: Callable[[Any], Any] | None = None
@@ -90,7 +93,8 @@ class Schema(Generic[T]):
     def dump(self, value: T) -> Data:
         data = dict(zip(self.fields, self._values(value), strict=True))
         for name, dump in self._dumps:
-            data[name] = dump(data[name])
+            if item := data[name]:  # a press waits for this, and most of them are empty
+                data[name] = dump(item)
         return data
 
     def load(self, data: Data) -> T:

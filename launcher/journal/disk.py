@@ -61,7 +61,7 @@ class Disk:
                 found_id = found.number("id") if found else 0
                 newer = [number for number in waiting if found_id <= number < entry_id]
                 return read_row(waiting[max(newer)]) if newer else found
-        raise LauncherError("The journal cannot be read that far back", "journal")
+        raise LauncherError(Message("error.journal"), "journal")
 
     def add(self, save: Save) -> None:
         self._backlog = self._backlog.then(save) if self._backlog else save

@@ -56,7 +56,8 @@ def _game_outcome(game: Game, wording: Wording) -> dict[str, Any]:
 
 def _stored_outcome(stored: dict[str, Any]) -> dict[str, Any]:
     """The same fields, as far as they can be told from a game that is not understood."""
-    name, players = stored.get("name", "?"), stored.get("players", [])
+    name, absent = stored.get("name", "?"), stored.get("absent", {})
+    players = [*stored.get("players", []), *absent]
     nobody_has_any = dict.fromkeys(players, 0)
     drinks = (stored.get("own") or {}).get("drinks")
     return {
@@ -66,9 +67,9 @@ def _stored_outcome(stored: dict[str, Any]) -> dict[str, Any]:
         "house": stored.get("house", []),
         "target": stored.get("target"),
         "players": players,
-        "absent": [],
+        "absent": list(absent),
         "colors": {player: place for place, player in enumerate(players)},
-        "scores": nobody_has_any | stored.get("scores", {}),
+        "scores": nobody_has_any | stored.get("scores", {}) | absent,
         "drinks": nobody_has_any | (drinks if isinstance(drinks, dict) else {}),
         "rounds": stored.get("rounds", []),
         "winner": stored.get("winner"),

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from launcher.clock import VirtualTimeLoop
+from launcher.errors import LauncherError
 from launcher.journal.disk import TROUBLE, Disk
 from launcher.journal.frames import Save
 from launcher.journal.ram_log import RamLog
@@ -26,6 +27,7 @@ from launcher.journal.schema import (
     encode_machine_state,
 )
 from launcher.table.jobs import Job
+from rules.refusal import Refusal
 from rules.wording import Message
 
 T = TypeVar("T")
@@ -98,7 +100,10 @@ class Journal:
             oldest_id = _oldest_id(top.dropped, top.id - 1)
             if (have := self._recent[0]).id > max(oldest_id, 1):
                 reading = self._ask(lambda: self._read_back(have.id, oldest_id, have))
-                self._recent[:0] = await _result(reading)
+                try:
+                    self._recent[:0] = await _result(reading)
+                except LauncherError as error:
+                    raise Refusal(error.code, error.message) from error
 
     def pop(self) -> None:
         """Remove the top entry. `prepare_pop` must come first."""
@@ -127,7 +132,10 @@ class Journal:
         self._outbox.append(save)
         if self._path:
             self._is_recorded = self._ram_log is not None and self._ram_log.add(save, afresh=afresh)
-            self._write_in(WRITE_AFTER_S if self._is_recorded else 0)
+            if not self._is_recorded:
+                self._write_in(0)
+            elif not entries:  # entries come from a command, and wait for its `sync`
+                self._write_in(WRITE_AFTER_S)
 
     async def recorded(self) -> None:
         """Return once every save would survive a kill: at once, if there is a RAM log."""

@@ -237,3 +237,16 @@ def test_damage_found_in_play_loses_nothing_that_is_in_memory(make_table, played
     table.station.table.journal.check().result()
     table.close()
     assert make_table(journal=played).hands["Ben"] == 60
+
+
+def test_an_undo_that_cannot_read_the_disk_is_refused_and_can_be_tried_again(
+    make_table, played, mocker
+):
+    table = make_table(journal=played)
+    failing = mocker.patch.object(store.Store, "entry_before", side_effect=OSError(5, "I/O error"))
+
+    error = table.send("undo")["error"]
+
+    assert error == {"code": "journal", "message": "The journal cannot be read that far back"}
+    mocker.stop(failing)
+    assert table.run("undo")["state"]["hands"]["Ben"] == 59

@@ -86,7 +86,8 @@ def test_an_undo_or_a_history_that_waits_for_the_disk_holds_up_no_stop(slow, sta
     undoing = in_background(slow.run, "undo")
     listing = in_background(slow.http, "GET", "/api/history")
 
-    assert slow.run("wait 0.2", "stop")["state"]["hands"]["Ben"] == 3
+    time.sleep(0.2)
+    assert slow.run("stop")["state"]["hands"]["Ben"] == 3
     stall.unlink()
     assert (undoing.result()["state"]["hands"]["Ben"], listing.result().status) == (7, 200)
 
