@@ -58,8 +58,10 @@ def catalogue(language: str) -> Catalogue:
         if (data := json.load(file))["version"] == version:
             return Catalogue(data)
     data = {"version": version, **_parse(paths)}
-    with suppress(OSError), open(kept, "w", encoding="ascii") as draft:
-        json.dump(data, draft)
+    with suppress(OSError):
+        os.makedirs(os.path.dirname(kept), exist_ok=True)
+        with open(kept, "w", encoding="ascii") as draft:
+            json.dump(data, draft)
     return Catalogue(data)
 
 
