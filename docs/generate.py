@@ -13,7 +13,7 @@ from launcher import (
     station,  # noqa: F401  # which imports every event
 )
 from launcher.buttons.card import card_json
-from launcher.cli.main import launcher
+from launcher.cli.group import launcher
 from launcher.config.settings import Settings
 from launcher.errors import OTHER_CODES
 from launcher.machine.rig import Fault

@@ -1,6 +1,7 @@
 """What every refereed game does with a card: check it, lay it down, let it act."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from rules.cards import Card, card_name, color_name
 from rules.common_moves import Play, Start
@@ -11,6 +12,8 @@ from rules.refusal import refusal
 from rules.rulebook import Consequences, Face, Rulebook
 from rules.state import Draft, Position
 from rules.wording import Listed, Message, Words
+
+_played = lru_cache(1024)(Played)  # quicker than making one at every play
 
 
 def require_turn(game: Draft, by: str | None, phases: tuple[str, ...] = ("play",)) -> str:
@@ -103,7 +106,7 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
     game.phase, game.turn = "play", game.after(player)
     if left == 1 and not called:
         game.catchable = player
-    played: list[Consequence] = [Played(player, move.card, game.color, move.beneath)]
+    played: list[Consequence] = [_played(player, move.card, game.color, move.beneath)]
     if move.color and not move.card.color:
         played.append(ColorCalled(move.color))
     if left == 1 and move.call:

@@ -1,7 +1,7 @@
 """The referee: makes games and applies moves, whichever the rulebook."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from rules import chairs, corrections, rounds, seating
 from rules.angles import even_angles_deg
@@ -28,6 +28,7 @@ from rules.spelling import read_choice
 from rules.state import Draft, Game, Seat
 
 MAX_TARGET_POINTS = 100_000
+_turn = lru_cache(64)(Turn)  # quicker than making one at every move
 
 _EVERY_GAME: Mapping[type[Move], Handler] = {
     Receive: rounds.receive,
@@ -127,7 +128,7 @@ def decide(game: Game, move: Move) -> tuple[Game, Consequences]:
     consequences = handler(draft, book, move)
     after = draft.finish(game)
     if after.turn and (after.turn != game.turn or (kind is Play and after.phase == "play")):
-        return after, [*consequences, Turn(after.turn)]
+        return after, [*consequences, _turn(after.turn)]
     return after, consequences
 
 

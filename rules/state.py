@@ -1,7 +1,9 @@
 """All that the table knows about one game."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import FrozenInstanceError, dataclass, field
+from operator import is_not, itemgetter
 from typing import Any, Literal, NamedTuple, NoReturn, Protocol, Self
 
 from rules.cards import Card
@@ -136,8 +138,9 @@ _FIELD_COUNT = len(Position.__dataclass_fields__)
 _CONTAINERS = tuple(
     name
     for name, kind in Position.__annotations__.items()
-    if name == "own" or getattr(kind, "__origin__", None) in (tuple, Mapping)
+    if name != "hands" and re.search("tuple|Mapping|OwnState", str(kind))
 )
+_containers = itemgetter(*_CONTAINERS)
 
 
 class Game(Position):
@@ -172,9 +175,12 @@ class Draft(Position):
         fields, before = self.__dict__, original.__dict__
         if len(fields) != _FIELD_COUNT:
             raise TypeError(f"a game has no {fields.keys() - before.keys()}: keep it in `own`")
-        for name in _CONTAINERS:
-            if fields[name] is not before[name]:
-                fields[name] = frozen(fields[name])
+        if type(self.hands) is not FrozenDict:  # nearly every move changes this one, and no other
+            self.hands = frozen(self.hands)
+        if any(map(is_not, _containers(fields), _containers(before))):
+            for name in _CONTAINERS:
+                if fields[name] is not before[name]:
+                    fields[name] = frozen(fields[name])
         game: Any = self
         game.__class__ = Game
         return game  # type: ignore[no-any-return]

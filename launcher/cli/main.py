@@ -1,97 +1,21 @@
-"""The `launcher` command's entry: its options, its list of commands, and its errors."""
+"""The `launcher` command's entry: the way to each command, and its errors."""
 
 import os
 import sys
-from collections.abc import Sequence
-from importlib import import_module
 from io import BytesIO, TextIOWrapper
 
 import click
 
 from launcher.cli import render
-from launcher.cli.options import Options, examples, pass_options
-from launcher.cli.table_commands import TableCommand, sim_group
+from launcher.cli.options import Options
+from launcher.cli.shortcut import send_unparsed
 from launcher.errors import REFUSED, LauncherError, UsageError, exit_status
-from launcher.grammar.commands import MACHINE_COMMANDS, TOOLS
-from launcher.grammar.parsing import declaration, declarations, one_line, unknown_command
 from launcher.grammar.words import with_plain_dashes
-from launcher.views.language import read_language
 from launcher.views.shapes import failure
 from rules.wording import ENGLISH, Wording
 
 _TAKE_A_VALUE = ("--config", "--lang")
 _INTERRUPTED = 130
-
-
-class _Launcher(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in self._sections().values() for name in names]
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if any(cmd_name in names for names in TOOLS.values()):
-            name = cmd_name.replace("-", "_")
-            tool: click.Command = getattr(import_module(f"launcher.cli.tools.{name}"), name)
-            return tool
-        wording = Wording(ctx.params.get("lang") or ENGLISH)
-        if cmd_name == "sim":
-            return sim_group(wording)
-        is_declared = " " not in cmd_name and declaration(cmd_name)
-        return TableCommand(cmd_name, wording) if is_declared else None
-
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name = args[0].lower()
-        ctx.ensure_object(Options).language = ctx.params.get("lang")  # for the error below
-        if command := self.get_command(ctx, name):
-            return name, command, args[1:]
-        if not ctx.resilient_parsing:
-            raise unknown_command(args[0], self.list_commands(ctx))
-        return super().resolve_command(ctx, args)
-
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in self._sections().items():
-            commands = {name: self.get_command(ctx, name) for name in names}
-            with formatter.section(title):
-                formatter.write_dl(
-                    [(n, c.get_short_help_str(80)) for n, c in commands.items() if c]
-                )
-
-    @staticmethod
-    def _sections() -> dict[str, Sequence[str]]:
-        machine = [*(command.syntax.name for command in MACHINE_COMMANDS), "reload", "sim"]
-        for_programs = ["ask", "answer", "announce"]
-        others = (*machine, *for_programs)
-        games = [name for name in declarations() if name.partition(" ")[0] not in others]
-        return {"Machine": machine, "Games": games, **TOOLS, "For programs": for_programs}
-
-
-@click.group(
-    cls=_Launcher,
-    context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
-    epilog=examples("demo", "--mock fire --times 2", "daemon --mock", "new extreme Ana Ben Cy"),
-)
-@click.option("--mock", is_flag=True, help="Use a private simulated Launcher, on mock pins.")
-@click.option("--json", is_flag=True, help="Print one JSON object for each command.")
-@click.option("--config", metavar="FILE", type=click.Path(), help="Read settings from this file.")
-@click.option(
-    "--lang",
-    metavar="CODE",
-    is_eager=True,
-    callback=lambda context, option, text: text and read_language(text),
-    help="Print, and read cards, in en, de, fr or es.",
-)
-@click.version_option(package_name="launcher")
-@pass_options
-def launcher(
-    options: Options, mock: bool, json: bool, config: str | None, lang: str | None
-) -> None:
-    """The UNO Extreme card shooter that knows the game.
-
-    These options may come before or after the command.
-    """
-    options.private, options.json, options.config = mock, json, config
-    options.language = lang
 
 
 def options_first(arguments: list[str]) -> list[str]:
@@ -117,15 +41,21 @@ def run(arguments: list[str]) -> int:
     arguments = options_first(arguments)
     options = Options()
     try:
+        if (status := send_unparsed(arguments, options)) is not None:
+            return status
+        from launcher.cli.group import launcher
+
         return int(launcher.main(arguments, "launcher", standalone_mode=False, obj=options) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         render.show(error.format_message(), err=True)
         return error.exit_code
     except click.ClickException as error:
+        from launcher.grammar.parsing import one_line
+
         code, message = UsageError.code, one_line(error)
     except LauncherError as error:
         code, message = error.code, Wording(options.language or ENGLISH).say(error.message)
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED
     except OSError as error:
         code, message = "system", f"{error.filename or 'The system'}: {error.strerror or error}"

@@ -143,3 +143,12 @@ def show_result(result: ResultJson, *, whole_table: bool = False, where: str = "
     state = result["state"]
     lines = [*news(result["events"]), *(table if whole_table else summary)(state)]
     show("\n".join(lines) or _say(state, "shell.done"))
+
+
+def show_answer(result: ResultJson, command: str, *, as_json: bool) -> int:
+    """Print the result of a command in the shell, and return its exit status."""
+    if as_json:
+        show_json(result)
+    else:
+        show_result(result, whole_table=command in ("status", "new"))
+    return status_of(result)

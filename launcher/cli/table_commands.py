@@ -12,7 +12,6 @@ from launcher.grammar.words import join_words
 from rules.wording import Wording
 
 _WORK_WITH_NO_DAEMON = ("fire", "aim")
-_SHOW_THE_TABLE = ("status", "new")
 
 
 class TableCommand(click.Command):
@@ -33,11 +32,7 @@ class TableCommand(click.Command):
             options.config = None  # no file, however bad, may stand in its way
         with open_target(options, may_drive_pins=self.name in _WORK_WITH_NO_DAEMON) as target:
             result = target.send(ctx.meta["line"])
-        if options.json:
-            render.show_json(result)
-        else:
-            render.show_result(result, whole_table=self.name in _SHOW_THE_TABLE)
-        ctx.exit(render.status_of(result))
+        ctx.exit(render.show_answer(result, self._words[0], as_json=options.json))
 
 
 def _completing(parameter: click.Parameter) -> click.Parameter:

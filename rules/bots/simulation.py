@@ -36,9 +36,9 @@ def carry_out(table: BotTable, move: moves.Move, odds: Odds, tally: Tally) -> No
         tally.rounds += isinstance(move, moves.Start)
         tally.reloads += isinstance(move, moves.Reload)
     for effect in table.make(move):
-        if isinstance(effect, Hit) and effect.player:
+        if type(effect) is Hit and effect.player:
             _throw(table, effect.player, sum(odds.hits(effect)), tally)
-        elif isinstance(effect, Throw) and not effect.counted:
+        elif type(effect) is Throw and not effect.counted:
             _throw(table, effect.player, effect.cards, tally)
 
 

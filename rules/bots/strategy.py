@@ -1,6 +1,7 @@
 """How a bot plays: legally, a little greedily, and sometimes forgetting to call."""
 
 from collections.abc import Callable
+from functools import cache
 from random import Random
 
 from rules import plays, scoring
@@ -14,6 +15,7 @@ from rules.state import Game
 REMEMBERS_TO_CALL = 0.8
 NOTICES_MISSED_CALL = 0.7
 _PRESS = Press()
+_plain_play = cache(Play)
 
 
 def _take_turn(game: Game, book: Rulebook, player: str, cards: HiddenCards, chance: Random) -> Move:
@@ -51,6 +53,8 @@ def play_one_of(
         return None
     card = chance.choice([card for card in fitting if card.color] or fitting)
     face = book.face[card.face]
+    if not (face.wild or face.needs or len(hand) == 2):
+        return _plain_play(card)
     beneath = _others_of_color(hand, card) if "with" in face.needs else 0
     return Play(
         card,

@@ -35,7 +35,7 @@ class BotTable:
         self.game, consequences = decide(before, move)
         self._move_cards(before, move)
         for item in consequences:
-            if isinstance(item, HandsPassed):
+            if type(item) is HandsPassed:
                 self.cards.pass_hands(item.receivers)
         if before.phase == "score" and self.game.phase == "start":
             self._shuffle_and_deal()
@@ -57,9 +57,11 @@ class BotTable:
                 return
 
     def _move_cards(self, before: Game, move: moves.Move) -> None:
+        if isinstance(move, moves.Play):  # by far the commonest, and `match` is slow
+            if before.turn and self.game.discards > before.discards:
+                self.cards.discard(before.turn, move.card, move.beneath)
+            return
         match move:
-            case moves.Play(card) if before.turn and self.game.discards > before.discards:
-                self.cards.discard(before.turn, card, move.beneath)
             case moves.Start(card):
                 self.cards.tray.remove(card)
                 self.cards.pile.append(card)

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from launcher.cli.main import launcher as group
+from launcher.cli.group import launcher as group
 from tests.support.daemon import launcher
 
 
@@ -100,11 +100,11 @@ def test_shell_completion_knows_the_table(daemon, typed, offered):
 
 
 def test_the_client_imports_nothing_heavy(daemon):
-    command = [sys.executable, "-X", "importtime", "-m", "launcher", "status"]
+    command = [sys.executable, "-X", "importtime", "-m", "launcher", "reload"]
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in imported
-    heavy = {"asyncio", "gpiozero", "http.client", "rules.state", "sqlite3", "tomllib"}
+    heavy = {"asyncio", "gpiozero", "http.client", "dataclasses", "sqlite3", "tomllib"}
     assert not imported & heavy
 
 

@@ -1,0 +1,32 @@
+"""The quick way for a command to reach a running daemon, which parses it anyway.
+
+Loading the grammar and the rules here too would take a third as long again.
+"""
+
+import os
+
+from launcher.cli import render
+from launcher.cli.client import Daemon
+from launcher.cli.options import Options
+from launcher.errors import UsageError
+from launcher.grammar.words import join_words
+
+_TOOLS_FOLDER = os.path.join(os.path.dirname(__file__), "tools")
+_FOR_THE_SHELL = {"-h", "--help"}
+
+
+def send_unparsed(arguments: list[str], options: Options) -> int | None:
+    """Return the exit status; or None, with nothing done, if the shell must look more closely."""
+    options.json = arguments[:1] == ["--json"]
+    words = arguments[options.json :]
+    name = words[0].lower() if words else ""
+    is_tool = os.path.exists(os.path.join(_TOOLS_FOLDER, f"{name.replace('-', '_')}.py"))
+    if is_tool or not name[:1].isalpha() or _FOR_THE_SHELL & set(map(str.lower, words)):
+        return None
+    daemon = Daemon(options.home, options.asked_language)
+    if not daemon.is_running():
+        return None
+    result = daemon.send(join_words([name, *words[1:]]))
+    if not result["ok"] and result["error"]["code"] == UsageError.code:
+        return None
+    return render.show_answer(result, name, as_json=options.json)
