@@ -83,7 +83,8 @@ class Station:
 
     def request(self, line: str, language: str | None = None) -> Request:
         """Raises `UsageError`. Cards may be typed in `language`, or else in the table's."""
-        return Request(*parse_line(line), self.view.wording(language or TABLE_LANGUAGE).language)
+        typed_in = self.view.wording(language or TABLE_LANGUAGE).language
+        return Request(*parse_line(line), typed_in, english_first=not language)
 
     async def run(self, request: Request) -> Result:
         """A `sim` command is for the simulator, and reaches the table only through the pins."""

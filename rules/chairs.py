@@ -48,6 +48,16 @@ def sit_after(game: Draft, player: str, right: str) -> None:
         game.chair_of = {name: chair for name, chair in game.chair_of.items() if name != player}
 
 
+def take_place(game: Draft, newcomer: str) -> None:
+    """Join the order of play after the neighbour on the right. Whoever was to start still does."""
+    own_deg = game.seats[newcomer].angle_deg
+    right = min(game.players, key=lambda name: (own_deg - game.seats[name].angle_deg) % CIRCLE_DEG)
+    place = game.players.index(right) + 1
+    game.players = (*game.players[:place], newcomer, *game.players[place:])
+    if game.phase == "start" and right == game.dealer:
+        game.dealer = newcomer
+
+
 def put_in_order(game: Draft) -> None:
     """Make the order of play that of the seats. Whoever was to start still does."""
     starter = game.beside(game.dealer, 1)
@@ -82,7 +92,11 @@ def recalibrate(game: Draft, book: Rulebook, move: Recalibrate) -> Consequences:
     """Everybody stays in their chair as it moves, and the order of play stays as it is."""
     known, game.calibration = game.calibration is not None, move.angles_deg
     kept = [p for p in game.players if game.chair_of.get(p, 99) <= len(move.angles_deg)]
-    if not known or not kept or len(move.angles_deg) < len(game.players):
+    if len(move.angles_deg) < len(game.players):
+        return ()
+    if not known:
+        _recognise_chairs(game, move.angles_deg)
+    if not known or not kept:
         return ()
     game.chairs_deg, game.seats = move.angles_deg, {}
     for player in kept:
@@ -92,6 +106,14 @@ def recalibrate(game: Draft, book: Rulebook, move: Recalibrate) -> Consequences:
             sit_after(game, player, game.beside(player, -1))
     put_in_order(game)
     return ()
+
+
+def _recognise_chairs(game: Draft, angles_deg: tuple[float, ...]) -> None:
+    """A game that knew only angles finds its players in the table's chairs, and moves nobody."""
+    angles = {name: seat.angle_deg for name, seat in game.seats.items()}
+    found = {name: angles_deg.index(deg) + 1 for name, deg in angles.items() if deg in angles_deg}
+    if len(found) > 1:
+        game.chairs_deg, game.chair_of = angles_deg, found
 
 
 def _from(players: Sequence[str], first: str) -> list[str]:

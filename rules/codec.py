@@ -66,6 +66,7 @@ GAME = Schema(
     ("winner", "winner", optional(TEXT)),
     ("absent", "absent", by_name(WHOLE)),
     ("markers", "markers", by_name(WHOLE)),
+    ("ids", "ids", by_name(TEXT)),
     ("chairs_deg", "chairs_deg", several(NUMBER)),
     ("chair_of", "chair_of", by_name(WHOLE)),
     ("calibration", "calibration", optional(several(NUMBER))),
@@ -86,6 +87,7 @@ GAME = Schema(
     ("catchable", "catchable", optional(TEXT)),
     ("went_out", "went_out", optional(TEXT)),
     ("entered", "entered", by_name(WHOLE)),
+    ("broken_off", "broken_off", optional(several(optional(TEXT)))),
     ("own", "own", optional(Kind(OBJECT.load, lambda own: own.to_data()))),
 )
 

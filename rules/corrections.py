@@ -30,17 +30,23 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
     old = move.player
     new = new_name(move.name, [name for name in game.markers if name != old])
 
+    if new == old:
+        return ()
+
     def one(name: T) -> T | str:
         return new if name == old else name
 
     def keys(by_name: Mapping[str, T]) -> dict[str, T]:
         return {one(name): value for name, value in by_name.items()}
 
+    game.ids = {old: old, **game.ids}
+    if game.broken_off:
+        game.broken_off = game.broken_off[0], one(game.broken_off[1])
     for field in ("dealer", "winner", "turn", "called", "catchable", "went_out"):
         setattr(game, field, one(getattr(game, field)))
     for field in ("players", "undealt", "newcomers"):
         setattr(game, field, tuple(map(one, getattr(game, field))))
-    for field in ("seats", "scores", "hands", "entered", "chair_of", "markers"):
+    for field in ("seats", "scores", "hands", "entered", "chair_of", "markers", "ids"):
         setattr(game, field, keys(getattr(game, field)))
     game.rounds = tuple(map(keys, game.rounds))
     game.penalties = tuple(owed._replace(player=one(owed.player)) for owed in game.penalties)
@@ -49,7 +55,7 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
             player=one(stack.player), sender=one(stack.sender), furthest=one(stack.furthest)
         )
     game.own = game.own and game.own.renamed(old, new)
-    return [Renamed(old, new)] if new != old else ()
+    return [Renamed(old, new)]
 
 
 def set_points(game: Draft, book: Rulebook, move: SetPoints) -> Consequences:
@@ -66,7 +72,11 @@ def set_points(game: Draft, book: Rulebook, move: SetPoints) -> Consequences:
     if len(game.players) == 1 or leaders == (game.winner,):
         return news
     if len(leaders) == 1:
+        if not game.winner:  # the next correction may take this one back, so keep the round
+            game.broken_off = "play" if game.turn else game.phase, game.turn
         return [*news, *rounds.win(game, leaders[0])]
+    if game.winner and game.broken_off:
+        (game.phase, game.turn), game.winner, game.broken_off = game.broken_off, None, None
     return [*news, rounds.next_round(game, book)] if game.winner else news
 
 

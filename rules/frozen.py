@@ -17,6 +17,13 @@ class FrozenDict(dict[K, V]):
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
 
+    def __copy__(self) -> dict[K, V]:
+        """A copy is its maker's own, to change."""
+        return dict(self)
+
+    def __deepcopy__(self, memo: object) -> dict[K, V]:
+        return dict(self)
+
     def __reduce__(self) -> tuple[object, ...]:
         return FrozenDict, (dict(self),)
 

@@ -132,9 +132,9 @@ def decide(game: Game, move: Move) -> tuple[Game, Consequences]:
     return after, consequences
 
 
-def apply(game: Game, move: Move) -> tuple[Game, Sequence[Effect]]:
+def apply(game: Game | Draft, move: Move) -> tuple[Game, Sequence[Effect]]:
     """Return the game after `move` and what must happen, or raise `Refusal`."""
-    after, consequences = decide(game, move)
+    after, consequences = decide(game if isinstance(game, Game) else Game(**vars(game)), move)
     return after, as_effects(consequences)
 
 

@@ -7,11 +7,21 @@ class Refusal(Exception):
     """A move that cannot be made. `code` is stable; `str` of it is the message in English."""
 
     def __init__(self, code: str, message: Message | str) -> None:
-        super().__init__(code, message)
         self.code, self.message = code, message
 
     def __str__(self) -> str:
         return str(self.message)
+
+    def __repr__(self) -> str:
+        return f"Refusal({str(self)!r})"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Refusal, (self.code, self.message)
+
+    @property
+    def args(self) -> tuple[str]:  # type: ignore[override]
+        """Worded only if asked for: offers are refused by the hundred, and never read."""
+        return (str(self),)
 
 
 def refusal(reason: str, /, **params: Words) -> Refusal:

@@ -26,8 +26,8 @@ def tidy_names(typed: Sequence[str]) -> list[str]:
 
 def same_person(name: str, known_in: Position, other: Position) -> str | None:
     """What somebody is called at another moment of the same game, if they have joined by then."""
-    place = list(known_in.markers).index(name)
-    return list(other.markers)[place] if place < len(other.markers) else None
+    who = known_in.ids.get(name, name)
+    return next((person for person in other.markers if other.ids.get(person, person) == who), None)
 
 
 def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
@@ -44,11 +44,13 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
         chairs.sit_in(game, name, own_chair)
     else:
         chairs.sit_after(game, name, move.after or game.players[-1])
-    chairs.put_in_order(game)
+    chairs.take_place(game, name)
 
     level = max(game.scores.values()) if scoring.LOWEST_WINS in game.house else 0
     game.scores = {**game.scores, name: game.absent.get(name, level)}
     game.absent = {other: points for other, points in game.absent.items() if other != name}
+    if name in game.ids.values() and not is_back:  # it was somebody else's, before a correction
+        game.ids = {**game.ids, name: f"{name}\n{len(game.markers)}"}
     game.markers = {**game.markers, name: _marker(game, name)}
     game.hands = {**game.hands, name: game.hand_size}
     game.undealt, game.newcomers = (*game.undealt, name), (*game.newcomers, name)

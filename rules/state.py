@@ -74,8 +74,8 @@ class Position:
     rounds: tuple[Mapping[str, int], ...] = ()  # everyone's total after each round
     winner: str | None = None
     absent: Mapping[str, int] = field(default_factory=dict)  # the points of those who have left
-    # Everybody who has played, in the order that they came, with a number to colour them by.
-    markers: Mapping[str, int] = field(default_factory=dict)
+    markers: Mapping[str, int] = field(default_factory=dict)  # a number to colour each person by
+    ids: Mapping[str, str] = field(default_factory=dict)  # who they are, if not their name
     chairs_deg: tuple[float, ...] = ()
     chair_of: Mapping[str, int] = field(default_factory=dict)  # from 1; a leaver's is remembered
     calibration: tuple[float, ...] | None = None  # the table's chairs, when it was last told
@@ -97,7 +97,11 @@ class Position:
     catchable: str | None = None
     went_out: str | None = None
     entered: Mapping[str, int] = field(default_factory=dict)
+    broken_off: tuple[Phase, str | None] | None = None  # phase and turn, if a correction won
     own: OwnState | None = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and vars(self) == vars(other)
 
     def beside(self, player: str, places: int) -> str:
         """The player so many places to the left; to the right if negative."""
@@ -147,8 +151,14 @@ class Game(Position):
     """A game at one moment. Nothing in it can be changed: `apply` returns a new one."""
 
     def __init__(self, *fields: Any, **named: Any) -> None:
+        kept = {name: named.pop(name) for name in ("die", "racing", "drinks") if name in named}
         given = vars(Position(*fields, **named))
+        if kept and given["own"]:
+            given["own"] = given["own"]._replace(**kept)
         vars(self).update({name: frozen(value) for name, value in given.items()})
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise FrozenInstanceError(f"a Game cannot be changed, so {name} cannot be set")
@@ -156,15 +166,16 @@ class Game(Position):
     def __delattr__(self, name: str) -> NoReturn:
         raise FrozenInstanceError(f"a Game cannot be changed, so {name} cannot be deleted")
 
-    def copy(self) -> "Game":
-        return self
+    def copy(self) -> "Draft":
+        """A copy whose fields can be assigned to. `apply` takes it as it takes a game."""
+        return Draft.of(self)
 
 
 class Draft(Position):
     """The game while one move is being made. Assign to its fields; their contents are frozen."""
 
     @classmethod
-    def of(cls, game: Game) -> "Draft":
+    def of(cls, game: Position) -> "Draft":
         # A quarter of the cost of copy.copy, and every move pays it.
         draft = object.__new__(cls)
         draft.__dict__ = game.__dict__.copy()

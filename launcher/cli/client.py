@@ -33,6 +33,12 @@ class Daemon:
         return connection is not None
 
     def send(self, line: str, seq: int | None = None) -> ResultJson:
+        result = self._send(line, seq)
+        if "events" not in result:
+            raise NoDaemonError(Message("shell.old-daemon"))
+        return result
+
+    def _send(self, line: str, seq: int | None) -> ResultJson:
         try:
             # One character past the limit is enough to be refused for it.
             body = {"line": line[: MAX_LINE_CHARS + 1], "seq": seq, "lang": self._language}

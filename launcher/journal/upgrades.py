@@ -25,6 +25,8 @@ def _from_1(row: Data) -> Data:
     game["markers"] = {name: place for place, name in enumerate(players)}
     game["chairs_deg"] = [game["seats"][name][0] for name in players]
     game["chair_of"] = {name: place for place, name in enumerate(players, 1)}
+    if len(game.get("undealt", players)) < len(players):
+        game["newcomers"] = game["undealt"]
     return row | {"game": game}
 
 

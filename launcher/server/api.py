@@ -149,10 +149,10 @@ class Api:
         def applies(now: Snapshot) -> bool:
             return asking.holds(asked.expect, view.state(now, view.wording()))
 
-        language = view.wording(asked.language).language if asked.language else order.language
-        order = order._replace(
-            language=language, seq=asked.seq, applies=applies if asked.expect else None
-        )
+        if asked.language:
+            language = view.wording(asked.language).language
+            order = order._replace(language=language, english_first=False)
+        order = order._replace(seq=asked.seq, applies=applies if asked.expect else None)
         if isinstance(order.command, Wait):
             return await self._wait(order, request)
         return await self._on_table(self._station.run(order))

@@ -28,7 +28,7 @@ class SimulatedPlayers:
     async def run(self, request: Request) -> Result:
         """Carry out a `sim` command."""
         sim, table = self._sim, self._table
-        table.feed.require_fresh(request.seq, in_mid_throw=table.busy)
+        table.require_meant(request, in_mid_throw=table.busy)
         first_event = table.feed.next_event
         match request.command:
             case commands.SimPress() as press:

@@ -9,7 +9,7 @@ from rules.events import Played, Renamed, RoundStarted, Started
 
 _PLAY_GOES_ON = (
     *(events.ChoresDone, events.GameStarted, events.GameEnded, events.HitBegun, events.ThrowBegun),
-    *(Played, Started, RoundStarted, Renamed),
+    *(Played, Started, RoundStarted),
 )
 
 
@@ -27,4 +27,17 @@ class Chores(NamedTuple):
             first, then = self.give_back, event.receivers
             ends = {g: then.get(first.get(g, g), first.get(g, g)) for g in {**first, **then}}
             return self._replace(give_back={g: to for g, to in ends.items() if g != to})
+        if isinstance(event, Renamed):
+            return self._renamed(event.old, event.player)
+        if isinstance(event, events.Undone) and event.what.id == "undo.rename":
+            return self._renamed(str(event.what.params["name"]), str(event.what.params["player"]))
         return Chores() if any(self) and isinstance(event, _PLAY_GOES_ON) else self
+
+    def _renamed(self, old: str, new: str) -> "Chores":
+        def name(player: str) -> str:
+            return new if player == old else player
+
+        return Chores(
+            {name(player): cards for player, cards in self.put_back.items()},
+            {name(giver): name(receiver) for giver, receiver in self.give_back.items()},
+        )

@@ -1,7 +1,9 @@
 """What each command decides. Deciding takes no time; the dealer then does what takes time."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from launcher.config.settings import Settings
@@ -32,13 +34,14 @@ from rules.effects import Hit, Throw
 from rules.event import Event
 from rules.events import HandsPassed
 from rules.games import rulebook_of
+from rules.move import Move
 from rules.names import split_names
 from rules.reading import Reader
 from rules.referee import decide, new_game
 from rules.refusal import Refusal, refusal
 from rules.seating import same_person
 from rules.state import Game
-from rules.wording import Message
+from rules.wording import ENGLISH, Message
 
 
 class Decisions:
@@ -225,8 +228,7 @@ class Decisions:
         before = self._record.game
         if before is None:
             raise refusal("no-game")
-        reader = Reader(before, rulebook_of(before), self._chance, request.language, self.facing())
-        move = reader.move(typed.kind, typed.words)
+        move = self._read(typed, before, request)
         if self._dealer.held and not move.while_held:
             self._require_no_fault()
         game, consequences = decide(before, move)
@@ -248,6 +250,13 @@ class Decisions:
         if game.seats is not before.seats:
             self._follow_people(before, game)
         return jobs
+
+    def _read(self, typed: MakeMove, game: Game, request: Request) -> Move:
+        reader = partial(Reader, game, rulebook_of(game), self._chance, facing=self.facing())
+        if request.english_first:
+            with suppress(Refusal):
+                return reader(ENGLISH).move(typed.kind, typed.words)
+        return reader(request.language).move(typed.kind, typed.words)
 
     def _follow_people(self, before: Game, game: Game) -> None:
         self._dealer.follow_people(before, game)

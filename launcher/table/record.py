@@ -1,6 +1,7 @@
 """The game in progress, as the journal's entries: making one, undoing one, crediting cards."""
 
 import time
+from dataclasses import replace
 
 from launcher.journal.journal import Journal
 from launcher.journal.rows import Entry
@@ -83,6 +84,16 @@ class Record:
                 if entry.id == job.entry_id:
                     entry.thrown[player] = entry.thrown.get(player, 0) + cards
             self._journal.touch(entry)
+
+    def counting_on_arrival(self, job: Job) -> Job:
+        """Format 1 counted the cards of a deal before they came. Take back those yet to come."""
+        if job.counts != "extra" or not (job.player and job.entry_id):
+            return job
+        for entry in self._journal.entries_from(job.entry_id):
+            if entry.game and (held := entry.game.hands.get(job.player)):
+                entry.game, _ = decide(entry.game, Receive(job.player, -min(held, job.cards)))
+                self._journal.touch(entry)
+        return replace(job, counts="all")
 
     def amend(self, move: Move) -> None:
         """Change the game with no entry of its own, so that no undo takes it back."""

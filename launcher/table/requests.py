@@ -65,6 +65,7 @@ class Request(NamedTuple):
     seq: int | None = None  # of the state that its sender saw
     applies: Callable[[Snapshot], bool] | None = None  # whether it still means what it meant
     button: int | None = None  # the real button that was pressed
+    english_first: bool = False  # nobody asked for `language`, so English keeps its meaning
 
 
 class Refused(NamedTuple):

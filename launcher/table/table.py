@@ -82,8 +82,10 @@ class Table:
         self._events: list[Numbered] | None = None  # of the command that is under way
         self._last: tuple[int, str, list[Numbered]] | None = None
         self._machine_seen = self._machine_now()
+        self._after_last_stop = 0
         self._fault_told: Numbered | None = None
-        dealer.restore(stored.jobs, Fault(stored.fault) if stored.fault else None)
+        held = list(map(self._record.counting_on_arrival, stored.jobs))
+        dealer.restore(held, Fault(stored.fault) if stored.fault else None)
         has_moved = self._decisions.follow_calibration()
         if has_moved or list(dealer.jobs) != stored.jobs or dealer.halted_by != stored.fault:
             self.feed.changed(moved=True)
@@ -137,10 +139,11 @@ class Table:
                 await asyncio.sleep(seconds)
                 return await self.acknowledge(self.feed.next_event)
             case Stop():
-                first_event = self.feed.next_event
                 self.machine.stop()
                 self.questions.cancel()
                 self.machine.obstacle_changed()  # so that the result shows it
+                # The server stops the machine ahead of this, so its event may be out already.
+                first_event, self._after_last_stop = self._after_last_stop, self.feed.next_event
                 return await self.acknowledge(first_event)
         try:
             if isinstance(request.command, QuestionCommand):
@@ -179,12 +182,12 @@ class Table:
         self._save(reserved_events=0)
 
     def _at_once(self, command: QuestionCommand, request: Request) -> Result:
-        self._require_meant(request, in_mid_throw=self.busy)
+        self.require_meant(request, in_mid_throw=self.busy)
         with self.feed.recording() as events:
             carry_out(command, self.questions, self.snapshot())
         return Result(self.snapshot(), tuple(events))
 
-    def _require_meant(self, request: Request, *, in_mid_throw: bool) -> None:
+    def require_meant(self, request: Request, *, in_mid_throw: bool) -> None:
         self.feed.require_fresh(request.seq, in_mid_throw=in_mid_throw)
         if request.applies and not request.applies(self.snapshot()):
             raise refusal("stale")
@@ -203,7 +206,7 @@ class Table:
             async with self._one_at_a_time:
                 if isinstance(command, Undo):
                     await self.journal.prepare_pop()
-                self._require_meant(request, in_mid_throw=in_mid_throw)
+                self.require_meant(request, in_mid_throw=in_mid_throw)
                 if resumes and self.machine.stops != stops:
                     raise refusal("stopped.again")
                 events = self._events = []

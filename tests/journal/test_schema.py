@@ -36,6 +36,7 @@ GAME = {
     "winner": "Ana",
     "absent": {"Cy": 380},
     "markers": {"Ana": 0, "Cy": 1, "Ben": 2},
+    "ids": {"Ben": "Bne"},
     "chairs_deg": [0.0, 90.0, 200.0],
     "chair_of": {"Ana": 1, "Ben": 2, "Cy": 3},
     "calibration": [0.0, 90.0, 200.0],
@@ -56,6 +57,7 @@ GAME = {
     "catchable": "Ben",
     "went_out": "Ana",
     "entered": {"Ben": 12},
+    "broken_off": ["play", "Ben"],
     "own": {"die": "mix", "racing": True, "drinks": {"Ben": 2}},
 }
 ENTRY = {

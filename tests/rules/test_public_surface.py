@@ -111,3 +111,20 @@ def test_every_public_name_is_there():
     assert all(getattr(rules, name) for name in rules.__all__)
     released = "Move Deal Start Play Press Call Catch Score Count Join Leave Reload Receive Keep"
     assert {*released.split(), "Roll", "Last", "OwnUp", "HitSeat", "GoOut"} <= set(moves.__all__)
+
+
+def test_a_copy_is_its_makers_own(madone):
+    draft, hands = madone.copy(), copy.copy(madone.hands)
+    hands["Ana"] = 2
+    draft.turn, draft.hands = "Ben", hands
+    game = apply(draft, moves.Press())[0]
+    hands["Ana"] = 9
+    assert (game.hands["Ana"], game.turn, madone.turn) == (2, "Ben", "Ana")
+    assert replace(madone, drinks={"Ana": 3}, die="mix").drinks == {"Ana": 3, "Ben": 0}
+
+
+def test_a_refusal_is_an_ordinary_exception(madone):
+    with pytest.raises(Refusal) as refused:
+        apply(madone, moves.Catch("Ana"))
+    again = pickle.loads(pickle.dumps(refused.value))
+    assert (again.code, again.args) == ("not-catchable", (str(refused.value),))

@@ -114,3 +114,13 @@ def test_a_command_is_refused_only_if_what_it_meant_no_longer_holds(daemon):
     assert [score("Ben"), score("Cy"), score("Ben"), score("Dee")] == [None, None, "stale", None]
     daemon.run("out Ana")
     assert score("Cy") == "stale"
+
+
+def test_a_stop_has_its_event_once(daemon):
+    assert [len(daemon.run("stop")["events"]) for _ in range(2)] == [1, 0]
+
+
+def test_english_keeps_its_meaning_for_a_program_at_a_german_table(make_daemon):
+    daemon = make_daemon(QUICK + 'table.language = "de"')
+    assert daemon.run("new extreme Ana Ben", "start g5")["state"]["top"] == "green 5"
+    assert post(daemon, "play g1", lang="de")["error"]["code"] == "ambiguous"

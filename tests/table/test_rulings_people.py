@@ -190,3 +190,25 @@ def test_a_mark_changes_only_with_what_it_marks(table, line, changed):
     before = table.run("new extreme Ana Cy", "start red 5", "play red skip", "count Ana 7")
     marks = table.run(line)["state"]["marks"]
     assert {name for name in marks if marks[name] != before["state"]["marks"][name]} == changed
+
+
+@pytest.mark.parametrize(
+    "lines", [["play red 1"], ["play red discard-all --with 6", "score Ben 5"]]
+)
+def test_ruling_42_a_mistyped_total_does_not_cost_the_round(table, lines):
+    table.run("new extreme Ana Ben Cy", "start red 5", *lines, "points Ana 50")
+    before = table.station.table.game
+    assert table.run("points Ana 5000")["state"]["winner"] == "Ana"
+    table.run("points Ana 50")
+    assert table.station.table.game == before
+
+
+def test_held_cards_are_not_for_a_newcomer_who_takes_an_old_name(table):
+    table.run("new casual Ana Ben Cy", "stop", "hit Ben", "rename Ben Bo", "join Ben", "catch Ben")
+    table.run("resume", "undo", "undo", "undo")
+    assert (table.hands, table.put_back["Ben"]) == ({"Ana": 7, "Ben": 9, "Cy": 7}, 4)
+
+
+def test_what_is_to_be_put_back_follows_a_name(table):
+    table.run("new casual Ana Ben", "rename Ben Bo", "hit Bo", "undo", "undo", "rename Ben Benny")
+    assert table.put_back == {"Benny": 2}
