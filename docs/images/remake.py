@@ -1,4 +1,7 @@
-"""Remake table.png from a real mock daemon: `.venv/bin/python -m docs.images.remake`."""
+"""Remake table.png from a real mock daemon, and the home-screen icons from icon.svg.
+
+Run as `.venv/bin/python -m docs.images.remake`.
+"""
 
 import base64
 import shutil
@@ -6,6 +9,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from launcher.server.page_files import STATIC
 from tests.page.phone import Phone, chromium
 from tests.support.daemon import DaemonProcess
 
@@ -18,6 +22,19 @@ FRAME = """
   <img style="height: 540px; border: 8px solid #05060a; border-radius: 14px" src="{}">
   <img style="height: 540px; border: 8px solid #05060a; border-radius: 26px" src="{}">
 """
+ICON_SIZES_PX = (192, 512)
+# A home screen cuts its own shape out of an icon, so the colour runs to the edges.
+ICON = """
+<body style="margin: 0; height: 100vh; display: grid; place-items: center; background: #0d6b5c">
+  <div style="width: 78vw; display: grid">{}</div>
+"""
+
+
+def draw_icons(browser):
+    for size in ICON_SIZES_PX:
+        page = browser.new_page(viewport={"width": size, "height": size})
+        page.set_content(ICON.format((STATIC / "icon.svg").read_text()))
+        page.screenshot(path=STATIC / f"icon-{size}.png")
 
 
 def play_an_evening(daemon):
@@ -41,6 +58,7 @@ def main():
         closing(DaemonProcess(Path(home))) as daemon,
         chromium(shutil.which("chromium")) as browser,
     ):
+        draw_icons(browser)
         play_an_evening(daemon.start())
         wide = {"width": 1280, "height": 720}
         television = Phone(browser, daemon, wide, color_scheme="dark").join()

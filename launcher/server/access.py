@@ -8,9 +8,10 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from launcher.server.page_files import PUBLIC_PATHS, PageFiles
 from launcher.server.token import Token
 from launcher.views.shapes import failure
 
@@ -57,17 +58,20 @@ class RateLimit:
 class AccessCheck:
     """Wraps the app for TCP. The Unix socket has its file permissions instead."""
 
-    def __init__(self, app: ASGIApp, token: Token, hosts: Iterable[str], port: int) -> None:
+    def __init__(
+        self, app: ASGIApp, token: Token, hosts: Iterable[str], port: int, files: PageFiles
+    ) -> None:
         self._app, self._token, self._rate = app, token, RateLimit()
+        self._files = files
         own = socket.gethostname().lower()
         self._hosts = {"localhost", own, f"{own}.local", *map(str.lower, hosts)}
         self._cookie = f"launcher-{port}"  # cookies ignore ports, and a demo has its own token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        joining = scope["path"] == "/" and self._token.matches(
-            request.query_params.get("token", "")
-        )
+        # The join page sends whatever was pasted into it, which may be a whole address.
+        offered = request.query_params.get("token", "").rpartition("token=")[2].strip()
+        joining = scope["path"] == "/" and self._token.matches(offered)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -76,7 +80,7 @@ class AccessCheck:
                 if joining and message["status"] < 400:
                     headers["set-cookie"] = (
                         f"{self._cookie}={self._token.value}; Max-Age={_COOKIE_LIFE_S}; "
-                        "Path=/; HttpOnly; SameSite=Strict"
+                        "Path=/; HttpOnly; SameSite=Lax"  # a restored tab drops a strict one
                     )
             await send(message)
 
@@ -88,10 +92,10 @@ class AccessCheck:
             return error_response(403, "bad-host", "Use the table's address, or see page.hosts")
         if request.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
             return error_response(403, "bad-origin", "Only the table's own page may do that")
-        if not (joining or self._has_token(request)):
+        if not (joining or path in PUBLIC_PATHS or self._has_token(request)):
             if path.startswith("/api/"):
                 return error_response(401, "no-token", _HOW_TO_JOIN)
-            return PlainTextResponse(_HOW_TO_JOIN, 401)
+            return self._files.join_page(request)
         if not self._rate.allows(request.client.host if request.client else "", time.monotonic()):
             if path != "/api/command":
                 return too_fast()

@@ -6,9 +6,7 @@ import json
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import cache
 from itertools import islice
-from pathlib import Path
 from typing import Any, TypeVar
 
 from starlette.applications import Starlette
@@ -26,6 +24,7 @@ from launcher.server import asking
 from launcher.server.access import error_response, too_fast
 from launcher.server.events import MAX_STREAMS, Broadcast, Stream
 from launcher.server.lines import StreamWithLines
+from launcher.server.page_files import PageFiles
 from launcher.server.repeats import Repeats
 from launcher.server.sockets import page_address
 from launcher.server.token import Token
@@ -40,18 +39,6 @@ from rules.wording import Message, find_language
 
 T = TypeVar("T")
 STOP_SYNC_S = 0.2  # how long the answer to `stop` waits for the disk
-STATIC = Path(__file__).with_name("static")
-_MEDIA_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-}
-
-
-@cache
-def _static_files() -> dict[str, Path]:
-    return {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*")}
 
 
 def _json(data: object, status: int = 200) -> Response:
@@ -82,6 +69,7 @@ class Api:
     ) -> None:
         self._station, self._table, self._loop = station, station.table, loop
         self._token, self._address = token, address
+        self.page_files = PageFiles(station.settings.table.language)
         self._stops = Repeats()
         self._view = station.view
         self.broadcast = Broadcast(station.view, self._table.feed.first_untold)
@@ -102,8 +90,8 @@ class Api:
             Route("/api/page", self._page),
             Route("/api/page.svg", self._qr_code),
             Route("/api/machine", self._machine),
-            Route("/", self._static),
-            Route("/static/{name:path}", self._static),
+            Route("/", self.page_files.serve),
+            Route("/static/{name:path}", self.page_files.serve),
         ]
         if for_owner:
             routes.append(Route("/api/token", self._new_token, methods=["POST"]))
@@ -252,12 +240,6 @@ class Api:
     async def _machine(self, request: Request) -> Response:
         station = self._station
         return _json({"backend": station.rig.description, "mock": station.sim is not None})
-
-    async def _static(self, request: Request) -> Response:
-        path = _static_files().get(request.path_params.get("name", "index.html"))
-        if path is None:
-            return await _no_route(request, None)
-        return Response(path.read_bytes(), media_type=_MEDIA_TYPES.get(path.suffix))
 
 
 async def _result_of(future: Future[T]) -> T:

@@ -29,7 +29,8 @@ class WebServer:
         if unix:
             self._add(self._api.app(for_owner=True), unix)
         hosts = station.settings.page.hosts
-        self._add(AccessCheck(self._api.app(for_owner=False), token, hosts, address[1]), tcp)
+        app, files = self._api.app(for_owner=False), self._api.page_files
+        self._add(AccessCheck(app, token, hosts, address[1], files), tcp)
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
         self._thread.start()
 

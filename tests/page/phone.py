@@ -1,5 +1,6 @@
 """A browser on the table page, used as a person uses it."""
 
+import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
@@ -15,6 +16,10 @@ QUIET = [
 ]
 PHONE = {"width": 360, "height": 640}
 TELEVISION = {"width": 1920, "height": 1080}
+SMALLEST_PHONE = {"width": 320, "height": 568}
+# The page times taps with this clock, which moves only when a test says that time has passed.
+STILL_CLOCK = "window.nowMs = 0; performance.now = () => window.nowMs;"
+A_MOMENT_S = 2
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
@@ -35,8 +40,9 @@ class Phone:
 
     def __init__(self, browser, daemon, viewport=PHONE, **options):
         self.daemon, self.errors, self.sent = daemon, [], []
-        options = {"reduced_motion": "reduce", "has_touch": True, **options}
+        options = {"reduced_motion": "reduce", "has_touch": True, "locale": "en-GB", **options}
         self.context = browser.new_context(viewport=viewport, **options)
+        self.context.add_init_script(STILL_CLOCK)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._on_console)
@@ -44,7 +50,7 @@ class Phone:
 
     def _on_console(self, message):
         # Chromium logs every refused command and every lost connection, and tests cause both.
-        expected = "Failed to load" in message.text and "/api/" in message.location["url"]
+        expected = "Failed to load" in message.text and "404" not in message.text
         if message.type in ("error", "warning") and not expected:
             self.errors.append(message.text)
 
@@ -57,8 +63,8 @@ class Phone:
         return self.catch_up()
 
     def catch_up(self):
-        """Wait until the page shows the table as it is, at rest, and will take a tap."""
-        ready = self.page.locator('.shell[data-link="live"]:not([data-settling])')
+        """Wait until the page shows the table as it is, at rest."""
+        ready = self.page.locator('.shell[data-connection="live"]')
 
         def is_current():
             shown, state = ready.get_attribute("data-seq"), self.daemon.state
@@ -75,14 +81,35 @@ class Phone:
         return button.or_(link)
 
     def seat(self, name):
-        return self.page.locator(".seat").filter(has=self.page.get_by_text(name, exact=True))
+        return self.page.locator(".seats").get_by_label(re.compile(f": {re.escape(name)}(,|$)"))
+
+    def chair(self, number):
+        return self.page.locator(".chair").nth(number - 1)
+
+    def spot(self, target):
+        """The middle of a control as it is now, for a finger that lands there whatever happens."""
+        box = self._found(target).bounding_box()
+        self.let_pass(A_MOMENT_S)
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def tap_spot(self, spot, after_s):
+        self.let_pass(after_s)
+        self.page.touchscreen.tap(*spot)
+
+    def let_pass(self, seconds):
+        self.page.evaluate("ms => { nowMs += ms }", seconds * 1000)
+
+    def _found(self, target):
+        control = self.control(target) if isinstance(target, str) else target
+        control.wait_for()
+        self.catch_up()
+        return control
 
     def tap(self, *targets):
-        """Tap controls that send nothing."""
+        """Tap controls that send nothing, unhurriedly."""
         for target in targets:
-            control = self.control(target) if isinstance(target, str) else target
-            control.wait_for()  # first, because the page pauses as a screen comes up
-            self.catch_up()
+            control = self._found(target)
+            self.let_pass(A_MOMENT_S)
             control.tap()
 
     def do(self, *targets):
@@ -95,16 +122,43 @@ class Phone:
         return result["state"]
 
     def open(self, screen):
-        self.tap("Menu", screen)
+        if self.page.locator(".key.back").count():
+            self.tap("Table")
+        self.tap("Menu")
+        self.tap(screen)
         self.catch_up()
 
     def add_players(self, *names):
         for name in names:
-            self.page.get_by_label("Player's name").fill(name)
+            self.page.get_by_label("Add a name").fill(name)
             self.page.keyboard.press("Enter")
 
+    def sleep(self, *, asleep=True):
+        self.page.evaluate(
+            """hidden => {
+                Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            asleep,
+        )
+
+    def wake(self):
+        self.sleep(asleep=False)
+
+    @contextmanager
+    def slow_to_send(self, target):
+        """Tap now. The command arrives only after the block, and the list then has its result."""
+        on_its_way, results = [], []
+        self.page.route("**/api/command", lambda route: on_its_way.append(route), times=1)
+        with self.page.expect_request("**/api/command") as request:
+            self.tap(target)
+        yield results
+        wait_until(lambda: self.catch_up() and on_its_way)
+        on_its_way[0].continue_()
+        results.append(request.value.response().json())
+
     def choose(self, group, option):
-        self.page.get_by_role("group", name=group).get_by_text(option, exact=True).tap()
+        self.tap(self.page.get_by_role("group", name=group).get_by_text(option, exact=True))
 
     def shows(self, selector, text):
         expect(self.page.locator(selector)).to_contain_text(text)

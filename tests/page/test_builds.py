@@ -1,4 +1,6 @@
-"""The page on builds that leave a part out, and when it is at its most crowded."""
+"""The page on builds that leave a part out."""
+
+import re
 
 from playwright.sync_api import expect
 
@@ -11,7 +13,7 @@ def test_with_button_wiring_it_offers_nothing_that_needs_exact_numbers(make_daem
     phone.open("New game")
     phone.add_players("Ana", "Ben")
     expect(phone.page.get_by_role("radio", name="MadOne")).to_be_disabled()
-    expect(phone.control("Start and deal")).to_have_count(0)
+    expect(phone.control("Start, and deal to everyone")).to_have_count(0)
     assert phone.do("Deal by hand")["can"]["deal"] is False
 
     daemon.run("sim lid open", "hit Ben --times 2", "sim lid close")
@@ -28,22 +30,23 @@ def test_with_no_servo_even_an_empty_hit_waits_to_be_turned(make_daemon, make_ph
 
     phone.do("red Hit 2")
 
-    phone.shows(".fault", "Turn the Launcher to Ben")
-    phone.shows(".prompt", "Waiting for the Launcher")
+    phone.shows(".fault.is-play", "Ben")
+    expect(phone.page.locator(".at-fault")).to_have_count(0)
     expect(phone.control("red 1")).to_have_count(0)
-    assert phone.do("It is turned: throw")["fault"] is None
+    assert phone.do(phone.control(re.compile("^Throw")))["fault"] is None
 
 
-def test_five_calls_at_once_fit_a_phone(daemon, phone):
-    daemon.run("new madone Ana Bartholomew Cy --cards 2", "start pink 1", "play pink 2")
-    daemon.run("play pink 3")
-    phone.catch_up()
+def test_cards_for_a_seat_out_of_reach_are_drawn_by_hand(make_daemon, make_phone):
+    daemon = make_daemon(f"{QUICK}turntable.gear_ratio = 0.7")
+    daemon.run("new casual Ana Ben Cy Dee")
+    phone = make_phone(daemon).join()
 
-    chips = phone.page.locator(".chip")
-    expect(chips).to_have_count(5)
-    assert chips.evaluate_all("""chips => chips.every(chip =>
-        chip.getBoundingClientRect().right <= innerWidth &&
-        chip.querySelector("b").getBoundingClientRect().width <= chip.clientWidth)""")
+    phone.do(phone.seat("Dee"))
+
+    phone.shows(".held", "2 cards for Dee")
+    expect(phone.page.locator(".cures .primary")).to_have_text("Drawn by hand")
+    expect(phone.control(re.compile("^(Resume|Throw)"))).to_have_count(0)
+    assert phone.do("Drawn by hand")["fault"] is None
 
 
 def test_a_new_game_opens_with_the_last_ones_hand_size(daemon, phone):

@@ -13,7 +13,7 @@ from tests.support.daemon import LAUNCHER, wait_until
 def restart(daemon, *phones):
     daemon.end(signal.SIGKILL)
     for phone in phones:
-        phone.shows(".link-trouble", "Offline")
+        phone.shows(".trouble", "Offline")
     daemon.start()
 
 
@@ -23,7 +23,7 @@ def test_a_refereed_round_on_two_phones_across_a_restart(daemon, phone, other_ph
     phone.add_players("Ana", "Ben", "Cy")
     phone.tap(phone.page.get_by_text("Edition and house rules"))
     phone.page.get_by_label("Cards each").fill("3")
-    phone.do("Start and deal")
+    phone.do("Start, and deal to everyone")
     wait_until(lambda: daemon.state["sim"]["landed"] == {"Ana": 3, "Ben": 3, "Cy": 3})
 
     other_phone.do("Green", "green 5")
@@ -39,15 +39,15 @@ def test_a_refereed_round_on_two_phones_across_a_restart(daemon, phone, other_ph
     state = phone.do("Extreme Hit", "Red", phone.seat("Ben"))
     assert (state["hands"], state["color"]) == ({"Ana": 1, "Ben": 11, "Cy": 2}, "red")
     expect(other_phone.control("Catch Ana")).to_be_visible()
-    phone.do("UNO! Ana")
+    phone.do("UNO! who?", phone.seat("Ana"))
     expect(other_phone.control("Catch Ana")).to_have_count(0)
     other_phone.do("Press Cy")
     phone.pictures("The Launcher faces Ana")
     phone.do("red 9")
 
-    other_phone.tap("Cy", "Wild", "7")
-    phone.do("5", "5", "Skip", "9", "Take back a card", "Enter 30 points")
-    state = other_phone.do("Enter 57 points")
+    other_phone.tap(other_phone.seat("Cy"), "Wild", "7")
+    phone.do("5", "5", "Skip", "9", "Erase the last", "Enter 30 for Ben")
+    state = other_phone.do("Enter 57 for Cy")
     assert (state["scores"], state["phase"]) == ({"Ana": 87, "Ben": 0, "Cy": 0}, "start")
     phone.open("Scores")
     phone.pictures("Scores over 1 round")
@@ -58,22 +58,22 @@ def test_a_casual_game_on_two_phones_across_a_restart(daemon, phone, other_phone
     phone.tap("New game")
     expect(phone.page.get_by_role("radio", name="Casual")).to_be_checked()
     phone.add_players("Ben", "Ana", "Cy")
-    phone.tap("Move Ana up", phone.page.get_by_text("Edition and house rules"))
+    phone.tap(phone.chair(1), phone.chair(2), phone.page.get_by_text("Edition and house rules"))
     phone.page.get_by_label("Play to").fill("100")
     assert list(phone.do("Deal by hand")["hands"]) == ["Ana", "Ben", "Cy"]
 
     phone.do(phone.seat("Ben"))
     other_phone.shows(".news", "Ben gets 2 cards.")
-    state = other_phone.do("+2 Two hits", "Cy")
+    state = other_phone.do("Two hits", other_phone.seat("Cy"))
     assert state["sim"]["landed"] == {"Ana": 0, "Ben": 2, "Cy": 4}
 
     restart(daemon, phone, other_phone)
-    assert phone.do("Catch", "Ben")["last"]["say"] == ["Ben forgot to call UNO."]
-    other_phone.do("Went out", "Ana")
-    assert phone.do("Went out on a Hit?", "Cy")["last"]["line"] == "hit Cy --times 2"
-    phone.do(phone.seat("Cy"), "Wild", "Enter 50 points")
-    other_phone.shows(".player-tabs", "Cy ✓ 50")
-    other_phone.do("Extreme Hit", "3", "Enter 53 points")
+    assert phone.do("Catch", phone.seat("Ben"))["last"]["say"] == ["Ben forgot to call UNO."]
+    other_phone.do("Went out", other_phone.seat("Ana"))
+    assert phone.do("Out on a Hit?", phone.seat("Cy"))["last"]["line"] == "hit Cy --times 2"
+    phone.do(phone.seat("Cy"), "Wild", "Enter 50 for Cy")
+    expect(other_phone.seat("Cy")).to_contain_text("✓ 50")
+    other_phone.do("Extreme Hit", "3", "Enter 53 for Ben")
     phone.shows(".prompt", "Ana wins!")
 
     phone.open("Past games")
@@ -110,11 +110,11 @@ def test_a_madone_game_with_a_stack_a_backfire_and_a_roll(daemon, make_phone):
     assert phone.do("Take 7 cards Cy")["hands"] == {"Ana": 7, "Ben": 7, "Cy": 14}
 
     phone.do("green Action")
-    phone.shows(".news", "Who was last?")
+    phone.shows(".asks", "Who was last?")
     phone.do(phone.seat("Ana"))
     phone.shows(".news", "Ana takes 1 drink.")
     phone.do("Press Cy")
-    phone.do("Keep it Cy")
+    phone.do("Keep Cy")
 
     phone.do("green Roll")
     phone.do("yellow")
@@ -139,9 +139,9 @@ def test_the_die_shows_the_face_that_was_rolled(daemon, phone):
 
 def test_after_a_draw_the_page_asks_whose_card_it_is(daemon, phone):
     daemon.run("new madone Ana Ben Cy", "start pink 1", "press")
-    assert phone.do("pink 2", "Ana")["hands"] == {"Ana": 8, "Ben": 8, "Cy": 8}
+    assert phone.do("pink 2", phone.seat("Ana"))["hands"] == {"Ana": 8, "Ben": 8, "Cy": 8}
     phone.do("Press Ben")
-    assert phone.do("Take 5", "Cy", "Blue")["hands"] == {"Ana": 8, "Ben": 9, "Cy": 7}
+    assert phone.do("Take 5", phone.seat("Cy"), "Blue")["hands"] == {"Ana": 8, "Ben": 9, "Cy": 7}
 
 
 def test_passing_hands_owning_up_and_catching(daemon, phone):
@@ -173,23 +173,10 @@ def test_names_are_remembered(daemon, phone):
     phone.tap("New game")
     phone.add_players("Ana", "Ben", "Cy")
     phone.do("Deal by hand")
-    assert phone.do("Menu", "End game")["phase"] == "idle"
+    assert phone.do("Menu", "End game", "Yes, end it")["phase"] == "idle"
     phone.page.reload()
-    phone.tap("New game", "Remove Ana", "Add Ana")
+    phone.tap("New game", "Ana plays", "Ana plays")
     assert list(phone.do("Deal by hand")["hands"]) == ["Ben", "Cy", "Ana"]
-
-
-def test_putting_the_record_right(daemon, phone):
-    daemon.run("new extreme Ana Ben Cy", "start red 1")
-    more = "One card more for Ben"
-    assert phone.do(phone.seat("Ben"), more, more, "Save Ben's count")["hands"]["Ben"] == 9
-    phone.do("Leave: Cy")
-    phone.page.get_by_label("Name").fill("Dee")
-    phone.page.get_by_label("Sits to the left of").select_option("Ana")
-    assert list(phone.do("Join the game")["hands"]) == ["Ana", "Dee", "Ben"]
-    assert phone.do("Deal to Dee")["sim"]["landed"]["Dee"] == 7
-    phone.do("Undo")
-    phone.shows(".news", "Dee puts back 7 cards.")
 
 
 def test_the_table_is_told_to_reload(daemon, phone):

@@ -1,21 +1,38 @@
 """Each screen, checked for what a person needs in order to see it and to hit it."""
 
+import re
 from itertools import combinations
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from launcher.grammar.words import join_words
-from tests.page.phone import PHONE, TELEVISION
+from rules.wording import Message, Wording
+from tests.page.phone import PHONE, SMALLEST_PHONE, TELEVISION
 
 CROWD = [
-    *("Ana", "Grandma Josephine", "Cy", "Dee", "Maximilian-Alexander von Hohenzollern"),
-    *("Fay", "Gus", "Hal", "Ivy", "W" * 40),
+    *("Alexandra", "Alexander", "Grandma Josephine", "Grandma Johanna", "Bartholomew"),
+    *("Maximilian-Alexander von Hohenzollern", "Wilhelmina", "Konstantinos", "Mariam 🎉", "W" * 40),
 ]
+SMALLEST_TEXT_PX = 11
 SMALLEST_TARGET_PX = 44
-BOXES = """elements => elements.filter(one => one.checkVisibility()).map(one => ({
-    what: one.ariaLabel ?? one.textContent, ...one.getBoundingClientRect().toJSON()
-}))"""
+BOXES = """elements => elements
+    .filter(one => one.checkVisibility({visibilityProperty: true}) && !one.matches(":active"))
+    .map(one => ({what: one.ariaLabel ?? one.textContent, ...one.getBoundingClientRect().toJSON()}))
+"""
+UNREADABLE = """smallest => [...document.querySelectorAll("#app *")].flatMap(one => {
+    const hasText = [...one.childNodes].some(node => node.data?.trim());
+    if (!hasText || one.closest("svg, select, .heading, .rounds")) return [];
+    if (!one.checkVisibility({visibilityProperty: true})) return [];
+    if (parseFloat(getComputedStyle(one).fontSize) < smallest) return `tiny: ${one.textContent}`;
+    const range = new Range();
+    range.selectNodeContents(one);
+    const text = range.getBoundingClientRect();
+    const box = one.closest(".badge, .name, button, a, label, body").getBoundingClientRect();
+    return text.left < box.left - 1 || text.right > box.right + 1 ? `cut: ${one.textContent}` : [];
+})"""
+SHELL_SYNTAX = re.compile(r"--\w|`|launcher [a-z]|\bpage\.[a-z]|[{}]|undefined|null")
 TARGETS = "button, a, summary, select, label.option, input:not(.option input)"
 
 
@@ -31,50 +48,76 @@ def overlap(one, other):
 
 def tour(daemon, phone):
     """Bring up every screen in turn, and yield its name."""
+    wording = Wording(phone.page.locator("html").get_attribute("lang"))
+
+    def tap(*targets):
+        """Each is a selector, or the id of a label."""
+        for one in targets:
+            is_label = one.startswith("page.")
+            phone.tap(wording.say(Message(one)) if is_label else phone.page.locator(one).last)
+
+    def screens(*names):
+        for name in names:
+            phone.page.evaluate("name => { location.hash = name }", name)
+            expect(phone.page.locator(".sheet .hint", has_text="…")).to_have_count(0)
+            yield name
+        phone.page.evaluate("location.hash = ''")
+
+    def new(game, *options):
+        daemon.run(join_words(["new", game, *CROWD, *options]))
+
     yield "no game"
-    phone.tap("Menu")
-    yield "menu"
-    daemon.run(join_words(["new", "casual", *CROWD[:3], "--target", "100"]), "hit Ana")
-    phone.tap("Back to the table")
+    new("casual", "--target", "100")
+    daemon.run("hit 1")
     yield "casual"
-    daemon.run("out Ana", "score Cy 20")
-    phone.tap("Wild")
+    tap("page.deal.title")
+    yield "deal again"
+    daemon.run("out 1", "score 3 20")
+    tap(".cards .card")
     yield "scoring"
-    daemon.run("score 2 90")
+    tap("page.score.by-points")
+    yield "typing points"
+    daemon.run(*(f"score {seat} 15" for seat in (2, *range(4, 11))))
     yield "game over"
-    for screen in ("Scores", "Past games", "Add a phone", "Simulator", "TV view"):
-        phone.open(screen)
-        yield screen
-    daemon.run(join_words(["new", "extreme", *CROWD, "--edition", "classic"]))
-    for screen in ("New game", "Players", "Rules"):
-        phone.open(screen)
-        yield screen
-    phone.tap("Back to the table")
+    yield from screens("scores", "history", "invite", "simulator", "tv", "language")
+    new("extreme", "--edition", "classic")
+    yield from screens("menu", "new", "players", "rules", "aim")
     yield "start card"
-    daemon.run("start yellow 5", "count Ana 2", "play yellow 6")
+    tap(".seat")
+    yield "player"
+    tap("page.bar.table")
+    daemon.run("start yellow 5", "count 1 2", "play yellow 6")
     yield "playing"
-    phone.tap("Extreme Hit")
+    tap("page.play.other")
+    yield "other card"
+    tap("page.fix.same-top")
+    yield "whose turn"
+    tap("page.cancel", ".cards [data-color=wild]")
     yield "which colour"
-    phone.tap("Red")
-    yield "which player"
-    daemon.run("sim lid open", "play yellow hit2")
+    daemon.run("sim tray 0", "play yellow hit2")
     yield "fault"
-    daemon.run("sim lid close", join_words(["new", "madone", *CROWD]), "start pink 1")
-    daemon.run("count Ana 2", "play pink action")
+    daemon.run("sim tray 100", "resume", "undo")
+    yield "put back"
+    new("madone")
+    daemon.run("start pink 1", "count 1 2", "play pink action")
     yield "who was last"
+    daemon.run("play pass-hands --color pink --to left", "undo")
+    yield "give back"
     daemon.run("play pink take2")
     yield "stack"
     daemon.run("press", "play pink roll")
     yield "roll"
     daemon.run("roll mix")
     yield "discard"
-    phone.tap("pink 3")
+    tap(".cards .card")
     yield "how many"
 
 
 def violations(phone):
     for summary in phone.page.locator("details:not([open]) > summary").all()[::-1]:
-        summary.tap()
+        phone.tap(summary)
+    # At the end, nothing lies under a sticky row, whose colour axe would take for its background.
+    phone.page.evaluate("document.querySelector('.sheet')?.scrollBy(0, 9999)")
     found = Axe().run(phone.page).response["violations"]
     return [
         f"{violation['id']}: {node['html']}"
@@ -91,7 +134,11 @@ def misfits(phone):
         for box in boxes(phone, TARGETS)
         if round(min(box["width"], box["height"])) < SMALLEST_TARGET_PX
     ]
-    at_hand = boxes(phone, ".seat, .cards button, .options button, .cures button, .bar > *")
+    # Ten seats leave too little for every card on the smallest phone, or under a banner.
+    is_short = size == SMALLEST_PHONE or phone.page.locator(".put-back").count()
+    is_cramped = is_short and phone.page.locator(".seat").count() == len(CROWD)
+    always = ".seat, .chip, .sum > *, .options button, .cures button, .bar > *"
+    at_hand = boxes(phone, always if is_cramped else f"{always}, .cards button")
     unreachable = [
         f"off the screen: {box['what']}"
         for box in at_hand
@@ -107,7 +154,9 @@ def misfits(phone):
     too_wide = phone.page.locator(".sheet, .dock").evaluate_all(
         "parts => parts.filter(part => part.scrollWidth > part.clientWidth).map(() => 'too wide')"
     )
-    return small + unreachable + covered + too_wide
+    unreadable = phone.page.evaluate(UNREADABLE, SMALLEST_TEXT_PX)
+    not_for_players = SHELL_SYNTAX.findall(phone.page.locator("#app").inner_text())
+    return small + unreachable + covered + too_wide + unreadable + not_for_players
 
 
 def after_layout(phone):
@@ -119,14 +168,21 @@ def after_layout(phone):
 
 
 @pytest.mark.parametrize(
-    ("viewport", "scheme"),
-    [(PHONE, "light"), (PHONE, "dark"), (TELEVISION, "dark")],
-    ids=["phone-light", "phone-dark", "television"],
+    ("viewport", "scheme", "locale", "checks"),
+    [
+        (PHONE, "light", "en", [violations, misfits]),
+        (SMALLEST_PHONE, "dark", "de", [violations, misfits]),
+        (SMALLEST_PHONE, "light", "fr", [misfits]),
+        (SMALLEST_PHONE, "light", "es", [misfits]),
+        (TELEVISION, "dark", "de", [misfits]),
+    ],
+    ids=["phone", "german", "french", "spanish", "television"],
 )
-def test_every_screen_is_accessible_and_fits(daemon, make_phone, viewport, scheme):
-    phone = make_phone(daemon, viewport=viewport, color_scheme=scheme).join()
+def test_every_screen_is_accessible_and_fits(daemon, make_phone, viewport, scheme, locale, checks):
+    phone = make_phone(daemon, viewport=viewport, color_scheme=scheme, locale=locale).join()
     problems = {
-        screen: violations(after_layout(phone)) + misfits(phone) for screen in tour(daemon, phone)
+        screen: [problem for check in checks for problem in check(after_layout(phone))]
+        for screen in tour(daemon, phone)
     }
     assert {screen: found for screen, found in problems.items() if found} == {}
 

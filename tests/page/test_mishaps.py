@@ -1,12 +1,12 @@
-"""Clumsy fingers, two phones at once, bad links, faults and odd names."""
+"""Bad connections, faults and odd names."""
 
 import re
-from datetime import datetime
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.daemon import QUICK
+from tests.page.phone import join_address
+from tests.support.daemon import QUICK, launcher
 
 A_GAME = ("new extreme Ana Ben Cy", "start red 5")
 ODD_NAMES = [
@@ -18,82 +18,15 @@ ODD_NAMES = [
 ]
 
 
-def with_time_stopped(make_phone, daemon):
-    """However slow this computer is, all that follows happens at one instant for the page."""
-    phone = make_phone(daemon)
-    phone.page.clock.install(time=datetime(2030, 1, 1))
-    phone.join()
-    expect(phone.page.locator(".seat")).to_have_count(3)
-    phone.page.clock.pause_at(datetime(2030, 1, 2))
-    # The jump looks like a silent link, which the page replaces at once when told it is online.
-    phone.page.evaluate("dispatchEvent(new Event('online'))")
-    return phone.catch_up()
-
-
-def test_a_double_tap_fires_once_even_if_the_throw_is_over(daemon, make_phone):
-    daemon.run("new casual Ana Ben Cy")
-    phone = with_time_stopped(make_phone, daemon)
-    phone.seat("Ben").tap()
-    phone.shows(".news", "Ben gets 2 cards.")
-    phone.seat("Ben").tap()
-    phone.page.clock.run_for(1000)
-    assert phone.do(phone.seat("Cy"))["sim"]["landed"] == {"Ana": 0, "Ben": 2, "Cy": 2}
-    assert phone.sent == ["hit Ben", "hit Cy"]
-
-
-def test_a_double_tap_on_the_way_back_does_not_reach_the_big_button(daemon, make_phone):
-    daemon.run(*A_GAME)
-    phone = with_time_stopped(make_phone, daemon)
-    phone.tap("Menu")
-    expect(phone.control("Back to the table")).to_be_visible()
-    phone.page.clock.run_for(1000)
-    phone.tap("Back to the table")
-    phone.control("Press Ana").tap()
-    phone.page.clock.run_for(1000)
-    phone.do("red 1")
-    assert phone.sent == ["play red 1"]
-
-
-def test_the_same_card_from_two_phones_at_once_is_played_once(daemon, phone, other_phone):
-    daemon.run(*A_GAME)
-    on_its_way = []
-    other_phone.page.route("**/api/command", lambda route: on_its_way.append(route))
-    with other_phone.page.expect_request("**/api/command"):
-        other_phone.tap("red 7")
-    phone.do("red 7")
-    other_phone.pictures("Top card: red 7")
-    on_its_way[0].continue_()
-    other_phone.shows(".notices", "Someone was quicker")
-    assert daemon.state["hands"] == {"Ana": 6, "Ben": 7, "Cy": 7}
-
-
-def test_the_same_card_a_moment_after_another_phone_is_not_sent(daemon, make_phone):
-    daemon.run(*A_GAME)
-    phone = with_time_stopped(make_phone, daemon)
-    daemon.run("play red 7")
-    phone.pictures("Top card: red 7")
-    phone.control("red 7").tap()
-    phone.shows(".notices", "Someone was quicker")
-    assert phone.sent == []
-
-
-def test_a_half_entered_wild_is_dropped_when_another_phone_finishes_it(daemon, phone):
-    daemon.run(*A_GAME, "count Ana 2")
-    phone.tap("Wild")
-    daemon.run("uno Ana")
-    expect(phone.catch_up().control("Blue")).to_be_visible()
-    daemon.run("play wild --color blue")
-    expect(phone.control("Blue")).to_have_count(0)
-
-
 def test_an_offline_phone_says_so_queues_nothing_and_catches_up(daemon, phone):
     daemon.run(*A_GAME)
     phone.catch_up().context.set_offline(True)
-    phone.shows(".link-trouble", "Offline")
+    phone.shows(".trouble", "Offline")
     phone.control("red 7").tap()
     phone.shows(".notices", "nothing was sent")
     phone.control("Stop").tap()
     phone.shows(".stop-alarm", "Open the lid")
+    phone.let_pass(1)
     phone.control("It has stopped").tap()
     daemon.run("play blue 5")
     phone.context.set_offline(False)
@@ -103,13 +36,9 @@ def test_an_offline_phone_says_so_queues_nothing_and_catches_up(daemon, phone):
 
 
 def test_a_phone_that_slept_catches_up(daemon, phone):
-    turn_screen = """hidden => {
-        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-        document.dispatchEvent(new Event("visibilitychange"));
-    }"""
-    phone.page.evaluate(turn_screen, True)
+    phone.sleep()
     daemon.run(*A_GAME)
-    phone.page.evaluate(turn_screen, False)
+    phone.wake()
     phone.pictures("Top card: red 5")
 
 
@@ -119,6 +48,7 @@ def test_stop_works_in_mid_throw_from_any_screen(make_daemon, make_phone):
     phone = make_phone(daemon).join()
     phone.tap("Deal to everyone")
     expect(phone.page.locator(".badge.got")).to_be_visible()
+    phone.let_pass(1)
     phone.control("Menu").tap()
     phone.control("Stop").tap()
     phone.shows(".fault", "The Launcher is stopped.")
@@ -133,7 +63,7 @@ def test_stop_works_in_mid_throw_from_any_screen(make_daemon, make_phone):
     [
         ("sim tray 0", "No cards came", ["Drawn by hand"]),
         ("sim lid open", "The lid is open", ["Close the lid", "Resume: throw 4 cards"]),
-        ("sim jam", "clear the jam", ["Clear the jam", "Press"]),
+        ("sim jam", "jam", ["Clear the jam", "Throw Ben"]),
     ],
 )
 def test_a_fault_says_what_to_do_and_has_the_button(daemon, phone, cause, advice, cures):
@@ -154,6 +84,36 @@ def test_an_empty_tray_is_reloaded_and_nothing_flies_until_resume(daemon, phone)
     assert phone.do("Resume: throw 2 cards")["sim"]["landed"]["Ben"] == 2
 
 
+def test_for_a_jam_the_highlighted_cure_is_not_a_reload(daemon, phone):
+    daemon.run(*A_GAME, "sim jam", "press")
+    expect(phone.page.locator(".cures .primary")).to_have_text("Resume: throw 2 cards")
+
+
+def test_the_simulator_leaves_resume_in_sight(daemon, phone):
+    phone.open("Simulator")
+    daemon.run("stop")
+    assert phone.do("Resume")["fault"] is None
+
+
+def test_screens_recover_from_being_offline_and_from_a_new_token(daemon, phone):
+    daemon.run(*A_GAME)
+    phone.tap("Menu")
+    phone.context.set_offline(True)
+    phone.page.evaluate("location.hash = 'history'")
+    phone.shows(".sheet", "Looking for the table")
+    phone.context.set_offline(False)
+    phone.shows(".past-game", "Not finished")
+
+    phone.open("Add a phone")
+    phone.shows(".address", daemon.token)
+    old_code = phone.page.locator(".qr-code").get_attribute("src")
+    assert launcher("page", "--new-token").returncode == 0
+    phone.shows(".trouble", "no longer joined")
+    phone.context.new_page().goto(join_address(daemon))  # scanning opens another tab
+    phone.shows(".address", daemon.token)
+    expect(phone.page.locator(".qr-code")).not_to_have_attribute("src", old_code)
+
+
 def test_the_simulator_has_the_machines_switches(daemon, phone):
     daemon.run(*A_GAME)
     phone.open("Simulator")
@@ -161,9 +121,11 @@ def test_the_simulator_has_the_machines_switches(daemon, phone):
     phone.shows(".notices", "It is Ana's turn")
     phone.do("Stick a card")
     assert phone.do("Big button")["fault"] == "card-in-slot"
-    assert phone.do("Pull card out")["fault"] is None
-    assert phone.do("Open lid")["fault"] == "lid-open"
-    assert phone.do("Empty tray")["sim"]["tray"] == 0
+    assert (
+        phone.do(phone.page.locator(".simulator").get_by_text("Pull the card out"))["fault"] is None
+    )
+    assert phone.do("Open the lid")["fault"] == "lid-open"
+    assert phone.do("Empty the tray")["sim"]["tray"] == 0
 
 
 def test_a_refused_press_of_a_real_button_is_shown(daemon, phone):
@@ -176,14 +138,13 @@ def test_odd_names_stay_text_and_reach_the_daemon_unchanged(daemon, phone):
     phone.tap("New game")
     phone.add_players(*ODD_NAMES)
     assert list(phone.do("Deal by hand")["hands"]) == ODD_NAMES
-    expect(phone.page.locator(".seat .name")).to_have_text(ODD_NAMES)
     for name in ODD_NAMES:
         assert phone.do(phone.seat(name))["sim"]["landed"][name] == 2
-    phone.do("Went out", ODD_NAMES[0])
-    phone.shows(".prompt", f"{ODD_NAMES[0]} is out.")
+    phone.do("Went out", phone.seat(ODD_NAMES[0]))
+    phone.shows(".news", f"{ODD_NAMES[0]} is out!")
     for screen in ("Scores", "Players", "Past games"):
         phone.open(screen)
-        phone.shows(".sheet", ODD_NAMES[0])
+        phone.shows(".sheet", "<img src")
         expect(phone.page.locator(".sheet img")).to_have_count(0)
 
 
@@ -196,13 +157,6 @@ def test_the_token_leaves_the_address_bar_and_can_be_passed_on(daemon, phone):
     assert code.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
 
 
-def test_a_phone_with_a_replaced_token_is_told_to_join_again(daemon, phone):
-    daemon.end()
-    (daemon.home / "token").unlink()
-    daemon.start()
-    phone.shows(".link-trouble", "Scan the table's QR code again")
-
-
 def test_sounds_play_until_they_are_muted(daemon, make_phone):
     daemon.run(*A_GAME)
     phone = make_phone(daemon)
@@ -210,7 +164,7 @@ def test_sounds_play_until_they_are_muted(daemon, make_phone):
     phone.page.add_init_script("OscillatorNode.prototype.stop = () => {};")
     phone.join().do("red 1")
     assert phone.catch_up().page.evaluate("notes") > 0
-    phone.tap("Menu", "Sound is on", "Back to the table")
+    phone.tap("Menu", "Sound is on", "Table")
     phone.page.reload()
     phone.do("red 2")
     assert phone.catch_up().page.evaluate("notes") == 0

@@ -35,8 +35,9 @@ def test_an_unanswered_stop_raises_the_alarm_within_a_second(daemon, wifi, make_
     assert daemon.state["fault"] is None
 
     wifi.let_new_ones_through()
-    phone.page.clock.resume()
-    expect(phone.page.locator(".stop-alarm")).to_have_count(0)
+    wait_until(
+        lambda: phone.page.clock.run_for(100) or not phone.page.locator(".stop-alarm").count()
+    )
     assert daemon.state["fault"] == "stopped"
 
 

@@ -73,7 +73,7 @@ def test_with_no_token_nothing_is_read_or_done(daemon):
 def test_joining_gives_a_cookie_that_no_script_or_other_site_can_use(daemon):
     joined = daemon.http("GET", f"/?token={daemon.token}", headers={})
     cookie = joined.headers["set-cookie"]
-    assert "HttpOnly; SameSite=Strict" in cookie
+    assert "HttpOnly; SameSite=Lax" in cookie
     assert "frame-ancestors 'none'" in joined.headers["content-security-policy"]
     ours = {"Cookie": cookie.partition(";")[0]}
     for foreign in (

@@ -2,12 +2,24 @@
 
 import { h } from "./dom.js";
 import { hasIcon, icon, suit } from "./icons.js";
+import { colorName } from "./phrases.js";
+import { t } from "./words.js";
 
 export function readCard(book, name) {
   const words = name.split(" ");
   const face = book.faces.find((candidate) => candidate.name === words.at(-1));
   const color = words.length > 1 ? words[0] : null;
-  return { words, face, color, label: color ? `${color} ${face.title}` : face.title };
+  const label = color
+    ? t("card.colored", { color: colorName(color), face: face.title })
+    : face.title;
+  return { name, words, face, color, label };
+}
+
+/** One of each card in the deck. */
+export function everyCard({ faces, colors }) {
+  return faces.flatMap(({ name, wild }) =>
+    wild ? name : colors.map((color) => `${color} ${name}`),
+  );
 }
 
 export const isNumber = (face) => /^\d+$/.test(face.name);

@@ -1,16 +1,12 @@
-// Sending commands: once each, now or never.
+// Sending commands: once each, now or never, and with what the tap took for granted.
 
 import { notify, store, update } from "./store.js";
+import { language, t } from "./words.js";
 
-// Longer than a double tap, and shorter than it takes to see a change and act on it.
-const SETTLE_MS = 400;
-const MOVED_ON = "Someone was quicker: look at the table again.";
-const UNHEARD = "The Launcher did not answer. Check the table before you try again.";
-
-const unanswered = new Set();
-let unseen = null; // this phone's command, until the table shows it or refuses it
-let movedByOthers = false;
-let settleTimer;
+const ECHO_MS = 1000; // two people who enter the same move do it about this close together
+const unanswered = new Map(); // by request: the line, and the table that it was sent from
+let ownLine = null;
+let othersMove = { at: -Infinity };
 
 /** Quote as the daemon's grammar reads it. */
 function lineOf(words) {
@@ -18,76 +14,64 @@ function lineOf(words) {
   return words.map((word) => String(word).replace(special, "\\$&") || '""').join(" ");
 }
 
-/** Take no taps for a moment: whatever is under the finger has just changed. */
-export function settle(byOthers = false) {
-  movedByOthers = byOthers;
-  store.settling = true;
-  clearTimeout(settleTimer);
-  settleTimer = setTimeout(() => update({ settling: false }), SETTLE_MS);
-}
+/** The properties of a control that does something. `means` is for taps.js. */
+export const does = (means, onclick) => ({ "data-means": means, onclick });
 
-/** A command was accepted, here or elsewhere: a finger on its way down was aiming at the old table. */
-export function tableMoved() {
-  if (!unseen) settle(true);
-  unseen = null;
-}
+/** The properties of a control that sends one command. */
+export const sends = (words, expected) => does(lineOf(words), () => send(words, expected));
 
-/** Whether a tap counts. The second of a double tap does not, whatever has come under it. */
-export function takeTap() {
-  if (store.link !== "live") {
-    notify("Not connected: nothing was sent.");
-  } else if (store.settling) {
-    if (movedByOthers) notify(MOVED_ON);
-  } else if (unseen) {
-    notify("The last tap is still waiting for the Launcher.");
-  } else {
-    settle();
-    return true;
-  }
-  return false;
-}
-
-/** A click handler that sends one command. */
-export function tapSends(...words) {
-  return () => takeTap() && send(words);
-}
-
-/** For a tap already taken. Resolves, once any throw is over, to the result if it was accepted. */
-export async function send(words, seq = store.state.seq) {
-  const mine = (unseen = {});
+/** Resolves, once any throw is over, to the result if it was accepted. */
+export async function send(words, expected) {
+  const line = lineOf(words);
+  const objection = objectionTo(line);
+  if (objection) return notify(objection);
+  ownLine = line;
   update({ question: null, notice: null });
-  const result = await post({ line: lineOf(words), seq });
-  const stillToCome = result?.state.last && result.state.last.seq > store.state.seq;
-  if (unseen === mine && !stillToCome) unseen = null;
-  return result;
+  return post(line, expected);
 }
 
 /** The simulator's switches are physical things: they do not care what the table has done. */
-export function workSimulator(...words) {
-  if (store.link === "live") post({ line: lineOf(["sim", ...words]) });
+export function worksSimulator(...words) {
+  const line = lineOf(["sim", ...words]);
+  return does(line, () => store.connection === "live" && post(line));
 }
 
-/** Nothing may arrive late, after the link comes back. */
+/** A command has been accepted, from this phone or from anywhere else. */
+export function noteMove(line) {
+  othersMove = { line, at: line === ownLine ? -Infinity : performance.now() };
+  ownLine = null;
+}
+
+/** Nothing may arrive late, after the connection comes back. */
 export function abandonCommands() {
-  unseen = null;
-  for (const request of unanswered) request.abort();
+  for (const request of unanswered.keys()) request.abort();
 }
 
-async function post(command) {
+function objectionTo(line) {
+  if (store.connection !== "live") return t("page.tap.offline");
+  const isSame = (sent) => sent.line === line && sent.seq === store.state.seq;
+  if ([...unanswered.values()].some(isSame)) return t("page.tap.waiting");
+  const isEcho = line === othersMove.line && performance.now() - othersMove.at < ECHO_MS;
+  return isEcho && t("page.tap.moved-on");
+}
+
+async function post(line, expect) {
   const request = new AbortController();
-  unanswered.add(request);
+  unanswered.set(request, { line, seq: store.state.seq });
   try {
     const response = await fetch("/api/command", {
       method: "POST",
       headers: { "content-type": "application/json" },
-      body: JSON.stringify(command),
+      body: JSON.stringify({ line, expect, lang: language(), plain: true }),
       signal: request.signal,
     });
     const result = await response.json();
     if (result.ok) return result;
-    notify(result.error.code === "stale" ? MOVED_ON : result.error.message);
+    const { code, message } = result.error;
+    if (line === ownLine) ownLine = null;
+    notify(code === "stale" ? t("page.tap.moved-on") : message, code);
   } catch {
-    if (!request.signal.aborted) notify(UNHEARD);
+    notify(t("page.tap.unanswered"));
   } finally {
     unanswered.delete(request);
   }

@@ -1,50 +1,23 @@
-// What marks a change as it happens: sounds, shouts, cards in the air, confetti.
+// What marks an event on the screen: shouts, cards in the air, confetti.
 
-import { playSound } from "./sounds.js";
-import { bookOf, lastVerb, playersOf, update } from "./store.js";
-import { cardsReceived, remarks } from "./words.js";
+import { bookOf, playersOf, store, update } from "./store.js";
 
 const SHOUT_MS = 2400;
 const MOST_IN_THE_AIR = 12;
 const CONFETTI_PIECES = 70;
+const SHOUTED = ["called", "caught", "drank", "went-out", "scored", "tied", "round-started"];
+const ENDS_A_SHOUT = ["played", "started", "rolled", "undone", "game-started", "won"];
 const layer = document.getElementById("effects");
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 let shoutTimer;
 
-export function react(before, state) {
-  const isNew = state.last?.seq !== before.last?.seq;
-  if (isNew) greetCommand(before, state);
-  const earlier = isNew ? new Map() : cardsReceived(before);
-  const received = cardsReceived(state);
-  for (const [player, cards] of received) {
-    const more = Math.min(cards - (earlier.get(player) ?? 0), MOST_IN_THE_AIR);
-    for (let place = 0; place < more; place++) throwCard(playersOf(state).indexOf(player), place);
-    if (more > 0) playSound("card");
-  }
-  const finished = !state.busy && !state.fault && (isNew || before.busy);
-  if (finished && received.size && ![...received.values()].some(Boolean)) playSound("miss");
-  if (state.fault && !before.fault) playSound("fault");
-}
-
-function greetCommand(before, state) {
-  const verb = lastVerb(state);
-  const drank = playersOf(state).some((name) => state.drinks[name] > before.drinks[name]);
-  const scored = state.rounds.length > before.rounds.length;
-  const wentOut = state.went_out && !before.went_out;
-  const called = ["uno", "mad", "catch", "own-up"].includes(verb);
-  if (verb === "undo" || verb === "new") {
-    shout(null);
-  } else if (state.winner && !before.winner) {
-    shout(null);
-    playSound("win");
-    confetti(bookOf(state).colors);
-  } else if (drank || scored || wentOut || called) {
-    shout(remarks(state).at(-1));
-    playSound("shout");
-  } else if (["play", "start", "roll"].includes(verb)) {
-    shout(null);
-    playSound(verb === "roll" ? "roll" : "play");
-  }
+export function showEffect({ type, text, player }) {
+  // A round's result and the start of the next come together, and both are news.
+  const earlier = type === "round-started" && store.shout;
+  if (SHOUTED.includes(type)) shout([earlier, text].filter(Boolean).join(" "));
+  if (ENDS_A_SHOUT.includes(type)) shout(null);
+  if (type === "card-landed") throwCard(playersOf(store.state).indexOf(player));
+  if (type === "won") confetti((bookOf(store.state) ?? store.books[0]).colors);
 }
 
 function shout(words) {
@@ -58,9 +31,9 @@ function centreOf(element) {
   return [x + width / 2, y + height / 2];
 }
 
-function throwCard(seatIndex, place) {
+function throwCard(seatIndex) {
   const slot = document.querySelector(".launcher .slot");
-  if (!slot || stillness.matches) return;
+  if (!slot || stillness.matches || layer.childElementCount >= MOST_IN_THE_AIR) return;
   const [from, hub] = [centreOf(slot), centreOf(slot.closest(".launcher"))];
   const seat = document.querySelectorAll(".seat")[seatIndex];
   const to = seat ? centreOf(seat) : from.map((at, axis) => at + 3 * (at - hub[axis]));
@@ -72,7 +45,7 @@ function throwCard(seatIndex, place) {
     { opacity: 1, offset: 0.85 },
     { translate: `${to[0]}px ${to[1]}px`, rotate: spin, scale: 1, opacity: 0 },
   ];
-  fly(piece, path, { duration: 600, delay: place * 70, easing: "ease-out" });
+  fly(piece, path, { duration: 600, easing: "ease-out" });
 }
 
 function confetti(colors) {

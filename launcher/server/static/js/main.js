@@ -1,14 +1,19 @@
-// Joins the link, the store and the views.
+// Joins the connection, the store and the views.
 
-import { abandonCommands, settle, tableMoved } from "./commands.js";
+import { keepAwake } from "./awake.js";
+import { abandonCommands, noteMove } from "./commands.js";
+import { stayConnected } from "./connection.js";
 import { render } from "./dom.js";
-import { react } from "./effects.js";
-import { stayConnected } from "./link.js";
+import { dropOutdated } from "./drafts.js";
+import { showEffect } from "./effects.js";
+import { forgetFetched } from "./fetched.js";
 import { SCREENS, shell } from "./shell.js";
-import { wakeSound } from "./sounds.js";
-import { lastVerb, notify, onUpdate, store, update } from "./store.js";
+import { playSoundOf, wakeSound } from "./sounds.js";
+import { notify, onUpdate, store, update } from "./store.js";
+import { rememberLayout, watchTaps } from "./taps.js";
 
-const ASIDES = ["uno", "mad", "last"]; // these do not outdate a card that is half entered
+const showRefusal = ({ type, text, code }) => type === "refused" && notify(text, code);
+const LISTENERS = [showEffect, playSoundOf, showRefusal]; // each is told of every event
 const app = document.getElementById("app");
 const tableWatcher = new ResizeObserver(([{ contentRect }]) => {
   const { width, height } = contentRect;
@@ -17,10 +22,11 @@ const tableWatcher = new ResizeObserver(([{ contentRect }]) => {
 let watchedTable = null;
 
 function draw() {
-  if (store.link !== "live") abandonCommands();
+  if (store.connection !== "live") abandonCommands();
   const hadFocus = app.contains(document.activeElement);
   render(app, [shell()]);
-  if (hadFocus && !app.contains(document.activeElement)) focusLandmark();
+  const focused = document.activeElement;
+  if (hadFocus && (!app.contains(focused) || focused.closest("[inert]"))) focusLandmark();
   const table = app.querySelector(".table");
   if (table !== watchedTable) {
     tableWatcher.disconnect();
@@ -33,34 +39,31 @@ function focusLandmark() {
   app.querySelector("[data-landing]")?.focus({ preventScroll: true });
 }
 
-function onEvent(name, data) {
-  if (name === "refused") return notify(data.message);
-  if (name === "hello") {
-    abandonCommands();
-    return update({ state: data, link: "live", question: null });
-  }
-  if (name !== "state") return;
-  const before = store.state;
-  if (data.last?.seq !== before.last?.seq) {
-    tableMoved();
-    if (!ASIDES.includes(lastVerb(data))) store.question = null;
-  }
-  update({ state: data });
-  react(before, data);
+function onState(state) {
+  const isNews = store.connection === "live" && state.last?.seq !== store.state.last?.seq;
+  if (isNews) noteMove(state.last?.line);
+  rememberLayout();
+  dropOutdated(state);
+  update({ state, connection: "live" });
+}
+
+function onEvent(event) {
+  for (const listener of LISTENERS) listener(event);
 }
 
 function followAddress() {
   const name = location.hash.slice(1);
   const screen = Object.hasOwn(SCREENS, name) ? name : "";
+  forgetFetched();
   SCREENS[screen]?.open?.();
-  update({ screen, question: null });
+  update({ screen, question: screen ? null : store.question });
 }
 
 // The cookie is set by now, and the token should not linger in the address bar or the history.
 history.replaceState(null, "", location.pathname + location.hash);
 onUpdate(draw);
+watchTaps(app);
 addEventListener("hashchange", () => {
-  settle();
   followAddress();
   focusLandmark();
 });
@@ -70,5 +73,6 @@ addEventListener("keydown", (event) => {
   else if (store.screen) location.hash = "";
 });
 addEventListener("click", wakeSound);
+keepAwake();
 followAddress();
-stayConnected(onEvent);
+stayConnected({ onState, onEvent });

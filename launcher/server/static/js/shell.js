@@ -1,75 +1,69 @@
 // The frame: the table or a screen, and under either the bar with Undo and Stop.
 
+import { connectionTrouble, notices, stopAlarm, toPutBack } from "./banners.js";
 import { bar } from "./dock/bar.js";
 import { dock } from "./dock/dock.js";
 import { simulator } from "./dock/simulator.js";
 import { status } from "./dock/status.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { gameTerms } from "./phrases.js";
 import { scoreboard } from "./scores/scoreboard.js";
+import { aimScreen } from "./screens/aim.js";
 import { historyScreen } from "./screens/history.js";
 import { inviteScreen, qrCode } from "./screens/invite.js";
+import { languageScreen } from "./screens/language.js";
 import { menuScreen } from "./screens/menu.js";
 import { newGameScreen } from "./screens/new-game.js";
+import { playerScreen } from "./screens/player.js";
 import { playersScreen } from "./screens/players.js";
 import { rulesScreen } from "./screens/rules.js";
-import { endStopping } from "./stop.js";
 import { bookOf, store } from "./store.js";
 import { table } from "./table/table.js";
-import { gameTerms } from "./words.js";
+import { hasWords, t } from "./words.js";
 
+const PRODUCT = "Launcher";
+
+/** Each has `title()` and `view(state, book)`, and may have `open()` and a `parent`. */
 export const SCREENS = {
   menu: menuScreen,
   new: newGameScreen,
   players: playersScreen,
+  player: playerScreen,
+  aim: aimScreen,
   rules: rulesScreen,
-  scores: { title: "Scores", view: (state) => scoreboard(state, { withRounds: true }) },
+  scores: {
+    title: () => t("page.scores.title"),
+    view: (state) => scoreboard(state, { withRounds: true }),
+  },
   history: historyScreen,
   invite: inviteScreen,
+  language: languageScreen,
   // These two are the table itself, with something else in place of the dock.
   tv: null,
   simulator: null,
 };
 
-const LINK_TROUBLE = {
-  offline: "Offline. Nothing is sent until the Launcher is back.",
-  "locked-out": "This phone is no longer joined. Scan the table's QR code again.",
-};
-
 export function shell() {
-  const { state, link } = store;
+  const { state, connection } = store;
   const screen = SCREENS[store.screen];
   return h(
     "div.shell",
     {
       "data-seq": state?.seq,
-      "data-link": link,
-      "data-settling": store.settling,
+      "data-connection": connection,
       "data-view": screen ? "screen" : store.screen || "table",
     },
-    h("div.link-trouble", { role: "alert" }, LINK_TROUBLE[link]),
+    h("div.banners", null, hasWords() && connectionTrouble(), state && toPutBack(state)),
     state && heading(state),
     !state ? splash() : screen ? sheet(screen, state) : game(state),
-    state && bar(state),
-    h("div.notices", { role: "alert" }, store.notice && h("p.notice", null, store.notice)),
-    store.stopUnanswered && stopAlarm(),
-  );
-}
-
-function stopAlarm() {
-  return h(
-    "div.stop-alarm",
-    { role: "alert" },
-    icon("warning"),
-    h("h2", null, "Open the lid, or hit the switch!"),
-    h("p", null, "Stop has not reached the Launcher. This phone keeps trying."),
-    h("button.button", { onclick: endStopping }, "It has stopped"),
+    state && [bar(state), notices(state), stopAlarm()],
   );
 }
 
 function splash() {
   const logo = h("img", { src: "/static/icon.svg", alt: "", width: 96, height: 96 });
-  return h("main.splash", null, logo, h("h1", null, "Launcher"), "Finding the table…");
+  return h("main.splash", null, logo, h("h1", null, PRODUCT), hasWords() && t("page.loading"));
 }
 
 function heading(state) {
@@ -77,20 +71,21 @@ function heading(state) {
     "header.heading",
     null,
     h("img", { src: "/static/icon.svg", alt: "" }),
-    h("h1", null, state.seats.length ? state.title : "Launcher"),
+    h("h1", null, state.seats.length ? state.title : PRODUCT),
     h("p", null, gameTerms(state).join(" · ")),
   );
 }
 
 function sheet(screen, state) {
+  const up = { href: `#${screen.parent ?? "menu"}`, "aria-label": t("page.back") };
   return h(
     "main.sheet",
     { key: store.screen, tabindex: 0, "aria-labelledby": "sheet-title" },
     h(
       "div.sheet-head",
       null,
-      h("h2", { id: "sheet-title", tabindex: -1, "data-landing": true }, screen.title),
-      h("a.icon-button", { href: "#", "aria-label": "Close" }, icon("close")),
+      screen !== menuScreen && h("a.icon-button", up, icon("back")),
+      h("h2", { id: "sheet-title", tabindex: -1, "data-landing": true }, screen.title()),
     ),
     screen.view(state, bookOf(state)),
   );
@@ -98,16 +93,17 @@ function sheet(screen, state) {
 
 function game(state) {
   const book = bookOf(state);
+  const label = book ? t("page.scores.title") : t("page.invite.title");
   const side = book
     ? scoreboard(state)
-    : h("div.welcome", null, h("h2", null, "Scan to join the table"), qrCode());
+    : h("div.welcome", null, h("h2", null, t("page.invite.scan")), qrCode());
   return h(
     "main.game",
     { key: "game" },
     table(state, book),
     status(state),
     state.sim && simulator(state),
-    h("section.side", { "aria-label": book ? "Scoreboard" : "Joining", tabindex: 0 }, side),
+    h("section.side", { "aria-label": label, tabindex: 0 }, side),
     dock(state, book),
   );
 }

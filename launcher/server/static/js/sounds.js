@@ -24,6 +24,20 @@ const TUNES = {
   ],
   win: [523, 659, 784, 1047, 784, 1047].map((hertz, note) => [hertz, note * 0.14, 0.25]),
 };
+const TUNE_OF_EVENT = {
+  started: "play",
+  played: "play",
+  "card-landed": "card",
+  rolled: "roll",
+  called: "shout",
+  caught: "shout",
+  drank: "shout",
+  "went-out": "shout",
+  scored: "shout",
+  tied: "shout",
+  fault: "fault",
+  won: "win",
+};
 let audio;
 
 export const isMuted = () => recall("muted", false);
@@ -36,8 +50,14 @@ export function wakeSound() {
   audio.resume();
 }
 
-export function playSound(name) {
-  if (!audio || isMuted()) return;
+function tuneOf({ type, cards, fault }) {
+  if (type === "thrown") return cards === 0 && "miss";
+  return fault !== "needs-turning" && TUNE_OF_EVENT[type];
+}
+
+export function playSoundOf(event) {
+  const name = tuneOf(event);
+  if (!name || !audio || isMuted()) return;
   for (const [frequency, start, length] of TUNES[name]) {
     const at = audio.currentTime + start;
     const note = new OscillatorNode(audio, { type: "triangle", frequency });

@@ -1,74 +1,48 @@
-// The table's news, as sentences.
+// This phone's language. Every word on the page is a message from the daemon's catalogue.
 
-export function counted(number, noun) {
-  return `${number} ${number === 1 ? noun : plural(noun)}`;
+import { recall, remember } from "./prefs.js";
+
+const PARAMETER = /\{(\w+)(?::(\w+))?\}/g;
+let catalogue = null;
+
+/** The language picked in the menu, or "" to follow the browser. */
+export const chosenLanguage = () => recall("language", "");
+export const chooseLanguage = (language) => remember("language", language);
+export const wantedLanguages = () => [chosenLanguage(), ...navigator.languages].filter(Boolean);
+
+export function useCatalogue(loaded) {
+  catalogue = loaded;
+  document.documentElement.lang = locale();
 }
 
-export function plural(noun) {
-  if (/[^aeiou]y$/.test(noun)) return `${noun.slice(0, -1)}ies`;
-  return /(s|x|ch|sh)$/.test(noun) ? `${noun}es` : `${noun}s`;
-}
+export const hasWords = () => catalogue !== null;
+export const language = () => catalogue.language;
+export const languageNames = () => catalogue.languages;
+export const knows = (id) => Object.hasOwn(catalogue.messages, id);
+const locale = () => catalogue.language.replace("_", "-");
+const pluralForm = (count) => catalogue.plurals[count < 200 ? count : 100 + (count % 100)];
 
-export function capitalised(words) {
-  return words[0].toUpperCase() + words.slice(1);
-}
-
-/** "lowest-wins" as "Lowest wins". */
-export function spelledOut(name) {
-  return capitalised(name.replaceAll("-", " "));
-}
-
-export function gameTerms({ edition, target, house }) {
-  const special = edition && edition !== "standard" ? [edition] : [];
-  return [...special, ...(target ? [`to ${target}`] : []), ...house].map(spelledOut);
-}
-
-/** What is owed, with its `unit` in the singular and the table's own `noun` for one. */
-export function debtOf({ owes, drink }) {
-  const unit = ["hit", "card", "shot"].find((name) => owes?.[`${name}s`]);
-  const noun = unit === "shot" ? drink : unit;
-  return unit && { player: owes.player, amount: owes[`${unit}s`], unit, noun };
-}
-
-export function remarks({ last }) {
-  return last?.say ?? [];
-}
-
-/** The cards that each player got from the last command, with 0 for a hit that threw none. */
-export function cardsReceived({ last }) {
-  const received = new Map();
-  for (const { do: verb, player, cards } of last?.did ?? []) {
-    if (["hit", "throw", "draw"].includes(verb)) {
-      received.set(player, (received.get(player) ?? 0) + cards);
-    }
-  }
-  return received;
-}
-
-export function news(state) {
-  const putBack = (state.last?.did ?? [])
-    .filter((step) => step.do === "put-back" && step.cards)
-    .map((step) => `${step.player} puts back ${counted(step.cards, "card")}.`);
-  const said = remarks(state)
-    .filter((line) => line !== state.prompt)
-    .map((line) => (/[.!?]$/.test(line) ? line : `${line}.`));
-  return [...said, ...putBack, ...(state.busy || state.held ? [] : throwNews(state))].join(" ");
-}
-
-function throwNews(state) {
-  const received = [...cardsReceived(state)];
-  if (received.length > 2) {
-    const cards = received.reduce((sum, [, number]) => sum + number, 0);
-    return [`${counted(cards, "card")} to ${received.length} players.`];
-  }
-  return received.map(([player, cards]) => {
-    if (!cards) return player ? `No cards for ${player}.` : "No cards.";
-    const amount = `${state.estimated ? "about " : ""}${counted(cards, "card")}`;
-    return player ? `${player} gets ${amount}.` : `${capitalised(amount)}.`;
+/** A message as text. `count` picks among plural forms. */
+export function t(id, parameters = {}) {
+  if (!knows(id)) console.error(`The catalogue has no ${id}`);
+  const message = catalogue.messages[id] ?? id;
+  const text = Array.isArray(message) ? message[pluralForm(Math.abs(parameters.count))] : message;
+  return text.replace(PARAMETER, (_, name, style) => {
+    if (!(name in parameters)) console.error(`${id} needs ${name}`);
+    return style === "cap" ? capitalised(String(parameters[name])) : parameters[name];
   });
 }
 
-/** Who `deal` would throw cards to. */
-export function dealtTo({ deal_to, seats }) {
-  return `to ${deal_to.length === seats.length ? "everyone" : deal_to.join(", ")}`;
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const listed = (items) => new Intl.ListFormat(locale()).format(items);
+
+export function dateAndTime(date) {
+  // The browser's own tag knows the region, and so the order of day and month.
+  const regional = navigator.languages.find((tag) => tag.startsWith(`${locale()}-`));
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  return new Intl.DateTimeFormat(regional ?? locale(), style).format(date);
+}
+
+export function drinks(state, count) {
+  return `${count} ${pluralForm(count) === pluralForm(1) ? state.drink : state.drinks_word}`;
 }

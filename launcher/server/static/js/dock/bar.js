@@ -1,53 +1,75 @@
 // The bottom bar, on every screen: the menu, Undo, the big button and Stop.
 
-import { tapSends } from "../commands.js";
+import { does, send } from "../commands.js";
 import { h } from "../dom.js";
+import { sameFault, samePress, sameUndo } from "../expected.js";
 import { icon } from "../icons.js";
+import { nameTag } from "../names.js";
+import { debtOf } from "../phrases.js";
 import { stop } from "../stop.js";
-import { goTo, isHeld, nextPlayer, store } from "../store.js";
-import { counted, debtOf } from "../words.js";
+import { goTo, isHeld, nextPlayer, playersOf, store } from "../store.js";
+import { t } from "../words.js";
+
+const NAME_EM = 8;
 
 export function bar(state) {
   const stopAndShow = () => {
     stop();
     if (store.screen !== "tv") goTo(""); // where Resume is
   };
+  const undo = does(`undo ${state.marks.entry}`, () => send(["undo"], sameUndo(state)));
+  const undoes = state.undo_text && t("page.bar.undoes", { what: state.undo_text });
+  // The way back is where Menu was: the big button must not come up under that finger.
   return h(
     "nav.bar",
-    { "aria-label": "Always in reach" },
-    h("a.key", { href: "#menu" }, icon("menu"), "Menu"),
+    { "aria-label": t("page.bar.title") },
+    store.screen
+      ? h("a.key.back", { href: "#" }, icon("table"), t("page.bar.table"))
+      : h("a.key", { href: "#menu" }, icon("menu"), t("page.menu.title")),
     h(
       "button.key",
-      {
-        disabled: !state.undo,
-        title: state.undo && `Undo: ${state.undo}`,
-        onclick: tapSends("undo"),
-      },
+      { ...undo, disabled: !state.undo, title: undoes },
       icon("undo"),
-      "Undo",
+      t("page.bar.undo"),
     ),
-    store.screen ? h("a.button.back", { href: "#" }, "Back to the table") : bigButton(state),
-    h("button.key.stop", { onclick: stopAndShow }, icon("stop"), "Stop"),
+    store.screen ? h("p.undoable", null, undoes) : bigButton(state),
+    h(
+      "button.key.stop",
+      { onclick: stopAndShow, "data-urgent": true },
+      icon("stop"),
+      t("page.bar.stop"),
+    ),
   );
 }
 
 function bigButton(state) {
-  const debt = debtOf(state);
-  const moves = state.can.press && !state.fault;
-  const throwsHeld = isHeld(state) && state.fault !== "stopped" && !state.by_hand;
-  const ready = (moves || throwsHeld) && !state.busy;
-  const takesAll = moves && debt && debt.unit !== "hit";
-  const player = moves && (debt?.player ?? presser(state) ?? state.facing);
+  const press = pressOf(state);
+  const { label = t("page.bar.press"), player, expected } = press || {};
+  const ready = press && !state.busy;
+  const onclick = () => ready && send(["press"], expected);
   return h(
     "button.big-button",
-    { "aria-disabled": !ready, onclick: ready ? tapSends("press") : null },
-    h("b", null, takesAll ? `Take ${counted(debt.amount, debt.noun)}` : "Press"),
+    { "aria-disabled": !ready, ...does(`${label} ${player}`, onclick) },
+    h("b", null, label),
     " ",
-    player && h("bdi.name", null, player),
+    player && nameTag(player, playersOf(state), NAME_EM),
   );
 }
 
-/** After a draw, a press says that the card was kept, and is the next player's. */
-function presser(state) {
-  return state.phase === "drawn" ? nextPlayer(state) : state.turn;
+/** What the big button would do now, if anything. */
+function pressOf(state) {
+  if (isHeld(state)) {
+    const [player] = Object.keys(state.held_for);
+    const throws = state.fault !== "stopped" && !state.by_hand;
+    return throws && { label: t("page.bar.throw"), player, expected: sameFault(state) };
+  }
+  if (!state.can.press || state.fault) return null;
+  const debt = debtOf(state);
+  // After a draw, a press says that the card was kept, and is the next player's.
+  const onTurn = state.phase === "drawn" ? nextPlayer(state) : state.turn;
+  return {
+    label: debt && debt.unit !== "hits" ? t("page.bar.take", { debt: debt.words }) : undefined,
+    player: debt?.player ?? onTurn ?? state.facing,
+    expected: samePress(state),
+  };
 }

@@ -1,27 +1,42 @@
 // Play with no referee: only hits, and who went out.
 
-import { send, takeTap } from "../commands.js";
+import { does, send } from "../commands.js";
 import { h } from "../dom.js";
+import { sameDeal, sameHand, sameRound } from "../expected.js";
 import { icon } from "../icons.js";
-import { dealtTo } from "../words.js";
+import { dealtTo } from "../phrases.js";
+import { store } from "../store.js";
+import { t } from "../words.js";
+import { claimsOf } from "./claims.js";
 import { askPlayer, askToConfirm } from "./questions.js";
 
-export function askForTwoHits(can) {
-  askPlayer("Two hits for whom?", can.hit, (name) => send(["hit", name, "--times", 2]));
+export function asksForTwoHits(state) {
+  const hit = (name) => send(["hit", name, "--times", 2], sameHand(store.state, name));
+  const ask = () => askPlayer(t("page.ask.two-hits"), sameRound(state), ({ can }) => can.hit, hit);
+  return does("two hits", ask);
 }
 
 export function casualPanel(state, book) {
-  const { can } = state;
-  const tile = (picture, label, ask) =>
-    h("button.tile", { onclick: () => takeTap() && ask() }, picture, label);
-  const about = (title, verb) => () => askPlayer(title, can[verb], (name) => send([verb, name]));
-  const deal = () => askToConfirm(`Deal ${dealtTo(state)}?`, "Yes, deal", () => send(["deal"]));
+  const tile = (props, picture, label) =>
+    h("button.tile", { ...props, disabled: !props }, picture, label);
+  const round = sameRound(state);
+  const goOut = (name) => send(["out", name], round);
+  const askWhoIsOut = () => askPlayer(t("page.ask.out"), round, ({ can }) => can.out, goOut);
+  const deal = () => send(["deal"], sameDeal(state));
+  const askToDeal = () =>
+    askToConfirm(
+      t("page.ask.deal", { whom: dealtTo(state) }),
+      sameDeal(state),
+      t("page.deal.yes"),
+      deal,
+    );
   return h(
-    "div.tiles.moves",
+    "div.moves",
     { key: "casual" },
-    tile(h("b", null, "+2"), "Two hits", () => askForTwoHits(can)),
-    tile(icon("shout"), "Catch", about(`Who forgot to call ${book.call}?`, "catch")),
-    tile(icon("flag"), "Went out", about("Who went out?", "out")),
-    can.deal && tile(icon("discard-all"), "Deal", deal),
+    tile(asksForTwoHits(state), h("b", { "aria-hidden": true }, "+2"), t("page.casual.two-hits")),
+    claimsOf(state, book).map(({ props, label }) => tile(props, icon("shout"), label)),
+    tile(does("out", askWhoIsOut), icon("flag"), t("page.casual.out")),
+    state.exact &&
+      tile(state.can.deal && does("deal?", askToDeal), icon("discard-all"), t("page.deal.title")),
   );
 }

@@ -3,51 +3,46 @@
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { isHeld, store } from "../store.js";
-import { calls } from "./calls.js";
+import { t } from "../words.js";
 import { casualPanel } from "./casual.js";
+import { chores, claimsOf, claimsRow } from "./claims.js";
 import { faultPanel } from "./fault.js";
-import { cardPanel, diePanel } from "./play.js";
+import { diePanel, playPanel, startPanel } from "./play.js";
 import { questionPanel } from "./questions.js";
-import { forgetHands, scoringPanel } from "./scoring.js";
+import { scoringPanel } from "./scoring.js";
 
 export function dock(state, book) {
-  if (state.phase !== "score") forgetHands();
+  const { question } = store;
+  // A question covers the controls, which keep their room, so that the seats stay where they are.
   return h(
     "section.dock",
-    {
-      "aria-label": "Controls",
-      tabindex: -1,
-      "data-landing": true,
-      class: state.turn && "in-play",
-    },
+    { "aria-label": t("page.dock.title"), tabindex: -1, "data-landing": true },
     state.fault && faultPanel(state),
-    book && !store.question && calls(state, book),
-    !isHeld(state) && panel(state, book),
+    h("div.controls", { inert: Boolean(question) }, controls(state, book)),
+    question && questionPanel(state, question),
   );
 }
 
-function panel(state, book) {
+function controls(state, book) {
   const { can } = state;
-  if (!book) return links(["new", "plus", "New game"], ["invite", "code", "Add a phone"]);
-  if (state.winner)
-    return links(["new", "again", "Play again"], ["scores", "chart", "Final scores"]);
-  if (store.question) return questionPanel(store.question);
+  const newGame = (picture, label) => link("new", picture, label, "primary");
+  if (isHeld(state)) {
+    const isOpen = ({ props }) => props;
+    return book?.refereed && claimsOf(state, book).some(isOpen) && claimsRow(state, book);
+  }
+  if (!book) {
+    return [newGame("plus", t("page.new.title")), link("invite", "code", t("page.invite.title"))];
+  }
+  if (state.winner) {
+    return [newGame("again", t("page.over.again")), link("scores", "chart", t("page.over.scores"))];
+  }
   if (can.score.length) return scoringPanel(state, book);
-  if (can.roll) return diePanel(book);
-  if (can.start.length) return cardPanel(state, book, "start");
-  if (can.play.length) return cardPanel(state, book, "play");
-  return can.out.length > 0 && casualPanel(state, book);
+  if (can.start.length) return [startPanel(state, book), chores(state, book)];
+  if (!book.refereed) return [chores(state, book), can.out.length > 0 && casualPanel(state, book)];
+  const panel = can.roll ? diePanel(state, book) : playPanel(state, book);
+  return [chores(state, book), panel, claimsRow(state, book)];
 }
 
-function links(...screens) {
-  // The last card of a game may have been tapped twice, and these come up beneath it.
-  const onclick = (event) => store.settling && event.preventDefault();
-  const link = ([screen, picture, label], place) =>
-    h(
-      "a.button.tall",
-      { href: `#${screen}`, class: !place && "primary", onclick },
-      icon(picture),
-      label,
-    );
-  return h("div.panel", { key: "links" }, screens.map(link));
+function link(screen, picture, label, kind) {
+  return h("a.button.tall", { href: `#${screen}`, class: kind }, icon(picture), label);
 }

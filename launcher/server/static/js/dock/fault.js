@@ -1,49 +1,77 @@
-// A fault: what to do, and the button that does it.
+// A fault: whose cards it holds, what to do, and the buttons that do it.
 
-import { takeTap, tapSends, workSimulator } from "../commands.js";
+import { sends, worksSimulator } from "../commands.js";
 import { h } from "../dom.js";
+import { sameFault, sameGame } from "../expected.js";
 import { icon } from "../icons.js";
-import { isHeld, lastVerb } from "../store.js";
-import { counted } from "../words.js";
+import { groupedByAmount } from "../phrases.js";
+import { isHeld, lastEvent } from "../store.js";
+import { listed, t } from "../words.js";
 
 const CLEAR_BY_THEMSELVES = ["lid-open", "card-in-slot", "disconnected"];
 
-const button = (label, onclick, kind) =>
-  h("button.button", { onclick, class: kind, key: label }, label);
-
 export function faultPanel(state) {
-  const { fault, held, sim, by_hand } = state;
-  const resumes =
-    fault === "stopped" || (!by_hand && (isHeld(state) || !CLEAR_BY_THEMSELVES.includes(fault)));
-  const blocked = sim?.lid_open || sim?.sticking_out;
-  const toReload = fault === "no-cards" && lastVerb(state) !== "reload";
-  const turning = fault === "needs-turning"; // here a number would give the gamble away
-  const shown = held > 0 && !turning;
-  const unit = state.exact || by_hand ? "card" : "hit";
-  const amount = counted(held, unit);
-  const shares = Object.entries(state.held_for).map(
-    ([player, cards]) => `${counted(cards, unit)} for ${player}`,
-  );
-  const resume = turning ? "It is turned: throw" : held ? `Resume: throw ${amount}` : "Resume";
+  // With no servo this is every penalty: the big button goes on, and a number would spoil a gamble.
+  if (state.fault_is_play) {
+    return h("div.fault.is-play", null, h("p", { role: "alert" }, icon("again"), state.advice));
+  }
   return h(
     "div.fault",
     null,
     h("p", { role: "alert" }, icon("warning"), state.advice),
-    shown && shares.length > 0 && h("p.held", null, `Held: ${shares.join("; ")}.`),
-    h(
-      "div.cures",
-      null,
-      sim?.lid_open &&
-        button("Close the lid", () => takeTap() && workSimulator("lid", "close"), "primary"),
-      sim?.sticking_out &&
-        button("Pull the card out", () => takeTap() && workSimulator("take"), "primary"),
-      sim?.jammed && button("Clear the jam", () => takeTap() && workSimulator("clear")),
-      toReload && button("The pile is back in the tray", tapSends("reload"), "primary"),
-      resumes && !blocked && button(resume, tapSends("resume"), !toReload && "primary"),
-      shown &&
-        unit === "card" &&
-        button("Drawn by hand", tapSends("resume", "--by-hand"), by_hand && "primary"),
-      shown && button("Skip them", tapSends("resume", "--skip")),
-    ),
+    heldFor(state),
+    state.sim && h("div.cures.simulated", null, simulatedCures(state.sim)),
+    h("div.cures", null, cures(state)),
   );
+}
+
+function amountOf(state, count) {
+  return state.exact || state.by_hand ? t("cards", { count }) : t("hits", { count });
+}
+
+function heldFor(state) {
+  const share = ([names, count]) => {
+    const amount = amountOf(state, count);
+    return names.length > 1
+      ? t("page.fault.each", { amount, names: listed(names) })
+      : t("page.fault.one", { amount, player: names[0] });
+  };
+  const shares = groupedByAmount(state.held_for).map(share);
+  return (
+    shares.length > 0 && h("p.held", null, t("page.fault.held", { shares: shares.join("; ") }))
+  );
+}
+
+const button = (label, props, isNext) =>
+  h("button.button", { ...props, class: isNext && "primary" }, label);
+
+function simulatedCures(sim) {
+  return [
+    sim.lid_open && button(t("page.sim.close-lid"), worksSimulator("lid", "close"), true),
+    sim.sticking_out && button(t("page.sim.take"), worksSimulator("take"), true),
+    sim.jammed && button(t("page.sim.clear"), worksSimulator("clear")),
+  ];
+}
+
+/** Each stays in its place until the fault is over. The likeliest is highlighted. */
+function cures(state) {
+  const { fault, held, by_hand } = state;
+  const resumes = (...how) => sends(["resume", ...how], sameFault(state));
+  const mayBeEmpty = fault === "no-cards";
+  const toReload = mayBeEmpty && !state.probably_jammed && !lastEvent(state, "reloaded");
+  const clearsItself = CLEAR_BY_THEMSELVES.includes(fault);
+  const blocked = clearsItself && state.fault_persists;
+  const resume = held
+    ? t("page.fault.resume-throw", { amount: amountOf(state, held) })
+    : t("page.fault.resume");
+  return [
+    mayBeEmpty && button(t("page.fault.reloaded"), sends(["reload"], sameGame(state)), toReload),
+    (!by_hand || fault === "stopped") &&
+      (isHeld(state) || !clearsItself) &&
+      button(resume, { ...resumes(), disabled: blocked }, !toReload && !blocked),
+    held > 0 &&
+      (state.exact || by_hand) &&
+      button(t("page.fault.by-hand"), resumes("--by-hand"), by_hand),
+    held > 0 && button(t("page.fault.skip"), resumes("--skip")),
+  ];
 }

@@ -1,95 +1,101 @@
 // The cards that can go down now, and whatever each of them has to be told.
 
-import { card, dieFace, readCard } from "../cards.js";
-import { send, takeTap, tapSends } from "../commands.js";
+import { dieFace } from "../cards.js";
+import { send, sends } from "../commands.js";
 import { h } from "../dom.js";
-import { suit } from "../icons.js";
-import { nextPlayer, playersOf, update } from "../store.js";
-import { capitalised } from "../words.js";
-import { askColor, askNumber, askPlayer, askSide } from "./questions.js";
+import { sameTurn } from "../expected.js";
+import { icon } from "../icons.js";
+import { dieFaceName } from "../phrases.js";
+import { nextPlayer, playersOf } from "../store.js";
+import { t } from "../words.js";
+import { picker } from "./picker.js";
+import { askColor, askOneOf, askPlayer } from "./questions.js";
 
-const MOST_AT_ONCE = 28; // four rows on a phone; more are shown a colour at a time
-let chosenColor = null;
-
-export function cardPanel(state, book, verb) {
-  const rank = ({ color }) => (color === state.color ? 0 : color ? 1 : 2);
-  const cards = state.can[verb].map((name) => readCard(book, name));
-  const color = book.colors.includes(chosenColor) ? chosenColor : book.colors[0];
-  const byColor = cards.length > MOST_AT_ONCE;
-  const shown = byColor
-    ? cards.filter((one) => [color, null].includes(one.color))
-    : cards.sort((one, other) => rank(one) - rank(other));
-  return h(
-    "div.panel",
-    { key: "cards" },
-    byColor && colorTabs(book.colors, color),
-    h(
-      "div.cards",
-      { role: "group", "aria-label": verb === "start" ? "The card turned up" : "Cards to play" },
-      shown.map((one) =>
-        card("button", book, one, {
-          "aria-label": one.label,
-          onclick: () => takeTap() && enter(state, book, verb, one),
-        }),
-      ),
-    ),
-  );
+export function startPanel(state, book) {
+  const onPick = ({ words, face }) =>
+    askThenSend(state, ["start", ...words], face.wild ? [color(state, book)] : []);
+  return picker(book, state.can.start, { label: t("page.play.start"), onPick });
 }
 
-function colorTabs(colors, chosen) {
-  const tab = (color) => {
-    const onclick = () => {
-      chosenColor = color;
-      update();
-    };
-    const props = { onclick, "data-color": color, "aria-pressed": color === chosen };
-    return h("button.color-tab", props, suit(color), capitalised(color));
-  };
-  return h("div.color-tabs", { role: "group", "aria-label": "Colour" }, colors.map(tab));
+export function playPanel(state, book) {
+  return picker(book, state.can.play, {
+    label: t("page.play.cards"),
+    color: state.phase === "discard" ? null : state.color,
+    places: book.faces.length + book.colors.length - 1, // one colour, and the top card's twins
+    onPick: (one) => play(state, book, one),
+  });
 }
 
 /** After a draw, a card is either the one drawn or the next player's: nobody need say "keep". */
-function enter(state, book, verb, one) {
+function play(state, book, one) {
   const from = (player, ...by) =>
-    askThenSend([verb, ...one.words, ...by], needs(state, book, verb, one, player));
-  if (!state.can.play_next.includes(one.words.join(" "))) return from(state.turn);
-  const either = [state.turn, nextPlayer(state)];
-  return askPlayer("Who played it?", either, (player) => from(player, "--by", player));
+    askThenSend(state, ["play", ...one.words, ...by], needs(state, book, one, player));
+  if (!state.can.play_next.includes(one.name)) return from(state.turn);
+  const either = () => [state.turn, nextPlayer(state)];
+  return askPlayer(t("page.ask.played-by"), sameTurn(state), either, (player) =>
+    from(player, "--by", player),
+  );
 }
 
-/** Each need is an option of the command, and the way to ask for it. */
-function needs(state, book, verb, { face }, player) {
-  const color = face.wild && ["--color", (answer) => askColor(book.colors, answer)];
-  if (verb === "start") return [color].filter(Boolean);
-  const others = playersOf(state).filter((name) => name !== player);
-  const ofOneColor = book.faces.reduce((sum, one) => sum + (one.wild ? 0 : one.copies), 0);
-  const most = Math.min(state.hands[player], ofOneColor) - 1;
-  const sheds = most > 0 && (face.needs.includes("with") || state.phase === "discard");
+/** A need is a function that asks something, and passes on the words that the answer adds. */
+function askThenSend(state, words, [need, ...rest]) {
+  if (!need) return send(words, sameTurn(state));
+  return need((...more) => askThenSend(state, [...words, ...more], rest));
+}
+
+function needs(state, book, one, player) {
+  const { face } = one;
   return [
-    color,
-    face.needs.includes("at") && [
-      "--at",
-      (answer) => askPlayer(`${face.title}: who?`, others, answer),
-    ],
-    face.needs.includes("to") && ["--to", askSide],
-    sheds && ["--with", (answer) => askNumber("How many more beneath it?", most, answer)],
+    face.wild && color(state, book),
+    face.needs.includes("at") && victim(state, face, player),
+    face.needs.includes("to") && side(state),
+    state.can.beneath[one.name]?.some(Boolean) && beneath(state, book, one),
   ].filter(Boolean);
 }
 
-function askThenSend(words, [need, ...rest]) {
-  if (!need) return send(words);
-  const [option, ask] = need;
-  return ask((answer) => askThenSend([...words, option, answer], rest));
-}
+const color = (state, book) => (add) =>
+  askColor(book.colors, sameTurn(state), (name) => add("--color", name));
 
-export function diePanel(book) {
+const victim = (state, face, player) => (add) => {
+  const others = (now) => playersOf(now).filter((name) => name !== player);
+  askPlayer(t("page.ask.who", { what: face.title }), sameTurn(state), others, (name) =>
+    add("--at", name),
+  );
+};
+
+const side = (state) => (add) => {
+  const options = [
+    { value: "left", shown: [icon("left"), t("page.ask.left")] },
+    { value: "right", shown: [t("page.ask.right"), icon("right")] },
+  ];
+  askOneOf("sides", t("page.ask.side"), sameTurn(state), options, (way) => add("--to", way));
+};
+
+/** The count that leaves one card is offered twice: with the call, and without. */
+const beneath = (state, book, one) => (add) => {
+  const leavesOne = state.hands[state.turn] - 2;
+  const withCall = (count) => ({
+    value: ["--with", count, "--uno"],
+    shown: t("page.ask.with-call", { count, call: book.call }),
+    props: { class: "with-call" },
+  });
+  const options = state.can.beneath[one.name].flatMap((count) => [
+    { value: ["--with", count], shown: count },
+    ...(count === leavesOne ? [withCall(count)] : []),
+  ]);
+  const title = t("page.ask.beneath", { card: one.label });
+  askOneOf("numbers", title, sameTurn(state), options, (words) => add(...words));
+};
+
+export function diePanel(state, book) {
+  const rolls = (...face) => sends(["roll", ...face], sameTurn(state));
   const face = (name) =>
-    h("button", { "aria-label": name, onclick: tapSends("roll", name) }, dieFace(book, name));
+    h("button", { "aria-label": dieFaceName(book, name), ...rolls(name) }, dieFace(book, name));
   return h(
     "div.panel",
     { key: "die" },
-    h("button.button.primary.tall", { onclick: tapSends("roll") }, "Roll the die"),
-    h("p.hint", { id: "real-die" }, "Or tap how a real one fell"),
+    h("button.button.primary.tall", rolls(), t("page.die.roll")),
+    h("p.hint", { id: "real-die" }, t("page.die.real")),
     h("div.die-faces", { role: "group", "aria-labelledby": "real-die" }, book.die.map(face)),
   );
 }

@@ -1,72 +1,59 @@
 // The second and third taps of a command: a colour, a player, a side, a number.
+//
+// A question stays up for as long as what it `expected` holds, whatever else happens meanwhile.
+// Its answers are never under the finger that raised it: players are chosen on their seats, and
+// other options go in the half of the dock that was not tapped.
 
-import { settle, takeTap } from "../commands.js";
+import { does } from "../commands.js";
 import { h } from "../dom.js";
-import { icon, suit } from "../icons.js";
-import { playersOf, store, update } from "../store.js";
-import { capitalised } from "../words.js";
+import { suit } from "../icons.js";
+import { colorName } from "../phrases.js";
+import { update } from "../store.js";
+import { wasTappedLow } from "../taps.js";
+import { capitalised, t } from "../words.js";
+
+/** `{title, expected, view}`; and for the seats to answer, `players(state)` and `answer(name)`. */
+export function ask(question) {
+  update({ question, notice: null });
+}
+
+export function askPlayer(title, expected, players, answer) {
+  ask({ title, expected, players, answer });
+}
 
 /** `options` are `{value, shown, props}`. `answer` is called with the value that was tapped. */
-function ask(kind, title, options, answer, more) {
-  update({ question: { kind, title, options, answer, ...more } });
+export function askOneOf(kind, title, expected, options, answer) {
+  const option = ({ value, shown, props }) =>
+    h("button.button", { ...props, ...does(`${title} ${value}`, () => answer(value)) }, shown);
+  const view = () => h("div.options", { class: kind }, options.map(option));
+  ask({ title, expected, view, above: wasTappedLow(document.querySelector(".dock")) });
 }
 
-export function askColor(colors, answer) {
+export function askColor(colors, expected, answer) {
   const options = colors.map((value) => ({
     value,
-    shown: [suit(value), capitalised(value)],
+    shown: [suit(value), capitalised(colorName(value))],
     props: { "data-color": value },
   }));
-  ask("colors", "Which colour?", options, answer);
+  askOneOf("colors", t("page.ask.color"), expected, options, answer);
 }
 
-export function askPlayer(title, players, answer) {
-  const options = players.map((value) => ({
-    value,
-    shown: h("bdi.name", null, value),
-    props: { "data-player": playersOf(store.state).indexOf(value) },
-  }));
-  ask("players", title, options, answer, { players });
+/** What asks for this is on the right, so the answer is on the left. */
+export function askToConfirm(title, expected, yes, answer) {
+  askOneOf("confirm", title, expected, [{ shown: yes, props: { class: "primary" } }], answer);
 }
 
-export function askSide(answer) {
-  const options = [
-    { value: "left", shown: [icon("left"), "To the left"] },
-    { value: "right", shown: ["To the right", icon("right")] },
-  ];
-  ask("sides", "Which way do the hands go?", options, answer);
-}
-
-export function askNumber(title, most, answer) {
-  const options = Array.from({ length: most + 1 }, (_, value) => ({ value, shown: value }));
-  ask("numbers", title, options, answer);
-}
-
-export function askToConfirm(title, yes, answer) {
-  ask("confirm", title, [{ shown: yes, props: { class: "primary" } }], answer);
-}
-
-function cancel() {
-  settle();
-  update({ question: null });
-}
-
-export function questionPanel({ kind, title, options, answer }) {
+export function questionPanel(state, { title, view, players, above }) {
+  const cancel = does("cancel", () => update({ question: null }));
   return h(
     "div.question",
-    { key: title, role: "group", "aria-label": title },
+    { key: title, role: "group", "aria-label": title, class: above && "options-above" },
     h(
       "div.panel-head",
       null,
-      h("h2", null, title),
-      h("button.quiet", { onclick: cancel }, "Cancel"),
+      h("h2", null, title, " ", players && h("span.on-seats", null, t("page.ask.tap-seat"))),
+      h("button.quiet", cancel, t("page.cancel")),
     ),
-    h(
-      "div.options",
-      { class: kind },
-      options.map(({ value, shown, props }) =>
-        h("button.button", { ...props, onclick: () => takeTap() && answer(value) }, shown),
-      ),
-    ),
+    view?.(state),
   );
 }

@@ -1,98 +1,144 @@
-// Adding up a loser's hand by tapping its cards. Each phone can do a different hand.
+// Adding up a loser's hand by tapping its cards, or typing its points. Each phone can do a
+// different hand.
 
 import { card } from "../cards.js";
-import { send, takeTap } from "../commands.js";
+import { does, send } from "../commands.js";
 import { h } from "../dom.js";
+import { draftOf, dropDraft, setDraft } from "../drafts.js";
+import { sameEntry, sameRound } from "../expected.js";
 import { icon } from "../icons.js";
-import { playersOf, store, update } from "../store.js";
-import { counted } from "../words.js";
-import { askForTwoHits } from "./casual.js";
+import { nameTag, shortName } from "../names.js";
+import { recall, remember } from "../prefs.js";
+import { entryOf, playersOf, update } from "../store.js";
+import { t } from "../words.js";
+import { asksForTwoHits } from "./casual.js";
+import { askToConfirm } from "./questions.js";
 
-const hands = new Map(); // each player's faces, as tapped so far
-let chosen = null;
+const CHOSEN = "hand chosen";
+const DIGITS = [..."1234567890"];
+const MOST_DIGITS = 4;
+const NAME_EM = 8;
 
-export function forgetHands() {
-  hands.clear();
-  chosen = null;
+export const chooseHand = (state, player) => setDraft(CHOSEN, player, sameRound(state));
+
+/** Whose hand this phone is scoring. */
+export function handBeingScored({ can, entered }) {
+  if (can.score.includes(draftOf(CHOSEN))) return draftOf(CHOSEN);
+  return can.score.find((name) => entryOf(entered, name) === null) ?? can.score[0];
 }
 
-export function chooseHand(player) {
-  chosen = player;
-  update();
-}
-
-function setHand(player, faces) {
-  hands.set(player, faces);
-  chooseHand(player);
+/** The keys tapped so far for that hand: faces, or digits. */
+function tally(state) {
+  const [player, byPoints] = [handBeingScored(state), recall("by-points", false)];
+  const draft = `${byPoints ? "points" : "cards"} of ${player}`;
+  const keys = draftOf(draft) ?? [];
+  const points = byPoints
+    ? Number(keys.join(""))
+    : keys.reduce((sum, face) => sum + face.points, 0);
+  const setKeys = (tapped) => {
+    chooseHand(state, player);
+    setDraft(draft, tapped, sameRound(state));
+  };
+  return { player, byPoints, draft, keys, points, setKeys };
 }
 
 export function scoringPanel(state, book) {
-  const losers = state.can.score;
-  const next = losers.find((name) => !Object.hasOwn(state.entered, name)) ?? losers[0];
-  const player = losers.includes(chosen) ? chosen : next;
-  const faces = hands.get(player) ?? [];
-  const tabs = losers.map((name) => tab(state, name, name === player));
-  return h(
-    "div.panel",
-    { key: "scoring" },
-    h("div.player-tabs", { role: "group", "aria-label": "Whose hand" }, tabs),
-    keypad(state, book, player, faces),
-    sum(player, faces),
-  );
-}
-
-function tab(state, name, isChosen) {
-  const place = playersOf(state).indexOf(name);
-  return h(
-    "button.player-tab",
-    { onclick: () => chooseHand(name), "aria-pressed": isChosen, "data-player": place },
-    h("bdi.name", null, name),
-    Object.hasOwn(state.entered, name) && h("b", null, ` ✓ ${state.entered[name]}`),
-  );
-}
-
-function keypad({ can }, book, player, faces) {
-  // The first card must not be the tail of the double tap that brought this hand up.
-  const add = (face) => (faces.length || !store.settling) && setHand(player, [...faces, face]);
-  const key = (face) =>
-    card(
-      "button",
-      book,
-      { face },
-      {
-        "aria-label": face.title,
-        "data-times": faces.filter((one) => one === face).length || null,
-        onclick: () => add(face),
-      },
+  const hand = tally(state);
+  const adds = (key, name) => ({
+    ...does(`${hand.draft} ${name}`, () => hand.setKeys([...hand.keys, key])),
+    "data-repeats": true,
+  });
+  const faceKey = (face) => {
+    const times = hand.keys.filter(({ name }) => name === face.name).length || null;
+    const props = { ...adds(face, face.name), "aria-label": face.title, "data-times": times };
+    return card("button", book, { face }, props);
+  };
+  const digitKey = (digit) =>
+    h(
+      "button.button.digit",
+      { ...adds(digit, digit), disabled: hand.keys.length >= MOST_DIGITS },
+      digit,
     );
-  const lateHits = () => takeTap() && askForTwoHits(can);
   return h(
-    "div.cards",
-    { role: "group", "aria-label": `Cards left in ${player}'s hand` },
-    book.faces.map(key),
-    can.hit.length > 0 && h("button.button.late-hits", { onclick: lateHits }, "Went out on a Hit?"),
+    "div.panel.scoring",
+    { key: "scoring" },
+    progress(state, book, hand),
+    h(
+      "div.cards",
+      { role: "group", "aria-label": t("page.score.keys", { player: hand.player }) },
+      hand.byPoints ? DIGITS.map(digitKey) : book.faces.map(faceKey),
+      state.can.hit.length > 0 &&
+        h("button.button.key-card", asksForTwoHits(state), t("page.score.late-hit")),
+    ),
+    h("div.sum", null, modeSwitch(hand), eraser(hand), enterButton(state, hand)),
   );
 }
 
-function sum(player, faces) {
-  const points = faces.reduce((total, face) => total + face.points, 0);
-  const tapped = faces.map((face) => face.title).join(" + ");
-  const disabled = !faces.length;
-  const takeBack = () => setHand(player, faces.slice(0, -1));
-  const enter = async () => {
-    if (!(takeTap() && (await send(["score", player, points])))) return;
-    hands.delete(player);
-    if (chosen === player) chooseHand(null);
+function progress(state, book, { player, byPoints, keys }) {
+  const tapped = book.refereed
+    ? t("page.score.so-far", { tapped: keys.length, count: state.hands[player] })
+    : t("cards", { count: keys.length });
+  const hint = byPoints
+    ? t("page.score.type")
+    : keys.length || book.refereed
+      ? tapped
+      : t("page.score.tap");
+  return h(
+    "output.progress",
+    null,
+    nameTag(player, playersOf(state), NAME_EM),
+    " ",
+    h("span", null, hint),
+  );
+}
+
+function modeSwitch({ byPoints }) {
+  const onclick = () => {
+    remember("by-points", !byPoints);
+    update();
   };
   return h(
-    "div.sum",
-    null,
-    h("output", null, h("span", null, tapped || "Tap the cards left")),
+    "button.button.mode",
+    { onclick },
+    byPoints ? t("page.score.by-cards") : t("page.score.by-points"),
+  );
+}
+
+function eraser({ keys, setKeys }) {
+  const onclick = () => setKeys(keys.slice(0, -1));
+  const props = {
+    onclick,
+    "aria-label": t("page.score.erase"),
+    disabled: !keys.length,
+    "data-repeats": true,
+  };
+  return h("button.icon-button", props, icon("erase"));
+}
+
+function enterButton(state, { player, draft, keys, points }) {
+  const expected = sameEntry(state, "entered", player);
+  const enter = async () => {
+    if (!(await send(["score", player, points], expected))) return;
+    dropDraft(draft);
+    if (draftOf(CHOSEN) === player) dropDraft(CHOSEN);
+  };
+  const before = entryOf(state.entered, player);
+  const askFirst = () =>
+    askToConfirm(
+      t("page.score.entered", { player, points: t("points", { count: before }) }),
+      expected,
+      t("page.score.replace", { points }),
+      enter,
+    );
+  return h(
+    "button.button.primary.enter",
+    { ...does(`score ${player}`, before === null ? enter : askFirst), disabled: !keys.length },
+    h("b", null, t("page.score.enter", { points })),
+    " ",
     h(
-      "button.icon-button",
-      { "aria-label": "Take back a card", disabled, onclick: takeBack },
-      icon("erase"),
+      "span.name",
+      null,
+      t("page.score.for", { player: shortName(player, playersOf(state), NAME_EM) }),
     ),
-    h("button.button.primary", { disabled, onclick: enter }, `Enter ${counted(points, "point")}`),
   );
 }

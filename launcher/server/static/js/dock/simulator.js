@@ -1,27 +1,36 @@
 // On mock pins: the machine's own switches, so that a laptop is a whole Launcher.
 
-import { workSimulator } from "../commands.js";
+import { worksSimulator } from "../commands.js";
 import { h } from "../dom.js";
-import { counted } from "../words.js";
+import { shortName } from "../names.js";
+import { playersOf } from "../store.js";
+import { t } from "../words.js";
 
 const TRAYFUL = 112;
+const NAME_EM = 6;
 
-export function simulator({ sim, seats }) {
-  const control = (label, ...words) =>
-    h("button.button", { onclick: () => workSimulator(...words) }, h("span.name", null, label));
+export function simulator(state) {
+  const [{ sim }, players] = [state, playersOf(state)];
+  const control = (label, ...words) => h("button.button", worksSimulator(...words), label);
+  const seatButton = (name) =>
+    control(
+      t("page.sim.seat-button", { player: shortName(name, players, NAME_EM) }),
+      "press",
+      name,
+    );
   return h(
     "section.simulator",
-    { "aria-label": "Simulated Launcher" },
-    h("p", null, h("b", null, "Simulator"), ` ${counted(sim.tray, "card")} in the tray`),
-    control("Big button", "press"),
-    sim.lid_open ? control("Close lid", "lid", "close") : control("Open lid", "lid", "open"),
-    sim.tray ? control("Empty tray", "tray", 0) : control("Fill tray", "tray", TRAYFUL),
-    sim.jammed ? control("Clear jam", "clear") : control("Jam", "jam"),
-    sim.sticking_out ? control("Pull card out", "take") : control("Stick a card", "stick"),
-    h(
-      "div.seat-buttons",
-      null,
-      seats.map(({ name }) => control(`${name}'s button`, "press", name)),
-    ),
+    { "aria-label": t("page.sim.title") },
+    h("p", null, h("b", null, t("page.sim.title")), " ", t("page.sim.tray", { count: sim.tray })),
+    control(t("page.sim.press"), "press"),
+    sim.lid_open
+      ? control(t("page.sim.close-lid"), "lid", "close")
+      : control(t("page.sim.open-lid"), "lid", "open"),
+    sim.tray
+      ? control(t("page.sim.empty"), "tray", 0)
+      : control(t("page.sim.fill"), "tray", TRAYFUL),
+    sim.jammed ? control(t("page.sim.clear"), "clear") : control(t("page.sim.jam"), "jam"),
+    sim.sticking_out ? control(t("page.sim.take"), "take") : control(t("page.sim.stick"), "stick"),
+    h("div.seat-buttons", null, players.map(seatButton)),
   );
 }

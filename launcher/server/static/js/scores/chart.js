@@ -1,17 +1,22 @@
 // Everyone's total after each round, as lines and as a table.
 
 import { h } from "../dom.js";
-import { counted } from "../words.js";
+import { nameTag, shortName } from "../names.js";
+import { entryOf } from "../store.js";
+import { t } from "../words.js";
 
 const [WIDTH, HEIGHT] = [320, 150];
-const PLOT = { left: 34, right: 286, top: 12, bottom: 128 };
+const PLOT = { left: 34, right: 248, top: 12, bottom: 128 };
 const MOST_ROUND_LABELS = 8;
-const LABEL_HEIGHT = 10;
+const LABEL_HEIGHT = 12;
+const LABEL_EM = 5.4;
+const ROW_HEAD_EM = 8;
 
 // Whoever joined later has no entry in the earlier rounds.
-const totalOf = (round, name) => (Object.hasOwn(round, name) ? round[name] : 0);
+const totalOf = (round, name) => entryOf(round, name) ?? 0;
 
-export function raceChart(players, rounds, target) {
+/** `colorOf` gives each player's colour. */
+export function raceChart(players, { rounds, target }, colorOf) {
   const most = Math.max(target, ...rounds.flatMap(Object.values));
   const x = (round) => PLOT.left + ((PLOT.right - PLOT.left) * round) / rounds.length;
   const y = (points) => PLOT.bottom - ((PLOT.bottom - PLOT.top) * points) / most;
@@ -36,12 +41,12 @@ export function raceChart(players, rounds, target) {
     if (hasRoom) labelled.push(end);
     return h(
       "g",
-      { "data-player": players.indexOf(name) },
+      { "data-player": colorOf(name) },
       h("polyline", {
         points: totals.map((points, round) => `${x(round)},${y(points)}`).join(" "),
       }),
       h("circle", { cx: PLOT.right, cy: end, r: 3.5 }),
-      hasRoom && h("text", { x: PLOT.right + 7, y: end + 3 }, [...name].slice(0, 4).join("")),
+      hasRoom && h("text", { x: PLOT.right + 7, y: end + 3 }, shortName(name, players, LABEL_EM)),
     );
   };
   return h(
@@ -49,10 +54,10 @@ export function raceChart(players, rounds, target) {
     {
       viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
       role: "img",
-      "aria-label": `Scores over ${counted(rounds.length, "round")}`,
+      "aria-label": t("page.scores.chart", { count: rounds.length }),
     },
     [0, Math.round(target / 2), target].map(level),
-    h("text", { x: PLOT.left, y: HEIGHT - 6, "text-anchor": "middle" }, "Round"),
+    h("text", { x: 0, y: HEIGHT - 6 }, t("page.scores.round")),
     rounds.map(roundLabel),
     leadersFirst.map(line),
   );
@@ -64,16 +69,20 @@ export function roundsTable(players, rounds) {
     h(
       "tr",
       null,
-      h("th", { scope: "row" }, h("bdi.name", null, name)),
+      h("th", { scope: "row" }, nameTag(name, players, ROW_HEAD_EM)),
       rounds.map((round) => h("td", null, totalOf(round, name))),
     );
   return h(
     "div.rounds",
-    { tabindex: 0, role: "group", "aria-label": "Totals after each round" },
+    { tabindex: 0, role: "group", "aria-label": t("page.scores.totals") },
     h(
       "table",
       null,
-      h("thead", null, h("tr", null, h("th", { scope: "col" }, "After round"), heads)),
+      h(
+        "thead",
+        null,
+        h("tr", null, h("th", { scope: "col" }, t("page.scores.after-round")), heads),
+      ),
       h("tbody", null, players.map(row)),
     ),
   );

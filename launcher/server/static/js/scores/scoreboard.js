@@ -2,15 +2,18 @@
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { bookOf, playersOf } from "../store.js";
-import { counted } from "../words.js";
+import { nameTag } from "../names.js";
+import { bookOf, colorOf, playersOf } from "../store.js";
+import { drinks, t } from "../words.js";
 import { raceChart, roundsTable } from "./chart.js";
+
+const NAME_EM = 11;
 
 export const lowestWins = ({ house }) => house.includes("lowest-wins");
 
 export function scoreboard(state, { withRounds = false } = {}) {
   const players = playersOf(state);
-  if (!players.length) return h("p.hint", null, "No game is on.");
+  if (!players.length) return h("p.hint", null, t("page.no-game"));
   const { target, rounds } = state;
   const figures = target ? state.scores : state.hands;
   const order = target && !lowestWins(state) ? -1 : 1;
@@ -19,20 +22,25 @@ export function scoreboard(state, { withRounds = false } = {}) {
   const row = (name) =>
     h(
       "li",
-      { "data-player": players.indexOf(name), vars: { share: Math.min(1, figures[name] / full) } },
-      h("bdi.name", null, name),
+      { "data-player": colorOf(state, name), vars: { share: Math.min(1, figures[name] / full) } },
+      nameTag(name, players, NAME_EM),
       name === state.winner && icon("crown"),
-      state.drinks[name] > 0 && h("span.tally", null, counted(state.drinks[name], state.drink)),
+      state.drinks[name] > 0 && h("span.tally", null, drinks(state, state.drinks[name])),
       h("b", null, figures[name]),
       h("span.track"),
     );
-  const race = lowestWins(state) ? `Lowest wins at ${target}` : `Race to ${target}`;
+  const onABreak = ([player, count]) =>
+    h("p.hint", null, t("page.scores.away", { player, points: t("points", { count }) }));
+  const race = lowestWins(state)
+    ? t("page.scores.lowest", { target })
+    : t("page.scores.race", { target });
   return h(
     "div.scoreboard",
     { class: players.length > 5 && "long" },
-    h("h2", null, target ? race : "Cards left"),
+    h("h2", null, target ? race : t("page.scores.cards-left")),
     h("ol.standings", null, ranked.map(row)),
-    rounds.length > 0 && raceChart(players, rounds, target),
+    withRounds && target && Object.entries(state.absent).map(onABreak),
+    rounds.length > 0 && raceChart(players, state, (name) => colorOf(state, name)),
     withRounds && rounds.length > 0 && roundsTable(players, rounds),
   );
 }

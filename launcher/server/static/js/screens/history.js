@@ -1,80 +1,83 @@
+// Past games, and who has won the most.
+
 import { h } from "../dom.js";
+import { fetched } from "../fetched.js";
 import { icon } from "../icons.js";
-import { getJson } from "../link.js";
+import { nameTag } from "../names.js";
+import { gameTerms } from "../phrases.js";
 import { raceChart } from "../scores/chart.js";
 import { lowestWins } from "../scores/scoreboard.js";
-import { update } from "../store.js";
-import { counted, gameTerms } from "../words.js";
+import { dateAndTime, drinks, t } from "../words.js";
 
 const MOST_SHOWN = 50;
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-let games = [];
-let ifNone = "";
-
-async function open() {
-  [games, ifNone] = [[], "Looking…"];
-  try {
-    games = (await getJson(`/api/history?limit=${MOST_SHOWN}`)).games;
-    ifNone = "No games yet. The first one will be kept here.";
-  } catch {
-    ifNone = "The Launcher did not answer.";
-  }
-  update();
-}
+const NAME_EM = 9;
 
 function view(state) {
-  if (!games.length) return h("p.hint", null, ifNone);
-  return [
-    wins(),
-    games.map((game) => pastGame(game, state.drink)),
-    games.length === MOST_SHOWN &&
-      h("p.hint", null, `These are the last ${MOST_SHOWN}. The files hold them all.`),
+  return fetched("/api/history", { limit: MOST_SHOWN }, ({ games }) =>
+    games.length ? pastGames(state, games) : h("p.hint", null, t("page.history.none")),
+  );
+}
+
+function pastGames(state, games) {
+  const download = (href, format) =>
     h(
-      "div.pair",
-      null,
-      h("a.button", { href: "/api/history.csv", download: "launcher-history.csv" }, "Save as CSV"),
-      h("a.button", { href: "/api/history", download: "launcher-history.json" }, "Save as JSON"),
-    ),
+      "a.button",
+      { href, download: `launcher-history.${format.toLowerCase()}` },
+      t("page.history.save", { format }),
+    );
+  return [
+    wins(games),
+    games.map((game) => pastGame(state, game)),
+    games.length === MOST_SHOWN && h("p.hint", null, t("page.history.more", { count: MOST_SHOWN })),
+    h("div.pair", null, download("/api/history.csv", "CSV"), download("/api/history", "JSON")),
   ];
 }
 
-function wins() {
+function wins(games) {
   const tally = new Map();
   for (const { winner } of games) if (winner) tally.set(winner, (tally.get(winner) ?? 0) + 1);
-  const champion = ([name, won]) =>
-    h("li", null, icon("crown"), h("bdi.name", null, name), h("b", null, counted(won, "win")));
+  const champion = ([name, count]) =>
+    h(
+      "li",
+      null,
+      icon("crown"),
+      nameTag(name, [...tally.keys()], NAME_EM),
+      h("b", null, t("page.history.wins", { count })),
+    );
   const ranked = [...tally].sort(([, one], [, other]) => other - one);
-  return tally.size > 0 && h("ol.champions", { "aria-label": "Wins" }, ranked.map(champion));
+  return tally.size > 0 && h("ol.champions", null, ranked.map(champion));
 }
 
-function pastGame(game, drink) {
+function pastGame(state, game) {
+  const { players, scores, winner } = game;
   const order = lowestWins(game) ? 1 : -1;
-  const ranked = [...game.players].sort(
-    (one, other) => order * (game.scores[one] - game.scores[other]),
-  );
+  const ranked = [...players].sort((one, other) => order * (scores[one] - scores[other]));
+  const colorOf = (name) => game.colors[name];
   const result = (name) =>
     h(
       "li",
-      { "data-player": game.players.indexOf(name) },
-      h("bdi.name", null, name),
-      h("b", null, game.target ? game.scores[name] : counted(game.drinks[name], drink)),
+      { "data-player": colorOf(name) },
+      nameTag(name, players, NAME_EM),
+      game.absent.includes(name) && h("span.hint", null, t("page.history.left")),
+      h("b", null, game.target ? scores[name] : drinks(state, game.drinks[name])),
     );
+  const terms = [game.title, ...gameTerms(game), dateAndTime(new Date(game.played))];
   return h(
     "details.box.past-game",
     null,
     h(
       "summary",
       null,
-      h("b", null, game.winner ? `${game.winner} won` : "Not finished"),
       h(
-        "span.hint",
+        "b",
         null,
-        [game.title, ...gameTerms(game), dates.format(new Date(game.played))].join(" · "),
+        winner ? t("page.history.won", { player: winner }) : t("page.history.unfinished"),
       ),
+      h("span.hint", null, terms.join(" · ")),
     ),
     h("ol.results", null, ranked.map(result)),
-    game.rounds.length > 0 && raceChart(game.players, game.rounds, game.target),
+    game.rounds.length > 0 && raceChart(players, game, colorOf),
   );
 }
 
-export const historyScreen = { title: "Past games", open, view };
+export const historyScreen = { title: () => t("page.history.title"), view };

@@ -1,40 +1,29 @@
+// The QR code that lets another phone join.
+
 import { h } from "../dom.js";
-import { getJson } from "../link.js";
-import { update } from "../store.js";
-
-let address = "";
-
-async function open() {
-  address = await getJson("/api/page").then(
-    (page) => page.address,
-    () => "",
-  );
-  update();
-}
+import { fetched } from "../fetched.js";
+import { store } from "../store.js";
+import { t } from "../words.js";
 
 export function qrCode() {
-  return h("img.qr-code", { src: "/api/page.svg", alt: "QR code for joining this table" });
+  // A new address for each connection, since the token may have been replaced.
+  const src = `/api/page.svg?connection=${store.connections}`;
+  return h("img.qr-code", { src, alt: t("page.invite.code") });
 }
 
-function view() {
+function invitation({ address }) {
   const onlyHere = /^http:\/\/(127\.|localhost|\[::1\])/.test(address);
   return h(
     "div.invite",
     null,
     qrCode(),
-    h(
-      "p",
-      null,
-      "Point a camera at this, on the same Wi-Fi. Whoever has the code can work the Launcher.",
-    ),
+    h("p", null, t("page.invite.how")),
     h("p.address", null, address),
-    onlyHere &&
-      h(
-        "p.hint",
-        null,
-        "This address works on this computer only. For phones, start the daemon with --listen 0.0.0.0:PORT.",
-      ),
+    onlyHere && h("p.hint", null, t("page.invite.only-here")),
   );
 }
 
-export const inviteScreen = { title: "Add a phone", open, view };
+export const inviteScreen = {
+  title: () => t("page.invite.title"),
+  view: () => fetched("/api/page", {}, invitation),
+};

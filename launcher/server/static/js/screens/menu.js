@@ -1,41 +1,64 @@
-import { send, takeTap } from "../commands.js";
+// The way to every other screen. A new screen needs a tile here, and a line in shell.js.
+
+import { does, send } from "../commands.js";
+import { askWhatIsOnTop } from "../dock/fix.js";
 import { h } from "../dom.js";
+import { sameGame } from "../expected.js";
 import { icon } from "../icons.js";
 import { isMuted, toggleMuted } from "../sounds.js";
 import { goTo, update } from "../store.js";
+import { t } from "../words.js";
+import { askingFirst, stopAsking } from "./fields.js";
 
 function view(state, book) {
   const link = (screen, picture, label) =>
     h("a.tile", { href: `#${screen}` }, icon(picture), label);
-  const underWay = book && !state.winner;
-  const command = (words, picture, label) => {
-    const onclick = async () => takeTap() && (await send(words)) && goTo("");
-    return h("button.tile", { onclick }, icon(picture), label);
-  };
+  const tile = (props, picture, label) => h("button.tile", props, icon(picture), label);
+  const when = (applies, props) => ({ ...props, disabled: !applies });
+  const command = (words) => async () => (await send(words, sameGame(state))) && goTo("");
   const mute = () => {
     toggleMuted();
     update();
   };
-  return h(
-    "div.tiles",
-    null,
-    link("new", "plus", "New game"),
-    book && link("scores", "chart", "Scores"),
-    link("rules", "book", "Rules"),
-    underWay && link("players", "people", "Players"),
-    underWay && command(["reload"], "discard-all", "Reloaded"),
-    link("history", "clock", "Past games"),
-    link("invite", "code", "Add a phone"),
-    link("tv", "tv", "TV view"),
+  return [
     h(
-      "button.tile",
-      { onclick: mute },
-      icon(isMuted() ? "muted" : "sound"),
-      isMuted() ? "Sound is off" : "Sound is on",
+      "div.tiles",
+      null,
+      link("new", "plus", t("page.new.title")),
+      link("players", "people", t("page.players.title")),
+      link("scores", "chart", t("page.scores.title")),
+      tile(
+        when(
+          state.can.set,
+          does("fix", () => askWhatIsOnTop(state)),
+        ),
+        "custom",
+        t("page.fix.title"),
+      ),
+      tile(
+        when(book && !state.winner, does("reload", command(["reload"]))),
+        "discard-all",
+        t("page.menu.reloaded"),
+      ),
+      link("rules", "book", t("page.rules.title")),
+      link("history", "clock", t("page.history.title")),
+      link("invite", "code", t("page.invite.title")),
+      link("tv", "tv", t("page.menu.tv")),
+      isMuted()
+        ? tile({ onclick: mute }, "muted", t("page.menu.muted"))
+        : tile({ onclick: mute }, "sound", t("page.menu.sound")),
+      link("language", "globe", t("page.language.title")),
+      state.angle !== null && link("aim", "extreme-hit", t("page.aim.title")),
+      state.sim && link("simulator", "sliders", t("page.sim.title")),
     ),
-    book && command(["new", "free"], "flag", "End game"),
-    state.sim && link("simulator", "sliders", "Simulator"),
-  );
+    book &&
+      askingFirst(
+        t("page.menu.end"),
+        t("page.menu.end-yes"),
+        sameGame(state),
+        command(["new", "free"]),
+      ),
+  ];
 }
 
-export const menuScreen = { title: "Menu", view };
+export const menuScreen = { title: () => t("page.menu.title"), open: stopAsking, view };

@@ -1,30 +1,41 @@
 // Setting up a game. It opens as the last one was, so that playing again is one more tap.
+// It is no <form>, so that Enter in a box starts nothing.
 
-import { send, takeTap } from "../commands.js";
+import { does, send } from "../commands.js";
 import { h } from "../dom.js";
+import { sameDeal, sameGame } from "../expected.js";
+import { shortName } from "../names.js";
+import { editionTitle, houseRuleTitle } from "../phrases.js";
 import { recall, remember } from "../prefs.js";
-import { bookOf, goTo, notify, playersOf, store, update } from "../store.js";
-import { spelledOut } from "../words.js";
-import { group, option } from "./fields.js";
-import { lineup, seatTyped } from "./lineup.js";
+import { bookOf, goTo, notify, store, update } from "../store.js";
+import { t } from "../words.js";
+import { FEWEST_PLAYERS, group, numberInput, option, wholeNumber } from "./fields.js";
+import { Lineup, lineupFields } from "./lineup.js";
 
-const MOST_REGULARS = 16;
-const NOT_EXACT = "Needs a build that throws exact numbers of cards.";
+const NAME_EM = 5.5;
 let draft = null;
-
-function firstDraft(state) {
-  const before = bookOf(state) ? state : store.books[0];
-  const players = state.seats.length ? playersOf(state) : recall("players", []);
-  const { game, edition, house = [], target } = before;
-  const cards = before.hand_size === bookOf(before).hand_size ? "" : before.hand_size;
-  return { game, edition, house, target: target ?? "", players, cards, typed: "", first: null };
-}
 
 const editionsOf = (game) => store.books.filter((book) => book.game === game);
 
+function firstDraft(state) {
+  const before = bookOf(state) ? state : (editionsOf(state.lineup?.game)[0] ?? store.books[0]);
+  const { game, edition, house = [], target } = before;
+  const cards = before.hand_size === bookOf(before).hand_size ? "" : before.hand_size;
+  return {
+    game,
+    edition,
+    house,
+    target: target ?? "",
+    cards,
+    first: null,
+    lineup: new Lineup(state),
+  };
+}
+
 function starter(book) {
-  const asked = book.youngest_starts ? recall("youngest", null) : draft.players[0];
-  return [draft.first, asked].find((name) => draft.players.includes(name));
+  const { players } = draft.lineup;
+  const asked = book.youngest_starts ? recall("youngest", null) : players[0];
+  return [draft.first, asked].find((name) => players.includes(name));
 }
 
 function change(changes) {
@@ -39,35 +50,41 @@ function radio(name, value, checked, changes) {
 function view(state) {
   draft ??= firstDraft(state);
   const book = bookOf(draft);
+  const { players } = draft.lineup;
   const games = [...new Set(store.books.map((one) => one.game))].map((game) => editionsOf(game)[0]);
   const gameOption = ({ game, edition, title, summary, target, draws_exactly }) => {
     const fresh = { edition, target: target ?? "", first: null };
     const disabled = draws_exactly && !state.exact;
     const input = { ...radio("game", game, game === draft.game, fresh), disabled };
-    return option(input, title, disabled ? NOT_EXACT : summary);
+    return option(input, title, disabled ? t("page.new.not-exact") : summary);
   };
-  const firstOption = (name) => option(radio("first", name, name === starter(book)), name);
+  const firstOption = (name) =>
+    option(radio("first", name, name === starter(book)), shortName(name, players, NAME_EM));
+  const starts = (deals) =>
+    does(`new ${state.marks.game} ${deals}`, () => start(state, book, deals));
   return h(
-    "form.form",
-    { onsubmit: (event) => start(event, book) },
-    group("Game", "games", games.map(gameOption)),
-    lineup(draft, recall("regulars", [])),
+    "div.form.spaced",
+    null,
+    group(t("page.new.game"), "games", games.map(gameOption)),
+    lineupFields(draft.lineup),
     book.refereed &&
-      draft.players.length > 1 &&
+      players.length > 1 &&
       group(
-        book.youngest_starts ? "Who is youngest?" : "Who starts?",
+        book.youngest_starts ? t("page.new.youngest") : t("page.new.first"),
         "wrap",
-        draft.players.map(firstOption),
+        players.map(firstOption),
       ),
     variations(book),
-    bookOf(state) &&
-      !state.winner &&
-      h("p.hint", null, "This ends the game in progress. Undo brings it back."),
+    bookOf(state) && !state.winner && h("p.hint", null, t("page.new.ends-game")),
     h(
       "div.pair.starting",
       null,
-      state.exact && h("button.button.primary", { name: "deal" }, "Start and deal"),
-      h("button.button", { class: !state.exact && "primary" }, "Deal by hand"),
+      state.exact && h("button.button.primary", starts(true), t("page.new.start-and-deal")),
+      h(
+        "button.button",
+        { ...starts(false), class: !state.exact && "primary" },
+        t("page.new.start"),
+      ),
     ),
   );
 }
@@ -76,20 +93,21 @@ function variations(book) {
   const editions = editionsOf(book.game);
   const rules = Object.entries(book.house_rules);
   const editionOption = ({ edition, note }) =>
-    option(radio("edition", edition, edition === book.edition), spelledOut(edition), note);
+    option(radio("edition", edition, edition === book.edition), editionTitle(edition), note);
   const ruleOption = ([name, text]) => {
     const checked = draft.house.includes(name);
     const house = checked ? draft.house.filter((other) => other !== name) : [...draft.house, name];
-    return option(
-      { type: "checkbox", checked, onchange: () => change({ house }) },
-      spelledOut(name),
-      text,
-    );
+    const input = { type: "checkbox", checked, onchange: () => change({ house }) };
+    return option(input, houseRuleTitle(name), text);
   };
-  const number = (label, name, placeholder) => {
+  const number = ({ name, label, usual }) => {
     const oninput = (event) => (draft[name] = event.target.value);
-    const props = { type: "number", inputmode: "numeric", min: 1, value: String(draft[name]) };
-    return h("label.field", null, label, h("input", { ...props, placeholder, oninput }));
+    return h(
+      "label.field",
+      null,
+      label,
+      numberInput({ name, value: String(draft[name]), placeholder: usual, oninput }),
+    );
   };
   return h(
     "details.box",
@@ -97,57 +115,66 @@ function variations(book) {
     h(
       "summary",
       null,
-      h("b", null, editions.length > 1 ? "Edition and house rules" : "House rules"),
+      h("b", null, editions.length > 1 ? t("page.new.edition-and-house") : t("page.new.house")),
     ),
     h(
       "div.form",
       null,
-      editions.length > 1 && group("Edition", "form", editions.map(editionOption)),
-      rules.length > 0 && group("House rules", "form", rules.map(ruleOption)),
-      h(
-        "div.pair",
-        null,
-        book.target && number("Play to", "target", book.target),
-        number("Cards each", "cards", book.hand_size),
-      ),
+      editions.length > 1 && group(t("page.new.edition"), "form", editions.map(editionOption)),
+      rules.length > 0 && group(t("page.new.house"), "form", rules.map(ruleOption)),
+      h("div.pair", null, numbersOf(book).map(number)),
     ),
   );
 }
 
-function command(book) {
+/** Each is named as its option is. */
+function numbersOf(book) {
   return [
-    ...["new", book.game, ...draft.players],
+    { name: "target", label: t("page.new.target"), usual: book.target },
+    { name: "cards", label: t("page.new.cards"), usual: book.hand_size },
+  ].filter(({ usual }) => usual);
+}
+
+const filledIn = (book) => numbersOf(book).filter(({ name }) => draft[name] !== "");
+
+function command(book) {
+  const { players, chairNumbers } = draft.lineup;
+  return [
+    ...["new", book.game, ...players, "--edition", book.edition],
+    ...(chairNumbers ? ["--chairs", chairNumbers.join(",")] : []),
     ...(book.refereed ? ["--first", starter(book)] : []),
-    ...["--edition", book.edition],
     ...draft.house.filter((name) => name in book.house_rules).flatMap((name) => ["--house", name]),
-    ...(book.target && draft.target ? ["--target", draft.target] : []),
-    ...(draft.cards ? ["--cards", draft.cards] : []),
+    ...filledIn(book).flatMap(({ name }) => [`--${name}`, wholeNumber(draft[name])]),
   ];
 }
 
-async function start(event, book) {
-  event.preventDefault();
-  const deals = event.submitter?.name === "deal";
-  if (!seatTyped(draft)) return;
-  if (draft.players.length < 2) return notify("A game needs at least two players.");
-  const dashed = draft.players.find((name) => /^[-\u2013\u2014]/.test(name));
-  if (dashed) return notify(`A name cannot begin with a dash, as ${dashed} does.`);
-  const first = starter(book);
-  if (!first) {
-    event.target.querySelector("[name=first]").focus();
-    return notify("Say who is youngest: they start.");
-  }
-  const result = takeTap() && (await send(command(book)));
-  if (!result) return;
-  const players = playersOf(result.state);
-  remember("players", players);
-  remember(
-    "regulars",
-    [...new Set([...players, ...recall("regulars", [])])].slice(0, MOST_REGULARS),
-  );
-  if (book.youngest_starts) remember("youngest", first);
-  goTo("");
-  if (deals) send(["deal"], result.state.seq);
+/** What is still wrong with the draft, and the name of the field to show. */
+function flaw(book) {
+  if (draft.lineup.players.length < FEWEST_PLAYERS) return [t("page.new.too-few")];
+  if (!starter(book)) return [t("page.new.say-youngest"), "first"];
+  const wrong = filledIn(book).find(({ name }) => !wholeNumber(draft[name]));
+  return wrong ? [t("page.new.bad-number", { field: wrong.label }), wrong.name] : [];
 }
 
-export const newGameScreen = { title: "New game", open: () => (draft = null), view };
+function reveal(name) {
+  const field = document.querySelector(`[name=${name}]`);
+  field.closest("details")?.setAttribute("open", "");
+  field.focus();
+}
+
+async function start(state, book, deals) {
+  const { lineup } = draft;
+  if (!lineup.seatTyped()) return;
+  const [complaint, field] = flaw(book);
+  if (field) reveal(field);
+  if (complaint) return notify(complaint);
+  const first = starter(book);
+  const result = await send(command(book), sameGame(state));
+  if (!result) return;
+  lineup.rememberForNextTime();
+  if (book.youngest_starts) remember("youngest", first);
+  goTo("");
+  if (deals) send(["deal"], sameDeal(result.state));
+}
+
+export const newGameScreen = { title: () => t("page.new.title"), open: () => (draft = null), view };

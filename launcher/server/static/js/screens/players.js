@@ -1,86 +1,115 @@
-// Putting the record right: hand sizes, and people who come and go.
+// Who sits where in the game that is on, and people who come and go.
 
-import { send, takeTap, tapSends } from "../commands.js";
+import { send } from "../commands.js";
 import { h } from "../dom.js";
-import { goTo, playersOf, update } from "../store.js";
-import { iconButton, MOST_PLAYERS, nameInput } from "./fields.js";
+import { draftOf, dropDraft, setDraft } from "../drafts.js";
+import { sameChairs, sameGame } from "../expected.js";
+import { icon } from "../icons.js";
+import { nameTag, namesIn, objectionTo } from "../names.js";
+import { colorOf, goTo, notify, playersOf, update } from "../store.js";
+import { t } from "../words.js";
+import { chairPicture } from "./chairs.js";
+import { LONGEST_NAME, MOST_PLAYERS, textInput } from "./fields.js";
+import { showPlayer } from "./player.js";
 
-const counts = new Map(); // corrections not yet saved
-let newcomer = "";
+const MOVING = "chair being left";
+const NAME_EM = 8;
+let newcomer;
 
 function open() {
-  counts.clear();
-  newcomer = "";
+  newcomer = { name: "", after: null };
 }
 
 function view(state, book) {
-  if (!book || state.winner) return h("p.hint", null, "No game is on.");
-  const players = playersOf(state);
-  return [
-    book.refereed &&
-      h("p.hint", null, "If a hand differs from the count here, put the count right."),
-    state.estimated &&
-      h("p.hint", null, "This Launcher has no card sensor, so counts are estimates."),
+  if (!book) return h("p.hint", null, t("page.no-game"));
+  const everyone = [...playersOf(state), ...Object.keys(state.absent)];
+  const row = (name) =>
     h(
-      "ul.roster.box",
-      null,
-      players.map((name, place) => row(state, book, name, place)),
-    ),
-    players.length < MOST_PLAYERS && joining(players),
+      "li",
+      { "data-player": colorOf(state, name) },
+      h(
+        "button",
+        { onclick: () => showPlayer(name), "data-means": `player ${name}` },
+        nameTag(name, everyone, NAME_EM),
+        " ",
+        h("span.hint", null, standing(state, book, name)),
+        icon("onward"),
+      ),
+    );
+  return [
+    h("ul.roster.box", null, everyone.map(row)),
+    !state.winner && [seating(state), state.seats.length < MOST_PLAYERS && joining(state)],
   ];
 }
 
-function row(state, book, name, place) {
-  const cards = counts.get(name) ?? state.hands[name];
-  const step = (by) => () => {
-    counts.set(name, cards + by);
-    update();
-  };
-  const save = async () => {
-    if (takeTap() && (await send(["count", name, cards]))) counts.delete(name);
-  };
-  return h(
-    "li",
-    { "data-player": place },
-    h("bdi.name", null, name),
-    book.refereed &&
-      name !== state.went_out && [
-        iconButton("minus", `One card fewer for ${name}`, step(-1), cards <= 1),
-        h("output", { "aria-label": `${name}'s cards` }, cards),
-        iconButton("plus", `One card more for ${name}`, step(1)),
-      ],
-    cards === state.hands[name]
-      ? h(
-          "button.button",
-          { key: "leave", "aria-label": `Leave: ${name}`, onclick: tapSends("leave", name) },
-          "Leave",
-        )
-      : h("button.button.primary", { "aria-label": `Save ${name}'s count`, onclick: save }, "Save"),
-  );
+function standing(state, book, name) {
+  if (Object.hasOwn(state.absent, name)) return t("page.players.away");
+  return book.refereed
+    ? t("cards", { count: state.hands[name] })
+    : t("points", { count: state.scores[name] });
 }
 
-function joining(players) {
+/** The game's chairs, and people who have squeezed in between them, clockwise. */
+function placesOf({ chairs, seats }) {
+  const squeezed = seats
+    .filter(({ chair }) => chair === null)
+    .map(({ name, angle }) => ({ player: name, angle, number: null }));
+  const round = ({ angle }) => (angle - (chairs[0]?.angle ?? 0) + 360) % 360;
+  return [...chairs, ...squeezed].sort((one, other) => round(one) - round(other));
+}
+
+function seating(state) {
+  const places = placesOf(state).map((place) => ({
+    ...place,
+    color: colorOf(state, place.player),
+  }));
+  const moving = draftOf(MOVING);
+  const onTap = (place) => {
+    const { player, number } = places[place];
+    if (!moving) return setDraft(MOVING, player, sameChairs(state));
+    dropDraft(MOVING);
+    const where = player ? ["--with", player] : ["--chair", number];
+    if (player !== moving) send(["move", moving, ...where], sameChairs(state));
+  };
+  const chosen = moving ? places.findIndex(({ player }) => player === moving) : null;
+  const middle = moving ? t("page.chairs.tap-other") : t("page.chairs.tap-one");
+  return chairPicture(places, { chosen, onTap, middle });
+}
+
+function joining(state) {
+  const players = playersOf(state);
+  const after = newcomer.after ?? players.at(-1);
   const onsubmit = async (event) => {
     event.preventDefault();
-    const after = event.target.elements.after.value;
-    if (takeTap() && (await send(["join", newcomer, "--after", after]))) goTo("");
+    const [name = "", ...others] = namesIn(newcomer.name);
+    const objection = others.length ? t("page.names.one-only") : objectionTo(name, players);
+    if (objection) return notify(objection);
+    if (await send(["join", name, "--after", after], sameGame(state))) goTo("");
   };
-  const oninput = (event) => (newcomer = event.target.value);
-  const neighbour = (name, place) =>
-    h("option", { value: name, selected: place === players.length - 1 }, name);
+  const oninput = (event) => (newcomer.name = event.target.value);
+  const onchange = (event) => {
+    newcomer.after = event.target.value;
+    update();
+  };
+  const neighbour = (name) => h("option", { value: name }, name);
   return h(
     "form.box.form",
     { onsubmit },
-    h("h3", null, "Someone new"),
-    h("label.field", null, "Name", nameInput({ value: newcomer, oninput, required: true })),
+    h("h3", null, t("page.players.newcomer")),
     h(
       "label.field",
       null,
-      "Sits to the left of",
-      h("select", { name: "after" }, players.map(neighbour)),
+      t("page.player.name"),
+      textInput({ value: newcomer.name, maxlength: LONGEST_NAME, oninput, required: true }),
     ),
-    h("button.button.primary", null, "Join the game"),
+    h(
+      "label.field",
+      null,
+      t("page.players.left-of"),
+      h("select", { value: after, onchange, required: true }, players.map(neighbour)),
+    ),
+    h("button.button.primary", null, t("page.players.join")),
   );
 }
 
-export const playersScreen = { title: "Players", open, view };
+export const playersScreen = { title: () => t("page.players.title"), open, view };

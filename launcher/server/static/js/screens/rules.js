@@ -1,10 +1,13 @@
 import { card, isNumber } from "../cards.js";
 import { h } from "../dom.js";
-import { store } from "../store.js";
-import { counted, spelledOut } from "../words.js";
+import { fetched } from "../fetched.js";
+import { houseRuleTitle } from "../phrases.js";
+import { bookOf, store } from "../store.js";
+import { t } from "../words.js";
 
 function view(state, book) {
-  if (book) return rulesOf(book, state);
+  const inForce = ({ games }) => rulesOf(bookOf(state, games), state);
+  if (book) return fetched("/api/rules", { house: state.house }, inForce);
   const firstEditions = store.books.filter(
     (one, place) => one.game !== store.books[place - 1]?.game,
   );
@@ -33,32 +36,31 @@ function rulesOf(book, { target, house }) {
         "p",
         null,
         h("b", null, face.title),
-        target && h("span.hint", null, ` ${counted(face.points, "point")}`),
+        target && h("span.hint", null, ` ${t("points", { count: face.points })}`),
         h("br"),
         face.text,
       ),
     );
   const houseRule = (name) =>
-    h("li", null, h("b", null, `${spelledOut(name)}. `), book.house_rules[name]);
+    h("li", null, h("b", null, `${houseRuleTitle(name)}. `), book.house_rules[name]);
   return h(
     "div.rules",
     null,
-    h("h3", null, `How to play ${book.title}`),
+    h("h3", null, t("page.rules.how", { game: book.title })),
     h(
       "ol.steps",
       null,
       book.how_to_play.map((step) => h("li", null, step)),
-      target &&
-        h("li", null, `The game ends at ${target} points. A number card is worth its number.`),
+      target && h("li", null, t("page.rules.target", { target })),
     ),
     house.length > 0 && [
-      h("h3", null, "House rules in force"),
+      h("h3", null, t("page.rules.house")),
       h("ul.steps", null, house.map(houseRule)),
     ],
-    h("h3", null, "The cards"),
+    h("h3", null, t("page.rules.cards")),
     h("ul.glossary", null, book.faces.filter((face) => !isNumber(face)).map(explained)),
     book.note && h("p.hint", null, book.note),
   );
 }
 
-export const rulesScreen = { title: "Rules", view };
+export const rulesScreen = { title: () => t("page.rules.title"), view };

@@ -2,6 +2,8 @@
 
 import { dieFace } from "../cards.js";
 import { h } from "../dom.js";
+import { dieFaceName } from "../phrases.js";
+import { t } from "../words.js";
 
 // How each side of the cube is turned from the front, about x and then y.
 const SIDES = [
@@ -22,7 +24,9 @@ export function die(state, book) {
     {
       key: face ?? "waiting",
       role: "img",
-      "aria-label": face ? `The die shows ${face}` : "The die",
+      "aria-label": face
+        ? t("page.die.shows", { face: dieFaceName(book, face) })
+        : t("page.die.title"),
     },
     h(
       "div.cube",

@@ -2,6 +2,7 @@
 
 import { h } from "../dom.js";
 import { playersOf } from "../store.js";
+import { t } from "../words.js";
 import { screenBearing } from "./geometry.js";
 
 let shown = { angle: null, bearing: 180 };
@@ -23,10 +24,12 @@ export function launcher(state, places) {
     "div.launcher",
     {
       role: "img",
-      "aria-label": state.facing ? `The Launcher faces ${state.facing}` : "The Launcher",
+      "aria-label": state.facing
+        ? t("page.table.faces", { player: state.facing })
+        : t("page.table.launcher"),
       class: [
         state.busy && "busy",
-        state.fault && "at-fault",
+        state.fault && !state.fault_is_play && "at-fault",
         state.fault === "lid-open" && state.fault_persists && "open",
       ],
       vars: { bearing: `${bearing}deg` },

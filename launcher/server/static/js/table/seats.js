@@ -1,87 +1,133 @@
 // The players round the table. What a tap on one does depends on the moment.
 
-import { takeTap, tapSends } from "../commands.js";
-import { chooseHand } from "../dock/scoring.js";
+import { does, sends } from "../commands.js";
+import { chooseHand, handBeingScored } from "../dock/scoring.js";
 import { h } from "../dom.js";
+import { sameHand, sameRound } from "../expected.js";
 import { icon } from "../icons.js";
-import { goTo, store } from "../store.js";
-import { cardsReceived, counted, debtOf } from "../words.js";
+import { shortName, widthEm } from "../names.js";
+import { debtOf } from "../phrases.js";
+import { showPlayer } from "../screens/player.js";
+import { cardsReceived, entryOf, lastEvent, playersOf, store } from "../store.js";
+import { drinks, t } from "../words.js";
 
-const SHORT_NAME_CHARS = 9;
+const SMALLEST_NAME_PX = 11;
+const ROOM_FOR_TWO_FIGURES_PX = 92;
+const BADGE_NAME_EM = 3.9;
+const MOST_WITH_GAPS = 6; // between more seats, a phone has no room for badges
 
-export function seats(state, book, places) {
+export function seats(state, book, { seat, places, unit }) {
+  const players = playersOf(state);
+  const scored = book && store.screen !== "tv" && handBeingScored(state);
+  const isWide = seat.width >= ROOM_FOR_TWO_FIGURES_PX;
+  const room = seat.width - 0.5 * unit;
+  const view = ({ name, color }, place) => {
+    const { verb, props, wanted } = tapOn(state, name);
+    const { x, y } = places[place];
+    const mark = badge(state, name);
+    const onTurn = name === (state.winner ?? state.owes?.player ?? state.turn ?? scored);
+    const described = [name, ...facts(state, book, name), mark?.words].filter(Boolean).join(", ");
+    const size = Math.max(
+      SMALLEST_NAME_PX,
+      0.66 * unit,
+      Math.min(Math.max(12, 0.88 * unit), room / widthEm(name)),
+    );
+    return h(
+      "button.seat",
+      {
+        ...props,
+        class: [onTurn && "on-turn", wanted && "wanted", y < 0 && "far"],
+        "aria-label": `${verb}: ${described}`,
+        "aria-current": onTurn || null,
+        "data-player": color,
+        vars: { x: `${x}px`, y: `${y}px`, "name-size": `${size}px` },
+      },
+      h("bdi.name", null, shortName(name, players, (room + 0.5) / size)),
+      h("span.figures", null, figures(state, book, name, isWide)),
+      mark && h("span.badge", { class: mark.kind, key: mark.kind }, mark.shown),
+    );
+  };
   return h(
     "div.seats",
-    null,
-    state.seats.map(({ name }, place) => {
-      const { verb, onclick, wanted } = tapOn(state, name);
-      const { x, y } = places[place];
-      const mark = badge(state, name);
-      const onTurn = name === (state.winner ?? state.owes?.player ?? state.turn);
-      const described = [name, ...facts(state, book, name), mark?.words].filter(Boolean).join(", ");
-      return h(
-        "button.seat",
-        {
-          onclick,
-          class: [onTurn && "on-turn", wanted && "wanted", y < 0 && "far"],
-          "aria-label": `${verb} ${described}`,
-          "aria-current": onTurn || null,
-          "data-player": place,
-          vars: { x: `${x}px`, y: `${y}px` },
-        },
-        h("bdi.name", { class: name.length > SHORT_NAME_CHARS && "long" }, name),
-        h("span.figures", null, figures(state, book, name)),
-        mark && h("span.badge", { class: mark.kind, key: mark.kind }, mark.shown),
-      );
-    }),
+    { class: !isWide && players.length > MOST_WITH_GAPS && "tight" },
+    state.seats.map(view),
   );
 }
 
 function tapOn(state, name) {
   const { question } = store;
-  if (question?.players) {
-    const wanted = question.players.includes(name);
-    return { verb: "Choose", wanted, onclick: () => wanted && takeTap() && question.answer(name) };
+  const { can } = state;
+  if (question) {
+    const wanted = question.players?.(state).includes(name);
+    const props = does(`${question.title} ${name}`, () => wanted && question.answer(name));
+    return { verb: t("page.seat.choose"), wanted, props: { ...props, "aria-disabled": !wanted } };
   }
-  if (state.can.last.includes(name)) {
-    return { verb: "Last was", wanted: true, onclick: tapSends("last", name) };
+  if (can.last.includes(name)) {
+    return {
+      verb: t("page.seat.last"),
+      wanted: true,
+      props: sends(["last", name], sameRound(state)),
+    };
   }
-  if (state.can.score.includes(name)) return { verb: "Score", onclick: () => chooseHand(name) };
-  if (state.can.hit.includes(name)) return { verb: "Hit", onclick: tapSends("hit", name) };
-  return { verb: "Put right", onclick: () => store.settling || goTo("players") };
+  if (can.score.includes(name)) {
+    return {
+      verb: t("page.seat.score"),
+      props: does(`hand ${name}`, () => chooseHand(state, name)),
+    };
+  }
+  if (can.hit.includes(name)) {
+    return { verb: t("page.seat.hit"), props: sends(["hit", name], sameHand(state, name)) };
+  }
+  return { verb: t("page.seat.edit"), props: does(`player ${name}`, () => showPlayer(name)) };
 }
 
 function facts(state, book, name) {
   return [
-    book.refereed && counted(state.hands[name], "card"),
-    state.target && counted(state.scores[name], "point"),
-    book.has_drinks && counted(state.drinks[name], state.drink),
+    book.refereed && t("cards", { count: state.hands[name] }),
+    state.target && t("points", { count: state.scores[name] }),
+    book.has_drinks && drinks(state, state.drinks[name]),
   ];
 }
 
-function figures(state, book, name) {
+/** A number is shown with its unit, or not at all. */
+function figures(state, book, name, isWide) {
   const cards = state.hands[name];
-  const unit = h("span", { class: book.refereed && state.seats.length > 4 && "wide-only" }, "pts");
+  const points = t("page.seat.points", { count: state.scores[name] });
   return [
     book.refereed && h("b.hand", { class: cards === 1 && "last-card" }, h("i.card-back"), cards),
-    state.target && h("span.points", null, state.scores[name], unit),
+    state.target && (isWide || !book.refereed) && h("span.points", null, points),
     book.has_drinks && h("span.drinks", null, icon("shot"), state.drinks[name]),
   ];
 }
 
 function badge(state, name) {
+  const worded = (kind, words) => ({ kind, shown: words, words });
   const debt = debtOf(state);
+  const putBack = entryOf(state.put_back, name);
+  const passed = lastEvent(state, "hands-passed")?.receivers ?? {};
+  const receiver = entryOf(state.give_back, name) ?? entryOf(passed, name);
+  const entered = entryOf(state.entered, name);
   const received = cardsReceived(state).get(name);
-  if (name === state.winner) return { kind: "gold", shown: icon("crown"), words: "the winner" };
-  if (debt?.player === name) {
-    const amount = counted(debt.amount, debt.noun);
-    return { kind: "debt", shown: amount, words: `faces ${amount}` };
+  if (putBack) return worded("task", t("page.seat.put-back", { count: putBack }));
+  if (receiver) {
+    const shown = [icon("right"), shortName(receiver, playersOf(state), BADGE_NAME_EM)];
+    return { kind: "task", shown, words: t("page.seat.gives", { receiver }) };
   }
-  if (name === state.went_out) return { kind: "gold", shown: "Out!", words: "out" };
+  if (name === state.winner)
+    return { kind: "crown", shown: icon("crown"), words: t("page.seat.winner") };
+  if (debt?.player === name) return worded("debt", debt.words);
+  if (name === state.went_out) return worded("gold", t("page.seat.out"));
+  if (state.phase === "score" && entered !== null) {
+    return {
+      kind: "entered",
+      shown: `✓ ${entered}`,
+      words: t("page.seat.entered", { points: entered }),
+    };
+  }
   if (received) return { kind: "got", shown: `+${received}` };
-  if (received === 0 && !state.busy && !state.held) return { kind: "safe", shown: "Phew!" };
-  if (state.phase === "start" && name === state.dealer) {
-    return { kind: "plain", shown: "Dealer", words: "the dealer" };
-  }
-  return null;
+  if (received === 0 && !state.busy && !state.held)
+    return { kind: "safe", shown: t("page.seat.missed") };
+  return state.phase === "start" && name === state.dealer
+    ? worded("plain", t("page.seat.dealer"))
+    : null;
 }

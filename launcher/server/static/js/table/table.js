@@ -3,8 +3,9 @@
 import { card, readCard } from "../cards.js";
 import { h } from "../dom.js";
 import { icon, suit } from "../icons.js";
+import { colorName, debtOf } from "../phrases.js";
 import { store } from "../store.js";
-import { counted, debtOf } from "../words.js";
+import { t } from "../words.js";
 import { die } from "./die.js";
 import { layOut } from "./geometry.js";
 import { launcher } from "./launcher.js";
@@ -19,14 +20,14 @@ export function table(state, book) {
   const vars = Object.fromEntries(Object.entries(pixels).map(([name, px]) => [name, `${px}px`]));
   return h(
     "section.table",
-    { "aria-label": "The table", vars, "data-color": state.color },
+    { "aria-label": t("page.table.title"), vars, "data-color": state.color },
     h("div.felt"),
     !book && welcome(),
     state.turn && directionRing(state.direction),
     h("div.beside.on-left", null, book && (stack(state) || die(state, book))),
     launcher(state, places),
     h("div.beside.on-right", null, state.top && pile(state, book)),
-    store.tableSize.width > 0 && seats(state, book, places),
+    store.tableSize.width > 0 && seats(state, book, { seat, places, unit: sizes.unit }),
     shout && h("p.shout", { key: shout, "aria-hidden": true }, shout),
   );
 }
@@ -41,10 +42,11 @@ function welcome() {
 
 function directionRing(direction) {
   const way = direction === "left" ? "clockwise" : "anticlockwise";
+  const label = direction === "left" ? t("page.table.clockwise") : t("page.table.anticlockwise");
   const arrow = "M62 4.5A47 47 0 0 1 95.5 38M88.5 33.5l7 4.5 3.5-7.5";
   return h(
     "div.direction",
-    { role: "img", "aria-label": `Play goes ${way}`, class: way },
+    { role: "img", "aria-label": label, class: way },
     h(
       "svg",
       { viewBox: "0 0 100 100" },
@@ -55,12 +57,13 @@ function directionRing(direction) {
 
 function pile(state, book) {
   const top = readCard(book, state.top);
-  const label = `Top card: ${top.label}${top.color ? "" : `, ${state.color}`}`;
+  const named = top.color || !state.color ? top.label : `${top.label}, ${colorName(state.color)}`;
+  const label = t("page.table.top", { card: named });
   return h(
     "div.pile",
     { role: "img", "aria-label": label },
     card("div", book, top, { key: state.top }),
-    !top.color && h("span.called", { "data-color": state.color }, suit(state.color)),
+    !top.color && state.color && h("span.called", { "data-color": state.color }, suit(state.color)),
   );
 }
 
@@ -70,8 +73,8 @@ function stack(state) {
   const layers = Math.min(debt.amount, MOST_STACKED);
   return h(
     "div.stack",
-    { role: "img", "aria-label": `${counted(debt.amount, debt.noun)} on ${debt.player}` },
+    { role: "img", "aria-label": t("page.table.stack", { debt: debt.words, player: debt.player }) },
     Array.from({ length: layers }, (_, layer) => h("span.card-back", { vars: { layer } })),
-    h("b", { key: debt.amount }, debt.unit === "shot" ? icon("shot") : "+", debt.amount),
+    h("b", { key: debt.amount }, debt.unit === "shots" ? icon("shot") : "+", debt.amount),
   );
 }

@@ -1,0 +1,67 @@
+// Parts of the state, in words.
+
+import { cardsReceived, playersOf } from "./store.js";
+import { drinks, knows, listed, t } from "./words.js";
+
+// Throws are summed up instead, and the rest have places of their own on the page.
+const NOT_NEWS = ["hit", "throw", "thrown", "drawn-by-hand", "put-back", "fault", "aimed"];
+const MOST_THROWS_NAMED = 2;
+
+// A past game may have been played with an edition or a rule that is no longer installed.
+const titleOr = (id, name) => (knows(id) ? t(id) : name);
+export const editionTitle = (name) => titleOr(`edition.${name}.title`, name);
+export const houseRuleTitle = (name) => titleOr(`house.${name}.title`, name);
+export const colorName = (color) => t(`color.${color}`);
+
+export function dieFaceName(book, face) {
+  return book.colors.includes(face) ? colorName(face) : t(`die.${face}`);
+}
+
+export function gameTerms({ edition, target, house }) {
+  return [
+    edition && edition !== "standard" && editionTitle(edition),
+    target && t("page.terms.target", { target }),
+    ...house.map(houseRuleTitle),
+  ].filter(Boolean);
+}
+
+export function debtOf(state) {
+  const { player, hits, cards, shots } = state.owes ?? {};
+  if (hits) return { player, amount: hits, unit: "hits", words: t("hits", { count: hits }) };
+  if (cards) return { player, amount: cards, unit: "cards", words: t("cards", { count: cards }) };
+  return shots && { player, amount: shots, unit: "shots", words: drinks(state, shots) };
+}
+
+/** Who `deal` would throw cards to. */
+export function dealtTo(state) {
+  const toAll = state.deal_to.length === playersOf(state).length;
+  return toAll ? t("page.deal.to-all") : t("page.deal.to", { names: listed(state.deal_to) });
+}
+
+/** `{Ana: 7, Ben: 7, Cy: 2}` as `[[["Ana", "Ben"], 7], [["Cy"], 2]]`. */
+export function groupedByAmount(amounts) {
+  const names = Object.keys(amounts);
+  const having = (amount) => names.filter((name) => amounts[name] === amount);
+  return [...new Set(Object.values(amounts))].map((amount) => [having(amount), amount]);
+}
+
+export function news(state) {
+  const said = (state.last?.events ?? [])
+    .filter(({ type, text }) => text && text !== state.prompt && !NOT_NEWS.includes(type))
+    .map(({ text }) => (/[.!?]$/.test(text) ? text : `${text}.`));
+  return [...said, ...(state.busy || state.held ? [] : throwNews(state))].join(" ");
+}
+
+function throwNews(state) {
+  const received = [...cardsReceived(state)];
+  if (received.length > MOST_THROWS_NAMED) {
+    const total = received.reduce((sum, [, cards]) => sum + cards, 0);
+    return [t("page.news.many", { cards: t("cards", { count: total }), count: received.length })];
+  }
+  return received.map(([player, count]) => {
+    if (!count) return player ? t("page.news.none-for", { player }) : t("page.news.none");
+    const counted = t("cards", { count });
+    const cards = state.estimated ? t("page.news.about", { cards: counted }) : counted;
+    return player ? t("page.news.gets", { player, cards }) : t("page.news.thrown", { cards });
+  });
+}
