@@ -20,7 +20,7 @@ def call(game: Draft, book: Rulebook, move: Call) -> Consequences:
 
 def caught(game: Draft, book: Rulebook, player: str) -> Caught:
     """Uphold a catch, or refuse it. The penalty is each game's own."""
-    if game.catchable != player:
+    if game.catchable != player and not (game.watched and game.turn):
         if (cards := game.hands[player]) == 1:
             raise refusal("not-catchable.late", player=player)
         raise refusal("not-catchable.cards", player=player, count=cards)

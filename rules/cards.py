@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from rules.wording import Message, Wording, Words
 
+ANY_COLOR = "any"  # called with a wild whose colour nobody entered
+
 
 class Card(NamedTuple):
     """A colour and a face. `color` is None on the cards that call a colour."""

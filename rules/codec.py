@@ -88,6 +88,9 @@ GAME = Schema(
     ("went_out", "went_out", optional(TEXT)),
     ("entered", "entered", by_name(WHOLE)),
     ("broken_off", "broken_off", optional(several(optional(TEXT)))),
+    ("watched", "watched", FLAG),
+    ("just_seen", "just_seen", FLAG),
+    ("in_doubt", "in_doubt", several(TEXT)),
     ("own", "own", optional(Kind(OBJECT.load, lambda own: own.to_data()))),
 )
 

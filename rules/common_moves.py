@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Self
 
-from rules.cards import Card
+from rules.cards import Card, card_name
 from rules.move import Move, Player
 from rules.reading import AMOUNT, CARD, COLOR, LEFTOVERS, NEW_NAME, PLAYER, SIDE
-from rules.state import Game
+from rules.state import Game, Position
 from rules.syntax import FLAG, Implied, Syntax, Typed
 from rules.wording import Message
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 CalledColor = Annotated[str | None, Typed(COLOR, "--color --colour")]
 By = Annotated[str | None, Typed(PLAYER, "--by")]
+Seen = Annotated[bool, Typed(FLAG, "--seen")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +53,20 @@ class Play(Move):
     to: Annotated[str | None, Typed(SIDE, "--to")] = None
     call: Annotated[bool, Typed(FLAG, "--uno --mad")] = False
     by: By = None
+    seen: Seen = False
 
     syntax = Syntax(
         "play", ("red 5", "extreme-hit --color blue --at Ben", "green discard-all --with 2 --uno")
     )
+
+    def was_just_seen(self, game: Position) -> bool:
+        """Whether it only repeats what the camera has entered."""
+        return game.just_seen and not self.seen and self.card == game.top
+
+    def summary(self, before: Game) -> Message:
+        if self.was_just_seen(before):
+            return Message("undo.play.again", card=card_name(self.card))
+        return Move.summary(self, before)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +105,16 @@ class Catch(Move):
     syntax = Syntax("catch", ("Ana",))
     offered = "as a claim"
     while_held = True
+
+
+@dataclass(frozen=True, slots=True)
+class GoOut(Move):
+    """A player is out, on the table's word."""
+
+    player: Player
+
+    syntax = Syntax("out", ("Ana",))
+    offered = "yes"
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,6 +206,7 @@ class SetTable(Move):
     color: CalledColor = None
     turn: Annotated[str | None, Typed(PLAYER, "--turn")] = None
     direction: Annotated[str | None, Typed(SIDE, "--direction")] = None
+    seen: Seen = False
 
     syntax = Syntax("set", ('--top "blue 8" --turn Cy', "--direction right"))
     offered = "yes"

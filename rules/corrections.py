@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from rules import plays, rounds, scoring
+from rules.cards import ANY_COLOR
 from rules.common_moves import Count, Rename, SetPoints, SetTable
 from rules.events import Counted, PointsSet, Renamed, TableSet
 from rules.names import new_name
@@ -23,6 +24,7 @@ def recount(game: Draft, book: Rulebook, move: Count) -> Consequences:
         raise refusal("bad-count", most=len(book.deck))
     game.tray = max(0, game.tray + game.hands[move.player] - move.cards)
     game.set_hand(move.player, move.cards)
+    game.in_doubt = tuple(name for name in game.in_doubt if name != move.player)
     return [Counted(move.player, move.cards)]
 
 
@@ -44,7 +46,7 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
         game.broken_off = game.broken_off[0], one(game.broken_off[1])
     for field in ("dealer", "winner", "turn", "called", "catchable", "went_out"):
         setattr(game, field, one(getattr(game, field)))
-    for field in ("players", "undealt", "newcomers"):
+    for field in ("players", "undealt", "newcomers", "in_doubt"):
         setattr(game, field, tuple(map(one, getattr(game, field))))
     for field in ("seats", "scores", "hands", "entered", "chair_of", "markers", "ids"):
         setattr(game, field, keys(getattr(game, field)))
@@ -89,7 +91,7 @@ def set_table(game: Draft, book: Rulebook, move: SetTable) -> Consequences:
         raise refusal(f"wrong-phase.{game.phase}")
     if move.direction not in (None, "left", "right"):
         raise refusal("usage.set")
-    color = move.color or (game.color if top == game.top else None)
+    color = move.color or ((game.color or ANY_COLOR) if top == game.top else None)
     plays.require_color(book, plays.face_of(book, top), top, color)
     if move.direction:
         game.step = LEFT if move.direction == "left" else RIGHT
@@ -101,5 +103,7 @@ def set_table(game: Draft, book: Rulebook, move: SetTable) -> Consequences:
         rounds.clear_table(game)
         game.phase, game.penalties = "play", ()
         game.discards += top != game.top
-    game.top, game.color, game.turn = top, top.color or color, turn
+    game.top, game.color, game.turn = top, plays.color_in_force(top, color), turn
+    if move.seen:
+        game.watched, game.in_doubt = True, game.players
     return [TableSet(top, game.color, turn, game.direction)]

@@ -34,6 +34,13 @@ class Played(Event):
     beneath: int
 
 
+@event("already-seen", "news")
+class AlreadySeen(Event):
+    """A card is entered which the camera has just entered. It is not played again."""
+
+    card: Card
+
+
 @event("color-called", "text")
 class ColorCalled(Event):
     """A wild has called a colour."""

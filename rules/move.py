@@ -46,6 +46,19 @@ class Move:
         return Message(f"undo.{self.syntax.name}", **params)
 
 
+def move_words(move: Move) -> list[str]:
+    """The command that makes it."""
+    assert move.syntax
+    words = [move.syntax.name]
+    for name, how in typed_fields(type(move)).items():
+        value, flag = getattr(move, name), how.flags.partition(" ")[0]
+        if not flag:
+            words += str(value).split() if isinstance(value, Card) else [str(value)]
+        elif value:
+            words += [flag] if value is True else [flag, str(value)]
+    return words
+
+
 def is_about_a_player(move: type[Move]) -> bool:
     return "player" in typed_fields(move)
 

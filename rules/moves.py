@@ -6,6 +6,7 @@ from rules.common_moves import (
     ChangeChair,
     Count,
     Deal,
+    GoOut,
     Join,
     Leave,
     Play,
@@ -20,7 +21,7 @@ from rules.common_moves import (
     Spill,
     Start,
 )
-from rules.games.casual import GoOut, HitSeat
+from rules.games.casual import HitSeat
 from rules.games.madone.moves import Keep, Last, OwnUp, Roll
 from rules.move import Move
 

@@ -72,4 +72,6 @@ def plain_play(game: Game, card: Card, beneath: int = 0) -> Play:
     book = rulebook_of(game)
     needs = book.face[card.face].needs
     at = game.after(game.turn) if game.turn and "at" in needs else None
-    return Play(card, card.color or book.colors[0], at, beneath, "left" if "to" in needs else None)
+    to = "left" if "to" in needs else None
+    # As if seen, or the top card would always pass, as the same play entered again.
+    return Play(card, card.color or book.colors[0], at, beneath, to, seen=game.just_seen)

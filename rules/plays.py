@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from rules.cards import Card, card_name, color_name
+from rules import watched
+from rules.cards import ANY_COLOR, Card, card_name, color_name
 from rules.common_moves import Play, Start
 from rules.effects import Consequence
 from rules.events import Called, ColorCalled, HandsPassed, Played, Reversed, Skipped, Started
@@ -30,6 +31,7 @@ def take_turn(game: Draft) -> None:
     if game.undealt and game.turn:
         game.has_a_hand(game.turn)
     game.catchable = game.called = None
+    game.just_seen = False
     if game.own:
         game.own = game.own.after_turn()
 
@@ -38,6 +40,8 @@ def fitting(game: Position, book: Rulebook, cards: Iterable[Card]) -> list[Card]
     """Those that go on the pile, or answer the stack if there is one."""
     if game.stack:
         return [card for card in cards if game.stack.unit in book.face[card.face].answers]
+    if game.top and game.color is None:
+        return list(cards)
     colors, face = (game.color, None), game.top and game.top.face
     return [card for card in cards if card.color in colors or card.face == face]
 
@@ -67,10 +71,14 @@ def face_of(book: Rulebook, card: Card) -> Face:
 
 
 def require_color(book: Rulebook, face: Face, card: Card, color: str | None) -> None:
-    if face.wild and color not in book.colors:
+    if face.wild and color not in (*book.colors, ANY_COLOR):
         raise refusal("needs-color", face=face.title, colors=Listed(map(color_name, book.colors)))
     if not face.wild and color not in (None, card.color):
         raise refusal("not-wild", wild=book.wild_word)
+
+
+def color_in_force(card: Card, called: str | None) -> str | None:
+    return card.color or (None if called == ANY_COLOR else called)
 
 
 def require_choices(game: Draft, book: Rulebook, player: str, move: Play, *, shed: bool) -> None:
@@ -99,16 +107,18 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play, *, she
 def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Consequence]:
     called = move.call or game.called == player
     take_turn(game)
+    bundle = game.phase == "discard" or "with" in book.face[move.card.face].needs
+    watched.note_play(game, player, move, may_hide_cards=bundle)
     left = game.hands[player] - 1 - move.beneath
     game.set_hand(player, left)
     game.discards += 1 + move.beneath
-    game.top, game.color = move.card, move.card.color or move.color
+    game.top, game.color = move.card, color_in_force(move.card, move.color)
     game.phase, game.turn = "play", game.after(player)
-    if left == 1 and not called:
+    if left == 1 and not (called or move.seen):
         game.catchable = player
     played: list[Consequence] = [_played(player, move.card, game.color, move.beneath)]
-    if move.color and not move.card.color:
-        played.append(ColorCalled(move.color))
+    if game.color and not move.card.color:
+        played.append(ColorCalled(game.color))
     if left == 1 and move.call:
         played.append(Called(player, book.call_word))
     if action := book.face[move.card.face].action:
@@ -124,13 +134,13 @@ def start(game: Draft, book: Rulebook, move: Start) -> Consequences:
     if not face.may_start:
         raise refusal("bad-start", face=face.title)
     require_color(book, face, move.card, move.color)
-    game.top, game.color = move.card, move.card.color or move.color
+    game.top, game.color = move.card, color_in_force(move.card, move.color)
     game.phase, game.turn = "play", game.after(game.dealer)
     game.discards, game.tray = 1, max(0, game.tray - 1)
     game.play_has_begun()
     started: list[Consequence] = [Started(move.card, game.color)]
-    if move.color and face.wild:
-        started.append(ColorCalled(move.color))
+    if game.color and face.wild:
+        started.append(ColorCalled(game.color))
     if face.action and not face.needs:
         started += face.action(game, game.dealer, Play(move.card, move.color))
     if face.action is reverse:
@@ -152,6 +162,7 @@ def reverse(game: Draft, player: str, move: Play) -> Consequences:
 def pass_hands(game: Draft, receivers: Mapping[str, str]) -> Consequences:
     game.hands = {**game.hands, **{to: game.hands[giver] for giver, to in receivers.items()}}
     game.catchable = None
+    game.in_doubt = tuple(receivers.get(name, name) for name in game.in_doubt)
     for giver in receivers:
         game.has_a_hand(giver)
     return [HandsPassed(FrozenDict(receivers))]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from rules.cards import Card, color_name
+from rules.cards import ANY_COLOR, Card, color_name
 from rules.names import find_player
 from rules.refusal import refusal
 from rules.spelling import read_card, read_choice, read_points
@@ -56,7 +56,7 @@ class Reader:
         earlier = self._color_with_card
         if word is None:
             return earlier
-        colors = {color: color_name(color) for color in self.book.colors}
+        colors = {color: color_name(color) for color in (*self.book.colors, ANY_COLOR)}
         color = read_choice(word, colors, "color", self.language)
         if earlier and color != earlier:
             raise refusal("usage.two-colors", one=color_name(earlier), other=color_name(color))

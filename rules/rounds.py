@@ -15,6 +15,7 @@ FULL_PILE_SHARE = 0.75
 def clear_table(game: Draft) -> None:
     """End whatever was in motion: nobody is on turn, and nobody can be caught."""
     game.turn = game.stack = game.called = game.catchable = None
+    game.just_seen = False
     if game.own:
         game.own = game.own.after_turn()
 
@@ -28,6 +29,7 @@ def begin_round(game: Draft, book: Rulebook) -> RoundStarted:
     game.top = game.color = game.went_out = None
     game.penalties = ()
     game.entered = {}
+    game.watched, game.in_doubt = False, ()
     game.discards = game.loose = 0
     game.tray = fresh_tray(game, book)
     return RoundStarted(len(game.rounds) + 1, game.dealer)

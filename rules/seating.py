@@ -90,6 +90,7 @@ def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
     game.players = tuple(name for name in game.players if name != player)
     game.undealt = tuple(name for name in game.undealt if name != player)
     game.newcomers = tuple(name for name in game.newcomers if name != player)
+    game.in_doubt = tuple(name for name in game.in_doubt if name != player)
     game.seats = {name: game.seats[name] for name in game.players}
     game.hands = {name: game.hands[name] for name in game.players}
     game.scores = {name: game.scores[name] for name in game.players}

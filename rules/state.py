@@ -98,6 +98,9 @@ class Position:
     went_out: str | None = None
     entered: Mapping[str, int] = field(default_factory=dict)
     broken_off: tuple[Phase, str | None] | None = None  # phase and turn, if a correction won
+    watched: bool = False  # a camera entered the top card
+    just_seen: bool = False  # and since then no phone has entered it, and no turn was taken
+    in_doubt: tuple[str, ...] = ()  # whose counts the camera may have left too high
     own: OwnState | None = None
 
     def __eq__(self, other: object) -> bool:

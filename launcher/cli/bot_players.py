@@ -5,30 +5,23 @@ from random import Random
 
 from launcher.cli.targets import Target
 from launcher.errors import LauncherError
+from launcher.grammar.words import join_words
 from launcher.machine.rig import Fault
 from launcher.views.shapes import ResultJson, State
 from rules import Game, Hit, moves
 from rules.bots.simulation import MOST_DECISIONS_A_ROUND
 from rules.bots.table import BotTable
 from rules.games import rulebook_of
+from rules.move import move_words
 from rules.rulebook import Consequences
-from rules.syntax import typed_fields
 
 
 def line_for(move: moves.Move) -> str:
     """A move as it is typed, except that a press goes by way of the button."""
-    assert move.syntax
-    words = ["sim press" if isinstance(move, moves.Press) else move.syntax.name]
-    for name, how in typed_fields(type(move)).items():
-        value, flag = getattr(move, name), how.flags.partition(" ")[0]
-        if not flag:
-            words.append(str(value))
-        elif value:
-            words.append(flag if value is True else f"{flag} {value}")
-    return " ".join(words)
+    return ("sim " if isinstance(move, moves.Press) else "") + join_words(move_words(move))
 
 
-def _new_line(game: Game) -> str:
+def new_line(game: Game) -> str:
     options = [f"--house {rule}" for rule in game.house]
     options += [f"--edition {game.edition}", f"--cards {game.hand_size}"]
     options += [f"--target {game.target}"] if game.target else []
@@ -51,7 +44,7 @@ class BotPlayers:
         self._cards_came = False
 
     def play(self) -> None:
-        self._send(_new_line(self._game))
+        self._send(new_line(self._game))
         refereed = rulebook_of(self._game).refereed
         decisions_this_round = 0
         while self.table.game.phase != "over":

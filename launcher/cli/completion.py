@@ -12,6 +12,7 @@ from launcher.grammar.commands import SEAT
 from launcher.grammar.parsing import click_command, declarations
 from launcher.grammar.words import split_line
 from launcher.home import find_home
+from rules.cards import ANY_COLOR
 from rules.games import GAMES
 from rules.reading import PLAYER
 from rules.syntax import typed_fields
@@ -65,7 +66,7 @@ def _values(
         case "points" if book and command == "score":
             return list(book.face)
         case "color" if book:
-            return list(book.colors)
+            return [*book.colors, ANY_COLOR]
         case "face" if book:
             return list(book.die)
         case "game":

@@ -74,7 +74,7 @@ def top_card(state: State) -> str:
     # In English it is spelled as scripts spell it.
     if wording.language != ENGLISH and wording.knows(f"face.{face}"):
         face = wording.say(Message(f"face.{face}"))
-    color_name = wording.say(Message(f"color.{color}"))
+    color_name = wording.say(Message(f"color.{color}" if color else "shell.any-color"))
     words = _say(state, "card.colored", color=color_name, face=face)
     words = words if own_color else f"{face}, {color_name}"
     return click.style(f"[{words}]", fg=_INKS.get(color), bold=True)

@@ -95,6 +95,7 @@ class GameJson(TypedDict):
     dealer: str | None
     die: str | None
     went_out: str | None
+    in_doubt: list[str]
     entered: dict[str, int]
     rounds: list[dict[str, int]]
     reload: bool

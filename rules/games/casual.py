@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated
 
 from rules import rounds, scoring
-from rules.common_moves import Catch, Deal, Press, Reload, Score
+from rules.common_moves import Catch, Deal, GoOut, Press, Reload, Score
 from rules.effects import Hit
 from rules.events import Caught, Penalized, Reloaded
 from rules.games import extreme
@@ -23,16 +23,6 @@ class HitSeat(Move):
     times: Annotated[int, TIMES] = 1
 
     syntax = Syntax("hit", ("Ben", "Ben --times 2"))
-    offered = "yes"
-
-
-@dataclass(frozen=True, slots=True)
-class GoOut(Move):
-    """A player is out, on the table's word."""
-
-    player: Player
-
-    syntax = Syntax("out", ("Ana",))
     offered = "yes"
 
 

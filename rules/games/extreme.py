@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from rules import calls, corrections, debts, plays, rounds, scoring
-from rules.common_moves import Call, Catch, Deal, Play, Press, Reload, Score, SetTable, Start
+from rules import calls, corrections, debts, plays, rounds, scoring, watched
+from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, Score, SetTable, Start
 from rules.effects import Hit
 from rules.games import extreme_cards
 from rules.refusal import refusal
@@ -14,6 +14,8 @@ CATCH_HITS = 2
 
 
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
+    if move.was_just_seen(game):
+        return watched.enter_again(game, book, move)
     debts.require_no_penalty(game)
     player = plays.require_turn(game, move.by)
     face = plays.face_of(book, move.card)
@@ -22,11 +24,18 @@ def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
         raise refusal("last-card", face=face.title)
     plays.require_choices(game, book, player, move, shed=False)
     played = plays.lay_down(game, book, player, move)
-    if game.hands[player] == 0:
-        if game.stack:  # the round is over, so nobody can answer it
-            played += _take_stack(game, game.stack)
-        played += scoring.go_out(game, player)
-    return played
+    return [*played, *_go_out(game, player)] if game.hands[player] == 0 else played
+
+
+def _go_out(game: Draft, player: str) -> Consequences:
+    # The round is over, so nobody can answer a stack.
+    taken = _take_stack(game, game.stack) if game.stack else ()
+    return [*taken, *scoring.go_out(game, player)]
+
+
+def _claim_out(game: Draft, book: Rulebook, move: GoOut) -> Consequences:
+    watched.require_doubt(game, book, move)
+    return _go_out(game, move.player)
 
 
 def _take_stack(game: Draft, stack: Stack) -> Consequences:
@@ -71,6 +80,7 @@ STANDARD = Rulebook(
         Press: _press,
         Call: calls.call,
         Catch: _catch,
+        GoOut: _claim_out,
         Score: scoring.score,
         Reload: rounds.reload,
         SetTable: corrections.set_table,

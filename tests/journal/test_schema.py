@@ -58,6 +58,9 @@ GAME = {
     "went_out": "Ana",
     "entered": {"Ben": 12},
     "broken_off": ["play", "Ben"],
+    "watched": True,
+    "just_seen": True,
+    "in_doubt": ["Ben"],
     "own": {"die": "mix", "racing": True, "drinks": {"Ben": 2}},
 }
 ENTRY = {

@@ -1,7 +1,7 @@
 """MadOne, with the Launcher as its draw pile."""
 
-from rules import calls, corrections, debts, plays, rounds
-from rules.common_moves import Call, Catch, Deal, Play, Press, Reload, SetTable, Start
+from rules import calls, corrections, debts, plays, rounds, watched
+from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, SetTable, Start
 from rules.effects import Throw
 from rules.games.madone import bot, cards, moves
 from rules.games.madone.events import Kept, die_face_name
@@ -15,6 +15,8 @@ _COLORS = ("pink", "yellow", "green", "blue")
 
 
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
+    if move.was_just_seen(game):
+        return watched.enter_again(game, book, move)
     kept = _keep_if_next(game, move.by) if move.by and move.by != game.turn else ()
     player = plays.require_turn(game, move.by, ("play", "drawn", "discard"))
     face = plays.face_of(book, move.card)
@@ -73,6 +75,12 @@ def _catch(game: Draft, book: Rulebook, move: Catch) -> Consequences:
     return [calls.caught(game, book, move.player), Throw(move.player, moves.PENALTY_CARDS)]
 
 
+def _claim_out(game: Draft, book: Rulebook, move: GoOut) -> Consequences:
+    watched.require_doubt(game, book, move)
+    game.set_hand(move.player, 0)
+    return rounds.win(game, move.player)
+
+
 def _prompt(game: Game) -> Message | None:
     player, die = game.turn or "", own(game).die or MIX
     if game.phase == "drawn":
@@ -107,6 +115,7 @@ EDITIONS = (
             Press: _press,
             Call: calls.call,
             Catch: _catch,
+            GoOut: _claim_out,
             Reload: rounds.reload,
             SetTable: corrections.set_table,
             **moves.HANDLERS,

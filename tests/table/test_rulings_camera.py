@@ -1,0 +1,104 @@
+"""The rulings for a game with a camera, numbered as in docs/rulings.md."""
+
+import pytest
+
+from launcher.cli.render import top_card
+from rules.wording import Message, Wording
+from tests.support.table import hits
+
+EXTREME = "new extreme Ana Ben Cy", "start red 5"
+MADONE = "new madone Ana Ben Cy", "start pink 5"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("start wild --color any",),
+        ("start red 5", "play wild --color any"),
+        ("start red 5", "set --top wild --color any", "set --turn Cy"),
+    ],
+)
+def test_ruling_44_every_card_fits_until_a_coloured_one_sets_the_colour(table, lines):
+    result = table.run(EXTREME[0], *lines)
+    assert "color-called" not in [event["type"] for event in result["events"]]
+    assert table.color is None
+    assert "[wild, any colour]" in top_card(table.state)
+    assert {"red 1", "yellow 2", "green skip", "blue 9", "wild"} <= set(table.can["play"])
+    table.run("play blue 9")
+    assert table.color == "blue"
+    table.refuse("play red 1")
+
+
+def test_ruling_44_a_debt_must_still_be_answered_and_only_a_wild_has_any_colour(table):
+    table.run(*MADONE)
+    table.refuse("play pink 1 --color any")
+    table.run("play take5 --color any")
+    table.refuse("play blue 9")
+    table.run("press", "play blue 9")
+
+
+@pytest.mark.parametrize("language", ["de", "fr", "es"])
+def test_ruling_44_in_every_language(make_table, language):
+    table = make_table(f'table.language = "{language}"')
+    table.run(*EXTREME, f"play wild --color {Wording(language).say(Message('color.any'))}")
+    assert (table.top, table.color) == ("wild", None)
+
+
+def test_ruling_45_a_catch_is_on_the_tables_word_only_while_the_camera_enters_cards(table):
+    table.run(*EXTREME, "count Ana 2", "play red 1 --seen")
+    assert table.catchable is None
+    table.run("play red 2 --seen")
+    assert hits(table.run("catch Ana")) == ["Ana", "Ana"]
+    assert table.turn == "Cy"
+    table.run("play red 3")
+    table.refuse("catch Ana")
+
+
+def test_ruling_45_going_out_is_on_the_tables_word_only_with_a_count_in_doubt(table):
+    table.run(*EXTREME, "play red discard-all --seen", "play red 1 --seen")
+    assert table.can["out"] == table.in_doubt == ["Ana"]
+    assert "still holds 6 cards" in table.refuse("out Ben")
+    table.run("out Ana")
+    assert (table.phase, table.hands["Ana"]) == ("score", 0)
+    table.refuse("out Ana")
+    table.run("score Ben 5", "score Cy 5")
+    assert table.in_doubt == []
+
+
+def test_ruling_45_changes_nothing_without_a_camera(table):
+    table.run(*EXTREME, "play red discard-all", "play red discard-all")
+    assert table.send("out Ana")["error"]["code"] == "wrong-game"
+    assert (table.can["catch"], table.turn) == ([], "Cy")
+
+
+def test_ruling_45_the_doubt_goes_with_the_hand(table):
+    table.run(*MADONE, "play pink roll --seen", "roll blue", "play blue 3 --seen")
+    table.run("play pass-hands --color any --to right --seen", "rename Cy Cyd")
+    assert table.in_doubt == ["Cyd"]
+    table.run("out Cyd")
+    assert table.winner == "Cyd"
+
+
+def test_ruling_45_a_count_or_leaving_ends_the_doubt_that_missed_cards_began(table):
+    table.run(*EXTREME, 'set --top "blue 8" --seen', "count Ana 3", "leave Ben")
+    assert table.in_doubt == ["Cy"]
+
+
+@pytest.mark.parametrize(("game", "card"), [(EXTREME, "red hit2"), (MADONE, "pink take2")])
+def test_ruling_45_a_card_seen_and_then_entered_is_one_play_and_then_a_twin(table, game, card):
+    before = table.run(*game, f"play {card} --seen")["state"]
+    again = table.run(f"play {card}")
+    assert (again["did"], table.hands, table.turn) == ([], before["hands"], before["turn"])
+    assert "second entry" in table.undo_text
+    table.run(f"play {card}")
+    assert table.turn != before["turn"]
+
+
+def test_ruling_45_a_phone_adds_the_colour_to_a_wild_that_was_seen(table):
+    table.run(*EXTREME, "play wild --color any --seen", "play wild --color blue")
+    assert (table.color, table.turn) == ("blue", "Ben")
+
+
+def test_ruling_45_after_another_turn_the_same_card_is_a_twin(table):
+    table.run(*EXTREME, "play red 1 --seen", "press", "play red 1")
+    assert table.hands["Cy"] == 6
