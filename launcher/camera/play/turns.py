@@ -1,0 +1,164 @@
+"""What a card on the pile comes to: the start card, a play, a misfit, or a lost thread."""
+
+from dataclasses import replace
+
+from launcher.camera.play.ledger import Fate, LaidCard
+from launcher.camera.play.line import Line, NotYet, phrase, question
+from launcher.camera.play.rehearsal import thrown_at
+from launcher.views.shapes import ResultJson, State
+from rules.cards import ANY_COLOR, Card
+from rules.common_moves import Play, SetTable, Start
+from rules.move import move_words
+from rules.rulebook import Rulebook
+
+BENEATH_WAIT_S = 8.0
+
+
+class Unanswered(Exception):
+    """Nobody said what the card needs, or somebody cancelled it."""
+
+    def __init__(self, fate: Fate) -> None:
+        self.fate = fate
+
+
+class Turn:
+    """One attempt to settle one card. `NotYet` ends it, and the answers are kept for the next."""
+
+    def __init__(self, line: Line, book: Rulebook, laid: LaidCard, card: Card) -> None:
+        self._line, self._state, self._laid, self._card = line, line.state, laid, card
+        self._face = book.face[card.face]
+        self._color = ANY_COLOR if self._face.wild else None
+
+    def settle(self, *, is_covered: bool) -> Fate:
+        """`is_covered` says that another card is waiting on top of it."""
+        try:
+            if self._state["phase"] == "start":
+                return self._start()
+            if self._is_astray():
+                return Fate.MISSED if is_covered else self._recover()
+            return self._play()
+        except Unanswered as unanswered:
+            self._line.say("camera.play.not-entered", card=self._card)
+            return unanswered.fate
+
+    def _start(self) -> Fate:
+        laid, card = self._laid, self._card
+        laid.was_turned_up = True
+        if laid.lies_on and not laid.lies_on.was_turned_up:  # the last round's cards are there
+            asked = question("yes-no", phrase("camera.play.is-start", card=card))
+            if self._line.ask(laid, asked) != "yes":
+                laid.was_turned_up = False
+                return Fate.VOID
+        if not self._face.may_start:
+            self._line.say("camera.play.cannot-start", card=card)
+            return Fate.VOID
+        move = Start(card, self._color)
+        if victims := thrown_at(self._state, move):
+            self._warn("camera.play.hits", victims[0])
+        return self._enter(move)
+
+    def _is_astray(self) -> bool:
+        """Whether the pile has evidently gone on without the table."""
+        below = self._laid.lies_on
+        if self._laid.was_found or (below and below.fate is Fate.MISSED):
+            return True
+        return self._is_out_of_step() and not self._may_play()
+
+    def _is_out_of_step(self) -> bool:
+        below = self._laid.lies_on
+        return self._laid.is_surprise or below is None or below.fate is not Fate.ENTERED
+
+    def _recover(self) -> Fate:
+        words = phrase("camera.play.lost", card=self._card)
+        player = self._needed(question("who", words, read_back=True))
+        return self._enter(SetTable(self._card, self._color, player, seen=True))
+
+    def _may_play(self) -> list[str]:
+        """Whose card it could be. After a draw, that is the drawer's or the next player's."""
+        turn, can = self._state["turn"] or "", self._state["can"]
+        offers = {turn: can["play"], _next_player(self._state): can["play_next"]}
+        return [player for player, cards in offers.items() if str(self._card) in cards]
+
+    def _play(self) -> Fate:
+        state, card, players = self._state, self._card, self._may_play()
+        if not state["can"]["play"] and (state["owes"] or state["phase"] == "roll"):
+            raise NotYet
+        if not players:
+            return self._misfit()
+        player = players[0]
+        if len(players) > 1:
+            player = self._needed(question("who", phrase("camera.play.whose", card=card), players))
+        move = self._with_choices(Play(card, self._color, by=player, seen=True), player)
+        victims = thrown_at(state, move)
+        if victims == [player]:
+            self._warn("camera.play.last-card", player)
+        elif len(victims) == 1:
+            self._warn("camera.play.hits", victims[0])
+        elif victims or self._is_out_of_step():
+            self._warn("event.played", player)
+        return self._enter(move)
+
+    def _with_choices(self, move: Play, player: str) -> Play:
+        state, needs = self._state, self._face.needs
+        if "at" in needs:
+            others = [name for name in state["hands"] if name != player]
+            move = replace(move, at=others[0])
+            if len(others) > 1:
+                words = phrase("camera.play.at", card=move.card)
+                # A card that throws gets its own chance to cancel.
+                asked = question("who", words, others, read_back=not thrown_at(state, move))
+                move = replace(move, at=self._needed(asked))
+        if "to" in needs:
+            sides = "side.left", "side.right"
+            side = self._needed(question("which", phrase("camera.play.side"), sides))
+            move = replace(move, to=side.removeprefix("side."))
+        if counts := state["can"]["beneath"].get(str(move.card)):
+            words = phrase("camera.play.beneath")
+            asked = question("how-many", words, most=max(counts), seconds=BENEATH_WAIT_S)
+            move = replace(move, beneath=self._line.ask(self._laid, asked) or 0)
+        return move
+
+    def _misfit(self) -> Fate:
+        state = self._state
+        player = _next_player(state) if state["phase"] == "drawn" else state["turn"]
+        is_stuck = not self._face.may_be_last and player in state["can"]["own-up"]
+        if player and is_stuck and state["phase"] != "discard":
+            self._warn("camera.play.last-card", player)
+            self._line.run("own-up", player)
+            self._line.say("camera.play.take-back", player=player)
+        else:
+            self._line.say("camera.play.misfit", card=self._card)
+        return Fate.VOID
+
+    def _needed(self, asked: tuple[str, ...]) -> str:
+        answer = self._line.ask(self._laid, asked)
+        if answer is None:
+            raise Unanswered(Fate.MISSED)
+        return str(answer)
+
+    def _warn(self, message_id: str, player: str) -> None:
+        words = phrase(message_id, card=self._card, player=player)
+        if not self._line.is_let_through(self._laid, words):
+            raise Unanswered(Fate.VOID)
+
+    def _enter(self, move: Play | Start | SetTable) -> Fate:
+        result = self._line.run(*move_words(move))
+        if not result["ok"]:
+            raise Unanswered(Fate.VOID)
+        if owned_up := [event for event in result["events"] if event["type"] == "owned-up"]:
+            self._line.say("camera.play.take-back", player=owned_up[0]["player"])
+            return Fate.VOID
+        if not _has_thrown(result):
+            self._line.confirm()
+            self._laid.undoable_at = result["state"]["marks"]["entry"]
+        return Fate.ENTERED
+
+
+def _next_player(state: State) -> str:
+    players = list(state["hands"])
+    step = 1 if state["direction"] == "left" else -1
+    return players[(players.index(state["turn"] or "") + step) % len(players)]
+
+
+def _has_thrown(result: ResultJson) -> bool:
+    return bool(result["state"]["held"]) or any(step["do"] != "aim" for step in result["did"])
