@@ -36,7 +36,7 @@ class Follower:
         self._line, self._eyes, self._ledger = Line(send), eyes, Ledger()
         self._tally = Tally(self._line)
         self._has_looked = False
-        self._corrections: list[str] = []  # events that the next state will explain
+        self._corrections: list[EventJson] = []  # events that the next state will explain
         self._taken_back: LaidCard | None = None
         self._pile_was_lifted = self._lid_was_open = False
         self._quiet_since_s: float | None = None
@@ -89,13 +89,15 @@ class Follower:
             self._go_on()
 
     def _hear_state(self, state: State) -> None:
-        earlier_top = self._line.book and self._line.state["top"]
+        before = self._line.state if self._line.book else state
         self._line.hear_state(state)
         top = self._card_named(state["top"])
-        for correction in self._corrections:
-            if correction == "undone":
-                self._ledger.agree_after_undo(top)
-            elif top and state["top"] != earlier_top:
+        a_hand_grew = any(n > before["hands"].get(p, n) for p, n in state["hands"].items())
+        for event in self._corrections:
+            if event["type"] == "undone":
+                was_a_play = a_hand_grew and event["line"].startswith("play")
+                self._ledger.agree_after_undo(top, was_a_play=was_a_play)
+            elif top and state["top"] != before["top"]:
                 self._ledger.agree_after_set(top)
         self._corrections = []
         self._lid_was_open |= state["fault"] == "lid-open"
@@ -113,7 +115,7 @@ class Follower:
             case "round-started" | "game-started":
                 self._ledger.expect_nothing()
             case "undone" | "table-set" if not is_own:
-                self._corrections.append(kind)
+                self._corrections.append(event)
             case "played" | "started" if not is_own:
                 card = self._card_named(event["card"])
                 laid = card and self._ledger.enter(card)
@@ -198,14 +200,13 @@ class Follower:
 
     def _answer_taking_back(self, laid: LaidCard) -> None:
         """The latest move is undone if it threw nothing. Any other card stays played."""
-        line, below = self._line, laid.lies_on
+        line = self._line
         entry = line.state["marks"]["entry"]
         if laid.undoable_at == entry:
             line.run("undo", expect={"marks": {"entry": entry}})
         elif laid.card and laid.may_be(line.state["top"]):
             self._ledger.expect(laid.card)
-            if not (below and below.card == laid.card):  # a twin may be left from an undo
-                line.say("camera.play.put-back", card=laid.card)
+            line.say("camera.play.put-back", card=laid.card)
 
     def _is_reloaded(self) -> bool:
         """The pile was lifted and has a top card again, and the rest can only be in the tray."""

@@ -105,14 +105,18 @@ class Ledger:
         self.expect(card)
         return None
 
-    def agree_after_undo(self, top: Card | None) -> None:
-        """Whatever lies above the table's top card no longer counts."""
-        while self._unseen and self._unseen[-1] != top:
-            self._unseen.pop()
+    def agree_after_undo(self, top: Card | None, *, was_a_play: bool) -> None:
+        """Whatever lies above the table's top card no longer counts.
+
+        After a twin, that card is the same as before, so `was_a_play` has to say that one came off.
+        """
         if self._unseen:
+            if was_a_play or self._unseen[-1] != top:
+                self._unseen.pop()
             return
         above, laid = [], self.top
-        while laid and not (laid.fate is Fate.ENTERED and laid.card == top):
+        while laid and (was_a_play or laid.fate is not Fate.ENTERED or laid.card != top):
+            was_a_play &= laid.fate is not Fate.ENTERED
             above.append(laid)
             laid = laid.lies_on
         if any(laid.fate is Fate.ENTERED for laid in above):
