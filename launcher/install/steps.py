@@ -79,6 +79,7 @@ def _install_program(host: Host, source: str) -> None:
     host.run(*_PIP, source)
     # pip can take newer code with the same version number for what it already has.
     host.run(*_PIP, "--force-reinstall", "--no-deps", source)
+    host.run(f"{VENV}/bin/python", "-I", "-m", "rules.wording")
     host.symlink(COMMAND, f"{VENV}/bin/launcher")
 
 

@@ -252,7 +252,9 @@ class Decisions:
         return jobs
 
     def _read(self, typed: MakeMove, game: Game, request: Request) -> Move:
-        reader = partial(Reader, game, rulebook_of(game), self._chance, facing=self.facing())
+        book = rulebook_of(game)
+        facing = None if book.refereed else self.facing()  # a referee knows whose press it is
+        reader = partial(Reader, game, book, self._chance, facing=facing)
         if request.english_first:
             with suppress(Refusal):
                 return reader(ENGLISH).move(typed.kind, typed.words)

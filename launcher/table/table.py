@@ -233,7 +233,7 @@ class Table:
                 pressed = isinstance(command, Resume) or _is_move(command, Press)
                 cause = Cause.BUTTON if by_button else Cause.PRESS if pressed else Cause.COMMAND
                 self._dealer.accept(jobs)
-                self.changed()
+                self._before_the_motor()
                 finished = await self._dealer.work(cause, first=self.journal.recorded)
             if not (
                 aim
@@ -244,6 +244,13 @@ class Table:
         finally:
             self.changed(moved=not jobs)
         return finished
+
+    def _before_the_motor(self) -> None:
+        """As `changed`, less whatever can wait for the first card."""
+        if self._fault_told and isinstance(self._fault_told.event, FaultBegun):
+            self._tell_of_fault()
+        self.feed.changed(moved=True)
+        self._save()
 
     async def _once_saved(self, result: Result) -> Result:
         await self.journal.sync()
