@@ -81,7 +81,7 @@ def tour(daemon, phone):
     yield "game over"
     yield from screens("scores", "history", "invite", "simulator", "tv", "language")
     new("extreme", "--edition", "classic")
-    yield from screens("menu", "new", "players", "rules", "aim")
+    yield from screens("menu", "new", "players", "rules", "buttons", "aim")
     yield "start card"
     tap(".seat")
     yield "player"

@@ -1,5 +1,6 @@
 // The frame: the table or a screen, and under either the bar with Undo and Stop.
 
+import { askedOfTheTable } from "./asked.js";
 import { connectionTrouble, notices, stopAlarm, toPutBack } from "./banners.js";
 import { bar } from "./dock/bar.js";
 import { dock } from "./dock/dock.js";
@@ -10,6 +11,7 @@ import { icon } from "./icons.js";
 import { gameTerms } from "./phrases.js";
 import { scoreboard } from "./scores/scoreboard.js";
 import { aimScreen } from "./screens/aim.js";
+import { buttonsScreen } from "./screens/buttons.js";
 import { historyScreen } from "./screens/history.js";
 import { inviteScreen, qrCode } from "./screens/invite.js";
 import { languageScreen } from "./screens/language.js";
@@ -32,6 +34,7 @@ export const SCREENS = {
   player: playerScreen,
   aim: aimScreen,
   rules: rulesScreen,
+  buttons: buttonsScreen,
   scores: {
     title: () => t("page.scores.title"),
     view: (state) => scoreboard(state, { withRounds: true }),
@@ -57,7 +60,7 @@ export function shell() {
     h("div.banners", null, hasWords() && connectionTrouble(), state && toPutBack(state)),
     state && heading(state),
     !state ? splash() : screen ? sheet(screen, state) : game(state),
-    state && [bar(state), notices(state), stopAlarm()],
+    state && [bar(state), askedOfTheTable(state), notices(state), stopAlarm()],
   );
 }
 

@@ -23,6 +23,7 @@ export function simulator(state) {
     { "aria-label": t("page.sim.title") },
     h("p", null, h("b", null, t("page.sim.title")), " ", t("page.sim.tray", { count: sim.tray })),
     control(t("page.sim.press"), "press"),
+    control(t("page.sim.hold"), "press", "--hold", 1.2),
     sim.lid_open
       ? control(t("page.sim.close-lid"), "lid", "close")
       : control(t("page.sim.open-lid"), "lid", "open"),
