@@ -10,10 +10,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import camera, footprint, latency, pace
+from benchmarks import camera, footprint, latency, pace, voice
 
 PRESSES = 500
 CUTS = 100
+SOUNDS = 20
 PEERS = Path(__file__).with_name("peers")
 
 
@@ -33,6 +34,13 @@ def percentile_ms(seconds: list[float], percent: int) -> float:
 
 def output_of(*command: object) -> bytes:
     return subprocess.run(list(map(str, command)), capture_output=True, check=True).stdout
+
+
+def voice_rows(home: Path) -> Iterator[str]:
+    for name, seconds in voice.event_to_sound_s(home, SOUNDS).items():
+        for label, percent in (("p50", 50), ("slowest", 100)):
+            took_ms = percentile_ms(seconds, percent)
+            yield row(f"Event to {name}, {label}", took_ms, "limit", voice.LIMIT_MS, "ms", "<= 1")
 
 
 def rows(peers_python: str, scratch: Path) -> Iterator[str]:
@@ -57,6 +65,8 @@ def rows(peers_python: str, scratch: Path) -> Iterator[str]:
     cuts = latency.cut_to_motor_off(folder(), CUTS)
     yield from beside_mpf("Lid's edge to motor off", cuts["lid"], "<= 1.5", "<= 1.5")
     yield from beside_mpf("`stop` arriving to motor off", cuts["stop"], "<= 1.5", "<= 1.5")
+
+    yield from voice_rows(folder())
 
     ours_s, bare_s = footprint.status_and_import_click_s(folder())
     yield row("`launcher status`", 1000 * ours_s, "`import click`", 1000 * bare_s, "ms", "<= 2")

@@ -9,8 +9,8 @@ from rules.wording import Message, Wording, Words
 from rules.wording.catalogue import catalogue
 from rules.wording.wording import PARAMETER
 
-# These are said as the catalogue has them, so they too are worth preparing.
-_OTHERS_TO_PREPARE = ("fault.", "event.color-called", "prompt.turn")
+# The most pressing first. The others are said as the catalogue has them.
+_TO_PREPARE = ("voice.", "fault.", "ask.", "menu")
 _USUAL_COUNTS = (2, 1)
 
 
@@ -46,9 +46,11 @@ class Script:
             "color": [Message(key) for key in texts if re.fullmatch(r"color\.\w+", key)],
             "face": [Message(key) for key in texts if re.fullmatch(r"face\.\D[^.]*", key)],
             "direction": (Message("side.left"), Message("side.right")),
+            "question": ("",),
+            "option": [Message(key) for key in texts if _is_option(key, texts[key])],
         }
-        for key, text in texts.items():
-            if key.startswith(("voice.", *_OTHERS_TO_PREPARE)):
+        for start, (key, text) in product(_TO_PREPARE, texts.items()):
+            if key.startswith(start) and not _is_option(key, text):
                 names = {name for name, _ in PARAMETER.findall("".join(text))}
                 names |= {"count"} if isinstance(text, list) else set()
                 for values in product(*(choices.get(name, ()) for name in names)):
@@ -61,3 +63,8 @@ class Script:
                 break
             variants.append(f"{key}.{number}")
         return variants
+
+
+def _is_option(key: str, text: str | list[str]) -> bool:
+    """One of the things that the buttons' menu offers, which is no sentence by itself."""
+    return key.startswith("menu.") and re.fullmatch(r"[^{]*\w", str(text)) is not None

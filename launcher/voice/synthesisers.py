@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import threading
 from array import array
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
@@ -16,7 +17,7 @@ from launcher.voice.sound import Sound, resampled, trimmed
 from launcher.voice.wav import read_wav
 from rules.wording import Message, Wording, find_language
 
-WORDS_A_MINUTE = 160
+_PACE = ("-s160", "-g0")  # words a minute, and the gap between words in tens of ms
 PATIENCE_S = 10
 log = logging.getLogger(__name__)
 
@@ -35,24 +36,37 @@ class Synthesiser(Protocol):
 
 
 class Espeak:
-    """espeak-ng, as a process for each phrase."""
+    """espeak-ng, as a process for each phrase. One is kept ready, since it is slow to start."""
 
     def __init__(self) -> None:
         if not shutil.which("espeak-ng"):
             raise VoiceError("espeak-ng is not installed: run `sudo apt-get install espeak-ng`")
+        self._ready: dict[str, subprocess.Popen[bytes]] = {}  # each ends when this process does
+        self._starting = threading.Lock()
 
     def speak(self, text: str, language: str) -> Sound:
-        voice = Wording(language).say(Message("speech.espeak-voice"))
-        command = ["espeak-ng", "--stdout", "--stdin", "-b1", f"-s{WORDS_A_MINUTE}", f"-v{voice}"]
         # On standard input, where nothing in it can be an option.
         words = f"{_pronounceable(text, language)}\n".encode()
         try:
-            done = subprocess.run(command, input=words, capture_output=True, timeout=PATIENCE_S)
-            if done.returncode:
-                raise ValueError(done.stderr.decode(errors="replace").strip())
-            return trimmed(read_wav(done.stdout)) if done.stdout else array("h")
+            with self._take_process(language) as process:
+                try:
+                    wav, complaint = process.communicate(words, PATIENCE_S)
+                finally:
+                    process.kill()
+            if process.returncode:
+                raise ValueError(complaint.decode(errors="replace").strip())
+            return trimmed(read_wav(wav)) if wav else array("h")
         except (OSError, ValueError, subprocess.TimeoutExpired) as error:
             raise VoiceError(f"espeak-ng failed ({error}): install it again") from None
+
+    def _take_process(self, language: str) -> subprocess.Popen[bytes]:
+        voice, pipe = Wording(language).say(Message("speech.espeak-voice")), subprocess.PIPE
+        command = ["espeak-ng", "--stdout", "--stdin", "-b1", *_PACE, f"-v{voice}"]
+        start = partial(subprocess.Popen, command, stdin=pipe, stdout=pipe, stderr=pipe)
+        with self._starting:
+            process = self._ready.pop(language, None) or start()
+            self._ready[language] = start()
+        return process
 
 
 class Piper:
