@@ -77,10 +77,7 @@ class Aloud(SoundOutput):
 
 
 class Recording(SoundOutput):
-    """To `N.wav` and `N.txt`, and `effects/N-NAME.wav`, numbered on from what is there.
-
-    Nothing has to wait for a line to be spoken, so none goes stale.
-    """
+    """To `N.wav` and `N.txt`, and `effects/N-NAME.wav`, numbered on from what is there."""
 
     def __init__(
         self, phrases: Phrases, report: Callable[[VoiceError | None], None], folder: Path

@@ -17,7 +17,7 @@ from launcher.voice.sound import Sound, resampled, trimmed
 from launcher.voice.wav import read_wav
 from rules.wording import Message, Wording, find_language
 
-_PACE = ("-s160", "-g0")  # words a minute, and the gap between words in tens of ms
+WORDS_A_MINUTE = 160
 PATIENCE_S = 10
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ class Espeak:
 
     def _take_process(self, language: str) -> subprocess.Popen[bytes]:
         voice, pipe = Wording(language).say(Message("speech.espeak-voice")), subprocess.PIPE
-        command = ["espeak-ng", "--stdout", "--stdin", "-b1", *_PACE, f"-v{voice}"]
+        command = ["espeak-ng", "--stdout", "--stdin", "-b1", f"-s{WORDS_A_MINUTE}", f"-v{voice}"]
         start = partial(subprocess.Popen, command, stdin=pipe, stdout=pipe, stderr=pipe)
         with self._starting:
             process = self._ready.pop(language, None) or start()

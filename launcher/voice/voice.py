@@ -16,6 +16,7 @@ from launcher.home import Home
 from launcher.text import printable
 from launcher.voice.announcer import Announcer
 from launcher.voice.caller import Caller
+from launcher.voice.lines import Line
 from launcher.voice.outputs import Aloud, Recording, SoundOutput
 from launcher.voice.own_sounds import find_path, load_own_sounds
 from launcher.voice.phrases import Phrases
@@ -74,7 +75,9 @@ class Voice:
         self._announcer = announcer = Announcer(asyncio.get_running_loop(), self._output)
         async with aclosing(follow(self._home, self._language)) as messages:
             async for message in messages:
-                announcer.add(self._caller.hear(message))
+                lines = self._caller.hear(message)
+                is_recording = isinstance(self._output, Recording)
+                announcer.add(list(map(_never_outrun, lines)) if is_recording else lines)
                 if message.name == "state":
                     self._on_state(message.data)
                 elif message.name == "lost":
@@ -122,3 +125,8 @@ class Voice:
         self._output.own_effects, self._output.phrases.recorded_names = own.effects, own.names
         call_word = next((book.call_word for book in GAMES.get(game, {}).values()), "UNO")
         await self._output.phrases.prepare(self._caller.script.likely_texts(players, call_word))
+
+
+def _never_outrun(line: Line) -> Line:
+    """A recording has every line, however quick the play. Only a reminder can be withdrawn."""
+    return line._replace(drops=("reminder",) if "reminder" in line.drops else (), cuts=())

@@ -37,7 +37,7 @@ def urgent(kind, text, **more):
         (["play wild --color blue"], ["The colour is blue."], []),
         (["play red hit2"], ["Hit 2! 2 hits for Ben."], ["hit", "hit"]),
         (["press"], ["A hit for Ana."], ["hit"]),
-        (["count Ana 2", "play red 1 --uno"], ["Ana calls UNO!"], ["call"]),
+        (["count Ana 2", "play red 1 --uno"], ["Ana says UNO!"], ["call"]),
         (
             ["count Ana 2", "play red 1", "catch Ana"],
             ["Ana forgot to call UNO!", "2 hits for Ana."],
@@ -61,7 +61,7 @@ def test_it_calls_the_end_with_the_winner_before_the_scores(listen):
     assert voice.heard() == ["Ben is out!"]
     table.run("score Ana 20")
 
-    scores = "The scores. Ben has 20 and Ana has 0."
+    scores = "The scores. Ben has 20 points and Ana has 0 points."
     assert voice.heard() == ["Ben scores 20 points.", "Ben wins the game!", scores]
     assert voice.effects == ["call", "win"]
 

@@ -73,6 +73,18 @@ def test_it_records_in_the_tables_language(make_daemon, start_voice, tmp_path, l
     assert voice.wait(PATIENCE_S) == 0
 
 
+def test_a_recording_has_every_line_however_quick_the_play(daemon, start_voice, tmp_path):
+    daemon.run("new extreme Ana Ben Cy", "start red 5")
+    voice = start_voice("--record", tmp_path)
+
+    voice.send_signal(signal.SIGSTOP)
+    daemon.run("play red skip", "play red reverse")
+    voice.send_signal(signal.SIGCONT)
+
+    wait_until(lambda: "Change of direction!" in recorded(tmp_path))
+    assert recorded(tmp_path) == ["Ben misses a turn.", "Change of direction!"]
+
+
 def test_it_waits_for_a_daemon_follows_a_restart_and_overwrites_nothing(
     make_daemon, start_voice, tmp_path
 ):
