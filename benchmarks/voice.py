@@ -22,7 +22,7 @@ _PREPARING_S = 10
 _COMMANDS = {
     "an effect": "announce --effect tick",
     "a prepared line": "announce voice.blank",
-    "a new line": "announce voice.score --text player=Zed --number count={n}",
+    "a new line": "announce voice.score --text player=Zed --number points={n}",
 }
 
 

@@ -162,7 +162,7 @@ class Caller:
         if scores := self._scores:
             self._scores = None
             ranked = sorted(scores.items(), key=lambda score: -score[1])
-            each = (Message("voice.score", player=name, count=points) for name, points in ranked)
+            each = (Message("voice.score", player=name, points=points) for name, points in ranked)
             yield self._call(self.script.say("totals", scores=Listed(each, "and")), is_news=True)
         if state["reload"] and not (self._reload_told or state["busy"]) and self._level != "off":
             self._reload_told = True

@@ -6,7 +6,6 @@ import shutil
 import subprocess
 import threading
 from array import array
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
@@ -17,7 +16,7 @@ from launcher.voice.sound import Sound, resampled, trimmed
 from launcher.voice.wav import read_wav
 from rules.wording import Message, Wording, find_language
 
-WORDS_A_MINUTE = 160
+WORDS_A_MINUTE, WORD_GAP_MS = 160, 10  # docs/voice.md says how these were chosen
 PATIENCE_S = 10
 log = logging.getLogger(__name__)
 
@@ -60,13 +59,17 @@ class Espeak:
             raise VoiceError(f"espeak-ng failed ({error}): install it again") from None
 
     def _take_process(self, language: str) -> subprocess.Popen[bytes]:
-        voice, pipe = Wording(language).say(Message("speech.espeak-voice")), subprocess.PIPE
-        command = ["espeak-ng", "--stdout", "--stdin", "-b1", f"-s{WORDS_A_MINUTE}", f"-v{voice}"]
-        start = partial(subprocess.Popen, command, stdin=pipe, stdout=pipe, stderr=pipe)
         with self._starting:
-            process = self._ready.pop(language, None) or start()
-            self._ready[language] = start()
+            process = self._ready.pop(language, None) or _start_espeak(language)
+            self._ready[language] = _start_espeak(language)
         return process
+
+
+def _start_espeak(language: str) -> subprocess.Popen[bytes]:
+    voice, pipe = Wording(language).say(Message("speech.espeak-voice")), subprocess.PIPE
+    pace = (f"-s{WORDS_A_MINUTE}", f"-g{WORD_GAP_MS // 10}")
+    command = ["espeak-ng", "--stdout", "--stdin", "-b1", *pace, f"-v{voice}"]
+    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
 
 
 class Piper:

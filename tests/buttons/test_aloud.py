@@ -63,7 +63,7 @@ def test_from_start_up_to_the_second_deal(sit_down, config):
     ]
     assert scored[0] == "Player 1 scores 21 points."
     assert scored[-2:] == [
-        "The scores. Player 1 has 21 points and Player 2 has 0 points.",
+        "The scores. Player 1 has 21 and Player 2 has 0.",
         "Next. Deal the cards? Hold for yes, or press for the next.",
     ]
     assert table.landed == {"Player 1": 14, "Player 2": 14}

@@ -197,7 +197,7 @@ def test_a_card_is_played_from_the_keyboard(daemon, phone):
 
 
 def test_the_demo_can_be_watched(make_phone):
-    command = [*LAUNCHER, "--json", "demo", "extreme", "--seed", "1", "--listen", "127.0.0.1:0"]
+    command = [*LAUNCHER, "--json", "demo", "--mute", "--seed", "1", "--listen", "127.0.0.1:0"]
     phone = make_phone(None, reduced_motion="no-preference")
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True

@@ -79,7 +79,7 @@ def tour(daemon, phone):
     yield "typing points"
     daemon.run(*(f"score {seat} 15" for seat in (2, *range(4, 11))))
     yield "game over"
-    yield from screens("scores", "history", "invite", "simulator", "tv", "language")
+    yield from screens("scores", "history", "invite", "simulator", "tv", "language", "voice")
     new("extreme", "--edition", "classic")
     yield from screens("menu", "new", "players", "rules", "buttons", "aim")
     yield "start card"

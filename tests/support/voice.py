@@ -14,7 +14,7 @@ from launcher.views.events import event_json
 from launcher.voice.announcer import Announcer
 from launcher.voice.caller import Caller
 
-CHARACTER_S = 0.065  # about espeak-ng's pace
+CHARACTER_S = 0.077  # espeak-ng's pace in English, the slowest of the four
 
 
 @dataclass

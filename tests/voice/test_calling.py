@@ -61,7 +61,7 @@ def test_it_calls_the_end_with_the_winner_before_the_scores(listen):
     assert voice.heard() == ["Ben is out!"]
     table.run("score Ana 20")
 
-    scores = "The scores. Ben has 20 points and Ana has 0 points."
+    scores = "The scores. Ben has 20 and Ana has 0."
     assert voice.heard() == ["Ben scores 20 points.", "Ben wins the game!", scores]
     assert voice.effects == ["call", "win"]
 

@@ -1,5 +1,6 @@
 // The connection to the daemon: its words, its rules, and then its stream of events and states.
 
+import { speakLines, stopSpeaking, tvSpeaks } from "./speech.js";
 import { store, update } from "./store.js";
 import { language, useCatalogue, wantedLanguages } from "./words.js";
 
@@ -39,6 +40,7 @@ export function stayConnected({ onState, onEvent }) {
 function hangUp() {
   clearTimeout(timer);
   attempt.abort();
+  stopSpeaking();
 }
 
 function lose(connection) {
@@ -70,7 +72,8 @@ export async function connect() {
 
 /** From now on: what happened meanwhile is in the state, and is too late for a sound. */
 function listen(signal) {
-  const source = new EventSource(inOurWords("/api/events", { after: "now", state: 1 }));
+  const wanted = { after: "now", state: 1, lines: tvSpeaks() };
+  const source = new EventSource(inOurWords("/api/events", wanted));
   const on = (name, handle) =>
     source.addEventListener(name, ({ data }) => {
       awaitMore();
@@ -80,6 +83,7 @@ function listen(signal) {
   source.addEventListener("state", count, { once: true });
   on("state", listeners.onState);
   on("message", listeners.onEvent);
+  on("lines", speakLines);
   on("alive");
   source.onerror = () => lose("offline");
   signal.onabort = () => source.close();

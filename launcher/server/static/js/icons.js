@@ -51,6 +51,7 @@ const LINES = {
   tv: "M3 5h18v12H3zM8 21h8",
   sliders: "M4 7h16M4 17h16M9 4v6M15 14v6",
   sound: `${SPEAKER}M16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12`,
+  speech: "M4 5h16v11h-8l-5 4v-4H4zM8 9h8M8 12h5",
   muted: `${SPEAKER}M17 9.5l5 5M22 9.5l-5 5`,
   warning: "M12 3L2 20h20zM12 10v4M12 17h.01",
 };

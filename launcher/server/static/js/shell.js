@@ -20,6 +20,7 @@ import { newGameScreen } from "./screens/new-game.js";
 import { playerScreen } from "./screens/player.js";
 import { playersScreen } from "./screens/players.js";
 import { rulesScreen } from "./screens/rules.js";
+import { voiceScreen } from "./screens/voice.js";
 import { bookOf, store } from "./store.js";
 import { table } from "./table/table.js";
 import { hasWords, t } from "./words.js";
@@ -42,6 +43,7 @@ export const SCREENS = {
   history: historyScreen,
   invite: inviteScreen,
   language: languageScreen,
+  voice: voiceScreen,
   // These two are the table itself, with something else in place of the dock.
   tv: null,
   simulator: null,

@@ -48,6 +48,7 @@ function view(state, book) {
       isMuted()
         ? tile({ onclick: mute }, "muted", t("page.menu.muted"))
         : tile({ onclick: mute }, "sound", t("page.menu.sound")),
+      link("voice", "speech", t("page.voice.title")),
       link("language", "globe", t("page.language.title")),
       state.angle !== null && link("aim", "extreme-hit", t("page.aim.title")),
       state.sim && link("simulator", "sliders", t("page.sim.title")),
