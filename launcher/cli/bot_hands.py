@@ -97,8 +97,8 @@ class BotHands:
             self.table.wait(_GLANCE_S)
 
     def use_menu(self, entry: str, player: str | None = None) -> None:
-        self.table.wait(1)  # a press just after a question is dropped
         self.do("sim", "lid", "open")
+        self.table.wait(1)  # a press just after a question is dropped
         self.press(entry, hold=True)
         self.do("sim", "lid", "close")
         self.answer(entry, entry)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from launcher.cli.bot_hands import BotHands
@@ -57,7 +58,10 @@ class CameraBots:
             after_each_move()
 
     def _make(self, move: moves.Move) -> None:
-        before, hands = self.table.game, self.hands
+        hands = self.hands
+        if isinstance(move, moves.OwnUp):  # the referee may not know the colour that was called
+            self.table.game = replace(self.table.game, color=hands.table.state["color"])
+        before = self.table.game
         held = {player: list(cards) for player, cards in self.table.cards.hands.items()}
         # Under a camera, owning up is laying the card. Where it fits, that is trying to play it.
         if isinstance(move, moves.OwnUp) and fitting(before, self.table.book, held[move.player]):
@@ -83,7 +87,7 @@ class CameraBots:
                 self._reload()
             case moves.Roll(face):
                 hands.answer("die", die_face_name(face).id)
-            case moves.Last(player):
+            case moves.Last(player) if hands.asked:  # it is asked for only a moment
                 hands.answer("last", player)
             case moves.Keep() if before.phase == "discard":
                 hands.answer("keep", "yes")

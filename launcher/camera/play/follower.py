@@ -69,9 +69,6 @@ class Follower:
                 self._take_back()
             case sightings.Gone():
                 self._pile_was_lifted = self._is_in_play()
-                is_alone = ledger.top and not ledger.top.lies_on
-                if is_alone and ledger.top and ledger.top.fate is Fate.WAITING:
-                    ledger.take_top()
                 ledger.lift()
             case sightings.Seeing(top):
                 ledger.find(top)

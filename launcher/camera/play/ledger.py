@@ -25,7 +25,7 @@ class LaidCard:
     was_found: bool = False  # it was there when the camera looked, and not seen to arrive
     is_surprise: bool = False  # the table has a card before it which the camera never saw
     was_turned_up: bool = False  # it was offered as the start card
-    was_lifted: bool = False  # the mat was cleared while it was on top
+    was_lifted: bool = False  # the mat was cleared of it
     undoable_at: int | None = None  # the entry mark of its play, if that threw nothing
 
     def may_be(self, card: Card | str | None) -> bool:
@@ -81,9 +81,13 @@ class Ledger:
         return taken
 
     def lift(self) -> None:
-        self.lifted, self.top = self.top, None
-        if self.lifted:
-            self.lifted.was_lifted = True
+        """The mat is bare. If it held only one card, that may have been taken back."""
+        laid = self.lifted = self.top
+        if laid and not laid.lies_on and laid.fate is Fate.WAITING:
+            laid.fate, self.lifted = Fate.VOID, None
+        self.top = None
+        while laid:
+            laid.was_lifted, laid = True, laid.lies_on
 
     def expect(self, card: Card) -> None:
         """When this card is next laid, that is no play."""

@@ -126,6 +126,8 @@ class Line:
         asked = _Asked(about, words)
         if asked in self._answers:
             return self._answers[asked]
+        if self.state["fault"] == "lid-open":  # the way to the menu, which needs the buttons
+            raise NotYet
         if not (self._open and self._open[1] == asked):
             self.withdraw()
             result = self.run(*words)

@@ -38,7 +38,7 @@ class Tally:
         self._say_total()
 
     def remove(self, laid: LaidCard) -> None:
-        if self._points.pop(laid, None) is not None:
+        if self._points.pop(laid, None) is not None and self._line.state["phase"] == "score":
             self._say_total()
 
     def invite(self, book: Rulebook) -> None:

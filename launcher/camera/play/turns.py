@@ -12,6 +12,7 @@ from rules.move import move_words
 from rules.rulebook import Rulebook
 
 BENEATH_WAIT_S = 8.0
+MOST_BENEATH = 20  # past this, the buttons would count in tens
 
 
 class Unanswered(Exception):
@@ -114,7 +115,8 @@ class Turn:
             move = replace(move, to=side.removeprefix("side."))
         if counts := state["can"]["beneath"].get(str(move.card)):
             words = phrase("camera.play.beneath")
-            asked = question("how-many", words, most=max(counts), seconds=BENEATH_WAIT_S)
+            most = min(max(counts), MOST_BENEATH)
+            asked = question("how-many", words, most=most, seconds=BENEATH_WAIT_S)
             move = replace(move, beneath=self._line.ask(self._laid, asked) or 0)
         return move
 

@@ -29,13 +29,23 @@ if TYPE_CHECKING:
 PAUSE_S = 0.8
 
 
-@bot_command(examples("demo", "demo madone --players 5", "demo --edition classic --fast"))
+@bot_command(
+    examples("demo", "demo madone --players 5", "demo --edition classic --fast", "demo --camera")
+)
 @click.option("--fast", is_flag=True, help="No waiting: the default when output is not a terminal.")
 @click.option("--mute", is_flag=True, help="No voice.")
+@click.option("--camera", is_flag=True, help="The bots lay cards under a simulated camera.")
 @listen_option
 @pass_options
 def demo(
-    options: Options, /, seed: int | None, fast: bool, mute: bool, listen: str | None, **game: Any
+    options: Options,
+    /,
+    seed: int | None,
+    fast: bool,
+    mute: bool,
+    camera: bool,
+    listen: str | None,
+    **game: Any,
 ) -> None:
     """Watch bots play a game on the simulated Launcher, here and on the table page, and hear it.
 
@@ -43,6 +53,7 @@ def demo(
     Launcher of their own. They never use real pins.
     """
     from launcher.cli.bot_players import BotPlayers
+    from launcher.cli.camera_demo import play_under_a_camera
 
     watched = not fast and (listen is not None or (sys.stdout.isatty() and not options.json))
 
@@ -53,14 +64,21 @@ def demo(
             render.show(click.style(f"> {line}", dim=True))
             new_round = line.startswith("start") or result["state"]["phase"] == "over"
             render.show_result(result, whole_table=new_round)
+        pause()
+
+    def pause() -> None:
         time.sleep(PAUSE_S if watched else 0)
         while voice and voice.is_speaking:  # as people would let it finish
             time.sleep(PAUSE_S / 10)
 
     to_play = make_game(**game)
+    options.private |= camera  # its follower is in this process, so the Launcher must be too
     with _stage(options, seed, listen, watched) as (target, home), ExitStack() as parts:
         voice = _start_voice(options, home, parts) if home and watched and not mute else None
-        BotPlayers(target, to_play, Random(seed), show).play()
+        if camera:
+            play_under_a_camera(target, to_play, Random(seed), options, pause)
+        else:
+            BotPlayers(target, to_play, Random(seed), show).play()
 
 
 def _start_voice(options: Options, home: Home, parts: ExitStack) -> "Voice | None":

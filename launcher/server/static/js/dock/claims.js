@@ -62,7 +62,7 @@ export function claimsRow(state, book) {
   );
 }
 
-/** Dealing and reloading, which are there only while they are due. */
+/** Dealing, reloading, and going out on a doubtful count, which are there only while they are due. */
 export function chores(state, book) {
   const chip = (name, label, detail, expected) =>
     h(
@@ -72,11 +72,17 @@ export function chores(state, book) {
       " ",
       h("span.detail", null, detail),
     );
+  const goOut = (name) => send(["out", name], sameRound(state));
+  const askWhoIsOut = () =>
+    askPlayer(t("page.ask.out"), sameRound(state), ({ can }) => can.out, goOut);
   const deals = book.refereed && state.can.deal;
   return h(
     "div.chores",
     null,
     deals && chip("deal", t("page.deal.title"), dealtTo(state), sameDeal(state)),
     state.reload && chip("reload", t("page.reload.title"), t("page.reload.then"), sameGame(state)),
+    book.refereed &&
+      state.can.out.length > 0 &&
+      h("button.chip", does("out", askWhoIsOut), h("b", null, t("page.casual.out"))),
   );
 }

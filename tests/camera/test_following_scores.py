@@ -1,0 +1,88 @@
+"""Losers lay their cards under the camera."""
+
+import pytest
+
+from launcher.camera.sightings import Returned
+from tests.support.evening import Evening
+
+
+@pytest.fixture
+def game(table):
+    game = Evening(table, "new extreme Ana Ben Cy --cards 2", "red 5")
+    game.tap("count Ana 1")
+    game.lay("red 7")
+    assert game.said == "Ben, lay your cards one by one."
+    return game
+
+
+def test_hands_are_added_up_aloud_and_the_next_round_starts(game):
+    game.lift()
+    game.see(Returned(game.reading("red 7")))  # a twin of the card that went out
+    assert game.said == "7."
+    game.lay("wild")
+    assert (game.entered, game.said) == ({"Ben": 57}, "Cy, lay your cards one by one.")
+    game.lay("blue skip", "blue 1")
+    game.lift()
+    game.lay("green 3")
+    assert (game.scores["Ana"], game.card_on_top, game.turn) == (78, "green 3", "Ben")
+
+
+def test_a_card_taken_back_is_taken_off_and_the_winning_card_is_not_undone(game):
+    game.take_back()
+    game.lay("wild")
+    game.take_back()
+    game.lay("blue 1", "blue 2")
+    assert game.entered == {"Ben": 3}
+
+
+def test_an_unsure_card_keeps_its_place(game):
+    game.lay("blue 6/blue 9", "blue 1", "blue 2")
+    game.tap('answer "blue 9"')
+    assert (game.entered, game.said) == ({"Ben": 10}, "2.")
+
+
+@pytest.mark.parametrize(("answer", "points"), [("yes", 50), ("no", 3)])
+def test_a_hand_that_is_short_is_asked_about(game, answer, points):
+    game.lay("wild")
+    game.lift()
+    assert "I saw 1 of Ben's 2 cards" in game.asking
+    game.tap(f"answer {answer}")
+    game.lay(*["blue 1", "blue 2"] if answer == "no" else [])
+    assert game.entered == {"Ben": points}
+
+
+def test_a_hand_entered_on_a_phone_ends_its_tally(game):
+    game.lay("wild")
+    game.tap("score Ben 60")
+    game.lay("blue 1", "blue 2")
+    assert game.scores["Ana"] == 63
+
+
+def test_a_card_too_many_does_not_start_the_next_round_unasked(game):
+    game.lay("blue 1", "blue 2", "blue 3", "blue 4", "blue hit2")
+    assert "Is blue Hit 2 the start card?" in game.asking
+    game.press()
+    assert (game.phase, game.asking) == ("start", None)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["new casual Ana Ben Cy --cards 1"],
+        ["new extreme Ana Ben Cy --cards 1", 'set --top "red 5" --seen'],
+    ],
+)
+def test_where_counts_are_not_known_clearing_the_mat_ends_a_hand(table, lines):
+    game = Evening(table, lines[0])
+    game.tap(*lines[1:], "out Ana")
+    assert game.said == "Ben, lay your cards one by one, then clear the mat."
+    game.lay("blue 1", "blue 2")
+    assert game.entered == {}
+    game.lift()
+    assert game.entered == {"Ben": 3}
+
+
+def test_a_hand_with_a_card_that_was_never_read_is_not_entered_unasked(game):
+    game.lay("blue 1", "?")
+    game.lift()
+    assert (game.entered, "I saw 1 of Ben's 2" in game.asking) == ({}, True)

@@ -1,0 +1,88 @@
+"""A follower at a mock Launcher, told directly what the camera sees."""
+
+from launcher.camera import sightings
+from launcher.camera.reader import Reading
+from launcher.cli.followed_table import FollowedTable
+from rules.games import find_rulebook
+from tests.support.camera import card
+
+CROP = object()
+
+
+class Evening:
+    """The state's fields read as attributes. It is the follower's eyes, too."""
+
+    def __init__(self, table, new_line, start=None):
+        self.table, self.events, self.lessons, self.on_top = table, [], [], None
+        self.book = find_rulebook(new_line.split()[1])
+        self.restart_follower(self)
+        self.see(sightings.Seeing(None))
+        self.tap(new_line)
+        if start:
+            self.lay(start)
+
+    def restart_follower(self, eyes):
+        self.followed = FollowedTable(self.table.station, eyes, self.events.append)
+
+    def __getattr__(self, field):
+        return self.table.state[field]
+
+    @property
+    def card_on_top(self):
+        return self.table.top
+
+    def top(self):
+        return self.on_top and self.reading(self.on_top)
+
+    def learn(self, card, crop):
+        assert crop is CROP
+        self.lessons.append(str(card))
+
+    @property
+    def said(self):
+        """The latest thing that was announced."""
+        return [e["text"] for e in self.of_type("announced") if e["text"]][-1]
+
+    @property
+    def asking(self):
+        return self.question and self.question["text"]
+
+    @property
+    def plays(self):
+        return [f"{event['player']} {event['card']}" for event in self.of_type("played")]
+
+    def of_type(self, kind):
+        return [event for event in self.events if event["type"] == kind]
+
+    def reading(self, text):
+        """ "red 5" is sure, "red 5/red 6" is those guesses, and "?" is none."""
+        guesses = tuple(card(name, self.book) for name in text.split("/") if name != "?")
+        return Reading(guesses[0] if len(guesses) == 1 else None, guesses, CROP)
+
+    def see(self, sighting):
+        self.followed.follower.see(sighting)
+        self.wait()
+
+    def lay(self, *cards):
+        for text in cards:
+            self.see(sightings.Laid(self.reading(text)))
+
+    def take_back(self):
+        self.see(sightings.TakenBack(Reading()))
+
+    def lift(self):
+        self.see(sightings.Gone())
+
+    def tap(self, *lines):
+        for line in lines:
+            self.table.run(line)
+            self.wait()
+
+    def press(self, seat="", hold=False):
+        self.table.send(f"sim press {seat} {'--hold 1.2' if hold else ''}")
+        self.wait()
+
+    def wait(self, seconds=0):
+        self.followed.wait()
+        for _ in range(seconds):
+            self.followed.wait(1)
