@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import camera, footprint, latency, pace, voice
+from benchmarks import camera, camera_process, footprint, latency, pace, voice
 
 PRESSES = 500
 CUTS = 100
@@ -92,7 +92,7 @@ def rows(peers_python: str, scratch: Path) -> Iterator[str]:
     }.items():
         yield row(name, took_s, "the least", least_s, "simulated s", "<= 1.25")
 
-    for measure, ours, limit, unit in camera.costs(folder()):
+    for measure, ours, limit, unit in (*camera.costs(folder()), *camera_process.costs(folder())):
         yield row(measure, ours, "limit", limit, unit, "<= 1")
 
 

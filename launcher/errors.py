@@ -13,14 +13,16 @@ UNAVAILABLE = 3
 OTHER_CODES = {
     "bad-host": "The request's Host is not the table's.",
     "bad-origin": "The request came from another site's page.",
+    "camera": "A picture, film, camera or taught deck cannot be used.",
     "config": "The settings, the journal or a folder cannot be used.",
     "install": "The installer could not finish.",
+    "no-camera-extra": "The extra `camera` is not installed.",
     "no-daemon": "No daemon answers.",
     "no-hardware": "The pins or the board cannot be had.",
     "no-route": "There is no such route.",
     "no-token": "The request lacks the table's token.",
     "refused": "A tool could not go on.",
-    "running": "A daemon is running already.",
+    "running": "A daemon, or a camera process, is running already.",
     "system": "The operating system refused something.",
     "too-fast": "One address has sent too many requests.",
 }

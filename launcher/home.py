@@ -7,6 +7,8 @@ import zlib
 SERVICE_SOCKET = "/run/launcher/socket"
 SERVICE_CONFIG = "/etc/launcher/config.toml"
 SERVICE_STATE = "/var/lib/launcher"
+# The camera's service and the owner both write here, and neither may write the daemon's folder.
+SERVICE_DECKS = "/var/lib/launcher-camera"
 _LONGEST_SOCKET_PATH_BYTES = 100
 
 
@@ -18,6 +20,7 @@ class Home:
         self.config = config
         self.journal = f"{state}/journal.sqlite"
         self.last_settings = f"{state}/last-settings.toml"
+        self.decks = SERVICE_DECKS if state == SERVICE_STATE else f"{state}/decks"
         self.token = f"{state}/token"
         # The spare serves a folder that is read-only, or too deep for a socket's address.
         name = f"launcher-{os.getuid()}-{zlib.crc32(os.fsencode(state)):08x}"
@@ -47,7 +50,8 @@ def find_home() -> Home:
     """`LAUNCHER_HOME`; else the system service's, if it runs or this is it; else the user's."""
     if folder := os.environ.get("LAUNCHER_HOME"):
         return Home.at(folder)
-    if os.environ.get("STATE_DIRECTORY") == SERVICE_STATE or _service_runs():
+    is_service = os.environ.get("STATE_DIRECTORY") in (SERVICE_STATE, SERVICE_DECKS)
+    if is_service or _service_runs():
         return Home.of_service()
     return Home.of_user()
 

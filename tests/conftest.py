@@ -55,3 +55,22 @@ def make_daemon(home):
 def daemon(make_daemon):
     """A real `launcher daemon --mock` process, whose every hit throws two cards."""
     return make_daemon()
+
+
+@pytest.fixture
+def streamed_pile():
+    from tests.support.live_camera import StreamedPile
+
+    with closing(StreamedPile()) as pile:
+        yield pile
+
+
+@pytest.fixture
+def make_camera(daemon, streamed_pile):
+    """Starts a real `launcher camera` process, by default on the streamed pile."""
+    from tests.support.live_camera import CameraProcess
+
+    with ExitStack() as cameras:
+        yield lambda *arguments, source=streamed_pile.address: cameras.enter_context(
+            closing(CameraProcess(daemon, source, *arguments))
+        )

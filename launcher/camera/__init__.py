@@ -1,6 +1,6 @@
 """Seeing cards: sources of frames, taught decks, a reader, and a watcher of the pile.
 
-It knows nothing of the daemon. Its modules need the extra `camera`; this one alone does not.
+Only `client` talks to the daemon. Its modules need the extra `camera`; this one does not.
 """
 
 import os
@@ -23,6 +23,7 @@ class CameraError(LauncherError):
 def require_extra() -> None:
     if not all(map(find_spec, ("cv2", "numpy", "PIL"))):
         raise CameraError(
-            "The camera needs its extra: in the project's folder, run pip install '.[camera]'",
+            "The camera needs its extra: run `sudo launcher install --camera` on a Pi, "
+            "or else pip install '.[camera]' in the project's folder",
             "no-camera-extra",
         )

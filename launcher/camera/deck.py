@@ -4,8 +4,9 @@ import base64
 import fcntl
 import json
 import os
+import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,10 +38,11 @@ class Lesson:
 
 @dataclass
 class Deck:
-    """The lessons of one game, for all its editions."""
+    """The lessons of one game, for all its editions. `left_out` faces are not in this box."""
 
     lessons: list[Lesson] = field(default_factory=list)
     last_id: int = 0
+    left_out: set[str] = field(default_factory=set)
 
     def add(self, card: Card, crop: Picture) -> Lesson:
         """`crop` comes from a `Reading`, or from `teaching.crop_card`."""
@@ -49,6 +51,7 @@ class Deck:
         if len(self.lessons) >= MOST_LESSONS:
             raise CameraError(f"A deck holds at most {MOST_LESSONS} lessons: remove some first")
         self.last_id += 1
+        self.left_out.discard(card.face)
         self.lessons.append(Lesson(self.last_id, card, encode_jpeg(crop, 92)))
         return self.lessons[-1]
 
@@ -63,7 +66,7 @@ class Deck:
 
 
 def deck_path(home: Home, book: Rulebook) -> Path:
-    return Path(home.state, "decks", f"{book.played_as or book.name}.json")
+    return Path(home.decks, f"{book.played_as or book.name}.json")
 
 
 def load_deck(path: Path) -> Deck:
@@ -74,7 +77,7 @@ def load_deck(path: Path) -> Deck:
     try:
         data = json.loads(text)
         if data["format"] <= FORMAT:
-            return _deck_from(data["lessons"], data["last_id"])
+            return _deck_from(data["lessons"], data["last_id"], data.get("left_out", []))
     except (ValueError, KeyError, TypeError, RecursionError, CameraError):
         raise CameraError(
             f"The taught deck {path} is damaged: restore it, or delete it and teach again"
@@ -82,10 +85,12 @@ def load_deck(path: Path) -> Deck:
     raise CameraError(f"{path} was taught by a newer Launcher: upgrade this one")
 
 
-def _deck_from(rows: list[dict[str, str]], last_id: int) -> Deck:
+def _deck_from(rows: list[dict[str, str]], last_id: int, left_out: list[str]) -> Deck:
     if not isinstance(rows, list) or len(rows) > MOST_LESSONS or type(last_id) is not int:
         raise ValueError
-    deck = Deck(last_id=last_id)
+    if not isinstance(left_out, list) or not all(isinstance(face, str) for face in left_out):
+        raise ValueError
+    deck = Deck(last_id=last_id, left_out=set(left_out))
     for row in rows:
         card = Card(row["color"], row["face"])
         lesson = Lesson(int(row["id"]), card, base64.b64decode(row["jpeg"], validate=True))
@@ -110,7 +115,10 @@ def editing_deck(path: Path) -> Iterator[Deck]:
             {"id": each.id, **each.card._asdict(), "jpeg": base64.b64encode(each.jpeg).decode()}
             for each in deck.lessons
         ]
-        data = {"format": FORMAT, "last_id": deck.last_id, "lessons": rows}
-        replace_file(path, json.dumps(data, indent=1).encode() + b"\n")
+        data = {"format": FORMAT, "last_id": deck.last_id, "left_out": sorted(deck.left_out)}
+        replace_file(path, json.dumps(data | {"lessons": rows}, indent=1).encode() + b"\n")
+        if os.fstat(folder).st_mode & stat.S_IWGRP:  # shared with the service, whatever our umask
+            with suppress(OSError):
+                path.chmod(path.stat().st_mode | stat.S_IRGRP)
     finally:
         os.close(folder)

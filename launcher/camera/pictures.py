@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from launcher.camera import CameraError
 
@@ -55,8 +55,8 @@ def decode_picture(data: bytes, name: str) -> Picture:
             check_size(*image.size, name, MOST_JPEG_PIXELS if is_jpeg else MOST_PIXELS)
             shrink = max(1, max(image.size) / WORKING_SIDE_PX)
             image.draft("RGB", (int(image.width / shrink) or 1, int(image.height / shrink) or 1))
-            ImageOps.exif_transpose(image, in_place=True)
-            return at_working_size(cv2.cvtColor(np.asarray(_opaque(image)), cv2.COLOR_RGB2BGR))
+            opaque = _opaque(_upright(image))
+            return at_working_size(cv2.cvtColor(np.asarray(opaque), cv2.COLOR_RGB2BGR))
     except Image.DecompressionBombError:
         raise CameraError(f"{name} has far more pixels than the limit") from None
     except UnidentifiedImageError:
@@ -73,10 +73,15 @@ def check_size(width: int, height: int, name: str, most_pixels: int) -> None:
         raise CameraError(f"{size}, which is too small or narrow to show a card")
 
 
+def _upright(image: Image.Image) -> Image.Image:
+    is_turned = image.getexif().get(ExifTags.Base.Orientation, 1) != 1
+    return (ImageOps.exif_transpose(image) if is_turned else None) or image
+
+
 def _opaque(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if image.has_transparency_data:
+    if image.mode in ("RGBA", "LA", "PA") or "transparency" in image.info:
         behind = Image.new("RGBA", image.size, _BEHIND_TRANSPARENCY)
         image = Image.alpha_composite(behind, image.convert("RGBA"))
     return image if image.mode == "RGB" else image.convert("RGB")

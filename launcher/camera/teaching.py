@@ -22,6 +22,7 @@ def untaught(deck: Deck, book: Rulebook) -> tuple[list[str], list[str]]:
     """The colours and the faces that are in the box, and in no lesson."""
     colors = {lesson.card.color for lesson in deck.lessons}
     faces = {lesson.card.face for lesson in deck.lessons}
+    faces |= {face for face in deck.left_out if not face.isdigit()}
     return (
         [color for color in book.colors if color not in colors],
         [face.name for face in book.faces if face.copies and face.name not in faces],

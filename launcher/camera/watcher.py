@@ -31,6 +31,10 @@ class Watcher:
         """Go on with a deck that has been taught more."""
         self._pile.reader = reader
 
+    def start_afresh(self, reader: Reader) -> None:
+        """Forget the pile, as for another deck. The next sighting is `Seeing`, if it can see."""
+        self._pile, self._following = Pile(reader), False
+
     def top(self) -> Reading | None:
         """Read afresh what is on top now. None is a bare mat, or no picture."""
         if not self._latest or self._blind:

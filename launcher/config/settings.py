@@ -196,6 +196,17 @@ class Voice:
 
 
 @dataclass(frozen=True)
+class Camera:
+    """The camera above the discard pile."""
+
+    source: str = setting(
+        "usb",
+        text('"usb", "usb:N", a device, "pi", an http:// address or a film', r".{1,500}"),
+        "Where pictures come from: a USB camera, a Pi camera, or a phone's MJPEG stream.",
+    )
+
+
+@dataclass(frozen=True)
 class Sim:
     """Faults for the simulated Launcher to have."""
 
@@ -218,6 +229,7 @@ class Settings:
     table: Table = field(default_factory=Table)
     page: Page = field(default_factory=Page)
     voice: Voice = field(default_factory=Voice)
+    camera: Camera = field(default_factory=Camera)
     sim: Sim = field(default_factory=Sim)
     odds: Mapping[int, float] = field(default_factory=lambda: DEFAULT_WEIGHTS)
 

@@ -3,6 +3,8 @@
 FLAGS = {
     "--dry-run": "Show every change, and make none.",
     "--yes": "Change config.txt without asking.",
+    "--camera": "Also install the camera's service. Upgrades keep it.",
+    "--no-camera": "Remove the camera's service, but keep the taught decks.",
     "--uninstall": "Undo it, but keep the settings and the games.",
     "--purge": "With --uninstall: remove those too, and the user.",
 }

@@ -20,11 +20,15 @@ def carry_out(
     *,
     dry_run: bool,
     yes: bool,
+    camera: bool,
+    no_camera: bool,
     uninstall: bool,
     purge: bool,
 ) -> None:
     if purge and not uninstall:
         raise UsageError("--purge removes the settings and the games: give --uninstall with it")
+    if camera + no_camera + uninstall > 1:
+        raise UsageError("Give only one of --camera, --no-camera and --uninstall")
     if source is not None and uninstall:
         raise UsageError("--uninstall takes no source: leave it out")
     source = "" if uninstall else find_source(source)
@@ -40,7 +44,8 @@ def carry_out(
             steps.uninstall(host, agrees, purge=purge)
         else:
             owner = os.environ.get("SUDO_USER") or os.environ.get("USER")
-            steps.install(host, source, None if owner == "root" else owner, agrees)
+            with_camera = camera if camera or no_camera else None
+            steps.install(host, source, None if owner == "root" else owner, agrees, with_camera)
     finally:
         os.umask(umask)
     if dry_run:

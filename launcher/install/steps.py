@@ -1,15 +1,15 @@
 """Installing and uninstalling. Every step can be repeated."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
 from launcher.config.reader import load_settings
 from launcher.config.settings import Settings
-from launcher.home import SERVICE_CONFIG, SERVICE_STATE
+from launcher.home import SERVICE_CONFIG, SERVICE_DECKS, SERVICE_STATE
 from launcher.install import boot_config
 from launcher.install.host import Host
-from launcher.install.units import UNITS, USER
+from launcher.install.units import CAMERA, UNITS, USER, Unit, units_to_install
 
 VENV = "/opt/launcher"
 SHIPPED = f"{VENV}/share/launcher"  # where the wheel puts the files of systemd/
@@ -21,27 +21,35 @@ _PIP = (f"{VENV}/bin/python", "-I", "-m", "pip", "install", "--quiet", "--prefer
 _CONFIG_FOLDER = str(PurePath(SERVICE_CONFIG).parent)
 _FIRST_CONFIG = b"""\
 # Launcher's settings. `launcher config` prints every key, with its meaning and its default.
-# After a change: sudo systemctl restart launcher launcher-voice
+# After a change: sudo systemctl restart launcher 'launcher-*'
 """
 
 
-def install(host: Host, source: str, owner: str | None, agrees: Callable[[str], bool]) -> None:
+def install(
+    host: Host, source: str, owner: str | None, agrees: Callable[[str], bool], camera: bool | None
+) -> None:
+    """With `camera` None, it stays as it is: installed, or not."""
     settings = load_settings(host.path(SERVICE_CONFIG))  # a bad one stops us before any change
+    has_camera = host.path(CAMERA.path).exists()
+    units = units_to_install(settings, with_camera=has_camera if camera is None else camera)
     for unit in UNITS:  # nothing may be in mid-throw while its parts are replaced
         if host.path(unit.path).exists():
             host.run("systemctl", "stop", unit.name)
-    _install_program(host, source)
-    _make_accounts(host, owner)
+    if has_camera and camera is False:
+        host.run("systemctl", "disable", CAMERA.name)
+        host.remove(CAMERA.path)
+    _install_program(host, units, source)
+    _make_accounts(host, units, owner)
     _make_config(host)
-    _install_units(host)
+    _install_units(host, units)
     needs_reboot = boot_config.set_lines(host, boot_config.lines_for(settings), agrees)
-    for unit in UNITS:
+    for unit in units:
         host.run("systemctl", "enable", unit.name)
     if not needs_reboot:
         fix = "all is installed, so run `launcher doctor` to see why"
-        for unit in reversed(UNITS):  # the clients wait for the daemon, even one that fails
+        for unit in reversed(units):  # the clients wait for the daemon, even one that fails
             host.run("systemctl", "restart", unit.name, if_it_fails=fix)
-    _install_extras(host, source, settings)
+    _install_extras(host, units, source, settings)
     if not host.dry_run:
         first = "Reboot" if needs_reboot else "If this is the first time, log in again"
         host.say(f"Installed. {first}, then run `launcher doctor` and `launcher calibrate`.")
@@ -56,7 +64,7 @@ def uninstall(host: Host, agrees: Callable[[str], bool], *, purge: bool) -> None
         host.remove(path)
     _reload(host)
     if purge:
-        for path in (_CONFIG_FOLDER, SERVICE_STATE, boot_config.BACKUP):
+        for path in (_CONFIG_FOLDER, SERVICE_STATE, SERVICE_DECKS, boot_config.BACKUP):
             host.remove(path)
         for unit in reversed(UNITS):  # the group is the daemon's user's, so that one goes last
             if host.has_user(unit.user):
@@ -65,12 +73,14 @@ def uninstall(host: Host, agrees: Callable[[str], bool], *, purge: bool) -> None
             host.run("groupdel", USER)
     host.remove(VENV)  # last, as this may be running from it
     if not host.dry_run:
-        kept = "" if purge else f" {_CONFIG_FOLDER} and {SERVICE_STATE} were kept: see --purge."
+        stored = [SERVICE_STATE, *([SERVICE_DECKS] if host.path(SERVICE_DECKS).exists() else [])]
+        folders = " and ".join((_CONFIG_FOLDER, *stored))
+        kept = "" if purge else f" {folders} were kept: see --purge."
         host.say(f"Uninstalled.{kept}{' Reboot to finish.' * needs_reboot}")
 
 
-def _install_program(host: Host, source: str) -> None:
-    packages = ["python3-venv", *(package for unit in UNITS for package in unit.packages)]
+def _install_program(host: Host, units: Sequence[Unit], source: str) -> None:
+    packages = ["python3-venv", *(package for unit in units for package in unit.packages)]
     packages += ["git"] if source.startswith("git+") else []
     host.run("apt-get", "update")
     host.run("apt-get", "install", "--yes", "--no-install-recommends", *packages)
@@ -83,9 +93,9 @@ def _install_program(host: Host, source: str) -> None:
     host.symlink(COMMAND, f"{VENV}/bin/launcher")
 
 
-def _install_extras(host: Host, source: str, settings: Settings) -> None:
+def _install_extras(host: Host, units: Sequence[Unit], source: str, settings: Settings) -> None:
     """Last, so that an extra with no wheel for this Pi leaves all the rest working."""
-    for unit in UNITS:
+    for unit in units:
         if extra := unit.extra(settings):
             is_url = source.startswith("git+")
             wanted = f"launcher[{extra}] @ {source}" if is_url else f"{source}[{extra}]"
@@ -94,15 +104,16 @@ def _install_extras(host: Host, source: str, settings: Settings) -> None:
             host.run("systemctl", "try-restart", unit.name)
 
 
-def _make_accounts(host: Host, owner: str | None) -> None:
+def _make_accounts(host: Host, units: Sequence[Unit], owner: str | None) -> None:
     for group in ("gpio", USER):
         host.run("groupadd", "--system", "--force", group)
-    for unit in UNITS:
+    for unit in units:
         if not host.has_user(unit.user):
             home = ("--home-dir", unit.home, "--no-create-home", "--shell", "/usr/sbin/nologin")
             host.run("useradd", "--system", "--gid", USER, *home, unit.user)
     if owner:
-        host.run("usermod", "--append", "--groups", f"{USER},gpio,dialout", owner)
+        groups = (USER, *(group for unit in units for group in unit.owner_groups))
+        host.run("usermod", "--append", "--groups", ",".join(groups), owner)
     else:
         host.say(f"To use it without sudo, run `sudo adduser YOUR_NAME {USER}`.")
 
@@ -116,10 +127,10 @@ def _make_config(host: Host) -> None:
     host.run("chmod", "g+s", _CONFIG_FOLDER)
 
 
-def _install_units(host: Host) -> None:
+def _install_units(host: Host, units: Sequence[Unit]) -> None:
     has_pigpiod = host.path(_PIGPIOD_UNIT).exists()
     for path in (
-        *(unit.path for unit in UNITS),
+        *(unit.path for unit in units),
         RULES,
         *([PIGPIOD_DROP_IN] if has_pigpiod else []),
     ):

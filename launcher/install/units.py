@@ -1,5 +1,6 @@
 """The systemd units. A new one is a file in systemd/ and a line here."""
 
+import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ class Unit(NamedTuple):
     packages: tuple[str, ...]
     extra: Callable[[Settings], str | None] = lambda settings: None
     home: str = "/nonexistent"
+    owner_groups: tuple[str, ...] = ()  # so that the owner can do by hand what it does
 
     @property
     def name(self) -> str:
@@ -26,10 +28,22 @@ class Unit(NamedTuple):
         return f"/etc/systemd/system/{self.name}"
 
 
-DAEMON = Unit(USER, ("python3-lgpio",), home=SERVICE_STATE)
+DAEMON = Unit(USER, ("python3-lgpio",), home=SERVICE_STATE, owner_groups=("gpio", "dialout"))
 VOICE = Unit(
     "launcher-voice",
     ("espeak-ng", "alsa-utils"),
     extra=lambda settings: "voice" if settings.voice.piper else None,
 )
-UNITS = (DAEMON, VOICE)
+CAMERA = Unit("launcher-camera", (), extra=lambda settings: "camera", owner_groups=("video",))
+UNITS = (DAEMON, VOICE, CAMERA)
+
+
+def units_to_install(settings: Settings, *, with_camera: bool) -> tuple[Unit, ...]:
+    if not with_camera:
+        return tuple(unit for unit in UNITS if unit is not CAMERA)
+    packages = ("rpicam-apps-lite",) if settings.camera.source.lower() == "pi" else ()
+    camera = CAMERA._replace(packages=packages)
+    if sys.maxsize < 2**32:  # PyPI has no OpenCV for a 32-bit system, whatever its kernel
+        debians = (*packages, "python3-opencv", "python3-pil")
+        camera = camera._replace(packages=debians, extra=lambda settings: None)
+    return tuple(camera if unit is CAMERA else unit for unit in UNITS)

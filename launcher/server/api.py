@@ -22,6 +22,7 @@ from launcher.journal import history
 from launcher.limits import MAX_WAITS
 from launcher.server import asking
 from launcher.server.access import error_response, too_fast
+from launcher.server.camera_relay import CameraRelay
 from launcher.server.events import MAX_STREAMS, Broadcast, Stream
 from launcher.server.lines import StreamWithLines
 from launcher.server.page_files import PageFiles
@@ -73,6 +74,7 @@ class Api:
         self._stops = Repeats()
         self._view = station.view
         self.broadcast = Broadcast(station.view, self._table.feed.first_untold)
+        self._camera = CameraRelay(station.view, self._note_camera)
         self._waits = 0
         self._reading_history = asyncio.Lock()
         self._table.feed.listeners.append(self._hand_on)
@@ -90,6 +92,7 @@ class Api:
             Route("/api/page", self._page),
             Route("/api/page.svg", self._qr_code),
             Route("/api/machine", self._machine),
+            *self._camera.routes(for_owner=for_owner),
             Route("/", self.page_files.serve),
             Route("/static/{name:path}", self.page_files.serve),
         ]
@@ -102,6 +105,9 @@ class Api:
         if not self._loop.is_closed():
             state = self._table.snapshot() if changed else None
             self._loop.call_soon_threadsafe(self.broadcast.send, events, state)
+
+    def _note_camera(self, health: str) -> None:
+        self._station.loop.call_soon_threadsafe(self._table.camera.report, health)
 
     async def _on_table(self, work: Coroutine[Any, Any, T]) -> T:
         return await _result_of(asyncio.run_coroutine_threadsafe(work, self._station.loop))

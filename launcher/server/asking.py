@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from starlette.requests import ClientDisconnect, Request
 
@@ -32,17 +32,33 @@ class Asked(NamedTuple):
     plain: bool
 
 
-async def read_command(request: Request) -> Asked:
-    body = b""
+async def read_body(request: Request, most_bytes: int) -> bytes:
+    body = bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                raise BadRequestError(f"A body has at most {MAX_BODY_BYTES} bytes", 413)
-        data = json.loads(body)
-    except (ValueError, RecursionError, ClientDisconnect):
+            if len(body) > most_bytes:
+                raise BadRequestError(f"A body has at most {most_bytes} bytes", 413)
+    except ClientDisconnect:
+        raise BadRequestError("The body was cut short") from None
+    return bytes(body)
+
+
+async def read_object(
+    request: Request, most_bytes: int, otherwise: str = "Send a JSON object"
+) -> dict[str, Any]:
+    try:
+        data = json.loads(await read_body(request, most_bytes))
+    except (ValueError, RecursionError):
         data = None
-    if not isinstance(data, dict) or not isinstance(data.get("line"), str):
+    if not isinstance(data, dict):
+        raise BadRequestError(otherwise)
+    return data
+
+
+async def read_command(request: Request) -> Asked:
+    data = await read_object(request, MAX_BODY_BYTES, _EXAMPLE)
+    if not isinstance(data.get("line"), str):
         raise BadRequestError(_EXAMPLE)
     for key, kind in (("seq", int), ("expect", dict), ("lang", str), ("plain", bool)):
         if data.get(key) is not None and type(data[key]) is not kind:

@@ -53,6 +53,7 @@ class Snapshot:
     last: LastCommand | None
     warnings: tuple[Message, ...]
     question: OpenQuestion | None
+    camera: str | None  # its health
     surroundings: object  # whatever the table was given to look at, such as a simulator
 
 

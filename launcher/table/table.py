@@ -25,6 +25,7 @@ from launcher.journal.rows import MachineState
 from launcher.limits import MAX_WAITING_COMMANDS
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
+from launcher.table.camera_health import CameraHealth
 from launcher.table.choices import Choices
 from launcher.table.chores import Chores
 from launcher.table.client_questions import carry_out
@@ -72,6 +73,9 @@ class Table:
         self._record, self._choices = Record(journal), Choices(settings, stored.choices)
         self._marker, self._chores = Marker(), Chores()
         self.questions = Questions(loop, self.feed, lambda: self.changed(moved=False))
+        self.camera = CameraHealth(
+            loop, self.feed, self.questions, lambda: self.game, lambda: self.changed(moved=False)
+        )
         self._dealer = dealer = Dealer(machine, settings, odds, self._tell, self._on_cards)
         planner = Planner(settings, odds)
         self._decisions = Decisions(
@@ -127,6 +131,7 @@ class Table:
             last=LastCommand(last[0], last[1], tuple(last[2])) if last else None,
             warnings=tuple(self.journal.warnings),
             question=self.questions.open,
+            camera=self.camera.health,
             surroundings=self._surroundings(),
         )
 

@@ -57,6 +57,11 @@ class SimJson(TypedDict):
     sticking_out: bool
 
 
+class CameraJson(TypedDict):
+    health: str
+    problem: str | None
+
+
 class OptionJson(TypedDict):
     value: str | int
     text: str
@@ -118,6 +123,7 @@ class State(GameJson):
     prompt: str
     questions: list[str]
     question: QuestionJson | None
+    camera: CameraJson | None
     fault: str | None
     fault_persists: bool
     held: int

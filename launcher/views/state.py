@@ -4,6 +4,7 @@ from typing import cast
 
 from launcher.config.settings import Settings
 from launcher.machine.rig import Fault
+from launcher.table import camera_health
 from launcher.table.events import CardLanded
 from launcher.table.jobs import cards_by_player
 from launcher.table.requests import LastCommand, Result, Snapshot
@@ -11,7 +12,7 @@ from launcher.views.events import event_json, news, steps
 from launcher.views.game import NO_GAME, game_json, lineup_json
 from launcher.views.language import TABLE_LANGUAGE, read_language
 from launcher.views.question import question_json
-from launcher.views.shapes import ErrorJson, GameJson, Last, ResultJson, SimJson, State
+from launcher.views.shapes import CameraJson, ErrorJson, GameJson, Last, ResultJson, SimJson, State
 from rules.games import rulebook_of
 from rules.prompts import prompt
 from rules.rounds import LOW_TRAY_CARDS
@@ -69,6 +70,7 @@ class View:
                 for player in players
             ],
             "question": question_json(now.question, wording) if now.question else None,
+            "camera": _camera(now.camera, wording) if now.camera else None,
             "fault": now.fault,
             "fault_persists": now.fault_persists,
             "fault_is_play": now.fault is Fault.NEEDS_TURNING,
@@ -102,6 +104,12 @@ class View:
             data = game_json(game, can_deal=not self._settings.toy_picks_count) if game else NO_GAME
             self._latest = game, data
         return data
+
+
+def _camera(health: str, wording: Wording) -> CameraJson:
+    has_problem = health in camera_health.PROBLEMS
+    problem = wording.say(camera_health.in_words(health)) if has_problem else None
+    return {"health": health, "problem": problem}
 
 
 def _has_cards_left(game: Game | None) -> bool:

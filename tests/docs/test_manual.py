@@ -60,6 +60,8 @@ def test_shell_commands_in_the_manual_parse():
         while isinstance(command, click.Group):
             context = click.Context(command)
             words = command.make_parser(context).parse_args(words)[1]
+            if not words and command.invoke_without_command:
+                break
             _, command, words = command.resolve_command(context, words)
         assert command.make_parser(click.Context(command)).parse_args(words)[1] == [], line
 

@@ -40,6 +40,7 @@ def test_a_healthy_pi_passes_and_nothing_moves(pi, doctor):
     checks = "settings,board,pin library,permissions,PWM overlay,pigpiod,power,machine,lid,sensor"
     checks += ",analogue audio"
     others = {"buttons": "skip", "voice": "warn", "speaker": "warn"}  # nothing is on its PATH
+    others["camera"] = "skip"
     assert statuses(findings) == dict.fromkeys(checks.split(","), "ok") | others
     assert (status, pi.changes, pi.pwm(2)["duty_cycle"]) == (0, [], "0")
 

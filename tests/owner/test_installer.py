@@ -61,7 +61,7 @@ def system(pi, monkeypatch):
 
 
 def test_one_command_installs_everything(system, capsys):
-    assert run(["install", "--yes"]) == 0
+    assert run(["install", "--yes", "--camera"]) == 0
 
     for unit in (CHECKOUT / "systemd").glob("*.service"):
         assert system.path(f"/etc/systemd/system/{unit.name}").read_text() == unit.read_text()
@@ -83,7 +83,7 @@ def test_one_command_installs_everything(system, capsys):
         "apt-get install --yes --no-install-recommends python3-venv python3-lgpio espeak-ng "
         "alsa-utils",
         "/usr/bin/python3 -m venv --system-site-packages /opt/launcher",
-        "usermod --append --groups launcher,gpio,dialout ana",
+        "usermod --append --groups launcher,gpio,dialout,video ana",
         "chmod --recursive g+rwX /etc/launcher",
     } <= set(system.commands)
     assert "Reboot" in capsys.readouterr().out
@@ -136,6 +136,39 @@ def test_piper_is_installed_last_and_only_if_the_settings_name_a_model(system, g
 
     assert shlex.split(system.commands[-1])[-1] == wanted
     assert system.commands[-2] == "systemctl restart launcher.service"
+
+
+def about_the_camera(system, *arguments):
+    system.commands = []
+    assert run(["install", "--yes", *arguments]) == 0
+    return [line for line in system.commands if re.search("camera|opencv|rpicam", line)]
+
+
+def test_the_camera_comes_on_request_stays_through_upgrades_and_goes_on_request(system):
+    assert about_the_camera(system) == []
+    assert any(f"{CHECKOUT}[camera]" in line for line in about_the_camera(system, "--camera"))
+    deck = system.pi.write("var/lib/launcher-camera/extreme.json", "{}")
+
+    upgrade = about_the_camera(system)
+
+    assert "systemctl enable launcher-camera.service" in upgrade
+    assert any(f"{CHECKOUT}[camera]" in line for line in upgrade)
+    assert about_the_camera(system, "--no-camera")[-1].startswith("systemctl disable")
+    assert about_the_camera(system) == []
+    assert deck.exists()
+    assert run(["install", "--camera", "--no-camera"]) == 2
+    assert run(["install", "--uninstall", "--purge", "--yes"]) == 0
+    assert not deck.exists()
+
+
+def test_a_32_bit_system_gets_debians_opencv_and_a_pi_camera_its_program(system, monkeypatch):
+    monkeypatch.setattr("sys.maxsize", 2**31 - 1)
+    system.pi.write("etc/launcher/config.toml", 'camera.source = "pi"')
+
+    commands = about_the_camera(system, "--camera")
+
+    assert commands[0].endswith("rpicam-apps-lite python3-opencv python3-pil")
+    assert not any("[camera]" in line for line in commands)
 
 
 def test_new_pins_replace_the_old_lines(system):

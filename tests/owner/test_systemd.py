@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from launcher.home import SERVICE_SOCKET, SERVICE_STATE, find_home
+from launcher.home import SERVICE_DECKS, SERVICE_SOCKET, SERVICE_STATE, find_home
 from launcher.install.steps import VENV
 from launcher.voice.status import SERVICE_FOLDER
 from tests.support.daemon import launcher
@@ -96,3 +96,23 @@ def test_the_voice_waits_for_the_service_even_if_it_starts_first(monkeypatch):
     monkeypatch.setenv(*value("Environment", VOICE).split("="))
 
     assert find_home().sockets[0] == SERVICE_SOCKET
+
+
+CAMERA = (SYSTEMD / "launcher-camera.service").read_text()
+
+
+def test_the_cameras_unit_verifies_and_its_exposure_is_at_most_2(tmp_path):
+    assert verify(tmp_path / "launcher-camera.service", CAMERA) == (0, "")
+    status, said = analyze(
+        "security", "--offline=true", "--threshold=20", SYSTEMD / "launcher-camera.service"
+    )
+    assert status == 0, said
+
+
+def test_the_camera_keeps_its_decks_where_the_owner_may_teach_them_too(monkeypatch):
+    monkeypatch.delenv("LAUNCHER_HOME")
+    monkeypatch.setenv("STATE_DIRECTORY", folder := f"/var/lib/{value('StateDirectory', CAMERA)}")
+
+    assert (find_home().decks, find_home().sockets[0]) == (folder, SERVICE_SOCKET)
+    assert folder == SERVICE_DECKS
+    assert (value("StateDirectoryMode", CAMERA), value("Group", CAMERA)) == ("2770", "launcher")

@@ -55,7 +55,7 @@ class Phone:
             self.errors.append(message.text)
 
     def _on_request(self, request):
-        if request.method == "POST":
+        if request.url.endswith("/api/command"):
             self.sent.append(request.post_data_json["line"])
 
     def join(self, port=None):

@@ -15,9 +15,12 @@ def card(text, book=EXTREME):
     return read_card(book, text)[0]
 
 
+deck_of = cache(taught_deck)
+
+
 @cache
 def reader_of(book):
-    return Reader(taught_deck(book), book)
+    return Reader(deck_of(book), book)
 
 
 def in_words(sighting):

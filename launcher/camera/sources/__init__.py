@@ -6,14 +6,14 @@ from pathlib import Path
 
 from launcher.camera import CameraError
 from launcher.camera.sources import feeds
-from launcher.camera.sources.film import Film
+from launcher.camera.sources.film import Film, PlayedFilm
 from launcher.camera.sources.live import LiveSource
 from launcher.camera.sources.source import Frame, Outage, Source
 
 __all__ = ["Frame", "Outage", "Source", "open_source"]
 
 
-def open_source(name: str) -> Source:
+def open_source(name: str, *, in_real_time: bool = False) -> Source:
     """`usb`, `usb:1` or a device's path; `pi`; an `http://` address; or a film's path.
 
     A camera that is not there yet is no error: it gives outages until it is.
@@ -28,4 +28,4 @@ def open_source(name: str) -> Source:
         return LiveSource(partial(feeds.http_stream, feeds.stream_address(name)))
     if not Path(name).exists():
         raise CameraError(f"{name} is no camera or film: try usb, pi, an http:// address or a file")
-    return Film(Path(name))
+    return (PlayedFilm if in_real_time else Film)(Path(name))

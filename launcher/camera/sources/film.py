@@ -1,5 +1,6 @@
 """A film, read as fast as it is asked for."""
 
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -55,3 +56,13 @@ class Film:
 
     def close(self) -> None:
         self._capture.release()
+
+
+class PlayedFilm(Film):
+    """A film at its own speed, to stand in for a camera."""
+
+    def __iter__(self) -> Iterator[Frame]:
+        started_s = time.monotonic()
+        for frame in super().__iter__():
+            time.sleep(max(0, started_s + frame.time_s - time.monotonic()))
+            yield frame

@@ -1,7 +1,8 @@
 """`launcher camera`. OpenCV is imported only once a command of it runs."""
 
+import signal
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,48 +21,99 @@ if TYPE_CHECKING:
     from launcher.camera.reader import Reader, Reading
 
 _edition = click.option("--edition", metavar="NAME", help="classic or modern.")
+_source = click.option(
+    "--source", metavar="SOURCE", help="usb, pi, an http:// address or a film. See camera.source."
+)
 
 
 @click.group(
     invoke_without_command=True,
-    epilog=examples("camera teach extreme photos", "camera read extreme pile.avi"),
+    subcommand_metavar="[COMMAND [ARGS]...]",
+    epilog=examples(
+        "camera", "camera --source pi --record misread.avi", "camera read extreme misread.avi"
+    ),
+)
+@_source
+@click.option(
+    "--record",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also keep its first ten minutes as an AVI film, to report a misread.",
 )
 @click.pass_context
-def camera(context: click.Context) -> None:
-    """Teach the camera a deck, and read cards with it."""
-    if not context.invoked_subcommand:
-        require_extra()
-        render.show(context.get_help())
+def camera(context: click.Context, source: str | None, record: Path | None) -> None:
+    """Watch the pile for the running daemon, until Ctrl-C.
+
+    It waits for a daemon or a camera that is not there, and follows one that restarts.
+    """
+    if context.invoked_subcommand:
+        if source or record:
+            raise UsageError(f"Put any options after `camera {context.invoked_subcommand}`")
+        return
+    options = context.ensure_object(Options)
+    if options.private:
+        raise UsageError("A private simulator has no pile to watch: run `launcher daemon --mock`")
+    require_extra()
+    import logging
+
+    from launcher.camera.client import CameraClient
+    from launcher.camera.recording import Recording
+    from launcher.camera.sources import open_source
+
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    with ExitStack() as parts, suppress(KeyboardInterrupt):
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, signal.default_int_handler)
+        try:
+            frames = open_source(source or options.settings().camera.source, in_real_time=True)
+        except CameraError as error:  # as bad usage, so that systemd does not keep trying
+            raise UsageError(f"{'--source' if source else 'camera.source'}: {error}") from None
+        parts.callback(frames.close)
+        recording = parts.enter_context(closing(Recording(record))) if record else None
+        CameraClient(options.home, frames, recording).run()
 
 
-@camera.command(epilog=examples("camera teach extreme photos"))
+@camera.command(epilog=examples("camera teach extreme", "camera teach extreme photos"))
 @click.argument("game")
-@click.argument("folder", type=click.Path(path_type=Path))
+@click.argument("folder", required=False, type=click.Path(path_type=Path))
 @_edition
+@_source
 @pass_options
-def teach(options: Options, game: str, folder: Path, edition: str | None) -> None:
-    """Learn a deck from pictures named for their cards, such as red-5.jpg.
+def teach(
+    options: Options, game: str, folder: Path | None, edition: str | None, source: str | None
+) -> None:
+    """Learn a deck from the camera, or from pictures named for their cards, such as red-5.jpg.
 
-    Only the cards given are replaced.
+    The camera asks only for what is missing. Pictures replace only the cards given.
     """
     require_extra()
-    from launcher.camera.deck import deck_path, editing_deck
+    from launcher.camera.deck import deck_path, editing_deck, load_deck
     from launcher.camera.teaching import plan, read_folder
+    from launcher.cli.live_teaching import teach_live
 
     book = _rulebook(game, edition)
     if options.private:
         raise UsageError("--mock stores nothing, so it cannot be taught")
-    found = read_folder(folder, book)
-    with editing_deck(deck_path(options.home, book)) as deck:
-        found.teach(deck)
-    taught = list(dict.fromkeys(str(card) for card, _ in found.crops))
+    if folder and source:
+        raise UsageError("Give a folder or --source, not both")
+    path = deck_path(options.home, book)
+    if folder:
+        found = read_folder(folder, book)
+        with editing_deck(path) as deck:
+            found.teach(deck)
+        cards, skipped = [card for card, _ in found.crops], found.skipped
+    else:
+        last_id = load_deck(path).last_id
+        with suppress(KeyboardInterrupt):
+            teach_live(options, book, source)
+        deck = load_deck(path)
+        cards, skipped = [lesson.card for lesson in deck.lessons if lesson.id > last_id], []
+    taught = list(dict.fromkeys(map(str, cards)))
     missing = [str(card) for card in plan(deck, book)]
     if options.json:
-        render.show_json(
-            {"ok": True, "taught": taught, "missing": missing, "skipped": found.skipped}
-        )
+        render.show_json({"ok": True, "taught": taught, "missing": missing, "skipped": skipped})
         return
-    for reason in found.skipped:
+    for reason in skipped:
         render.show(f"Skipped: {printable(reason)}")
     rest = f"Still missing: {', '.join(missing)}." if missing else "Nothing is missing."
     render.show(f"Taught {len(taught)} card{'s' * (len(taught) != 1)}. {rest}")
@@ -81,7 +133,7 @@ def read(options: Options, game: str, files: tuple[str, ...], edition: str | Non
     book = _rulebook(game, edition)
     deck = load_deck(deck_path(options.home, book))
     if not deck.lessons:
-        raise CameraError(f"No deck is taught yet: launcher camera teach {book.name} FOLDER")
+        raise CameraError(f"No deck is taught yet: launcher camera teach {book.name}")
     reader, status = Reader(deck, book), 0
     if not reader.can_be_sure:
         render.show_error("It can only guess until every number and colour is taught")

@@ -10,7 +10,7 @@ import click
 from launcher.cli import render
 from launcher.cli.client import Daemon
 from launcher.cli.options import Options, examples, pass_options
-from launcher.cli.service_config import prefer_service_config
+from launcher.cli.service_config import prefer_service_config, service_file
 from launcher.doctor.finding import Finding, failure
 from launcher.errors import HardwareError, LauncherError, exit_status
 from launcher.text import printable
@@ -35,7 +35,9 @@ def doctor(options: Options, inputs: bool, move: bool) -> None:
     findings = []
     settings = options.settings()
     for finding in chain(
-        _examine(options, settings, inputs, move), _examine_voice(options, settings)
+        _examine(options, settings, inputs, move),
+        _examine_voice(options, settings),
+        _examine_camera(options),
     ):
         findings.append(finding)
         if not options.json:
@@ -91,6 +93,15 @@ def _examine_voice(options: Options, settings: "Settings") -> Iterator[Finding]:
         with suppress(LauncherError):
             sound = daemon.state().get("sound")
         yield from check_voice(options.home, settings.voice, options.config_path.parent, sound)
+
+
+def _examine_camera(options: Options) -> Iterator[Finding]:
+    from launcher.doctor.camera import check_camera
+    from launcher.install.units import CAMERA
+
+    if not options.private:
+        with suppress(LauncherError):  # a daemon that does not answer has been reported
+            yield from check_camera(options.home, is_installed=service_file(CAMERA.path).exists())
 
 
 def _ask(order: str) -> None:

@@ -49,6 +49,7 @@ const LINES = {
   clock: `${ring(12, 12, 9)}M12 7v5l3 3`,
   code: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2M20 14v6h-6",
   tv: "M3 5h18v12H3zM8 21h8",
+  camera: `M3 8h4l2-3h6l2 3h4v11H3z${ring(12, 13, 3.2)}`,
   sliders: "M4 7h16M4 17h16M9 4v6M15 14v6",
   sound: `${SPEAKER}M16.5 9a4 4 0 0 1 0 6M19 6a8 8 0 0 1 0 12`,
   speech: "M4 5h16v11h-8l-5 4v-4H4zM8 9h8M8 12h5",

@@ -12,6 +12,7 @@ import { gameTerms } from "./phrases.js";
 import { scoreboard } from "./scores/scoreboard.js";
 import { aimScreen } from "./screens/aim.js";
 import { buttonsScreen } from "./screens/buttons.js";
+import { cameraScreen, cameraTrouble } from "./screens/camera.js";
 import { historyScreen } from "./screens/history.js";
 import { inviteScreen, qrCode } from "./screens/invite.js";
 import { languageScreen } from "./screens/language.js";
@@ -34,6 +35,7 @@ export const SCREENS = {
   players: playersScreen,
   player: playerScreen,
   aim: aimScreen,
+  camera: cameraScreen,
   rules: rulesScreen,
   buttons: buttonsScreen,
   scores: {
@@ -59,7 +61,12 @@ export function shell() {
       "data-connection": connection,
       "data-view": screen ? "screen" : store.screen || "table",
     },
-    h("div.banners", null, hasWords() && connectionTrouble(), state && toPutBack(state)),
+    h(
+      "div.banners",
+      null,
+      hasWords() && connectionTrouble(),
+      state && [cameraTrouble(state), toPutBack(state)],
+    ),
     state && heading(state),
     !state ? splash() : screen ? sheet(screen, state) : game(state),
     state && [bar(state), askedOfTheTable(state), notices(state), stopAlarm()],

@@ -51,6 +51,7 @@ function view(state, book) {
       link("voice", "speech", t("page.voice.title")),
       link("language", "globe", t("page.language.title")),
       state.angle !== null && link("aim", "extreme-hit", t("page.aim.title")),
+      state.camera && link("camera", "camera", t("page.camera.title")),
       state.sim && link("simulator", "sliders", t("page.sim.title")),
     ),
     book &&

@@ -1,0 +1,171 @@
+"""Teaching a deck from the live camera: it names a card, and learns the next one that is laid."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from launcher.camera.colors import Colors
+from launcher.camera.deck import MOST_LESSONS, Lesson, editing_deck, load_deck
+from launcher.camera.faces import likeness
+from launcher.camera.pictures import Picture
+from launcher.camera.sightings import Gone, Laid, Returned, Seeing, Sighting
+from launcher.camera.teaching import crop_card, plan, untaught
+from rules import Card
+from rules.cards import card_name
+from rules.rulebook import Rulebook
+from rules.wording import Message
+
+_MANY_PICTURES = "action"  # the face whose cards differ from one another
+_SAME_CARD = 0.95
+
+
+class Note(NamedTuple):
+    """Something for the owner to hear and read: a message's id, and the card that it names."""
+
+    id: str
+    card: Card | None = None
+
+    @property
+    def message(self) -> Message:
+        return Message(self.id, card=card_name(self.card)) if self.card else Message(self.id)
+
+
+def has_many_pictures(book: Rulebook) -> bool:
+    return _MANY_PICTURES in book.face
+
+
+class Teacher:
+    """One sitting: all that the deck lacks, or `only` one more picture of a card.
+
+    Each lesson is saved at once, so a sitting may be left at any time.
+    """
+
+    def __init__(
+        self, path: Path, book: Rulebook, say: Callable[[Note], None], only: Card | None = None
+    ) -> None:
+        self.book, self._path, self._say, self._only = book, path, say, only
+        self._deck = load_deck(path)
+        self._learnt: list[Lesson] = []
+        self._passed_over: set[Card] = set()
+        self._left_out: set[str] = set()  # what an earlier sitting left out is asked for again
+        self._wants_pictures = has_many_pictures(book) and not only
+        self._is_bare = False
+        self._doubted = self._has_invited = False
+        self.wanted = self._next_card()
+        self._ask("camera.teach.first")
+
+    @property
+    def last(self) -> Lesson | None:
+        return self._learnt[-1] if self._learnt else None
+
+    @property
+    def cards_left(self) -> int:
+        return int(self.wanted is not None) if self._only else len(self._plan())
+
+    @property
+    def wants_any_picture(self) -> bool:
+        """The plan is done, and each further picture of one face is welcome."""
+        return self._wants_pictures and self.wanted is None
+
+    @property
+    def is_over(self) -> bool:
+        """Not until the last card has left the mat, where it would pass for a play."""
+        return self.wanted is None and not self._wants_pictures and self._is_bare
+
+    def see(self, sighting: Sighting, picture: Picture) -> None:
+        if isinstance(sighting, Gone | Seeing):
+            self._is_bare = isinstance(sighting, Gone) or sighting.top is None
+        elif isinstance(sighting, Laid | Returned):
+            was_bare, self._is_bare = self._is_bare, False
+            if self.wanted or self._wants_pictures:
+                self._learn(crop_card(picture) if was_bare else None)
+
+    def skip(self) -> None:
+        """The card is not in the box. Another like it will do; with none, its face is left out."""
+        card = self.wanted
+        if card is None or self._only:
+            self._wants_pictures = False
+            self._passed_over.update([card] if card else [])
+        else:
+            self._passed_over.add(card)
+            if self._passed_over.issuperset(self._stand_ins(card)):
+                self._give_up_on(card)
+        self.review()
+
+    def review(self) -> None:
+        """Go on from the deck as it now is, as after a lesson has been removed."""
+        self._deck = load_deck(self._path)
+        kept = {lesson.id for lesson in self._deck.lessons}
+        self._learnt = [lesson for lesson in self._learnt if lesson.id in kept]
+        self.wanted = self._next_card()
+        self._ask("camera.teach.next")
+
+    def _plan(self) -> list[Card]:
+        return plan(replace(self._deck, left_out=self._left_out), self.book)
+
+    def _next_card(self) -> Card | None:
+        if self._only:
+            return None if self._learnt or self._passed_over else self._only
+        for planned in self._plan()[:1]:
+            choices = (planned, *self._stand_ins(planned))
+            return next((card for card in choices if card not in self._passed_over), planned)
+        return None
+
+    def _stand_ins(self, card: Card) -> list[Card]:
+        """The cards that would teach the same: a new face, or else a new colour."""
+        if self._is_taught(card.face):
+            return [other for other in self.book.deck if other.color == card.color]
+        return [other for other in self.book.cards if other.face == card.face]
+
+    def _is_taught(self, face: str) -> bool:
+        return any(lesson.card.face == face for lesson in self._deck.lessons)
+
+    def _give_up_on(self, card: Card) -> None:
+        if card.face.isdigit() or self._is_taught(card.face):
+            self._passed_over.clear()  # it can be sure of nothing without every number and colour
+            return
+        self._left_out.add(card.face)
+        self._wants_pictures &= card.face != _MANY_PICTURES
+        with editing_deck(self._path) as deck:
+            deck.left_out.add(card.face)
+
+    def _ask(self, for_a_card: str) -> None:
+        if self.wanted:
+            self._tell(Note(for_a_card, self.wanted))
+        elif not self._wants_pictures:
+            self._tell(Note("camera.teach.done"))
+        else:
+            again = self.last and self.last.card.face == _MANY_PICTURES and self._has_invited
+            self._has_invited = True
+            self._tell(Note("camera.teach.picture" if again else "camera.teach.pictures"))
+
+    def _tell(self, note: Note) -> None:
+        self.note = note
+        self._say(note)
+
+    def _learn(self, crop: Picture | None) -> None:
+        if crop is None:
+            return self._tell(Note("camera.teach.alone"))
+        card = self._card_in(crop)
+        if card is None:
+            return self._tell(Note("camera.teach.color"))
+        if self.last and not self._doubted and likeness(self.last.crop, crop) > _SAME_CARD:
+            self._doubted = True  # only once, since two cards may truly be that alike
+            return self._tell(Note("camera.teach.same"))
+        self._doubted = False
+        if len(self._deck.lessons) >= MOST_LESSONS:
+            return self._tell(Note("camera.teach.full"))
+        with editing_deck(self._path) as deck:
+            self._learnt.append(deck.add(card, crop))
+        return self.review()
+
+    def _card_in(self, crop: Picture) -> Card | None:
+        """Once every colour is known, the ink says which it is, so any colour will do."""
+        wanted = self.wanted
+        if wanted and (wanted.color is None or untaught(self._deck, self.book)[0]):
+            return wanted
+        colors, is_sure = Colors(self._deck.lessons).read(crop)
+        if is_sure and not self._only:
+            return Card(colors[0], wanted.face if wanted else _MANY_PICTURES)
+        return wanted

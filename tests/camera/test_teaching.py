@@ -1,0 +1,253 @@
+"""Teaching from the live camera, and the set-up screen's other requests, in frame time."""
+
+import json
+import os
+import stat
+
+import pytest
+
+from launcher.camera import CameraError, recording
+from launcher.camera import sight as sight_module
+from launcher.camera.advice import Advice
+from launcher.camera.deck import MOST_LESSONS, deck_path, editing_deck, load_deck
+from launcher.camera.recording import Recording
+from launcher.camera.setup_requests import SetupRequests
+from launcher.camera.sight import Sight
+from launcher.camera.simulated.art import ACTION_PICTURES
+from launcher.camera.simulated.pile import SimulatedPile
+from launcher.camera.sources.film import Film
+from launcher.cli.main import run
+from launcher.home import find_home
+from launcher.server.camera_relay import MAX_ANSWER_BYTES
+from rules.wording import Wording
+from tests.support.camera import EXTREME, MADONE, card, in_words
+from tests.support.live_camera import store_deck
+
+
+class Owner:
+    """Somebody at the set-up screen, with a game on."""
+
+    def __init__(self, book=EXTREME):
+        self.book, self.said, self.pile = book, [], SimulatedPile(seed=2)
+        self.path = deck_path(find_home(), book)
+        self.sight = Sight(find_home(), lambda note: self.said.append(str(note.message)))
+        self.requests = SetupRequests(self.sight)
+        self.sight.follow(book)
+        self.do("wait", 0.1)
+
+    def do(self, action, *args, **more):
+        """Returns what the game is told."""
+        getattr(self.pile, action)(*args, **more)
+        return [in_words(seen[1]) for frame in self.pile if (seen := self.sight.see(frame))]
+
+    def order(self, do, **params):
+        params = {"do": do, "game": self.book.name, **params}
+        assert self.requests.answer("teach", params) == {"ok": True}
+        self.do("wait", 0.2)
+
+    def show(self, name, **more):
+        return self.do("lay", card(name, self.book), **more) + self.do("lift")
+
+    @property
+    def teaching(self):
+        return self.requests.progress("en")["teaching"]
+
+    @property
+    def deck(self):
+        return self.requests.answer("deck", {"game": self.book.name})
+
+    @property
+    def lessons(self):
+        return [lesson["card"] for lesson in self.deck["lessons"]]
+
+
+def test_madone_is_taught_from_nothing_with_all_its_pictures_and_only_then_played():
+    owner = Owner(MADONE)
+    assert owner.sight.health == "untaught"
+    assert owner.do("lay", card("pink 5", MADONE)) == []  # as to check the view
+    owner.order("start")
+    owner.do("lift")
+    assert owner.lessons == []
+    while wanted := owner.teaching["card"]:
+        left = owner.teaching["left"]
+        assert owner.show(wanted, picture=0) == []
+        assert owner.teaching["left"] == left - 1, owner.said
+    for picture, color in zip(range(1, ACTION_PICTURES), MADONE.colors * 3, strict=False):
+        owner.show(f"{color} action", picture=picture)
+        assert owner.teaching["last"]["card"] == f"{color} action", owner.said
+    owner.order("skip")
+
+    assert (owner.teaching, owner.sight.health) == (None, "watching")
+    for picture in range(ACTION_PICTURES):
+        assert owner.show("blue action", picture=picture)[0].endswith(" blue action")
+        owner.sight.forget_lifted()
+
+
+def test_slips_are_caught_or_can_be_taken_back(home):
+    store_deck(home, EXTREME, without=("2", "7", "skip"))
+    owner = Owner()
+    owner.order("start")
+    before, first = owner.lessons, owner.teaching["card"]
+
+    owner.do("lay", card(first))
+    owner.do("lay", card(owner.teaching["card"]))
+    assert owner.said[-1] == "Clear the mat, and lay that card alone."
+    owner.do("lift")
+    owner.show(first)
+    assert owner.said[-1].startswith("That looks like the last card")
+    assert owner.lessons == [*before, first]
+
+    owner.order("remove", lesson=owner.teaching["last"]["id"])
+    assert (owner.teaching["card"], owner.lessons) == (first, before)
+    other = next(f"{color} 2" for color in EXTREME.colors if f"{color} 2" != first)
+    owner.show(other)
+    assert owner.lessons == [*before, other]
+
+
+def test_a_card_that_is_not_in_the_box_is_left_out_but_never_a_number(home):
+    store_deck(home, EXTREME, without=("7", "discard-all"))
+    owner = Owner()
+    owner.order("start")
+    asked = set()
+    for _ in range(5):
+        asked.add(owner.teaching["card"])
+        owner.order("skip")
+    assert asked == {f"{color} 7" for color in EXTREME.colors}
+    owner.show(owner.teaching["card"])
+    for _ in EXTREME.colors:
+        owner.order("skip")
+
+    assert (owner.deck["missing"], owner.deck["left_out"]) == ([], ["discard-all"])
+    assert Owner().sight.health == "watching"
+    owner.order("start")
+    owner.show(owner.teaching["card"])
+    assert (owner.deck["left_out"], owner.lessons[-1].split()[1]) == ([], "discard-all")
+
+
+def test_no_lesson_is_a_play_and_a_sitting_that_is_left_ends(home, monkeypatch):
+    store_deck(home, EXTREME)
+    owner = Owner()
+    owner.order("start", card="blue 3")
+    assert owner.show("blue 3") + owner.do("wait", 0.1) == ["Seeing"]
+    assert (owner.teaching, owner.lessons[-1]) == (None, "blue 3")
+
+    monkeypatch.setattr(sight_module, "ABANDONED_S", 1)
+    owner.order("start", card="blue 4")
+    owner.do("wait", 1.5)
+    assert owner.do("lay", card("red 1")) == ["Laid red 1"]
+
+
+def test_an_answer_teaches_and_removing_a_needed_lesson_stops_play(home):
+    store_deck(home, EXTREME)
+    owner = Owner()
+    owner.do("lay", card("blue 3"))
+    owner.sight.learn(card("blue 3"), owner.sight.top().crop)
+    assert (owner.lessons[-1], owner.sight.health) == ("blue 3", "watching")
+
+    owner.order("remove", lesson=owner.deck["lessons"][0]["id"])
+
+    assert (owner.sight.health, owner.do("lay", card("red 3"))) == ("untaught", [])
+
+
+def test_a_damaged_deck_is_reported_and_left_as_it_is(home):
+    store_deck(home, EXTREME)
+    owner = Owner()
+    owner.path.write_text("{")
+    owner.sight.refresh()
+
+    assert (owner.sight.health, owner.show("red 5")) == ("bad-deck", [])
+    answer = owner.requests.answer("teach", {"do": "start", "game": "extreme"})
+    assert "is damaged" in answer["error"]["message"]
+    assert owner.path.read_text() == "{"
+
+
+@pytest.mark.parametrize(
+    "params",
+    [
+        {},
+        {"do": "start"},
+        {"do": "start", "game": "chess"},
+        {"do": "start", "game": ["extreme"]},
+        {"do": "start", "game": "extreme", "card": 5},
+        {"do": "start", "game": "extreme", "card": "purple \ud800"},
+        {"do": "remove", "game": "extreme", "lesson": True},
+        {"do": "remove", "game": "extreme", "lesson": 999},
+    ],
+)
+def test_a_bad_order_is_refused_and_changes_nothing(home, params):
+    store_deck(home, EXTREME)
+    owner = Owner()
+    before = owner.path.read_bytes()
+
+    assert owner.requests.answer("teach", params)["error"]["message"]
+    assert (owner.teaching, owner.path.read_bytes()) == (None, before)
+
+
+def test_advice_is_worded_for_its_reader():
+    view = Owner().requests.answer("view", {}, "de")
+
+    assert [each["text"] for each in view["advice"]] == [
+        "Leg zum Prüfen eine einzelne Karte auf die Matte."
+    ]
+    assert all(Wording().knows(f"camera.advice.{advice}") for advice in Advice)
+
+
+def test_a_full_deck_fits_through_the_daemon_and_takes_no_more(home):
+    store_deck(home, EXTREME)
+    with editing_deck(deck_path(find_home(), EXTREME)) as deck:
+        while len(deck.lessons) < MOST_LESSONS:
+            deck.add(deck.lessons[-15].card, deck.lessons[-15].crop)
+    owner = Owner()
+    owner.order("start", card="red 5")
+    owner.do("lay", card("red 5"))
+
+    assert owner.said[-1].startswith("There is no room")
+    assert len(json.dumps(owner.deck)) < MAX_ANSWER_BYTES * 0.75
+
+
+def test_a_deck_in_a_shared_folder_can_be_read_by_the_group_whatever_the_umask(home):
+    (home / "decks").mkdir()
+    (home / "decks").chmod(0o770)
+    umask = os.umask(0o077)
+    try:
+        store_deck(home, EXTREME)
+    finally:
+        os.umask(umask)
+
+    assert (home / "decks/extreme.json").stat().st_mode & stat.S_IRGRP
+
+
+def filmed(path, pile):
+    film = Recording(path)
+    for frame in pile:
+        film.add(frame.picture)
+    film.close()
+    return path
+
+
+def test_the_shell_teaches_from_a_source_with_no_daemon(home, tmp_path, capsys):
+    store_deck(home, EXTREME, without=("wild",))
+    pile = SimulatedPile()
+    pile.lay(card("wild"))
+    pile.lift()
+    film = filmed(tmp_path / "wild.avi", pile)
+
+    assert run(["camera", "teach", "extreme", "--source", str(film)]) == 0
+
+    assert capsys.readouterr().out.splitlines() == [
+        "Clear the mat. Then lay: Wild.",
+        "That is all. Clear the mat.",
+        "Taught 1 card. Nothing is missing.",
+    ]
+    assert load_deck(deck_path(find_home(), EXTREME)).lessons[-1].card == card("wild")
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MOST_MINUTES", 0.01), ("MOST_BYTES", 100_000)])
+def test_a_recording_ends_at_its_limit(tmp_path, monkeypatch, limit, value):
+    monkeypatch.setattr(recording, limit, value)
+    pile = SimulatedPile()
+    pile.wait(3)
+
+    assert 0 < len(list(Film(filmed(tmp_path / "long.avi", pile)))) < 20
+    with pytest.raises(CameraError, match="AVI"):
+        Recording(tmp_path / "long.mp4")
