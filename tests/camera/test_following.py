@@ -214,11 +214,12 @@ def test_a_card_both_tapped_and_seen_is_played_once(game, order, card, seconds_a
     assert len(game.plays) == 2
 
 
-def test_a_tap_that_the_follower_has_yet_to_hear_of_is_not_repeated(game, table):
-    table.run("play red 7")
-    game.followed.follower.see(Laid(game.reading("red 7")))
+def test_a_tap_that_the_follower_has_yet_to_hear_of_is_not_repeated(table):
+    game = Evening(table, "new extreme Ana Ben", "red 5")
+    table.run("play red skip")  # so that it is Ana's turn again
+    game.followed.follower.see(Laid(game.reading("red skip")))
     game.wait()
-    assert game.plays == ["Ana red 7"]
+    assert game.plays == ["Ana red skip"]
 
 
 def test_after_a_tapped_card_that_never_came_the_next_can_be_cancelled(game):

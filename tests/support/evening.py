@@ -15,14 +15,11 @@ class Evening:
     def __init__(self, table, new_line, start=None):
         self.table, self.events, self.lessons, self.on_top = table, [], [], None
         self.book = find_rulebook(new_line.split()[1])
-        self.restart_follower(self)
+        self.followed = FollowedTable(table.station, self, self.events.append)
         self.see(sightings.Seeing(None))
         self.tap(new_line)
         if start:
             self.lay(start)
-
-    def restart_follower(self, eyes):
-        self.followed = FollowedTable(self.table.station, eyes, self.events.append)
 
     def __getattr__(self, field):
         return self.table.state[field]
