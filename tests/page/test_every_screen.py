@@ -96,6 +96,7 @@ def tour(daemon, phone):
     yield "which colour"
     daemon.run("sim tray 0", "play yellow hit2")
     yield "fault"
+    yield from screens("tv")
     daemon.run("sim tray 100", "resume", "undo")
     yield "put back"
     new("madone")
@@ -180,11 +181,13 @@ def after_layout(phone):
 )
 def test_every_screen_is_accessible_and_fits(daemon, make_phone, viewport, scheme, locale, checks):
     phone = make_phone(daemon, viewport=viewport, color_scheme=scheme, locale=locale).join()
-    problems = {
-        screen: [problem for check in checks for problem in check(after_layout(phone))]
+    problems = [
+        f"{screen}: {problem}"
         for screen in tour(daemon, phone)
-    }
-    assert {screen: found for screen, found in problems.items() if found} == {}
+        for check in checks
+        for problem in check(after_layout(phone))
+    ]
+    assert problems == []
 
 
 def test_any_number_of_players_fits_and_the_launcher_points_at_the_right_one(daemon, phone):

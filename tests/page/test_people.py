@@ -72,6 +72,7 @@ def test_a_newcomer_changes_nobodys_colour_and_is_dealt_to_by_name(daemon, phone
     phone.page.get_by_label("Name").fill("Dee")
     phone.page.get_by_label("Sits to the left of").select_option("Ana")
     assert list(phone.do("Join the game")["hands"]) == ["Ana", "Dee", "Ben", "Cy"]
+    phone.tap("Table")
     expect(phone.seat("Ben")).to_have_attribute("data-player", color)
     assert phone.do("Deal to Dee")["sim"]["landed"] == dict.fromkeys(["Ana", "Ben", "Cy", "Dee"], 7)
 

@@ -52,6 +52,25 @@ def test_nothing_that_throws_or_removes_comes_up_under_a_finger(daemon, phone, g
     assert phone.sent == []
 
 
+def test_the_tv_view_brings_up_no_seat_that_throws(daemon, phone):
+    daemon.run("new casual Ana Ben")
+    phone.open("TV view")
+    phone.tap_spot(phone.spot(phone.seat("Ben")), SLOWLY_S)
+    assert phone.catch_up().sent == []
+
+
+def test_a_tap_on_a_notice_does_not_reach_the_seat_beneath(daemon, phone):
+    daemon.run("new casual Ana Ben")
+    far_seat = phone.spot(phone.seat("Ben"))
+    daemon.run("out Ana")
+    daemon.send("sim press Ana")
+    daemon.run("undo")
+    phone.shows(".notice", "Ana is out")
+    phone.catch_up().tap_spot(far_seat, 1)
+    expect(phone.page.locator(".notice")).to_have_count(0)
+    assert phone.sent == []
+
+
 def test_the_same_card_from_two_phones_at_once_is_played_once(daemon, phone, other_phone):
     daemon.run(*A_GAME)
     with other_phone.slow_to_send("red 7"):

@@ -51,6 +51,12 @@ def test_every_message_of_the_page_is_used(language):
     assert own - dict(uses()).keys() == set()
 
 
+@pytest.mark.parametrize("language", languages())
+def test_undo_cannot_be_taken_for_back_or_cancel(language):
+    texts = catalogue(language).texts
+    assert texts["page.bar.undo"] not in (texts["page.back"], texts["page.cancel"])
+
+
 def test_no_script_holds_a_sentence_or_a_games_own_claim():
     code = re.sub(r"//.*|/\*[\s\S]*?\*/|console\.error\(.*", "", SCRIPTS)
     assert set(re.findall(r'["`]([A-Z][a-z]+\b[^"`]*)["`]', code)) == {

@@ -7,7 +7,7 @@ import { sameUndo } from "./expected.js";
 import { icon } from "./icons.js";
 import { groupedByAmount } from "./phrases.js";
 import { endStopping } from "./stop.js";
-import { store } from "./store.js";
+import { store, update } from "./store.js";
 import { listed, t } from "./words.js";
 
 export function connectionTrouble() {
@@ -54,7 +54,7 @@ export function notices(state) {
     text &&
       h(
         "div.notice",
-        null,
+        { onclick: () => update({ notice: null }) },
         h("p", null, text),
         fix && h("button.button", fix, t("page.fix.title")),
       ),

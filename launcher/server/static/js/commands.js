@@ -5,7 +5,7 @@ import { language, t } from "./words.js";
 
 const ECHO_MS = 1000; // two people who enter the same move do it about this close together
 const unanswered = new Map(); // by request: the line, and the table that it was sent from
-let ownLine = null;
+const ownLines = new Set(); // sent from here, and not yet seen on the table
 let othersMove = { at: -Infinity };
 
 /** Quote as the daemon's grammar reads it. */
@@ -25,7 +25,7 @@ export async function send(words, expected) {
   const line = lineOf(words);
   const objection = objectionTo(line);
   if (objection) return notify(objection);
-  ownLine = line;
+  ownLines.add(line);
   update({ question: null, notice: null });
   return post(line, expected);
 }
@@ -38,8 +38,7 @@ export function worksSimulator(...words) {
 
 /** A command has been accepted, from this phone or from anywhere else. */
 export function noteMove(line) {
-  othersMove = { line, at: line === ownLine ? -Infinity : performance.now() };
-  ownLine = null;
+  othersMove = { line, at: ownLines.delete(line) ? -Infinity : performance.now() };
 }
 
 /** Nothing may arrive late, after the connection comes back. */
@@ -68,7 +67,7 @@ async function post(line, expect) {
     const result = await response.json();
     if (result.ok) return result;
     const { code, message } = result.error;
-    if (line === ownLine) ownLine = null;
+    ownLines.delete(line);
     notify(code === "stale" ? t("page.tap.moved-on") : message, code);
   } catch {
     notify(t("page.tap.unanswered"));

@@ -10,7 +10,7 @@ import { stop } from "../stop.js";
 import { goTo, isHeld, nextPlayer, playersOf, store } from "../store.js";
 import { t } from "../words.js";
 
-const NAME_EM = 8;
+const NAME_EM = 7.5;
 
 export function bar(state) {
   const stopAndShow = () => {

@@ -75,6 +75,7 @@ function pastGame(state, game) {
       ),
       h("span.hint", null, terms.join(" · ")),
     ),
+    (game.damaged || !game.understood) && h("p.warning", null, t("page.history.partial")),
     h("ol.results", null, ranked.map(result)),
     game.rounds.length > 0 && raceChart(players, game, colorOf),
   );

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { sameGame } from "../expected.js";
 import { icon } from "../icons.js";
 import { isMuted, toggleMuted } from "../sounds.js";
-import { goTo, update } from "../store.js";
+import { goTo, notify, update } from "../store.js";
 import { t } from "../words.js";
 import { askingFirst, stopAsking } from "./fields.js";
 
@@ -15,7 +15,11 @@ function view(state, book) {
     h("a.tile", { href: `#${screen}` }, icon(picture), label);
   const tile = (props, picture, label) => h("button.tile", props, icon(picture), label);
   const when = (applies, props) => ({ ...props, disabled: !applies });
-  const command = (words) => async () => (await send(words, sameGame(state))) && goTo("");
+  const end = async () => (await send(["new", "free"], sameGame(state))) && goTo("");
+  const reload = async () => {
+    const result = await send(["reload"], sameGame(state));
+    if (result) notify(result.say.join(" "));
+  };
   const mute = () => {
     toggleMuted();
     update();
@@ -36,7 +40,7 @@ function view(state, book) {
         t("page.fix.title"),
       ),
       tile(
-        when(book && !state.winner, does("reload", command(["reload"]))),
+        when(book && !state.winner, does("reload", reload)),
         "discard-all",
         t("page.menu.reloaded"),
       ),
@@ -54,13 +58,7 @@ function view(state, book) {
       state.camera && link("camera", "camera", t("page.camera.title")),
       state.sim && link("simulator", "sliders", t("page.sim.title")),
     ),
-    book &&
-      askingFirst(
-        t("page.menu.end"),
-        t("page.menu.end-yes"),
-        sameGame(state),
-        command(["new", "free"]),
-      ),
+    book && askingFirst(t("page.menu.end"), t("page.menu.end-yes"), sameGame(state), end),
   ];
 }
 

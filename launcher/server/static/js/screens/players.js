@@ -6,7 +6,7 @@ import { draftOf, dropDraft, setDraft } from "../drafts.js";
 import { sameChairs, sameGame } from "../expected.js";
 import { icon } from "../icons.js";
 import { nameTag, namesIn, objectionTo } from "../names.js";
-import { colorOf, goTo, notify, playersOf, update } from "../store.js";
+import { colorOf, notify, playersOf, update } from "../store.js";
 import { t } from "../words.js";
 import { chairPicture } from "./chairs.js";
 import { LONGEST_NAME, MOST_PLAYERS, textInput } from "./fields.js";
@@ -84,7 +84,10 @@ function joining(state) {
     const [name = "", ...others] = namesIn(newcomer.name);
     const objection = others.length ? t("page.names.one-only") : objectionTo(name, players);
     if (objection) return notify(objection);
-    if (await send(["join", name, "--after", after], sameGame(state))) goTo("");
+    const result = await send(["join", name, "--after", after], sameGame(state));
+    if (!result) return;
+    open();
+    notify(result.say.join(" "));
   };
   const oninput = (event) => (newcomer.name = event.target.value);
   const onchange = (event) => {

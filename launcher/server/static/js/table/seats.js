@@ -13,7 +13,7 @@ import { drinks, t } from "../words.js";
 
 const SMALLEST_NAME_PX = 11;
 const ROOM_FOR_TWO_FIGURES_PX = 92;
-const BADGE_NAME_EM = 3.9;
+const BADGE_NAME_EM = { wide: 7, narrow: 3.9 };
 const MOST_WITH_GAPS = 6; // between more seats, a phone has no room for badges
 
 export function seats(state, book, { seat, places, unit }) {
@@ -24,7 +24,7 @@ export function seats(state, book, { seat, places, unit }) {
   const view = ({ name, color }, place) => {
     const { verb, props, wanted } = tapOn(state, name);
     const { x, y } = places[place];
-    const mark = badge(state, name);
+    const mark = badge(state, name, BADGE_NAME_EM[isWide ? "wide" : "narrow"]);
     const onTurn = name === (state.winner ?? state.owes?.player ?? state.turn ?? scored);
     const described = [name, ...facts(state, book, name), mark?.words].filter(Boolean).join(", ");
     const size = Math.max(
@@ -57,6 +57,8 @@ export function seats(state, book, { seat, places, unit }) {
 function tapOn(state, name) {
   const { question } = store;
   const { can } = state;
+  if (store.screen === "tv")
+    return { verb: t("page.seat.watch"), props: { "aria-disabled": true } };
   if (question) {
     const wanted = question.players?.(state).includes(name);
     const props = does(`${question.title} ${name}`, () => wanted && question.answer(name));
@@ -100,7 +102,7 @@ function figures(state, book, name, isWide) {
   ];
 }
 
-function badge(state, name) {
+function badge(state, name, nameEm) {
   const worded = (kind, words) => ({ kind, shown: words, words });
   const debt = debtOf(state);
   const putBack = entryOf(state.put_back, name);
@@ -110,7 +112,7 @@ function badge(state, name) {
   const received = cardsReceived(state).get(name);
   if (putBack) return worded("task", t("page.seat.put-back", { count: putBack }));
   if (receiver) {
-    const shown = [icon("right"), shortName(receiver, playersOf(state), BADGE_NAME_EM)];
+    const shown = [icon("right"), shortName(receiver, playersOf(state), nameEm)];
     return { kind: "task", shown, words: t("page.seat.gives", { receiver }) };
   }
   if (name === state.winner)
