@@ -36,7 +36,7 @@ export function seats(state, book, { seat, places, unit }) {
       "button.seat",
       {
         ...props,
-        class: [onTurn && "on-turn", wanted && "wanted", y < 0 && "far"],
+        class: [onTurn && "on-turn", wanted && "may-answer", y < 0 && "far"],
         "aria-label": `${verb}: ${described}`,
         "aria-current": onTurn || null,
         "data-player": color,
