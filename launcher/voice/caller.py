@@ -11,6 +11,7 @@ from rules.wording import ENGLISH, Listed, Message
 
 Json = dict[str, Any]
 STALLED_S = 40
+LID_LEFT_OPEN_S = 3  # it is also lifted on purpose, for the menu or a reload
 BIG_HIT_CARDS = 5
 NEWS_KEEPS_S = 15
 EVERY_TOPIC: tuple[Topic, ...] = get_args(Topic)
@@ -81,6 +82,11 @@ class Caller:
         if not event["text"]:
             return Line(topic, effect=effect)
         text = self.script.without_held_count(event["text"])
+        if text == self.script.wording.say(Message("fault.lid-open")):  # so no cards are held
+            if topic == "fault":
+                later = Line(topic, text, drops=ends, cuts=ends, delay_s=LID_LEFT_OPEN_S)
+                return later._replace(keeps_s=NEWS_KEEPS_S)
+            ends = (*ends, "fault")
         cuts: tuple[Topic, ...] = (*ends, "call", "reminder")
         return Line(topic, text, effect, urgent=True, drops=ends, cuts=cuts, keeps_s=NEWS_KEEPS_S)
 

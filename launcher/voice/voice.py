@@ -16,7 +16,7 @@ from launcher.home import Home
 from launcher.text import printable
 from launcher.voice.announcer import Announcer
 from launcher.voice.caller import Caller
-from launcher.voice.lines import Line
+from launcher.voice.lines import Line, Topic
 from launcher.voice.outputs import Aloud, Recording, SoundOutput
 from launcher.voice.own_sounds import find_path, load_own_sounds
 from launcher.voice.phrases import Phrases
@@ -129,4 +129,6 @@ class Voice:
 
 def _never_outrun(line: Line) -> Line:
     """A recording has every line, however quick the play. Only a reminder can be withdrawn."""
-    return line._replace(drops=("reminder",) if "reminder" in line.drops else (), cuts=())
+    drops: tuple[Topic, ...] = ("reminder",) if "reminder" in line.drops else ()
+    delay_s = line.delay_s if line.topic == "reminder" else 0
+    return line._replace(drops=drops, cuts=(), delay_s=delay_s)

@@ -65,13 +65,13 @@ def test_the_tv_view_says_the_voices_lines_by_the_voices_rules(daemon, tv):
     finish(tv)
     has_said(tv, "2 hits for Ana.")
 
-    daemon.run("sim lid open", "play red skip")
-    has_said(tv, "(cut)", "The lid is open: close it.")
+    daemon.run("stop", "play red skip")
+    has_said(tv, "(cut)", "The Launcher is stopped. Resume to go on.")
     tv.page.clock.fast_forward(5000)
     finish(tv)
     has_said(tv)  # the skip has gone stale
 
-    daemon.run("sim lid close")
+    daemon.run("resume")
     tv.catch_up()
     for _ in range(STALLED_S // 20):  # in steps, or the page would give its connection up
         daemon.run("sim clear")

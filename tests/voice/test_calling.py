@@ -123,7 +123,18 @@ def test_it_says_why_a_press_did_nothing_and_mashing_does_not_restart_it(listen)
     for _ in range(3):
         table.send("sim press")
 
-    assert voice.heard() == ["The lid is open: close it."]
+    table.wait(10)
+    assert voice.said.count("The lid is open: close it.") == 1
+    assert voice.heard()[-1] == "The lid is open: close it."
+
+
+@pytest.mark.parametrize(("open_s", "said"), [(2, []), (9, ["The lid is open: close it."])])
+def test_only_a_lid_that_is_left_open_is_mentioned(listen, open_s, said):
+    table, voice = listen(*GAME)
+
+    table.run("sim lid open", f"wait {open_s}", "sim lid close", "wait 9")
+
+    assert voice.heard() == said
 
 
 def test_it_says_once_when_to_reload(listen):
@@ -226,7 +237,7 @@ def test_levels(listen, level, said, effects):
 
     table.run("play red hit2")
     voice.hear(urgent("announced", None, effect="tick"), urgent("asked", "Who?"))
-    table.run("sim lid open")
+    table.run("sim lid open", "wait 4")
 
     assert (voice.heard(), voice.effects) == (said, effects)
 
