@@ -1,15 +1,16 @@
 """One visit to the menu: its questions, and the commands that they lead to."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
 from launcher.config.settings import Settings
-from launcher.grammar.parsing import parse_line
-from launcher.grammar.words import join_words
+from launcher.grammar.parsing import parse_words
 from launcher.limits import MAX_QUESTION_WAIT_S
 from launcher.machine.rig import Fault
-from launcher.table.events import Answered
-from launcher.table.question import ChanceToCancel, Question
+from launcher.table.events import Answered, PutBack, Thrown
+from launcher.table.question import ChanceToCancel, Question, Which
 from launcher.table.questions import Questions, Terms
 from launcher.table.requests import Request, Result, Snapshot
 from rules.refusal import Refusal
@@ -18,7 +19,8 @@ from rules.wording import Message, Wording
 
 WAIT_S = 15.0
 LEAST_CHANCE_S = 4.0
-SAYING_A_CHARACTER_S, REACHING_S = 0.07, 1.5
+SAYING_A_CHARACTER_S, REACHING_S = 0.08, 1.5
+MOST_LAPS = 2  # of the options: whoever goes on pressing cannot hear them, and wants a hit
 
 
 class Commands(Protocol):
@@ -44,7 +46,10 @@ class Cancelled(Ended):
 
 
 class Conversation:
-    """It is about the table as `seen`, and ends if anybody else changes that, or says `stop`."""
+    """It is about the table as `seen`, and ends if anybody else changes that, or says `stop`.
+
+    It needs the voice to be on, since a chance to cancel that is not spoken is none.
+    """
 
     def __init__(
         self,
@@ -63,13 +68,22 @@ class Conversation:
         self._owes_undo = bool(hit and hit[0].game and not hit[0].held)
         if hit and self._owes_undo:
             self.seen = hit[0]
+        self._is_pausing = False
 
     def takes(self, button: int) -> bool:
+        if self._is_pausing:
+            return self._may_go_on(self._commands.snapshot())
         return not self._alone or button == self._button
+
+    async def pause(self, seconds: float) -> None:
+        """Between two questions, when a press is still no hit."""
+        self._is_pausing = True
+        await asyncio.sleep(seconds)
+        self._is_pausing = False
 
     async def ask(self, question: Question, seconds: float = WAIT_S) -> object:
         """The answer's value. With none, the conversation ends."""
-        answered = await self._put(question, seconds, self._is_unchanged)
+        answered = await self._put(question, seconds, self._may_go_on)
         if answered.why == "lapsed":
             self.say(Message("menu.lapsed"))
         if answered.why != "answered":
@@ -84,6 +98,9 @@ class Conversation:
         """Say `what`, give a chance to cancel, and run the commands. Nothing else runs one."""
         if lid_shut:
             await self._until_the_lid_is_shut()
+        if self._owes_undo and lines:  # the voice would drop the undo's words for the next move's
+            for put_back in _to_put_back(self._expected):
+                what = Message("menu.put-back-first", put_back=put_back.message(), what=what)
         chance = ChanceToCancel(what)
         text = Wording(self.seen.settings.table.language).say(chance.in_full())
         await self.ask(chance, max(LEAST_CHANCE_S, SAYING_A_CHARACTER_S * len(text) + REACHING_S))
@@ -98,7 +115,7 @@ class Conversation:
 
     async def _until_the_lid_is_shut(self) -> None:
         def waiting(now: Snapshot) -> bool:
-            return self._is_unchanged(now) and now.fault is Fault.LID_OPEN
+            return self._may_go_on(now) and now.fault is Fault.LID_OPEN
 
         if waiting(self._commands.snapshot()):
             question = ChanceToCancel(Message("menu.close-lid"))
@@ -114,19 +131,28 @@ class Conversation:
         now = self._commands.snapshot()
         if now.question or not applies(now):
             raise Ended
-        terms = Terms(seconds, applies, only_button=self._button if self._alone else None)
+        only_button = self._button if self._alone else None
+        most = MOST_LAPS * len(question.options) if isinstance(question, Which) else math.inf
+        terms = Terms(seconds, applies, only_button=only_button, most_presses=most)
         return await self._commands.questions.ask(question, terms)
 
     async def _run(self, words: Sequence[str]) -> None:
         # Not as a button's: the hand has left it by now, so the buzzer warns of any move.
-        request = Request(*parse_line(join_words(list(words))), applies=self._is_unchanged)
+        request = Request(*parse_words(list(words)), applies=self._may_go_on, exact_names=True)
         result = await self._commands.run(request)
         if result.refused:
             self._commands.refuse(request._replace(button=self._button), Refusal(*result.refused))
             raise Ended
         self.seen = self._expected = result.state
 
-    def _is_unchanged(self, now: Snapshot) -> bool:
+    def _may_go_on(self, now: Snapshot) -> bool:
         then = self._expected
         same = (now.marks.entry, now.game, now.held) == (then.marks.entry, then.game, then.held)
-        return same and now.fault is not Fault.STOPPED
+        voice = now.settings.voice
+        return same and now.fault is not Fault.STOPPED and voice.level != "off" and voice.volume > 0
+
+
+def _to_put_back(after_a_hit: Snapshot) -> Iterator[PutBack]:
+    for _, event in after_a_hit.last.events if after_a_hit.last else ():
+        if isinstance(event, Thrown) and event.player and event.cards:
+            yield PutBack(event.player, event.cards)

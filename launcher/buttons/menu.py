@@ -1,6 +1,5 @@
 """The spoken menu: what it offers, likeliest first, and the commands that each entry comes to."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -46,7 +45,7 @@ async def run_menu(talk: Conversation) -> None:
                 return
             is_scored = game.rounds and game.phase != "score"
             lines = 4 + len(game.players) if is_scored else 1
-            await asyncio.sleep(SAYING_A_LINE_S * lines)  # a question would cut the news short
+            await talk.pause(SAYING_A_LINE_S * lines)  # a question would cut the news short
             heading, seconds = Message("menu.next"), BETWEEN_ROUNDS_S
 
 

@@ -33,7 +33,11 @@ def declaration(name: str) -> type[Any] | None:
 
 def parse_line(line: str) -> tuple[Command, str]:
     """The command, and the line as it is kept."""
-    words = split_line(line)
+    return parse_words(split_line(line))
+
+
+def parse_words(words: list[str]) -> tuple[Command, str]:
+    """As `parse_line`, for words that nobody typed, which need no tidying."""
     if words and words[0].lower() == "launcher":  # pasted from a shell
         words = words[1:]
     if not words:

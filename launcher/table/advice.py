@@ -28,10 +28,12 @@ def advice(
         player = held[0].player if held else None
         return Message("fault.needs-turning", player=player or Message("advice.that-seat"))
     if fault in (Fault.OUT_OF_REACH, Fault.NOT_EXACT):
-        shares = (
+        shares = [
             Message("advice.share", amount=Message(unit, count=cards), player=player)
             for player, cards in cards_by_player(held).items()
-        )
+        ]
+        if for_nobody := sum(job.cards for job in held if not job.player):
+            shares.append(Message(unit, count=for_nobody))
         return Message(f"fault.{fault}", shares=Listed(shares, "and"), reach=reach(settings))
     passed = fault in _CLEAR_BY_THEMSELVES and not persists
     what = Message(f"fault.{fault}.past") if passed else trouble(fault)

@@ -193,7 +193,7 @@ class Decisions:
         return []
 
     def _game(self, new: New, request: Request) -> Game:
-        names = split_names(new.players, request.language)
+        names = new.players if request.exact_names else split_names(new.players, request.language)
         chairs = None if new.chairs is None else read_chairs(new.chairs)
         game = new_game(
             new.game,

@@ -25,6 +25,7 @@ class Terms(NamedTuple):
     applies: Callable[[Snapshot], bool]
     read_back: bool = False  # an answer on the buttons gets a chance to cancel
     only_button: int | None = None  # the others go on being plain presses
+    most_presses: float = math.inf  # after which nobody seems to be listening, and it lapses
 
 
 @dataclass
@@ -35,6 +36,7 @@ class _Asking:
     question: Question
     latest_s: float
     closed: asyncio.Future[Answered]
+    presses: int = 0
 
 
 class Questions:
@@ -101,7 +103,11 @@ class Questions:
         asking = self._asking
         if asking and asking.id == question_id and not self._is_reading_back(asking):
             outcome = asking.question.held(button) if held else asking.question.pressed(button)
-            self._go_on(asking, outcome, read_back=asking.terms.read_back)
+            asking.presses += 1
+            if isinstance(outcome, Question) and asking.presses >= asking.terms.most_presses:
+                self._close(None, "lapsed")
+            else:
+                self._go_on(asking, outcome, read_back=asking.terms.read_back)
 
     def _is_reading_back(self, asking: _Asking) -> bool:
         return asking.question.kind != asking.as_put.kind

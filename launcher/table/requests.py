@@ -67,6 +67,7 @@ class Request(NamedTuple):
     applies: Callable[[Snapshot], bool] | None = None  # whether it still means what it meant
     button: int | None = None  # the real button that was pressed
     english_first: bool = False  # nobody asked for `language`, so English keeps its meaning
+    exact_names: bool = False  # nobody typed them, so "R&B" is one player
 
 
 class Refused(NamedTuple):

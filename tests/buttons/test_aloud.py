@@ -90,3 +90,23 @@ def test_the_totals_and_a_long_chance_to_cancel_are_heard_to_the_end(sit_down, l
     *_, totals, question = voice.utterances
     assert "130" in totals.text and "Konstantin" in totals.text and totals.finished
     assert question.text.startswith(family.wording.say(Message("menu.next")))
+
+
+def test_with_no_lid_switch_it_is_heard_which_cards_to_put_back(sit_down):
+    table, family = sit_down("new casual Ana Ben", config="pins.lid = false")
+    voice = Listener(table)
+    family.hold(2, seconds=3.2)
+    family.choose("Deal", 2)
+    family.let_it_go_ahead()
+    in_full = [line.text for line in voice.utterances if line.finished]
+    assert "Ben puts back 2 cards. About to deal. Press to cancel." in in_full
+
+
+def test_lifting_the_lid_for_the_menu_is_not_told_off(sit_down):
+    table, family = sit_down()
+    voice = Listener(table)
+    family.lid("open")
+    family.wait(1)
+    family.hold()
+    family.wait(10)
+    assert [line.split()[0] for line in voice.said] == ["Menu."]

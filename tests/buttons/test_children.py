@@ -165,7 +165,9 @@ def test_closing_the_lid_long_afterwards_deals_nothing(sit_down):
     assert (table.sim.thrown, table.held) == (0, 0)
 
 
-@pytest.mark.parametrize("line", ["stop", "hit Ana", "undo", "rename Ana Anna"])
+@pytest.mark.parametrize(
+    "line", ["stop", "hit Ana", "undo", "rename Ana Anna", "sound --level off"]
+)
 def test_a_gesture_is_dropped_if_the_table_moves_on(sit_down, line):
     table, family = about_to_deal(sit_down)
     table.run(line)
@@ -207,3 +209,34 @@ def test_a_press_between_two_questions_throws_nothing(sit_down):
     assert table.question is None
     family.press(then_s=15)
     assert (table.sim.thrown, table.question["offered"]) == (0, "deal")
+
+
+def test_a_press_is_a_hit_again_once_a_phone_has_moved_between_two_questions(sit_down):
+    table, family = sit_down(CASUAL, "out Ana")
+    family.menu()
+    family.lid("close")
+    family.choose("Skip")
+    family.let_it_go_ahead()
+    table.run("new free", "wait 1")
+    family.press(then_s=3)
+    assert table.sim.thrown == 2
+
+
+@pytest.mark.parametrize("silence", ["sound --level off", "sound --volume 0"])
+def test_with_the_voice_off_every_lean_is_a_plain_press(sit_down, silence):
+    table, family = sit_down(CASUAL, silence, config="pins.lid = false")
+    for _ in range(3):
+        family.hold(seconds=4)
+        family.wait(6)
+    assert (table.sim.thrown, table.undo, family.said) == (6, "press", [])
+
+
+def test_a_table_that_cannot_hear_the_menu_presses_its_way_out(sit_down):
+    table, family = sit_down(CASUAL)
+    family.menu()
+    family.lid("close")
+    offers = len(table.question["options"])
+    family.press(times=2 * offers, then_s=1)
+    assert (table.sim.thrown, family.said[-1]) == (0, "The menu is closed.")
+    family.press(then_s=3)
+    assert table.sim.thrown == 2

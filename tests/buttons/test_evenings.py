@@ -3,6 +3,8 @@
 import pytest
 
 from launcher.cli.main import run
+from launcher.grammar.parsing import parse_words
+from launcher.table.requests import Request
 from rules.wording import languages
 
 BIG_ONLY = "pins.seats = []\n"
@@ -203,6 +205,12 @@ def test_cards_that_must_be_drawn_by_hand(sit_down):
     assert (table.fault, table.hands["Dee"], table.sim.thrown) == (None, 9, 0)
 
 
+def test_with_no_game_it_says_how_many_to_draw_by_hand(sit_down):
+    _, family = sit_down(config="turntable = { travel_deg = 180, gear_ratio = 1, seats = 4 }")
+    family.press(4, then_s=2)
+    assert "draw 2 cards by hand" in family.said[-1]
+
+
 def test_a_fault_that_holds_no_cards(sit_down):
     table, family = sit_down("sim tray 0", "fire", "sim tray 50")
     assert (table.fault, table.held) == ("no-cards", 0)
@@ -272,3 +280,21 @@ def test_the_card_has_eight_short_lines(home, capsys, language, config):
     assert len(lines) == 8 and all(15 < len(line) <= 80 and " " in line for line in lines)
     if language == "en":
         assert ("lift the lid" in lines[2], "player's button" in lines[5]) == (not config,) * 2
+
+
+@pytest.mark.parametrize("name", ["R&B", "Ann,Lee", "and", "\u2013Ben", "#1", 'O"Neil'])
+def test_an_odd_name_is_one_player_in_every_gesture(sit_down, name):
+    table, family = sit_down("new casual Ana Ben --cards 2")
+    table.finish(table.station.table.run(Request(*parse_words(["rename", "Ben", name]))))
+    family.menu()
+    family.choose("A new game for")
+    family.let_it_go_ahead()
+    deal(family)
+    family.menu()
+    family.choose("is out")
+    family.press(1)
+    family.let_it_go_ahead()
+    family.choose("Count")
+    family.count(12)
+    family.let_it_go_ahead()
+    assert table.scores == {"Ana": 12, name: 0}
