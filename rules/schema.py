@@ -72,7 +72,7 @@ class Schema(Generic[T]):
     def __init__(self, make: Callable[..., T], *fields: tuple[str, str, Kind]) -> None:
         self.make = make
         self.fields = {name: (attribute, kind) for name, attribute, kind in fields}
-        self._values = attrgetter(*(attribute for _, attribute, _ in fields))
+        self.values = attrgetter(*(attribute for _, attribute, _ in fields))
         self._dumps = [(name, kind.dump) for name, _, kind in fields if kind.dump]
 
     @property
@@ -88,10 +88,10 @@ class Schema(Generic[T]):
             names = list(self.fields)[: len(_LIST.load(data))]
             return self.load(dict(zip(names, data, strict=True)))
 
-        return Kind(load, self._values)
+        return Kind(load, self.values)
 
     def dump(self, value: T) -> Data:
-        data = dict(zip(self.fields, self._values(value), strict=True))
+        data = dict(zip(self.fields, self.values(value), strict=True))
         for name, dump in self._dumps:
             if item := data[name]:  # a press waits for this, and most of them are empty
                 data[name] = dump(item)

@@ -17,7 +17,7 @@ from rules.schema import Data
 _HEAD = re.compile(rb"#([0-9a-f]{8}) ([0-9]{1,7}) (?=\{)")
 _LONGEST_HEAD_BYTES = 19
 _CHUNK_BYTES = 1 << 16
-_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class DamagedRowError(Exception):
@@ -54,7 +54,11 @@ class Save(NamedTuple):
 
 
 def frame(data: Data) -> bytes:
-    body = _to_json(data).encode()
+    return frame_text(to_json(data))
+
+
+def frame_text(json_text: str) -> bytes:
+    body = json_text.encode()
     return b"#%08x %d %b" % (zlib.crc32(body), len(body), body)
 
 

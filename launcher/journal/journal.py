@@ -17,6 +17,7 @@ from launcher.clock import VirtualTimeLoop
 from launcher.errors import LauncherError
 from launcher.journal.disk import TROUBLE, Disk
 from launcher.journal.frames import Save
+from launcher.journal.game_encoder import GameEncoder
 from launcher.journal.ram_log import RamLog
 from launcher.journal.rounds import earlier_rounds, shared_with
 from launcher.journal.rows import Entry, MachineState
@@ -57,6 +58,7 @@ class Journal:
         self._writer = ThreadPoolExecutor(1, "journal")
         self._checker = ThreadPoolExecutor(1, "journal-check")
         self._outbox: deque[Save] = deque()
+        self._games = GameEncoder()
         self._touched: dict[int, Entry] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._is_recorded, self._is_closed = True, False
@@ -126,7 +128,7 @@ class Journal:
         self.machine_state, entries = state, {}
         for entry in self._touched.values():
             entry.serial = state.serial
-            entries[entry.id] = encode_entry(entry)
+            entries[entry.id] = encode_entry(entry, self._games)
         self._touched.clear()
         save = Save(state.serial, state.top_id, entries, encode_machine_state(state))
         self._outbox.append(save)

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from typing import get_args, get_type_hints
 
-from launcher.journal.frames import Row, frame
+from launcher.journal.frames import Row, frame, frame_text, to_json
+from launcher.journal.game_encoder import GameEncoder
 from launcher.journal.rows import EarlierRounds, Entry, MachineState, NotUnderstood
 from launcher.journal.upgrades import FORMAT, upgraded
 from launcher.machine.rig import Fault
@@ -47,7 +48,7 @@ ENTRY = Schema(
     ("serial", "serial", WHOLE),
     ("line", "line", TEXT),
     ("unix_time_s", "unix_time_s", NUMBER),
-    ("game", "game", optional(Kind(codec.from_data, codec.GAME.dump))),
+    ("game", "game", optional(Kind(codec.from_data))),  # `encode_entry` dumps it
     ("earlier_rounds", "earlier_rounds", EARLIER_ROUNDS.as_list),
     ("thrown", "thrown", by_name(WHOLE)),
     ("dropped", "dropped", several(JOB.as_object, list)),
@@ -70,14 +71,14 @@ MACHINE_STATE = Schema(
 )
 
 
-def encode_entry(entry: Entry) -> bytes:
+def encode_entry(entry: Entry, games: GameEncoder | None = None) -> bytes:
     if entry.not_understood:
         return entry.not_understood.stored
-    data = ENTRY.dump(entry)
-    if game := data["game"]:
-        game["rounds"] = game["rounds"][entry.earlier_rounds.rounds :]
-    data["format"] = FORMAT
-    return frame(data)
+    text = to_json(ENTRY.dump(entry) | {"game": None, "format": FORMAT})
+    if entry.game:
+        game = (games or GameEncoder()).encode(entry.game, entry.earlier_rounds.rounds)
+        text = text.replace(',"game":null', f',"game":{game}', 1)  # no string holds a bare quote
+    return frame_text(text)
 
 
 def decode_entry(row: Row, earlier_rounds: list[Data]) -> Entry:

@@ -27,7 +27,8 @@ class Record:
 
     @property
     def game(self) -> Game | None:
-        return self._journal.top.game if self._journal.top else None
+        top = self._journal.top
+        return top.game if top else None
 
     @property
     def lineup(self) -> Game | None:
@@ -56,7 +57,7 @@ class Record:
         top = self._journal.top
         game_id = top.game_id if top and not begins_game else self.next_id
         entry = Entry(self.next_id, game_id, line, time.time(), game, dropped=dropped)
-        self._put_away = self.lineup
+        self._put_away = (top and top.game) or self._put_away
         entry.summary, entry.passed = summary, passed or {}
         self._journal.push(entry)
 

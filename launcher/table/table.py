@@ -72,6 +72,7 @@ class Table:
         self.feed = Feed(loop, stored.seq, stored.next_event)
         self._record, self._choices = Record(journal), Choices(settings, stored.choices)
         self._marker, self._chores = Marker(), Chores()
+        self._unheard: list[Event] = []  # by those two, which can wait until the motor has started
         self.questions = Questions(loop, self.feed, lambda: self.changed(moved=False))
         self.camera = CameraHealth(
             loop, self.feed, self.questions, lambda: self.game, lambda: self.changed(moved=False)
@@ -112,6 +113,10 @@ class Table:
 
     def snapshot(self) -> Snapshot:
         dealer, machine, last = self._dealer, self.machine, self._last
+        for event in self._unheard:
+            self._marker.hear(event)
+            self._chores = self._chores.after(event)
+        self._unheard.clear()
         return Snapshot(
             seq=self.feed.seq,
             marks=self._marker.marks(self.journal.top, self.feed.seq),
@@ -274,8 +279,7 @@ class Table:
 
     def _tell(self, event: Event) -> Numbered:
         numbered = self.feed.add(event)
-        self._marker.hear(event)
-        self._chores = self._chores.after(event)
+        self._unheard.append(event)
         if self._events is not None:
             self._events.append(numbered)
         return numbered

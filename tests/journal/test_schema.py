@@ -2,13 +2,19 @@
 
 import json
 from dataclasses import fields, is_dataclass
+from random import Random
 
 import pytest
 
 from launcher.journal import schema
 from launcher.journal.frames import frame, read_row
+from launcher.journal.game_encoder import GameEncoder
+from launcher.journal.rows import Entry
 from launcher.journal.upgrades import upgraded
-from rules import Game, codec
+from rules import Game, codec, new_game
+from rules.bots.simulation import Tally, carry_out
+from rules.bots.table import BotTable
+from rules.odds import Odds
 from rules.schema import Schema
 
 JOB = {
@@ -175,3 +181,12 @@ def test_format_1_gives_the_die_the_race_and_the_drinks_to_madone(name, drinks, 
     now = upgraded({"id": 1, "game": game})["game"]
     assert (now["own"], now.keys() & {"die", "racing", "drinks"}) == (own, set())
     assert (now["chairs_deg"], now["chair_of"]) == ([0, 90], {"Ana": 1, "Ben": 2})
+
+
+def test_the_quick_encoder_gives_what_the_schema_does_whatever_came_before():
+    table, games = BotTable(new_game("madone", ['A,"game":null', "Zoë"]), Random(1)), GameEncoder()
+    odds = Odds({2: 1}, Random(1))
+    while not table.game.winner:
+        carry_out(table, table.next_move(), odds, Tally())
+        stored = schema.encode_entry(Entry(1, 1, ',"game":null', 0, table.game), games)
+        assert read_row(stored).data["game"] == json.loads(json.dumps(codec.to_data(table.game)))
