@@ -120,10 +120,12 @@ class Motor:
                 line.on()
 
     def _drop_lines(self) -> None:
-        with self._lock, ExitStack() as lowering:  # which tries every line, even if one fails
-            for line in self._high:
-                lowering.callback(line.off)
-            self._high = []
+        with self._lock:
+            lines, self._high = self._high, []
+            if lines:
+                with ExitStack() as lowering:  # which tries every line, even if one fails
+                    for line in lines:
+                        lowering.callback(line.off)
 
     def _end_phase(self) -> None:
         self._update_budget()

@@ -54,7 +54,7 @@ class Dealer:
 
     @property
     def held(self) -> tuple[Job, ...]:
-        return () if self._busy else self.jobs
+        return () if self._busy or not self._jobs else self.jobs
 
     @property
     def busy(self) -> bool:
