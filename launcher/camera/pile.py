@@ -53,9 +53,6 @@ class Pile:
     def top_quad(self) -> Quad | None:
         return self._tops[-1].quad if self._tops else None
 
-    def forget_lifted(self) -> None:
-        self._lifted = None
-
     def start_from(self, picture: Picture, view: View) -> Reading | None:
         self._tops.clear()
         self._lifted = None

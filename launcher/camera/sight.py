@@ -131,10 +131,6 @@ class Sight:
         with self._lock:
             return self._watcher.top()
 
-    def forget_lifted(self) -> None:
-        with self._lock:
-            self._watcher.forget_lifted()
-
     def learn(self, card: Card, crop: Picture) -> None:
         """A lesson that cannot be kept is no reason to stop a game."""
         if game := self._game:

@@ -42,10 +42,6 @@ class Watcher:
         frame, view = self._latest
         return self._pile.read_top(frame.picture, view)
 
-    def forget_lifted(self) -> None:
-        """The next card on the bare mat is `Laid`, even if it is the one that was lifted."""
-        self._pile.forget_lifted()
-
     def see(self, frame: Frame | Outage) -> Sighting | None:
         if isinstance(frame, Outage):
             return self._go_blind(Blind(frame.reason, frame.detail))

@@ -80,7 +80,6 @@ def test_madone_is_taught_from_nothing_with_all_its_pictures_and_only_then_playe
     assert (owner.teaching, owner.sight.health) == (None, "watching")
     for picture in range(ACTION_PICTURES):
         assert owner.show("blue action", picture=picture)[0].endswith(" blue action")
-        owner.sight.forget_lifted()
 
 
 def test_slips_are_caught_or_can_be_taken_back(home):

@@ -67,9 +67,6 @@ def test_lifting_the_pile_to_reload_is_no_play(watched):
     assert watched.do("lift") == ["Gone"]
     assert watched.watcher.top() is None
     assert watched.do("put_back") == ["Returned red 5"]
-    assert watched.do("lift") == ["Gone"]
-    watched.watcher.forget_lifted()
-    assert watched.lay("red 5") == ["Laid red 5"]
 
 
 def test_a_bare_mat_that_the_camera_brightens_is_not_a_covered_lens(watched):
@@ -92,7 +89,6 @@ def test_a_deck_is_taught_from_nothing_one_card_at_a_time():
     deck, watched = Deck(), WatchedPile()
     for asked in plan(deck, EXTREME):
         watched.watcher.use(Reader(deck, EXTREME))
-        watched.watcher.forget_lifted()
         assert watched.lay(str(asked)) == ["Laid ?"]
         deck.add(asked, watched.sightings[0].reading.crop)
         assert watched.do("lift") == ["Gone"]
