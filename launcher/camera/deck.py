@@ -78,7 +78,7 @@ def load_deck(path: Path) -> Deck:
         data = json.loads(text)
         if data["format"] <= FORMAT:
             return _deck_from(data["lessons"], data["last_id"], data.get("left_out", []))
-    except (ValueError, KeyError, TypeError, RecursionError, CameraError):
+    except (ValueError, OverflowError, KeyError, TypeError, RecursionError, CameraError):
         raise CameraError(
             f"The taught deck {path} is damaged: restore it, or delete it and teach again"
         ) from None

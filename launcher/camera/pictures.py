@@ -46,6 +46,16 @@ def require_file(path: Path) -> None:
         raise CameraError(f"{path} {'is not a file' if path.exists() else 'does not exist'}")
 
 
+def name_for_opencv(path: Path) -> str:
+    """OpenCV crashes the whole process on a name that is not UTF-8."""
+    name = str(path.resolve())
+    try:
+        name.encode()
+    except UnicodeEncodeError:
+        raise CameraError(f"The path of {name!a} is not UTF-8: rename it") from None
+    return name
+
+
 def decode_picture(data: bytes, name: str) -> Picture:
     """Upright, opaque, in colour, and no larger than the working size."""
     try:

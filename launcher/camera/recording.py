@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 
 from launcher.camera import CameraError
-from launcher.camera.pictures import Picture
+from launcher.camera.pictures import Picture, name_for_opencv
 from launcher.camera.sources.source import FRAMES_PER_S
 
 MOST_MINUTES = 10
@@ -21,11 +21,11 @@ class Recording:
     def __init__(self, path: Path) -> None:
         if path.suffix != ".avi":
             raise CameraError(f"A recording is an AVI film: name it as in {path.stem}.avi")
+        self._path = Path(name_for_opencv(path))
         try:
             os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
         except FileExistsError:
             raise CameraError(f"{path} exists already: choose another name") from None
-        self._path = path.resolve()
         self._writer: cv2.VideoWriter | None = None
         self._size_px = (0, 0)
         self._frames = 0

@@ -17,7 +17,9 @@ from PIL import Image
 from launcher.camera import CameraError
 from launcher.camera.deck import MOST_LESSONS, deck_path, editing_deck, load_deck
 from launcher.camera.pictures import MOST_FILE_BYTES, encode_jpeg, load_picture
+from launcher.camera.recording import Recording
 from launcher.camera.simulated.pile import SimulatedPile, photograph
+from launcher.camera.sources.film import Film
 from launcher.cli.main import run
 from launcher.home import find_home
 from rules.games import find_rulebook
@@ -107,6 +109,7 @@ def test_each_game_has_one_deck():
         (lambda text: text[:5000], "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: text.replace('"face": "5"', '"face": 5'), "damaged"),
+        (lambda text: text.replace('"id": 1,', '"id": 1e999,'), "damaged"),
         (lambda text: text.replace('"/9j/', '"AAAA'), "damaged"),
         (lambda text: text.replace('"format": 1', '"format": 2'), "newer Launcher"),
         (lambda text: text + " " * 2**24, "limit of 16 MiB"),
@@ -164,6 +167,13 @@ def test_a_bad_file_is_named_and_the_rest_are_read(camera, deck_file, tmp_path, 
     status, (bad, good) = camera("read", "extreme", tmp_path / "bad.avi", tmp_path / "good.png")
     assert (status, good["card"]) == (1, "red 5")
     assert cause in bad["error"]["message"]
+
+
+@pytest.mark.parametrize("use", [Film, Recording])
+def test_a_film_whose_name_would_crash_opencv_is_refused(tmp_path, use):
+    path = film(tmp_path / "a.avi", "wild").rename(tmp_path / os.fsdecode(b"caf\xe9.avi"))
+    with pytest.raises(CameraError, match="not UTF-8"):
+        use(path)
 
 
 def python(code):

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 
 from launcher.camera import CameraError
-from launcher.camera.pictures import at_working_size, check_size, require_file
+from launcher.camera.pictures import at_working_size, check_size, name_for_opencv, require_file
 from launcher.camera.sources.source import FRAMES_PER_S, Frame
 
 MOST_FILM_PIXELS = 9_000_000
@@ -30,7 +30,7 @@ class Film:
             raise CameraError(f"{path} is not an AVI, MP4, MOV, MKV or WebM film")
         self._path = path
         threads = [cv2.CAP_PROP_N_THREADS, 1] if hasattr(cv2, "CAP_PROP_N_THREADS") else []
-        self._capture = capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, threads)
+        self._capture = capture = cv2.VideoCapture(name_for_opencv(path), cv2.CAP_FFMPEG, threads)
         if not capture.isOpened():
             raise CameraError(f"{path} is damaged, or in a format that cannot be played")
         width, height = map(capture.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
