@@ -14,11 +14,11 @@ from launcher.buttons.conversation import Commands, Conversation
 from launcher.buttons.menu import run_menu
 from launcher.grammar.commands import MakeMove
 from launcher.grammar.words import join_words
+from launcher.table.question import HOLD_S
 from launcher.table.requests import Request, Result, Snapshot
 from rules.common_moves import Press
 from rules.refusal import refusal
 
-HOLD_S = 1.0
 HOLD_AFTER_A_HIT_S = 3.0
 T = TypeVar("T")
 

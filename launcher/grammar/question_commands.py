@@ -42,6 +42,7 @@ class Ask(WithParameters):
     seconds: Annotated[float | None, Typed(_SECONDS, "--seconds")] = None
     mark: Annotated[str | None, Typed(_MARK, "--while")] = None
     at_once: Annotated[bool, Typed(FLAG, "--at-once")] = False
+    by_hold: Annotated[bool, Typed(FLAG, "--by-hold")] = False
 
     syntax = Syntax("ask", ("who menu.out.who", "how-many menu.count.hand --text player=Ana"))
 

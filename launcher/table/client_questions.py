@@ -5,7 +5,16 @@ from collections.abc import Callable, Sequence
 
 from launcher.grammar import question_commands as commands
 from launcher.limits import MAX_OPTIONS
-from launcher.table.question import ChanceToCancel, HowMany, Option, Question, Which, Who, YesNo
+from launcher.table.question import (
+    ChanceToCancel,
+    HoldToCancel,
+    HowMany,
+    Option,
+    Question,
+    Which,
+    Who,
+    YesNo,
+)
 from launcher.table.questions import READ_BACK_S, Questions, Terms
 from launcher.table.requests import Snapshot
 from launcher.table.seats import player_options
@@ -59,7 +68,9 @@ def _question(ask: commands.Ask, now: Snapshot) -> Question:
             if ask.least > ask.most:
                 raise refusal("usage.least")
             return HowMany(message, ask.least, ask.most)
-    return YesNo(message) if ask.kind == "yes-no" else ChanceToCancel(message)
+        case "yes-no":
+            return YesNo(message)
+    return HoldToCancel(message) if ask.by_hold else ChanceToCancel(message)
 
 
 def _terms(ask: commands.Ask, asked_at: Snapshot) -> Terms:

@@ -10,6 +10,7 @@ from rules.refusal import Refusal, refusal
 from rules.wording import Listed, Message, Words
 
 BIG_BUTTON = 0
+HOLD_S = 1.0
 MOST_COUNTED_SINGLY = 20  # more than this is counted in tens, then ones
 
 
@@ -259,6 +260,13 @@ class ChanceToCancel(Question):
     def typed(self, text: str) -> Question | Answer:
         self._find(text, (YES,))
         return self.answer
+
+
+class HoldToCancel(ChanceToCancel):
+    """A chance to cancel at a moment when people press out of habit, so a press does nothing."""
+
+    def in_full(self) -> Message:
+        return Message("ask.cancel.by-hold", question=self.message)
 
 
 class OpenQuestion(NamedTuple):

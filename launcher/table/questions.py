@@ -9,13 +9,21 @@ from typing import NamedTuple
 from launcher.limits import MAX_QUESTION_OPEN_S
 from launcher.table.events import Announced, Answered, Asked, WhyClosed
 from launcher.table.feed import Feed
-from launcher.table.question import Answer, ChanceToCancel, OpenQuestion, Question
+from launcher.table.question import (
+    HOLD_S,
+    Answer,
+    ChanceToCancel,
+    HoldToCancel,
+    OpenQuestion,
+    Question,
+)
 from launcher.table.requests import Snapshot
 from rules.refusal import refusal
 from rules.wording import Message
 
 READ_BACK_S = 3.0
 TOO_LATE_S = 0.6  # a press this soon after a question was meant for it, so it throws nothing
+_TIME_TO_HOLD_S = HOLD_S + 0.1
 
 
 class Terms(NamedTuple):
@@ -36,6 +44,7 @@ class _Asking:
     question: Question
     latest_s: float
     closed: asyncio.Future[Answered]
+    due_s: float = math.inf
     presses: int = 0
 
 
@@ -91,23 +100,36 @@ class Questions:
         asking = self._asking
         if asking is None or not isinstance(asking.question, ChanceToCancel):
             return asking.id if asking else None
+        if isinstance(asking.question, HoldToCancel):
+            # A hold that begins in time counts, but pressing on and on puts nothing off.
+            now_s = self._loop.time()
+            if now_s < asking.due_s < now_s + _TIME_TO_HOLD_S:
+                self._end_at(asking, now_s + _TIME_TO_HOLD_S)
+            return asking.id
         if self._is_reading_back(asking):
             self._put(asking, asking.as_put, asking.as_put.in_full(), asking.terms.seconds)
         else:
-            self.announce(Message("ask.cancelled"))
-            self.cancel()
+            self._cancel_aloud()
         return None
 
     def worked(self, question_id: int, button: int, *, held: bool) -> None:
         """The button was let go, or has been held."""
         asking = self._asking
-        if asking and asking.id == question_id and not self._is_reading_back(asking):
+        if asking is None or asking.id != question_id or self._is_reading_back(asking):
+            return
+        if not isinstance(asking.question, HoldToCancel):
             outcome = asking.question.held(button) if held else asking.question.pressed(button)
             asking.presses += 1
             if isinstance(outcome, Question) and asking.presses >= asking.terms.most_presses:
                 self._close(None, "lapsed")
             else:
                 self._go_on(asking, outcome, read_back=asking.terms.read_back)
+        elif held:
+            self._cancel_aloud()
+
+    def _cancel_aloud(self) -> None:
+        self.announce(Message("ask.cancelled"))
+        self.cancel()
 
     def _is_reading_back(self, asking: _Asking) -> bool:
         return asking.question.kind != asking.as_put.kind
@@ -122,18 +144,21 @@ class Questions:
             self._close(outcome, "answered")
 
     def _put(self, asking: _Asking, question: Question, words: Message, seconds: float) -> None:
-        asking.question = question
+        asking.question, asking.due_s = question, self._loop.time() + seconds
+        self._end_at(asking, asking.due_s)
+        self._feed.add(Asked(asking.id, question.kind, question.offered, words))
+        self._changed()
+
+    def _end_at(self, asking: _Asking, due_s: float) -> None:
+        question = asking.question
         if self._timer:
             self._timer.cancel()
-        due_s = self._loop.time() + seconds
         # A chance to cancel that was cut short is no chance.
         if isinstance(question, ChanceToCancel) and due_s <= asking.latest_s:
             self._timer = self._loop.call_at(due_s, self._close, question.answer, "answered")
         else:
             due_s = min(due_s, asking.latest_s)
             self._timer = self._loop.call_at(due_s, self._close, None, "lapsed")
-        self._feed.add(Asked(asking.id, question.kind, question.offered, words))
-        self._changed()
 
     def _close(self, answer: Answer | None, why: WhyClosed) -> None:
         asking, self._asking = self._asking, None

@@ -9,6 +9,10 @@ from tests.support.evening import Evening
 NEW = "new extreme Ana Ben Cy"
 
 
+def hold(game):
+    game.press(hold=True)
+
+
 @pytest.fixture
 def game(table):
     return Evening(table, NEW, "red 5")
@@ -49,8 +53,8 @@ def test_a_card_that_throws_is_announced_first(table, cards, victim):
     assert table.landed == {victim: 4}
 
 
-@pytest.mark.parametrize("cancel", [Evening.press, Evening.take_back])
-def test_a_press_or_taking_it_back_cancels_the_throw(game, table, cancel):
+@pytest.mark.parametrize("cancel", [hold, Evening.take_back])
+def test_a_hold_or_taking_it_back_cancels_the_throw(game, table, cancel):
     game.lay("red hit2")
     cancel(game)
     game.wait(10)
@@ -308,3 +312,94 @@ def test_casual_and_free_play_are_left_in_peace(game, new):
     game.lift()
     game.wait(5)
     assert game.events[heard:] == []
+
+
+@pytest.mark.parametrize("seat", ["", "Ben"])
+@pytest.mark.parametrize("after_s", [0, 1, 2.8])
+def test_a_victim_who_presses_out_of_habit_gets_their_two_hits(game, table, seat, after_s):
+    game.lay("red hit2")
+    game.followed.wait(after_s)
+    for _ in range(2):
+        game.press(seat)
+        game.followed.wait(0.8)
+    game.wait(5)
+    assert (game.plays, table.landed, game.turn) == (["Ana red hit2"], {"Ben": 4}, "Cy")
+
+
+def test_a_hold_begun_at_the_last_moment_still_cancels(game, table):
+    game.lay("red hit2")
+    game.followed.wait(2.8)
+    hold(game)
+    game.wait(5)
+    assert (game.plays, table.landed) == ([], {})
+
+
+def test_pressing_on_and_on_does_not_hold_up_the_throw(game):
+    game.lay("red hit2")
+    for _ in range(12):
+        game.press()
+        game.followed.wait(0.4)
+    assert game.plays == ["Ana red hit2"]
+
+
+@pytest.mark.parametrize("seen", ["?", "red 1/red 4"])
+def test_a_tapped_card_that_had_to_be_shown_again_is_played_once(game, seen):
+    game.tap("play red 7")
+    game.lay(seen)
+    game.see(Clarified(game.reading("red 7")))
+    game.wait(5)
+    assert game.plays == ["Ana red 7"]
+
+
+@pytest.mark.parametrize("slip", ["?", "blue 1", "red 8"])
+def test_a_tapped_card_that_comes_after_a_slip_is_played_once(game, slip):
+    game.tap("play red 7")
+    game.lay(slip)
+    game.take_back()
+    game.lay("red 7")
+    game.wait(5)
+    assert game.plays == ["Ana red 7"]
+
+
+def test_a_card_picked_up_and_put_back_while_cards_are_held_is_played_once(game, table):
+    game.tap("sim tray 1")
+    game.lay("red hit2")
+    game.wait(20)
+    assert game.held
+    game.take_back()
+    game.lay("red hit2")
+    game.tap("sim tray 50", "resume")
+    game.wait(5)
+    assert (game.plays, table.landed) == (["Ana red hit2"], {"Ben": 4})
+
+
+def test_a_card_swapped_while_cards_are_held_is_announced_and_its_twin_is_not_lost(game):
+    game.lay("red 7")
+    game.tap("sim tray 0", "press")
+    game.take_back()
+    game.lay("red 8")
+    game.tap("sim tray 50", "resume")
+    assert "Cy plays red 8." in game.asking
+    game.wait(4)
+    game.lay("red 7")
+    assert game.plays == ["Ana red 7", "Cy red 8", "Ana red 7"]
+
+
+def test_looking_beneath_two_cards_and_putting_them_back_plays_neither_again(game):
+    game.lay("red 7", "red hit2")
+    game.wait(5)
+    game.take_back(), game.take_back()
+    game.lay("red 7", "red hit2")
+    game.wait(9)
+    assert game.plays == ["Ana red 7", "Ben red hit2"]
+
+
+@pytest.mark.parametrize("correction", ["undo", 'set --top "red 5" --turn Ana'])
+def test_a_tap_that_is_corrected_during_a_slip_is_expected_no_more(game, correction):
+    game.tap("play red 7")
+    game.lay("blue 1")
+    game.tap(correction)
+    game.take_back()
+    game.lay("red 7")
+    game.wait(5)
+    assert (game.card_on_top, game.turn) == ("red 7", "Ben")

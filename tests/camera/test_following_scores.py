@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.camera.sightings import Returned
+from launcher.camera.sightings import Returned, Seeing
 from tests.support.evening import Evening
 
 
@@ -86,3 +86,36 @@ def test_a_hand_with_a_card_that_was_never_read_is_not_entered_unasked(game):
     game.lay("blue 1", "?")
     game.lift()
     assert (game.entered, "I saw 1 of Ben's 2" in game.asking) == ({}, True)
+
+
+def test_a_tapped_start_card_that_is_the_twin_of_the_last_one_scored_hides_no_play(game):
+    game.lay("blue 1", "blue 2", "blue 3", "blue 4")
+    game.lift()
+    game.tap("start blue 4")
+    game.see(Returned(game.reading("blue 4")))
+    game.lay("blue 4")
+    assert game.plays[1:] == ["Ben blue 4"]
+
+
+def test_a_blind_spell_does_not_join_two_hands(table):
+    game = Evening(table, "new casual Ana Ben Cy")
+    game.tap("out Ana")
+    game.lay("blue 1", "blue 2")
+    game.see(Seeing(game.reading("blue 2")))
+    game.lift()
+    assert game.entered == {"Ben": 3}
+
+
+def test_a_hands_last_card_laid_again_is_not_the_next_players(game):
+    game.lay("blue 1", "wild")
+    game.take_back()
+    game.lay("wild", "blue 2", "blue 3")
+    assert game.scores["Ana"] == 56
+
+
+def test_once_the_mat_is_cleared_the_twin_of_a_card_taken_back_counts(game):
+    game.lay("blue 1", "wild")
+    game.take_back()
+    game.lift()
+    game.lay("wild", "blue 2")
+    assert game.scores["Ana"] == 103

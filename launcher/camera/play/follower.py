@@ -37,7 +37,7 @@ class Follower:
         self._tally = Tally(self._line)
         self._has_looked = False
         self._corrections: list[EventJson] = []  # events that the next state will explain
-        self._taken_back: LaidCard | None = None
+        self._taken_back: list[LaidCard] = []
         self._pile_was_lifted = self._lid_was_open = False
         self._quiet_since_s: float | None = None
 
@@ -59,7 +59,9 @@ class Follower:
                 ledger.top = ledger.lifted
             # Between rounds, the card that was lifted may well be followed by its twin.
             case sightings.Laid(reading) | sightings.Returned(reading):
-                if ledger.lay(reading).fate is Fate.ENTERED:
+                if self._is_put_back(reading):
+                    ledger.top = self._taken_back.pop()  # put back before anything was made of it
+                elif ledger.lay(reading).fate is Fate.ENTERED:
                     self._line.confirm()
             case sightings.Clarified(reading):
                 if ledger.top:
@@ -69,7 +71,7 @@ class Follower:
                 self._take_back()
             case sightings.Gone():
                 self._pile_was_lifted = self._is_in_play()
-                ledger.lift()
+                ledger.lift(in_play=self._is_in_play())
             case sightings.Seeing(top):
                 ledger.find(top)
         self._go_on()
@@ -119,11 +121,19 @@ class Follower:
                 if laid and laid.card in laid.reading.guesses:
                     self._learn(laid)
 
+    def _is_put_back(self, reading: Reading) -> bool:
+        if not self._taken_back or self._taken_back[-1].lies_on is not self._ledger.top:
+            return False
+        return self._taken_back[-1].card in ([reading.card] if reading.card else reading.guesses)
+
     def _take_back(self) -> None:
         laid = self._ledger.take_top()
-        if laid and laid.fate is Fate.ENTERED:
-            self._tally.remove(laid)
-            self._taken_back = laid if self._is_in_play() else None
+        if not (laid and laid.card and laid.fate is Fate.ENTERED):
+            return
+        if self._is_in_play():
+            self._taken_back.append(laid)
+        elif self._line.state["phase"] == "score" and not self._tally.remove(laid):
+            self._ledger.expect_back(laid.card)  # it has counted, and is not the next loser's
 
     def _go_on(self) -> None:
         line, self._quiet_since_s = self._line, None
@@ -150,8 +160,8 @@ class Follower:
         if state["busy"] or state["held"]:
             return False
         if self._taken_back:
-            self._answer_taking_back(self._taken_back)
-            self._taken_back = None
+            self._answer_taking_back(self._taken_back[0])
+            del self._taken_back[0]
             return True
         if is_scoring and self._tally.close_hand_if_complete(book):
             return True
@@ -202,8 +212,10 @@ class Follower:
         if laid.undoable_at == entry:
             line.run("undo", expect={"marks": {"entry": entry}})
         elif laid.card and laid.may_be(line.state["top"]):
-            self._ledger.expect(laid.card)
+            self._ledger.expect_back(laid.card)
             line.say("camera.play.put-back", card=laid.card)
+        elif laid.card and self._ledger.expects(line.state["top"]):  # somebody is digging deeper
+            self._ledger.expect_back(laid.card)
 
     def _is_reloaded(self) -> bool:
         """The pile was lifted and has a top card again, and the rest can only be in the tray."""

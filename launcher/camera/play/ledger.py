@@ -1,6 +1,6 @@
 """The cards that lie on the mat, and what the table has made of each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from launcher.camera.reader import Reading
@@ -23,7 +23,7 @@ class LaidCard:
     fate: Fate = Fate.WAITING
     lies_on: "LaidCard | None" = None
     was_found: bool = False  # it was there when the camera looked, and not seen to arrive
-    is_surprise: bool = False  # the table has a card before it which the camera never saw
+    instead_of: list[Card] = field(default_factory=list)  # the table has them, and the mat has not
     was_turned_up: bool = False  # it was offered as the start card
     was_lifted: bool = False  # the mat was cleared of it
     undoable_at: int | None = None  # the entry mark of its play, if that threw nothing
@@ -39,6 +39,7 @@ class Ledger:
         self.top: LaidCard | None = None
         self.lifted: LaidCard | None = None
         self._queue: list[LaidCard] = []
+        self._on_mat: list[LaidCard] = []  # laid since it was last bare, across any blind spell
         self._unseen: list[Card] = []  # the table has them, and the mat has not
 
     @property
@@ -50,19 +51,24 @@ class Ledger:
     def lay(self, reading: Reading) -> LaidCard:
         laid = self.top = LaidCard(reading, reading.card, lies_on=self.top)
         self._queue.append(laid)
-        unseen, self._unseen = self._unseen, []
-        place = next((n for n, card in enumerate(unseen) if laid.may_be(card)), None)
-        if place is None:
-            laid.is_surprise = bool(unseen)
-        else:
-            laid.card, laid.fate, self._unseen = unseen[place], Fate.ENTERED, unseen[place + 1 :]
+        self._on_mat.append(laid)
+        laid.instead_of, self._unseen = self._unseen, []
+        self._match(laid)
         return laid
+
+    def _match(self, laid: LaidCard) -> None:
+        """It is no play if it is a card that the table has already."""
+        for place, card in enumerate(laid.instead_of):
+            if laid.may_be(card):
+                self._unseen = laid.instead_of[place + 1 :] + self._unseen
+                laid.card, laid.fate, laid.instead_of = card, Fate.ENTERED, []
+                return
 
     def find(self, reading: Reading | None) -> None:
         """The camera looks afresh, and cannot know what happened meanwhile."""
         top, self._unseen = self.top, []
         if reading is None:
-            self.top = None
+            self._clear_mat()
         elif not (top and top.fate is Fate.WAITING and top.may_be(reading.card)):
             self.top = LaidCard(reading, reading.card, was_found=True)
             self._queue.append(self.top)
@@ -71,30 +77,48 @@ class Ledger:
         if (top := self.top) and top.fate is not Fate.ENTERED:
             top.card, top.fate = reading.card, Fate.WAITING
             self._queue = [*(laid for laid in self._queue if laid is not top), top]
+            self._match(top)
 
     def take_top(self) -> LaidCard | None:
         taken = self.top
         if taken:
             self.top = taken.lies_on
-            if taken.fate is Fate.WAITING:
-                taken.fate = Fate.VOID
+            if taken.fate is not Fate.ENTERED:
+                taken.fate, self._unseen = Fate.VOID, taken.instead_of + self._unseen
         return taken
 
-    def lift(self) -> None:
+    def lift(self, *, in_play: bool) -> None:
         """The mat is bare. If it held only one card, that may have been taken back."""
         laid = self.lifted = self.top
         if laid and not laid.lies_on and laid.fate is Fate.WAITING:
-            laid.fate, self.lifted = Fate.VOID, None
-        self.top = None
-        while laid:
-            laid.was_lifted, laid = True, laid.lies_on
+            self.take_top()
+            self.lifted = None
+        if not in_play:  # nothing is going to be put back
+            self.lifted, self._unseen = None, []
+        self._clear_mat()
 
-    def expect(self, card: Card) -> None:
-        """When this card is next laid, that is no play."""
-        self._unseen.append(card)
+    def _clear_mat(self) -> None:
+        for laid in self._on_mat:
+            laid.was_lifted = True
+        self.top, self._on_mat = None, []
+
+    def expect_back(self, card: Card) -> None:
+        """The card has left the mat, and stays played. When it is next laid, that is no play."""
+        if not self.waiting:
+            self._unseen.insert(0, card)
+        else:
+            self.waiting[0].instead_of.insert(0, card)
+
+    def expects(self, card: str | None) -> bool:
+        return any(str(unseen) == card for unseen in self._unseen)
 
     def expect_nothing(self) -> None:
         self._unseen = []
+        self._forget_displaced()
+
+    def _forget_displaced(self) -> None:
+        for laid in self._on_mat:
+            laid.instead_of = []
 
     def enter(self, card: Card) -> LaidCard | None:
         """A phone has entered a card. Gives the one on the mat that it must be, if any."""
@@ -106,7 +130,7 @@ class Ledger:
                     earlier.fate = Fate.VOID
                 laid.card, laid.fate = card, Fate.ENTERED
                 return laid
-        self.expect(card)
+        self._unseen.append(card)
         return None
 
     def agree_after_undo(self, top: Card | None, *, was_a_play: bool) -> None:
@@ -114,6 +138,8 @@ class Ledger:
 
         After a twin, that card is the same as before, so `was_a_play` has to say that one came off.
         """
+        if was_a_play:
+            self._forget_displaced()
         if self._unseen:
             if was_a_play or self._unseen[-1] != top:
                 self._unseen.pop()
@@ -129,7 +155,7 @@ class Ledger:
 
     def agree_after_set(self, top: Card) -> None:
         """People have said which card is on top, and they can see it."""
-        self._unseen = []
+        self.expect_nothing()
         for laid in self.waiting:
             laid.fate = Fate.VOID
         if self.top:

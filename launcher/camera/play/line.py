@@ -138,8 +138,9 @@ class Line:
         raise NotYet
 
     def is_let_through(self, about: Hashable, words: tuple[str, ...]) -> bool:
-        """Announce something, with a chance to cancel it."""
-        return bool(self.ask(about, question("cancel", words, seconds=CHANCE_TO_CANCEL_S)))
+        """Announce something, which a hold cancels. A press must not: victims press by habit."""
+        asked = question("cancel", words, seconds=CHANCE_TO_CANCEL_S)
+        return bool(self.ask(about, (*asked, "--by-hold")))
 
     def forget_answers(self, about: Hashable) -> None:
         self._answers = {

@@ -37,9 +37,12 @@ class Tally:
         self._is_invited = True
         self._say_total()
 
-    def remove(self, laid: LaidCard) -> None:
-        if self._points.pop(laid, None) is not None and self._line.state["phase"] == "score":
-            self._say_total()
+    def remove(self, laid: LaidCard) -> bool:
+        """Whether it was in the hand that is being added up."""
+        if self._points.pop(laid, None) is None:
+            return False
+        self._say_total()
+        return True
 
     def invite(self, book: Rulebook) -> None:
         """Say whose cards are wanted, once, and not over a question."""

@@ -67,7 +67,7 @@ class Turn:
 
     def _is_out_of_step(self) -> bool:
         below = self._laid.lies_on
-        return self._laid.is_surprise or below is None or below.fate is not Fate.ENTERED
+        return bool(self._laid.instead_of) or below is None or below.fate is not Fate.ENTERED
 
     def _recover(self) -> Fate:
         words = phrase("camera.play.lost", card=self._card)
