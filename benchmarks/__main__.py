@@ -72,7 +72,7 @@ def rows(peers_python: str, scratch: Path) -> Iterator[str]:
     yield row("`launcher status`", 1000 * ours_s, "`import click`", 1000 * bare_s, "ms", "<= 2")
     mib, cpu_percent = footprint.memory_mib_and_idle_cpu_percent(folder())
     yield row("Daemon memory", mib, "MPF", mpf_mib, "MiB")
-    yield row("Daemon memory", mib, "limit", 50, "MiB", "<= 1")
+    yield row("Daemon memory", mib, "limit", 45, "MiB", "<= 1")
     yield row("Idle CPU", cpu_percent, "limit", 1, "% of a core", "<= 1")
     few, many = (footprint.start_status_undo_s(folder(), games) for games in (100, 1000))
     for name, few_s, many_s in zip(("Start-up", "`status`", "`undo`"), few, many, strict=True):

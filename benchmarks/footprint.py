@@ -46,7 +46,7 @@ def memory_mib_and_idle_cpu_percent(home: Path) -> tuple[float, float]:
     with closing(DaemonProcess(home).start()) as daemon:
         process = Path(f"/proc/{daemon.process.pid}")
         daemon.run("new extreme Ana Ben Cy Dee", "start red 5", "play red hit2")
-        for route in ("/", "/api/rules", "/api/page.svg", "/api/history"):
+        for route in ("/", "/api/words", "/api/rules", "/api/page.svg", "/api/history"):
             assert daemon.http("GET", route).status == 200
         time.sleep(2)
 

@@ -47,7 +47,7 @@ def demo(
     listen: str | None,
     **game: Any,
 ) -> None:
-    """Watch bots play a game on the simulated Launcher, here and on the table page, and hear it.
+    """Watch and hear bots play on the simulated Launcher, here and on the page.
 
     They play on a mock daemon if one is running and has no game under way; otherwise on a
     Launcher of their own. They never use real pins.
