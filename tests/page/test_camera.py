@@ -56,7 +56,7 @@ def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
     phone.shows(".teaching", "lay: Wild.")
     phone.tap("Finish later")
     phone.page.get_by_label("Deck").select_option(label="MadOne")
-    expect(phone.page.locator(".lessons li")).to_have_count(0)
+    expect(phone.page.locator(".camera-lessons li")).to_have_count(0)
     phone.shows(".sheet .primary", "Teach")
 
     camera.end(signal.SIGKILL)

@@ -13,7 +13,7 @@ let extraCard = "";
 
 const teachable = () => store.books.filter((book) => book.refereed && book.deck_size > 0);
 const orders = (book, what) => does(JSON.stringify(what), () => order(book, what));
-const crop = (src, alt) => h("img.crop", { src, alt, width: 64, height: 96 });
+const crop = (src, alt) => h("img.camera-crop", { src, alt, width: 64, height: 96 });
 
 /** A lesson may be of another edition's card. */
 function nameOf(book, name) {
@@ -50,7 +50,7 @@ function picture(state, { picture: src, advice, health, detail, teaching }) {
     h(
       "div.camera-advice",
       { role: "status" },
-      isGood && h("p.good", null, icon("tick"), t("page.camera.good")),
+      isGood && h("p.camera-good", null, icon("tick"), t("page.camera.good")),
       lines.filter(Boolean).map((line) => h("p", null, line)),
     ),
   );
@@ -64,7 +64,7 @@ function teaching(sitting) {
     "div.box.form.teaching",
     { key: "teaching" },
     h(
-      "div.wanted",
+      "div.camera-wanted",
       null,
       wanted && card("div", book, readCard(book, wanted), { "aria-hidden": true }),
       h(
@@ -83,7 +83,7 @@ function teaching(sitting) {
         : h("button.button", orders(book, { do: "stop" }), t("page.camera.stop")),
     ),
     last
-      ? h("ul.lessons", null, lessonRow(book, last, t("page.camera.again")))
+      ? h("ul.camera-lessons", null, lessonRow(book, last, t("page.camera.again")))
       : h("p.hint", null, t("page.camera.how")),
   );
 }
@@ -128,7 +128,7 @@ function deckPanel(book, { ok, error, lessons, missing, left_out, many_pictures 
   const leftOut = book.faces.filter(({ name }) => left_out.includes(name)).map(({ title }) => title);
   const count = missing.length + leftOut.length;
   return [
-    missing.length === 0 && h("p.good", null, icon("tick"), t("page.camera.taught")),
+    missing.length === 0 && h("p.camera-good", null, icon("tick"), t("page.camera.taught")),
     leftOut.length > 0 && h("p.hint", null, t("page.camera.left-out", { cards: listed(leftOut) })),
     count > 0
       ? h(
@@ -144,7 +144,7 @@ function deckPanel(book, { ok, error, lessons, missing, left_out, many_pictures 
         h("summary", null, h("b", null, t("page.camera.lessons", { count: lessons.length }))),
         oneMore(book),
         h(
-          "ul.lessons",
+          "ul.camera-lessons",
           null,
           [...lessons].reverse().map((one) => lessonRow(book, one, t("page.camera.remove"))),
         ),
@@ -160,7 +160,7 @@ function oneMore(book) {
     update();
   };
   return h(
-    "div.one-more",
+    "div.camera-one-more",
     null,
     h(
       "label.field",
