@@ -43,7 +43,8 @@ def test_cards_for_a_seat_out_of_reach_are_drawn_by_hand(make_daemon, make_phone
 
     phone.do(phone.seat("Dee"))
 
-    phone.shows(".held", "2 cards for Dee")
+    phone.shows(".fault", "2 cards for Dee")
+    assert phone.page.locator(".fault").inner_text().count("Dee") == 1
     expect(phone.page.locator(".cures .primary")).to_have_text("Drawn by hand")
     expect(phone.control(re.compile("^(Resume|Throw)"))).to_have_count(0)
     assert phone.do("Drawn by hand")["fault"] is None

@@ -9,6 +9,7 @@ import { isHeld, lastEvent } from "../store.js";
 import { listed, t } from "../words.js";
 
 const CLEAR_BY_THEMSELVES = ["lid-open", "card-in-slot", "disconnected"];
+const ADVICE_NAMES_PLAYERS = ["out-of-reach", "not-exact"];
 
 export function faultPanel(state) {
   // With no servo this is every penalty: the big button goes on, and a number would spoil a gamble.
@@ -19,7 +20,7 @@ export function faultPanel(state) {
     "div.fault",
     null,
     h("p", { role: "alert" }, icon("warning"), state.advice),
-    heldFor(state),
+    !ADVICE_NAMES_PLAYERS.includes(state.fault) && heldFor(state),
     state.sim && h("div.cures.simulated", null, simulatedCures(state.sim)),
     h("div.cures", null, cures(state)),
   );
