@@ -4,7 +4,9 @@ import re
 
 from playwright.sync_api import expect
 
+from launcher.grammar.words import join_words
 from tests.page.phone import SMALLEST_PHONE, TELEVISION
+from tests.page.test_every_screen import CROWD
 
 SIX = "Ana Ben Cy Dee Eve Fay"
 
@@ -99,3 +101,12 @@ def test_advice_can_be_read_across_a_room(daemon, make_phone):
     daemon.run("sim lid open")
     advice = television.page.locator(".fault p").first
     assert advice.evaluate("advice => parseFloat(getComputedStyle(advice).fontSize)") >= 32
+
+
+def test_a_television_shows_all_that_is_to_be_given_back(daemon, make_phone):
+    television = make_phone(daemon, viewport=TELEVISION, locale="de").join()
+    television.tap("Menü", "TV-Ansicht")
+    daemon.run(join_words(["new", "madone", *CROWD]), "start pink 1")
+    daemon.run("play pass-hands --color pink --to left", "undo")
+    words = television.catch_up().page.locator(".put-back p")
+    assert words.evaluate("words => words.scrollHeight <= words.clientHeight")
