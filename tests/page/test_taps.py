@@ -1,14 +1,19 @@
 """No tap is lost, and none lands on something else."""
 
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
+
+from tests.page.phone import A_MOMENT_S, SMALLEST_PHONE
+from tests.page.test_every_screen import after_layout, boxes, overlap
 
 A_GAME = ("new extreme Ana Ben Cy", "start red 5")
 SCORING = ("new casual Ana Ben Cy --target 100", "out Ana")
 AT_ONCE_S = 0.15
 SLOWLY_S = 0.6  # too slow to be taken for a double tap
+TEN = "Ana Ben Cy Dee Eve Fay Gus Hal Ida Jo"
 
 
 def test_a_double_tap_fires_once_even_if_the_throw_is_over(daemon, phone):
@@ -59,16 +64,114 @@ def test_the_tv_view_brings_up_no_seat_that_throws(daemon, phone):
     assert phone.catch_up().sent == []
 
 
-def test_a_tap_on_a_notice_does_not_reach_the_seat_beneath(daemon, phone):
+def seat_under_a_notice(daemon, phone):
     daemon.run("new casual Ana Ben")
     far_seat = phone.spot(phone.seat("Ben"))
     daemon.run("out Ana")
     daemon.send("sim press Ana")
     daemon.run("undo")
     phone.shows(".notice", "Ana is out")
-    phone.catch_up().tap_spot(far_seat, 1)
+    phone.catch_up()
+    return far_seat
+
+
+@pytest.mark.parametrize("gap_s", [AT_ONCE_S, SLOWLY_S])
+def test_two_taps_on_a_notice_do_not_reach_the_seat_beneath(daemon, phone, gap_s):
+    spot = seat_under_a_notice(daemon, phone)
+    phone.tap_spot(spot, 1)
     expect(phone.page.locator(".notice")).to_have_count(0)
-    assert phone.sent == []
+    phone.tap_spot(spot, gap_s)
+    assert phone.catch_up().sent == []
+
+
+def test_a_notice_that_goes_by_itself_leaves_no_seat_under_the_finger(daemon, phone):
+    spot = seat_under_a_notice(daemon, phone)
+    phone.let_pass(1)
+    expect(phone.page.locator(".notice")).to_have_count(0)
+    phone.tap_spot(spot, AT_ONCE_S)
+    assert phone.catch_up().sent == []
+
+
+def spot_on_both(phone, upper, lower):
+    pairs = product(boxes(after_layout(phone), upper), boxes(phone, lower))
+    one, other = next(pair for pair in pairs if overlap(*pair))
+    phone.let_pass(A_MOMENT_S)
+    return [
+        (max(one[near], other[near]) + min(one[far], other[far])) / 2
+        for near, far in (("left", "right"), ("top", "bottom"))
+    ]
+
+
+def answer_over_a_seat(daemon, phone):
+    daemon.run(f"new casual {TEN}", "ask yes-no menu.game")
+    return spot_on_both(phone, ".asked button", ".seat")
+
+
+def test_an_answer_that_another_phone_gave_first_is_not_a_hit(daemon, phone, other_phone):
+    spot = answer_over_a_seat(daemon, phone)
+    other_phone.do("Yes")
+    expect(phone.control("Yes")).to_have_count(0)
+    phone.tap_spot(spot, AT_ONCE_S)
+    assert phone.catch_up().sent == []
+    phone.shows(".notices", "Someone was quicker")
+
+
+def test_an_answer_counts_though_the_table_has_just_changed_beneath_it(daemon, phone):
+    spot = answer_over_a_seat(daemon, phone)
+    daemon.run("sim tray 90")
+    phone.catch_up().tap_spot(spot, AT_ONCE_S)
+    assert [line.split()[0] for line in phone.catch_up().sent] == ["answer"]
+
+
+@pytest.mark.parametrize(("scrolled_px", "target"), [(0, "[data-move=catch]"), (999, ".seat")])
+def test_cards_that_are_scrolled_out_of_sight_cost_no_tap(daemon, make_phone, scrolled_px, target):
+    phone = make_phone(daemon, viewport=SMALLEST_PHONE).join()
+    daemon.run(f"new madone {TEN} --cards 2", "start pink 1", "play pink action")
+    daemon.run("play pass-hands --color pink --to left", "undo")
+    dock = after_layout(phone).page.locator(".dock")
+    dock.evaluate("(dock, y) => dock.scrollTo(0, y)", scrolled_px)
+    spot = spot_on_both(phone, target, ".cards button")
+    daemon.run("sim tray 90")
+    phone.catch_up().tap_spot(spot, AT_ONCE_S)
+    assert len(phone.catch_up().sent) == 1
+
+
+def test_a_tap_meant_for_the_keypad_does_not_start_the_next_round(daemon, phone, other_phone):
+    daemon.run("new extreme Ana Ben --cards 1", "start red 1", "play red 2")
+    spot = phone.spot("Type points")
+    other_phone.do("4", "Enter 4 for Ben")
+    phone.catch_up().tap_spot(spot, AT_ONCE_S)
+    assert phone.catch_up().sent == []
+
+
+@pytest.mark.parametrize(
+    ("game", "first"),
+    [
+        (A_GAME, "red Hit 2"),
+        (A_GAME, "Press Ana"),
+        ((*A_GAME, "play red hit2", "sim tray 0"), "blue Hit 2"),
+    ],
+    ids=["next card", "next press", "cure"],
+)
+def test_what_a_tap_brings_up_under_itself_waits_to_be_seen(daemon, phone, game, first):
+    daemon.run(*game)
+    spot = phone.spot(first)
+    phone.do(first)
+    phone.catch_up().tap_spot(spot, SLOWLY_S)
+    assert len(phone.catch_up().sent) == 1
+    phone.shows(".notices", "Tap again")
+    phone.tap_spot(spot, SLOWLY_S)
+    assert len(phone.catch_up().sent) == 2
+
+
+@pytest.mark.parametrize("twice", ["Undo", "Ben"])
+def test_a_hit_or_an_undo_can_be_repeated_briskly(daemon, phone, twice):
+    daemon.run("new casual Ana Ben Cy", "hit Ana", "hit Cy")
+    target = phone.seat(twice).or_(phone.control(twice))
+    spot = phone.spot(target)
+    phone.do(target)
+    phone.catch_up().tap_spot(spot, SLOWLY_S)
+    assert len(phone.catch_up().sent) == 2
 
 
 def test_the_same_card_from_two_phones_at_once_is_played_once(daemon, phone, other_phone):

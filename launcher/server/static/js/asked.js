@@ -19,7 +19,7 @@ function panel(question) {
   const isTyped = least !== null && most - least >= MOST_KEYS;
   return h(
     "section.asked",
-    { key: id, "aria-label": t("page.asked.title") },
+    { key: id, "data-means": "question", "aria-label": t("page.asked.title") },
     h("p", null, text),
     h(
       "div.answers",

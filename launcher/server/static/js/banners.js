@@ -1,6 +1,6 @@
 // What must be seen on whichever screen is up.
 
-import { sends } from "./commands.js";
+import { does, sends } from "./commands.js";
 import { fixAfter } from "./dock/fix.js";
 import { h } from "./dom.js";
 import { sameUndo } from "./expected.js";
@@ -54,7 +54,7 @@ export function notices(state) {
     text &&
       h(
         "div.notice",
-        { onclick: () => update({ notice: null }) },
+        does("notice", () => update({ notice: null })),
         h("p", null, text),
         fix && h("button.button", fix, t("page.fix.title")),
       ),

@@ -17,8 +17,11 @@ function lineOf(words) {
 /** The properties of a control that does something. `means` is for taps.js. */
 export const does = (means, onclick) => ({ "data-means": means, onclick });
 
+/** The same, for one that may make a move at a single tap. */
+export const acts = (means, onclick) => ({ ...does(means, onclick), "data-acts": true });
+
 /** The properties of a control that sends one command. */
-export const sends = (words, expected) => does(lineOf(words), () => send(words, expected));
+export const sends = (words, expected) => acts(lineOf(words), () => send(words, expected));
 
 /** Resolves, once any throw is over, to the result if it was accepted. */
 export async function send(words, expected) {

@@ -23,6 +23,7 @@ let watchedTable = null;
 
 function draw() {
   if (store.connection !== "live") abandonCommands();
+  if (!store.notice && app.querySelector(".notice")) rememberLayout(); // it hid seats
   const hadFocus = app.contains(document.activeElement);
   render(app, [shell()]);
   const focused = document.activeElement;

@@ -1,6 +1,6 @@
 // The bottom bar, on every screen: the menu, Undo, the big button and Stop.
 
-import { does, send } from "../commands.js";
+import { acts, does, send } from "../commands.js";
 import { h } from "../dom.js";
 import { sameFault, samePress, sameUndo } from "../expected.js";
 import { icon } from "../icons.js";
@@ -49,7 +49,7 @@ function bigButton(state) {
   const onclick = () => ready && send(["press"], expected);
   return h(
     "button.big-button",
-    { "aria-disabled": !ready, ...does(`${label} ${player}`, onclick) },
+    { "aria-disabled": !ready, ...acts(`${label} ${player}`, onclick) },
     h("b", null, label),
     " ",
     player && nameTag(player, playersOf(state), NAME_EM),

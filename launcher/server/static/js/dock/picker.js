@@ -1,7 +1,7 @@
 // A spread of cards to tap.
 
 import { card, readCard } from "../cards.js";
-import { does } from "../commands.js";
+import { acts } from "../commands.js";
 import { h } from "../dom.js";
 import { suit } from "../icons.js";
 import { colorName } from "../phrases.js";
@@ -29,7 +29,7 @@ export function picker(book, names, { label, color, onPick, lastKey, places = 0 
     card("button", book, one, {
       "aria-label": one.label,
       class: rank(one) === 2 && color && "off-color",
-      ...does(`${label} ${one.name}`, () => onPick(one)),
+      ...acts(`${label} ${one.name}`, () => onPick(one)),
     });
   return h(
     "div.panel",
