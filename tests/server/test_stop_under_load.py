@@ -220,11 +220,11 @@ def test_the_command_sends_stop_again_if_it_is_dropped(home, listener):
         listener.accept()[0].close()
         with listener.accept()[0] as connection:
             connection.recv(1000)
-            connection.sendall(b'HTTP/1.0 200 OK\r\n\r\n{"ok": true}')
+            connection.sendall(b'HTTP/1.0 200 OK\r\n\r\n{"ok": true, "events": []}')
 
     threading.Thread(target=drop_one_then_answer, daemon=True).start()
 
-    assert client.Daemon(Home.at(str(home))).send("stop") == {"ok": True}
+    assert client.Daemon(Home.at(str(home))).send("stop")["ok"]
 
 
 def test_a_backlog_that_stays_full_is_reported_as_no_answer(home, listener, monkeypatch):
@@ -233,3 +233,15 @@ def test_a_backlog_that_stays_full_is_reported_as_no_answer(home, listener, monk
         ahead.connect(str(home / "socket"))
         with pytest.raises(NoDaemonError, match="did not answer"):
             client.Daemon(Home.at(str(home))).send("stop")
+
+
+def test_a_daemon_of_an_older_release_is_named(home, listener):
+    def answer():
+        with listener.accept()[0] as connection:
+            connection.recv(1000)
+            connection.sendall(b'HTTP/1.0 200 OK\r\n\r\n{"ok": true}')
+
+    threading.Thread(target=answer, daemon=True).start()
+
+    with pytest.raises(NoDaemonError, match="older release"):
+        client.Daemon(Home.at(str(home))).send("stop")
