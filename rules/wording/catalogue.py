@@ -26,16 +26,10 @@ class Catalogue:
 
 
 @cache
-def _files() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {ENGLISH: []}
-    for name in sorted(os.listdir(FOLDER)):
-        if name.endswith(".po"):
-            found.setdefault(name.partition(".")[0], []).append(os.path.join(FOLDER, name))
-    return found
-
-
 def languages() -> list[str]:
-    return list(_files())
+    """English first."""
+    found = sorted(name.removesuffix(".po") for name in os.listdir(FOLDER) if name.endswith(".po"))
+    return sorted(found, key=lambda language: language != ENGLISH)
 
 
 def find_language(tags: Iterable[str]) -> str | None:
@@ -51,13 +45,13 @@ def find_language(tags: Iterable[str]) -> str | None:
 @cache
 def catalogue(language: str) -> Catalogue:
     """Parsing takes longer than a whole command, so the result is kept as Python keeps its own."""
-    paths = _files()[language]
-    version = [[(stat := os.stat(path)).st_mtime_ns, stat.st_size] for path in paths]
+    path = os.path.join(FOLDER, f"{language}.po")
+    version = [(stat := os.stat(path)).st_mtime_ns, stat.st_size]
     kept = os.path.join(FOLDER, "__pycache__", f"{language}.json")
     with suppress(OSError, ValueError, LookupError, TypeError), open(kept, "rb") as file:
         if (data := json.load(file))["version"] == version:
             return Catalogue(data)
-    data = {"version": version, **_parse(paths)}
+    data = {"version": version, **_parse(path)}
     with suppress(OSError):
         os.makedirs(os.path.dirname(kept), exist_ok=True)
         with open(kept, "w", encoding="ascii") as draft:
@@ -65,16 +59,14 @@ def catalogue(language: str) -> Catalogue:
     return Catalogue(data)
 
 
-def _parse(paths: list[str]) -> dict[str, Any]:
+def _parse(path: str) -> dict[str, Any]:
     import polib
 
-    data: dict[str, Any] = {"texts": {}, "shell": {}, "plural": "n != 1"}
-    for path in paths:
-        with open(path, encoding="utf-8-sig") as file:
-            entries = polib.pofile(file.read())
-        if rule := entries.metadata.get("Plural-Forms"):
-            data["plural"] = rule.partition("plural=")[2].strip("; ")
-        for entry in entries.translated_entries():
-            forms = [text for _, text in sorted(entry.msgstr_plural.items())]
-            data[entry.msgctxt or "texts"][entry.msgid] = forms or entry.msgstr
+    with open(path, encoding="utf-8-sig") as file:
+        entries = polib.pofile(file.read())
+    rule = entries.metadata.get("Plural-Forms", "plural=n != 1").partition("plural=")[2]
+    data: dict[str, Any] = {"texts": {}, "shell": {}, "plural": rule.strip("; ")}
+    for entry in entries.translated_entries():
+        forms = [text for _, text in sorted(entry.msgstr_plural.items())]
+        data["shell" if entry.msgctxt else "texts"][entry.msgid] = forms or entry.msgstr
     return data

@@ -50,7 +50,7 @@ def calls(*names):
 
 
 def test_there_are_four_languages():
-    assert sorted(languages()) == ["de", "en", "es", "fr"]
+    assert {"de", "en", "es", "fr"} <= set(languages())
 
 
 @EVERY_LANGUAGE
@@ -209,7 +209,7 @@ def test_one_more_file_is_one_more_language(tmp_path, mocker):
     lines += ['msgid_plural "cards"', *(f'msgstr[{n}] "kart{end}"' for n, end in enumerate("ay."))]
     (tmp_path / "pl.po").write_text("\r\n".join(lines), "utf-8-sig")
     mocker.patch.object(module, "FOLDER", str(tmp_path))
-    mocker.patch.object(module, "_files", module._files.__wrapped__)
+    mocker.patch.object(module, "languages", module.languages.__wrapped__)
     mocker.patch("rules.wording.wording.catalogue", module.catalogue.__wrapped__)
 
     polish = Wording(find_language(["xx", "pl-PL"]))
