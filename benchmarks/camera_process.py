@@ -1,22 +1,25 @@
 """The whole camera process beside a daemon, in real time: its cost, and how soon trouble is told.
 
-`python -m benchmarks.camera_process` prints these rows alone.
+`python -m benchmarks.camera_process` prints these rows, and what it does to the button's latency.
 """
 
 import os
 import re
 import signal
+import statistics
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from benchmarks import latency
 from tests.support.camera import EXTREME, card
 from tests.support.daemon import DaemonProcess, wait_until
 from tests.support.live_camera import CameraProcess, StreamedPile, store_deck
 
 TIMES = 3
+PRESSES = 100
 PLAYS = ("red 1", "red 2", "blue 2", "blue 7", "green 7", "green 3", "yellow 3", "yellow 9")
 
 
@@ -63,7 +66,25 @@ def costs(folder: Path) -> Iterator[tuple[str, float, float, str]]:
             yield f"Camera process: until it is reported {health}, longest", max(delays_s), 3, "s"
 
 
+def button_ms(folder: Path, *, watched: bool) -> float:
+    """The median from a debounced edge to the motor, with or without a camera on the pile."""
+    store_deck(folder, EXTREME)
+    samples: latency.Samples = {}
+    with latency.probed(folder, samples) as daemon, ExitStack() as parts:
+        if watched:
+            pile = parts.enter_context(closing(StreamedPile()))
+            camera = parts.enter_context(closing(CameraProcess(daemon, pile.address)))
+            camera.has_a_picture().becomes("watching")
+        latency.press(daemon, PRESSES)
+    return 1000 * statistics.median(samples["debounced"])
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
+        for watched in (False, True):
+            took_ms = button_ms(Path(tempfile.mkdtemp(dir=scratch)), watched=watched)
+            print(
+                f"Button to motor, {'with' if watched else 'without'} the camera: {took_ms:.3g} ms"
+            )
         for measure, ours, limit, unit in costs(Path(scratch)):
             print(f"{measure}: {ours:.3g} {unit} (limit {limit})")

@@ -28,7 +28,7 @@ Samples = dict[str, list[float]]
 
 
 @contextmanager
-def _probed(home: Path, samples: Samples) -> Iterator[DaemonProcess]:
+def probed(home: Path, samples: Samples) -> Iterator[DaemonProcess]:
     program = [sys.executable, "-m", "benchmarks.probed_daemon"]
     with closing(DaemonProcess(home, _CONFIG, odds=1, program=program).start()) as daemon:
         daemon.run("new extreme Ana Ben Cy Dee", "start red 5", "sim tray 10000", "aim Ana")
@@ -68,7 +68,7 @@ def _crowd(daemon: DaemonProcess) -> Iterator[None]:
             thread.join()
 
 
-def _press(daemon: DaemonProcess, presses: int) -> None:
+def press(daemon: DaemonProcess, presses: int) -> None:
     for _ in range(presses):
         daemon.run("sim press", "undo")  # so that the turn, and the aim, stay with Ana
         time.sleep(0.05)
@@ -76,21 +76,21 @@ def _press(daemon: DaemonProcess, presses: int) -> None:
 
 def button_to_motor(home: Path, presses: int) -> Samples:
     samples: Samples = {}
-    with _probed(home, samples) as daemon:
-        _press(daemon, presses)
+    with probed(home, samples) as daemon:
+        press(daemon, presses)
     return samples
 
 
 def button_to_motor_in_a_crowd(home: Path, presses: int) -> Samples:
     samples: Samples = {}
-    with _probed(home, samples) as daemon, _crowd(daemon):
-        _press(daemon, presses)
+    with probed(home, samples) as daemon, _crowd(daemon):
+        press(daemon, presses)
     return samples
 
 
 def cut_to_motor_off(home: Path, times: int) -> Samples:
     samples: Samples = {}
-    with _probed(home, samples) as daemon:
+    with probed(home, samples) as daemon:
         for cut in ["sim lid open", "stop"] * times:
             firing = threading.Thread(target=daemon.send, args=("fire --cards 30",))
             firing.start()
