@@ -16,6 +16,7 @@ from launcher.grammar.commands import MakeMove
 from launcher.grammar.words import join_words
 from launcher.table.question import HOLD_S
 from launcher.table.requests import Request, Result, Snapshot
+from launcher.table.seats import owner_of_button
 from rules.common_moves import Press
 from rules.refusal import refusal
 
@@ -75,13 +76,13 @@ class Buttons:
         self, button: int, touch: _Touch | None, applies: Callable[[Snapshot], bool] | None
     ) -> Result:
         commands = self._commands
-        seats = commands.game.seats if commands.game else {}
-        owner = next((name for name, seat in seats.items() if seat.button == button), None)
+        game = commands.game
+        owner = owner_of_button(game, button)
         by = (owner or str(button)) if button else None
         line = join_words(["press", "--by", by]) if by else "press"
         request = Request(MakeMove(Press, {"by": by}), line, applies=applies, button=button)
         before = commands.snapshot() if commands.settings.pins.lid is None else None
-        if button and seats and owner is None:
+        if button and game and owner is None:
             result = commands.refuse(request, refusal("unknown-player.button", button=button))
         else:
             result = await commands.run(request)

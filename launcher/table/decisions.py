@@ -25,7 +25,7 @@ from launcher.table.choices import Choices
 from launcher.table.dealer import Dealer
 from launcher.table.jobs import Job
 from launcher.table.planning import Planner
-from launcher.table.record import Record
+from launcher.table.record import Record, as_undoable
 from launcher.table.requests import Request
 from launcher.table.seats import chair_angles_deg, find_seat, read_angles_deg, read_chairs
 from rules.angles import nearest_player
@@ -217,7 +217,7 @@ class Decisions:
             self._dealer.follow_people(entry.game, self._record.game)
         self._dealer.hold_again(entry.dropped)
         self.follow_calibration()
-        self._tell(events.Undone(entry.line, entry.summary or Message("undo.anything")))
+        self._tell(events.Undone(*as_undoable(entry)))
         for player, cards in entry.thrown.items():
             self._tell(events.PutBack(player, cards))
         if entry.passed:

@@ -16,6 +16,11 @@ from rules.state import Game
 from rules.wording import Message
 
 
+def as_undoable(entry: Entry) -> Undoable:
+    """An entry of format 1 has no summary."""
+    return Undoable(entry.line, entry.summary or Message("undo.anything"))
+
+
 class Record:
     """The journal as the table uses it. Changes reach the disk with the table's next save."""
 
@@ -42,7 +47,7 @@ class Record:
     @property
     def undoable(self) -> Undoable | None:
         top = self._journal.top
-        return Undoable(top.line, top.summary or Message("undo.anything")) if top else None
+        return as_undoable(top) if top else None
 
     def add(
         self,

@@ -24,6 +24,11 @@ def find_seat(game: Game | None, settings: Settings, word: str) -> tuple[str | N
     return None, angles_deg[int(word) - 1]
 
 
+def owner_of_button(game: Game | None, button: int) -> str | None:
+    seats = game.seats if game else {}
+    return next((name for name, seat in seats.items() if seat.button == button), None)
+
+
 def find_button(game: Game | None, settings: Settings, seat: str | None) -> int:
     """A seat's own button, or 0 for the big one."""
     if seat is None:

@@ -39,6 +39,7 @@ from launcher.table.planning import Planner
 from launcher.table.questions import Questions
 from launcher.table.record import Record
 from launcher.table.requests import LastCommand, Refused, Request, Result, Snapshot
+from launcher.table.seats import owner_of_button
 from rules.common_moves import Press, Reload
 from rules.event import Event
 from rules.odds import Odds
@@ -165,8 +166,7 @@ class Table:
     def refuse(self, request: Request, error: Refusal) -> Result:
         refused = Refused(str(error.code), error.message)
         if request.button is not None and isinstance(error.message, Message):
-            seats = self.game.seats if self.game else {}
-            owner = next((n for n, seat in seats.items() if seat.button == request.button), None)
+            owner = owner_of_button(self.game, request.button)
             self.feed.add(ButtonRefused(request.button, owner, refused.code, error.message))
         return Result(self.snapshot(), refused=refused)
 
