@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-from contextlib import ExitStack
 
 from launcher.config import settings
 from launcher.config.settings import CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS
@@ -119,10 +118,7 @@ class Motor:
     def _drop_lines(self) -> None:
         with self._lock:
             lines, self._high = self._high, []
-            if lines:
-                with ExitStack() as lowering:  # which tries every line, even if one fails
-                    for line in lines:
-                        lowering.callback(line.off)
+            _lower(lines)
 
     def _end_phase(self) -> None:
         self._update_budget()
@@ -136,3 +132,12 @@ class Motor:
         rate = -1 if self._running else self._recovery_rate
         budget_s = self._budget_s + rate * (now_s - self._since_s)
         self._budget_s, self._since_s = min(budget_s, self._limits.duty_burst_s), now_s
+
+
+def _lower(lines: list[Line]) -> None:
+    """From last to first, and every one even if another fails."""
+    if lines:
+        try:
+            lines[-1].off()
+        finally:
+            _lower(lines[:-1])

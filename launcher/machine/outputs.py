@@ -23,16 +23,16 @@ class ServoSignal(Protocol):
 
 
 class PinLine:
-    """A line that this process drives itself."""
+    """A line that this process drives itself. It writes to the pin, as a device only passes on."""
 
     def __init__(self, pin: int, factory: Factory) -> None:
         self._device = OutputDevice(pin, initial_value=False, pin_factory=factory)
 
     def on(self) -> None:
-        self._device.pin.state = True  # a press waits for this, and the device only passes it on
+        self._device.pin.state = True
 
     def off(self) -> None:
-        self._device.off()
+        self._device.pin.state = False
 
     def close(self) -> None:
         self.off()  # gpiozero lets a pin float without writing low first
