@@ -1,6 +1,5 @@
 """The moves that games have in common."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Self
 
 from rules.cards import Card, card_name
@@ -8,6 +7,7 @@ from rules.move import Move, Player
 from rules.reading import AMOUNT, CARD, COLOR, LEFTOVERS, NEW_NAME, PLAYER, SIDE, TOTAL
 from rules.state import Game, Position
 from rules.syntax import FLAG, Implied, Syntax, Typed
+from rules.value import Value
 from rules.wording import Message
 
 if TYPE_CHECKING:
@@ -20,8 +20,7 @@ By = Annotated[str | None, Typed(PLAYER, "--by")]
 Seen = Annotated[bool, Typed(FLAG, "--seen")]
 
 
-@dataclass(frozen=True, slots=True)
-class Deal(Move):
+class Deal(Move, Value):
     """Throw a hand to everyone who has none yet, or only `to` one player.
 
     Unless `counted`, those hands start empty, and `Receive` fills them.
@@ -34,8 +33,7 @@ class Deal(Move):
     offered = "yes"
 
 
-@dataclass(frozen=True, slots=True)
-class Start(Move):
+class Start(Move, Value):
     """The card turned up."""
 
     card: Annotated[Card, Typed(CARD)]
@@ -44,8 +42,7 @@ class Start(Move):
     syntax = Syntax("start", ("red 5", "wild --color blue"))
 
 
-@dataclass(frozen=True, slots=True)
-class Play(Move):
+class Play(Move, Value):
     """The player on turn, or one who jumps in, plays `card` with `beneath` more under it."""
 
     card: Annotated[Card, Typed(CARD)]
@@ -73,8 +70,7 @@ class Play(Move):
         return Move.summary(self, before)
 
 
-@dataclass(frozen=True, slots=True)
-class Press(Move):
+class Press(Move, Value):
     """The big button or, with `by`, that player's own. `facing` is whom the Launcher faces."""
 
     by: By = None
@@ -89,8 +85,7 @@ class Press(Move):
         return Message("undo.press", player=player) if player else Message("undo.press.anybody")
 
 
-@dataclass(frozen=True, slots=True)
-class Call(Move):
+class Call(Move, Value):
     """ "UNO!" or "Mad!"."""
 
     player: Player
@@ -100,8 +95,7 @@ class Call(Move):
     while_held = True
 
 
-@dataclass(frozen=True, slots=True)
-class Catch(Move):
+class Catch(Move, Value):
     """`player` missed the call."""
 
     player: Player
@@ -111,8 +105,7 @@ class Catch(Move):
     while_held = True
 
 
-@dataclass(frozen=True, slots=True)
-class GoOut(Move):
+class GoOut(Move, Value):
     """A player is out, on the table's word."""
 
     player: Player
@@ -121,8 +114,7 @@ class GoOut(Move):
     offered = "yes"
 
 
-@dataclass(frozen=True, slots=True)
-class Score(Move):
+class Score(Move, Value):
     """The points left in a loser's hand; or, where no cards are known, points for a player."""
 
     player: Player
@@ -136,8 +128,7 @@ class Score(Move):
         return cls(player, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Count(Move):
+class Count(Move, Value):
     """A hand's true size."""
 
     player: Player
@@ -147,8 +138,7 @@ class Count(Move):
     while_held = True
 
 
-@dataclass(frozen=True, slots=True)
-class Join(Move):
+class Join(Move, Value):
     """Somebody sits down to the left of `after`; or in their old chair, or after the last."""
 
     name: Annotated[str, Typed(NEW_NAME)]
@@ -158,8 +148,7 @@ class Join(Move):
     while_held = when_over = True
 
 
-@dataclass(frozen=True, slots=True)
-class Leave(Move):
+class Leave(Move, Value):
     """A player gets up."""
 
     player: Player
@@ -168,8 +157,7 @@ class Leave(Move):
     while_held = True
 
 
-@dataclass(frozen=True, slots=True)
-class ChangeChair(Move):
+class ChangeChair(Move, Value):
     """A player moves to `chair`, swapping with whoever is there; or swaps with another player."""
 
     player: Player
@@ -180,8 +168,7 @@ class ChangeChair(Move):
     while_held = when_over = True
 
 
-@dataclass(frozen=True, slots=True)
-class Rename(Move):
+class Rename(Move, Value):
     """A player's name is corrected."""
 
     player: Player
@@ -191,8 +178,7 @@ class Rename(Move):
     while_held = when_over = True
 
 
-@dataclass(frozen=True, slots=True)
-class SetPoints(Move):
+class SetPoints(Move, Value):
     """A player's total is corrected."""
 
     player: Player
@@ -202,8 +188,7 @@ class SetPoints(Move):
     while_held = when_over = True
 
 
-@dataclass(frozen=True, slots=True)
-class SetTable(Move):
+class SetTable(Move, Value):
     """How the table really stands, after cards that nobody entered."""
 
     top: Annotated[Card | None, Typed(CARD, "--top")] = None
@@ -220,8 +205,7 @@ class SetTable(Move):
         return cls(direction="left")
 
 
-@dataclass(frozen=True, slots=True)
-class Recalibrate(Move):
+class Recalibrate(Move, Value):
     """The table's chairs are now at these angles."""
 
     angles_deg: tuple[float, ...]
@@ -229,23 +213,20 @@ class Recalibrate(Move):
     when_over = True
 
 
-@dataclass(frozen=True, slots=True)
-class StopCounting(Move):
+class StopCounting(Move, Value):
     """For the rest of the round, cards reach hands unseen."""
 
     when_over = True
 
 
-@dataclass(frozen=True, slots=True)
-class Reload(Move):
+class Reload(Move, Value):
     """The discard pile, less its top card, is back in the tray."""
 
     syntax = Syntax("reload")
     while_held = True
 
 
-@dataclass(frozen=True, slots=True)
-class Receive(Move):
+class Receive(Move, Value):
     """Cards have left the Launcher for this player."""
 
     player: Player
@@ -255,8 +236,7 @@ class Receive(Move):
     when_over = True
 
 
-@dataclass(frozen=True, slots=True)
-class Spill(Move):
+class Spill(Move, Value):
     """Cards have left the Launcher for no hand."""
 
     cards: int

@@ -36,7 +36,11 @@ def frozen(value: Any) -> Any:
     if type(value) in _ALREADY_FROZEN:
         return value
     if isinstance(value, dict):
+        if _ALREADY_FROZEN.issuperset(map(type, value.values())):
+            return FrozenDict(value)
         return FrozenDict({key: frozen(item) for key, item in value.items()})
+    if isinstance(value, tuple) and _ALREADY_FROZEN.issuperset(map(type, value)):
+        return value
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         return type(value)(*map(frozen, value))
     if isinstance(value, list | tuple):

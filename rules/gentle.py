@@ -1,7 +1,6 @@
 """Gentle players, whose hits are cut short."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Annotated
 
 from rules.event import Event, event
@@ -11,6 +10,7 @@ from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft, Position
 from rules.syntax import FLAG, Kind, Syntax, Typed
+from rules.value import Value
 from rules.wording import Message
 
 USUAL_MOST_CARDS = 3
@@ -18,8 +18,7 @@ HIGHEST_MOST_CARDS = 99
 MOST_CARDS = Kind("N", "whole", least=1, most=HIGHEST_MOST_CARDS)
 
 
-@dataclass(frozen=True, slots=True)
-class Gentle(Move):
+class Gentle(Move, Value):
     """No hit on this player throws more than `most` cards; or, with `off`, any hit may again."""
 
     player: Player

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 from rules.cards import Card, card_name
 from rules.reading import PLAYER
 from rules.state import Game
-from rules.syntax import Syntax, Typed, typed_fields
+from rules.syntax import Syntax, Typed, annotations, typed_fields
 from rules.wording import Message, Words
 
 if TYPE_CHECKING:
@@ -59,8 +59,8 @@ def move_words(move: Move) -> list[str]:
     return words
 
 
-def is_about_a_player(move: type[Move]) -> bool:
-    return "player" in typed_fields(move)
+def is_about_a_player(move: type) -> bool:
+    return isinstance(annotations(move).get("player"), Typed)
 
 
 @cache

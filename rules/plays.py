@@ -103,24 +103,29 @@ def color_in_force(card: Card, called: str | None) -> str | None:
     return card.color or (None if called == ANY_COLOR else called)
 
 
-def require_choices(game: Draft, book: Rulebook, player: str, move: Play, *, shed: bool) -> None:
-    """Check all that comes with a card. With `shed`, any card may have others beneath it."""
+def may_cover_others(game: Position, face: Face) -> bool:
+    """Whether more cards may be laid down beneath this one."""
+    return game.phase == "discard" or "with" in face.needs
+
+
+def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> None:
+    """Check all that comes with a card."""
     face = book.face[move.card.face]
     require_color(book, face, move.card, move.color)
     picks = "at" in house.needs(game.house, face)
-    # A last 7 swaps nothing, so it may name a player or not.
-    may_be_last = game.uncounted or house.is_last(game, player, move)
-    must_pick = picks and ("at" in face.needs or not may_be_last)
-    if must_pick and move.at in (None, player):
-        others = [name for name in game.players if name != player]
-        raise refusal("needs-player", face=face.title, players=Listed(others))
+    if picks and move.at in (None, player):
+        # A last 7 swaps nothing, so it may name a player or not.
+        may_be_last = game.uncounted or house.is_last(game, player, move)
+        if "at" in face.needs or not may_be_last:
+            others = [name for name in game.players if name != player]
+            raise refusal("needs-player", face=face.title, players=Listed(others))
     if "to" in face.needs and move.to not in ("left", "right"):
         raise refusal("needs-direction", face=face.title)
     if move.at and not picks:
         raise refusal("no-choice.player", face=face.title)
     if move.to and "to" not in face.needs:
         raise refusal("no-choice.direction", face=face.title)
-    if move.beneath and not shed and "with" not in face.needs:
+    if move.beneath and not may_cover_others(game, face):
         raise refusal("no-choice.beneath", face=face.title)
     cards = counts.known(game, player)
     if cards is None:
@@ -135,8 +140,8 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play, *, she
 def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Consequence]:
     called = move.call or game.called == player
     take_turn(game)
-    bundle = game.phase == "discard" or "with" in book.face[move.card.face].needs
-    watched.note_play(game, player, move, may_hide_cards=bundle)
+    face = book.face[move.card.face]
+    watched.note_play(game, player, move, may_hide_cards=may_cover_others(game, face))
     left = game.hands[player] - 1 - move.beneath
     game.set_hand(player, max(1, left) if game.uncounted else left)  # a guess puts nobody out
     game.discards += 1 + move.beneath
@@ -149,8 +154,8 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
         played.append(ColorCalled(game.color))
     if move.call and (left == 1 or game.uncounted):
         played.append(Called(player, book.call_word))
-    if action := book.face[move.card.face].action:
-        played += action(game, player, move)
+    if face.action:
+        played += face.action(game, player, move)
     elif house.SEVEN_ZERO in game.house and game.hands[player]:
         played += _seven_or_zero(game, player, move)
     return played

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 M = TypeVar("M")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Reader:
     """All that it takes to understand one command. `facing` is whom the Launcher faces."""
 

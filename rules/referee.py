@@ -143,10 +143,23 @@ def decide(game: Game, move: Move) -> tuple[Game, Consequences]:
     return decide_by(book, game, move)
 
 
+def handler_of(book: Rulebook, move: type[Move]) -> Handler | None:
+    return book.handlers.get(move) or EVERY_GAME.get(move)
+
+
 def decide_by(book: Rulebook, game: Game, move: Move) -> tuple[Game, Consequences]:
     """As `decide`, trusting the rulebook."""
+    draft = Draft.of(game)
+    consequences = _make(draft, book, move)
+    after = draft.finish(game)
+    if after.turn and (after.turn != game.turn or (type(move) is Play and after.phase == "play")):
+        return after, [*consequences, _turn(after.turn)]
+    return after, consequences
+
+
+def _make(game: Draft, book: Rulebook, move: Move) -> Consequences:
     kind: type = type(move)
-    handler = book.handlers.get(kind) or EVERY_GAME.get(kind)
+    handler = handler_of(book, kind)
     if handler is None:
         raise refusal("wrong-game", game=book.title, summary=book.summary)
     if game.winner and not move.when_over:
@@ -155,12 +168,7 @@ def decide_by(book: Rulebook, game: Game, move: Move) -> tuple[Game, Consequence
         name = getattr(move, role)
         if name is not None and name not in game.hands:
             raise refusal("unknown-player.exact", text=name)
-    draft = Draft.of(game)
-    consequences = handler(draft, book, move)
-    after = draft.finish(game)
-    if after.turn and (after.turn != game.turn or (kind is Play and after.phase == "play")):
-        return after, [*consequences, _turn(after.turn)]
-    return after, consequences
+    return handler(game, book, move)
 
 
 def apply(game: Game | Draft, move: Move) -> tuple[Game, Sequence[Effect]]:
@@ -170,8 +178,12 @@ def apply(game: Game | Draft, move: Move) -> tuple[Game, Sequence[Effect]]:
 
 
 def allows(game: Game, move: Move) -> bool:
+    book = rulebook_of(game)
     try:
-        decide(game, move)
+        if book.package:  # whose outcome is checked as well
+            decide(game, move)
+        else:
+            _make(Draft.of(game), book, move)
     except Refusal:
         return False
     return True

@@ -10,6 +10,7 @@ from rules.common_moves import Play
 from rules.effects import Consequence
 from rules.move import Move
 from rules.state import Draft, Game, OwnState, Phase, Unit
+from rules.value import Value
 from rules.wording import Message, Words
 
 if TYPE_CHECKING:
@@ -25,8 +26,7 @@ Action = Callable[[Draft, str, Play], Consequences]
 Bot = Callable[[Game, "Rulebook", "HiddenCards", Random], Move]
 
 
-@dataclass(frozen=True)
-class Face:
+class Face(Value):
     """One kind of card, worded by `face.NAME`. `copies` is of each colour, or of a wild."""
 
     name: str
@@ -49,7 +49,7 @@ def number_faces(copies: Mapping[int, int]) -> tuple[Face, ...]:
     return tuple(Face(str(n), points=n, copies=count) for n, count in copies.items())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rulebook:
     """One edition of one game, worded by `game.NAME.*`."""
 
@@ -74,9 +74,9 @@ class Rulebook:
     inks: Mapping[str, str] = field(default_factory=dict)  # of colours that are new, as "#0b7285"
     package: "Package | None" = None  # filled in as it is loaded; None is built in
 
-    face: Mapping[str, Face] = field(init=False, repr=False)
-    cards: tuple[Card, ...] = field(init=False, repr=False)  # each kind once
-    deck: tuple[Card, ...] = field(init=False, repr=False)
+    face: Mapping[str, Face] = field(init=False)
+    cards: tuple[Card, ...] = field(init=False)  # each kind once
+    deck: tuple[Card, ...] = field(init=False)
 
     def __post_init__(self) -> None:
         face = {face.name: face for face in self.faces}
@@ -85,6 +85,9 @@ class Rulebook:
         deck = tuple(card for card in cards for _ in range(face[card.face].copies))
         for name, value in (("face", face), ("cards", cards), ("deck", deck)):
             object.__setattr__(self, name, value)
+
+    def __repr__(self) -> str:
+        return f"<Rulebook {self.name} {self.edition}>"
 
     @property
     def refereed(self) -> bool:

@@ -105,8 +105,11 @@ class Schema(Generic[T]):
         return data
 
     def load(self, data: Data) -> T:
-        found = ((*self.fields[name], item) for name, item in data.items())
-        return self.make(**{attribute: kind.load(item) for attribute, kind, item in found})
+        values = {}
+        for name, item in data.items():
+            attribute, kind = self.fields[name]
+            values[attribute] = kind.load(item)
+        return self.make(**values)
 
     def understood_part(self, data: object) -> Data:
         """Those fields that would load, as they are stored."""

@@ -1,6 +1,5 @@
 """All that the table knows about one game."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import FrozenInstanceError, dataclass, field
 from operator import is_not, itemgetter
@@ -8,6 +7,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, Protocol, Self
 
 from rules.cards import Card
 from rules.frozen import FrozenDict, frozen
+from rules.value import describe
 
 Phase = Literal["start", "play", "drawn", "roll", "discard", "score", "over"]
 Unit = Literal["hits", "cards", "shots"]
@@ -58,7 +58,7 @@ class OwnState(Protocol):
     def from_data(self, data: dict[str, Any]) -> Self: ...
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Position:
     """The fields of a game and what follows from them: all that `Game` and `Draft` share."""
 
@@ -111,6 +111,9 @@ class Position:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and vars(self) == vars(other)
 
+    def __repr__(self) -> str:
+        return describe(self)
+
     def beside(self, player: str, places: int) -> str:
         """The player so many places to the left; to the right if negative."""
         return self.players[(self.players.index(player) + places) % len(self.players)]
@@ -150,7 +153,7 @@ _FIELD_COUNT = len(Position.__dataclass_fields__)
 _CONTAINERS = tuple(
     name
     for name, kind in Position.__annotations__.items()
-    if name != "hands" and re.search("tuple|Mapping|OwnState", str(kind))
+    if name != "hands" and any(word in str(kind) for word in ("tuple", "Mapping", "OwnState"))
 )
 _containers = itemgetter(*_CONTAINERS)
 
@@ -163,7 +166,7 @@ class Game(Position):
         given = vars(Position(*fields, **named))
         if kept and given["own"]:
             given["own"] = given["own"]._replace(**kept)
-        vars(self).update({name: frozen(value) for name, value in given.items()})
+        vars(self).update(zip(given, map(frozen, given.values()), strict=True))
 
     def __deepcopy__(self, memo: object) -> "Game":
         return self

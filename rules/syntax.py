@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from inspect import get_annotations
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -55,8 +56,8 @@ class Syntax(NamedTuple):
 @cache
 def annotations(command: type) -> dict[str, Typed | Implied]:
     """The annotated fields of a command's dataclass, in order."""
-    fields = getattr(command, "__dataclass_fields__", {}).values()
-    return {f.name: f.type.__metadata__[0] for f in fields if hasattr(f.type, "__metadata__")}
+    types = {n: t for base in command.__mro__[::-1] for n, t in get_annotations(base).items()}
+    return {name: t.__metadata__[0] for name, t in types.items() if hasattr(t, "__metadata__")}
 
 
 def typed_fields(command: type) -> dict[str, Typed]:

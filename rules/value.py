@@ -1,50 +1,106 @@
-"""Frozen dataclasses that are quick to declare.
+"""Frozen dataclasses that are quick to declare and to make.
 
-`dataclass(frozen=True)` compiles six methods for each class. With a class for every event,
-command and section of the settings, that would slow every start. These share their methods.
+`dataclass(frozen=True)` compiles six methods for each class. With a class for every move, event,
+command and section of the settings, that would slow every start. These share five of the methods,
+and compile `__init__` when it is first called.
 """
 
-from dataclasses import MISSING, FrozenInstanceError, dataclass, fields
+from collections.abc import Callable
+from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field
+from functools import cache
+from inspect import get_annotations, signature
 from typing import Any, ClassVar, NoReturn, dataclass_transform
+
+
+class _FromDataclass:
+    """A class attribute that is taken, when first read, from a real dataclass with its fields."""
+
+    def __init__(self, take: Callable[[Any], object], *, with_methods: bool) -> None:
+        options: Any = dict.fromkeys(("init", "repr", "eq", "frozen"), with_methods)
+
+        def taken(kind: Any) -> object:
+            body = {"__annotations__": kind._types, "__doc__": "-", **kind._declared}
+            return take(dataclass(**options)(type(kind.__name__, (), body)))
+
+        self._taken = cache(taken)
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self._taken(owner)
 
 
 @dataclass_transform(frozen_default=True)
 class Value:
     """A subclass is a frozen dataclass, whose instances share each default."""
 
-    field_names: ClassVar[tuple[str, ...]]
-    _defaults: ClassVar[dict[str, Any]]
+    field_names: ClassVar[tuple[str, ...]] = ()
+    _types: ClassVar[dict[str, Any]] = {}
+    _declared: ClassVar[dict[str, Any]] = {}  # each default, or the `field` that holds it
+
+    # What `dataclasses` and `inspect` look for.
+    __dataclass_fields__ = _FromDataclass(lambda it: it.__dataclass_fields__, with_methods=False)
+    __dataclass_params__ = _FromDataclass(lambda it: it.__dataclass_params__, with_methods=True)
+    __signature__ = _FromDataclass(signature, with_methods=True)
 
     def __init_subclass__(cls, kw_only: bool = False) -> None:
-        doc, cls.__doc__ = cls.__doc__, "-"  # or `dataclass` would take long to invent one
-        kind: Any = dataclass(init=False, repr=False, eq=False, kw_only=kw_only)(cls)
-        declared = sorted(fields(kind), key=lambda field: field.kw_only is True)
-        cls.__doc__, cls.field_names = doc, tuple(field.name for field in declared)
-        cls._defaults = {f.name: f.default for f in declared if f.default is not MISSING} | {
-            f.name: f.default_factory() for f in declared if f.default_factory is not MISSING
-        }
+        kind: Any = cls
+        new = {n: t for n, t in get_annotations(cls).items() if not _is_class_variable(t)}
+        declared = {name: vars(cls)[name] for name in new if name in vars(cls)}
+        if kw_only:
+            declared = {n: field(default=declared.get(n, MISSING), kw_only=True) for n in new}
+        cls._types, cls._declared = cls._types | new, cls._declared | declared
+        names = sorted(cls._types, key=lambda name: _is_kw_only(cls._declared.get(name)))
+        cls.field_names = kind.__match_args__ = tuple(names)  # type: ignore[misc]
+        for name, default in declared.items():
+            if isinstance(default, Field):
+                made = default.default_factory
+                setattr(cls, name, default.default if made is MISSING else made())
 
-    def __init__(self, *given: Any, **named: Any) -> None:
-        names, own = self.field_names, self.__dict__
-        own.update(zip(names, given, strict=False))
-        if named or len(given) != len(names):
-            rest, others = names[len(given) :], self._defaults | named
-            own.update((name, others[name]) for name in rest if name in others)
-            if len(given) > len(names) or len(own) < len(names) or named.keys() - rest:
-                raise TypeError(f"{type(self).__name__} takes {', '.join(names) or 'nothing'}")
+        def first_init(self: Value, /, *given: Any, **named: Any) -> None:
+            kind.__init__ = _compile_init(kind)
+            kind.__init__(self, *given, **named)
+
+        if "__init__" not in vars(cls):
+            kind.__init__ = first_init
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(self) == vars(other)
+        return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(tuple(vars(self).values()))
 
     def __repr__(self) -> str:
-        shown = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
-        return f"{type(self).__name__}({shown})"
+        return describe(self)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise FrozenInstanceError(f"cannot assign to field {name!r}")
 
     def __delattr__(self, name: str) -> NoReturn:
         raise FrozenInstanceError(f"cannot delete field {name!r}")
+
+
+def describe(thing: object) -> str:
+    """The `repr` that a dataclass would have."""
+    shown = ", ".join(f"{name}={value!r}" for name, value in vars(thing).items())
+    return f"{type(thing).__name__}({shown})"
+
+
+def _is_class_variable(annotation: object) -> bool:
+    return getattr(annotation, "__origin__", annotation) is ClassVar
+
+
+def _is_kw_only(declared: object) -> bool:
+    return isinstance(declared, Field) and declared.kw_only is True
+
+
+def _compile_init(kind: type[Value]) -> Any:
+    names = kind.field_names
+    parameters = (f"{n}=_kind.{n}" if n in kind._declared else n for n in names)
+    items = (f"{name!r}: {name}" for name in names)
+    scope: dict[str, Any] = {"_kind": kind, "_set": object.__setattr__}
+    exec(
+        f"def __init__(_self, {', '.join(parameters)}):"
+        f" _set(_self, '__dict__', {{{', '.join(items)}}})",
+        scope,
+    )
+    scope["__init__"].__qualname__ = kind.__qualname__  # for the error of a wrong call
+    return scope["__init__"]

@@ -28,7 +28,7 @@ T = TypeVar("T")
 _Hit = tuple[Snapshot, Snapshot]  # the table before and after a press
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Touch:
     """A button that is down. Only one of `on_release` and its hold takes place."""
 

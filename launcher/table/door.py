@@ -23,7 +23,7 @@ CODES = tuple(
 )
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Visitor:
     """A phone at the door. It shows its `code` to the table, and its `ticket` to nobody."""
 

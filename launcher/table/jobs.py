@@ -1,12 +1,12 @@
 """The dealer's unit of work."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
 
+from rules.value import Value
 
-@dataclass(frozen=True)
-class Job:
+
+class Job(Value):
     """Cards that have been decided and have not yet left the Launcher."""
 
     kind: Literal["hit", "throw"]

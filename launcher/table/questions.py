@@ -36,7 +36,7 @@ class Terms(NamedTuple):
     most_presses: float = math.inf  # after which nobody seems to be listening, and it lapses
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Asking:
     id: int
     terms: Terms

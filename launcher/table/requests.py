@@ -1,7 +1,6 @@
 """What goes into the table, and what comes out of it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from launcher.config.settings import Settings
@@ -14,6 +13,7 @@ from launcher.table.jobs import Job
 from launcher.table.marks import Marks
 from launcher.table.question import OpenQuestion
 from rules.state import Game
+from rules.value import Value
 from rules.wording import ENGLISH, Message
 
 
@@ -32,8 +32,7 @@ class Undoable(NamedTuple):
     what: Message
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Value):
     """The table at one moment. Nothing in it changes, so any thread may read it."""
 
     seq: int
@@ -71,6 +70,8 @@ class Request(NamedTuple):
     button: int | None = None  # the real button that was pressed
     english_first: bool = False  # nobody asked for `language`, so English keeps its meaning
     exact_names: bool = False  # nobody typed them, so "R&B" is one player
+    # Handed the result's state, by any thread, while only the disk is still awaited.
+    meanwhile: Callable[[Snapshot], object] = lambda state: None
 
 
 class Refused(NamedTuple):
@@ -80,8 +81,7 @@ class Refused(NamedTuple):
     message: Message | str
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Value):
     """What a command came to."""
 
     state: Snapshot

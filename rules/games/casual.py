@@ -1,6 +1,6 @@
 """UNO Extreme as people have always played it: only hits and scores are entered."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Annotated
 
 from rules import rounds, scoring
@@ -13,10 +13,10 @@ from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft
 from rules.syntax import TIMES, Syntax
+from rules.value import Value
 
 
-@dataclass(frozen=True, slots=True)
-class HitSeat(Move):
+class HitSeat(Move, Value):
     """Hits on the table's word."""
 
     player: Player

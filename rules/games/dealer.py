@@ -1,6 +1,5 @@
 """A dealer for any card game. It knows no cards and no rules: it deals, and adds up points."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from rules import rounds
@@ -14,13 +13,13 @@ from rules.refusal import refusal
 from rules.rulebook import UNKNOWN_DECK_CARDS, Consequences, Rulebook
 from rules.state import Draft
 from rules.syntax import Kind, Syntax, Typed
+from rules.value import Value
 from rules.wording import Message
 
 _CARDS = Kind("N", "whole", least=1, most=UNKNOWN_DECK_CARDS)
 
 
-@dataclass(frozen=True, slots=True)
-class Draw(Move):
+class Draw(Move, Value):
     """A player takes so many cards from the Launcher."""
 
     player: Player

@@ -23,7 +23,7 @@ def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     plays.require_fit(game, book, move.card)
     if counts.known(game, player) == 1 and not face.may_be_last:
         raise refusal("last-card", face=face.title)
-    plays.require_choices(game, book, player, move, shed=False)
+    plays.require_choices(game, book, player, move)
     is_last = house.is_last(game, player, move)
     played = [*jumped, *plays.lay_down(game, book, player, move)]
     return [*played, *_go_out(game, player)] if is_last else played

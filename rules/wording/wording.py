@@ -46,10 +46,11 @@ class Wording(NamedTuple):
 
         def parameter(found: re.Match[str]) -> str:
             name, style = found.groups()
-            text = self.say(words.params[name]) if name in words.params else self._implied(name)
-            return STYLES[style](text) if style else text
+            said = self.say(words.params[name]) if name in words.params else self._implied(name)
+            return STYLES[style](said) if style else said
 
-        return PARAMETER.sub(parameter, self._text(words))
+        text = self._text(words)
+        return PARAMETER.sub(parameter, text) if "{" in text else text
 
     def knows(self, message_id: str) -> bool:
         return message_id in catalogue(self.language).texts
@@ -70,7 +71,8 @@ class Wording(NamedTuple):
         return message.id
 
     def _implied(self, name: str) -> str:
-        return {"drink": self.drink_word(1), "drinks": self.drink_word(2)}.get(name, "?")
+        count = {"drink": 1, "drinks": 2}.get(name)
+        return self.drink_word(count) if count else "?"
 
     def drink_word(self, count: int) -> str:
         if self.drink == USUAL_DRINK:

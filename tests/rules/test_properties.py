@@ -121,6 +121,37 @@ def test_whatever_a_bot_plays_was_on_offer(book):
         play_to_the_end(table, Odds(DEFAULT_WEIGHTS, chance), chance, check_offer)
 
 
+def is_accepted(game, move):
+    with suppress(Refusal):
+        return bool(apply(game, move))
+    return False
+
+
+@EVERY_BOOK
+def test_the_cards_on_offer_are_those_that_trying_every_one_finds(book):
+    def check_offer(table, chance, number):
+        game = table.game
+        is_usual = game.phase == "play" and game.hands[game.turn] > 2
+        if game.turn is None or (is_usual and chance.random() < 0.8):
+            return
+        can = offers.offers(game)
+        cards = [card for card in book.cards if is_accepted(game, offers.plain_play(game, card))]
+        assert can["play"] == list(map(str, cards))
+        for card in cards:
+            numbers = range(sum(other.color == card.color for other in book.deck))
+            under = [n for n in numbers if is_accepted(game, offers.plain_play(game, card, n))]
+            assert can["beneath"].get(str(card), [0]) == under
+            seen.add(len(under) > 1)
+
+    chance, seen = Random(0), set()
+    for players in (2, 3, 6) * 3:
+        table = BotTable(
+            new_game(book.name, "ABCDEF"[:players], **some_rules(book, chance)), chance
+        )
+        play_to_the_end(table, Odds(DEFAULT_WEIGHTS, chance), chance, check_offer)
+    assert seen == {False, True}
+
+
 @EVERY_BOOK
 @pytest.mark.parametrize("players", [2, 3, 7])
 def test_jumping_in_and_swapping_hands_go_with_every_other_house_rule(book, players):

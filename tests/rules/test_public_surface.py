@@ -1,9 +1,10 @@
 """What programs may rely on: a game that cannot change, and the names of the first release."""
 
 import copy
+import inspect
 import json
 import pickle
-from dataclasses import replace
+from dataclasses import FrozenInstanceError, asdict, is_dataclass, replace
 
 import pytest
 
@@ -111,6 +112,19 @@ def test_every_public_name_is_there():
     assert all(getattr(rules, name) for name in rules.__all__)
     released = "Move Deal Start Play Press Call Catch Score Count Join Leave Reload Receive Keep"
     assert {*released.split(), "Roll", "Last", "OwnUp", "HitSeat", "GoOut"} <= set(moves.__all__)
+
+
+def test_a_move_is_a_frozen_dataclass():
+    assert all(is_dataclass(getattr(moves, name)) for name in moves.__all__ if name != "Move")
+    play = moves.Play(Card(None, "wild"), "red", beneath=1)
+    assert {pickle.loads(pickle.dumps(play)), copy.deepcopy(play), replace(play)} == {play}
+    assert asdict(moves.Count("Ana", 2)) == {"player": "Ana", "cards": 2}
+    assert repr(moves.Count("Ana", 2)) == "Count(player='Ana', cards=2)"
+    assert list(inspect.signature(moves.Play).parameters)[:4] == ["card", "color", "at", "beneath"]
+    assert moves.Play.__match_args__[:2] == ("card", "color")
+    assert moves.Call("Ana") != moves.Catch("Ana")
+    with pytest.raises(FrozenInstanceError):
+        play.color = "blue"
 
 
 def test_a_copy_is_its_makers_own(madone):

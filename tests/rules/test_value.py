@@ -1,6 +1,7 @@
 """A `Value` behaves as a frozen dataclass does."""
 
-from dataclasses import FrozenInstanceError, asdict, replace
+import inspect
+from dataclasses import FrozenInstanceError, asdict, dataclass, field, fields, replace
 from typing import ClassVar
 
 import pytest
@@ -29,6 +30,34 @@ def test_fields_are_given_by_place_by_name_or_by_default():
     assert (Point.__doc__, Spot.__doc__) == (None, "A point with a name.")
 
 
+def test_a_field_keeps_what_it_was_declared_with():
+    class Sized(Value, kw_only=True):
+        size: int = 1
+
+    class Box(Sized):
+        name: str
+        lid: bool = field(default=True, metadata={"about": "on top"})
+        things: tuple[str, ...] = field(default_factory=tuple)
+
+    assert vars(Box("a", size=2)) == {"name": "a", "lid": True, "things": (), "size": 2}
+    assert (Box.lid, Box.__match_args__[0]) == (True, "name")
+    assert {one.name: one.metadata for one in fields(Box)}["lid"] == {"about": "on top"}
+    assert list(inspect.signature(Box).parameters) == ["name", "lid", "things", "size"]
+
+
+def test_a_real_dataclass_or_a_class_with_its_own_init_can_build_on_one():
+    @dataclass(frozen=True)
+    class Tall(Point):
+        z: int = 0
+
+    class Diagonal(Point):
+        def __init__(self, both):
+            super().__init__(both, both)
+
+    assert asdict(Tall(1, z=3)) == {"x": 1, "y": 0, "z": 3}
+    assert [asdict(Diagonal(2)) for _ in range(2)] == [{"x": 2, "y": 2}] * 2
+
+
 def test_values_of_two_classes_differ():
     class Other(Point):
         pass
@@ -40,7 +69,7 @@ def test_values_of_two_classes_differ():
     ("given", "named"), [((), {}), ((1, 2, 3), {}), ((1,), {"x": 1}), ((1, 2), {"z": 1})]
 )
 def test_a_field_that_is_missing_unknown_or_repeated_is_refused(given, named):
-    with pytest.raises(TypeError, match="Point takes x, y"):
+    with pytest.raises(TypeError, match=r"^Point\(\)"):
         Point(*given, **named)
 
 

@@ -22,12 +22,11 @@ def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     jumped = plays.jump_in(game, book, move)
     player = plays.require_turn(game, move.by, ("play", "drawn", "discard"))
     face = plays.face_of(book, move.card)
-    shedding = game.phase == "discard"
-    if shedding:
+    if game.phase == "discard":
         _require_discard(game, player, face, move)
     else:
         plays.require_fit(game, book, move.card)
-    plays.require_choices(game, book, player, move, shed=shedding)
+    plays.require_choices(game, book, player, move)
     if counts.known(game, player) == 1 and not face.may_be_last:
         plays.take_turn(game)
         if not game.stack:

@@ -1,6 +1,5 @@
 """MadOne's own moves, each with what it does."""
 
-from dataclasses import dataclass
 from typing import Annotated, Self
 
 from rules import calls
@@ -14,13 +13,13 @@ from rules.rulebook import Consequences, Handler, Rulebook
 from rules.spelling import read_choice
 from rules.state import Draft
 from rules.syntax import Kind, Syntax, Typed
+from rules.value import Value
 from rules.wording import Listed
 
 PENALTY_CARDS = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Keep(Move):
+class Keep(Move, Value):
     """The drawn card stays in the hand, or nothing is discarded after a roll."""
 
     syntax = Syntax("keep")
@@ -45,8 +44,7 @@ def _read_die(reader: Reader, word: str | None) -> str:
     return read_choice(word, {face: die_face_name(face) for face in die}, "die", reader.language)
 
 
-@dataclass(frozen=True, slots=True)
-class Roll(Move):
+class Roll(Move, Value):
     """How the die fell."""
 
     face: Annotated[str, Typed(Kind("FACE", read=_read_die), optional=True)]
@@ -73,8 +71,7 @@ def _roll(game: Draft, book: Rulebook, move: Roll) -> Consequences:
     return [Rolled(player, move.face)]
 
 
-@dataclass(frozen=True, slots=True)
-class Last(Move):
+class Last(Move, Value):
     """Who was slowest after an Action card."""
 
     player: Player
@@ -97,8 +94,7 @@ def drink(game: Draft, player: str, drinks: int) -> Consequences:
     return [Drank(player, drinks)]
 
 
-@dataclass(frozen=True, slots=True)
-class OwnUp(Move):
+class OwnUp(Move, Value):
     """A player's only card is an action card."""
 
     player: Player
