@@ -63,15 +63,20 @@ def parse_words(words: list[str]) -> tuple[Command, str]:
     if declared is None:
         known = [other for other in declarations() if length == 1 or other.startswith("sim ")]
         raise unknown_command(name, known)
+    is_bare = len(words) == length and not typed_fields(declared)  # `stop` waits for no parser
+    given = {} if is_bare else _read_fields(name, words[length:])
+    command = declared(**given) if issubclass(declared, Command) else MakeMove(declared, given)
+    return command, join_words(words)
+
+
+def _read_fields(name: str, words: list[str]) -> dict[str, Any]:
     try:
         context = click_command(name).make_context(
-            name, words[length:], help_option_names=[], token_normalize_func=str.lower
+            name, words, help_option_names=[], token_normalize_func=str.lower
         )
     except click.UsageError as error:
         raise UsageError(Message("error.usage", command=name, detail=one_line(error))) from None
-    given = context.params
-    command = declared(**given) if issubclass(declared, Command) else MakeMove(declared, given)
-    return command, join_words(words)
+    return context.params
 
 
 @cache

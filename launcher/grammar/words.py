@@ -7,17 +7,15 @@ from launcher.limits import MAX_LINE_CHARS
 from launcher.text import without_invisibles
 from rules.wording import Message
 
-_PIECE = re.compile(
-    r"""(?P<space>\s+)
+_PIECE = r"""(?xs)
+        (?P<space>\s+)
       | (?P<apostrophe>(?<=\w)['\u2019](?=\w)|\u2019)
       | ["\u201c\u201d\u201e](?P<double>(?:\\.|[^"\u201c\u201d\\])*)["\u201c\u201d]
       | '(?P<single>[^']*)'
       | \u2018(?P<curly>.*?)[\u2019'](?!\w)
       | \\(?P<escaped>.)
       | (?P<plain>[^"'\u201c\u201d\u201e\u2018\\])
-    """,
-    re.VERBOSE | re.DOTALL,
-)
+"""
 _SPECIAL = r"""[\s"'\\#\u2018\u2019\u201c-\u201e]"""
 
 
@@ -25,11 +23,13 @@ def split_line(line: str) -> list[str]:
     """An apostrophe inside a word is a letter, and `#` begins a comment only where a word would."""
     if len(line) > MAX_LINE_CHARS:
         raise UsageError(Message("error.usage.long", most=MAX_LINE_CHARS))
-    line = without_invisibles(line)
+    if line.isascii() and not {*line} & {*"\"'\\#"}:  # as most are, and a `stop` waits for this
+        return line.split()
+    line, pieces = without_invisibles(line), re.compile(_PIECE)
     words: list[str] = []
     in_word, position = False, 0
     while position < len(line) and (in_word or line[position] != "#"):
-        piece = _PIECE.match(line, position)
+        piece = pieces.match(line, position)
         if piece is None or piece.lastgroup is None:
             raise UsageError(Message("error.usage.quote", mark=line[position], column=position + 1))
         position, kind = piece.end(), piece.lastgroup
@@ -51,6 +51,8 @@ def join_words(words: list[str]) -> str:
 
 
 def _quoted(word: str) -> str:
+    if word.isalnum():
+        return word
     if word and not re.search(_SPECIAL, re.sub(r"(?<=\w)['\u2019](?=\w)", "", word)):
         return word
     if re.search(r"[\u201c\u201d]", word):  # these would close the quotes

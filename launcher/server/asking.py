@@ -63,8 +63,10 @@ async def read_command(request: Request) -> Asked:
     for key, kind in (("seq", int), ("expect", dict), ("lang", str), ("plain", bool)):
         if data.get(key) is not None and type(data[key]) is not kind:
             raise BadRequestError(f"{key} cannot be {json.dumps(data[key])[:40]}. {_EXAMPLE}")
-    language = data.get("lang") or request.query_params.get("lang")
-    plain = data.get("plain") or is_on(request, "plain")
+    language, plain = data.get("lang"), bool(data.get("plain"))
+    if request.scope["query_string"]:  # seldom, and a `stop` waits for this
+        language = language or request.query_params.get("lang")
+        plain = plain or is_on(request, "plain")
     return Asked(data["line"], data.get("seq"), data.get("expect"), language, plain)
 
 

@@ -8,6 +8,8 @@ TABLE_LANGUAGE = "table"
 
 
 def read_language(text: str) -> str:
+    if text in languages():
+        return text
     if language := find_language(text.split(",")):
         return language
     raise UsageError(Message("error.usage.language", text=text[:40], choices=Listed(languages())))

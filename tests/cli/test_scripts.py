@@ -2,7 +2,8 @@ from random import Random
 
 import pytest
 
-from launcher.grammar.parsing import click_command, declarations
+from launcher.errors import UsageError
+from launcher.grammar.parsing import click_command, declarations, parse_line
 from launcher.grammar.words import join_words, split_line
 
 CLEAN = """# An evening
@@ -75,6 +76,20 @@ def test_any_words_survive_being_joined_and_split():
     for _ in range(3000):
         words = ["".join(chance.choices(letters, k=chance.randrange(6))) for _ in range(3)]
         assert split_line(join_words(words)) == words
+
+
+def test_a_plain_line_splits_as_it_does_with_a_comment_after_it():
+    chance, plain = Random(1), [chr(n) for n in range(128) if chr(n) not in "'\"\\#"]
+    for _ in range(1000):
+        line = "".join(chance.choices(plain, k=12))
+        assert split_line(line) == split_line(f"{line} # and so on")
+
+
+@pytest.mark.parametrize("name", ["stop", "status", "undo", "reload", "sim clear"])
+def test_a_command_that_takes_nothing_is_refused_anything_more(name):
+    assert parse_line(name.upper())[0] == parse_line(f"{name} --")[0]
+    with pytest.raises(UsageError, match="now"):
+        parse_line(f"{name} now")
 
 
 @pytest.mark.parametrize("seed", range(4))
