@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 
 SCENARIOS = sorted(Path(__file__).with_name("scenarios").rglob("*.txt"))
 

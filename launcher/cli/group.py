@@ -6,7 +6,6 @@ from importlib import import_module
 import click
 
 from launcher.cli.options import Options, pass_options
-from launcher.cli.table_commands import TableCommand, sim_group
 from launcher.errors import UsageError
 from launcher.grammar.commands import MACHINE_COMMANDS
 from launcher.grammar.parsing import declaration, declarations, unknown_command
@@ -36,6 +35,8 @@ class _Launcher(click.Group):
             name = cmd_name.replace("-", "_")
             tool: click.Command = getattr(import_module(f"launcher.cli.tools.{name}"), name)
             return tool
+        from launcher.cli.table_commands import TableCommand, sim_group
+
         wording = Wording(ctx.params.get("lang") or ENGLISH)
         if cmd_name == "sim":
             return sim_group(wording)

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from launcher.clients.daemon import Daemon
 from launcher.clients.remote import Remote, find_remote
 from launcher.home import Home, find_home
 from launcher.views.language import TABLE_LANGUAGE
@@ -15,6 +14,7 @@ from rules.wording import ENGLISH, Wording
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from launcher.clients.daemon import Daemon
     from launcher.config.settings import Settings
 
 
@@ -48,8 +48,10 @@ class Options:
         """The daemon on another computer that is meant, if any. `--mock` means none."""
         return None if self.private else find_remote(self.url)
 
-    def daemon(self) -> Daemon:
+    def daemon(self) -> "Daemon":
         """The remote one, or else this home's."""
+        from launcher.clients.daemon import Daemon
+
         return Daemon(self.remote or self.home, self.asked_language)
 
     @property

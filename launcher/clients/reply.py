@@ -1,4 +1,4 @@
-"""Reading an HTTP/1.0 reply, which is never chunked and ends when its connection does."""
+"""Reading an HTTP/1.0 reply, which is never chunked, and ends at its length or its connection's."""
 
 import math
 import re
@@ -16,6 +16,7 @@ class Reply:
 
     def __init__(self, connection: socket.socket) -> None:
         self._connection, self._unread = connection, b""
+        self._body_bytes = math.inf
 
     def read_status(self, patience_s: float | None) -> int:
         """Read the head. It comes first."""
@@ -26,12 +27,15 @@ class Reply:
             data += chunk
         if not (found := re.match(rb"HTTP/1\.[01] (\d{3})", data)):
             raise ValueError("not HTTP")
-        self._unread = data.partition(b"\r\n\r\n")[2]
+        head, _, self._unread = data.partition(b"\r\n\r\n")
+        length = head.partition(b"\r\ncontent-length: ")[2].partition(b"\r\n")[0]
+        if length.isdigit():  # as a daemon spells it: any other reply is read to its end
+            self._body_bytes = int(length)
         return int(found[1])
 
     def read_all(self, patience_s: float | None) -> bytes:
         body = bytearray()
-        while chunk := self.read_some(patience_s):
+        while len(body) < self._body_bytes and (chunk := self.read_some(patience_s)):
             body += chunk
             if len(body) > _MOST_BODY_BYTES:
                 raise ValueError("too long")

@@ -1,6 +1,5 @@
 """From a TOML file to `Settings`. Every error names the file, the key and the fix."""
 
-import difflib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
@@ -128,10 +127,12 @@ def _odds(table: dict[str, Any]) -> dict[int, float]:
 
 
 def _unknown(path: str, key: str, known: Iterable[str]) -> ConfigError:
+    from difflib import get_close_matches
+
     homes = [name for name, section in vars(Settings()).items() if hasattr(section, key)]
     if homes and homes != ["odds"]:
         fix = f"move it under [{homes[0]}]"
-    elif close := difflib.get_close_matches(key, known, n=1):
+    elif close := get_close_matches(key, known, n=1):
         fix = f"did you mean {close[0]}?"
     else:
         fix = f"use one of {', '.join(known)}"

@@ -1,7 +1,6 @@
 """The daemon's life: take the locks, serve, and leave with the motor off."""
 
 import asyncio
-import gc
 import logging
 import os
 import socket
@@ -30,6 +29,7 @@ from launcher.server.sockets import DEFAULT_PORT, owner_socket, page_address, tc
 from launcher.server.token import Token
 from launcher.server.upkeep import Upkeep
 from launcher.server.web import WebServer
+from launcher.starting import lasting_objects
 from launcher.station import Station
 from rules.wording import catalogue
 
@@ -53,7 +53,8 @@ def serve(
 
     `on_ready` is given the page's address and its token.
     """
-    with ExitStack() as parts:
+    with ExitStack() as parts, ExitStack() as starting:
+        starting.enter_context(lasting_objects())
         parts.enter_context(logging_in_background())
         parts.enter_context(home_lock(home))
         restorer = parts.enter_context(closing(Restorer(home)))
@@ -86,7 +87,7 @@ def serve(
         log.info("Using %s", station.rig.description)
         on_ready(address(), token.value)
         sys.setswitchinterval(SWITCH_INTERVAL_S)
-        gc.freeze()  # a full collection of all that was imported would stall a press
+        starting.close()
         notify.notify("READY=1")
         notify.feed_watchdog(loop)
         table.journal.check()

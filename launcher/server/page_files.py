@@ -1,16 +1,14 @@
 """The table page's files, and the page that a phone gets until it has joined."""
 
-import html
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from string import Template
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from rules.wording import Message, Wording, find_language
+from rules.wording import Message, find_language
 
 STATIC = Path(__file__).with_name("static")
 # Served without the token: the join page needs them, and a home screen asks with no cookie.
@@ -32,12 +30,6 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
     ".webmanifest": "application/manifest+json",
 }
-
-
-class _Page(Template):
-    """HTML in which `${page.join.title}` stands for that message."""
-
-    braceidpattern = r"[a-z.-]+"
 
 
 @cache
@@ -64,11 +56,8 @@ class PageFiles:
         return HTMLResponse(self._worded(STATIC / "join.html", request, complaint), 401)
 
     def _worded(self, path: Path, request: Request, complaint: Message | str = "") -> str:
+        from launcher.server.page_html import worded
+
         accepted = request.headers.get("accept-language", "").split(",")
         asked = find_language(tag.partition(";")[0] for tag in accepted)
-        language = asked or self._table_language()
-        page = _Page(path.read_text("utf-8"))
-        words: dict[str, Message | str] = {name: Message(name) for name in page.get_identifiers()}
-        words |= {"language": language.replace("_", "-"), "complaint": complaint}
-        wording = Wording(language, shell=False)
-        return page.substitute({name: html.escape(wording.say(words[name])) for name in words})
+        return worded(path.read_text("utf-8"), asked or self._table_language(), complaint)

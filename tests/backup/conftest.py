@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 
 DECK = json.dumps({"format": 1, "last_id": 0, "left_out": ["blank"], "lessons": []})
 

@@ -9,7 +9,7 @@ import pytest
 
 from launcher.backup import BackupError, contents
 from launcher.backup.reading import Backup
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.journal.frames import frame
 
 

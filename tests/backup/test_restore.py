@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from launcher.backup.restoring import Restore
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.home import Home
 from launcher.journal.journal import Journal
 from tests.backup.conftest import DECK
@@ -158,7 +158,7 @@ def test_broken_settings_and_a_damaged_journal_are_restored_over_and_kept(home, 
 
 KILLED_AT_A_STEP = """
 import os, sys
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 left = int(sys.argv[1])
 def hear(event, arguments):
     global left

@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.grammar.parsing import parse_words
 from launcher.table.requests import Request
 from rules.wording import languages

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from launcher.backup import contents
 from launcher.camera import deck
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 
 FORMAT_1 = Path(__file__).parents[1] / "backup/fixtures/format-1.zip"
 

@@ -16,7 +16,7 @@ from launcher.camera.sight import Sight
 from launcher.camera.simulated.art import ACTION_PICTURES
 from launcher.camera.simulated.pile import SimulatedPile
 from launcher.camera.sources.film import Film
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.home import find_home
 from launcher.server.camera_relay import MAX_ANSWER_BYTES
 from rules.wording import Wording

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from launcher.cli.camera_bots import CameraBots
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from rules import new_game
 
 PLAYERS = ["Ana", "Ben", "Cy", "Dee"]

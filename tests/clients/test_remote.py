@@ -10,10 +10,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from launcher import NoAnswerError, NoDaemonError
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.clients.client import Client
 from launcher.clients.daemon import Daemon
 from launcher.clients.remote import Remote
+from launcher.clients.reply import Reply
 from launcher.grammar.tools import REMOTE_TOOLS, TOOLS
 from launcher.server.access import REQUEST_BURST
 from tests.support.daemon import LAUNCHER, launcher
@@ -141,6 +142,14 @@ def test_no_proxy_or_redirect_gets_the_token(stand_in, monkeypatch):
 def test_another_server_is_named_as_that(stand_in, rest):
     with pytest.raises(NoDaemonError, match="not a Launcher"):
         Daemon(Remote(stand_in(b"HTTP/1.0 " + rest).url)).send("fire")
+
+
+def test_a_reply_is_whole_at_its_length_though_its_connection_stays_open():
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        theirs.sendall(b"HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\n{}")
+        reply = Reply(ours)
+        assert (reply.read_status(1), reply.read_all(1)) == (200, b"{}")
 
 
 @pytest.mark.parametrize("reply", [b"", b'HTTP/1.0 200 OK\r\n\r\n{"ok": tr'])

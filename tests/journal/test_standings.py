@@ -2,7 +2,7 @@
 
 import json
 
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.home import Home
 from launcher.journal.history import past_games
 from launcher.journal.standings import standings

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from launcher import LauncherError, NoDaemonError, connect
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.files import replace_file
 from launcher.grammar.tools import TOOLS
 from launcher.home import Home, find_home

@@ -7,7 +7,7 @@ import pytest
 from launcher.backends.kernel_pwm import overlay_line
 from launcher.calibrate.dialogue import Dialogue
 from launcher.calibrate.finger import STEP_US, find_finger, trials_on
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.config.printer import as_toml
 from launcher.config.reader import parse_settings
 from launcher.errors import ConfigError, LauncherError

@@ -6,7 +6,7 @@ import pytest
 from launcher.calibrate.config_file import save_changes
 from launcher.calibrate.dialogue import Dialogue
 from launcher.calibrate.routine import measure
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.config.reader import load_settings
 from launcher.errors import ConfigError, LauncherError
 from launcher.home import Home

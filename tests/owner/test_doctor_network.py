@@ -3,7 +3,7 @@
 import pytest
 
 from launcher.appliance.hotspot import RECORD, read_hotspot
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.doctor.network import check_network
 
 WANTED = "etc/systemd/system/multi-user.target.wants/launcher-hotspot.service"

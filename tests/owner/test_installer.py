@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.config.reader import load_settings
 from launcher.config.settings import Settings
 from launcher.install import boot_config, source, steps

@@ -1,6 +1,6 @@
 import pytest
 
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.install.units import MQTT
 from tests.owner.test_systemd import SYSTEMD, analyze, value, verify
 

@@ -7,7 +7,7 @@ import pytest
 
 from launcher.appliance import announcement
 from launcher.appliance.hotspot import PROFILE, RECORD, read_hotspot
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.install.network import HOTSPOT_UNIT_PATH, QUESTION
 
 

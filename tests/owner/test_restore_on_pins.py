@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from tests.support.daemon import QUICK
 
 COUNTS_ITS_STARTS = "open('starts', 'a').write('.'); from launcher.cli.main import main; main()"

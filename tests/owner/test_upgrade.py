@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from launcher.cli.main import run
+from launcher.cli.dispatch import run
 from launcher.install.host import Host
 
 SERVICES = {"launcher.service", "launcher-voice.service"}

@@ -10,8 +10,8 @@ import click
 
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.cli.tools.page import show_invitation
 from launcher.config.kinds import ADDRESS
+from launcher.starting import lasting_objects
 
 START_AGAIN = 75  # the exit status that asks systemd for that
 
@@ -43,11 +43,10 @@ def daemon(options: Options, listen: str | None, no_wires: bool, until_input_end
 
     With --mock it is a full daemon on mock pins.
     """
-    gc.disable()  # importing makes next to no garbage, and looking for it slows the start
-    from launcher.server.daemon import serve
+    with lasting_objects():
+        from launcher.server.daemon import serve
 
-    gc.freeze()
-    gc.enable()
+        settings = options.settings()
 
     def announce(address: str, token: str) -> None:
         nonlocal listen
@@ -56,6 +55,8 @@ def daemon(options: Options, listen: str | None, no_wires: bool, until_input_end
         if options.json:
             render.show_json({"ok": True, "address": address})
         elif sys.stdout.isatty():
+            from launcher.cli.tools.page import show_invitation
+
             show_invitation(f"{address}?token={token}")
         else:  # this is somebody's log, so it gets no token
             render.show(f"The table is at {address}")
@@ -63,7 +64,7 @@ def daemon(options: Options, listen: str | None, no_wires: bool, until_input_end
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     options.home.config = str(options.config_path)  # for its backups
     while serve(
-        options.settings().unwired() if no_wires else options.settings(),
+        settings.unwired() if no_wires else settings,
         options.home,
         mock=options.mock_pins,
         listen=listen,
@@ -75,6 +76,7 @@ def daemon(options: Options, listen: str | None, no_wires: bool, until_input_end
             _start_in_a_fresh_process()
         gc.unfreeze()  # the last one's parts
         gc.collect()
+        settings = options.settings()  # the restored ones
 
 
 def _start_in_a_fresh_process() -> NoReturn:
