@@ -10,6 +10,7 @@ import uvicorn
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
+from launcher.clock import wait_for
 from launcher.server.access import AccessCheck
 from launcher.server.api import Api
 from launcher.server.connections import Entrance
@@ -17,6 +18,20 @@ from launcher.server.key_check import KeyCheck
 from launcher.server.sockets import OwnerSocket
 from launcher.server.token import Token
 from launcher.station import Station
+
+
+class _Server(uvicorn.Server):
+    """A server that idles: it wakes once a second, for the Date header, in place of ten times."""
+
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.ending = asyncio.Event()
+
+    async def main_loop(self) -> None:
+        clock = asyncio.get_running_loop().time
+        await self.on_tick(0)
+        while not await wait_for(self.ending, clock() + 1):
+            await self.on_tick(0)
 
 
 class WebServer:
@@ -35,7 +50,7 @@ class WebServer:
         address = tcp.getsockname()[:2]
         self._api = Api(station, self._loop, token, address)
         self.is_watched = self._api.is_watched
-        self._servers: list[uvicorn.Server] = []
+        self._servers: list[_Server] = []
         self._entrances: list[Entrance] = []
         owners_app = self._api.app([*more_routes, *owners_routes], for_owner=True)
         self._add(KeyCheck(owners_app, owner.key) if owner.key else owners_app, owner.listener)
@@ -49,7 +64,7 @@ class WebServer:
         for entrance in self._entrances:
             self._loop.call_soon_threadsafe(entrance.close)
         for server in self._servers:
-            server.should_exit = True
+            self._loop.call_soon_threadsafe(server.ending.set)
         self._loop.call_soon_threadsafe(self._api.broadcast.end_all)
         self._thread.join(timeout=5)
 
@@ -66,7 +81,7 @@ class WebServer:
             timeout_graceful_shutdown=1,
             **quiet,  # an access log would hold the token
         )
-        server = uvicorn.Server(config)
+        server = _Server(config)
         self._servers.append(server)
         self._entrances.append(Entrance(self._loop, server, listener, self._entrances))
 

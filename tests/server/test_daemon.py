@@ -2,6 +2,7 @@ import json
 import signal
 import socket
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -112,3 +113,18 @@ def test_systemd_hears_that_it_is_ready_and_alive(make_daemon, home):
         make_daemon(env={"NOTIFY_SOCKET": str(home / "notify"), "WATCHDOG_USEC": "150000"})
 
         assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
+
+
+def test_a_daemon_that_has_started_collects_garbage_but_never_looks_at_its_imports(make_daemon):
+    tell = "signal.signal(signal.SIGUSR1, lambda *_: print(gc.isenabled(), len(gc.get_objects())))"
+    program = [sys.executable, "-uc", f"import gc, signal; {tell}; import launcher.__main__"]
+    daemon = make_daemon(program=program)
+    daemon.run("status")
+    daemon.process.send_signal(signal.SIGUSR1)
+    is_enabled, objects = daemon.process.stdout.readline().split()
+    assert (is_enabled, int(objects) < 10_000) == ("True", True)
+
+
+def test_the_date_of_an_answer_moves_on(daemon):
+    first = daemon.http("GET", "/api/state").headers["date"]
+    assert wait_until(lambda: daemon.http("GET", "/api/state").headers["date"] not in (first, None))
