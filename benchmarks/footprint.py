@@ -7,9 +7,11 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from launcher.config.settings import Settings
 from launcher.journal.journal import Journal
 from launcher.journal.rows import Entry, MachineState
 from rules import new_game
@@ -63,12 +65,11 @@ def memory_mib_and_idle_cpu_percent(home: Path) -> tuple[float, float]:
 def _fill_journal(path: Path, games: int) -> None:
     chance, entry_id = Random(1), 0
     odds = Odds(DEFAULT_WEIGHTS, chance)
+    game = new_game("extreme", ["Ana", "Ben", "Cy", "Dee"])
+    game = replace(game, calibration=Settings().turntable.seat_angles_deg)  # as the table does
     with closing(Journal(path)) as journal:
         for _ in range(games):
-            table, game_id = (
-                BotTable(new_game("extreme", ["Ana", "Ben", "Cy", "Dee"]), chance),
-                entry_id + 1,
-            )
+            table, game_id = BotTable(game, chance), entry_id + 1
             while table.game.phase != "over":
                 carry_out(table, table.next_move(), odds, Tally())
                 entry_id += 1
