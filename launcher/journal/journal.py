@@ -29,6 +29,7 @@ from launcher.journal.schema import (
     encode_machine_state,
 )
 from launcher.table.jobs import Job
+from launcher.threads import result_of
 from rules.refusal import Refusal
 from rules.wording import Message
 
@@ -36,6 +37,7 @@ T = TypeVar("T")
 WRITE_AFTER_S = 0.02  # by then the motor has started, and the writer may have the GIL
 RETRY_AFTER_S = 0.5
 _ENTRIES_IN_MEMORY = 20
+_ENTRIES_READ_BACK = 5  # whoever undoes once often undoes again
 _ROWS_AT_ONCE = 16  # so that a save never waits long behind them
 
 
@@ -103,9 +105,10 @@ class Journal:
         if top := self.top:
             oldest_id = _oldest_id(top.dropped, top.id - 1)
             if (have := self._recent[0]).id > max(oldest_id, 1):
+                oldest_id = min(oldest_id, have.id - _ENTRIES_READ_BACK)
                 reading = self._ask(lambda: self._read_back(have.id, oldest_id, have))
                 try:
-                    self._recent[:0] = await _result(reading)
+                    self._recent[:0] = await result_of(reading)
                 except LauncherError as error:
                     raise Refusal(error.code, error.message) from error
 
@@ -144,14 +147,22 @@ class Journal:
     async def recorded(self) -> None:
         """Return once every save would survive a kill: at once, if there is a RAM log."""
         if not self._is_recorded and not self._disk.needs_retry:
-            await _result(self._ask(lambda: None))
+            await result_of(self._ask(lambda: None))
 
-    async def sync(self) -> None:
-        """Return once every save would survive a power cut, or `warnings` says why not."""
+    async def sync(self, on_written: Callable[[], object] = lambda: None) -> None:
+        """Return once every save would survive a power cut, or `warnings` says why not.
+
+        If there is a wait for the card, the writer's thread calls `on_written` as that begins.
+        """
+
+        def tell_and_sync() -> None:
+            on_written()
+            self._disk.sync()
+
         if self._disk.synced_serial != self.machine_state.serial:
-            await _result(self._ask(self._disk.sync))
+            await result_of(self._ask(tell_and_sync))
             if self._save_again_if_recovered():
-                await _result(self._ask(self._disk.sync))
+                await result_of(self._ask(self._disk.sync))
             self._hear_from_disk()
 
     def read_before(self, entry_id: int) -> Entry | None:
@@ -281,8 +292,3 @@ class Journal:
 
 def _oldest_id(jobs: Iterable[Job], entry_id: int) -> int:
     return min([entry_id, *(job.entry_id for job in jobs if job.entry_id)])
-
-
-async def _result(future: Future[T]) -> T:
-    # Shielded: the writer must do its work even if whoever asked has stopped waiting.
-    return future.result() if future.done() else await asyncio.shield(asyncio.wrap_future(future))

@@ -56,7 +56,7 @@ class Store:
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
         """With no path, it is kept in memory."""
         self.path, self.read_only = path, read_only
-        self._writes = 0
+        self._log, self._writes = Path(f"{path}-wal"), 0
         self._database = (
             connect_read_only(path)
             if path and read_only
@@ -84,7 +84,7 @@ class Store:
     def sync(self) -> None:
         if self.path is None or self.read_only:
             return
-        system.sync(Path(f"{self.path}-wal"))
+        system.sync(self._log)
         if self._writes >= _CHECKPOINT_AFTER_WRITES:
             self._database.execute("PRAGMA wal_checkpoint")
             self._writes = 0

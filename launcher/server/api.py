@@ -2,32 +2,31 @@
 
 import asyncio
 import io
-import json
 from collections.abc import Coroutine, Sequence
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
-from starlette.applications import Starlette
+from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute, Route, Router
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from launcher.buttons.card import card_json
 from launcher.errors import LauncherError, NoDaemonError, UsageError
 from launcher.grammar.commands import Status, Stop, Wait
-from launcher.journal import history
-from launcher.journal.standings import standings
 from launcher.limits import MAX_WAITS
 from launcher.server import asking
 from launcher.server.access import error_response, too_fast
 from launcher.server.camera_relay import CameraRelay
 from launcher.server.events import MAX_STREAMS, Broadcast, Stream
+from launcher.server.handover import Handover
 from launcher.server.joining import Joining
+from launcher.server.json_texts import JsonTexts, to_json
 from launcher.server.leaving import EventResponse, has_gone
-from launcher.server.lines import StreamWithLines
 from launcher.server.page_files import PageFiles
 from launcher.server.repeats import Repeats
 from launcher.server.sockets import page_address
@@ -35,18 +34,22 @@ from launcher.server.token import Token
 from launcher.server.words import words_for_page
 from launcher.station import Station
 from launcher.table import requests
-from launcher.table.feed import Numbered
 from launcher.table.requests import Refused, Result, Snapshot
+from launcher.threads import result_of
 from rules.explain import explain
 from rules.games import GAMES, every_rulebook
-from rules.wording import Message, find_language
+from rules.wording import Message, Wording, find_language
 
 T = TypeVar("T")
 STOP_SYNC_S = 0.2  # how long the answer to `stop` waits for the disk
 
 
-def _json(data: object, status: int = 200) -> Response:
-    return Response(json.dumps(data), status, media_type="application/json")
+def _json(data: object) -> Response:
+    return _json_text(to_json(data))
+
+
+def _json_text(text: str, status: int = 200) -> Response:
+    return Response(text, status, media_type="application/json")
 
 
 class Api:
@@ -59,19 +62,19 @@ class Api:
         token: Token,
         address: tuple[str, int],
     ) -> None:
-        self._station, self._table, self._loop = station, station.table, loop
+        self._station, self._table = station, station.table
         self._token, self._address = token, address
         self.page_files = PageFiles(lambda: self._table.settings.table.language)
         self._stops = Repeats()
-        self._view = station.view
-        self.broadcast = Broadcast(station.view, self._table.feed.first_untold)
+        self._view, self._texts = station.view, JsonTexts(station.view)
+        self.broadcast = Broadcast(self._texts, self._table.feed.first_untold)
+        self._handover = Handover(self._table, loop, self.broadcast)
         self._camera = CameraRelay(station.view, self._note_camera)
         self._joining = Joining(station, token)
         self._waits = 0
         self._reading_history = asyncio.Lock()
-        self._table.feed.listeners.append(self._hand_on)
 
-    def app(self, more_routes: Sequence[BaseRoute], *, for_owner: bool) -> Starlette:
+    def app(self, more_routes: Sequence[BaseRoute], *, for_owner: bool) -> ASGIApp:
         routes: list[BaseRoute] = [
             Route("/api/command", self._command, methods=["POST"]),
             Route("/api/state", self._state),
@@ -93,16 +96,18 @@ class Api:
         if for_owner:
             routes.append(Route("/api/token", self._new_token, methods=["POST"]))
         handlers: dict[Any, Any] = {404: _no_route, 405: _no_route, LauncherError: _failed}
-        return Starlette(routes=routes, exception_handlers=handlers)
+        router = ExceptionMiddleware(Router(routes), handlers)
+
+        async def app(scope: Scope, receive: Receive, send: Send) -> None:
+            """As `Starlette`, less its error pages, which slow the start: uvicorn has its own."""
+            scope["app"] = app  # so that a wrong route raises
+            await router(scope, receive, send)
+
+        return app
 
     def is_watched(self) -> bool:
         """Whether a page is open, or a program may be passing questions on. Any thread may ask."""
         return any(stream.is_attended for stream in list(self.broadcast.streams))
-
-    def _hand_on(self, events: Sequence[Numbered], changed: bool) -> None:
-        if not self._loop.is_closed():
-            state = self._table.snapshot() if changed else None
-            self._loop.call_soon_threadsafe(self.broadcast.send, events, state)
 
     def _note_camera(self, health: str) -> None:
         self._station.loop.call_soon_threadsafe(self._table.camera.report, health)
@@ -111,14 +116,23 @@ class Api:
         return await _result_of(asyncio.run_coroutine_threadsafe(work, self._station.loop))
 
     async def _snapshot(self) -> Snapshot:
-        return (await self._on_table(self._table.run(requests.Request(Status(), "")))).state
+        taken: Future[Snapshot] = Future()
+
+        def take() -> None:
+            try:
+                taken.set_result(self._table.snapshot())
+            except Exception as error:  # noqa: BLE001
+                taken.set_exception(error)
+
+        self._station.loop.call_soon_threadsafe(take)
+        return await result_of(taken)
 
     async def _state(self, request: Request) -> Response:
         wording = asking.wording_for(request, self._view)
-        return _json(self._view.state(await self._snapshot(), wording))
+        return _json_text(self._texts.state(await self._snapshot(), wording))
 
     async def _command(self, request: Request) -> Response:
-        asked, view = await asking.read_command(request), self._view
+        asked = await asking.read_command(request)
         try:
             order = self._station.request(asked.line)
             if isinstance(order.command, Stop):  # first, whatever else is wrong with the request
@@ -129,22 +143,33 @@ class Api:
                 result = await self._run(order, asked, request)
         except UsageError as error:
             result = Result(await self._snapshot(), refused=Refused(error.code, error.message))
+        text = self._texts.result(result, self._wording_of(asked))
+        return _json_text(text, 409 if result.refused else 200)
+
+    def _wording_of(self, asked: asking.Asked) -> Wording:
         try:
-            wording = view.wording(asked.language, shell=not asked.plain)
+            return self._view.wording(asked.language, shell=not asked.plain)
         except UsageError:  # the result says so, unless it is a stop's
-            wording = view.wording()
-        return _json(view.result(result, wording), 409 if result.refused else 200)
+            return self._view.wording()
 
     async def _run(self, order: requests.Request, asked: asking.Asked, request: Request) -> Result:
-        view = self._view
+        view, loop = self._view, asyncio.get_running_loop()
 
         def applies(now: Snapshot) -> bool:
             return asking.holds(asked.expect, view.state(now, view.wording()))
 
+        def word_early(now: Snapshot) -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(lambda: self._texts.state(now, self._wording_of(asked)))
+
         if asked.language:
             language = view.wording(asked.language).language
             order = order._replace(language=language, english_first=False)
-        order = order._replace(seq=asked.seq, applies=applies if asked.expect else None)
+        order = order._replace(
+            seq=asked.seq, applies=applies if asked.expect else None, meanwhile=word_early
+        )
+        if isinstance(order.command, Status):
+            return Result(await self._snapshot())
         if isinstance(order.command, Wait):
             return await self._wait(order, request)
         return await self._on_table(self._station.run(order))
@@ -177,7 +202,7 @@ class Api:
             after = request.headers.get("last-event-id") or after
         wording = partial(asking.wording_for, request, self._view)
         wording()  # a language that there is not is refused before the stream begins
-        stream = (StreamWithLines if asking.is_on(request, "lines") else Stream)(
+        stream = _kind_of_stream(request)(
             self.broadcast,
             wording,
             states=after is None or asking.is_on(request, "state"),
@@ -185,13 +210,7 @@ class Api:
             after=None if after is None or after == "now" else asking.whole_number(after, "after"),
         )
         stream.is_attended = not asking.is_on(request, "unattended")
-
-        async def subscribe() -> None:
-            # Through the same queue as the events, so that none is missed or out of order.
-            self._table.feed.publish()
-            self._loop.call_soon_threadsafe(self.broadcast.add, stream, self._table.snapshot())
-
-        await self._on_table(subscribe())
+        await self._on_table(self._handover.subscribe(stream))
         if len(self.broadcast.streams) > MAX_STREAMS:  # counted now, as many may come together
             self.broadcast.remove(stream)
             return error_response(503, "busy", f"At most {MAX_STREAMS} can watch at once")
@@ -213,6 +232,9 @@ class Api:
         return _json(words_for_page(asked or usual, usual))
 
     async def _history(self, request: Request) -> Response:
+        from launcher.journal import history
+        from launcher.journal.standings import standings
+
         limit = asking.whole_number(request.query_params.get("limit", "999999999"), "limit")
         wording = asking.wording_for(request, self._view)
         journal = self._table.journal
@@ -254,14 +276,20 @@ class Api:
         return _json({"backend": station.rig.description, "mock": station.sim is not None})
 
 
+def _kind_of_stream(request: Request) -> type[Stream]:
+    if not asking.is_on(request, "lines"):
+        return Stream
+    from launcher.server.lines import StreamWithLines
+
+    return StreamWithLines
+
+
 async def _result_of(future: Future[T]) -> T:
+    """A phone that goes away cancels no throw."""
     try:
-        # Shielded: a phone that goes away must not cancel a throw.
-        return await asyncio.shield(asyncio.wrap_future(future))
-    except asyncio.CancelledError:
-        if future.cancelled():
-            raise NoDaemonError("The daemon was stopped before it had finished") from None
-        raise
+        return await result_of(future)
+    except CancelledError:
+        raise NoDaemonError("The daemon was stopped before it had finished") from None
 
 
 async def _no_route(request: Request, error: Exception | None) -> Response:

@@ -8,11 +8,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from launcher.clock import wait_for
+from launcher.server.json_texts import JsonTexts
 from launcher.table.events import ButtonRefused
 from launcher.table.feed import Numbered
 from launcher.table.requests import Snapshot
 from launcher.views.events import event_json
-from launcher.views.state import View, in_game
+from launcher.views.state import in_game
 from rules.state import Game
 from rules.wording import Wording
 
@@ -39,8 +40,8 @@ class _Change(NamedTuple):
 class Broadcast:
     """The latest events and states, on the server's loop."""
 
-    def __init__(self, view: View, next_event: int) -> None:
-        self._view = view
+    def __init__(self, texts: JsonTexts, next_event: int) -> None:
+        self._texts = texts
         self.streams: set[Stream] = set()
         self.last_event, self.last_change = next_event - 1, 0
         self.events: deque[Numbered] = deque(maxlen=KEPT_EVENTS)
@@ -58,7 +59,7 @@ class Broadcast:
 
     def state_json(self, change: _Change, wording: Wording) -> bytes:
         if wording not in change.as_json:
-            change.as_json[wording] = json.dumps(self._view.state(change.state, wording)).encode()
+            change.as_json[wording] = self._texts.state(change.state, wording).encode()
         return change.as_json[wording]
 
     def add(self, stream: "Stream", state: Snapshot) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from launcher.config.settings import Settings
@@ -184,7 +185,8 @@ class Table:
         try:
             if isinstance(request.command, QuestionCommand | Admit):
                 return self._at_once(request.command, request)
-            return await self._once_saved(await self._in_its_turn(request))
+            result = await self._in_its_turn(request)
+            return await self._once_saved(result, partial(request.meanwhile, result.state))
         except Refusal as error:
             return self.refuse(request, error)
 
@@ -295,8 +297,10 @@ class Table:
         self.feed.changed(moved=True)
         self._save()
 
-    async def _once_saved(self, result: Result) -> Result:
-        await self.journal.sync()
+    async def _once_saved(
+        self, result: Result, meanwhile: Callable[[], object] = lambda: None
+    ) -> Result:
+        await self.journal.sync(meanwhile)
         has_disk_news = tuple(self.journal.warnings) != result.state.warnings
         return replace(result, state=self.snapshot()) if has_disk_news else result
 

@@ -39,20 +39,8 @@ class View:
         return Wording(read_language(language) if language else ENGLISH, shell, table.drink)
 
     def result(self, result: Result, wording: Wording) -> ResultJson:
-        wording = in_game(wording, result.state.game)
         state = self.state(result.state, wording)
-        if refused := result.refused:
-            error: ErrorJson = {"code": refused.code, "message": wording.say(refused.message)}
-            return {"ok": False, "error": error, "did": [], "events": [], "state": state}
-        return {
-            "ok": True,
-            "did": steps(result.events),
-            "say": news(result.events, wording),
-            "events": [event_json(numbered, wording) for numbered in result.events],
-            "last_event": result.state.last_event,
-            "unfinished": result.unfinished,
-            "state": state,
-        }
+        return cast(ResultJson, {**outcome(result, wording), "state": state})
 
     def state(self, now: Snapshot, wording: Wording) -> State:
         wording = in_game(wording, now.game)
@@ -73,7 +61,7 @@ class View:
             "questions": [
                 say(Message(f"question.{move}", player=player))
                 for move, players in of_game["can"].items()
-                if of_game["counted"] and Wording().knows(f"question.{move}")
+                if players and of_game["counted"] and Wording().knows(f"question.{move}")
                 for player in players
             ],
             "question": question_json(now.question, wording) if now.question else None,
@@ -124,6 +112,22 @@ class View:
             data = game_json(game, can_deal=self._settings.can_deal) if game else NO_GAME
             self._latest = game, data
         return data
+
+
+def outcome(result: Result, wording: Wording) -> dict[str, object]:
+    """All of a result but its state."""
+    wording = in_game(wording, result.state.game)
+    if refused := result.refused:
+        error: ErrorJson = {"code": refused.code, "message": wording.say(refused.message)}
+        return {"ok": False, "error": error, "did": [], "events": []}
+    return {
+        "ok": True,
+        "did": steps(result.events),
+        "say": news(result.events, wording),
+        "events": [event_json(numbered, wording) for numbered in result.events],
+        "last_event": result.state.last_event,
+        "unfinished": result.unfinished,
+    }
 
 
 def in_game(wording: Wording, game: Game | None) -> Wording:

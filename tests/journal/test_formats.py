@@ -246,12 +246,12 @@ def test_ten_times_the_rounds_take_about_ten_times_the_bytes(make_table, home):
     assert many / few < 10.5
 
 
-def test_undo_reads_one_row_however_many_rounds_there_are(make_table, path, mocker):
+def test_undo_reads_each_row_once_however_many_rounds_there_are(make_table, path, mocker):
     play_rounds(make_table, path, 30)
     table = make_table(journal=path)
     reads = mocker.spy(store, "read_row")
-    table.run(*["undo"] * 9)
-    assert (reads.call_count, len(table.rounds)) == (9, 27)
+    table.run(*["undo"] * 15)
+    assert (reads.call_count, len(table.rounds)) == (15, 25)
 
 
 def test_a_round_lost_to_damage_leaves_the_others_in_their_places(make_table, path):

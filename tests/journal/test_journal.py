@@ -186,7 +186,7 @@ def test_starting_up_and_undo_read_no_more_of_a_long_history(make_table, home, m
         mocker.stop(decode)
         return decode.call_count
 
-    assert rows_read(3) == rows_read(200)
+    assert rows_read(10) == rows_read(200)
 
 
 def test_the_journal_of_format_1_opens_whole(make_table, path):

@@ -10,6 +10,8 @@ from itertools import islice
 import pytest
 
 from launcher.server.events import KEPT_EVENTS, Broadcast, Stream
+from launcher.server.handover import Handover
+from launcher.server.json_texts import JsonTexts
 from launcher.table.feed import Numbered
 from rules.events import Turn
 from rules.wording import Wording
@@ -63,7 +65,7 @@ def test_numbers_only_rise_and_a_reader_is_told_if_it_may_have_missed_some(daemo
 
 def test_a_reader_loses_nothing_until_it_is_too_far_behind_and_is_then_told(table):
     async def read_after(events):
-        source = Broadcast(table.station.view, next_event=1)
+        source = Broadcast(JsonTexts(table.station.view), next_event=1)
         stream = Stream(source, Wording, states=False, events=True, after=0)
         source.add(stream, table.station.table.snapshot())
         async with aclosing(stream.read()) as frames:
@@ -73,6 +75,27 @@ def test_a_reader_loses_nothing_until_it_is_too_far_behind_and_is_then_told(tabl
 
     assert asyncio.run(read_after(KEPT_EVENTS)).count(b'"turn"') == KEPT_EVENTS
     assert asyncio.run(read_after(KEPT_EVENTS + 1)).startswith(b"event: behind\n")
+
+
+def test_events_that_nobody_was_reading_are_kept_as_far_back_as_any_others(table):
+    async def first_frames(after):
+        stream = Stream(source, Wording, states=False, events=True, after=after)
+        await handover.subscribe(stream)
+        await asyncio.sleep(0)
+        async with aclosing(stream.read()) as frames:
+            first = await anext(frames)
+        source.remove(stream)
+        return first
+
+    feed = table.station.table.feed
+    source = Broadcast(JsonTexts(table.station.view), feed.first_untold)
+    handover = Handover(table.station.table, table.loop, source)
+    for _ in range(2):  # before any reader, and after the last has gone
+        last = [feed.add(Turn("Ana")) for _ in range(KEPT_EVENTS + 1)][-1].n
+        table.wait(0)
+        assert source.last_event < last
+        assert table.finish(first_frames(last - KEPT_EVENTS)).count(b'"turn"') == KEPT_EVENTS
+        assert b"event: behind\n" in table.finish(first_frames(last - KEPT_EVENTS - 1))
 
 
 @pytest.mark.parametrize(

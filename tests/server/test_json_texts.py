@@ -1,0 +1,36 @@
+"""The text that is sent is the view's JSON, however much of it was worded before."""
+
+import json
+
+import pytest
+
+from launcher.server.json_texts import JsonTexts
+from rules.games import GAMES
+from rules.wording import Message, Wording
+
+
+@pytest.fixture
+def texts(table):
+    return JsonTexts(table.station.view)
+
+
+def test_each_result_is_the_views_for_each_reader(table, texts):
+    station = table.station
+    lines = ("new extreme Ana Ben", "start red 5", "play blue 1", "status", "sim tray 7", "press")
+    for line in (*lines, "settings --drink sip", "sim lid open", "undo"):
+        result = table.finish(station.run(station.request(line)))
+        for wording in (Wording(), Wording("de"), Wording(shell=False), Wording()):
+            assert texts.result(result, wording) == json.dumps(station.view.result(result, wording))
+
+
+def test_a_state_is_worded_once_until_something_changes(table, texts, mocker):
+    def state():
+        return json.loads(texts.state(table.station.table.snapshot(), Wording()))
+
+    worded = mocker.spy(table.station.view, "state")
+    assert state() == state()
+    assert worded.call_count == 1
+    table.sim.set_tray(3)  # neither this nor a package's failing is counted by `seq`
+    assert state()["sim"]["tray"] == 3
+    mocker.patch.object(type(GAMES), "warnings", [Message("prompt.free")])
+    assert len(state()["warnings"]) == 1

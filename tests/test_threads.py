@@ -1,0 +1,23 @@
+"""Waiting on a loop for another thread."""
+
+import asyncio
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import pytest
+
+from launcher.threads import result_of
+
+
+def test_a_result_or_an_error_comes_through():
+    with ThreadPoolExecutor(1) as pool:
+        assert asyncio.run(result_of(pool.submit(int, "7"))) == 7
+        with pytest.raises(ValueError, match="seven"):
+            asyncio.run(result_of(pool.submit(int, "seven")))
+
+
+def test_the_work_outlives_whoever_waited_and_their_loop(caplog):
+    work = Future()
+    with pytest.raises(TimeoutError):
+        asyncio.run(asyncio.wait_for(result_of(work), 0.001))
+    work.set_result(7)
+    assert not caplog.records
