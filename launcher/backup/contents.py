@@ -21,7 +21,7 @@ from launcher.config.reader import parse_settings, tidied
 from launcher.config.settings import Settings
 from launcher.errors import ConfigError
 from launcher.home import SERVICE_CONFIG, SERVICE_STATE, Home
-from launcher.limits import MAX_CONFIG_BYTES
+from launcher.limits import DECK_FORMAT, MAX_CONFIG_BYTES, MAX_DECK_BYTES
 from launcher.text import read_text
 
 FORMAT = 1
@@ -31,8 +31,6 @@ MOST_FILE_BYTES = 200_000_000
 MOST_UNPACKED_BYTES = 1_000_000_000
 MOST_MEMBERS = 100
 LIMITS = "200 MB, 1 GB unpacked, and 100 files"
-# As in launcher.camera.deck, which cannot be imported without OpenCV.
-DECK_FORMAT, MOST_DECK_BYTES = 1, 16 * 2**20
 _DECK = re.compile(rf"{DECKS}\w[\w.-]{{0,99}}\.json", re.ASCII)
 
 
@@ -87,7 +85,7 @@ def settings_in(data: bytes) -> Settings:
 
 def _check_deck(name: str, data: bytes) -> None:
     try:
-        deck = json.loads(data) if len(data) <= MOST_DECK_BYTES else {}
+        deck = json.loads(data) if len(data) <= MAX_DECK_BYTES else {}
         if deck["format"] > DECK_FORMAT:
             raise BackupError(f"{name} was taught by a later release")
         for lesson in deck["lessons"]:

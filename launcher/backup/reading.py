@@ -14,6 +14,7 @@ from launcher.backup import BackupError, contents, games
 from launcher.errors import LauncherError
 from launcher.journal import upgrades
 from launcher.journal.frames import DamagedRowError, Row
+from launcher.limits import MAX_DECK_BYTES
 
 _FOREIGN = "it is not a Launcher backup"
 _LATER = "a later release made it, so upgrade Launcher first"
@@ -57,7 +58,7 @@ class Backup:
 
     def file(self, name: str) -> bytes:
         with self._refusing():
-            return self._read(name, contents.MOST_DECK_BYTES)
+            return self._read(name, MAX_DECK_BYTES)
 
     def rows(self) -> Iterator[Row]:
         with self._refusing(), self._archive.open(contents.JOURNAL) as member:

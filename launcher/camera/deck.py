@@ -13,13 +13,12 @@ from launcher.camera.pictures import Picture, decode_picture, encode_jpeg, read_
 from launcher.camera.quads import CROP_SIZE
 from launcher.files import replace_file
 from launcher.home import Home
+from launcher.limits import DECK_FORMAT, MAX_DECK_BYTES
 from launcher.platforms import system
 from rules import Card
 from rules.rulebook import Rulebook
 
-FORMAT = 1
 MOST_LESSONS = 300
-MOST_DECK_BYTES = 16 * 2**20
 
 
 @dataclass(frozen=True)
@@ -72,10 +71,10 @@ def load_deck(path: Path) -> Deck:
     """A deck that was never taught is empty."""
     if not path.exists():
         return Deck()
-    text = read_file(path, MOST_DECK_BYTES)
+    text = read_file(path, MAX_DECK_BYTES)
     try:
         data = json.loads(text)
-        if data["format"] <= FORMAT:
+        if data["format"] <= DECK_FORMAT:
             return _deck_from(data["lessons"], data["last_id"], data.get("left_out", []))
     except (ValueError, OverflowError, KeyError, TypeError, RecursionError, CameraError):
         raise CameraError(
@@ -112,7 +111,7 @@ def editing_deck(path: Path) -> Iterator[Deck]:
             {"id": each.id, **each.card._asdict(), "jpeg": base64.b64encode(each.jpeg).decode()}
             for each in deck.lessons
         ]
-        data = {"format": FORMAT, "last_id": deck.last_id, "left_out": sorted(deck.left_out)}
+        data = {"format": DECK_FORMAT, "last_id": deck.last_id, "left_out": sorted(deck.left_out)}
         replace_file(path, json.dumps(data | {"lessons": rows}, indent=1).encode() + b"\n")
         if path.parent.stat().st_mode & stat.S_IWGRP:  # shared with the service, whatever our umask
             with suppress(OSError):

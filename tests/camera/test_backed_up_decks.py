@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from launcher.backup import contents
 from launcher.camera import deck
 from launcher.cli.dispatch import run
 
@@ -13,7 +12,3 @@ def test_the_deck_in_a_backup_of_format_1_opens(home):
     assert run(["restore", str(FORMAT_1), "--yes"]) == 0
     lessons = deck.load_deck(home / "decks/extreme.json").lessons
     assert [lesson.card for lesson in lessons] == [("red", "5")]
-
-
-def test_a_backup_takes_every_deck_that_the_camera_does():
-    assert (contents.DECK_FORMAT, contents.MOST_DECK_BYTES) == (deck.FORMAT, deck.MOST_DECK_BYTES)
