@@ -223,7 +223,7 @@ class Reload(Move, Value):
     """The discard pile, less its top card, is back in the tray."""
 
     syntax = Syntax("reload")
-    while_held = True
+    while_held = keeps_aim = True
 
 
 class Receive(Move, Value):

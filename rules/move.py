@@ -28,6 +28,8 @@ class Move:
     """It puts the record right, or cannot wait, so held cards do not stand in its way."""
     when_over: ClassVar[bool] = False
     """It can be made in a game that has been won."""
+    keeps_aim: ClassVar[bool] = False
+    """The Launcher does not then turn to whoever is next."""
 
     @classmethod
     def sample(cls, book: "Rulebook", player: str) -> Self:

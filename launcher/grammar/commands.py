@@ -20,6 +20,8 @@ class Command(Value):
     """The base of all commands."""
 
     syntax: ClassVar[Syntax]
+    keeps_aim: ClassVar[bool] = False
+    """The Launcher does not then turn to whoever is next."""
 
 
 class MakeMove(Command):
@@ -35,6 +37,7 @@ class Fire(Command):
     at: Annotated[str | None, Typed(SEAT, "--at")] = None
 
     syntax = Syntax("fire", ("--times 2", "--cards 7 --at Ben"))
+    keeps_aim = True
 
 
 class Aim(Command):
@@ -42,12 +45,14 @@ class Aim(Command):
     angle_deg: Annotated[float | None, Typed(DEGREES, "--angle")] = None
 
     syntax = Syntax("aim", ("2", "--angle 90"))
+    keeps_aim = True
 
 
 class PlaceChairs(Command):
     angles_deg: Annotated[tuple[str, ...], Typed(Kind("DEG...", "words"))]
 
     syntax = Syntax("chairs", ("0 40 90 200 270",))
+    keeps_aim = True
 
 
 class SetSound(Command):
@@ -57,6 +62,7 @@ class SetSound(Command):
     volume: Annotated[int | None, Typed(Kind("N", "whole", most=100), "--volume")] = None
 
     syntax = Syntax("sound", ("--level quiet --volume 60",))
+    keeps_aim = True
 
 
 class ChangeSettings(Command):
@@ -66,6 +72,7 @@ class ChangeSettings(Command):
     drink: Annotated[str | None, Typed(Kind("WORD"), "--drink")] = None
 
     syntax = Syntax("settings", ("", "--language de --odds mild", "--follow off --drink sip"))
+    keeps_aim = True
 
 
 class Admit(Command):
@@ -76,6 +83,7 @@ class Admit(Command):
 
 class SwitchOff(Command):
     syntax = Syntax("switch-off")
+    keeps_aim = True
 
 
 class Stop(Command):
@@ -122,6 +130,7 @@ class Undo(Command):
 
 class Done(Command):
     syntax = Syntax("done")
+    keeps_aim = True
 
 
 MACHINE_COMMANDS: tuple[type[Command], ...] = (

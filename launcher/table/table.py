@@ -10,16 +10,10 @@ from launcher.config.settings import Settings
 from launcher.grammar.commands import (
     Admit,
     Aim,
-    ChangeSettings,
-    Done,
-    Fire,
     MakeMove,
-    PlaceChairs,
     Resume,
-    SetSound,
     Status,
     Stop,
-    SwitchOff,
     Undo,
     Wait,
 )
@@ -46,7 +40,7 @@ from launcher.table.questions import Questions
 from launcher.table.record import Record
 from launcher.table.requests import LastCommand, Refused, Request, Result, Snapshot
 from launcher.table.seats import owner_of_button
-from rules.common_moves import Press, Reload
+from rules.common_moves import Press
 from rules.effects import Hit
 from rules.event import Event
 from rules.odds import Odds
@@ -278,13 +272,7 @@ class Table:
                 self._dealer.accept(jobs)
                 self._before_the_motor()
                 finished = await self._dealer.work(cause, first=self.journal.recorded)
-            if not (
-                aim
-                or isinstance(
-                    command, Fire | PlaceChairs | SetSound | ChangeSettings | SwitchOff | Done
-                )
-                or _is_move(command, Reload)
-            ):
+            if not (command.kind if isinstance(command, MakeMove) else command).keeps_aim:
                 self._face_whoever_is_next(warn=not by_button)
         finally:
             self.changed(moved=not jobs)
