@@ -8,7 +8,7 @@ SUITES := camera mqtt packaging page windows
 PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 NO_SUITES := $(SUITES:%=--ignore=tests/%)
 
-.PHONY: run test test-all test-slow $(SUITES:%=test-%) lint long vm-test bench docs
+.PHONY: run test test-all test-slow $(SUITES:%=test-%) lint long vm-test bench bench-against docs
 
 # A mock daemon, its page, and a console on it.
 run: $(VENV)/.run
@@ -44,6 +44,10 @@ bench: $(VENV)/.suites $(PEERS)/.installed
 	$(BIN)/python -m compileall -q launcher rules # as an install does
 	$(BIN)/python -m rules.wording
 	$(BIN)/python -m benchmarks $(PEERS)/bin/python
+
+# make bench-against REV=97ff12a
+bench-against: $(VENV)/.test
+	$(BIN)/python -m benchmarks.against $(REV)
 
 docs: $(VENV)/.run
 	$(BIN)/python docs/generate.py
