@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from rules import counts
 from rules.common_moves import JUMP_IN, Play
 from rules.rulebook import Face
 from rules.state import Position
@@ -19,7 +18,7 @@ def needs(house: Sequence[str], face: Face) -> tuple[str, ...]:
 
 def is_last(game: Position, player: str, move: Play) -> bool:
     """Whether this play is known to empty the hand."""
-    return counts.known(game, player) == 1 + move.beneath
+    return game.hands[player] == 1 + move.beneath and not game.uncounted
 
 
 def top_passed_hands(game: Position) -> bool:

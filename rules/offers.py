@@ -15,7 +15,7 @@ from rules.common_moves import Call, Deal, Play
 from rules.effects import Throw
 from rules.games import rulebook_of
 from rules.move import Move, is_about_a_player
-from rules.referee import allows, decide, handler_of, typed_moves
+from rules.referee import EVERY_GAME, allows, decide, typed_moves
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
 from rules.state import Game
@@ -28,7 +28,7 @@ def offers(game: Game) -> Offers:
     book = rulebook_of(game)
     can: Offers = {}
     for name, move in _offered_moves().items():
-        is_known = handler_of(book, move) is not None
+        is_known = move in book.handlers or move in EVERY_GAME
         if is_about_a_player(move):
             players = _worth_asking_about(game, move) if is_known else ()
             can[name] = [p for p in players if allows(game, move.sample(book, p))]

@@ -69,7 +69,7 @@ def fitting(game: Position, book: Rulebook, cards: Iterable[Card]) -> list[Card]
 
 
 def require_fit(game: Draft, book: Rulebook, card: Card) -> None:
-    if fitting(game, book, (card,)):
+    if (card.color == game.color and not game.stack) or fitting(game, book, (card,)):
         return
     if stack := game.stack:
         answers = Listed(face.title for face in book.faces if stack.unit in face.answers)
@@ -111,6 +111,22 @@ def may_cover_others(game: Position, face: Face) -> bool:
 def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> None:
     """Check all that comes with a card."""
     face = book.face[move.card.face]
+    if face.needs or face.wild or game.house or move.color is not None or move.at or move.to:
+        _require_named(game, book, player, move, face)
+    if move.beneath and not may_cover_others(game, face):
+        raise refusal("no-choice.beneath", face=face.title)
+    cards = counts.known(game, player)
+    if cards is None:
+        if not 0 <= move.beneath < len(book.deck):
+            raise refusal("too-many.deck", most=len(book.deck) - 1)
+    elif not cards:
+        raise refusal("too-many.empty", player=player)
+    elif not 0 <= move.beneath < cards:
+        raise refusal("too-many", player=player, count=cards, most=cards - 1)
+
+
+def _require_named(game: Draft, book: Rulebook, player: str, move: Play, face: Face) -> None:
+    """Check the colour, the player and the side that are named with a card, or should be."""
     require_color(book, face, move.card, move.color)
     picks = "at" in house.needs(game.house, face)
     if picks and move.at in (None, player):
@@ -125,23 +141,13 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> Non
         raise refusal("no-choice.player", face=face.title)
     if move.to and "to" not in face.needs:
         raise refusal("no-choice.direction", face=face.title)
-    if move.beneath and not may_cover_others(game, face):
-        raise refusal("no-choice.beneath", face=face.title)
-    cards = counts.known(game, player)
-    if cards is None:
-        if not 0 <= move.beneath < len(book.deck):
-            raise refusal("too-many.deck", most=len(book.deck) - 1)
-    elif not cards:
-        raise refusal("too-many.empty", player=player)
-    elif not 0 <= move.beneath < cards:
-        raise refusal("too-many", player=player, count=cards, most=cards - 1)
 
 
 def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Consequence]:
     called = move.call or game.called == player
     take_turn(game)
     face = book.face[move.card.face]
-    watched.note_play(game, player, move, may_hide_cards=may_cover_others(game, face))
+    watched.note_play(game, player, move, move.seen and may_cover_others(game, face))
     left = game.hands[player] - 1 - move.beneath
     game.set_hand(player, max(1, left) if game.uncounted else left)  # a guess puts nobody out
     game.discards += 1 + move.beneath

@@ -143,10 +143,6 @@ def decide(game: Game, move: Move) -> tuple[Game, Consequences]:
     return decide_by(book, game, move)
 
 
-def handler_of(book: Rulebook, move: type[Move]) -> Handler | None:
-    return book.handlers.get(move) or EVERY_GAME.get(move)
-
-
 def decide_by(book: Rulebook, game: Game, move: Move) -> tuple[Game, Consequences]:
     """As `decide`, trusting the rulebook."""
     draft = Draft.of(game)
@@ -159,7 +155,7 @@ def decide_by(book: Rulebook, game: Game, move: Move) -> tuple[Game, Consequence
 
 def _make(game: Draft, book: Rulebook, move: Move) -> Consequences:
     kind: type = type(move)
-    handler = handler_of(book, kind)
+    handler = book.handlers.get(kind) or EVERY_GAME.get(kind)
     if handler is None:
         raise refusal("wrong-game", game=book.title, summary=book.summary)
     if game.winner and not move.when_over:

@@ -120,7 +120,8 @@ class Position:
 
     def after(self, player: str, places: int = 1) -> str:
         """The player so many places on, in the direction of play."""
-        return self.beside(player, places * self.step)
+        players = self.players  # as `beside`, but every move asks
+        return players[(players.index(player) + places * self.step) % len(players)]
 
     @property
     def direction(self) -> Side:

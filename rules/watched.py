@@ -9,10 +9,10 @@ from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft
 
 
-def note_play(game: Draft, player: str, move: Play, *, may_hide_cards: bool) -> None:
+def note_play(game: Draft, player: str, move: Play, hides_cards: bool) -> None:
     game.watched = game.just_seen = move.seen
     game.seen_from = player if move.seen else None
-    if move.seen and may_hide_cards and player not in game.in_doubt:
+    if hides_cards and player not in game.in_doubt:
         game.in_doubt = (*game.in_doubt, player)
 
 

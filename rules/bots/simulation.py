@@ -12,6 +12,7 @@ from rules.state import Game
 
 # Odds that throw more than players can shed, or never throw, make a game that does not end.
 MOST_DECISIONS_A_ROUND = 20_000
+_TURNS = (moves.Play, moves.Press)
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Tally:
 def carry_out(table: BotTable, move: moves.Move, odds: Odds, tally: Tally) -> None:
     """Make one move, and throw what it calls for."""
     tally.decisions += 1
-    if isinstance(move, (moves.Play, moves.Press)):
+    if type(move) in _TURNS:
         tally.turns += 1
     else:
         tally.rounds += isinstance(move, moves.Start)

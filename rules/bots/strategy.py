@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 from random import Random
 
 from rules import house, plays, scoring
@@ -18,6 +19,7 @@ NOTICES_MISSED_CALL = 0.7
 NOTICES_A_TWIN = 0.6
 _PRESS = Press()
 _plain_play = cache(Play)
+_color_of = attrgetter("color")
 
 
 def _take_turn(game: Game, book: Rulebook, player: str, cards: HiddenCards, chance: Random) -> Move:
@@ -65,9 +67,9 @@ def play_one_of(
     fitting = plays.fitting(game, book, choices)
     if not fitting:
         return None
-    card = chance.choice([card for card in fitting if card.color] or fitting)
+    card = chance.choice([*filter(_color_of, fitting)] or fitting)
     face = book.face[card.face]
-    needs = house.needs(game.house, face)
+    needs = house.needs(game.house, face) if game.house else face.needs
     if not (face.wild or needs or len(hand) == 2):
         return _plain_play(card)
     beneath = _others_of_color(hand, card) if "with" in face.needs else 0

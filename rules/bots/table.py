@@ -26,7 +26,7 @@ class BotTable:
         self._shuffle_and_deal()
 
     def next_move(self) -> moves.Move:
-        if needs_reload(self.game, self.book) and len(self.cards.pile) > len(self.cards.tray):
+        if len(self.cards.pile) > len(self.cards.tray) and needs_reload(self.game, self.book):
             return moves.Reload()
         return (self.book.bot or strategy.choose)(self.game, self.book, self.cards, self._chance)
 

@@ -14,19 +14,21 @@ CATCH_HITS = 2
 
 
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
-    if move.was_just_seen(game):
+    if game.just_seen and move.was_just_seen(game):
         return watched.enter_again(game, book, move)
     debts.require_no_penalty(game)
-    jumped = plays.jump_in(game, book, move)
+    jumped = plays.jump_in(game, book, move) if move.by else ()
     player = plays.require_turn(game, move.by)
     face = plays.face_of(book, move.card)
     plays.require_fit(game, book, move.card)
-    if counts.known(game, player) == 1 and not face.may_be_last:
+    if not face.may_be_last and counts.known(game, player) == 1:
         raise refusal("last-card", face=face.title)
     plays.require_choices(game, book, player, move)
     is_last = house.is_last(game, player, move)
-    played = [*jumped, *plays.lay_down(game, book, player, move)]
-    return [*played, *_go_out(game, player)] if is_last else played
+    played = plays.lay_down(game, book, player, move)
+    if is_last:
+        played += _go_out(game, player)
+    return [*jumped, *played] if jumped else played
 
 
 def _go_out(game: Draft, player: str) -> Consequences:
