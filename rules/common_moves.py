@@ -3,11 +3,10 @@
 from typing import TYPE_CHECKING, Annotated, Self
 
 from rules.cards import Card, card_name
-from rules.move import Move, Player
+from rules.move import BuiltInMove, Move, Player
 from rules.reading import AMOUNT, CARD, COLOR, LEFTOVERS, NEW_NAME, PLAYER, SIDE, TOTAL
 from rules.state import Game, Position
 from rules.syntax import FLAG, Implied, Syntax, Typed
-from rules.value import Value
 from rules.wording import Message
 
 if TYPE_CHECKING:
@@ -20,7 +19,7 @@ By = Annotated[str | None, Typed(PLAYER, "--by")]
 Seen = Annotated[bool, Typed(FLAG, "--seen")]
 
 
-class Deal(Move, Value):
+class Deal(BuiltInMove):
     """Throw a hand to everyone who has none yet, or only `to` one player.
 
     Unless `counted`, those hands start empty, and `Receive` fills them.
@@ -33,7 +32,7 @@ class Deal(Move, Value):
     offered = "yes"
 
 
-class Start(Move, Value):
+class Start(BuiltInMove):
     """The card turned up."""
 
     card: Annotated[Card, Typed(CARD)]
@@ -42,7 +41,7 @@ class Start(Move, Value):
     syntax = Syntax("start", ("red 5", "wild --color blue"))
 
 
-class Play(Move, Value):
+class Play(BuiltInMove):
     """The player on turn, or one who jumps in, plays `card` with `beneath` more under it."""
 
     card: Annotated[Card, Typed(CARD)]
@@ -70,7 +69,7 @@ class Play(Move, Value):
         return Move.summary(self, before)
 
 
-class Press(Move, Value):
+class Press(BuiltInMove):
     """The big button or, with `by`, that player's own. `facing` is whom the Launcher faces."""
 
     by: By = None
@@ -85,7 +84,7 @@ class Press(Move, Value):
         return Message("undo.press", player=player) if player else Message("undo.press.anybody")
 
 
-class Call(Move, Value):
+class Call(BuiltInMove):
     """ "UNO!" or "Mad!"."""
 
     player: Player
@@ -95,7 +94,7 @@ class Call(Move, Value):
     while_held = True
 
 
-class Catch(Move, Value):
+class Catch(BuiltInMove):
     """`player` missed the call."""
 
     player: Player
@@ -105,7 +104,7 @@ class Catch(Move, Value):
     while_held = True
 
 
-class GoOut(Move, Value):
+class GoOut(BuiltInMove):
     """A player is out, on the table's word."""
 
     player: Player
@@ -114,7 +113,7 @@ class GoOut(Move, Value):
     offered = "yes"
 
 
-class Score(Move, Value):
+class Score(BuiltInMove):
     """The points left in a loser's hand; or, where no cards are known, points for a player."""
 
     player: Player
@@ -128,7 +127,7 @@ class Score(Move, Value):
         return cls(player, 0)
 
 
-class Count(Move, Value):
+class Count(BuiltInMove):
     """A hand's true size."""
 
     player: Player
@@ -138,7 +137,7 @@ class Count(Move, Value):
     while_held = True
 
 
-class Join(Move, Value):
+class Join(BuiltInMove):
     """Somebody sits down to the left of `after`; or in their old chair, or after the last."""
 
     name: Annotated[str, Typed(NEW_NAME)]
@@ -148,7 +147,7 @@ class Join(Move, Value):
     while_held = when_over = True
 
 
-class Leave(Move, Value):
+class Leave(BuiltInMove):
     """A player gets up."""
 
     player: Player
@@ -157,7 +156,7 @@ class Leave(Move, Value):
     while_held = True
 
 
-class ChangeChair(Move, Value):
+class ChangeChair(BuiltInMove):
     """A player moves to `chair`, swapping with whoever is there; or swaps with another player."""
 
     player: Player
@@ -168,7 +167,7 @@ class ChangeChair(Move, Value):
     while_held = when_over = True
 
 
-class Rename(Move, Value):
+class Rename(BuiltInMove):
     """A player's name is corrected."""
 
     player: Player
@@ -178,7 +177,7 @@ class Rename(Move, Value):
     while_held = when_over = True
 
 
-class SetPoints(Move, Value):
+class SetPoints(BuiltInMove):
     """A player's total is corrected."""
 
     player: Player
@@ -188,7 +187,7 @@ class SetPoints(Move, Value):
     while_held = when_over = True
 
 
-class SetTable(Move, Value):
+class SetTable(BuiltInMove):
     """How the table really stands, after cards that nobody entered."""
 
     top: Annotated[Card | None, Typed(CARD, "--top")] = None
@@ -205,7 +204,7 @@ class SetTable(Move, Value):
         return cls(direction="left")
 
 
-class Recalibrate(Move, Value):
+class Recalibrate(BuiltInMove):
     """The table's chairs are now at these angles."""
 
     angles_deg: tuple[float, ...]
@@ -213,20 +212,20 @@ class Recalibrate(Move, Value):
     when_over = True
 
 
-class StopCounting(Move, Value):
+class StopCounting(BuiltInMove):
     """For the rest of the round, cards reach hands unseen."""
 
     when_over = True
 
 
-class Reload(Move, Value):
+class Reload(BuiltInMove):
     """The discard pile, less its top card, is back in the tray."""
 
     syntax = Syntax("reload")
     while_held = keeps_aim = True
 
 
-class Receive(Move, Value):
+class Receive(BuiltInMove):
     """Cards have left the Launcher for this player."""
 
     player: Player
@@ -236,7 +235,7 @@ class Receive(Move, Value):
     when_over = True
 
 
-class Spill(Move, Value):
+class Spill(BuiltInMove):
     """Cards have left the Launcher for no hand."""
 
     cards: int

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from rules.event import Event, event
-from rules.move import Move, Player
+from rules.move import BuiltInMove, Player
 from rules.names import same_name
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft, Position
 from rules.syntax import FLAG, Kind, Syntax, Typed
-from rules.value import Value
 from rules.wording import Message
 
 USUAL_MOST_CARDS = 3
@@ -18,7 +17,7 @@ HIGHEST_MOST_CARDS = 99
 MOST_CARDS = Kind("N", "whole", least=1, most=HIGHEST_MOST_CARDS)
 
 
-class Gentle(Move, Value):
+class Gentle(BuiltInMove):
     """No hit on this player throws more than `most` cards; or, with `off`, any hit may again."""
 
     player: Player

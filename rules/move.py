@@ -1,4 +1,4 @@
-"""What every move is. A move is declared once, as a dataclass in its own game's module."""
+"""What every move is. A move is declared once, as a class in its own game's module."""
 
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
@@ -7,6 +7,7 @@ from rules.cards import Card, card_name
 from rules.reading import PLAYER
 from rules.state import Game
 from rules.syntax import Syntax, Typed, annotations, typed_fields
+from rules.value import Value
 from rules.wording import Message, Words
 
 if TYPE_CHECKING:
@@ -46,6 +47,20 @@ class Move:
                 words = card_name(value) if isinstance(value, Card) else value
                 params["player" if name == "by" else name] = words
         return Message(f"undo.{self.syntax.name}", **params)
+
+
+class BuiltInMove(Move, Value):
+    """The base of this project's moves, which programs know as frozen dataclasses with slots."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        if BuiltInMove in cls.__bases__:
+            super().__init_subclass__(**options)
+        else:  # a program's own, which `dataclass` may be about to work on
+            super(Value, cls).__init_subclass__(**options)
+
+    def __setstate__(self, state: dict[str, Any] | list[Any]) -> None:
+        """A dataclass with slots is pickled as a list."""
+        vars(self).update(state if isinstance(state, dict) else vars(type(self)(*state)))
 
 
 def move_words(move: Move) -> list[str]:

@@ -1,7 +1,7 @@
 """What can be done now. Found by asking the referee, so it cannot disagree with it.
 
 Every answer to a command waits for this, so a built-in game is spared the questions whose answers
-follow from others. A game from a package is asked them all.
+follow from others. A game from a package is asked about every card.
 """
 
 from collections.abc import Sequence

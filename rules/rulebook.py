@@ -10,7 +10,6 @@ from rules.common_moves import Play
 from rules.effects import Consequence
 from rules.move import Move
 from rules.state import Draft, Game, OwnState, Phase, Unit
-from rules.value import Value
 from rules.wording import Message, Words
 
 if TYPE_CHECKING:
@@ -26,7 +25,8 @@ Action = Callable[[Draft, str, Play], Consequences]
 Bot = Callable[[Game, "Rulebook", "HiddenCards", Random], Move]
 
 
-class Face(Value):
+@dataclass(frozen=True)
+class Face:
     """One kind of card, worded by `face.NAME`. `copies` is of each colour, or of a wild."""
 
     name: str

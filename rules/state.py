@@ -112,7 +112,7 @@ class Position:
         return isinstance(other, Position) and vars(self) == vars(other)
 
     def __repr__(self) -> str:
-        return describe(self)
+        return describe(self, vars(self))
 
     def beside(self, player: str, places: int) -> str:
         """The player so many places to the left; to the right if negative."""

@@ -5,11 +5,13 @@ command and section of the settings, that would slow every start. These share fi
 and compile `__init__` when it is first called.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field
 from functools import cache
 from inspect import get_annotations, signature
 from typing import Any, ClassVar, NoReturn, dataclass_transform
+
+_kinds: list[type] = []
 
 
 class _FromDataclass:
@@ -42,6 +44,7 @@ class Value:
     __signature__ = _FromDataclass(signature, with_methods=True)
 
     def __init_subclass__(cls, kw_only: bool = False) -> None:
+        super().__init_subclass__()
         kind: Any = cls
         new = {n: t for n, t in get_annotations(cls).items() if not _is_class_variable(t)}
         declared = {name: vars(cls)[name] for name in new if name in vars(cls)}
@@ -56,20 +59,20 @@ class Value:
                 setattr(cls, name, default.default if made is MISSING else made())
 
         def first_init(self: Value, /, *given: Any, **named: Any) -> None:
-            kind.__init__ = _compile_init(kind)
+            _compile_init(kind)
             kind.__init__(self, *given, **named)
 
-        if "__init__" not in vars(cls):
-            kind.__init__ = first_init
+        kind.__init__ = first_init
+        _kinds.append(cls)
 
     def __eq__(self, other: object) -> bool:
-        return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
+        return _values(self) == _values(other) if type(other) is type(self) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(tuple(vars(self).values()))
+        return hash(_values(self))
 
     def __repr__(self) -> str:
-        return describe(self)
+        return describe(self, self.field_names)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise FrozenInstanceError(f"cannot assign to field {name!r}")
@@ -78,10 +81,20 @@ class Value:
         raise FrozenInstanceError(f"cannot delete field {name!r}")
 
 
-def describe(thing: object) -> str:
+def compile_all() -> None:
+    """For a process that has time now, and may have none when a class is first called."""
+    for kind in _kinds:
+        _compile_init(kind)
+
+
+def describe(thing: object, field_names: Iterable[str]) -> str:
     """The `repr` that a dataclass would have."""
-    shown = ", ".join(f"{name}={value!r}" for name, value in vars(thing).items())
+    shown = ", ".join(f"{name}={getattr(thing, name)!r}" for name in field_names)
     return f"{type(thing).__name__}({shown})"
+
+
+def _values(value: Any) -> tuple[object, ...]:
+    return tuple([getattr(value, name) for name in value.field_names])
 
 
 def _is_class_variable(annotation: object) -> bool:
@@ -92,7 +105,8 @@ def _is_kw_only(declared: object) -> bool:
     return isinstance(declared, Field) and declared.kw_only is True
 
 
-def _compile_init(kind: type[Value]) -> Any:
+@cache
+def _compile_init(kind: Any) -> None:
     names = kind.field_names
     parameters = (f"{n}=_kind.{n}" if n in kind._declared else n for n in names)
     items = (f"{name!r}: {name}" for name in names)
@@ -103,4 +117,4 @@ def _compile_init(kind: type[Value]) -> Any:
         scope,
     )
     scope["__init__"].__qualname__ = kind.__qualname__  # for the error of a wrong call
-    return scope["__init__"]
+    kind.__init__ = scope["__init__"]

@@ -26,10 +26,9 @@ class HiddenCards:
         """`top` goes on the pile, over so many others of its colour."""
         hand = self.hands[player]
         hand.remove(top)
-        if beneath:
-            for card in [card for card in hand if card.color == top.color][:beneath]:
-                hand.remove(card)
-                self.pile.append(card)
+        for _ in range(beneath):
+            self.pile.append(next(card for card in hand if card.color == top.color))
+            hand.remove(self.pile[-1])
         self.pile.append(top)
 
     def reload(self) -> None:

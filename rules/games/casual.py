@@ -8,15 +8,14 @@ from rules.common_moves import Catch, Deal, GoOut, Press, Reload, Score
 from rules.effects import Hit
 from rules.events import Caught, Penalized, Reloaded
 from rules.games import extreme
-from rules.move import Move, Player
+from rules.move import BuiltInMove, Player
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft
 from rules.syntax import TIMES, Syntax
-from rules.value import Value
 
 
-class HitSeat(Move, Value):
+class HitSeat(BuiltInMove):
     """Hits on the table's word."""
 
     player: Player

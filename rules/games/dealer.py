@@ -8,18 +8,17 @@ from rules.corrections import MAX_TOTAL_POINTS
 from rules.effects import Consequence, Throw
 from rules.event import Event, event
 from rules.events import Reloaded, Scored
-from rules.move import Move, Player
+from rules.move import BuiltInMove, Player
 from rules.refusal import refusal
 from rules.rulebook import UNKNOWN_DECK_CARDS, Consequences, Rulebook
 from rules.state import Draft
 from rules.syntax import Kind, Syntax, Typed
-from rules.value import Value
 from rules.wording import Message
 
 _CARDS = Kind("N", "whole", least=1, most=UNKNOWN_DECK_CARDS)
 
 
-class Draw(Move, Value):
+class Draw(BuiltInMove):
     """A player takes so many cards from the Launcher."""
 
     player: Player

@@ -4,7 +4,9 @@ import copy
 import inspect
 import json
 import pickle
-from dataclasses import FrozenInstanceError, asdict, is_dataclass, replace
+from dataclasses import FrozenInstanceError, asdict, dataclass, field, is_dataclass, replace
+from functools import cached_property
+from typing import Generic, TypeVar
 
 import pytest
 
@@ -125,6 +127,42 @@ def test_a_move_is_a_frozen_dataclass():
     assert moves.Call("Ana") != moves.Catch("Ana")
     with pytest.raises(FrozenInstanceError):
         play.color = "blue"
+
+
+@pytest.mark.parametrize("slots", [True, False])
+def test_a_dataclass_can_build_on_a_move(slots):
+    @dataclass(frozen=True, slots=slots)
+    class Noted(moves.Count):
+        notes: list = field(default_factory=list, compare=False)
+        by: str = field(kw_only=True)
+
+        def __post_init__(self):
+            self.notes.append(self.player)
+
+    noted = Noted("Ana", 2, by="Ben")
+    assert asdict(noted) == {"player": "Ana", "cards": 2, "notes": ["Ana"], "by": "Ben"}
+    assert noted == Noted("Ana", 2, ["more"], by="Ben") == copy.copy(noted)
+
+
+def test_a_plain_class_can_build_on_a_move():
+    class Twice(moves.Count, Generic[TypeVar("T")]):
+        about: str
+
+        def __init__(self, player, cards):
+            super().__init__(player, 2 * cards)
+
+        @cached_property
+        def half(self):
+            return self.cards // 2
+
+    twice = Twice("Ana", 2)
+    assert (twice.half, {twice}) == (2, {Twice("Ana", 2)})
+    assert Twice[int]("Ana", 1).cards == 2
+
+
+def test_a_move_that_the_first_release_pickled_loads():
+    stored = b"crules.moves\nReceive\n)\x81(VAna\nI2\nlb."
+    assert pickle.loads(stored) == moves.Receive("Ana", 2)
 
 
 def test_a_copy_is_its_makers_own(madone):

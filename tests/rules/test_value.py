@@ -1,7 +1,7 @@
 """A `Value` behaves as a frozen dataclass does."""
 
 import inspect
-from dataclasses import FrozenInstanceError, asdict, dataclass, field, fields, replace
+from dataclasses import FrozenInstanceError, asdict, field, fields, replace
 from typing import ClassVar
 
 import pytest
@@ -43,19 +43,6 @@ def test_a_field_keeps_what_it_was_declared_with():
     assert (Box.lid, Box.__match_args__[0]) == (True, "name")
     assert {one.name: one.metadata for one in fields(Box)}["lid"] == {"about": "on top"}
     assert list(inspect.signature(Box).parameters) == ["name", "lid", "things", "size"]
-
-
-def test_a_real_dataclass_or_a_class_with_its_own_init_can_build_on_one():
-    @dataclass(frozen=True)
-    class Tall(Point):
-        z: int = 0
-
-    class Diagonal(Point):
-        def __init__(self, both):
-            super().__init__(both, both)
-
-    assert asdict(Tall(1, z=3)) == {"x": 1, "y": 0, "z": 3}
-    assert [asdict(Diagonal(2)) for _ in range(2)] == [{"x": 2, "y": 2}] * 2
 
 
 def test_values_of_two_classes_differ():

@@ -6,20 +6,19 @@ from rules import calls
 from rules.effects import Throw
 from rules.games.madone.events import Drank, Kept, OwnedUp, Rolled, die_face_name
 from rules.games.madone.state import UNLUCKY, own
-from rules.move import Move, Player
+from rules.move import BuiltInMove, Move, Player
 from rules.reading import Reader
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Handler, Rulebook
 from rules.spelling import read_choice
 from rules.state import Draft
 from rules.syntax import Kind, Syntax, Typed
-from rules.value import Value
 from rules.wording import Listed
 
 PENALTY_CARDS = 2
 
 
-class Keep(Move, Value):
+class Keep(BuiltInMove):
     """The drawn card stays in the hand, or nothing is discarded after a roll."""
 
     syntax = Syntax("keep")
@@ -44,7 +43,7 @@ def _read_die(reader: Reader, word: str | None) -> str:
     return read_choice(word, {face: die_face_name(face) for face in die}, "die", reader.language)
 
 
-class Roll(Move, Value):
+class Roll(BuiltInMove):
     """How the die fell."""
 
     face: Annotated[str, Typed(Kind("FACE", read=_read_die), optional=True)]
@@ -71,7 +70,7 @@ def _roll(game: Draft, book: Rulebook, move: Roll) -> Consequences:
     return [Rolled(player, move.face)]
 
 
-class Last(Move, Value):
+class Last(BuiltInMove):
     """Who was slowest after an Action card."""
 
     player: Player
@@ -94,7 +93,7 @@ def drink(game: Draft, player: str, drinks: int) -> Consequences:
     return [Drank(player, drinks)]
 
 
-class OwnUp(Move, Value):
+class OwnUp(BuiltInMove):
     """A player's only card is an action card."""
 
     player: Player
