@@ -9,9 +9,11 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 from benchmarks import footprint, latency
+from tests.support.daemon import DaemonProcess
 
 Figures = dict[str, float]
 
@@ -47,9 +49,22 @@ def _idle(home: Path) -> Figures:
 
 
 def _journal(home: Path) -> Figures:
-    names = (f"{name} with 100 past games, ms" for name in ("Start-up", "`status`", "`undo`"))
-    seconds = footprint.start_status_undo_s(home, 100)
-    return {name: 1000 * took_s for name, took_s in zip(names, seconds, strict=True)}
+    """The mean too, since only some undos read the disk."""
+    footprint._fill_journal(home / "journal.sqlite", 100)
+    starts, statuses, undos = [], [], []
+    for _ in range(9):
+        with closing(DaemonProcess(home)) as daemon:
+            starts.append(footprint.timed_s(lambda: daemon.start().run("status")))
+            for _ in range(20):
+                statuses.append(footprint.timed_s(lambda: daemon.run("status")))
+                undos.append(footprint.timed_s(lambda: daemon.run("undo")))
+            daemon.end()
+    return {
+        "Start-up with 100 past games, p50, ms": 1000 * statistics.median(starts),
+        "`status` with them, p50, ms": 1000 * statistics.median(statuses),
+        "`undo` with them, p50, ms": 1000 * statistics.median(undos),
+        "`undo` with them, mean, ms": 1000 * statistics.mean(undos),
+    }
 
 
 def _simulate(home: Path) -> Figures:
