@@ -50,7 +50,6 @@ class Station:
         last_angle_deg: float | None = None,
     ) -> None:
         declarations()  # which loads the packages of games: not while a press waits
-        parse_line("stop")  # nor is the first `stop` to wait for its class to be compiled
         self.settings, self.view = settings, View(settings, lambda: self.table.settings)
         self.loop: asyncio.AbstractEventLoop = (
             VirtualTimeLoop() if virtual_time else real_time_loop()

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import logging
 from collections.abc import Coroutine, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
@@ -11,7 +12,7 @@ from typing import Any, TypeVar
 
 from starlette.middleware.exceptions import ExceptionMiddleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -42,6 +43,7 @@ from rules.wording import Message, Wording, find_language
 
 T = TypeVar("T")
 STOP_SYNC_S = 0.2  # how long the answer to `stop` waits for the disk
+log = logging.getLogger(__name__)
 
 
 def _json(data: object) -> Response:
@@ -96,10 +98,11 @@ class Api:
         if for_owner:
             routes.append(Route("/api/token", self._new_token, methods=["POST"]))
         handlers: dict[Any, Any] = {404: _no_route, 405: _no_route, LauncherError: _failed}
+        handlers[Exception] = _crashed
         router = ExceptionMiddleware(Router(routes), handlers)
 
         async def app(scope: Scope, receive: Receive, send: Send) -> None:
-            """As `Starlette`, less its error pages, which slow the start: uvicorn has its own."""
+            """As `Starlette`, less its pages for debugging, which slow the start."""
             scope["app"] = app  # so that a wrong route raises
             await router(scope, receive, send)
 
@@ -211,6 +214,7 @@ class Api:
         )
         stream.is_attended = not asking.is_on(request, "unattended")
         await self._on_table(self._handover.subscribe(stream))
+        await asyncio.sleep(0)  # its adding is on this loop's queue by now, but may not have run
         if len(self.broadcast.streams) > MAX_STREAMS:  # counted now, as many may come together
             self.broadcast.remove(stream)
             return error_response(503, "busy", f"At most {MAX_STREAMS} can watch at once")
@@ -294,6 +298,11 @@ async def _result_of(future: Future[T]) -> T:
 
 async def _no_route(request: Request, error: Exception | None) -> Response:
     return error_response(getattr(error, "status_code", 404), "no-route", "There is no such route")
+
+
+async def _crashed(request: Request, error: Exception) -> Response:
+    log.error("A request to %r failed", request.scope["path"], exc_info=error)
+    return PlainTextResponse("Internal Server Error", 500)
 
 
 async def _failed(request: Request, error: LauncherError) -> Response:

@@ -28,6 +28,7 @@ from launcher.server.restore import Restorer
 from launcher.server.sockets import DEFAULT_PORT, owner_socket, page_address, tcp_socket
 from launcher.server.token import Token
 from launcher.server.upkeep import Upkeep
+from launcher.server.warm_up import warming_up
 from launcher.server.web import WebServer
 from launcher.starting import lasting_objects
 from launcher.station import Station
@@ -91,6 +92,7 @@ def serve(
         notify.notify("READY=1")
         notify.feed_watchdog(loop)
         table.journal.check()
+        parts.enter_context(warming_up())
         if until_input_ends:
             threading.Thread(target=_stop_at_end_of_input, args=(loop,), daemon=True).start()
         loop.run_forever()

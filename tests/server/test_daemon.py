@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -128,3 +129,45 @@ def test_a_daemon_that_has_started_collects_garbage_but_never_looks_at_its_impor
 def test_the_date_of_an_answer_moves_on(daemon):
     first = daemon.http("GET", "/api/state").headers["date"]
     assert wait_until(lambda: daemon.http("GET", "/api/state").headers["date"] not in (first, None))
+
+
+WATCHES_THE_LOOPS = """
+import sys, threading
+
+def tell(event, arguments):
+    is_ours = event == "import" and arguments[0].startswith(("launcher", "rules"))
+    is_an_init = event == "compile" and "def __init__(_self" in str(arguments[0])
+    if warm.is_set() and (is_ours or is_an_init):
+        print(arguments[0], flush=True)
+
+from launcher.server import warm_up
+
+def warm_up_and_say_so(work=warm_up._warm_up):
+    work()
+    warm.set()
+    print("warm", flush=True)
+
+warm, warm_up._warm_up = threading.Event(), warm_up_and_say_so
+sys.addaudithook(tell)
+import launcher.__main__
+"""
+
+
+def test_once_it_is_warm_no_loop_waits_for_an_import_or_for_a_class(make_daemon):
+    daemon = make_daemon(program=[sys.executable, "-c", WATCHES_THE_LOOPS])
+    assert "warm\n" in daemon.process.stdout
+    daemon.run("new extreme Ana Ben", "start red 5", "sim press", "stop")
+    for path in ("/", "/api/history", "/api/rules", "/api/buttons"):
+        assert daemon.http("GET", path).status == 200
+    with closing(daemon.client.ask("GET", "/api/events?lines=1", None, 30)) as stream:
+        assert b"200" in stream.recv(20)
+    daemon.process.terminate()
+    assert daemon.process.stdout.read() == ""
+
+
+def test_a_route_that_crashes_is_logged_and_keeps_the_pages_headers(make_daemon):
+    breaks = "from launcher.server import api; api.explain = None; import launcher.__main__"
+    daemon = make_daemon(program=[sys.executable, "-c", breaks])
+    response = daemon.http("GET", "/api/rules")
+    assert (response.status, response.headers["x-content-type-options"]) == (500, "nosniff")
+    wait_until(lambda: "TypeError" in daemon.log.read_text())

@@ -28,7 +28,7 @@ CROWD = MAX_CONNECTIONS + 20
 SLOW_THROWS = "machine.warning_ms = 20\n"
 NO_RATE_LIMIT = "import launcher.server.access as a; a.REQUEST_BURST = 10**6"
 STALLED_DISK = (
-    "import asyncio, launcher.journal.journal as j; j.Journal.sync = lambda _: asyncio.sleep(3600)"
+    "import asyncio, launcher.journal.journal as j; j.Journal.sync = lambda *_: asyncio.sleep(3600)"
 )
 
 
