@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache
-from inspect import get_annotations
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -56,7 +55,8 @@ class Syntax(NamedTuple):
 @cache
 def annotations(command: type) -> dict[str, Typed | Implied]:
     """The annotated fields of a command's dataclass, in order."""
-    types = {n: t for base in command.__mro__[::-1] for n, t in get_annotations(base).items()}
+    bases = reversed(command.__mro__[:-1])
+    types = {name: t for base in bases for name, t in base.__annotations__.items()}
     return {name: t.__metadata__[0] for name, t in types.items() if hasattr(t, "__metadata__")}
 
 

@@ -8,7 +8,7 @@ and compile `__init__` when it is first called.
 from collections.abc import Callable, Iterable
 from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field
 from functools import cache
-from inspect import get_annotations, signature
+from inspect import signature
 from typing import Any, ClassVar, NoReturn, dataclass_transform
 
 _kinds: list[type] = []
@@ -46,7 +46,7 @@ class Value:
     def __init_subclass__(cls, kw_only: bool = False) -> None:
         super().__init_subclass__()
         kind: Any = cls
-        new = {n: t for n, t in get_annotations(cls).items() if not _is_class_variable(t)}
+        new = {n: t for n, t in cls.__annotations__.items() if not _is_class_variable(t)}
         declared = {name: vars(cls)[name] for name in new if name in vars(cls)}
         if kw_only:
             declared = {n: field(default=declared.get(n, MISSING), kw_only=True) for n in new}

@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 
 from launcher.buttons.conversation import Commands, Conversation
 from launcher.buttons.knock import OPENING_HOLD_S, Knock
-from launcher.buttons.menu import run_menu
 from launcher.grammar.commands import MakeMove, Undo
 from launcher.grammar.words import join_words
 from launcher.table.question import BIG_BUTTON, HOLD_S
@@ -170,6 +169,8 @@ class Buttons:
             self._start(self._commands.run(undo))
 
     async def _talk(self, conversation: Conversation) -> None:
+        from launcher.buttons.menu import run_menu
+
         try:
             await run_menu(conversation)
         finally:

@@ -4,13 +4,13 @@ import os
 import sys
 from io import BytesIO, TextIOWrapper
 
-from launcher.errors import REFUSED
 from launcher.starting import lasting_objects
 
 
 def main() -> None:
     with lasting_objects():
         from launcher.cli.dispatch import run
+        from launcher.errors import REFUSED
 
     sys.stdin = sys.stdin or TextIOWrapper(BytesIO())  # a closed one reads as empty
     for stream in (sys.stdout, sys.stderr):

@@ -36,6 +36,7 @@ from rules.wording import catalogue
 
 # How long the web thread may keep the interpreter from the machine's. The default is 5 ms.
 SWITCH_INTERVAL_S = 0.0002
+SETTLED_S = 1  # work that can wait leaves so long to the phones that come back after a restart
 _OPENING_S_PER_MB = 20  # generous, for a slow card
 log = logging.getLogger(__name__)
 
@@ -91,8 +92,8 @@ def serve(
         starting.close()
         notify.notify("READY=1")
         notify.feed_watchdog(loop)
-        table.journal.check()
-        parts.enter_context(warming_up())
+        loop.call_later(SETTLED_S, table.journal.check)
+        parts.enter_context(warming_up(SETTLED_S))
         if until_input_ends:
             threading.Thread(target=_stop_at_end_of_input, args=(loop,), daemon=True).start()
         loop.run_forever()

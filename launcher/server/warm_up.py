@@ -7,9 +7,9 @@ from importlib import import_module
 
 from rules.value import compile_all
 
-AFTER_S = 1
-# Routes import these as they need them, on the loop that a `stop` comes through.
+# These are imported where they are needed, which is on a loop that a `stop` goes through.
 MODULES = (
+    "launcher.buttons.menu",
     "launcher.journal.history",
     "launcher.journal.standings",
     "launcher.server.lines",
@@ -18,8 +18,8 @@ MODULES = (
 
 
 @contextmanager
-def warming_up() -> Iterator[None]:
-    timer = threading.Timer(AFTER_S, _warm_up)
+def warming_up(after_s: float) -> Iterator[None]:
+    timer = threading.Timer(after_s, _warm_up)
     timer.daemon = True  # a disk that has stalled must not keep the daemon from ending
     timer.start()
     try:
@@ -29,6 +29,6 @@ def warming_up() -> Iterator[None]:
 
 
 def _warm_up() -> None:
-    compile_all()
     for name in MODULES:
         import_module(name)
+    compile_all()

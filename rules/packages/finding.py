@@ -25,7 +25,8 @@ def find_packages() -> list[Package]:
     return [
         Package(distribution, target)
         for distribution, folder in sorted(folders.items())
-        for target in _targets(os.path.join(folder, "entry_points.txt"))
+        if os.access(path := f"{folder}/entry_points.txt", os.F_OK)  # most have none
+        for target in _targets(path)
     ]
 
 

@@ -156,7 +156,9 @@ import launcher.__main__
 def test_once_it_is_warm_no_loop_waits_for_an_import_or_for_a_class(make_daemon):
     daemon = make_daemon(program=[sys.executable, "-c", WATCHES_THE_LOOPS])
     assert "warm\n" in daemon.process.stdout
-    daemon.run("new extreme Ana Ben", "start red 5", "sim press", "stop")
+    daemon.run("new extreme Ana Ben", "start red 5", "sim press", "sim lid open")
+    assert daemon.run("sim press --hold 1.5")["state"]["question"]
+    daemon.run("stop")
     for path in ("/", "/api/history", "/api/rules", "/api/buttons"):
         assert daemon.http("GET", path).status == 200
     with closing(daemon.client.ask("GET", "/api/events?lines=1", None, 30)) as stream:
