@@ -1,17 +1,16 @@
 """Frozen dataclasses that are quick to declare and to make.
 
 `dataclass(frozen=True)` compiles six methods for each class. With a class for every move, event,
-command and section of the settings, that would slow every start. These share five of the methods,
-and compile `__init__` when it is first called.
+command and section of the settings, that would slow every start. These share their methods, and
+the code of `__init__`.
 """
 
 from collections.abc import Callable, Iterable
 from dataclasses import MISSING, Field, FrozenInstanceError, dataclass, field
 from functools import cache
 from inspect import signature
+from types import CodeType, FunctionType
 from typing import Any, ClassVar, NoReturn, dataclass_transform
-
-_kinds: list[type] = []
 
 
 class _FromDataclass:
@@ -57,13 +56,7 @@ class Value:
             if isinstance(default, Field):
                 made = default.default_factory
                 setattr(cls, name, default.default if made is MISSING else made())
-
-        def first_init(self: Value, /, *given: Any, **named: Any) -> None:
-            _compile_init(kind)
-            kind.__init__(self, *given, **named)
-
-        kind.__init__ = first_init
-        _kinds.append(cls)
+        kind.__init__ = _make_init(cls)
 
     def __eq__(self, other: object) -> bool:
         return _values(self) == _values(other) if type(other) is type(self) else NotImplemented
@@ -79,12 +72,6 @@ class Value:
 
     def __delattr__(self, name: str) -> NoReturn:
         raise FrozenInstanceError(f"cannot delete field {name!r}")
-
-
-def compile_all() -> None:
-    """For a process that has time now, and may have none when a class is first called."""
-    for kind in _kinds:
-        _compile_init(kind)
 
 
 def describe(thing: object, field_names: Iterable[str]) -> str:
@@ -105,16 +92,21 @@ def _is_kw_only(declared: object) -> bool:
     return isinstance(declared, Field) and declared.kw_only is True
 
 
+def _make_init(kind: type[Value]) -> FunctionType:
+    names, qualname = kind.field_names, kind.__qualname__
+    defaults = tuple(getattr(kind, name) for name in names if name in kind._declared)
+    if any(name in kind._declared for name in names[: len(names) - len(defaults)]):
+        raise TypeError(f"the fields of {qualname} that have defaults must come last")
+    code = _init_code(len(names)).replace(co_varnames=("_self", *names), co_qualname=qualname)
+    scope = {f"name_{place}": name for place, name in enumerate(names)}
+    return FunctionType(code, {**scope, "set": object.__setattr__}, None, defaults)
+
+
 @cache
-def _compile_init(kind: Any) -> None:
-    names = kind.field_names
-    parameters = (f"{n}=_kind.{n}" if n in kind._declared else n for n in names)
-    items = (f"{name!r}: {name}" for name in names)
-    scope: dict[str, Any] = {"_kind": kind, "_set": object.__setattr__}
-    exec(
-        f"def __init__(_self, {', '.join(parameters)}):"
-        f" _set(_self, '__dict__', {{{', '.join(items)}}})",
-        scope,
-    )
-    scope["__init__"].__qualname__ = kind.__qualname__  # for the error of a wrong call
-    kind.__init__ = scope["__init__"]
+def _init_code(field_count: int) -> CodeType:
+    """Compiled once for each number of fields. Naming its parameters then takes next to no time."""
+    parameters = ", ".join(f"value_{place}" for place in range(field_count))
+    items = ", ".join(f"name_{place}: value_{place}" for place in range(field_count))
+    scope: dict[str, FunctionType] = {}
+    exec(f"def __init__(self, {parameters}): set(self, '__dict__', {{{items}}})", scope)
+    return scope["__init__"].__code__

@@ -1,11 +1,9 @@
-"""What a start leaves undone, done soon after it, so that no press or `stop` waits for it."""
+"""The imports that a start leaves out, made soon after it, so that no press or `stop` waits."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-
-from rules.value import compile_all
 
 # These are imported where they are needed, which is on a loop that a `stop` goes through.
 MODULES = (
@@ -31,4 +29,3 @@ def warming_up(after_s: float) -> Iterator[None]:
 def _warm_up() -> None:
     for name in MODULES:
         import_module(name)
-    compile_all()

@@ -140,5 +140,5 @@ def test_the_rules_import_nothing_that_does_io_or_tells_the_time():
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module.split(".")[0])
     pure = "collections dataclasses functools importlib itertools math random re typing unicodedata"
-    also_pure = "bisect contextlib inspect operator rules threading"
+    also_pure = "bisect contextlib inspect operator rules threading types"
     assert imported <= {*pure.split(), *also_pure.split()}

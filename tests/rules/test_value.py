@@ -45,6 +45,13 @@ def test_a_field_keeps_what_it_was_declared_with():
     assert list(inspect.signature(Box).parameters) == ["name", "lid", "things", "size"]
 
 
+def test_a_field_with_no_default_cannot_follow_one_that_has_one():
+    with pytest.raises(TypeError, match="must come last"):
+
+        class Box(Point):
+            z: int
+
+
 def test_values_of_two_classes_differ():
     class Other(Point):
         pass

@@ -135,9 +135,7 @@ WATCHES_THE_LOOPS = """
 import sys, threading
 
 def tell(event, arguments):
-    is_ours = event == "import" and arguments[0].startswith(("launcher", "rules"))
-    is_an_init = event == "compile" and "def __init__(_self" in str(arguments[0])
-    if warm.is_set() and (is_ours or is_an_init):
+    if warm.is_set() and event == "import" and arguments[0].startswith(("launcher", "rules")):
         print(arguments[0], flush=True)
 
 from launcher.server import warm_up
@@ -153,7 +151,7 @@ import launcher.__main__
 """
 
 
-def test_once_it_is_warm_no_loop_waits_for_an_import_or_for_a_class(make_daemon):
+def test_once_it_is_warm_no_loop_waits_for_an_import(make_daemon):
     daemon = make_daemon(program=[sys.executable, "-c", WATCHES_THE_LOOPS])
     assert "warm\n" in daemon.process.stdout
     daemon.run("new extreme Ana Ben", "start red 5", "sim press", "sim lid open")
