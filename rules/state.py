@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import FrozenInstanceError, dataclass, field
-from operator import is_not, itemgetter
 from typing import Any, Literal, NamedTuple, NoReturn, Protocol, Self
 
 from rules.cards import Card
@@ -156,7 +155,6 @@ _CONTAINERS = tuple(
     for name, kind in Position.__annotations__.items()
     if name != "hands" and any(word in str(kind) for word in ("tuple", "Mapping", "OwnState"))
 )
-_containers = itemgetter(*_CONTAINERS)
 
 
 class Game(Position):
@@ -200,7 +198,7 @@ class Draft(Position):
             raise TypeError(f"a game has no {fields.keys() - before.keys()}: keep it in `own`")
         if type(self.hands) is not FrozenDict:  # nearly every move changes this one, and no other
             self.hands = frozen(self.hands)
-        if any(map(is_not, _containers(fields), _containers(before))):
+        if type(self) is _DraftToFreeze:
             for name in _CONTAINERS:
                 if fields[name] is not before[name]:
                     fields[name] = frozen(fields[name])
@@ -220,3 +218,21 @@ class Draft(Position):
         if cards != self.hands[player] and self.catchable == player:
             self.catchable = None
         self.hands = FrozenDict({**self.hands, player: cards})
+
+
+class _DraftToFreeze(Draft):
+    """What a draft becomes once it is given a container. Most never are, and finish sooner."""
+
+
+class _ContainerField:
+    """A draft's field that can hold a container. It is read as any other field is."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __set__(self, draft: Draft, value: object) -> None:
+        draft.__dict__[self._name], draft.__class__ = value, _DraftToFreeze
+
+
+for _name in _CONTAINERS:
+    setattr(Draft, _name, _ContainerField(_name))

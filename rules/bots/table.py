@@ -1,6 +1,7 @@
 """A table of bots: the referee's record and the hidden cards, kept in step."""
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from rules import moves
@@ -8,7 +9,7 @@ from rules.bots import strategy
 from rules.bots.cards import HiddenCards
 from rules.events import HandsPassed
 from rules.games import rulebook_of
-from rules.referee import decide
+from rules.referee import decide, decide_by
 from rules.rounds import needs_reload
 from rules.rulebook import Consequences
 from rules.state import Game
@@ -22,6 +23,7 @@ class BotTable:
             game = replace(game, name=played_as, phase="start")
         self.game = game
         self.book = rulebook_of(game)
+        self._decide = decide if self.book.package else partial(decide_by, self.book)
         self._chance = chance
         self._shuffle_and_deal()
 
@@ -32,8 +34,11 @@ class BotTable:
 
     def make(self, move: moves.Move) -> Consequences:
         before = self.game
-        self.game, consequences = decide(before, move)
-        self._move_cards(before, move)
+        self.game, consequences = self._decide(before, move)
+        if not isinstance(move, moves.Play):
+            self._move_cards(before, move)
+        elif before.turn and self.game.discards > before.discards:
+            self.cards.discard(move.by or before.turn, move.card, move.beneath)
         for item in consequences:
             if type(item) is HandsPassed:
                 self.cards.pass_hands(item.receivers)
@@ -45,7 +50,7 @@ class BotTable:
         """Draw what the tray has, up to `cards`, and tell the referee."""
         drawn = self.cards.draw(player, cards)
         if drawn:
-            self.game, _ = decide(self.game, moves.Receive(player, drawn))
+            self.game, _ = self._decide(self.game, moves.Receive(player, drawn))
         return drawn
 
     def _shuffle_and_deal(self) -> None:
@@ -57,10 +62,6 @@ class BotTable:
                 return
 
     def _move_cards(self, before: Game, move: moves.Move) -> None:
-        if isinstance(move, moves.Play):  # by far the commonest, and `match` is slow
-            if before.turn and self.game.discards > before.discards:
-                self.cards.discard(move.by or before.turn, move.card, move.beneath)
-            return
         match move:
             case moves.Start(card):
                 self.cards.tray.remove(card)

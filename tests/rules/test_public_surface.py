@@ -85,6 +85,15 @@ def test_a_card_scores_only_when_it_is_played_and_keeps_no_hold_on_the_game(mock
     assert (game.scores["Ana"], played.scores["Ana"]) == (0, 10)
 
 
+def test_whichever_one_container_a_move_assigns_is_frozen(madone):
+    containers = [name for name, value in vars(madone).items() if isinstance(value, dict | tuple)]
+    for name in set(containers) - {"top"}:
+        draft = madone.copy()
+        setattr(draft, name, [{"Ana": 1}])
+        with pytest.raises(TypeError, match="assign a new one"):
+            getattr(draft.finish(madone), name)[0]["Ana"] = 2
+
+
 def test_a_game_is_still_plain_data(madone):
     game = after(madone, moves.Play(Card("blue", "roll")), moves.Roll("mix"))[0]
     assert json.dumps([game.hands, game.drinks]) == '[{"Ana": 7, "Ben": 8}, {"Ana": 0, "Ben": 0}]'
