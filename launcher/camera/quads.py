@@ -1,5 +1,6 @@
 """Where a card lies in a picture, and flattening it from there."""
 
+from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -12,12 +13,16 @@ Quad = NDArray[Any]
 """Four corners as x and y, clockwise. The first two are the ends of a short side."""
 
 CROP_SIZE = (128, 192)
+_CORNERS_AFTER_QUARTERS = [np.roll(np.arange(4), -quarters) for quarters in range(4)]
 
 
 def box(width: float, height: float, margin: float = 0) -> Quad:
     """The outer corners of an image, whose pixels have their centres on whole numbers."""
     corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
     return corners + np.float32(margin - 0.5)
+
+
+_usual_box = lru_cache(16)(box)  # `flatten` asks for the same few, many times for each card
 
 
 def quad_at(x: float, y: float, width: float, height: float, angle_deg: float) -> Quad:
@@ -28,12 +33,16 @@ def quad_at(x: float, y: float, width: float, height: float, angle_deg: float) -
 
 def sides_px(quad: Quad) -> tuple[float, float]:
     """Its width and its height."""
-    top, right, bottom, left = np.hypot(*(quad - quad[[1, 2, 3, 0]]).T)
+    top, right, bottom, left = _lengths(quad - turned(quad, 1))
     return float(top + bottom) / 2, float(left + right) / 2
 
 
 def turned(quad: Quad, quarters: int = 2) -> Quad:
-    return quad[(np.arange(4) + quarters) % 4]
+    return quad.take(_CORNERS_AFTER_QUARTERS[quarters % 4], axis=0)
+
+
+def _lengths(ways: Quad) -> NDArray[Any]:
+    return np.hypot(ways[:, 0], ways[:, 1])
 
 
 def mapped(quad: Quad, transform: NDArray[Any]) -> Quad:
@@ -47,18 +56,17 @@ def grown(quad: Quad, across: float, along: float) -> Quad:
 
 def apart(one: Quad, other: Quad) -> float:
     """How far the corners are from each other, in card widths, whichever way up."""
-    distance_px = min(np.hypot(*(one - way).T).mean() for way in (other, turned(other)))
+    distance_px = min(_lengths(one - way).sum() for way in (other, turned(other))) / 4
     return float(distance_px) / sides_px(one)[0]
 
 
 def flatten(picture: Picture, quad: Quad, size: tuple[int, int], margin: int = 0) -> Picture:
     """The card upright at `size`, with `margin` pixels of its surroundings."""
     # A warp only samples, so a large card is warped large and then averaged down.
-    over = int(np.clip(round(sides_px(quad)[0] / size[0]), 1, 3))
+    over = min(max(round(sides_px(quad)[0] / size[0]), 1), 3)
     width, height = size[0] + 2 * margin, size[1] + 2 * margin
-    transform = cv2.getPerspectiveTransform(
-        quad, box(size[0] * over, size[1] * over, margin * over)
-    )
+    upright = _usual_box(size[0] * over, size[1] * over, margin * over)
+    transform = cv2.getPerspectiveTransform(quad, upright)
     flat = cv2.warpPerspective(
         picture, transform, (width * over, height * over), borderMode=cv2.BORDER_REPLICATE
     )

@@ -29,6 +29,7 @@ def search(
     # A card's middle is among the changed pixels, and its ends may reach past them.
     window = np.s_[top : top + down + side - 1, left : left + across + side - 1]
     scene = np.pad(small / (cv2.blur(np.abs(small), (9, 9)) + 4), side // 2)[window]
+    scene = scene.astype(np.float32)
     weight = cv2.blur(weight, (_CARD_WIDTH_PX, _CARD_WIDTH_PX))[top:, left:][:down, :across]
     favour = 0.5 + 0.5 * np.minimum(1, weight / (0.6 * weight.max()))
     card = cv2.resize(usual_card, (round(width), round(height)), interpolation=cv2.INTER_AREA)
@@ -40,7 +41,7 @@ def search(
         place = quad_at(side // 2, side // 2, width, height, angle_deg)
         turn = cv2.getPerspectiveTransform(box(*card.shape[::-1]), place)
         template = cv2.warpPerspective(card, turn, (side, side))
-        scores = cv2.matchTemplate(scene.astype(np.float32), template, cv2.TM_CCORR) * favour
+        scores = cv2.matchTemplate(scene, template, cv2.TM_CCORR) * favour
         for _ in range(2):
             _, score, _, (x, y) = cv2.minMaxLoc(scores)
             cv2.circle(scores, (x, y), _CARD_WIDTH_PX // 4, (0,), cv2.FILLED)
