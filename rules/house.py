@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rules import counts
 from rules.common_moves import JUMP_IN, Play
 from rules.rulebook import Face
 from rules.state import Position
@@ -18,7 +19,7 @@ def needs(house: Sequence[str], face: Face) -> tuple[str, ...]:
 
 def is_last(game: Position, player: str, move: Play) -> bool:
     """Whether this play is known to empty the hand."""
-    return game.hands[player] == 1 + move.beneath and not game.uncounted
+    return counts.known(game, player) == 1 + move.beneath
 
 
 def top_passed_hands(game: Position) -> bool:
