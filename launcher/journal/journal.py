@@ -9,7 +9,6 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -29,7 +28,7 @@ from launcher.journal.schema import (
     encode_machine_state,
 )
 from launcher.table.jobs import Job
-from launcher.threads import result_of
+from launcher.threads import call_unless_closed, result_of
 from rules.refusal import Refusal
 from rules.wording import Message
 
@@ -275,8 +274,7 @@ class Journal:
         finally:
             has_news = disk.warnings != self._told or disk.recoveries != self._recoveries
             if self._loop and (has_news or disk.needs_retry):
-                with suppress(RuntimeError):  # the loop has closed
-                    self._loop.call_soon_threadsafe(self._hear_from_disk)
+                call_unless_closed(self._loop, self._hear_from_disk)
 
     def _read_entry(self, below_id: int, above: Entry | None = None) -> Entry | None:
         row = self._disk.entry_before(below_id)

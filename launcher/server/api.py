@@ -36,7 +36,7 @@ from launcher.server.words import words_for_page
 from launcher.station import Station
 from launcher.table import requests
 from launcher.table.requests import Refused, Result, Snapshot
-from launcher.threads import result_of
+from launcher.threads import call_unless_closed, result_of
 from rules.explain import explain
 from rules.games import GAMES, every_rulebook
 from rules.wording import Message, Wording, find_language
@@ -162,8 +162,7 @@ class Api:
             return asking.holds(asked.expect, view.state(now, view.wording()))
 
         def word_early(now: Snapshot) -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(lambda: self._texts.state(now, self._wording_of(asked)))
+            call_unless_closed(loop, lambda: self._texts.state(now, self._wording_of(asked)))
 
         if asked.language:
             language = view.wording(asked.language).language

@@ -32,6 +32,7 @@ from launcher.server.warm_up import warming_up
 from launcher.server.web import WebServer
 from launcher.starting import lasting_objects
 from launcher.station import Station
+from launcher.threads import call_unless_closed
 from rules.wording import catalogue
 
 # How long the web thread may keep the interpreter from the machine's. The default is 5 ms.
@@ -105,8 +106,7 @@ def _stop_at_end_of_input(loop: asyncio.AbstractEventLoop) -> None:
     """How a parent ends its daemon: it works on every system, and when the parent is killed."""
     while os.read(sys.stdin.fileno(), 1024):
         pass
-    with suppress(RuntimeError):  # it has ended already
-        loop.call_soon_threadsafe(loop.stop)
+    call_unless_closed(loop, loop.stop)
 
 
 def _ask_for_time_to_open(journal: Path) -> None:

@@ -3,11 +3,13 @@
 import asyncio
 from collections import deque
 from collections.abc import Sequence
+from functools import partial
 
 from launcher.server.events import KEPT_EVENTS, Broadcast, Stream
 from launcher.table.feed import Numbered
 from launcher.table.requests import Snapshot
 from launcher.table.table import Table
+from launcher.threads import call_unless_closed
 
 
 class Handover:
@@ -35,6 +37,5 @@ class Handover:
         return [stream for stream in self._readers if stream.open]
 
     def _send(self, state: Snapshot | None) -> None:
-        if not self._server.is_closed():
-            self._server.call_soon_threadsafe(self._broadcast.send, tuple(self._unsent), state)
+        call_unless_closed(self._server, partial(self._broadcast.send, tuple(self._unsent), state))
         self._unsent.clear()

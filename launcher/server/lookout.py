@@ -3,7 +3,6 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -12,6 +11,7 @@ from launcher.backends.board import find_board
 from launcher.doctor.supply import is_sagging
 from launcher.home import Home
 from launcher.station import Station
+from launcher.threads import call_unless_closed
 
 LOOK_S = 1.0  # the kernel forgets a sag after two
 RECENT_S = 600
@@ -48,8 +48,7 @@ class Lookout:
             low, has_audience = self.supply == "fail", is_watched() or self._voice_plays()
             if (low, has_audience) != (computer.state.under_voltage, computer.state.has_audience):
                 report = partial(computer.report, under_voltage=low, has_audience=has_audience)
-                with suppress(RuntimeError):  # the loop has closed
-                    self._station.loop.call_soon_threadsafe(report)
+                call_unless_closed(self._station.loop, report)
             self._closed.wait(LOOK_S)
 
     def _look_at_the_supply(self) -> None:
