@@ -7,7 +7,6 @@ from collections.abc import Coroutine, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 from typing import Any, TypeVar
 
 from starlette.middleware.exceptions import ExceptionMiddleware
@@ -25,9 +24,10 @@ from launcher.server.access import error_response, too_fast
 from launcher.server.camera_relay import CameraRelay
 from launcher.server.events import MAX_STREAMS, Broadcast, Stream
 from launcher.server.handover import Handover
+from launcher.server.history import HistoryRoutes
 from launcher.server.joining import Joining
 from launcher.server.json_texts import JsonTexts, to_json
-from launcher.server.leaving import EventResponse, has_gone
+from launcher.server.leaving import EventResponse
 from launcher.server.page_files import PageFiles
 from launcher.server.repeats import Repeats
 from launcher.server.sockets import page_address
@@ -74,7 +74,7 @@ class Api:
         self._camera = CameraRelay(station.view, self._note_camera)
         self._joining = Joining(station, token)
         self._waits = 0
-        self._reading_history = asyncio.Lock()
+        self._history = HistoryRoutes(self._table.journal, station.view)
 
     def app(self, more_routes: Sequence[BaseRoute], *, for_owner: bool) -> ASGIApp:
         routes: list[BaseRoute] = [
@@ -84,8 +84,7 @@ class Api:
             Route("/api/rules", self._rules),
             Route("/api/buttons", self._buttons),
             Route("/api/words", self._words),
-            Route("/api/history", self._history),
-            Route("/api/history.csv", self._history),
+            *self._history.routes(),
             Route("/api/page", self._page),
             Route("/api/page.svg", self._qr_code),
             Route("/api/machine", self._machine),
@@ -233,27 +232,6 @@ class Api:
         usual = self._table.settings.table.language
         asked = find_language(request.query_params.get("lang", "").split(","))
         return _json(words_for_page(asked or usual, usual))
-
-    async def _history(self, request: Request) -> Response:
-        from launcher.journal import history
-        from launcher.journal.standings import standings
-
-        limit = asking.whole_number(request.query_params.get("limit", "999999999"), "limit")
-        wording = asking.wording_for(request, self._view)
-        journal = self._table.journal
-        as_json = not request.scope["path"].endswith(".csv")
-        async with self._reading_history:  # many at once would crowd the table's loop
-            is_gone = await has_gone(request)
-            count = 0 if is_gone else limit
-            brief = as_json and asking.is_on(request, "brief")
-            past = history.past_games(journal, wording, brief=brief)
-            games = await asyncio.to_thread(list, islice(past, count))
-            people = await asyncio.to_thread(standings, journal) if as_json and not is_gone else []
-        if as_json:
-            warnings = [*map(wording.say, journal.warnings)]
-            return _json({"games": games, "standings": people, "warnings": warnings})
-        saved_as = {"content-disposition": 'attachment; filename="launcher-history.csv"'}
-        return Response(history.as_csv(games), headers=saved_as, media_type="text/csv")
 
     def _join_address(self) -> str:
         return self._token.added_to(page_address(*self._address))

@@ -80,7 +80,7 @@ def serve(
         switch_off = partial(ask_to_switch_off, home) if can_switch_off(home) else None
         table.computer.connect(address, switch_off)
         lookout = parts.enter_context(closing(Lookout(station, home)))
-        upkeep = Upkeep(station.view, home, config, lookout, lambda: token.added_to(address()))
+        upkeep = Upkeep(station, home, config, lookout, lambda: token.added_to(address()))
         web = WebServer(station, token, owner, tcp, upkeep.routes(), [restorer.route(station)])
         parts.callback(web.close)
         parts.callback(upkeep.close)

@@ -22,7 +22,7 @@ from launcher.server import asking
 from launcher.server.access import error_response
 from launcher.server.errands import Errands
 from launcher.server.lookout import Lookout
-from launcher.views.state import View
+from launcher.station import Station
 from rules.wording import Message, Wording
 
 DOCTOR_PATIENCE_S = 90
@@ -45,13 +45,13 @@ class Upkeep:
 
     def __init__(
         self,
-        view: View,
+        station: Station,
         home: Home,
         config: str | None,
         lookout: Lookout,
         join_address: Callable[[], str],
     ) -> None:
-        self._view, self._home, self._config = view, home, config
+        self._view, self._home, self._config = station.view, home, config
         self._lookout, self._join_address = lookout, join_address
         self._errands = Errands()
         self._examining, self._backing_up = asyncio.Lock(), asyncio.Lock()
