@@ -1,20 +1,17 @@
-"""Past games, newest first, and their exports."""
+"""Past games, newest first."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
 from launcher.journal.journal import Journal
+from launcher.journal.outcome import ranking, winner_of
 from launcher.journal.rows import Entry
 from launcher.journal.schema import decode_entry
 from rules import Game
 from rules.games import rulebook_of
 from rules.scoring import tally_of
 from rules.wording import Wording
-
-_COLUMNS = ("id", "played", "game", "edition", "rounds", "player", "score", "drinks", "won")
 
 
 def past_games(
@@ -30,11 +27,14 @@ def past_games(
         if game := _outcome(last, wording):
             if brief:
                 del game["rounds"]
+            scores = {name: game["scores"][name] for name in game["players"]}
             played = datetime.fromtimestamp(last.unix_time_s, UTC).astimezone()
             yield {
                 "id": last.game_id,
                 "played": played.isoformat(timespec="seconds"),
                 **game,
+                "finished": game["winner"] is not None,
+                "ranking": ranking(scores, game["winner"], game["absent"], game["house"]),
                 "understood": last.not_understood is None,
                 "damaged": last.id != next_id - 1,  # ids have no gaps, unless rows were lost
             }
@@ -68,7 +68,7 @@ def _game_outcome(game: Game, wording: Wording) -> dict[str, Any]:
         "scores": {**game.scores, **game.absent},
         "drinks": {name: game.drinks_of(name) for name in everybody},
         "rounds": list(game.rounds),
-        "winner": game.winner,
+        "winner": winner_of(vars(game)),
     }
 
 
@@ -97,26 +97,5 @@ def _stored_outcome(stored: dict[str, Any], wording: Wording) -> dict[str, Any]:
         "scores": nobody_has_any | stored.get("scores", {}) | absent,
         "drinks": nobody_has_any | (drinks if isinstance(drinks, dict) else {}),
         "rounds": stored.get("rounds", []),
-        "winner": stored.get("winner"),
+        "winner": winner_of(stored),
     }
-
-
-def as_csv(games: Iterable[dict[str, Any]]) -> str:
-    """One row for each player of each game, or one alone if its players are not known."""
-    output = io.StringIO()
-    output.write("\ufeff")  # without it, Excel misreads names that are not ASCII
-    writer = csv.writer(output)
-    writer.writerow(_COLUMNS)
-    for game in games:
-        shared = [game["id"], game["played"], game["game"], game["edition"], len(game["rounds"])]
-        for name in game["players"] or [""]:
-            won = "yes" if name == game["winner"] else "no"
-            cells = [*shared, name, game["scores"].get(name), game["drinks"].get(name), won]
-            writer.writerow(map(_as_text, cells))
-    return output.getvalue()
-
-
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run a cell that starts like a formula."""
-    is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20"))
-    return f"'{cell}" if is_formula else cell

@@ -1,7 +1,9 @@
 """The routes for past games."""
 
 import asyncio
+from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import Any, TypeVar
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -9,11 +11,14 @@ from starlette.routing import Route
 
 from launcher.journal import history
 from launcher.journal.journal import Journal
-from launcher.journal.standings import standings
+from launcher.journal.spreadsheet import as_csv, separator_for
+from launcher.journal.standings import Standings
 from launcher.server import asking
 from launcher.server.json_texts import to_json
 from launcher.server.leaving import has_gone
 from launcher.views.state import View
+
+T = TypeVar("T")
 
 
 class HistoryRoutes:
@@ -21,26 +26,36 @@ class HistoryRoutes:
 
     def __init__(self, journal: Journal, view: View) -> None:
         self._journal, self._view = journal, view
-        self._reading = asyncio.Lock()
+        self._standings = Standings(journal)
+        self._reading = asyncio.Lock()  # Many reads at once would slow the table's loop.
 
     def routes(self) -> list[Route]:
-        return [Route("/api/history", self._history), Route("/api/history.csv", self._history)]
+        return [Route("/api/history", self._as_json), Route("/api/history.csv", self._as_csv)]
 
-    async def _history(self, request: Request) -> Response:
-        limit = asking.whole_number(request.query_params.get("limit", "999999999"), "limit")
+    async def _as_json(self, request: Request) -> Response:
         wording = asking.wording_for(request, self._view)
-        journal = self._journal
-        as_json = not request.scope["path"].endswith(".csv")
-        async with self._reading:  # Many reads at once would slow the table's loop.
-            is_gone = await has_gone(request)
-            count = 0 if is_gone else limit
-            brief = as_json and asking.is_on(request, "brief")
-            past = history.past_games(journal, wording, brief=brief)
-            games = await asyncio.to_thread(list, islice(past, count))
-            people = await asyncio.to_thread(standings, journal) if as_json and not is_gone else []
-        if as_json:
-            warnings = [*map(wording.say, journal.warnings)]
-            body = to_json({"games": games, "standings": people, "warnings": warnings})
-            return Response(body, media_type="application/json")
+        past = history.past_games(self._journal, wording, brief=asking.is_on(request, "brief"))
+        answer: dict[str, Any] = {"games": await self._read_games(request, past)}
+        if "standings" not in request.query_params or asking.is_on(request, "standings"):
+            answer["standings"] = await self._read(request, self._standings.read)
+        answer["warnings"] = [*map(wording.say, self._journal.warnings)]
+        return Response(to_json(answer), media_type="application/json")
+
+    async def _as_csv(self, request: Request) -> Response:
+        try:
+            separator = separator_for(request.query_params.get("locale") or "en")
+        except ValueError as error:
+            raise asking.BadRequestError(str(error)) from None
+        past = history.past_games(self._journal, asking.wording_for(request, self._view))
+        text = await asyncio.to_thread(as_csv, await self._read_games(request, past), separator)
         saved_as = {"content-disposition": 'attachment; filename="launcher-history.csv"'}
-        return Response(history.as_csv(games), headers=saved_as, media_type="text/csv")
+        return Response(text, headers=saved_as, media_type="text/csv")
+
+    async def _read_games(self, request: Request, past: Iterator[T]) -> list[T]:
+        limit = asking.whole_number(request.query_params.get("limit", "999999999"), "limit")
+        return await self._read(request, lambda: list(islice(past, limit)))
+
+    async def _read(self, request: Request, read: Callable[[], list[T]]) -> list[T]:
+        """Nothing is read for a client that went away while it waited for its turn."""
+        async with self._reading:
+            return [] if await has_gone(request) else await asyncio.to_thread(read)

@@ -169,8 +169,8 @@ def test_history_reads_the_same_with_and_without_the_daemon(cli, daemon):
     assert cli("history", "--csv").out == served
     rows = [row.split(",")[2:] for row in served.splitlines()[1:]]
     assert rows[2:] == [
-        ["casual", "standard", "1", "'=1+1", "0", "0", "no"],
-        ["casual", "standard", "1", "Ben", "9", "0", "yes"],
+        ["casual", "standard", "1", "'=1+1", "0", "0", "no", "no", "yes"],
+        ["casual", "standard", "1", "Ben", "9", "0", "yes", "no", "yes"],
     ]
     games, standings = cli("history", "--limit", 1).out.split("\n\n")
     assert games.endswith("unfinished: Cy 0, Dee 0") and "\n" not in games

@@ -1,11 +1,13 @@
 """Who wins most, and who has been hit hardest."""
 
 import json
+from random import Random
 
 from launcher.cli.dispatch import run
 from launcher.home import Home
 from launcher.journal.history import past_games
-from launcher.journal.standings import standings
+from launcher.journal.standings import Standings
+from launcher.journal.store import Store
 
 
 def test_wins_and_hits_follow_each_person_through_every_game(make_table, home, capsys):
@@ -21,7 +23,7 @@ def test_wins_and_hits_follow_each_person_through_every_game(make_table, home, c
         {"name": "Ben", "games": 21, "wins": 1, "hit_cards": 4},
         {"name": "Cy", "games": 1, "wins": 0, "hit_cards": 2},
     ]
-    assert standings(table.station.table.journal) == expected
+    assert Standings(table.station.table.journal).read() == expected
     table.close()
 
     run(["--json", "history", "--limit", "1"])
@@ -29,15 +31,18 @@ def test_wins_and_hits_follow_each_person_through_every_game(make_table, home, c
     assert (past["standings"], past["games"][0]["drinks_word"]) == (expected, "forfeits")
     run(["history", "--limit", "3"])
     shown = capsys.readouterr().out
-    assert "played: Ben -4, Dee 0\n" in shown
-    assert "Ben won: ana, Ben, Cy\n" in shown
+    assert "played: Dee 0, Ben -4\n" in shown
+    assert "Ben won: Ben, ana, Cy (left)\n" in shown
     assert shown.endswith("Ben  1 win of 21\n\nHit hardest\n  Ben  4 cards\n  Cy   2 cards\n")
 
 
 def test_hits_that_nobody_counted_add_nothing(make_table):
     table = make_table('machine.wiring = "none"')
     table.run("new casual Ana Ben --house first-out", "hit Ben --times 2", "out Ana")
-    assert [person["hit_cards"] for person in standings(table.station.table.journal)] == [0, 0]
+    assert [person["hit_cards"] for person in Standings(table.station.table.journal).read()] == [
+        0,
+        0,
+    ]
 
 
 def test_a_brief_history_lacks_only_the_rounds(table):
@@ -47,3 +52,29 @@ def test_a_brief_history_lacks_only_the_rounds(table):
     whole = list(past_games(journal))
     assert [len(game.pop("rounds")) for game in whole] == [3, 3]
     assert list(past_games(journal, brief=True)) == whole
+
+
+def test_kept_standings_equal_fresh_ones_through_play_undo_and_renaming(table):
+    journal, chance = table.station.table.journal, Random(3)
+    kept = Standings(journal)
+    lines = ["new casual Ana Ben Cy --house first-out", "new free", "out 1", "out 2", "hit 2"]
+    lines += [lines[0], "leave 3", "rename 1 Dee", "undo", "undo --yes"]
+    for _ in range(400):
+        table.send(chance.choice(lines))
+        if chance.random() < 0.5:
+            assert kept.read() == Standings(journal).read()
+    assert sum(person["wins"] for person in kept.read()) > 5
+
+
+def test_kept_standings_read_no_more_of_a_longer_past(table, mocker):
+    kept, rows_read = Standings(table.station.table.journal), []
+    reads = mocker.spy(Store, "entry_before")
+    for games in (20, 80):
+        table.run(*["new casual Ana Ben --house first-out", "out Ana"] * games)
+        kept.read()
+        table.run("new casual Ana Ben --house first-out", "out Ben")
+        reads.reset_mock()
+        people = kept.read()
+        rows_read.append(reads.call_count)
+    assert [person["wins"] for person in people] == [100, 2]
+    assert 0 < rows_read[0] == rows_read[1]

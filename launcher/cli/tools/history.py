@@ -36,9 +36,9 @@ def history(options: Options, limit: int | None, as_csv: bool) -> None:
     for warning in past["warnings"]:
         render.show_error(warning)
     if as_csv:
-        from launcher.journal import history as exports
+        from launcher.journal import spreadsheet
 
-        sys.stdout.buffer.write(exports.as_csv(games).encode())
+        sys.stdout.buffer.write(spreadsheet.as_csv(games).encode())
     else:
         wording = _wording(options)
         lines = [_line(game, wording) for game in games] + _standings(past["standings"], wording)
@@ -60,13 +60,13 @@ def _read(options: Options, limit: int, *, brief: bool) -> Json:
         return daemon.get(f"/api/history?limit={limit}" + ("&brief=1" if brief else ""))
     from launcher.journal.history import past_games
     from launcher.journal.journal import Journal
-    from launcher.journal.standings import standings
+    from launcher.journal.standings import Standings
 
     with closing(Journal(Path(options.home.journal), read_only=True)) as journal:
         journal.check().result()
         wording = _wording(options)
         games = list(islice(past_games(journal, wording, brief=brief), limit))
-        people = standings(journal)
+        people = Standings(journal).read()
         return {
             "games": games,
             "standings": people,
@@ -104,7 +104,14 @@ def _line(game: Json, wording: Wording) -> str:
         ending = Message("history.played")
     else:
         ending = Message("shell.history.lost" if game["damaged"] else "shell.history.unfinished")
-    players = ", ".join(f"{name} {tally[name]}" if counted else name for name in game["players"])
+    results = []
+    for name in game.get("ranking", game["players"]):
+        result = f"{name} {tally[name]}" if counted else name
+        has_left = name in game["absent"]
+        results.append(
+            wording.say(Message("shell.history.left", player=result)) if has_left else result
+        )
+    players = ", ".join(results)
     played = game["played"][:16].replace("T", " ")
     note = (
         "" if game["understood"] else f" ({wording.say(Message('shell.history.not-understood'))})"
