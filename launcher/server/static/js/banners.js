@@ -19,6 +19,18 @@ export function connectionTrouble() {
   );
 }
 
+/** A screen covers the table, where a fault has its panel. This says so, and leads back there. */
+export function faultBehindScreen({ fault, advice }) {
+  return (
+    fault &&
+    h(
+      "div.fault-banner",
+      { role: "alert" },
+      h("a", { href: "#" }, icon("warning"), h("span", null, advice), icon("onward")),
+    )
+  );
+}
+
 /** What an undo has left for people to do with their hands. */
 export function toPutBack(state) {
   const putBack = ([names, count]) => {

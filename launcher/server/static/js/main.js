@@ -7,6 +7,7 @@ import { render } from "./dom.js";
 import { dropOutdated } from "./drafts.js";
 import { showEffect } from "./effects.js";
 import { forgetFetched } from "./fetched.js";
+import { pointsLeftBehind } from "./screens/points.js";
 import { SCREENS, shell } from "./shell.js";
 import { playSoundOf, wakeSound } from "./sounds.js";
 import { notify, onUpdate, store, update } from "./store.js";
@@ -47,8 +48,10 @@ function onState(state) {
   const wasGoingOff = store.connection === "live" && store.state.switching_off;
   if (wasGoingOff && !state.switching_off) notify(t("power.still-on"));
   rememberLayout();
+  const unadded = pointsLeftBehind(state);
   dropOutdated(state);
   update({ state, connection: "live" });
+  if (unadded) notify(unadded);
   if (state.settings.language !== tableLanguage()) connect(); // this phone may be following it
 }
 
@@ -57,10 +60,10 @@ function onEvent(event) {
 }
 
 function followAddress() {
-  const name = location.hash.slice(1);
+  const [name, parameters] = location.hash.slice(1).split("?");
   const screen = Object.hasOwn(SCREENS, name) ? name : "";
   forgetFetched();
-  SCREENS[screen]?.open?.();
+  SCREENS[screen]?.open?.(new URLSearchParams(parameters));
   update({ screen, question: screen ? null : store.question });
 }
 

@@ -1,7 +1,7 @@
 // The frame: the table or a screen, and under either the bar with Undo and Stop.
 
 import { askedOfTheTable } from "./asked.js";
-import { connectionTrouble, notices, stopAlarm, toPutBack } from "./banners.js";
+import { connectionTrouble, faultBehindScreen, notices, stopAlarm, toPutBack } from "./banners.js";
 import { bar } from "./dock/bar.js";
 import { dock } from "./dock/dock.js";
 import { simulator } from "./dock/simulator.js";
@@ -31,7 +31,7 @@ import { hasWords, t } from "./words.js";
 
 const PRODUCT = "Launcher";
 
-/** Each has `title()` and `view(state, book)`, and may have `open()` and a `parent`. */
+/** Each has `title()` and `view(state, book)`, and may have `open(parameters)` and a `parent`. */
 export const SCREENS = {
   menu: menuScreen,
   new: newGameScreen,
@@ -77,6 +77,7 @@ export function shell() {
       "div.banners",
       null,
       hasWords() && screen !== FAREWELL && connectionTrouble(),
+      state && screen && screen !== FAREWELL && faultBehindScreen(state),
       state && [weakSupply(state), cameraTrouble(state), toPutBack(state)],
     ),
     state && heading(state),

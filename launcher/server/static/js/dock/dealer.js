@@ -4,8 +4,9 @@ import { does, send } from "../commands.js";
 import { h } from "../dom.js";
 import { sameHand, sameRound } from "../expected.js";
 import { icon } from "../icons.js";
-import { goTo, store } from "../store.js";
-import { t } from "../words.js";
+import { withUnaddedPoints } from "../screens/points.js";
+import { goTo, notify, store } from "../store.js";
+import { listed, t } from "../words.js";
 import { dealTile, tile } from "./casual.js";
 import { askOneOf, askPlayer } from "./questions.js";
 
@@ -19,12 +20,22 @@ export function dealerPanel(state) {
     askOneOf("numbers", t("page.ask.draw-how-many", { player }), round, options, draw);
   };
   const askWho = () => askPlayer(t("page.ask.draw"), round, ({ can }) => can.draw, askHowMany);
+  const unadded = withUnaddedPoints(state);
   const toPoints = does("points", () => goTo("points"));
   return h(
     "div.moves",
     { key: "dealer" },
     tile(does("several", askWho), icon("card"), t("page.dealer.several")),
     tile(toPoints, icon("chart"), t("page.points.title")),
-    dealTile(state),
+    unadded.length ? pointsFirst(unadded) : dealTile(state),
   );
+}
+
+/** The next hand would empty the boxes, so Deal leads to the points that still wait in them. */
+function pointsFirst(players) {
+  const show = () => {
+    goTo("points");
+    notify(t("page.points.unadded", { names: listed(players) }));
+  };
+  return tile(does("points first", show), icon("warning"), t("page.deal.title"));
 }

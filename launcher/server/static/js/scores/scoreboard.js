@@ -9,8 +9,9 @@ import { drinks, t } from "../words.js";
 import { raceChart, roundsTable } from "./chart.js";
 
 const NAME_EM = 11;
+const CHART_BESIDE_TABLE_EM = 5;
 
-export const lowestWins = ({ house }) => house.includes("lowest-wins");
+const lowestWins = ({ house }) => house.includes("lowest-wins");
 
 export function scoreboard(state, { withRounds = false } = {}) {
   const players = playersOf(state);
@@ -37,6 +38,7 @@ export function scoreboard(state, { withRounds = false } = {}) {
   const race = lowestWins(state)
     ? t("page.scores.lowest", { target })
     : t("page.scores.race", { target });
+  const chartEm = withRounds ? undefined : CHART_BESIDE_TABLE_EM;
   const byCards = hasFigures ? t("page.scores.cards-left") : t("page.players.title");
   return h(
     "div.scoreboard",
@@ -44,7 +46,7 @@ export function scoreboard(state, { withRounds = false } = {}) {
     h("h2", null, target ? race : byPoints ? t("page.points.title") : byCards),
     h("ol.standings", null, ranked.map(row)),
     withRounds && byPoints && Object.entries(state.absent).map(onABreak),
-    rounds.length > 0 && raceChart(players, state, (name) => colorOf(state, name)),
+    rounds.length > 0 && raceChart(players, state, (name) => colorOf(state, name), chartEm),
     withRounds && rounds.length > 0 && roundsTable(players, rounds),
   );
 }

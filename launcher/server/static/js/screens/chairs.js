@@ -10,6 +10,15 @@ const SIZE = { width: 296, height: 236 }; // on the narrowest phone; it scales u
 const NAME_PX = 12;
 const PADDING_PX = 6;
 
+/** The game's chairs, and people who have squeezed in between them, clockwise. */
+export function placesOf({ chairs, seats }) {
+  const squeezed = seats
+    .filter(({ chair }) => chair === null)
+    .map(({ name, angle }) => ({ player: name, angle, number: null }));
+  const round = ({ angle }) => (angle - (chairs[0]?.angle ?? 0) + 360) % 360;
+  return [...chairs, ...squeezed].sort((one, other) => round(one) - round(other));
+}
+
 /** `chairs` are `{number, player, color, note}`, clockwise. `onTap` is given a place among them. */
 export function chairPicture(chairs, { chosen, onTap, middle }) {
   const { seat, places } = layOut(SIZE, chairs.length);
@@ -29,7 +38,7 @@ export function chairPicture(chairs, { chosen, onTap, middle }) {
         "data-player": color,
         vars: { x: across(places[place].x), y: down(places[place].y) },
       },
-      h("small", null, note ? `${number} · ${note}` : number),
+      h("small", null, [number, note].filter(Boolean).join(" · ")),
       player &&
         h("bdi.name", null, shortName(player, players, (seat.width - PADDING_PX) / NAME_PX)),
     );

@@ -5,7 +5,6 @@ import { fetched } from "../fetched.js";
 import { nameTag } from "../names.js";
 import { gameTerms, keepsPoints } from "../phrases.js";
 import { raceChart } from "../scores/chart.js";
-import { lowestWins } from "../scores/scoreboard.js";
 import { capitalised, dateAndTime, drinks, t } from "../words.js";
 
 const MOST_SHOWN = 50;
@@ -14,9 +13,11 @@ const NAME_EM = 9;
 const RANKED_NAME_EM = 7;
 
 function view() {
-  return fetched("/api/history", { limit: MOST_SHOWN }, ({ games, standings }) =>
-    games.length ? pastGames(games, standings) : h("p.hint", null, t("page.history.none")),
-  );
+  return fetched("/api/history", { limit: MOST_SHOWN }, ({ games, standings, warnings }) => [
+    warnings.map((warning) => h("p.warning", null, warning)),
+    games.length > 0 && pastGames(games, standings),
+    !games.length && !warnings.length && h("p.hint", null, t("page.history.none")),
+  ]);
 }
 
 function pastGames(games, standings) {
@@ -26,11 +27,13 @@ function pastGames(games, standings) {
       { href, download: `launcher-history.${format.toLowerCase()}` },
       t("page.history.save", { format }),
     );
+  // A spreadsheet's separator follows the device's region, whichever language the page is in.
+  const csv = `/api/history.csv?${new URLSearchParams({ locale: navigator.language })}`;
   return [
     rankings(standings),
     games.map(pastGame),
     games.length === MOST_SHOWN && h("p.hint", null, t("page.history.more", { count: MOST_SHOWN })),
-    h("div.pair", null, download("/api/history.csv", "CSV"), download("/api/history", "JSON")),
+    h("div.pair", null, download(csv, "CSV"), download("/api/history", "JSON")),
   ];
 }
 
@@ -53,9 +56,7 @@ function rankings(people) {
 }
 
 function pastGame(game) {
-  const { players, scores, winner } = game;
-  const order = lowestWins(game) ? 1 : -1;
-  const ranked = [...players].sort((one, other) => order * (scores[one] - scores[other]));
+  const { players, ranking, scores, winner } = game;
   const colorOf = (name) => game.colors[name];
   const result = (name) =>
     h(
@@ -80,7 +81,7 @@ function pastGame(game) {
       h("span.hint", null, terms.join(" · ")),
     ),
     (game.damaged || !game.understood) && h("p.warning", null, t("page.history.partial")),
-    h("ol.results", null, ranked.map(result)),
+    h("ol.results", null, ranking.map(result)),
     game.rounds.length > 0 && raceChart(players, game, colorOf),
   );
 }

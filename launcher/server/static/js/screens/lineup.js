@@ -10,21 +10,32 @@ import { chairPicture } from "./chairs.js";
 import { group, LONGEST_NAME, MOST_PLAYERS, textInput } from "./fields.js";
 
 const MOST_REGULARS = 16;
+const UNSTARTED = "unstarted lineup";
 const NAME_EM = 6.5;
 
-/** It begins as the table last sat. With no calibrated chairs, there is one for each player. */
+/** Changes whenever a new game would begin from something else than it would now. */
+export const startingPoint = ({ marks, lineup }) => JSON.stringify([marks.game, lineup]);
+
+/**
+ * It begins as this phone left it, if the table is as it was then, and otherwise as the table last
+ * sat. With no calibrated chairs, there is one for each player.
+ */
 export class Lineup {
-  typed = "";
   chosen = null; // the chair of somebody who is being moved
 
-  constructor({ lineup, calibrated_chairs }) {
-    const { players = [], chairs } = lineup ?? {};
-    this.calibrated = calibrated_chairs.length;
+  constructor(state) {
+    this.begunAt = startingPoint(state);
+    const left = recall(UNSTARTED, null);
+    const isResumed = left?.begunAt === this.begunAt;
+    const { players = [], chairs, typed = "" } = (isResumed ? left : state.lineup) ?? {};
+    this.typed = typed;
+    this.calibrated = state.calibrated_chairs.length;
     this.chairs = Array(this.calibrated).fill(null);
     this.usualChairs = new Map(recall("chairs", []));
     players.forEach((name, place) => chairs?.[place] && this.usualChairs.set(name, chairs[place]));
     players.forEach((name) => this.seat(name));
-    this.regulars = [...new Set([...players, ...recall("regulars", [])])];
+    const known = [...(state.lineup?.players ?? []), ...recall("regulars", [])];
+    this.regulars = [...new Set([...players, ...known, ...(left?.players ?? [])])];
   }
 
   get players() {
@@ -64,7 +75,7 @@ export class Lineup {
       return false;
     });
     this.typed = left.join(", ");
-    update();
+    this.changed();
     return !left.length;
   }
 
@@ -72,6 +83,13 @@ export class Lineup {
     const { chairs, chosen } = this;
     if (chosen !== null) [chairs[place], chairs[chosen]] = [chairs[chosen], chairs[place]];
     this.chosen = chosen === null && chairs[place] ? place : null;
+    this.changed();
+  }
+
+  /** Every change is stored at once, so that neither Back nor a reload loses a name. */
+  changed() {
+    const { begunAt, players, chairNumbers: chairs, typed } = this;
+    remember(UNSTARTED, { begunAt, players, chairs, typed });
     update();
   }
 
@@ -79,6 +97,7 @@ export class Lineup {
     const { players, chairNumbers, usualChairs } = this;
     const regulars = [...new Set([...players, ...this.regulars])].slice(0, MOST_REGULARS);
     chairNumbers?.forEach((number, place) => usualChairs.set(players[place], number));
+    remember(UNSTARTED, null);
     remember("regulars", regulars);
     remember(
       "chairs",
@@ -96,13 +115,17 @@ export function lineupFields(lineup) {
   }));
   const moving = chosen === null ? t("page.chairs.tap-one") : t("page.chairs.tap-other");
   const middle = players.length ? moving : t("page.chairs.nobody");
+  const oninput = (event) => {
+    lineup.typed = event.target.value;
+    lineup.changed();
+  };
   const box = textInput({
     "aria-label": t("page.new.name"),
     placeholder: t("page.new.name"),
     enterkeyhint: "next",
     maxlength: MOST_PLAYERS * LONGEST_NAME,
     value: lineup.typed,
-    oninput: (event) => (lineup.typed = event.target.value),
+    oninput,
     onkeydown: (event) => event.key === "Enter" && !event.isComposing && lineup.seatTyped(),
   });
   // Each name keeps its button, in or out, so that a second tap cannot land on somebody else.
@@ -111,7 +134,7 @@ export function lineupFields(lineup) {
     const onclick = () => {
       if (plays) lineup.unseat(name);
       else lineup.seat(name);
-      update();
+      lineup.changed();
     };
     const props = {
       onclick,

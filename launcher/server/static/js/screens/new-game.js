@@ -10,7 +10,7 @@ import { recall, remember } from "../prefs.js";
 import { bookOf, canDeal, goTo, notify, playersOf, store, update } from "../store.js";
 import { t } from "../words.js";
 import { FEWEST_PLAYERS, group, numberInput, option, wholeNumber } from "./fields.js";
-import { Lineup, lineupFields } from "./lineup.js";
+import { Lineup, lineupFields, startingPoint } from "./lineup.js";
 
 const NAME_EM = 5.5;
 const ODDS = [null, "mild", "usual", "wild"];
@@ -21,7 +21,8 @@ let draft = null;
 const editionsOf = (game) => store.books.filter((book) => book.game === game);
 
 const wereGentle = (state) => Object.keys(state.lineup?.gentle ?? {});
-const isGentle = (name) => draft.gentle.some((other) => isSameName(name, other));
+const isAmong = (names, name) => names.some((other) => isSameName(name, other));
+const isGentle = (name) => isAmong(draft.gentle, name);
 const hasHits = (book) => store.state.exact && !book.draws_exactly;
 const houseOf = (book) => draft.house.filter((name) => name in book.house_rules);
 
@@ -37,6 +38,7 @@ function firstDraft(state) {
     cards,
     odds,
     gentle: wereGentle(state),
+    wereGentle: wereGentle(state),
     first: null,
     lineup: new Lineup(state),
   };
@@ -194,9 +196,11 @@ function reveal(name) {
   field.focus();
 }
 
-/** A new game begins with last time's limits, so only the changes are sent. */
+/** A limit belongs to the name, so only what was ticked or unticked on this screen is sent. */
 async function setGentle(state) {
-  const hasChanged = (name) => isGentle(name) !== Object.hasOwn(state.gentle, name);
+  const hasChanged = (name) =>
+    isGentle(name) !== isAmong(draft.wereGentle, name) &&
+    isGentle(name) !== Object.hasOwn(state.gentle, name);
   const changed = playersOf(state).filter(hasChanged);
   const lines = changed.map((name) => ["gentle", name, ...(isGentle(name) ? [] : ["--off"])]);
   for (const line of lines) await send(line, sameGame(state));
@@ -218,4 +222,13 @@ async function start(state, book, deals) {
   if (deals) send(["deal"], sameDeal(result.state));
 }
 
-export const newGameScreen = { title: () => t("page.new.title"), open: () => (draft = null), view };
+/** What was chosen stays while the table does. The chairs may have been aimed meanwhile. */
+function open() {
+  if (draft && draft.lineup.begunAt === startingPoint(store.state) && bookOf(draft)) {
+    draft.lineup = new Lineup(store.state);
+  } else {
+    draft = null;
+  }
+}
+
+export const newGameScreen = { title: () => t("page.new.title"), open, view };

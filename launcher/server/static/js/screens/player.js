@@ -6,7 +6,7 @@ import { draftOf, dropDraft, setDraft } from "../drafts.js";
 import { sameEntry, sameGame } from "../expected.js";
 import { namesIn, objectionTo, shortName } from "../names.js";
 import { keepsPoints } from "../phrases.js";
-import { countsHands, entryOf, goTo, notify, playersOf } from "../store.js";
+import { countsHands, entryOf, everyoneIn, goTo, notify, store } from "../store.js";
 import { t } from "../words.js";
 import {
   askingFirst,
@@ -20,17 +20,26 @@ import {
 } from "./fields.js";
 
 const TITLE_EM = 12;
+const edited = new Set(); // the drafts of corrections that were begun on this visit
 let player = "";
 
-export function showPlayer(name) {
-  player = name;
-  goTo("player");
+/** The name is in the address, so that a reload and the browser's Back show the same person. */
+const addressOf = (name) => `player?${new URLSearchParams({ name })}`;
+
+export const showPlayer = (name) => goTo(addressOf(name));
+
+/** A correction that was left unsaved must not pass for the real value on a later visit. */
+function open(parameters) {
+  player = parameters.get("name") ?? "";
+  if (!player) location.replace("#players");
+  edited.forEach((draft) => dropDraft(draft));
+  edited.clear();
+  stopAsking();
 }
 
 function view(state, book) {
-  const points = book ? entryOf(state.absent, player) : null;
-  if (points !== null) return onABreak(state, points);
-  if (!playersOf(state).includes(player)) return h("p.hint", null, t("page.player.gone"));
+  if (!everyoneIn(state).includes(player)) return h("p.hint", null, t("page.player.gone"));
+  if (Object.hasOwn(state.absent, player)) return onABreak(state);
   const leave = () => send(["leave", player], sameGame(state));
   const counted = countsHands(state, book) && player !== state.went_out && !state.winner;
   return [
@@ -50,12 +59,12 @@ function view(state, book) {
   ];
 }
 
-function onABreak(state, count) {
-  const withPoints = t("page.scores.away", { player, points: t("points", { count }) });
+function onABreak(state) {
   return [
-    h("p", null, keepsPoints(state) ? withPoints : t("page.players.away")),
+    h("p", null, t("page.players.away")),
     !state.winner &&
       h("button.button.primary", sends(["join", player], sameGame(state)), t("page.player.return")),
+    h("div.box.form", null, keepsPoints(state) && pointsRow(state), nameRow(state)),
   ];
 }
 
@@ -70,6 +79,10 @@ function correction(label, value, expected, editor, save) {
     event.preventDefault();
     if (await save(shown)) dropDraft(draft);
   };
+  const edit = (changed) => {
+    edited.add(draft);
+    setDraft(draft, changed, expected);
+  };
   const props = {
     ...does(draft),
     disabled: shown === value,
@@ -79,7 +92,7 @@ function correction(label, value, expected, editor, save) {
     "form.correction",
     { key: label, onsubmit },
     h("b", { "aria-hidden": true }, label),
-    editor(shown, (edited) => setDraft(draft, edited, expected)),
+    editor(shown, edit),
     h("button.button.primary", props, t("page.player.save")),
   );
 }
@@ -95,14 +108,15 @@ function cardsRow(state) {
 }
 
 function pointsRow(state) {
-  const [label, expected] = [t("page.player.points"), sameEntry(state, "scores", player)];
+  const totals = Object.hasOwn(state.absent, player) ? "absent" : "scores";
+  const [label, expected] = [t("page.player.points"), sameEntry(state, totals, player)];
   const save = (typed) =>
     signedNumber(typed) === null
       ? notify(t("page.player.bad-points"))
       : send(["points", player, signedNumber(typed)], expected);
   // With no target a total may be negative, and a number pad has no minus key.
   const editor = typedInto(state.target ? numberInput : textInput, { "aria-label": label });
-  return correction(label, String(state.scores[player]), expected, editor, save);
+  return correction(label, String(state[totals][player]), expected, editor, save);
 }
 
 function gentleRows(state) {
@@ -121,13 +135,16 @@ function gentleRows(state) {
 function nameRow(state) {
   const [label, expected] = [t("page.player.name"), sameGame(state)];
   const save = async (typed) => {
-    const [name = "", ...others] = namesIn(typed);
-    const objection = others.length ? t("page.names.one-only") : objectionTo(name);
+    const [name = "", ...more] = namesIn(typed);
+    const objection = more.length ? t("page.names.one-only") : objectionTo(name);
     if (objection) return notify(objection);
-    const place = playersOf(state).indexOf(player);
+    const others = everyoneIn(state).filter((other) => other !== player);
     const result = await send(["rename", player, name], expected);
-    if (result) player = playersOf(result.state)[place];
-    return result;
+    if (!result) return false;
+    // The daemon may have tidied the name.
+    player = everyoneIn(result.state).find((one) => !others.includes(one));
+    if (store.screen === "player") history.replaceState(null, "", `#${addressOf(player)}`);
+    return true;
   };
   const editor = typedInto(textInput, { "aria-label": label, maxlength: LONGEST_NAME });
   return correction(label, player, expected, editor, save);
@@ -136,6 +153,6 @@ function nameRow(state) {
 export const playerScreen = {
   title: () => shortName(player, [], TITLE_EM) || t("page.players.title"),
   parent: "players",
-  open: stopAsking,
+  open,
   view,
 };

@@ -1,14 +1,14 @@
 // Who sits where in the game that is on, and people who come and go.
 
-import { send } from "../commands.js";
+import { send, sends } from "../commands.js";
 import { h } from "../dom.js";
 import { draftOf, dropDraft, setDraft } from "../drafts.js";
 import { sameChairs, sameGame } from "../expected.js";
 import { icon } from "../icons.js";
-import { nameTag, namesIn, objectionTo } from "../names.js";
-import { colorOf, countsHands, notify, playersOf, update } from "../store.js";
+import { isSameName, nameTag, namesIn, objectionTo } from "../names.js";
+import { colorOf, countsHands, everyoneIn, notify, playersOf, update } from "../store.js";
 import { t } from "../words.js";
-import { chairPicture } from "./chairs.js";
+import { chairPicture, placesOf } from "./chairs.js";
 import { LONGEST_NAME, MOST_PLAYERS, textInput } from "./fields.js";
 import { showPlayer } from "./player.js";
 
@@ -22,7 +22,7 @@ function open() {
 
 function view(state, book) {
   if (!book) return h("p.hint", null, t("page.no-game"));
-  const everyone = [...playersOf(state), ...Object.keys(state.absent)];
+  const everyone = everyoneIn(state);
   const row = (name) =>
     h(
       "li",
@@ -35,26 +35,27 @@ function view(state, book) {
         h("span.hint", null, standing(state, book, name)),
         icon("onward"),
       ),
+      Object.hasOwn(state.absent, name) && !state.winner && comeBack(state, name),
     );
   return [
+    state.paused && h("p", null, state.prompt),
     h("ul.roster.box", null, everyone.map(row)),
     !state.winner && [seating(state), state.seats.length < MOST_PLAYERS && joining(state)],
   ];
+}
+
+function comeBack(state, player) {
+  const props = {
+    ...sends(["join", player], sameGame(state)),
+    "aria-label": t("page.players.return", { player }),
+  };
+  return h("button.button.primary", props, t("page.player.return"));
 }
 
 function standing(state, book, name) {
   if (Object.hasOwn(state.absent, name)) return t("page.players.away");
   if (countsHands(state, book)) return t("cards", { count: state.hands[name] });
   return state.tally && t("points", { count: state.scores[name] });
-}
-
-/** The game's chairs, and people who have squeezed in between them, clockwise. */
-function placesOf({ chairs, seats }) {
-  const squeezed = seats
-    .filter(({ chair }) => chair === null)
-    .map(({ name, angle }) => ({ player: name, angle, number: null }));
-  const round = ({ angle }) => (angle - (chairs[0]?.angle ?? 0) + 360) % 360;
-  return [...chairs, ...squeezed].sort((one, other) => round(one) - round(other));
 }
 
 function seating(state) {
@@ -77,13 +78,17 @@ function seating(state) {
 
 function joining(state) {
   const players = playersOf(state);
-  const after = newcomer.after ?? players.at(-1);
+  const chosen = players.includes(newcomer.after) && newcomer.after;
+  const after = chosen || players.at(-1);
   const onsubmit = async (event) => {
     event.preventDefault();
     const [name = "", ...others] = namesIn(newcomer.name);
     const objection = others.length ? t("page.names.one-only") : objectionTo(name, players);
     if (objection) return notify(objection);
-    const result = await send(["join", name, "--after", after], sameGame(state));
+    // Somebody back from a break has their own place, unless another was picked.
+    const isBack = Object.keys(state.absent).some((away) => isSameName(away, name));
+    const where = isBack && !chosen ? [] : ["--after", after];
+    const result = await send(["join", name, ...where], sameGame(state));
     if (!result) return;
     open();
     notify(result.say.join(" "));

@@ -3,16 +3,31 @@
 import { does, send } from "../commands.js";
 import { h } from "../dom.js";
 import { draftOf, dropDraft, setDraft } from "../drafts.js";
-import { sameGame } from "../expected.js";
+import { holds, sameEntry, sameRound } from "../expected.js";
 import { icon } from "../icons.js";
 import { nameTag } from "../names.js";
-import { playersOf } from "../store.js";
-import { t } from "../words.js";
+import { notify, playersOf, store } from "../store.js";
+import { listed, t } from "../words.js";
 import { numberInput, signedNumber } from "./fields.js";
 
 const NAME_EM = 7;
 
+const draftFor = (player) => `points for ${player}`;
+const typedFor = (player) => draftOf(draftFor(player)) ?? "";
+
+/** The players for whom this phone has typed points, and neither added nor taken them off. */
+export const withUnaddedPoints = (state) => playersOf(state).filter((one) => typedFor(one).trim());
+
+/** What to say if the next hand, which empties the boxes, was dealt from somewhere else. */
+export function pointsLeftBehind(next) {
+  const { state } = store;
+  if (!state || holds(sameRound(state), next)) return null;
+  const lost = withUnaddedPoints(state).map((player) => `${player} ${typedFor(player).trim()}`);
+  return lost.length > 0 && t("page.points.left-behind", { points: listed(lost) });
+}
+
 function view(state, book) {
+  if (state.paused) return h("p.hint", null, state.prompt);
   if (!book || !state.can.draw.length) return h("p.hint", null, t("page.no-game"));
   return h(
     "div.box.form",
@@ -22,23 +37,36 @@ function view(state, book) {
 }
 
 function row(state, player) {
-  const draft = `points for ${player}`;
-  const typed = draftOf(draft) ?? "";
+  const typed = typedFor(player);
   const points = signedNumber(typed);
-  // If another phone enters this hand first, the number is dropped instead of counting twice.
-  const expected = { ...sameGame(state), scores: { [player]: state.scores[player] } };
-  const key = (change, picture, label) => {
-    const score = async () => (await send(["score", player, change], expected)) && dropDraft(draft);
-    const props = { ...does(label, score), "aria-label": label, disabled: points === null };
-    return h("button.button", props, icon(picture));
+  // The number is for this hand only. If another phone enters it first, it must not count twice.
+  const expected = sameEntry(state, "scores", player);
+  const score = async (change) => {
+    if (await send(["score", player, change], expected)) dropDraft(draftFor(player));
   };
-  const oninput = (event) => setDraft(draft, event.target.value, expected);
+  const key = (change, picture, label) => {
+    const props = { ...does(label, () => score(change)), "aria-label": label };
+    return h("button.button", { ...props, disabled: points === null }, icon(picture));
+  };
+  const onkeydown = ({ key, target }) => {
+    if (key !== "Enter") return;
+    if (points === null && typed.trim()) return notify(t("page.player.bad-points"));
+    target.closest(".points-row").nextElementSibling?.querySelector("input").focus();
+    if (points !== null) score(points);
+  };
+  const box = numberInput({
+    "aria-label": t("page.points.for", { player }),
+    enterkeyhint: "enter",
+    value: typed,
+    oninput: (event) => setDraft(draftFor(player), event.target.value, expected),
+    onkeydown,
+  });
   return h(
     "div.points-row",
     { key: player },
     nameTag(player, playersOf(state), NAME_EM),
     h("output", null, t("points", { count: state.scores[player] })),
-    numberInput({ "aria-label": t("page.points.for", { player }), value: typed, oninput }),
+    box,
     key(-Math.abs(points), "minus", t("page.points.take", { player })),
     key(points, "plus", t("page.points.add", { player })),
   );

@@ -44,8 +44,10 @@ function drinkWord({ drink }) {
   );
 }
 
-function view({ settings, angle }) {
-  const { language, odds, odds_offered } = settings;
+function view(state) {
+  const { settings, angle } = state;
+  const { language, odds_offered } = settings;
+  const odds = (!state.winner && state.odds) || settings.odds; // a game's own are the ones in force
   const oddsNames = odds_offered.map((name) => [name, t(`odds.${name}`)]);
   return [
     group(
@@ -54,12 +56,7 @@ function view({ settings, angle }) {
       choices("language", language, Object.entries(languageNames())),
     ),
     oddsNames.length > 0 &&
-      group(
-        t("page.settings.odds"),
-        "form",
-        choices("odds", odds, oddsNames),
-        h("p.hint", null, t("page.settings.odds.text")),
-      ),
+      group(t("page.settings.odds"), "form", choices("odds", odds, oddsNames)),
     angle !== null && following(settings),
     drinkWord(settings),
     h("a.button", { href: "#voice" }, icon("speech"), t("page.voice.title")),
