@@ -1,14 +1,14 @@
 """Who sits in which chair. Play goes round in the order of the chairs."""
 
 from collections.abc import Sequence
-from itertools import count
+from itertools import combinations, count
 
-from rules.angles import CIRCLE_DEG
+from rules.angles import CIRCLE_DEG, degrees_apart
 from rules.common_moves import ChangeChair, Recalibrate
 from rules.events import Moved
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
-from rules.state import Draft, Position, Seat
+from rules.state import Departure, Draft, Position, Seat
 
 
 def sitting_in(game: Position, chair: int) -> str | None:
@@ -33,11 +33,8 @@ def sit_after(game: Draft, player: str, right: str) -> None:
     """To the left of `right`: in a free chair if there is one, or else halfway to the next."""
     right_deg = game.seats[right].angle_deg
 
-    def further_deg(angle_deg: float) -> float:
-        return (angle_deg - right_deg) % CIRCLE_DEG or CIRCLE_DEG
-
-    gap_deg = min(further_deg(seat.angle_deg) for seat in game.seats.values())
-    chairs = dict(enumerate(map(further_deg, game.chairs_deg), 1))
+    gap_deg = min(_clockwise_deg(right_deg, seat.angle_deg) for seat in game.seats.values())
+    chairs = {n: _clockwise_deg(right_deg, deg) for n, deg in enumerate(game.chairs_deg, 1)}
     free = sorted((chair for chair in chairs if chairs[chair] < gap_deg), key=chairs.__getitem__)
     if free:
         own = game.chair_of.get(player)
@@ -48,10 +45,27 @@ def sit_after(game: Draft, player: str, right: str) -> None:
         game.chair_of = {name: chair for name, chair in game.chair_of.items() if name != player}
 
 
+def sit_as_before(game: Draft, player: str, left: Departure | None) -> None:
+    """Seat somebody in their old chair, or between their old neighbours, or else last."""
+    chair = game.chair_of.get(player)
+    if chair and chair <= len(game.chairs_deg) and not _is_taken(game, game.chairs_deg[chair - 1]):
+        sit_in(game, player, chair)
+    elif left is None:
+        sit_after(game, player, game.players[-1])
+    else:
+        nearest = _right_of(game, left.angle_deg)
+        neighbour = left.after if left.after in game.players else nearest
+        if chair or neighbour != nearest or _is_taken(game, left.angle_deg):
+            sit_after(game, player, neighbour)
+        else:
+            is_free = all(seat.button != left.button for seat in game.seats.values())
+            button = left.button if is_free else _free_button(game)
+            game.seats = {**game.seats, player: Seat(left.angle_deg, button)}
+
+
 def take_place(game: Draft, newcomer: str) -> None:
     """Join the order of play after the neighbour on the right. Whoever was to start still does."""
-    own_deg = game.seats[newcomer].angle_deg
-    right = min(game.players, key=lambda name: (own_deg - game.seats[name].angle_deg) % CIRCLE_DEG)
+    right = _right_of(game, game.seats[newcomer].angle_deg)
     place = game.players.index(right) + 1
     game.players = (*game.players[:place], newcomer, *game.players[place:])
     if game.phase == "start" and right == game.dealer:
@@ -71,8 +85,10 @@ def put_in_order(game: Draft) -> None:
 
 def change_chair(game: Draft, book: Rulebook, move: ChangeChair) -> Consequences:
     player, other = move.player, move.swap_with
-    if (move.chair is None) == (other is None):
+    if [move.chair, other, move.angle_deg].count(None) != 2:
         raise refusal("usage.move")
+    if move.angle_deg is not None:
+        return _sit_at_angle(game, player, move.angle_deg % CIRCLE_DEG)
     if move.chair is not None:
         require_chair(move.chair, len(game.chairs_deg))
         other = sitting_in(game, move.chair)
@@ -88,31 +104,81 @@ def change_chair(game: Draft, book: Rulebook, move: ChangeChair) -> Consequences
     return [Moved(player, game.chair_of.get(player), other)]
 
 
+def _sit_at_angle(game: Draft, player: str, angle_deg: float) -> Consequences:
+    if angle_deg == game.seats[player].angle_deg:
+        return ()
+    if _is_taken(game, angle_deg):
+        raise refusal("bad-chair.taken", degrees=f"{angle_deg:g}")
+    game.seats = {**game.seats, player: game.seats[player]._replace(angle_deg=angle_deg)}
+    game.chair_of = {name: chair for name, chair in game.chair_of.items() if name != player}
+    if angle_deg in game.chairs_deg:
+        sit_in(game, player, game.chairs_deg.index(angle_deg) + 1)
+    put_in_order(game)
+    return [Moved(player, game.chair_of.get(player), None)]
+
+
 def recalibrate(game: Draft, book: Rulebook, move: Recalibrate) -> Consequences:
-    """Everybody stays in their chair as it moves, and the order of play stays as it is."""
-    known, game.calibration = game.calibration is not None, move.angles_deg
-    kept = [p for p in game.players if game.chair_of.get(p, 99) <= len(move.angles_deg)]
-    if len(move.angles_deg) < len(game.players):
-        return ()
+    """Everybody stays in their chair as it moves, with their button and in the same order."""
+    angles_deg = move.angles_deg
+    known, game.calibration = game.calibration is not None, angles_deg
     if not known:
-        _recognise_chairs(game, move.angles_deg)
-    if not known or not kept:
+        _recognise_chairs(game, angles_deg)
         return ()
-    game.chairs_deg, game.seats = move.angles_deg, {}
-    for player in kept:
-        sit_in(game, player, game.chair_of[player])
-    for player in _from(game.players, kept[0]):
-        if player not in kept:
-            sit_after(game, player, game.beside(player, -1))
+    numbers = _new_numbers(game.chairs_deg, angles_deg)
+    chair_of = {name: numbers[old] for name, old in game.chair_of.items() if old in numbers}
+    in_chairs = [name for name in game.players if name in chair_of]
+    if not in_chairs:
+        return ()
+    seats = game.seats
+    game.chairs_deg, game.chair_of = angles_deg, chair_of
+    game.seats = {
+        name: seats[name]._replace(angle_deg=angles_deg[chair_of[name] - 1]) for name in in_chairs
+    }
+    added = [chair for chair in range(1, len(angles_deg) + 1) if chair not in numbers.values()]
+    for player in _from(game.players, in_chairs[0]):
+        if player not in in_chairs:
+            _reseat(game, player, seats[player], added)
     put_in_order(game)
     return ()
+
+
+def _new_numbers(old_deg: Sequence[float], new_deg: Sequence[float]) -> dict[int, int]:
+    """Each chair's new number by its old one, after chairs may have been added or removed.
+
+    The pairing that leaves the most angles unchanged wins. On a tie, chairs keep their numbers.
+    """
+    shared = min(len(old_deg), len(new_deg))
+    pairings = (
+        dict(zip(old, new, strict=True))
+        for old in combinations(range(1, len(old_deg) + 1), shared)
+        for new in combinations(range(1, len(new_deg) + 1), shared)
+    )
+    return max(
+        pairings,
+        key=lambda pairs: sum(old_deg[old - 1] == new_deg[new - 1] for old, new in pairs.items()),
+    )
+
+
+def _reseat(game: Draft, player: str, seat: Seat, added_chairs: Sequence[int]) -> None:
+    """Keep a player who has no chair between their neighbours, in a new chair if one is there."""
+    right_deg = game.seats[game.beside(player, -1)].angle_deg
+    gap_deg = min(_clockwise_deg(right_deg, other.angle_deg) for other in game.seats.values())
+    angles_deg = {chair: game.chairs_deg[chair - 1] for chair in added_chairs}
+    between = [n for n, deg in angles_deg.items() if _clockwise_deg(right_deg, deg) < gap_deg]
+    if between:
+        chair = min(between, key=lambda n: degrees_apart(angles_deg[n], seat.angle_deg))
+        game.chair_of = {**game.chair_of, player: chair}
+        seat = seat._replace(angle_deg=angles_deg[chair])
+    elif _clockwise_deg(right_deg, seat.angle_deg) >= gap_deg:
+        seat = seat._replace(angle_deg=(right_deg + gap_deg / 2) % CIRCLE_DEG)
+    game.seats = {**game.seats, player: seat}
 
 
 def _recognise_chairs(game: Draft, angles_deg: tuple[float, ...]) -> None:
     """A game that knew only angles finds its players in the table's chairs, and moves nobody."""
     angles = {name: seat.angle_deg for name, seat in game.seats.items()}
     found = {name: angles_deg.index(deg) + 1 for name, deg in angles.items() if deg in angles_deg}
-    if len(found) > 1:
+    if len(found) > 1 and len(angles_deg) >= len(game.players):
         game.chairs_deg, game.chair_of = angles_deg, found
 
 
@@ -124,3 +190,17 @@ def _from(players: Sequence[str], first: str) -> list[str]:
 def _free_button(game: Draft) -> int:
     taken = {seat.button for seat in game.seats.values()}
     return next(button for button in count(1) if button not in taken)
+
+
+def _clockwise_deg(from_deg: float, to_deg: float) -> float:
+    """How far it is clockwise. From an angle to itself is a whole circle."""
+    return (to_deg - from_deg) % CIRCLE_DEG or CIRCLE_DEG
+
+
+def _right_of(game: Position, angle_deg: float) -> str:
+    """The nearest player on the right of that angle."""
+    return min(game.players, key=lambda name: _clockwise_deg(game.seats[name].angle_deg, angle_deg))
+
+
+def _is_taken(game: Position, angle_deg: float) -> bool:
+    return any(seat.angle_deg == angle_deg for seat in game.seats.values())

@@ -19,7 +19,7 @@ from rules.schema import (
     optional,
     several,
 )
-from rules.state import LEFT, RIGHT, Game, Penalty, Phase, Seat, Stack, Unit
+from rules.state import LEFT, RIGHT, Departure, Game, LastPlay, Penalty, Phase, Seat, Stack, Unit
 
 
 def _game(own: Data | None = None, **fields: Any) -> Game:
@@ -58,6 +58,16 @@ STACK = Schema(
     ("sender", "sender", optional(TEXT)),
     ("furthest", "furthest", TEXT),
 )
+DEPARTURE = Schema(
+    Departure,
+    ("angle_deg", "angle_deg", NUMBER),
+    ("button", "button", WHOLE),
+    ("after", "after", TEXT),
+    ("hand", "hand", optional(WHOLE)),
+    ("undealt", "undealt", FLAG),
+    ("in_scoring", "in_scoring", FLAG),
+)
+LAST_PLAY = Schema(LastPlay, ("player", "player", TEXT), ("may_be_last", "may_be_last", FLAG))
 GAME = Schema(
     _game,
     ("name", "name", TEXT),
@@ -103,8 +113,16 @@ GAME = Schema(
     ("seen_from", "seen_from", optional(TEXT)),
     ("in_doubt", "in_doubt", several(TEXT)),
     ("uncounted", "uncounted", FLAG),
+    ("round_number", "round_number", WHOLE),
+    ("departures", "departures", by_name(DEPARTURE.as_list)),
+    ("protected", "protected", several(TEXT)),
+    ("caught", "caught", several(TEXT)),
+    ("last_play", "last_play", optional(LAST_PLAY.as_list)),
     ("own", "own", optional(Kind(OBJECT.load, lambda own: own.to_data()))),
-    sparse=("odds", "gentle", "hit_cards", "seen_from", "uncounted"),
+    sparse=(
+        *("odds", "gentle", "hit_cards", "seen_from", "uncounted"),
+        *("round_number", "departures", "protected", "caught", "last_play"),
+    ),
 )
 
 

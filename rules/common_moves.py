@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Annotated, Self
 
 from rules.cards import Card, card_name
-from rules.move import BuiltInMove, Move, Player
-from rules.reading import AMOUNT, CARD, COLOR, LEFTOVERS, NEW_NAME, PLAYER, SIDE, TOTAL
+from rules.move import BuiltInMove, Move, Person, Player
+from rules.reading import AMOUNT, ANGLE, CARD, COLOR, LEFTOVERS, NEW_NAME, PLAYER, SIDE, TOTAL
 from rules.state import Game, Position
 from rules.syntax import FLAG, Implied, Syntax, Typed
 from rules.wording import Message
@@ -42,7 +42,11 @@ class Start(BuiltInMove):
 
 
 class Play(BuiltInMove):
-    """The player on turn, or one who jumps in, plays `card` with `beneath` more under it."""
+    """The player on turn, or one who jumps in, plays `card` with `beneath` more under it.
+
+    `out` says that it was their last card, whatever the count says, and `not_out` that it was not.
+    A card that was `missed` is on the pile already, so it need not fit and anybody can be `by`.
+    """
 
     card: Annotated[Card, Typed(CARD)]
     color: CalledColor = None
@@ -52,6 +56,9 @@ class Play(BuiltInMove):
     call: Annotated[bool, Typed(FLAG, "--uno --mad")] = False
     by: By = None
     seen: Seen = False
+    out: Annotated[bool, Typed(FLAG, "--out")] = False
+    not_out: Annotated[bool, Typed(FLAG, "--not-out")] = False
+    missed: Annotated[bool, Typed(FLAG, "--missed")] = False
 
     syntax = Syntax(
         "play", ("red 5", "extreme-hit --color blue --at Ben", "green discard-all --with 2 --uno")
@@ -59,7 +66,7 @@ class Play(BuiltInMove):
 
     def was_just_seen(self, game: Position) -> bool:
         """Whether it only repeats what the camera has entered."""
-        if not game.just_seen or self.seen or self.card != game.top:
+        if not game.just_seen or self.seen or self.missed or self.card != game.top:
             return False
         return JUMP_IN not in game.house or self.by in (None, game.seen_from)
 
@@ -116,10 +123,11 @@ class GoOut(BuiltInMove):
 class Score(BuiltInMove):
     """The points left in a loser's hand; or, where no cards are known, points for a player."""
 
-    player: Player
+    player: Person
     points: Annotated[int, Typed(LEFTOVERS)]
 
     syntax = Syntax("score", ("Ben 5 skip wild", "Ben 75"))
+    when_paused = True
     offered = "yes"
 
     @classmethod
@@ -128,7 +136,7 @@ class Score(BuiltInMove):
 
 
 class Count(BuiltInMove):
-    """A hand's true size."""
+    """A hand's true size. During play, a size of 0 means that the player is out."""
 
     player: Player
     cards: Annotated[int, Typed(AMOUNT)]
@@ -157,20 +165,24 @@ class Leave(BuiltInMove):
 
 
 class ChangeChair(BuiltInMove):
-    """A player moves to `chair`, swapping with whoever is there; or swaps with another player."""
+    """A player moves to `chair`, swapping with whoever is there; or swaps with another player.
+
+    With `angle_deg`, they sit at that angle, which may be between two chairs.
+    """
 
     player: Player
     chair: Annotated[int | None, Typed(AMOUNT, "--chair")] = None
     swap_with: Annotated[str | None, Typed(PLAYER, "--with")] = None
+    angle_deg: Annotated[float | None, Typed(ANGLE, "--angle")] = None
 
-    syntax = Syntax("move", ("Ben --chair 5", "Ben --with Ana"))
+    syntax = Syntax("move", ("Ben --chair 5", "Ben --with Ana", "Ben --angle 50"))
     while_held = when_over = True
 
 
 class Rename(BuiltInMove):
     """A player's name is corrected."""
 
-    player: Player
+    player: Person
     name: Annotated[str, Typed(NEW_NAME._replace(metavar="NEW"))]
 
     syntax = Syntax("rename", ("Ana Anna",))
@@ -180,7 +192,7 @@ class Rename(BuiltInMove):
 class SetPoints(BuiltInMove):
     """A player's total is corrected."""
 
-    player: Player
+    player: Person
     points: Annotated[int, Typed(TOTAL)]
 
     syntax = Syntax("points", ("Ana 120",))
@@ -222,7 +234,7 @@ class Reload(BuiltInMove):
     """The discard pile, less its top card, is back in the tray."""
 
     syntax = Syntax("reload")
-    while_held = keeps_aim = True
+    while_held = when_paused = keeps_aim = True
 
 
 class Receive(BuiltInMove):

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-from rules import gentle, plays, rounds, scoring
+from rules import gentle, plays, rounds, scoring, seating
 from rules.cards import ANY_COLOR
-from rules.common_moves import Count, Rename, SetPoints, SetTable
+from rules.common_moves import Count, GoOut, Rename, SetPoints, SetTable
 from rules.events import Counted, PointsSet, Renamed, TableSet
 from rules.names import new_name
 from rules.refusal import refusal
@@ -19,6 +19,10 @@ MAX_TOTAL_POINTS = 999_999
 def recount(game: Draft, book: Rulebook, move: Count) -> Consequences:
     if move.player == game.went_out:
         raise refusal("went-out.count", player=move.player)
+    if move.cards == 0 and game.turn and game.hands[move.player] and GoOut in book.handlers:
+        game.discards += game.hands[move.player]
+        game.in_doubt = (*game.in_doubt, move.player)  # This lets the table's word put them out.
+        return book.handlers[GoOut](game, book, GoOut(move.player))
     may_be_empty = game.top is None or not game.hands[move.player]  # a deal has yet to arrive
     if not (0 if may_be_empty else 1) <= move.cards <= book.most_cards:
         raise refusal("bad-count", most=book.most_cards)
@@ -30,6 +34,7 @@ def recount(game: Draft, book: Rulebook, move: Count) -> Consequences:
 
 def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
     old = move.player
+    seating.require_person(game, old)
     new = new_name(move.name, [name for name in game.markers if name != old])
 
     if new == old:
@@ -46,11 +51,16 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
         game.broken_off = game.broken_off[0], one(game.broken_off[1])
     for field in ("dealer", "winner", "turn", "called", "catchable", "went_out", "seen_from"):
         setattr(game, field, one(getattr(game, field)))
-    for field in ("players", "undealt", "newcomers", "in_doubt"):
+    for field in ("players", "undealt", "newcomers", "in_doubt", "protected", "caught"):
         setattr(game, field, tuple(map(one, getattr(game, field))))
-    for field in ("seats", "scores", "hands", "entered", "chair_of", "markers", "ids"):
+    for field in ("seats", "scores", "absent", "hands", "entered", "chair_of", "markers", "ids"):
         setattr(game, field, keys(getattr(game, field)))
     game.gentle, game.hit_cards = gentle.respelled(keys(game.gentle), [new]), keys(game.hit_cards)
+    game.departures = {
+        one(name): left._replace(after=one(left.after)) for name, left in game.departures.items()
+    }
+    if game.last_play:
+        game.last_play = game.last_play._replace(player=one(game.last_play.player))
     game.rounds = tuple(map(keys, game.rounds))
     game.penalties = tuple(owed._replace(player=one(owed.player)) for owed in game.penalties)
     if stack := game.stack:
@@ -62,6 +72,7 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
 
 
 def set_points(game: Draft, book: Rulebook, move: SetPoints) -> Consequences:
+    seating.require_person(game, move.player)
     if scoring.tally_of(game, book) != "points":
         raise refusal("no-choice.points", game=book.title)
     if not book.faces and abs(move.points) > MAX_TOTAL_POINTS:
@@ -69,12 +80,12 @@ def set_points(game: Draft, book: Rulebook, move: SetPoints) -> Consequences:
     if book.faces and not 0 <= move.points <= MAX_TOTAL_POINTS:
         raise refusal("bad-points.total", most=MAX_TOTAL_POINTS)
     corrected = {move.player: move.points}
-    game.scores = {**game.scores, **corrected}
+    game.set_total(move.player, move.points)
     if game.rounds and move.player in game.rounds[-1]:
         game.rounds = (*game.rounds[:-1], {**game.rounds[-1], **corrected})
     news = [PointsSet(move.player, move.points)]
     leaders = scoring.leaders(game)
-    if len(game.players) == 1 or leaders == (game.winner,):
+    if leaders == (game.winner,):
         return news
     if len(leaders) == 1:
         if not game.winner:  # the next correction may take this one back, so keep the round

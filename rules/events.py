@@ -33,6 +33,11 @@ class Played(Event):
     color: str | None
     beneath: int
 
+    def message(self) -> Message:
+        return (
+            self._worded(".several", count=1 + self.beneath) if self.beneath else self._worded("")
+        )
+
 
 @event("jumped-in", "news")
 class JumpedIn(Event):
@@ -224,7 +229,7 @@ class Moved(Event):
     swapped: str | None
 
     def message(self) -> Message:
-        return self._worded(".swapped" if self.swapped else "")
+        return self._worded(".swapped" if self.swapped else "" if self.chair else ".between")
 
 
 @event("renamed", "text")

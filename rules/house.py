@@ -19,7 +19,7 @@ def needs(house: Sequence[str], face: Face) -> tuple[str, ...]:
 
 def is_last(game: Position, player: str, move: Play) -> bool:
     """Whether this play is known to empty the hand."""
-    return counts.known(game, player) == 1 + move.beneath
+    return move.out or counts.known(game, player) == 1 + move.beneath
 
 
 def top_passed_hands(game: Position) -> bool:

@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from rules.cards import Card, card_name
-from rules.reading import PLAYER
+from rules.reading import PERSON, PLAYER
 from rules.state import Game
 from rules.syntax import Syntax, Typed, annotations, typed_fields
 from rules.value import Value
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from rules.rulebook import Rulebook
 
 Player = Annotated[str, Typed(PLAYER)]
+Person = Annotated[str, Typed(PERSON)]
+"""A player, or somebody who has left the game."""
 
 
 class Move:
@@ -29,6 +31,8 @@ class Move:
     """It puts the record right, or cannot wait, so held cards do not stand in its way."""
     when_over: ClassVar[bool] = False
     """It can be made in a game that has been won."""
+    when_paused: ClassVar[bool] = False
+    """It can be made while the game waits for a second player. So can those `when_over`."""
     keeps_aim: ClassVar[bool] = False
     """The Launcher does not then turn to whoever is next."""
 

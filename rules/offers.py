@@ -11,7 +11,7 @@ from operator import attrgetter, countOf
 
 from rules import counts, house, plays
 from rules.cards import Card
-from rules.common_moves import Call, Deal, Play
+from rules.common_moves import Call, Deal, Play, Score
 from rules.effects import Throw
 from rules.games import rulebook_of
 from rules.move import Move, is_about_a_player
@@ -35,7 +35,7 @@ def offers(game: Game) -> Offers:
         else:
             can[name] = is_known and allows(game, move.sample(book, ""))
     startable = (card for card in book.cards if book.face[card.face].may_start)
-    can["start"] = list(map(str, startable)) if game.phase == "start" else []
+    can["start"] = list(map(str, startable)) if game.phase == "start" and not game.paused else []
     cards = playable(game)
     can["play"] = list(map(str, cards))
     can["beneath"] = {str(card): under for card in cards if (under := _beneath(game, book, card))}
@@ -49,12 +49,16 @@ def offers(game: Game) -> Offers:
 
 def _worth_asking_about(game: Game, move: type[Move]) -> Sequence[str]:
     """A call is always heard, but is worth a button only when it can change something."""
+    if move is Score:
+        put_down = (name for name, left in game.departures.items() if left.hand is not None)
+        return [*game.players, *put_down]
     if move is not Call:
         return game.players
     return [
         name
         for name in game.players
-        if name == game.catchable or (counts.known(game, name) in (2, None) and name != game.called)
+        if name == game.catchable
+        or (counts.known(game, name) in (2, None) and name not in (game.called, *game.protected))
     ]
 
 
@@ -122,4 +126,5 @@ def plain_play(game: Game, card: Card, beneath: int = 0, by: str | None = None) 
     at = game.after(player) if player and "at" in needs else None
     to = "left" if "to" in needs else None
     # As if seen, or the top card would always pass, as the same play entered again.
-    return Play(card, card.color or book.colors[0], at, beneath, to, by=by, seen=game.just_seen)
+    color = card.color or book.colors[0]
+    return Play(card, color, at, beneath, to, by=by, seen=game.just_seen, not_out=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from rules import counts, house, watched
+from rules import calls, counts, house, watched
 from rules.cards import ANY_COLOR, Card, card_name, color_name
 from rules.common_moves import Play, Start
 from rules.effects import Consequence
@@ -20,7 +20,7 @@ from rules.events import (
 from rules.frozen import FrozenDict
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Face, Rulebook
-from rules.state import Draft, Position
+from rules.state import Draft, LastPlay, Position
 from rules.wording import Listed, Message, Words
 
 _played = lru_cache(1024)(Played)  # quicker than making one at every play
@@ -35,6 +35,17 @@ def require_turn(game: Draft, by: str | None, phases: tuple[str, ...] = ("play",
     return game.turn
 
 
+def make_way_for_missed(game: Draft, book: Rulebook, move: Play) -> None:
+    """Put the table as it must have been for a card that was laid and not entered."""
+    calls.require_play(game)
+    player, face = move.by or game.turn, face_of(book, move.card)
+    if game.phase != "discard" or player != game.turn:
+        game.phase = "play"
+    if game.stack and (game.stack.player != player or game.stack.unit not in face.answers):
+        game.stack = None
+    game.turn, game.penalties = player, ()
+
+
 def jump_in(game: Draft, book: Rulebook, move: Play) -> Consequences:
     """Give the turn to a player who may lay this card out of turn, if that is what the move is."""
     player = move.by
@@ -42,7 +53,7 @@ def jump_in(game: Draft, book: Rulebook, move: Play) -> Consequences:
         return ()
     if move.card != game.top:
         raise refusal("out-of-turn.jump-in", player=game.turn or "", other=player)
-    if counts.known(game, player) == 1 and not book.face[move.card.face].may_be_last:
+    if house.is_last(game, player, move) and not book.face[move.card.face].may_be_last:
         return ()
     game.phase, game.turn = "play", player
     return [JumpedIn(player)]
@@ -52,7 +63,7 @@ def take_turn(game: Draft) -> None:
     """A turn is being taken: whatever could be claimed about the last one lapses."""
     if game.undealt and game.turn:
         game.has_a_hand(game.turn)
-    game.catchable = game.called = None
+    game.catchable = game.called = game.last_play = None
     game.just_seen = False
     if game.own:
         game.own = game.own.after_turn()
@@ -115,7 +126,8 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> Non
         _require_named(game, book, player, move, face)
     if move.beneath and not may_cover_others(game, face):
         raise refusal("no-choice.beneath", face=face.title)
-    cards = counts.known(game, player)
+    _require_whether_out(game, player, move, face)
+    cards = None if move.out else counts.known(game, player)
     if cards is None:
         if not 0 <= move.beneath < len(book.deck):
             raise refusal("too-many.deck", most=len(book.deck) - 1)
@@ -125,13 +137,31 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> Non
         raise refusal("too-many", player=player, count=cards, most=cards - 1)
 
 
+def _require_whether_out(game: Draft, player: str, move: Play, face: Face) -> None:
+    """After a call, a card that acts differently as a last card must say whether it is one."""
+    if move.out and move.not_out:
+        raise refusal("usage.out")
+    passes_hands = house.SEVEN_ZERO in game.house and face.name in (house.SWAPS, house.PASSES_ON)
+    if (
+        _may_be_last(game, player, move)
+        and not move.seen
+        and (passes_hands or not face.may_be_last)
+    ):
+        raise refusal("needs-out", player=player)
+
+
+def _may_be_last(game: Draft, player: str, move: Play) -> bool:
+    """Whether the player has called, and nobody has said if this card is their last."""
+    return game.uncounted and player in game.protected and not (move.out or move.not_out)
+
+
 def _require_named(game: Draft, book: Rulebook, player: str, move: Play, face: Face) -> None:
     """Check the colour, the player and the side that are named with a card, or should be."""
     require_color(book, face, move.card, move.color)
     picks = "at" in house.needs(game.house, face)
     if picks and move.at in (None, player):
         # A last 7 swaps nothing, so it may name a player or not.
-        may_be_last = game.uncounted or house.is_last(game, player, move)
+        may_be_last = (game.uncounted and not move.not_out) or house.is_last(game, player, move)
         if "at" in face.needs or not may_be_last:
             others = [name for name in game.players if name != player]
             raise refusal("needs-player", face=face.title, players=Listed(others))
@@ -145,11 +175,22 @@ def _require_named(game: Draft, book: Rulebook, player: str, move: Play, face: F
 
 def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Consequence]:
     called = move.call or game.called == player
+    last_play = LastPlay(player, _may_be_last(game, player, move))
     take_turn(game)
     face = book.face[move.card.face]
     watched.note_play(game, player, move, move.seen and may_cover_others(game, face))
     left = game.hands[player] - 1 - move.beneath
-    game.set_hand(player, max(1, left) if game.uncounted else left)  # a guess puts nobody out
+    if move.out:
+        game.tray, left = max(0, game.tray + left), 0  # The count was wrong by so many cards.
+    elif game.uncounted:
+        left = max(1, left)  # A guessed count puts nobody out.
+    game.set_hand(player, left)
+    game.end_protection(player)
+    game.caught = tuple(name for name in game.caught if name != player)
+    if game.uncounted or game.watched:
+        game.last_play = last_play
+        if called and left:
+            calls.protect(game, player)
     game.discards += 1 + move.beneath
     game.top, game.color = move.card, color_in_force(move.card, move.color)
     game.phase, game.turn = "play", game.after(player)
@@ -158,7 +199,7 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
     played: list[Consequence] = [_played(player, move.card, game.color, move.beneath)]
     if game.color and not move.card.color:
         played.append(ColorCalled(game.color))
-    if move.call and (left == 1 or game.uncounted):
+    if move.call and left and (left == 1 or game.uncounted):
         played.append(Called(player, book.call_word))
     if face.action:
         played += face.action(game, player, move)
@@ -216,4 +257,5 @@ def pass_hands(game: Draft, receivers: Mapping[str, str]) -> Consequences:
     game.in_doubt = tuple(receivers.get(name, name) for name in game.in_doubt)
     for giver in receivers:
         game.has_a_hand(giver)
+        game.end_protection(giver)
     return [HandsPassed(FrozenDict(receivers))]

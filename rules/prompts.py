@@ -8,6 +8,8 @@ from rules.wording import Listed, Message
 
 
 def prompt(game: Game) -> Message:
+    if game.paused and game.phase != "score":
+        return Message("prompt.paused", player=game.players[0])
     if game.penalties:
         owed = game.penalties[0]
         if owed.until_cards:

@@ -7,8 +7,8 @@ from random import Random
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from rules.cards import ANY_COLOR, Card, color_name
-from rules.names import find_player
-from rules.refusal import refusal
+from rules.names import find_player, same_name
+from rules.refusal import Refusal, refusal
 from rules.spelling import read_card, read_choice, read_points
 from rules.state import Game
 from rules.syntax import Implied, Kind, annotations
@@ -45,6 +45,18 @@ class Reader:
     def player(self, word: str | None) -> str | None:
         return None if word is None else find_player(self.game.players, word)
 
+    def person(self, word: str) -> str:
+        """A player, or somebody who has left. The start of a name means a player first."""
+        absent = list(self.game.absent)
+        if name := next((name for name in absent if same_name(name, word)), None):
+            return name
+        try:
+            return find_player(self.game.players, word)
+        except Refusal as error:
+            if error.code != "unknown-player" or word.isdecimal():
+                raise
+        return find_player([*self.game.players, *absent], word)
+
     def card(self, words: str | Sequence[str] | None) -> Card | None:
         if words is None:
             return None
@@ -80,6 +92,7 @@ class Reader:
 
 
 PLAYER = Kind("NAME", read=Reader.player)
+PERSON = Kind("NAME", read=Reader.person)
 NEW_NAME = Kind("NAME")
 CARD = Kind("CARD", "words", Reader.card)
 COLOR = Kind("COLOUR", read=Reader.color)
@@ -87,3 +100,4 @@ SIDE = Kind("left|right", read=Reader.side)
 LEFTOVERS = Kind("ITEM...", "words", Reader.points, signed=True)
 AMOUNT = Kind("N", "whole")
 TOTAL = Kind("N", "whole", signed=True)
+ANGLE = Kind("DEG", "number", most=360)

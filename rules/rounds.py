@@ -7,7 +7,7 @@ from rules.events import Reloaded, RoundStarted, Won
 from rules.frozen import FrozenDict
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
-from rules.state import LEFT, Draft, Position
+from rules.state import LEFT, Departure, Draft, Position
 
 LOW_TRAY_CARDS = 12  # the most that one hit is known to throw
 FULL_PILE_SHARE = 0.75
@@ -15,7 +15,7 @@ FULL_PILE_SHARE = 0.75
 
 def clear_table(game: Draft) -> None:
     """End whatever was in motion: nobody is on turn, and nobody can be caught."""
-    game.turn = game.stack = game.called = game.catchable = None
+    game.turn = game.stack = game.called = game.catchable = game.last_play = None
     game.just_seen = False
     if game.own:
         game.own = game.own.after_turn()
@@ -31,9 +31,15 @@ def begin_round(game: Draft, book: Rulebook) -> RoundStarted:
     game.penalties = ()
     game.entered = {}
     game.watched, game.uncounted, game.in_doubt = False, False, ()
+    game.protected = game.caught = ()
+    game.departures = {
+        name: Departure(left.angle_deg, left.button, left.after)
+        for name, left in game.departures.items()
+    }
     game.discards = game.loose = 0
     game.tray = fresh_tray(game, book)
-    return RoundStarted(len(game.rounds) + 1, game.dealer)
+    game.round_number = max(game.round_number, len(game.rounds)) + 1
+    return RoundStarted(game.round_number, game.dealer)
 
 
 def next_round(game: Draft, book: Rulebook) -> RoundStarted:

@@ -34,16 +34,24 @@ def tally_of(game: Position, book: Rulebook) -> Literal["points", "drinks"] | No
     return "drinks" if hasattr(game.own, "drinks") else None
 
 
+def scored_people(game: Position) -> list[str]:
+    """Who is part of this round's scoring: the players, and those who have left during it."""
+    return [*game.players, *(name for name, left in game.departures.items() if left.in_scoring)]
+
+
 def unscored(game: Position) -> list[str]:
     """The losers whose hands have yet to be entered."""
     if game.phase != "score":
         return []
-    return [name for name in game.players if name != game.went_out and name not in game.entered]
+    done = (game.went_out, *game.entered)
+    return [name for name in scored_people(game) if name not in done]
 
 
 def score(game: Draft, book: Rulebook, move: Score) -> Consequences:
     if game.phase != "score":
         raise refusal("wrong-phase.nobody-out")
+    if move.player not in scored_people(game):
+        raise refusal("left-earlier", player=move.player)
     if move.player == game.went_out:
         raise refusal("went-out.score", player=move.player)
     if any(owed.player == move.player for owed in game.penalties):
@@ -72,17 +80,19 @@ def _award(game: Draft) -> Consequences:
     total = sum(game.entered.values())
     lowest_wins = LOWEST_WINS in game.house
     gains = game.entered if lowest_wins else {went_out: total}
-    game.scores = FrozenDict(
-        {name: game.scores[name] + gains.get(name, 0) for name in game.players}
-    )
-    game.rounds = (*game.rounds, {**game.scores, **game.absent})
-    return [*([] if lowest_wins else [Scored(went_out, total)]), Totals(game.scores)]
+    for name, points in gains.items():
+        game.set_total(name, game.totals[name] + points)
+    game.rounds = (*game.rounds, game.totals)
+    return [*([] if lowest_wins else [Scored(went_out, total)]), Totals(FrozenDict(game.scores))]
 
 
 def leaders(game: Position) -> tuple[str, ...]:
     """Nobody until the target is reached. More than one is a tie, which another round settles."""
-    totals = game.scores.values()
-    if game.target is None or max(totals) < game.target:
+    lowest_wins = LOWEST_WINS in game.house
+    # Somebody who left early has few points for that reason alone, so cannot win with them.
+    names = scored_people(game) if lowest_wins else game.totals
+    totals = {name: game.totals[name] for name in names}
+    if game.target is None or max(totals.values()) < game.target:
         return ()
-    best = min(totals) if LOWEST_WINS in game.house else max(totals)
-    return tuple(name for name, total in game.scores.items() if total == best)
+    best = min(totals.values()) if lowest_wins else max(totals.values())
+    return tuple(name for name, total in totals.items() if total == best)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from rules import chairs, debts, gentle, rounds, scoring
 from rules.common_moves import Join, Leave
 from rules.events import Joined, Left
+from rules.move import Move, player_fields
 from rules.names import new_name, same_name
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
-from rules.state import Draft, Position
+from rules.state import Departure, Draft, Position
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10
@@ -30,20 +31,37 @@ def same_person(name: str, known_in: Position, other: Position) -> str | None:
     return next((person for person in other.markers if other.ids.get(person, person) == who), None)
 
 
+def require_players(game: Position, move: Move) -> None:
+    """Refuse a move that needs a second player, or that names somebody who is not playing."""
+    if game.paused and not (move.when_paused or move.when_over):
+        raise refusal("paused", player=game.players[0])
+    for role in player_fields(type(move)):
+        name = getattr(move, role)
+        if name is not None and name not in game.hands:
+            raise refusal("unknown-player.exact", text=name)
+
+
+def require_person(game: Position, name: str) -> None:
+    if name not in game.totals:
+        raise refusal("unknown-player.exact", text=name)
+
+
 def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     name = new_name(move.name, game.players)
     name = next((earlier for earlier in game.absent if same_name(earlier, name)), name)
     is_back = name in game.absent
-    # A game that ended only for want of players goes on when one of them comes back.
-    if game.winner and not (is_back and len(game.players) == 1):
+    # Stored games from before 0.3 were won by the last player left. A return reopens those.
+    won_by_staying = len(game.players) == 1 and game.winner not in scoring.leaders(game)
+    if game.winner and not (is_back and won_by_staying):
         raise refusal("game-over", player=game.winner)
     if len(game.players) == MAX_PLAYERS:
         raise refusal("player-count.full", most=MAX_PLAYERS)
-    own_chair = None if move.after else game.chair_of.get(name)
-    if own_chair and own_chair <= len(game.chairs_deg) and not chairs.sitting_in(game, own_chair):
-        chairs.sit_in(game, name, own_chair)
+    left = game.departures.get(name)
+    game.departures = {other: one for other, one in game.departures.items() if other != name}
+    if move.after:
+        chairs.sit_after(game, name, move.after)
     else:
-        chairs.sit_after(game, name, move.after or game.players[-1])
+        chairs.sit_as_before(game, name, left)
     chairs.take_place(game, name)
     game.gentle = gentle.respelled(game.gentle, [name])
 
@@ -53,12 +71,20 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     if name in game.ids.values() and not is_back:  # it was somebody else's, before a correction
         game.ids = {**game.ids, name: f"{name}\n{len(game.markers)}"}
     game.markers = {**game.markers, name: _marker(game, name)}
-    game.hands = {**game.hands, name: game.hand_size}
-    game.undealt, game.newcomers = (*game.undealt, name), (*game.newcomers, name)
-    game.tray = max(0, game.tray - game.hand_size)
-    if game.phase == "score":
-        game.entered = {**game.entered, name: 0}  # they lost nothing in this round
-    joined = Joined(name, game.hand_size, is_back)
+    if left and left.hand is not None:
+        game.hands = {**game.hands, name: left.hand}
+        is_undealt = left.undealt
+    else:
+        game.hands = {**game.hands, name: game.hand_size}
+        game.tray = max(0, game.tray - game.hand_size)
+        is_undealt = True
+        if game.phase == "score":
+            game.entered = {**game.entered, name: 0}  # They lost nothing in this round.
+    if is_undealt:
+        game.undealt, game.newcomers = (*game.undealt, name), (*game.newcomers, name)
+    if left and game.watched and not is_undealt:
+        game.in_doubt = (*game.in_doubt, name)
+    joined = Joined(name, game.hands[name], is_back)
     return [joined, rounds.next_round(game, book)] if game.winner else [joined]
 
 
@@ -82,11 +108,14 @@ def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
         game.catchable = None
     if game.called == player:
         game.called = None
-    if game.top:
-        game.discards += game.hands[player]  # their hand goes under the pile
-    else:
-        game.tray += game.hands[player]
-
+    departure = Departure(
+        *game.seats[player],
+        after=game.beside(player, -1),
+        hand=game.hands[player],
+        undealt=player in game.undealt,
+        in_scoring=game.phase == "score",
+    )
+    game.departures = {**game.departures, player: departure}
     game.absent = {**game.absent, player: game.scores[player]}
     game.players = tuple(name for name in game.players if name != player)
     game.undealt = tuple(name for name in game.undealt if name != player)
@@ -95,11 +124,6 @@ def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
     game.seats = {name: game.seats[name] for name in game.players}
     game.hands = {name: game.hands[name] for name in game.players}
     game.scores = {name: game.scores[name] for name in game.players}
-    game.entered = {name: points for name, points in game.entered.items() if name != player}
-
-    news = [Left(player)]
-    if game.went_out == player:
-        game.went_out = None
-    if len(game.players) == 1:
-        return [*news, *rounds.win(game, game.players[0])]
-    return [*news, *scoring.settle_if_complete(game, book)]
+    if game.last_play and game.last_play.player == player:
+        game.last_play = None
+    return [Left(player)]

@@ -43,6 +43,24 @@ class Stack(NamedTuple):
     furthest: str
 
 
+class Departure(NamedTuple):
+    """Where a player sat when they left, and what they put down."""
+
+    angle_deg: float
+    button: int
+    after: str  # This is the neighbour who sat on their right.
+    hand: int | None = None  # It is None once that round is over.
+    undealt: bool = False
+    in_scoring: bool = False  # They left during this round's scoring, so they are part of it.
+
+
+class LastPlay(NamedTuple):
+    """Who played the top card, and whether the table has yet to say if it was their last."""
+
+    player: str
+    may_be_last: bool
+
+
 class OwnState(Protocol):
     """What only one game keeps: a NamedTuple of that game's module."""
 
@@ -106,6 +124,12 @@ class Position:
     in_doubt: tuple[str, ...] = ()  # whose counts the camera may have left too high
     own: OwnState | None = None
     uncounted: bool = False  # cards may have come unseen in this round, so `hands` are guesses
+    round_number: int = 0
+    departures: Mapping[str, Departure] = field(default_factory=dict)
+    # The next three are kept only while calls and catches are taken on the table's word.
+    protected: tuple[str, ...] = ()  # These players have called, and their hands are unchanged.
+    caught: tuple[str, ...] = ()  # These players have been caught since they last played.
+    last_play: LastPlay | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and vars(self) == vars(other)
@@ -125,6 +149,16 @@ class Position:
     @property
     def direction(self) -> Side:
         return "left" if self.step == LEFT else "right"
+
+    @property
+    def paused(self) -> bool:
+        """Whether the game waits for a second player."""
+        return len(self.players) < 2 and not self.winner
+
+    @property
+    def totals(self) -> dict[str, int]:
+        """Everybody's points, including those of players who have left."""
+        return {**self.scores, **self.absent}
 
     @property
     def on_button(self) -> str | None:
@@ -217,7 +251,20 @@ class Draft(Position):
     def set_hand(self, player: str, cards: int) -> None:
         if cards != self.hands[player] and self.catchable == player:
             self.catchable = None
+        if cards != self.hands[player]:
+            self.end_protection(player)
         self.hands = FrozenDict({**self.hands, player: cards})
+
+    def end_protection(self, player: str) -> None:
+        """The player's hand has changed, so their call no longer protects them."""
+        if player in self.protected:
+            self.protected = tuple(name for name in self.protected if name != player)
+
+    def set_total(self, person: str, points: int) -> None:
+        if person in self.absent:
+            self.absent = {**self.absent, person: points}
+        else:
+            self.scores = {**self.scores, person: points}
 
 
 class _DraftToFreeze(Draft):

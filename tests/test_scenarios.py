@@ -24,7 +24,7 @@ def value_at(result, path):
         return ",".join(sorted(angles, key=angles.get))
     if path.startswith("angle."):
         return f"{angles[path.removeprefix('angle.')]:g}"
-    fields = result["state"] | result["state"]["sim"]
+    fields = result["state"] | result["state"].get("sim", {})
     value = reduce(dict.__getitem__, path.split("."), fields)
     return value if isinstance(value, str) else json.dumps(value)
 
@@ -48,7 +48,7 @@ def test_scenario(script, home, capsys):
         line = commands[result["line"]]
         expected = shlex.split(line.partition("#=")[2])
         assert result["ok"] == ("refused" not in expected), line
-        assert result["state"]["sim"]["motor"] is False, line
+        assert not result["state"].get("sim", {}).get("motor"), line
         if not result["ok"]:
             assert result["error"]["message"], line
             assert earlier is None or result["state"] == earlier["state"], line

@@ -12,7 +12,7 @@ from launcher.machine.rig import Fault
 from launcher.table.computer import Computer
 from launcher.table.door import Door
 from launcher.table.events import Answered, PutBack, Thrown
-from launcher.table.question import ChanceToCancel, Question, Which
+from launcher.table.question import YES, ChanceToCancel, Question, Which, YesNo
 from launcher.table.questions import Questions, Terms
 from launcher.table.requests import Request, Result, Snapshot
 from rules.refusal import Refusal
@@ -152,6 +152,11 @@ class Conversation:
         # Not as a button's: the hand has left it by now, so the buzzer warns of any move.
         request = Request(*parse_words(list(words)), applies=self._may_go_on, exact_names=True)
         result = await self._commands.run(request)
+        if result.refused and result.refused.code == "confirm":
+            if await self.ask(YesNo(result.refused.message)) != YES.value:
+                raise Cancelled
+            await self._run([*words, "--yes"])
+            return
         if result.refused:
             self._commands.refuse(request._replace(button=self._button), Refusal(*result.refused))
             raise Ended

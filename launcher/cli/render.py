@@ -94,7 +94,7 @@ def summary(state: State) -> list[str]:
         return alerts(state)
     prompt = printable(state["prompt"])
     headline = f"{top_card(state)} {prompt}" if state["turn"] else prompt
-    return [headline, *map(printable, state["questions"]), *alerts(state)]
+    return [headline, *map(printable, (*state["to_do_text"], *state["questions"])), *alerts(state)]
 
 
 def table(state: State) -> list[str]:
@@ -170,7 +170,10 @@ def show_result(result: ResultJson, *, whole_table: bool = False, where: str = "
             show(_say(result["state"], "shell.set"), err=True)
         return
     state = result["state"]
-    lines = [*_news_of(result), *(table if whole_table else summary)(state)]
+    told = _news_of(result)
+    rest = (table if whole_table else summary)(state)
+    owed = set(map(printable, state["to_do_text"]))
+    lines = [*told, *(line for line in rest if not (line in owed and line in told))]
     show("\n".join(lines) or _say(state, "shell.done"))
 
 

@@ -125,7 +125,9 @@ class New(Command):
 
 
 class Undo(Command):
-    syntax = Syntax("undo")
+    yes: Annotated[bool, Typed(FLAG, "--yes")] = False
+
+    syntax = Syntax("undo", ("", "--yes"))
 
 
 class Done(Command):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from launcher.table.jobs import Job
+from launcher.table.jobs import Job, Task
 from rules.state import Game
 from rules.wording import Message
 
@@ -36,6 +36,7 @@ class Entry:
     spilled: int = 0  # cards fired at nobody while it was the latest
     summary: Message | None = None  # what undoing it takes back
     passed: dict[str, str] = field(default_factory=dict)  # hands, from giver to receiver
+    to_do: tuple[Task, ...] = ()  # People still owe these after this command.
 
     # The journal fills in the rest.
     serial: int = 0  # of the save that wrote it
@@ -54,9 +55,13 @@ class MachineState:
     jobs: list[Job] = field(default_factory=list)
     next_event: int = 1
     choices: dict[str, Any] = field(default_factory=dict)  # made at the table, as JSON
+    gentle: dict[str, int] = field(default_factory=dict)  # The most cards in one hit by name, or 0.
+    put_back: dict[str, int] = field(default_factory=dict)  # Undos have left these two to do.
+    give_back: dict[str, str] = field(default_factory=dict)
 
     # The journal fills in the rest.
     top_id: int = 0
     serial: int = 0
     journal_id: str = ""
+    merged: str = ""  # The last stand-in journal that was merged, so that none is merged twice.
     unknown_fields: dict[str, Any] = field(default_factory=dict)

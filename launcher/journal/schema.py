@@ -8,7 +8,7 @@ from launcher.journal.game_encoder import GameEncoder
 from launcher.journal.rows import EarlierRounds, Entry, MachineState, NotUnderstood
 from launcher.journal.upgrades import FORMAT, upgraded
 from launcher.machine.rig import Fault
-from launcher.table.jobs import Job
+from launcher.table.jobs import Job, Task
 from rules import codec
 from rules.schema import (
     FLAG,
@@ -40,7 +40,15 @@ JOB = Schema(
     ("until_cards", "until_cards", FLAG),
     ("presses", "presses", optional(FLAG)),
     ("landed", "landed", WHOLE),
-    sparse=("landed",),
+    ("pressing", "pressing", FLAG),
+    sparse=("landed", "pressing"),
+)
+TASK = Schema(
+    Task,
+    ("player", "player", TEXT),
+    ("hits", "hits", WHOLE),
+    ("cards", "cards", WHOLE),
+    ("until_cards", "until_cards", FLAG),
 )
 EARLIER_ROUNDS = Schema(EarlierRounds, ("entry_id", "entry_id", WHOLE), ("rounds", "rounds", WHOLE))
 ENTRY = Schema(
@@ -57,6 +65,8 @@ ENTRY = Schema(
     ("spilled", "spilled", WHOLE),
     ("summary", "summary", optional(Kind(Message.from_data, Message.to_data))),
     ("passed", "passed", by_name(TEXT)),
+    ("to_do", "to_do", several(TASK.as_list)),
+    sparse=("to_do",),
 )
 MACHINE_STATE = Schema(
     MachineState,
@@ -70,6 +80,11 @@ MACHINE_STATE = Schema(
     ("jobs", "jobs", several(JOB.as_object, list)),
     ("next_event", "next_event", WHOLE),
     ("choices", "choices", OBJECT),
+    ("gentle", "gentle", by_name(WHOLE)),
+    ("put_back", "put_back", by_name(WHOLE)),
+    ("give_back", "give_back", by_name(TEXT)),
+    ("merged", "merged", TEXT),
+    sparse=("merged", "gentle", "put_back", "give_back"),
 )
 
 

@@ -41,7 +41,6 @@ class Thrower:
         self._has_sensor = settings.pins.sensor is not None
         self._presses_toy = settings.toy_picks_count
         self._press_s = settings.toy_press_ms / 1000
-        self._reaches_button_s = self._press_s - settings.motor.press_ms / 1000
         self._news = asyncio.Event()
         self._on_card: Callable[[], None] | None = None
         self._to_throw = 0
@@ -170,7 +169,6 @@ class Thrower:
         if self._motor.is_cut:
             return Fault.STOPPED
         self._motor.forward()
-        began_s = self._loop.time()
         await self._sleep_unless_cut(self._press_s)
         self._motor.stop()
         # The toy runs its own motor, so no cut can end this wait: its cards still count.
@@ -182,8 +180,8 @@ class Thrower:
             deadline_s = max(deadline_s, self._loop.time() + timing.stall_ms / 1000)
         if self.beam_broken:
             return self._stuck_card()
-        # A finger that turned back on its way may not have pressed, so the hit is still owed.
-        return Fault.STOPPED if released_s - began_s < self._reaches_button_s else None
+        # A finger that was turned back may still have pressed. Pressing again could double the hit.
+        return None
 
     async def _sleep_unless_cut(self, seconds: float) -> None:
         deadline_s = self._loop.time() + seconds

@@ -1,13 +1,17 @@
 """The jobs that a build leaves to people, and what they are told."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from launcher.config.settings import Settings
 from launcher.table.events import PressByHand, TakeByHand
-from launcher.table.jobs import Job
+from launcher.table.jobs import Job, Task
+from rules.common_moves import Press
 from rules.event import Event
+from rules.events import HandScored, Left, Played, Renamed, RoundStarted, Started
+from rules.games.casual import HitSeat
+from rules.move import Move
 
 
 def is_for_people(job: Job, settings: Settings) -> bool:
@@ -37,3 +41,63 @@ def instructions(jobs: Sequence[Job]) -> Iterator[Event]:
         groups[task] = groups.get(task, ()) + ((job.player,) if job.player else ())
     for (presses, amount, until_cards), players in groups.items():
         yield PressByHand(players, amount, until_cards) if presses else TakeByHand(players, amount)
+
+
+def with_tasks(tasks: Sequence[Task], jobs: Iterable[Job]) -> tuple[Task, ...]:
+    """Add these jobs to what people owe. Presses add up, and new draws replace earlier ones."""
+    owed = list(tasks)
+    jobs = list(jobs)
+    if any(not job.presses for job in jobs):
+        owed = [task for task in owed if task.hits]
+    for job in jobs:
+        if job.player and job.presses:
+            task = Task(job.player, hits=job.cards, until_cards=job.until_cards)
+            same = _plain_presses(owed, job.player)
+            if same and not job.until_cards:
+                owed[owed.index(same)] = replace(same, hits=same.hits + job.cards)
+            else:
+                owed.append(task)
+        elif job.player:
+            owed.append(Task(job.player, cards=job.cards))
+    return tuple(owed)
+
+
+def still_owed(tasks: Sequence[Task], move: Move, events: Iterable[object]) -> tuple[Task, ...]:
+    """What people still owe after a move that came to these events."""
+    owed = list(tasks)
+    if isinstance(move, HitSeat):  # In casual play, this is how a card is entered.
+        owed = []
+    elif isinstance(move, Press):
+        owed = [task for task in owed if task.hits]
+        if made := _plain_presses(owed, move.by):
+            place = owed.index(made)
+            owed[place : place + 1] = [replace(made, hits=made.hits - 1)] if made.hits > 1 else []
+    for event in events:
+        match event:
+            case Played() | Started() | RoundStarted():
+                owed = []
+            case HandScored(player) | Left(player):
+                owed = [task for task in owed if task.player != player]
+            case Renamed(old, new):
+                owed = [replace(task, player=new) if task.player == old else task for task in owed]
+    return tuple(owed)
+
+
+def reminders(tasks: Iterable[Task]) -> Iterator[Event]:
+    """The instructions for what is still owed."""
+    return instructions(
+        [
+            Job(
+                "hit" if task.hits else "throw",
+                task.hits or task.cards,
+                task.player,
+                until_cards=task.until_cards,
+                presses=task.hits > 0,
+            )
+            for task in tasks
+        ]
+    )
+
+
+def _plain_presses(tasks: Iterable[Task], player: str | None) -> Task | None:
+    return next((t for t in tasks if t.player == player and t.hits and not t.until_cards), None)

@@ -28,7 +28,12 @@ class Choices:
     """The settings in force. A choice overrides the file until that key of the file is changed."""
 
     def __init__(self, from_file: Settings, stored: dict[str, Any]) -> None:
-        self._from_file = self.settings = from_file
+        self._from_file = from_file
+        self.load(stored)
+
+    def load(self, stored: dict[str, Any]) -> None:
+        """Start again from the file, and apply these stored choices."""
+        self.settings = self._from_file
         self.stored: dict[str, Any] = {}
         for key, choice in stored.items():
             try:

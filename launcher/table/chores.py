@@ -9,7 +9,7 @@ from rules.events import Played, Renamed, RoundStarted, Started
 
 _PLAY_GOES_ON = (
     *(events.ChoresDone, events.GameStarted, events.GameEnded, events.HitBegun, events.ThrowBegun),
-    *(events.PressByHand, events.TakeByHand),
+    *(events.PressByHand, events.PressReported, events.TakeByHand),
     *(Played, Started, RoundStarted),
 )
 

@@ -8,7 +8,15 @@ from launcher.config.settings import Settings
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
 from launcher.table.by_hand import instructions, is_for_people, merged
-from launcher.table.events import Aimed, CardLanded, DrawnByHand, HitBegun, ThrowBegun, Thrown
+from launcher.table.events import (
+    Aimed,
+    CardLanded,
+    DrawnByHand,
+    HitBegun,
+    PressReported,
+    ThrowBegun,
+    Thrown,
+)
 from launcher.table.jobs import Job
 from rules.event import Event
 from rules.odds import Odds
@@ -38,13 +46,16 @@ class Dealer:
         tell: Callable[[Event], object],
         on_cards: Callable[[Job, int, int], None],
         gamble: Callable[[str | None], int],
+        on_left_to_people: Callable[[Sequence[Job]], None],
+        save: Callable[[], Awaitable[None]],
     ) -> None:
         """`on_cards` is given a job, the cards that left, and how many of them were extra.
 
-        `gamble` gives the cards of one hit on a player.
+        `gamble` gives the cards of one hit on a player. `save` returns once the queue is recorded.
         """
         self._machine, self._tell, self._on_cards, self._gamble = machine, tell, on_cards, gamble
         self._settings, self._toy_picks_count = settings, settings.toy_picks_count
+        self._on_left_to_people, self._save = on_left_to_people, save
         self._estimates = settings.pins.sensor is None
         self._guessed_cards = max(1, round(odds.mean_cards))
         self._jobs: list[Job] = []
@@ -81,7 +92,9 @@ class Dealer:
 
     def restore(self, jobs: Sequence[Job], halted_by: Fault | None) -> None:
         """Hold what was waiting when the last run ended."""
-        self._jobs, self._halted_by = [*map(self._for_this_wiring, jobs)], halted_by
+        self._jobs, self._halted_by = list(jobs), halted_by
+        self._count_interrupted_press()
+        self._jobs = [*map(self._for_this_wiring, self._jobs)]
         if halted_by in (None, *_BY_HAND) and any(job.cards for job in self._jobs):
             self._halted_by = Fault.INTERRUPTED
         self._hold()
@@ -166,21 +179,28 @@ class Dealer:
         try:
             await first()
             if self._settings.people_draw:
-                self._leave_to_people()
+                self._leave_to_people(cause)
             self._halted_by = self.fault or await self._throw_all(cause)
             return self._cards_waiting() <= self._cards_of_others
         except BaseException:
+            self._count_interrupted_press()
             self._halted_by = Fault.INTERRUPTED
             raise
         finally:
             self._busy = False
             self._hold()
 
-    def _leave_to_people(self) -> None:
+    def _leave_to_people(self, cause: Cause) -> None:
         """They are told, and play goes on. Nothing waits for them to say that it is done."""
-        jobs = merged(self.drop(lambda job: is_for_people(job, self._settings)))
-        for instruction in instructions(jobs):
+        jobs = to_ask = merged(self.drop(lambda job: is_for_people(job, self._settings)))
+        first = jobs[0] if jobs else None
+        is_report = cause is not Cause.COMMAND and not self._settings.has_wires
+        if is_report and first and first.presses and not first.until_cards:
+            self._tell(PressReported(first.player))
+            to_ask = merged([replace(first, cards=first.cards - 1), *jobs[1:]])
+        for instruction in instructions(to_ask):
             self._tell(instruction)
+        self._on_left_to_people(to_ask)
         for job in jobs:
             self._on_cards(job, job.cards * (self._guessed_cards if job.presses else 1), 0)
 
@@ -229,7 +249,11 @@ class Dealer:
             self._on_cards(job, 1, int(landed > job.cards))
 
         self._begin(job)
+        if job.presses and job.cards:  # A restart must know that this press may have been made.
+            self._jobs[place] = replace(job, pressing=True)
+            await self._save()
         fault = await self._machine.throw(job.cards, on_card) if job.cards else None
+        self._jobs[place] = replace(self._jobs[place], pressing=False)
         pressed = bool(job.presses and fault is None)
         if finished := pressed or landed >= job.cards:
             del self._jobs[place]
@@ -243,6 +267,13 @@ class Dealer:
         elif finished:
             self._machine.chirp()
         return fault
+
+    def _count_interrupted_press(self) -> None:
+        """The toy throws even if the daemon has ended, so that press is not made again."""
+        for job in [job for job in self._jobs if job.pressing]:
+            self._jobs.remove(job)
+            self._on_cards(job, self._guessed_cards, 0)
+            self._tell(Thrown(job.player, job.kind, self._guessed_cards, True, True, guessed=True))
 
     def _begin(self, job: Job) -> None:
         self._tell(HitBegun(job.player) if job.kind == "hit" else ThrowBegun(job.player))

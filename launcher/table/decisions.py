@@ -1,6 +1,7 @@
 """What each command decides. Deciding takes no time; the dealer then does what takes time."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from launcher.config.settings import Settings
@@ -73,21 +74,20 @@ class Decisions:
                 return self._resume(resume)
             case New() as new:
                 return self._games.new(new, request)
-            case Undo():
-                return self._games.undo()
+            case Undo(yes):
+                return self._games.undo(confirmed=yes)
             case PlaceChairs(words):
                 return self._place_chairs(read_angles_deg(words))
             case SetSound() as sound:
                 self._tell(set_sound(self._choices, sound))
                 return []
             case ChangeSettings() as change:
-                self._tell(change_settings(self._choices, change))
-                self._planner.use_odds(self._settings.odds)
-                return []
+                return self._change_settings(change, request)
             case SwitchOff():
                 self._tell(self._computer.switch_off(aloud=self._settings.voice.level != "off"))
                 return []
             case Done():
+                self._record.clear_tasks()
                 self._tell(events.ChoresDone())
                 return []
         raise TypeError(f"the table does not decide {request.line!r}")
@@ -107,10 +107,20 @@ class Decisions:
     def _settings(self) -> Settings:
         return self._choices.settings
 
+    def _change_settings(self, change: ChangeSettings, request: Request) -> list[Job]:
+        event = change_settings(self._choices, change)
+        self._planner.use_odds(self._settings.odds)
+        if change.odds:
+            self._games.use_odds(change.odds, request)
+        game = self._record.game
+        in_force = game.odds if game and game.odds and not game.winner else event.odds
+        self._tell(replace(event, odds=in_force))
+        return []
+
     def _place_chairs(self, angles_deg: list[float]) -> list[Job]:
         self._choices.choose({"turntable.seat_angles_deg": angles_deg})
         self._tell(events.ChairsPlaced(tuple(angles_deg)))
-        self.follow_calibration()
+        self.follow_calibration(again=True)
         return []
 
     def _fire(self, fire: Fire) -> list[Job]:

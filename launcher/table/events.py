@@ -149,6 +149,16 @@ class PressByHand(Event):
         return self._worded(variant, players=Listed(self.players, "and"), count=self.hits)
 
 
+@event("press-reported", "text")
+class PressReported(Event):
+    """With no wires, somebody has said that they pressed the toy's own button."""
+
+    player: str | None
+
+    def message(self) -> Message:
+        return self._worded("" if self.player else ".nobody")
+
+
 @event("take-by-hand", "news")
 class TakeByHand(Event):
     """These players must each take `cards` from the deck, since the toy throws no exact number."""
@@ -202,7 +212,7 @@ class GivenBack(Event):
 
 @event("done")
 class ChoresDone(Event):
-    """The cards have been put back, and the hands given back."""
+    """The cards have been put back, the hands given back, and the owed presses made."""
 
 
 @event("chairs-placed", "text")

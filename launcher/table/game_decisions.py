@@ -11,6 +11,7 @@ from launcher.grammar.commands import (
     New,
 )
 from launcher.table import events
+from launcher.table.by_hand import still_owed
 from launcher.table.choices import Choices
 from launcher.table.dealer import Dealer
 from launcher.table.jobs import Job
@@ -19,7 +20,7 @@ from launcher.table.readiness import Readiness
 from launcher.table.record import Record, as_undoable
 from launcher.table.requests import Request
 from launcher.table.seats import chair_angles_deg, read_chairs
-from rules.common_moves import Deal, Recalibrate, StopCounting
+from rules.common_moves import Count, Deal, Recalibrate, StopCounting
 from rules.effects import Hit, Throw
 from rules.event import Event
 from rules.events import HandsPassed
@@ -27,6 +28,7 @@ from rules.games import rulebook_of
 from rules.gentle import Gentle, GentleForAll, GentleSet, at_the_table, most_cards, respelled
 from rules.move import Move
 from rules.names import split_names
+from rules.odds import PRESETS
 from rules.reading import Reader
 from rules.referee import decide, new_game
 from rules.refusal import Refusal, refusal
@@ -67,8 +69,8 @@ class GameDecisions:
             self._readiness.report_reach(game, game.players)
         return []
 
-    def undo(self) -> list[Job]:
-        entry = self._record.undo()
+    def undo(self, *, confirmed: bool) -> list[Job]:
+        entry = self._record.undo(confirmed=confirmed)
         self._dealer.drop(lambda job: job.entry_id == entry.id)
         if self._dealer.held and entry.game and self._record.game:
             self._dealer.follow_people(entry.game, self._record.game)
@@ -90,6 +92,8 @@ class GameDecisions:
         if self._dealer.held and not move.while_held:
             self._readiness.require_no_fault()
         game, consequences = decide(before, move)
+        if self._dealer.held and isinstance(move, Count) and game.phase != before.phase:
+            self._readiness.require_no_fault()  # Going out would drop the cards of a last Hit 2.
         if isinstance(move, Deal) and not self._choices.settings.can_deal:
             that, instead = Message("not-exact.that"), Message("not-exact.by-hand")
             self._planner.require_exact_throws(that, instead)
@@ -108,16 +112,28 @@ class GameDecisions:
             self._report_blind_hits(game)
         if jobs or game != before:
             dropped = self._drop_moot(before, game)
-            self._record.add(request.line, move.summary(before), game, dropped, passed=passed)
+            to_do = still_owed(self._record.to_do, move, consequences)
+            summary = move.summary(before)
+            self._record.add(request.line, summary, game, dropped, passed=passed, to_do=to_do)
             self._follow_wiring()
         if game.seats is not before.seats:
             self._follow_people(before, game)
         return jobs
 
-    def follow_calibration(self) -> bool:
-        """Move the game's chairs to where the table's now are. Say whether they were elsewhere."""
+    def use_odds(self, name: str, request: Request) -> None:
+        """Replace the odds of a game that has its own. It can be undone."""
+        game, odds = self._record.game, name if name in PRESETS else None
+        if game and not game.winner and game.odds not in (None, odds):
+            changed, to_do = replace(game, odds=odds), self._record.to_do
+            self._record.add(request.line, Message("undo.odds"), changed, [], to_do=to_do)
+
+    def follow_calibration(self, *, again: bool = False) -> bool:
+        """Move the game's chairs to where the table's now are. Say whether they were elsewhere.
+
+        A game that began with too few chairs has its own, and takes the table's only if `again`.
+        """
         before, angles_deg = self._record.game, self._choices.settings.turntable.seat_angles_deg
-        if before is None or before.calibration == angles_deg:
+        if before is None or (before.calibration == angles_deg and not again):
             return False
         self._record.amend(Recalibrate(angles_deg))
         game = self._record.game or before
@@ -151,8 +167,8 @@ class GameDecisions:
             self._planner.require_exact_throws(book.title, Message("not-exact.rewire"))
         if game.odds:
             self._require_own_odds()
-        settings, last = self._choices.settings, self._record.lineup
-        limits = last.gentle if last and not settings.toy_picks_count else {}
+        settings = self._choices.settings
+        limits = {} if settings.toy_picks_count else self._record.gentle
         gentle = respelled(limits, game.players)
         return replace(game, calibration=settings.turntable.seat_angles_deg, gentle=gentle)
 

@@ -1,6 +1,7 @@
 """The dealer's unit of work."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Literal
 
 from rules.value import Value
@@ -19,6 +20,17 @@ class Job(Value):
     until_cards: bool = False
     presses: bool | None = None  # its one card stands for a press of the toy; None if not stored
     landed: int = 0  # of its cards, which have left already
+    pressing: bool = False  # The toy's button is being pressed for it at this moment.
+
+
+@dataclass(frozen=True)
+class Task:
+    """Presses of the toy's button, or cards from the deck, that a player owes."""
+
+    player: str
+    hits: int = 0
+    cards: int = 0
+    until_cards: bool = False
 
 
 def is_secret(jobs: Iterable[Job]) -> bool:

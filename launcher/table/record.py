@@ -1,19 +1,27 @@
 """The game in progress, as the journal's entries: making one, undoing one, crediting cards."""
 
 import time
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from launcher.journal.journal import Journal
 from launcher.journal.rows import Entry
-from launcher.table.jobs import Job
+from launcher.table.by_hand import with_tasks
+from launcher.table.jobs import Job, Task
 from launcher.table.requests import Undoable
 from rules.common_moves import Receive, Spill
+from rules.games import rulebook_of
+from rules.gentle import respelled
 from rules.move import Move
+from rules.names import same_name
 from rules.referee import decide
 from rules.refusal import refusal
 from rules.seating import same_person
 from rules.state import Game
 from rules.wording import Message
+
+# A win can be undone without a question for this long, since a last score is often mistyped.
+FRESH_WIN_S = 600
 
 
 def as_undoable(entry: Entry) -> Undoable:
@@ -26,9 +34,28 @@ class Record:
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        top = journal.top
-        earlier = journal.read_before(top.id) if top and not top.game else None
-        self._put_away = earlier.game if earlier else None
+        entry = journal.top
+        while entry and not (entry.game or entry.not_understood):
+            entry = journal.read_before(entry.id)
+        self._put_away = entry.game if entry else None
+        self._reopened_game_id: int | None = None
+        # Releases before 0.3 kept these limits only in each game.
+        in_last_game = self._put_away.gentle if self._put_away else {}
+        self.limits: Mapping[str, int] = {**in_last_game, **journal.machine_state.gentle}
+        """The most cards in one hit by name, which outlast every game. 0 is a lifted limit."""
+
+    def reload(self) -> None:
+        """Take up the journal as it is after its stored games have been merged in."""
+        self._put_away = self._journal.last_game
+        self.limits = self._journal.machine_state.gentle
+        top = self._journal.top
+        if top and top.game:
+            top.game = replace(top.game, gentle=respelled(self.gentle, top.game.players))
+            self._journal.touch(top)
+
+    @property
+    def gentle(self) -> dict[str, int]:
+        return {name: most for name, most in self.limits.items() if most}
 
     @property
     def game(self) -> Game | None:
@@ -49,6 +76,18 @@ class Record:
         top = self._journal.top
         return as_undoable(top) if top else None
 
+    @property
+    def to_do(self) -> tuple[Task, ...]:
+        top = self._journal.top
+        return top.to_do if top else ()
+
+    def add_tasks(self, jobs: Sequence[Job]) -> None:
+        """Remember that these jobs have been left to people."""
+        self._set_to_do(with_tasks(self.to_do, jobs))
+
+    def clear_tasks(self) -> None:
+        self._set_to_do(())
+
     def add(
         self,
         line: str,
@@ -57,23 +96,31 @@ class Record:
         dropped: list[Job],
         *,
         passed: dict[str, str] | None = None,
+        to_do: tuple[Task, ...] = (),
         begins_game: bool = False,
     ) -> None:
         top = self._journal.top
         game_id = top.game_id if top and not begins_game else self.next_id
         entry = Entry(self.next_id, game_id, line, time.time(), game, dropped=dropped)
         self._put_away = (top and top.game) or self._put_away
-        entry.summary, entry.passed = summary, passed or {}
+        entry.summary, entry.passed, entry.to_do = summary, passed or {}, to_do
+        if top and not begins_game:
+            self._follow_limits(top.game, game)
         self._journal.push(entry)
 
-    def undo(self) -> Entry:
+    def undo(self, *, confirmed: bool) -> Entry:
         """Await the journal's `prepare_pop` first."""
         entry = self._journal.top
         if entry is None:
             raise refusal("nothing-to-undo")
+        if not confirmed:
+            self._require_no_finished_game(entry)
         self._journal.pop()
         if (top := self._journal.top) and top.game_id == entry.game_id:
             self._spill(entry.spilled)  # no undo brings those back
+            self._follow_limits(entry.game, top.game)
+        elif top:
+            self._reopened_game_id = top.game_id
         return entry
 
     def credit(self, job: Job, cards: int, extra: int) -> None:
@@ -106,6 +153,37 @@ class Record:
         top = self._journal.top
         if top and top.game:
             top.game, _ = decide(top.game, move)
+            self._journal.touch(top)
+
+    def _require_no_finished_game(self, entry: Entry) -> None:
+        """Refuse, with a question, an undo that goes back into a finished game or reopens one."""
+        *_, below, _ = None, *self._journal.entries_from(0)
+        before = below.game if below else None
+        if before is None:
+            return
+        title = rulebook_of(before).title
+        if entry.id == entry.game_id:
+            # A game with no target has no winner, so it is finished once it has been put away.
+            if before.winner or (before.rounds and before.target is None):
+                raise refusal("confirm.go-back", game=title)
+        elif entry.game and entry.game.winner and not before.winner:
+            is_old = abs(time.time() - entry.unix_time_s) > FRESH_WIN_S
+            if is_old or entry.game_id == self._reopened_game_id:
+                raise refusal("confirm.reopen", game=title, player=entry.game.winner)
+
+    def _follow_limits(self, before: Game | None, after: Game | None) -> None:
+        if before and after and before.gentle != after.gentle:
+            changed = {**dict.fromkeys(before.gentle, 0), **after.gentle}
+            others = {
+                name: most
+                for name, most in self.limits.items()
+                if not any(same_name(name, other) for other in changed)
+            }
+            self.limits = {**others, **changed}
+
+    def _set_to_do(self, to_do: tuple[Task, ...]) -> None:
+        if (top := self._journal.top) and top.to_do != to_do:
+            top.to_do = to_do
             self._journal.touch(top)
 
     def _spill(self, cards: int) -> None:

@@ -9,7 +9,7 @@ from launcher.machine.rig import Fault
 from launcher.table.chores import Chores
 from launcher.table.computer import ComputerState
 from launcher.table.feed import Numbered
-from launcher.table.jobs import Job
+from launcher.table.jobs import Job, Task
 from launcher.table.marks import Marks
 from launcher.table.question import OpenQuestion
 from rules.state import Game
@@ -42,6 +42,7 @@ class Snapshot(Value):
     game: Game | None
     lineup: Game | None  # the game that is on, or else the last one
     chores: Chores
+    to_do: tuple[Task, ...]
     fault: Fault | None
     fault_persists: bool
     advice: Message | None

@@ -1,7 +1,8 @@
 """The one path that every command takes, from a button, a shell, a phone or a bot."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -74,8 +75,7 @@ class Table:
         self.feed = Feed(loop, stored.seq, stored.next_event)
         self._record, self._choices = Record(journal), Choices(settings, stored.choices)
         odds = Odds(self.settings.odds, chance)
-        self._marker, self._chores = Marker(), Chores()
-        self._unheard: list[Event] = []  # by those two, which can wait until the motor has started
+        self._marker, self._chores = Marker(), Chores(stored.put_back, stored.give_back)
         self.questions = Questions(
             loop, self.feed, lambda: self.changed(moved=False), has_buttons=settings.has_wires
         )
@@ -89,7 +89,7 @@ class Table:
             lambda: self.questions.review(self.snapshot),
         )
         self.door = Door(loop.time)
-        planner = Planner(settings, odds)
+        self._planner = planner = Planner(settings, odds)
         self._dealer = dealer = Dealer(
             machine,
             settings,
@@ -97,6 +97,8 @@ class Table:
             self._tell,
             self._on_cards,
             lambda player: planner.hits(Hit(player), player, None, None, self.game)[0].cards,
+            self._record.add_tasks,
+            self._record_queue,
         )
         self._decisions = Decisions(
             self._choices, self._record, machine, dealer, planner, self.computer, chance, self._tell
@@ -117,6 +119,7 @@ class Table:
         self._save()
         self._reserving = loop.create_task(journal.sync())
         journal.on_warnings = lambda: self.feed.changed(moved=False)
+        journal.on_readable = self._merge_stored_games
 
     @property
     def game(self) -> Game | None:
@@ -132,10 +135,6 @@ class Table:
 
     def snapshot(self) -> Snapshot:
         dealer, machine, last = self._dealer, self.machine, self._last
-        for event in self._unheard:
-            self._marker.hear(event)
-            self._chores = self._chores.after(event)
-        self._unheard.clear()
         return Snapshot(
             seq=self.feed.seq,
             last_event=self.feed.next_event - 1,
@@ -144,6 +143,7 @@ class Table:
             game=self.game,
             lineup=self._record.lineup,
             chores=self._chores,
+            to_do=self._record.to_do,
             fault=dealer.fault,
             fault_persists=machine.fault is not None,
             advice=self._decisions.advice(),
@@ -209,8 +209,29 @@ class Table:
         self._save()
         self.questions.review(self.snapshot)
 
+    @asynccontextmanager
+    async def reserved(self) -> AsyncIterator[None]:
+        """Wait for the command under way, and keep later ones waiting. `stop` still works."""
+        async with self._one_at_a_time:
+            yield
+
     def close(self) -> None:
         self._save(reserved_events=0)
+
+    async def _merge_stored_games(self) -> None:
+        """The journal could not be read at start-up, and now it can."""
+        async with self._one_at_a_time:
+            if await self.journal.merge():
+                stored = self.journal.machine_state
+                self.machine.stopped |= stored.stopped
+                self._record.reload()
+                self._choices.load(stored.choices)
+                self._planner.use_odds(self.settings.odds)
+                self._chores = Chores(stored.put_back, stored.give_back)
+                held = list(map(self._record.counting_on_arrival, stored.jobs))
+                self._dealer.restore(held, Fault(stored.fault) if stored.fault else None)
+                self._decisions.follow_calibration()
+                self.changed()
 
     def _at_once(self, command: QuestionCommand | Admit, request: Request) -> Result:
         self.require_meant(request, in_mid_throw=self.busy)
@@ -285,6 +306,10 @@ class Table:
         self.feed.changed(moved=True)
         self._save()
 
+    async def _record_queue(self) -> None:
+        self._save()
+        await self.journal.recorded()
+
     async def _once_saved(
         self, result: Result, meanwhile: Callable[[], object] = lambda: None
     ) -> Result:
@@ -304,7 +329,8 @@ class Table:
 
     def _tell(self, event: Event) -> Numbered:
         numbered = self.feed.add(event)
-        self._unheard.append(event)
+        self._marker.hear(event)
+        self._chores = self._chores.after(event)
         if self._events is not None:
             self._events.append(numbered)
         return numbered
@@ -329,6 +355,9 @@ class Table:
                 jobs=list(self._dealer.jobs),
                 next_event=self.feed.next_event + reserved_events,
                 choices=self._choices.stored,
+                gentle=dict(self._record.limits),
+                put_back=dict(self._chores.put_back),
+                give_back=dict(self._chores.give_back),
             )
         )
 

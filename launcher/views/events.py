@@ -49,6 +49,8 @@ def steps(told: Iterable[Numbered]) -> list[Step]:
                 did += [{"do": "draw", "player": who, "cards": cards} for who in players or [None]]
             case events.PressByHand(players, hits):
                 did += [{"do": "press", "player": who, "hits": hits} for who in players or [None]]
+            case events.PressReported(player):
+                did.append({"do": "hit", "player": player, "cards": 0, "estimate": True})
             case events.PutBack(player, cards):
                 did.append({"do": "put-back", "player": player, "cards": cards})
         if isinstance(event, events.Thrown | events.DrawnByHand) and event.estimate:

@@ -5,7 +5,7 @@ from rules import counts, offers
 from rules.chairs import sitting_in
 from rules.games import rulebook_of
 from rules.rounds import needs_reload
-from rules.scoring import tally_of
+from rules.scoring import tally_of, unscored
 from rules.state import Game
 
 NO_GAME: GameJson = {
@@ -34,6 +34,10 @@ NO_GAME: GameJson = {
     "dealer": None,
     "die": None,
     "went_out": None,
+    "paused": False,
+    "round": 0,
+    "unscored": [],
+    "called": [],
     "in_doubt": [],
     "counted": True,
     "entered": {},
@@ -87,6 +91,10 @@ def game_json(game: Game, *, can_deal: bool) -> GameJson:
         "dealer": game.dealer,
         "die": game.die,
         "went_out": game.went_out,
+        "paused": game.paused,
+        "round": game.round_number or len(game.rounds) + (not game.winner),
+        "unscored": unscored(game),
+        "called": [name for name in game.players if name in game.protected],
         "in_doubt": list(counts.doubted(game)),
         "counted": not game.uncounted,
         "entered": dict(game.entered),

@@ -113,6 +113,10 @@ class GameJson(TypedDict):
     dealer: str | None
     die: str | None
     went_out: str | None
+    paused: bool
+    round: int
+    unscored: list[str]
+    called: list[str]
     in_doubt: list[str]
     counted: bool
     entered: dict[str, int]
@@ -131,6 +135,8 @@ class State(GameJson):
     reach: float
     put_back: dict[str, int]
     give_back: dict[str, str]
+    to_do: list[dict[str, Any]]
+    to_do_text: list[str]
     fault_is_play: bool
     probably_jammed: bool
     title: str

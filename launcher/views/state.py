@@ -1,11 +1,13 @@
 """States and results as JSON."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from typing import cast
 
 from launcher.config.settings import Settings
 from launcher.machine.rig import Fault
 from launcher.table import camera_health
+from launcher.table.by_hand import reminders
 from launcher.table.choices import name_of_odds
 from launcher.table.events import CardLanded
 from launcher.table.jobs import cards_by_player, is_secret
@@ -55,6 +57,8 @@ class View:
             "reach": settings.turntable.reach_deg,
             "put_back": dict(now.chores.put_back),
             "give_back": dict(now.chores.give_back),
+            "to_do": [asdict(task) for task in now.to_do],
+            "to_do_text": [say(event.message()) for event in reminders(now.to_do)],
             "language": wording.language,
             "title": say(rulebook_of(game).title if game else Message("game.free.title")),
             "prompt": say(prompt(game) if game else Message("prompt.free")),
@@ -100,6 +104,8 @@ class View:
             "last": _last(now.last, wording) if now.last else None,
             "warnings": list(map(say, (*now.warnings, *GAMES.warnings))),  # after the offers
         }
+        if game and game.last_play and game.last_play.may_be_last:
+            state["questions"].append(say(Message("prompt.was-last", player=game.last_play.player)))
         if game and game.went_out and game.went_out == now.facing and not game.penalties:
             state["can"] = state["can"] | {"press": False}
         if now.surroundings:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from rules import rounds
+from rules import rounds, seating
 from rules.common_moves import Deal, Press, Reload, Score
 from rules.corrections import MAX_TOTAL_POINTS
 from rules.effects import Consequence, Throw
@@ -67,12 +67,13 @@ def _press(game: Draft, book: Rulebook, move: Press) -> Consequences:
 
 def _score(game: Draft, book: Rulebook, move: Score) -> Consequences:
     """A hand's first score opens its line in `rounds`, and the later ones update that line."""
-    player, total = move.player, game.scores[move.player] + move.points
+    seating.require_person(game, move.player)
+    player, total = move.player, game.totals[move.player] + move.points
     if abs(total) > MAX_TOTAL_POINTS:
         raise refusal("bad-points.signed", most=MAX_TOTAL_POINTS)
-    game.scores = {**game.scores, player: total}
+    game.set_total(player, total)
     earlier = game.rounds[:-1] if game.entered else game.rounds
-    game.rounds = (*earlier, {**game.scores, **game.absent})
+    game.rounds = (*earlier, game.totals)
     game.entered = {**game.entered, player: game.entered.get(player, 0) + move.points}
     game.undealt = ()  # the hand has been played, so a newcomer waits for the next with the rest
     return [Scored(player, move.points)]

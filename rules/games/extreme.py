@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rules import calls, corrections, counts, debts, house, plays, rounds, scoring, watched
+from rules import calls, corrections, debts, house, plays, rounds, scoring, watched
 from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, Score, SetTable, Start
 from rules.effects import Hit
 from rules.games import extreme_cards
@@ -16,15 +16,18 @@ CATCH_HITS = 2
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     if game.just_seen and move.was_just_seen(game):
         return watched.enter_again(game, book, move)
+    if move.missed:
+        plays.make_way_for_missed(game, book, move)
     debts.require_no_penalty(game)
     jumped = plays.jump_in(game, book, move) if move.by else ()
     player = plays.require_turn(game, move.by)
     face = plays.face_of(book, move.card)
-    plays.require_fit(game, book, move.card)
-    if not face.may_be_last and counts.known(game, player) == 1:
+    if not move.missed:
+        plays.require_fit(game, book, move.card)
+    is_last = house.is_last(game, player, move)
+    if is_last and not face.may_be_last:
         raise refusal("last-card", face=face.title)
     plays.require_choices(game, book, player, move)
-    is_last = house.is_last(game, player, move)
     played = plays.lay_down(game, book, player, move)
     if is_last:
         played += _go_out(game, player)

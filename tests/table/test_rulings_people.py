@@ -2,7 +2,8 @@
 
 import pytest
 
-from launcher.journal.history import as_csv, past_games
+from launcher.journal.history import past_games
+from launcher.journal.spreadsheet import as_csv
 from tests.support.table import hits
 
 FIVE_CHAIRS = "turntable.seat_angles_deg = [0, 40, 90, 200, 270]"

@@ -1,6 +1,6 @@
 """MadOne, with the Launcher as its draw pile."""
 
-from rules import calls, corrections, counts, debts, house, plays, rounds, watched
+from rules import calls, corrections, debts, house, plays, rounds, watched
 from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, SetTable, Start
 from rules.effects import Throw
 from rules.games.madone import bot, cards, moves
@@ -18,22 +18,24 @@ _COLORS = ("pink", "yellow", "green", "blue")
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     if move.was_just_seen(game):
         return watched.enter_again(game, book, move)
+    if move.missed:
+        plays.make_way_for_missed(game, book, move)
     kept = _keep_if_next(game, move.by) if move.by and move.by != game.turn else ()
     jumped = plays.jump_in(game, book, move)
     player = plays.require_turn(game, move.by, ("play", "drawn", "discard"))
     face = plays.face_of(book, move.card)
     if game.phase == "discard":
         _require_discard(game, player, face, move)
-    else:
+    elif not move.missed:
         plays.require_fit(game, book, move.card)
     plays.require_choices(game, book, player, move)
-    if counts.known(game, player) == 1 and not face.may_be_last:
+    is_last = house.is_last(game, player, move)
+    if is_last and not face.may_be_last:
         plays.take_turn(game)
         if not game.stack:
             game.phase, game.turn = "play", game.after(player)
         return [*kept, *moves.last_card_penalty(player)]
 
-    is_last = house.is_last(game, player, move)
     played = [*kept, *jumped, *plays.lay_down(game, book, player, move)]
     return [*played, *rounds.win(game, player)] if is_last else played
 
@@ -42,7 +44,7 @@ def _require_discard(game: Draft, player: str, face: Face, move: Play) -> None:
     die = own(game).die or MIX
     if face.wild or die not in (MIX, move.card.color):
         raise refusal("no-match.mix" if die == MIX else "no-match.die", face=die_face_name(die))
-    if move.beneath + 1 == counts.known(game, player) and not face.may_be_last:
+    if house.is_last(game, player, move) and not face.may_be_last:
         raise refusal("last-card.on-top")
 
 
