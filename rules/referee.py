@@ -22,7 +22,7 @@ from rules.effects import Effect, as_effects
 from rules.events import Turn
 from rules.games import every_rulebook, find_rulebook, rulebook_of
 from rules.gentle import Gentle, set_gentle
-from rules.move import Move, player_fields
+from rules.move import Move
 from rules.names import find_player
 from rules.odds import PRESETS
 from rules.refusal import Refusal, refusal
@@ -160,10 +160,7 @@ def _make(game: Draft, book: Rulebook, move: Move) -> Consequences:
         raise refusal("wrong-game", game=book.title, summary=book.summary)
     if game.winner and not move.when_over:
         raise refusal("game-over", player=game.winner)
-    for role in player_fields(kind):
-        name = getattr(move, role)
-        if name is not None and name not in game.hands:
-            raise refusal("unknown-player.exact", text=name)
+    seating.require_players(game, move)
     return handler(game, book, move)
 
 

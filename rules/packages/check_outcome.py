@@ -21,7 +21,7 @@ MAX_CONSEQUENCES = 200
 MAX_OWN_BYTES = 4096
 _MAX_COUNT = 999_999
 _TABLES_OWN = {
-    *("name", "edition", "house", "hand_size", "target", "players", "absent", "markers", "ids"),
+    *("name", "edition", "house", "hand_size", "target", "players", "markers", "ids"),
     *("seats", "chairs_deg", "chair_of", "calibration", "odds", "gentle", "hit_cards"),
 }
 _WITH_NO_TURN = ("start", "score", "over")
@@ -64,11 +64,16 @@ def check_game(before: Game, game: Game, book: Rulebook) -> None:
             is_whole = False
         if not is_whole or (name in _TABLES_OWN and value != getattr(before, attribute)):
             raise UnfitError(f"a move set `{name}` to {value!r}")
-    if not {*_people(game)} <= {None, *game.players}:
+    if not (
+        {*_players_named(game)} <= {None, *game.players}
+        and {*_players_or_leavers_named(game)} <= {None, *game.markers}
+    ):
         raise UnfitError("a move named somebody who is not at the table")
-    counts = (*game.hands.values(), *game.scores.values(), game.tray, game.discards, game.loose)
+    counts = (*game.hands.values(), *game.totals.values(), game.tray, game.discards, game.loose)
     if not (game.hands.keys() == game.scores.keys() == {*game.players}):
         raise UnfitError("a move took away a player's hand or score")
+    if game.absent.keys() != before.absent.keys():
+        raise UnfitError("a move changed who has left")
     if not all(map(is_count, counts)):
         raise UnfitError("a move left a count or a score below zero, or far too high")
     if not all(is_count(owed.hits, 1, MAX_TIMES) for owed in game.penalties):
@@ -80,9 +85,13 @@ def check_game(before: Game, game: Game, book: Rulebook) -> None:
         raise UnfitError(f"a move left the phase {game.phase}, and the turn with {game.turn}")
 
 
-def _people(game: Game) -> Iterator[str | None]:
-    yield from (game.turn, game.dealer, game.winner, game.called, game.catchable, game.went_out)
-    yield from (*game.undealt, *game.newcomers, *game.in_doubt, *game.entered)
+def _players_or_leavers_named(game: Game) -> Iterator[str | None]:
+    yield from (game.winner, game.went_out, *game.entered, *game.protected, *game.caught)
+
+
+def _players_named(game: Game) -> Iterator[str | None]:
+    yield from (game.turn, game.dealer, game.called, game.catchable)
+    yield from (*game.undealt, *game.newcomers, *game.in_doubt)
     yield from (owed.player for owed in game.penalties)
     if stack := game.stack:
         yield from (stack.player, stack.sender, stack.furthest)

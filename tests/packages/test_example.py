@@ -189,3 +189,13 @@ def test_where_nobody_counts_it_ends_on_the_tables_word(example, make_table, wir
     assert table.run("play teal rain")["say"][-1] == "Ben: take 2 cards from the deck."
     table.run("out Ana")
     assert table.winner == "Ana"
+
+
+@pytest.mark.parametrize("leaver", ["Ana", "Ben", "Cy"])
+def test_leaving_during_the_scoring_changes_nobodys_points(example, make_table, leaver):
+    table = make_table()
+    table.run("new extreme Ana Ben Cy --edition boomerang --target 60", "start red 5")
+    table.run("count Ana 1", "play red 7", "score Ben 50", f"leave {leaver}")
+    state = table.run("score Cy 10")["state"]
+    points = state["scores"] | state["absent"]
+    assert (points["Ana"], state["winner"], state["warnings"]) == (60, "Ana", [])
