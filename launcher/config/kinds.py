@@ -65,7 +65,7 @@ def choice(*words: str) -> Kind:
 
 def text(allowed: str, pattern: str) -> Kind:
     def convert(value: Any) -> str:
-        _require(isinstance(value, str) and value.strip().isprintable(), value)
+        _require(isinstance(value, str) and value.strip(" \u00a0").isprintable(), value)
         return _require(re.fullmatch(pattern, value.strip()), str(value.strip()))
 
     return Kind(allowed, convert)

@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from launcher.config import mistakes
 from launcher.config.bounded_toml import parse_toml
 from launcher.config.kinds import ODDS_CARDS, ODDS_WEIGHT, Kind
 from launcher.config.settings import Settings, usual_pins
@@ -48,7 +49,7 @@ def tidied(text: str) -> str:
 
 def parse_settings(text: str, source: str) -> Settings:
     try:
-        settings = _settings(parse_toml(text))
+        settings = _settings(_document(text))
         if conflict := next(_conflicts(settings), None):
             raise ConfigError(conflict)
     except ConfigError as error:
@@ -56,6 +57,37 @@ def parse_settings(text: str, source: str) -> Settings:
     except ValueError as error:
         raise ConfigError(f"{source} is not valid TOML: {str(error)[-200:]}") from None
     return settings
+
+
+def _document(text: str) -> dict[str, Any]:
+    try:
+        document = parse_toml(text)
+    except ValueError as error:
+        if explanation := mistakes.syntax_error(text, error, _kind_of):
+            raise ConfigError(explanation) from None
+        raise
+    if explanation := mistakes.misread_path(text, _kind_of):
+        raise ConfigError(explanation)
+    return document
+
+
+def _kind_of(path: str) -> Kind:
+    name, _, key = normal_key(path).partition(".")
+    sections = vars(Settings())
+    if name not in sections:
+        raise _unknown(name, name, sections)
+    if not key:
+        raise ConfigError(f"{name} is a section: write [{name}] with its keys below")
+    if name == "odds":
+        return ODDS_WEIGHT
+    kinds = _kinds(sections[name])
+    if key not in kinds:
+        raise _unknown(f"{name}.{key}", key, kinds)
+    return kinds[key]
+
+
+def _kinds(section: Any) -> dict[str, Kind]:
+    return {field.name: field.metadata["kind"] for field in fields(section)}
 
 
 def normal_key(key: str) -> str:
@@ -98,7 +130,7 @@ def _without_clashing_seats(settings: Settings) -> Settings:
 
 
 def _section(defaults: Any, name: str, entries: dict[str, Any]) -> Any:
-    kinds = {field.name: field.metadata["kind"] for field in fields(defaults)}
+    kinds = _kinds(defaults)
     for key in entries.keys() - kinds.keys():
         raise _unknown(f"{name}.{key}", key, kinds)
     return replace(defaults, **{k: _value(kinds[k], f"{name}.{k}", v) for k, v in entries.items()})

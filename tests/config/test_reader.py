@@ -1,4 +1,5 @@
 from contextlib import suppress
+from operator import attrgetter
 from random import Random
 
 import pytest
@@ -62,13 +63,63 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(home, data):
         ("[motor]\ncard_ms = 600", "motor.stall_ms must be at least"),
         ("motor = 5", "motor is a section"),
         ("[motor]\nretries = 1\nRETRIES = 2", "given twice"),
-        ("[motor\n", "not valid TOML"),
+        ("[motor\n", "line 1 is not a section's heading: write [motor]"),
+        ("[motor]\n[pins]\n[motor]", "[motor] is given twice (line 3)"),
+        ("[motor]\nretries = 1\nretries = 2", "motor.retries is given twice (line 3)"),
+        ("; mine\n[motor]", "line 1 is not a setting: begin a comment with #"),
+        ("My own settings\n[motor]", "line 1 is not a setting: write KEY = VALUE"),
+        ("language = de", "unknown key language: move it under [table]"),
+        ("[table]\nlanguage = german", "table.language cannot be read (line 2): write language ="),
+        ("[turntable]\nfollow = yes", "write follow = and then true or false"),
+        ("[motor]\nmax_run_ms = 1,500", "and then a whole number from 200 to 3000"),
+        ("[motor]\nretries =\n", "motor.retries cannot be read (line 2)"),
+        (r'voice = {sounds = "\tones"}', "voice.sounds cannot be"),
     ],
 )
 def test_an_error_names_the_file_the_key_and_the_fix(text, message):
     with pytest.raises(ConfigError, match=r"^my\.toml") as error:
         parse_settings(text, "my.toml")
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "fix", "value"),
+    [
+        ("table.language", "= de", '"de"', "de"),
+        ("table.language", ': "de"  # German', '"de"', "de"),
+        ("table.language", '= "de', '"de"', "de"),
+        ("table.drink", "= big sip # ours", '"big sip"', "big sip"),
+        ("voice.sounds", r'= "C:\Users\Ana"', r"'C:\Users\Ana'", r"C:\Users\Ana"),
+        ("voice.sounds", r'= "C:\new\table"', r"'C:\new\table'", r"C:\new\table"),
+        ("voice.sounds", r'= "\tones"', r"'\tones'", r"\tones"),
+        ("voice.sounds", r'= "\\nas\fun"', r"'\\nas\fun'", r"\\nas\fun"),
+        ("voice.sounds", r'= "D:\wav\"', "'D:\\wav\\'", "D:\\wav\\"),
+        ("voice.sounds", r"= D:\wav", r"'D:\wav'", r"D:\wav"),
+        ("voice.sounds", r"""= "C:\O'Neil" """, r""""C:\\O'Neil" """.strip(), r"C:\O'Neil"),
+        ("turntable.gear_ratio", "= 1,5", "1.5", 1.5),
+        ("motor.retries", "= 1 ; once", "1", 1),
+        ("pins.seats", "= 5, 6", "[5, 6]", (5, 6)),
+        ("pins.seats", "= [5, 6", "[5, 6]", (5, 6)),
+    ],
+)
+@pytest.mark.parametrize("after", ["", "\n\n[mqtt]\ntls = false\n"])
+def test_a_mistyped_value_is_shown_as_it_should_be_written(key, typed, fix, value, after):
+    section, name = key.split(".")
+    with pytest.raises(ConfigError) as error:
+        parse_settings(f"[{section}]\n{name} {typed}{after}", "my.toml")
+    assert str(error.value).startswith(f"my.toml: {key} cannot be read (line 2): ")
+    assert str(error.value).endswith(f"write {name} = {fix}")
+    assert attrgetter(key)(parse_settings(f"[{section}]\n{name} = {fix}", "")) == value
+
+
+def test_doubled_backslashes_are_a_path():
+    assert parse_settings(r'voice.sounds = "C:\\new\\table"', "").voice.sounds == r"C:\new\table"
+
+
+def test_an_address_with_no_quotes_does_not_show_its_password():
+    with pytest.raises(ConfigError, match=r"camera\.source .* needs a pair of quotes") as error:
+        parse_settings("camera.source = http://ana:secret@10.0.0.2/video", "my.toml")
+    assert "secret" not in str(error.value)
 
 
 def test_a_default_seat_button_gives_way_to_a_pin_that_was_chosen():
