@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 
 _ATOM = re.compile(r"[^\W\d_]+|\d+|[^\s,_-]")
 _LONGEST_CARD_WORDS = 4  # as in "rouge changement de sens"
+_TIMES = re.compile(r"\dx|x\d")  # A Hit 2 is printed "2x", which is also a way to say "two of".
 
 
 def _atoms(text: str) -> list[str]:
-    letters = unicodedata.normalize("NFKD", text).casefold()
+    letters = unicodedata.normalize("NFKD", text).casefold().replace("\u00d7", "x")
     return _ATOM.findall("".join(c for c in letters if not unicodedata.combining(c)))
 
 
@@ -51,6 +52,12 @@ class _Speller:
         found = {(c, self._faces[rest]): 0 for c, rest in self._splits(word) if rest in self._faces}
         readings = [(color, self._book.face[face]) for color, face in found]
         return readings[:1] if word in self._faces else readings
+
+    def named_wild(self, word: str) -> list[tuple[str | None, "Face"]]:
+        """A wild card with "Wild" before its own name, as boxes list it: "Wild Hit 4"."""
+        starts = (start for start, face in self._faces.items() if face == "wild")
+        rests = (word.removeprefix(start) for start in starts if word.startswith(start))
+        return [(color, face) for rest in rests for color, face in self.exact(rest) if face.wild]
 
     def shortened(self, word: str, text: str) -> tuple[str | None, "Face"]:
         for color, rest in self._splits(word):
@@ -101,7 +108,7 @@ _speller = cache(_Speller)
 def read_card(book: "Rulebook", text: str, language: str = ENGLISH) -> tuple[Card, str | None]:
     """Return the card and, for a wild typed with a colour ("wild blue"), the colour called."""
     speller, word = _speller(book, language), _squashed(_atoms(text))
-    readings = speller.exact(word) or [speller.shortened(word, text)]
+    readings = speller.exact(word) or speller.named_wild(word) or [speller.shortened(word, text)]
     color, face = readings[0]
     if len(colors := dict.fromkeys(c for c, other in readings if c and other is face)) > 1:
         raise refusal("ambiguous", text=text, choices=Listed(map(color_name, colors)))
@@ -139,11 +146,20 @@ def read_points(book: "Rulebook", text: str, language: str = ENGLISH) -> int:
         raise refusal("bad-points.minus")
     if re.search(r"\d,\d{3}", text):
         raise refusal("ambiguous.comma", text=text)
-    words = [_squashed(atoms) for atoms in map(_atoms, re.split(r"[\s,]+", text)) if atoms]
-    if not words:
+    if not _atoms(text):
         raise speller.not_a_card(text)
-    points = 0
+    points, words = 0, []
+    for part in text.split(","):
+        whole = _squashed(_atoms(part))
+        if _TIMES.search(whole) and (found := speller.exact(whole)):
+            points += found[0][1].points  # Alone between commas, "2x" can only be the card.
+        else:
+            words += [_squashed(atoms) for atoms in map(_atoms, part.split()) if atoms]
+    if "x" in words:
+        raise refusal("ambiguous.times", text="x")
     while words:
+        if _TIMES.match(words[0]):
+            raise refusal("ambiguous.times", text=words[0])
         value, used = _first_item(speller, words)
         points += value
         words = words[used:]

@@ -14,6 +14,7 @@ from rules.spelling import read_card, read_points
 
 EXTREME, MADONE = find_rulebook("extreme"), find_rulebook("madone")
 BOOKS = [book for editions in GAMES.values() for book in editions.values() if book.deck]
+MODERN = next(book for book in BOOKS if "hit4" in book.face)
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,10 @@ BOOKS = [book for editions in GAMES.values() for book in editions.values() if bo
     [
         (EXTREME, "red 5", ["Red5", "r5", "5 red", "RED  5", "red-5", "r \uff15"]),
         (EXTREME, "blue hit2", ["blue hit 2", "b+2", "+2 blue", "Hit2 Blue", "blue hit"]),
+        (EXTREME, "red hit2", ["red 2x", "RED 2X", "r2x", "2x red", "red x2", "red 2 \u00d7"]),
+        (MODERN, "hit4", ["4x", "x4", "+4", "Wild Hit 4", "wild 4x"]),
+        (MODERN, "attack-attack", ["Wild Attack-Attack"]),
+        (MADONE, "pink take2", ["pink +2", "pink draw 2", "pink plus 2"]),
         (EXTREME, "red reverse", ["r rev", "reverse red", "rreverse"]),
         (EXTREME, "green discard-all", ["green discard all", "g discard", "greendiscardall"]),
         (EXTREME, "extreme-hit", ["Extreme Hit", "extreme", "extreme_hit"]),
@@ -73,12 +78,36 @@ def test_what_is_not_one_card_is_refused(book, text, words):
         ("hit2 5", 25),
         ("red hit2 5 5", 30),
         ("0", 0),
+        ("2x", 20),
+        ("2x red", 20),
+        ("5, 2x, 7", 32),
+        ("red 2x 5 b2x", 45),
+        ("wild extreme hit", 100),
         ("extreme hit2", 70),
         ("red rev b7,g8", 35),
     ],
 )
 def test_a_hand_adds_up(text, points):
     assert read_points(EXTREME, text) == points
+
+
+@pytest.mark.parametrize(
+    "text", ["2x 5", "2x red 5", "wild 2x", "red 5 x2", "2 x 5", "red 2 x 5", "2x5", "3x skip"]
+)
+def test_2x_is_refused_in_a_hand_where_it_could_mean_two_of_a_card(text):
+    with pytest.raises(Refusal, match="could be a card, or say how many"):
+        read_points(EXTREME, text)
+
+
+def test_every_command_takes_a_card_as_it_is_printed(table):
+    table.run("new extreme Ana Ben Cy", "start red 2x")
+    assert table.top.endswith("hit2")
+    table.run("new extreme Ana Ben Cy", "start red 5", "play red 2x")
+    assert table.top.endswith("hit2")
+    table.run("new extreme Ana Ben Cy", "start red 5", "set blue 2x")
+    assert table.top.endswith("hit2")
+    table.run("new casual Ana Ben", "out Ana", "score Ben 2x")
+    assert table.scores["Ana"] == 20
 
 
 @pytest.mark.parametrize("text", ["", "1,000", "1,200", "5.5", "banana", "9" * 50])
