@@ -6,12 +6,14 @@ import shutil
 import subprocess
 import threading
 from array import array
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
 from launcher.errors import LauncherError
 from launcher.voice.lines import speakable
+from launcher.voice.romanising import romanised
 from launcher.voice.sound import Sound, resampled, trimmed
 from launcher.voice.wav import read_wav
 from rules.wording import Message, Wording, find_language
@@ -116,4 +118,19 @@ def _pronounceable(text: str, language: str) -> str:
     for pair in Wording(language).say(Message("speech.respell")).split(","):
         written, _, spoken = pair.strip().partition("=")
         text = text.replace(written, spoken)
-    return speakable(text)
+    return speakable(romanised(text, lambda symbol: _espeak_can_say(symbol, language)))
+
+
+@lru_cache(maxsize=256)
+def _espeak_can_say(symbol: str, language: str) -> bool:
+    """Whether it has a name for an emoji, which depends on its version and on the language."""
+    voice = Wording(language).say(Message("speech.espeak-voice"))
+    command = ["espeak-ng", "-q", "-x", "--stdin", "-b1", f"-v{voice}"]
+    words = f"{speakable(symbol)}\n".encode()
+    try:
+        done = subprocess.run(
+            command, input=words, capture_output=True, timeout=PATIENCE_S, check=False
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return bool(done.stdout.strip())

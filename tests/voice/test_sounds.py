@@ -16,6 +16,7 @@ from launcher.voice.devices import devices_to_try
 from launcher.voice.effects import make_effects
 from launcher.voice.own_sounds import load_own_sounds
 from launcher.voice.phrases import Phrases
+from launcher.voice.romanising import romanised
 from launcher.voice.sound import LOUDEST, RATE_HZ, mixed
 from launcher.voice.synthesisers import Espeak, Piper, VoiceError
 from launcher.voice.wav import read_wav
@@ -183,6 +184,36 @@ def test_a_name_is_only_text_to_espeak(name, as_text):
     require_tool("espeak-ng", "espeak-ng")
 
     assert Espeak().speak(name, "en") == Espeak().speak(as_text, "en")
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("李明", "li ming"),
+        ("さくら", "sakura"),
+        ("Дмитрий", "dmitriy"),
+        ("محمد", "mahamad"),
+        ("שרה", "sarah"),
+        ("Nguyễn", "Nguyen"),
+        ("Ana❤️", "Ana heart"),
+        ("👍🏽", "thumbsup"),
+        ("★", "black star"),
+        ("¡Zoë, l\u2019été!", "¡Zoë, l\u2019été!"),
+    ],
+)
+def test_a_name_in_any_script_becomes_latin_letters(name, said):
+    assert romanised(name, can_say=lambda symbol: False).strip() == said
+
+
+@pytest.mark.slow
+def test_espeak_says_a_name_in_another_script_and_every_emoji():
+    require_tool("espeak-ng", "espeak-ng")
+    speak = Espeak().speak
+
+    assert speak("Hit for 李明!", "en") == speak("Hit for li ming!", "en")
+    assert speak("🦄", "de") != speak("unicorn", "de")  # It has a German name for this one.
+    for emoji in "🦄👌🫠★":
+        assert len(speak(emoji, "de")) > RATE_HZ / 4
 
 
 @pytest.mark.slow
