@@ -104,7 +104,7 @@ def test_every_command_takes_a_card_as_it_is_printed(table):
     assert table.top.endswith("hit2")
     table.run("new extreme Ana Ben Cy", "start red 5", "play red 2x")
     assert table.top.endswith("hit2")
-    table.run("new extreme Ana Ben Cy", "start red 5", "set blue 2x")
+    table.run("new extreme Ana Ben Cy", "start red 5", "set --top 'blue 2x'")
     assert table.top.endswith("hit2")
     table.run("new casual Ana Ben", "out Ana", "score Ben 2x")
     assert table.scores["Ana"] == 20

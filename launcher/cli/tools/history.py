@@ -105,7 +105,7 @@ def _line(game: Json, wording: Wording) -> str:
     else:
         ending = Message("shell.history.lost" if game["damaged"] else "shell.history.unfinished")
     results = []
-    for name in game.get("ranking", game["players"]):
+    for name in game.get("ranking") or game["players"]:
         result = f"{name} {tally[name]}" if counted else name
         has_left = name in game["absent"]
         results.append(
