@@ -61,14 +61,22 @@ def frame_text(json_text: str) -> bytes:
     return b"#%08x %d %b" % (zlib.crc32(body), len(body), body)
 
 
-def read_row(stored: object, offset: int = 0) -> Row:
+def unframe(stored: object, offset: int = 0) -> tuple[bytes, bytes]:
+    """The row that starts at `offset`, and its JSON text. Raises unless the checksum is right."""
     if isinstance(stored, bytes) and (head := _HEAD.match(stored, offset)):
         end = head.end() + int(head[2])
         body = stored[head.end() : end]
         if zlib.crc32(body) == int(head[1], 16):
-            with suppress(ValueError):
-                return Row(stored[offset:end], json.loads(body))
+            return stored[offset:end], body
     raise DamagedRowError("a row fails its checksum")
+
+
+def read_row(stored: object, offset: int = 0) -> Row:
+    whole, body = unframe(stored, offset)
+    try:
+        return Row(whole, json.loads(body))
+    except ValueError:
+        raise DamagedRowError("a row is not JSON") from None
 
 
 def find_rows(path: Path) -> Iterator[Row]:

@@ -5,39 +5,50 @@ touches the disk.
 """
 
 import asyncio
+import logging
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from launcher.clock import VirtualTimeLoop
 from launcher.errors import LauncherError
-from launcher.journal.disk import TROUBLE, Disk
-from launcher.journal.frames import Row, Save
+from launcher.journal import merging
+from launcher.journal.all_rows import (
+    DamagedJournalError,
+    MissingRowsError,
+    require_no_other_users_saves,
+)
+from launcher.journal.disk import TROUBLE, Disk, describe
+from launcher.journal.frames import Row, Save, read_row, unframe
 from launcher.journal.game_encoder import GameEncoder
+from launcher.journal.opening import close_disk, open_disk
 from launcher.journal.ram_log import RamLog
-from launcher.journal.rounds import earlier_rounds, shared_with
+from launcher.journal.read_back import oldest_needed, read_back, read_entry, read_recent
+from launcher.journal.rounds import shared_with
 from launcher.journal.rows import Entry, MachineState
 from launcher.journal.schema import (
-    decode_entry,
     decode_machine_state,
     encode_entry,
     encode_machine_state,
 )
-from launcher.table.jobs import Job
+from launcher.journal.store import NewerJournalError, connect_read_only, is_damage
 from launcher.threads import call_unless_closed, result_of
 from rules.refusal import Refusal
+from rules.state import Game
 from rules.wording import Message
 
 T = TypeVar("T")
 WRITE_AFTER_S = 0.02  # by then the motor has started, and the writer may have the GIL
 RETRY_AFTER_S = 0.5
+LOOK_AFTER_S = 2  # how often to look whether the file has been moved or deleted
 _ENTRIES_IN_MEMORY = 20
 _ENTRIES_READ_BACK = 5  # whoever undoes once often undoes again
 _ROWS_AT_ONCE = 16  # so that a save never waits long behind them
+log = logging.getLogger(__name__)
 
 
 class Journal:
@@ -57,27 +68,39 @@ class Journal:
         self._path, self._loop = path, loop
         self.on_warnings: Callable[[], None] = lambda: None
         """Called on the loop when the disk has changed `warnings`."""
-        self._disk = Disk(path, read_only=read_only)
+        self.on_readable: Callable[[], Awaitable[object]] = self.merge
+        """Run on the loop when the stored games can be read at last. It should call `merge`."""
+        self._read_only = read_only
+        self._unreadable: str | None = None  # why some of the stored games cannot be read
+        self._merged_serial: int | None = None  # the stand-in may go once this save is synced
+        self._looking: asyncio.Task[None] | asyncio.TimerHandle | None = None
+        self._disk, self._ram_log = self._open(path)
         self._writer = ThreadPoolExecutor(1, "journal")
         self._checker = ThreadPoolExecutor(1, "journal-check")
-        self._outbox: deque[Save] = deque()
         self._games = GameEncoder()
         self._touched: dict[int, Entry] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._is_recorded, self._is_closed = True, False
-        self._ram_log = self._take_up_ram_log()
         self.machine_state = state = decode_machine_state(self._disk.machine_state())
-        self._recent = self._read_back(state.top_id + 1, _oldest_id(state.jobs, state.top_id))
-        self._told, self._recoveries = self._disk.warnings, 0
+        self._recent = read_recent(self._disk, state)
+        self._told: list[Message] = []
+        self._recoveries, self._was_empty = 0, self._disk.machine_state() is None
         if not state.journal_id:
             state.journal_id = os.urandom(8).hex()
             self.save(state)
         self._ask(self._disk.sync).result()
+        self._tell_of_warnings()
+        self._look_later()
 
     @property
     def top(self) -> Entry | None:
         """The latest entry. One that is not understood hides itself, and all below it."""
         return None if not self._recent or self._recent[-1].not_understood else self._recent[-1]
+
+    @property
+    def last_game(self) -> Game | None:
+        """The latest game in memory, even if free play has followed it."""
+        return next((entry.game for entry in reversed(self._recent) if entry.game), None)
 
     @property
     def next_id(self) -> int:
@@ -88,7 +111,7 @@ class Journal:
         hidden = [
             Message("journal.not-understood") for top in self._recent[-1:] if top.not_understood
         ]
-        return self._disk.warnings + hidden
+        return self._disk_warnings() + hidden
 
     def push(self, entry: Entry) -> None:
         """Its id is `next_id`."""
@@ -96,16 +119,16 @@ class Journal:
         self._recent.append(entry)
         self.touch(entry)
         if len(self._recent) > 2 * _ENTRIES_IN_MEMORY:  # seldom, as the motor waits for this
-            oldest_id = _oldest_id(self.machine_state.jobs, self._recent[-_ENTRIES_IN_MEMORY].id)
+            oldest_id = oldest_needed(self.machine_state.jobs, self._recent[-_ENTRIES_IN_MEMORY].id)
             self._recent = self.entries_from(oldest_id)
 
     async def prepare_pop(self) -> None:
         """Fetch what `pop` will uncover. As a rule that is in memory, and this does not wait."""
         if top := self.top:
-            oldest_id = _oldest_id(top.dropped, top.id - 1)
+            oldest_id = oldest_needed(top.dropped, top.id - 1)
             if (have := self._recent[0]).id > max(oldest_id, 1):
                 oldest_id = min(oldest_id, have.id - _ENTRIES_READ_BACK)
-                reading = self._ask(lambda: self._read_back(have.id, oldest_id, have))
+                reading = self._ask(lambda: read_back(self._disk, have.id, oldest_id, have))
                 try:
                     self._recent[:0] = await result_of(reading)
                 except LauncherError as error:
@@ -129,13 +152,14 @@ class Journal:
         afresh = self._disk.written_serial == before.serial
         state.top_id, state.serial = self.next_id - 1, before.serial + 1
         state.journal_id, state.unknown_fields = before.journal_id, before.unknown_fields
+        state.merged = before.merged
         self.machine_state, entries = state, {}
         for entry in self._touched.values():
             entry.serial = state.serial
             entries[entry.id] = encode_entry(entry, self._games)
         self._touched.clear()
         save = Save(state.serial, state.top_id, entries, encode_machine_state(state))
-        self._outbox.append(save)
+        self._disk.outbox.append(save)
         if self._path:
             self._is_recorded = self._ram_log is not None and self._ram_log.add(save, afresh=afresh)
             if not self._is_recorded:
@@ -166,7 +190,7 @@ class Journal:
 
     def read_before(self, entry_id: int) -> Entry | None:
         """The saved entry below that id. This blocks, and is for any thread but the loop's."""
-        return self._ask(lambda: self._read_entry(entry_id)).result()
+        return self._ask(lambda: read_entry(self._disk, entry_id)).result()
 
     def last_rows(self) -> Iterator[Row]:
         """The last saved row of each game, newest first. It blocks, as `read_before` does."""
@@ -182,6 +206,56 @@ class Journal:
         while rows := self._ask(partial(some_before, next_id)).result():
             yield from (row for row, _ in rows)
             next_id = rows[-1][1]
+
+    def all_rows(self, *, despite_damage: bool = False) -> Iterator[bytes]:
+        """Every acknowledged row as of one moment: the machine's state, then the entries by id.
+
+        It blocks, as `read_before` does. At any point it may raise `MissingRowsError`.
+        """
+        unreadable, disk = self._unreadable, self._disk  # `merge` sets them in the other order
+        if unreadable:
+            raise MissingRowsError(f"{self._path} cannot be read ({unreadable})")
+        if self._path and self._read_only:
+            require_no_other_users_saves(self._path)
+        if disk.damage_warning and not despite_damage:
+            raise DamagedJournalError(f"{self._path} is damaged")
+        if self._read_only and self._was_empty:
+            return
+        try:
+            state, entries = self._ask(disk.snapshot).result()
+            if state:
+                yield state.stored
+            for stored in entries:
+                yield unframe(stored)[0]
+        except TROUBLE as error:
+            if not is_damage(error):
+                raise MissingRowsError(f"{self._path} cannot be read ({describe(error)})") from None
+            self._ask(partial(disk.recover_or_warn, error)).result()
+            raise DamagedJournalError(f"{self._path} is damaged") from None
+
+    async def merge(self) -> bool:
+        """Go back from the stand-in to the stored journal, if it can be used now, and say so.
+
+        Every entry then has a new id, and `machine_state` is the two journals' together.
+        """
+        path, serial = self._path, self.machine_state.serial
+        if not (path and self._is_on_stand_in):
+            return False
+        opened = await result_of(self._ask(partial(self._open_merged, path)))
+        if opened is None:
+            return False
+        disk, ram_log, save, recent = opened
+        if self._is_closed or self.machine_state.serial != serial:  # That save would be left out.
+            self._ask(partial(close_disk, disk, ram_log))
+            return False
+        self._ask(partial(close_disk, self._disk, self._ram_log))
+        self._is_recorded = ram_log is not None and ram_log.add(save, afresh=False)
+        self.machine_state = decode_machine_state(read_row(save.machine_state))
+        self._disk, self._ram_log, self._recent = disk, ram_log, recent
+        self._recoveries, self._merged_serial, self._unreadable = disk.recoveries, save.serial, None
+        self._ask(disk.sync)
+        self.check()
+        return True
 
     def check(self) -> Future[None]:
         """Start looking for damage in the parts that opening does not read."""
@@ -205,6 +279,8 @@ class Journal:
         self._is_closed = True
         if self._timer:
             self._timer.cancel()
+        if self._looking:
+            self._looking.cancel()
         self._checker.shutdown()
         self._ask(self._disk.last_sync).result()
         if self._save_again_if_recovered():
@@ -214,19 +290,49 @@ class Journal:
         if self._ram_log:
             self._ram_log.close(remove=self._disk.written_serial == self.machine_state.serial)
 
-    def _take_up_ram_log(self) -> RamLog | None:
-        """Add to the disk's backlog what the last run saved and did not get to write."""
-        ram_log = self._path and RamLog.of(self._path, create=self._disk.can_write)
-        if not ram_log:
-            return None
-        written = decode_machine_state(self._disk.machine_state())
-        for save in ram_log.saves_after(written.journal_id, written.serial):
-            self._disk.add(save)
-        if not self._disk.can_write:
-            ram_log.close(remove=False)
-            return None
-        ram_log.drop_the_rest()
-        return ram_log
+    def _open(self, path: Path | None) -> tuple[Disk, RamLog | None]:
+        """The journal, with any stand-in merged into it; or the stand-in, if that must wait."""
+        disk, ram_log = open_disk(path, read_only=self._read_only)
+        if path is None or not (disk.unreadable or merging.has_stand_in(path)):
+            return disk, ram_log
+        stand_in, its_ram_log = open_disk(merging.stand_in_for(path), read_only=self._read_only)
+        stored = decode_machine_state(disk.machine_state())
+        if stand_in.unreadable and not disk.unreadable:
+            self._unreadable = stand_in.unreadable  # A later start will merge it.
+        elif merging.is_merged(decode_machine_state(stand_in.machine_state()), stored):
+            self._merged_serial = stored.serial
+        elif save := self._prepare_merge(stand_in, disk):
+            self._merged_serial = save.serial
+            if ram_log:
+                ram_log.add(save, afresh=False)
+        else:
+            close_disk(disk, ram_log)
+            return stand_in, its_ram_log
+        close_disk(stand_in, its_ram_log)
+        return disk, ram_log
+
+    @property
+    def _is_on_stand_in(self) -> bool:
+        return self._disk.path != self._path
+
+    def _look_later(self) -> None:
+        """Keep trying the stored journal while a stand-in is in use. Notice a moved file too."""
+        loop = self._loop
+
+        async def look() -> None:
+            await result_of(self._ask(self._disk.write))
+            if self._is_on_stand_in and await result_of(self._ask(self._can_merge)):
+                await self.on_readable()
+            self._look_later()
+
+        def start(loop: asyncio.AbstractEventLoop) -> None:
+            self._looking = loop.create_task(look())
+
+        # A timer that never ends would keep a virtual clock running.
+        is_wanted = self._is_on_stand_in or not isinstance(loop, VirtualTimeLoop)
+        if loop and self._path and is_wanted and not self._is_closed:
+            delay_s = RETRY_AFTER_S if self._is_on_stand_in else LOOK_AFTER_S
+            self._looking = loop.call_later(delay_s, start, loop)
 
     def _write_in(self, delay_s: float) -> None:
         def write() -> None:
@@ -242,9 +348,20 @@ class Journal:
         self._save_again_if_recovered()
         if self._disk.needs_retry:
             self._write_in(RETRY_AFTER_S)
-        if self._told != (warnings := self._disk.warnings):
-            self._told = warnings
+        self._tell_of_warnings()
+
+    def _tell_of_warnings(self) -> None:
+        told, self._told = self._told, self._disk_warnings()
+        if told != self._told:
+            for warning in self._told:
+                if warning not in told and not self._read_only:
+                    log.warning("%s", warning)
             self.on_warnings()
+
+    def _disk_warnings(self) -> list[Message]:
+        cause = self._unreadable
+        unreadable = [Message("journal.unreadable", cause=cause)] if cause else []
+        return unreadable + self._disk.warnings
 
     def _save_again_if_recovered(self) -> bool:
         """What is in memory may be what the damage took."""
@@ -266,27 +383,51 @@ class Journal:
     def _write_and(self, work: Callable[[], T]) -> T:
         disk = self._disk
         try:
-            if self._outbox:
-                while self._outbox:
-                    disk.add(self._outbox.popleft())
-                disk.write()
+            disk.write_outbox()
             return work()
         finally:
-            has_news = disk.warnings != self._told or disk.recoveries != self._recoveries
+            self._remove_stand_in_if_merged()
+            has_news = self._disk_warnings() != self._told or disk.recoveries != self._recoveries
             if self._loop and (has_news or disk.needs_retry):
                 call_unless_closed(self._loop, self._hear_from_disk)
 
-    def _read_entry(self, below_id: int, above: Entry | None = None) -> Entry | None:
-        row = self._disk.entry_before(below_id)
-        return row and decode_entry(row, earlier_rounds(row, above, self._disk.entry_before))
+    def _remove_stand_in_if_merged(self) -> None:
+        serial, disk = self._merged_serial, self._disk
+        if serial is not None and disk.synced_serial >= serial and not self._read_only:
+            with suppress(OSError):
+                merging.remove_stand_in(cast(Path, self._path))
+                self._merged_serial = None
 
-    def _read_back(self, below_id: int, oldest_id: int, above: Entry | None = None) -> list[Entry]:
-        entries = []
-        while below_id > oldest_id and (above := self._read_entry(below_id, above)):
-            entries.append(above)
-            below_id = above.id
-        return entries[::-1]
+    def _can_merge(self) -> bool:
+        """A first look, so that commands do not wait for a lock that is still held."""
+        try:
+            connect_read_only(cast(Path, self._path), wait_s=0).close()
+        except TROUBLE as error:
+            return is_damage(error)
+        return True
 
+    def _open_merged(self, path: Path) -> tuple[Disk, RamLog | None, Save, list[Entry]] | None:
+        try:
+            disk, ram_log = open_disk(path, read_only=False)
+        except NewerJournalError:
+            return None
+        with suppress(LauncherError):
+            if save := self._prepare_merge(self._disk, disk):
+                state = decode_machine_state(disk.machine_state())
+                return disk, ram_log, save, read_recent(disk, state, at_least=2)
+        close_disk(disk, ram_log)
+        return None
 
-def _oldest_id(jobs: Iterable[Job], entry_id: int) -> int:
-    return min([entry_id, *(job.entry_id for job in jobs if job.entry_id)])
+    def _prepare_merge(self, stand_in: Disk, disk: Disk) -> Save | None:
+        """Put the merge in that disk's backlog, or else note why the stand-in is still needed."""
+        cause = disk.unreadable or stand_in.unreadable or (not self._read_only and disk.trouble)
+        if not cause:
+            try:
+                disk.add(save := merging.merged(stand_in, disk))
+            except TROUBLE as error:
+                stand_in.recover_or_warn(error)
+                cause = describe(error)
+            else:
+                return save
+        self._unreadable = cause
+        return None

@@ -15,8 +15,7 @@ def keep_copy(database: sqlite3.Connection, path: Path, its_format: int) -> None
     copy = path.with_name(f"{path.name}.format-{its_format}")
     draft = copy.with_name(f"{copy.name}.new")
     draft.unlink(missing_ok=True)
-    if shutil.disk_usage(path.parent).free < size_bytes(path):  # or each retry would fill the disk
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    require_room(path.parent, size_bytes(path))
     try:
         with closing(sqlite3.connect(draft)) as target:
             target.execute("PRAGMA journal_mode = OFF")
@@ -26,6 +25,12 @@ def keep_copy(database: sqlite3.Connection, path: Path, its_format: int) -> None
         system.sync(path.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def require_room(folder: Path, needed_bytes: int) -> None:
+    """Raise if a copy would not fit. Without this, each retry would fill the disk."""
+    if shutil.disk_usage(folder).free < needed_bytes:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def size_bytes(path: Path) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from launcher.home import SERVICE_SOCKET
 from launcher.journal.frames import DamagedRowError, Save, read_row
 from launcher.platforms import IS_LINUX
 
@@ -29,18 +30,20 @@ class RamLog:
         """The one that was left behind, else a new one, else None: there is no place for it."""
         if not IS_LINUX:  # nothing else has a folder in RAM
             return None
-        name = f"launcher-{os.getuid()}-{zlib.crc32(os.fsencode(journal.resolve())):08x}.saves"
-        paths = [folder / name for folder in ram_folders()]
+        paths = [folder / _name(journal, os.getuid()) for folder in ram_folders()]
         for path in sorted(paths, key=lambda path: not os.access(path, os.F_OK)):
             with suppress(OSError):
                 return cls(path, create=create)
         return None
 
     def saves_after(self, journal_id: str, serial: int) -> list[Save]:
-        """Those that carry on from that save of that journal. New ones will follow them."""
+        """Those that carry on from that save of that journal. New ones will follow them.
+
+        A journal whose first save never reached the disk has no id there.
+        """
         saves: list[Save] = []
         for save, its_journal_id, end in self._read():
-            if (its_journal_id, save.serial) == (journal_id, serial + len(saves) + 1):
+            if journal_id in ("", its_journal_id) and save.serial == serial + len(saves) + 1:
                 saves.append(save)
                 self._end = end
         return saves
@@ -81,6 +84,19 @@ class RamLog:
                     entries = {}
                 else:
                     entries[row.number("id")] = row.stored
+
+
+def left_behind(journal: Path, user_id: int | None = None) -> list[Path]:
+    """That user's RAM logs for this journal, wherever a daemon may have put one."""
+    if not IS_LINUX:
+        return []
+    name = _name(journal, os.getuid() if user_id is None else user_id)
+    folders = {*ram_folders(), Path(SERVICE_SOCKET).parent}
+    return [folder / name for folder in folders if os.access(folder / name, os.F_OK)]
+
+
+def _name(journal: Path, user_id: int) -> str:
+    return f"launcher-{user_id}-{zlib.crc32(os.fsencode(journal.resolve())):08x}.saves"
 
 
 def ram_folders() -> list[Path]:

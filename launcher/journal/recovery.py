@@ -1,13 +1,16 @@
 """Noticing a damaged journal, setting it aside, and saving what can be read from it."""
 
+import errno
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from launcher.journal.frames import DamagedRowError, Row, Save, find_rows, frame, read_row
+from launcher.journal.migration import require_room, size_bytes
 from launcher.journal.store import Store, connect_read_only
 from launcher.platforms import system
 
@@ -31,19 +34,20 @@ def probe(path: Path) -> None:
         raise DamagedRowError("its latest moves are missing")
 
 
-def set_aside(path: Path) -> Path:
+def set_aside(path: Path, reason: str, *, with_log: bool = True) -> Path:
     """Copy the journal to a name not yet in use. Do it before SQLite can write to it again."""
-    names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
+    require_room(path.parent, size_bytes(path))
+    names = (path.with_name(f"{path.name}.{reason}-{number}") for number in count(1))
     aside = next(
         name for name in names if not any(Path(f"{name}{s}").exists() for s in _COMPANIONS)
     )
     try:
-        for suffix in _COMPANIONS:
+        for suffix in _COMPANIONS if with_log else ("",):
             if Path(f"{path}{suffix}").exists():
                 shutil.copyfile(f"{path}{suffix}", f"{aside}{suffix}")
                 system.sync(Path(f"{aside}{suffix}"))
     except OSError:
-        _remove(aside)
+        remove(aside)
         raise
     return aside
 
@@ -73,16 +77,36 @@ def salvage(damaged: Path, into: Store) -> None:
 
 def rebuild(path: Path, aside: Path) -> None:
     """Replace the journal with what its copy holds. A crash on the way only repeats this."""
-    fresh = path.with_name(f"{path.name}.new")
-    _remove(fresh)
-    with closing(Store(fresh)) as store:
+    with _replacing(path) as draft, closing(Store(draft)) as store:
         salvage(aside, store)
-    for suffix in ("-wal", "-shm"):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
-    system.replace(fresh, path)
 
 
-def _remove(path: Path) -> None:
+def write_again(path: Path, store: Store) -> None:
+    """Replace whatever is at `path` with a whole copy of `store`."""
+    with _replacing(path) as draft:
+        require_room(path.parent, store.size_bytes())
+        store.copy_to(draft)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """Gives the name of a draft, which becomes the journal if the block ends well."""
+    draft = path.with_name(f"{path.name}.new")
+    remove(draft)
+    try:
+        yield draft
+        if Path(f"{draft}-wal").exists():  # Closing could not move the log into the file.
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        for suffix in ("-wal", "-shm"):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+        system.replace(draft, path)
+        system.sync(path.parent)
+    finally:
+        remove(draft)
+
+
+def remove(path: Path) -> None:
+    """Delete a journal with SQLite's files beside it, as far as the disk allows."""
     for suffix in (*_COMPANIONS, "-shm"):
         with suppress(OSError):
             Path(f"{path}{suffix}").unlink()

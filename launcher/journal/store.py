@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from launcher.platforms import system
 
 _CHECKPOINT_AFTER_WRITES = 400
 _SMALLEST_FILE_BYTES = 512
+_NO_ROOM_FOR_THE_INDEX = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
+_ALL_ENTRIES = "SELECT id, body FROM entries ORDER BY id"
 _SCHEMA = f"""
     BEGIN;
     CREATE TABLE entries (id INTEGER PRIMARY KEY, body BLOB NOT NULL);
@@ -35,19 +38,38 @@ def is_damage(error: Exception) -> bool:
     return not isinstance(error, OSError) and code in broken
 
 
-def connect_read_only(path: Path, *, with_log: bool = True) -> sqlite3.Connection:
-    """A connection that changes neither the file nor its log, and works on a read-only disk."""
+def connect_read_only(
+    path: Path, *, with_log: bool = True, wait_s: float = 0.5
+) -> sqlite3.Connection:
+    """A connection that changes neither the file nor its log, and works on a full disk."""
     if not path.exists() or path.stat().st_size < _SMALLEST_FILE_BYTES:
         raise DamagedRowError("it is cut short")  # SQLite would take it as new, and delete its log
     uri = f"{path.absolute().as_uri()}?mode=ro"
     if not (with_log and Path(f"{path}-wal").exists()):
         return sqlite3.connect(f"{uri}&immutable=1", uri=True, check_same_thread=False)
     if os.access(path.parent, os.W_OK):
-        return sqlite3.connect(uri, uri=True, check_same_thread=False)
+        database = sqlite3.connect(uri, timeout=wait_s, uri=True, check_same_thread=False)
+        try:
+            database.execute("PRAGMA user_version")
+        except sqlite3.Error as error:
+            database.close()
+            if error.sqlite_errorcode not in _NO_ROOM_FOR_THE_INDEX:
+                raise
+        else:
+            return database
     # With no locks, the log's index is kept in memory instead of in a file beside it.
     database = sqlite3.connect(f"{uri}&vfs=unix-none", uri=True, check_same_thread=False)
     database.execute("PRAGMA locking_mode = EXCLUSIVE")
     return database
+
+
+def file_id(path: Path) -> tuple[int, int] | None:
+    """What tells this file from another that takes its name. None if there is no such file."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 class Store:
@@ -64,15 +86,54 @@ class Store:
         )
         try:
             self._prepare()
+            self.file_id = file_id(path) if path else None
+            self.log_id = file_id(self._log) if path and not read_only else None
         except BaseException:
             self._database.close()
             raise
+
+    def is_in_place(self) -> bool:
+        """False if it is in memory, or if its file or its log was moved, replaced or deleted."""
+        return not self.is_moved() and (self.read_only or file_id(self._log) == self.log_id)
+
+    def is_moved(self) -> bool:
+        """Whether its file can no longer be reached by its name."""
+        try:
+            return self.path is None or file_id(self.path) != self.file_id
+        except OSError:
+            return True
 
     def machine_state(self) -> Row | None:
         return self._fetch("SELECT body FROM standing")
 
     def entry_before(self, entry_id: int) -> Row | None:
         return self._fetch("SELECT body FROM entries WHERE id < ? ORDER BY id DESC", entry_id)
+
+    def all_entries(self) -> Iterator[tuple[int, bytes]]:
+        """Each id and body as it is now. Any thread may read on, whatever is written meanwhile."""
+        if self.is_blank:
+            return iter(())
+        if not (self.path and self.is_in_place()):  # Only this connection can still reach them.
+            return iter(self._database.execute(_ALL_ENTRIES).fetchall())
+        database = connect_read_only(self.path)
+        cursor = database.execute(_ALL_ENTRIES)  # Its transaction begins here.
+
+        def rows() -> Iterator[tuple[int, bytes]]:
+            with closing(database):
+                yield from cursor
+
+        return rows()
+
+    def size_bytes(self) -> int:
+        query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        return int(self._database.execute(query).fetchone()[0])
+
+    def copy_to(self, path: Path) -> None:
+        """Write all of it to a new file, and take that to the card."""
+        with closing(sqlite3.connect(path)) as target:
+            target.execute("PRAGMA journal_mode = OFF")
+            self._database.backup(target)
+        system.sync(path)
 
     def write(self, save: Save) -> None:
         with self._database as database:

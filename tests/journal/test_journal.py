@@ -210,7 +210,7 @@ def test_the_journal_of_format_1_opens_whole(make_table, path):
     table.run("resume")
     assert (table.hands, table.turn) == ({"Zoë": 7, "李明": 14, "Cy": 7}, "Zoë")
     undone = 0
-    while table.send("undo")["ok"]:
+    while table.send("undo --yes")["ok"]:
         undone += 1
     assert (undone, table.warnings) == (216, [])
 

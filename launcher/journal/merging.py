@@ -1,0 +1,94 @@
+"""Adding the games that were played while the journal could not be read to the stored ones.
+
+Meanwhile they go to a stand-in: a second journal beside the first, whose ids also start at 1.
+"""
+
+import os
+from dataclasses import fields, replace
+from pathlib import Path
+
+from launcher.journal import ram_log, recovery
+from launcher.journal.disk import Disk
+from launcher.journal.frames import Row, Save, frame, read_row
+from launcher.journal.rows import MachineState
+from launcher.journal.schema import JOB, decode_machine_state, encode_machine_state
+from rules.schema import Data
+
+
+def stand_in_for(journal: Path) -> Path:
+    return journal.with_name(f"{journal.name}.unmerged")
+
+
+def has_stand_in(journal: Path) -> bool:
+    """On a full disk, it may be no more than a RAM log."""
+    stand_in = stand_in_for(journal)
+    return os.access(stand_in, os.F_OK) or bool(ram_log.left_behind(stand_in))
+
+
+def remove_stand_in(journal: Path) -> None:
+    """Its RAM log goes first, so that what a crash leaves is never taken for a new stand-in."""
+    stand_in = stand_in_for(journal)
+    for path in ram_log.left_behind(stand_in):
+        path.unlink(missing_ok=True)
+    recovery.remove(stand_in)
+
+
+def is_merged(stand_in: MachineState, stored: MachineState) -> bool:
+    """Whether the stored journal has it all already. A crash can leave such a stand-in behind."""
+    journal_id, _, serial = stored.merged.partition(" ")
+    return serial.isdigit() and journal_id == stand_in.journal_id and stand_in.serial <= int(serial)
+
+
+def merged(stand_in: Disk, stored_disk: Disk) -> Save:
+    """The one save that puts the stand-in's entries above the stored ones. Nothing is changed."""
+    stored = decode_machine_state(stored_disk.machine_state())
+    state_row, bodies = stand_in.snapshot()
+    state = _merged_state(decode_machine_state(state_row), stored)
+    offset, entries = stored.top_id, {}
+    for row in map(read_row, bodies):
+        entries[row.number("id") + offset] = renumbered(row, offset, state.serial)
+    if entries and stored.jobs:
+        # As when any game begins, the last one's held cards are dropped until it is undone.
+        first = read_row(entries[min(entries)])
+        dropped = [*map(JOB.dump, stored.jobs), *first.data.get("dropped", ())]
+        entries[min(entries)] = frame(first.data | {"dropped": dropped})
+    return Save(state.serial, state.top_id, entries, encode_machine_state(state))
+
+
+def renumbered(row: Row, offset: int, serial: int) -> bytes:
+    """An entry with `offset` added to its own id, and to each id that it refers to."""
+
+    def shifted(job: Data) -> Data:
+        return job | {"entry_id": job["entry_id"] + offset} if job.get("entry_id") else job
+
+    data = row.data | {"serial": serial}
+    for name in ("id", "game_id"):
+        data[name] = row.number(name) + offset
+    match data.get("earlier_rounds"):
+        case [int(entry_id), rounds] if entry_id:
+            data["earlier_rounds"] = [entry_id + offset, rounds]
+    if data.get("dropped"):
+        data["dropped"] = [*map(shifted, data["dropped"])]
+    return frame(data)
+
+
+def _merged_state(later: MachineState, stored: MachineState) -> MachineState:
+    offset = stored.top_id
+    state = replace(
+        later,
+        angle_deg=later.angle_deg or stored.angle_deg,  # A stand-in starts at 0.
+        seq=max(later.seq, stored.seq),
+        next_event=max(later.next_event, stored.next_event),
+        jobs=[replace(job, entry_id=job.entry_id and job.entry_id + offset) for job in later.jobs],
+        top_id=later.top_id + offset,
+        serial=stored.serial + 1,
+        journal_id=stored.journal_id or os.urandom(8).hex(),
+        merged=f"{later.journal_id} {later.serial}",
+    )
+    if not later.top_id:  # No game was begun meanwhile, so the stored one goes on as it stood.
+        state.jobs = stored.jobs + state.jobs
+        state.fault, state.stopped = later.fault or stored.fault, later.stopped or stored.stopped
+    for field in fields(state):
+        if isinstance(values := getattr(later, field.name), dict):
+            setattr(state, field.name, getattr(stored, field.name) | values)
+    return state
