@@ -22,12 +22,15 @@ def _lock(folder: Path, if_taken: LauncherError) -> Iterator[None]:
 
 @contextmanager
 def home_lock(home: Home) -> Iterator[None]:
-    folder = Path(home.state)
-    with suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not folder.is_dir() or not os.access(folder, os.R_OK):
-        raise LauncherError(f"Cannot use {folder} as a folder: set LAUNCHER_HOME", "config")
-    with _lock(folder, LauncherError(f"A daemon is already running in {folder}", "running")):
+    """The simulator takes the real home's too, so that a command can only mean one daemon."""
+    with ExitStack() as held:
+        for folder in map(Path, dict.fromkeys((home.real.state, home.state))):
+            with suppress(OSError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not folder.is_dir() or not os.access(folder, os.R_OK):
+                raise LauncherError(f"Cannot use {folder} as a folder: set LAUNCHER_HOME", "config")
+            taken = LauncherError(f"A daemon is already running in {folder}", "running")
+            held.enter_context(_lock(folder, taken))
         yield
 
 

@@ -54,7 +54,7 @@ def direct_target(options: Options) -> Iterator[LocalTarget]:
 
 def _last_angle_deg(options: Options) -> float:
     """From whichever moved the turntable last: this user, or the service."""
-    paths = [Path(options.home.journal)]
+    paths = [Path(options.home.real.journal)]
     if options.config == str(service_file(SERVICE_CONFIG)):
         paths.append(service_file(Home.of_service().journal))
     readable = (path for path in paths if os.access(path, os.R_OK))
@@ -64,6 +64,6 @@ def _last_angle_deg(options: Options) -> float:
 
 
 def _store_angle(options: Options, angle_deg: float) -> None:
-    path = Path(options.home.journal)
-    with suppress(LauncherError), home_lock(options.home), closing(Journal(path)) as journal:
+    home = options.home.real
+    with suppress(LauncherError), home_lock(home), closing(Journal(Path(home.journal))) as journal:
         journal.save(replace(journal.machine_state, angle_deg=angle_deg))

@@ -43,6 +43,10 @@ class Options:
         self._home = self._home or find_home()
         return self._home
 
+    @home.setter
+    def home(self, home: Home) -> None:
+        self._home = home
+
     @property
     def remote(self) -> Remote | None:
         """The daemon on another computer that is meant, if any. `--mock` means none."""

@@ -13,11 +13,14 @@ def service_file(path: str) -> Path:
     return system_root() / path.lstrip("/")
 
 
+def _is_other_home_meant(options: Options) -> bool:
+    return options.mock_pins or bool(os.environ.get("LAUNCHER_HOME")) or options.home.is_simulated
+
+
 def prefer_service_config(options: Options) -> None:
     """An owner whose service is stopped still means its build, not their own defaults."""
     path = service_file(SERVICE_CONFIG)
-    chosen = options.config is not None or options.mock_pins or os.environ.get("LAUNCHER_HOME")
-    if not chosen and os.access(path, os.R_OK):
+    if options.config is None and not _is_other_home_meant(options) and os.access(path, os.R_OK):
         options.config = str(path)
 
 
@@ -27,9 +30,8 @@ def stored_home(options: Options) -> Home:
 
     if options.private:
         raise UsageError("A private simulator stores nothing: leave out --mock")
-    is_chosen = options.mock_pins or os.environ.get("LAUNCHER_HOME")
     is_installed = service_file(DAEMON.path).exists()
-    home = Home.of_service() if is_installed and not is_chosen else options.home
+    home = Home.of_service() if is_installed and not _is_other_home_meant(options) else options.home
     if options.config is not None:
         home.config = options.config
     return home

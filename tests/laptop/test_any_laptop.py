@@ -119,8 +119,9 @@ def test_the_console_brings_a_daemon_for_the_page_and_the_shell_and_its_game_is_
         said, _ = console.communicate(b"r5\n" + b"y" * 100_000 + b"\npress\n")
     assert (console.returncode, b"Hit on Zo" in said) == (0, True)
     assert cli("status")[0] == 3
-    (game,) = json.loads(cli("history", "--json")[1])["games"]
-    assert game["players"] == ["Zoë", "Ben"]
+    assert json.loads(cli("history", "--json")[1])["games"] == []
+    again = [*LAUNCHER, "console", "--mock-daemon"]
+    assert b"Zo" in subprocess.run(again, input=b"status\n", capture_output=True).stdout
 
 
 def test_a_console_that_is_killed_takes_its_daemon_along(home):

@@ -16,6 +16,7 @@ from launcher.cli.tools.page import show_invitation
 from launcher.clients.daemon import Daemon
 from launcher.errors import NoDaemonError, UsageError
 from launcher.grammar.parsing import click_command, declarations
+from launcher.home import find_simulator_home
 from launcher.limits import MAX_LINE_CHARS
 from launcher.platforms import system
 from launcher.text import read_lines
@@ -113,13 +114,14 @@ def _mock_daemon(options: Options) -> Iterator[None]:
     if options.remote:
         fix = "unset LAUNCHER_URL" if options.url is None else "leave out --url"
         raise UsageError(f"--mock-daemon starts one on this computer: {fix}")
+    options.home = find_simulator_home()
     daemon = Daemon(options.home)
     with ExitStack() as parts:
         if not daemon.is_running():
             options.settings()  # a bad file is reported here, with the right exit status
             unwind_on_signals()  # so that it ends with us
             config = ["--config", options.config] if options.config else []
-            arguments = ["daemon", "--mock", "--until-input-ends", *config]
+            arguments = ["daemon", "--mock", "--in-simulator-home", "--until-input-ends", *config]
             child = subprocess.Popen(
                 [sys.executable, "-P", "-m", "launcher", *arguments],
                 stdin=subprocess.PIPE,
@@ -129,7 +131,5 @@ def _mock_daemon(options: Options) -> Iterator[None]:
             parts.enter_context(child)  # leaving closes its input, and waits
             if not (child.stdout and child.stdout.readline()):
                 raise NoDaemonError("The mock daemon did not start")
-        elif not daemon.get("/api/machine")["mock"]:
-            raise UsageError("A daemon is running on real pins: use plain `launcher console`")
         show_invitation(daemon.get("/api/page")["address"])
         yield

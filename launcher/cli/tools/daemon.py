@@ -11,6 +11,7 @@ import click
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.config.kinds import ADDRESS
+from launcher.home import find_real_home, find_simulator_home, is_home_named
 from launcher.starting import lasting_objects
 
 START_AGAIN = 75  # the exit status that asks systemd for that
@@ -37,12 +38,22 @@ listen_option = click.option(
 @listen_option
 @click.option("--no-wires", is_flag=True, help="Referee the toy as it is sold, on any computer.")
 @click.option("--until-input-ends", is_flag=True, hidden=True)
+@click.option("--in-simulator-home", is_flag=True, hidden=True)
 @pass_options
-def daemon(options: Options, listen: str | None, no_wires: bool, until_input_ends: bool) -> None:
+def daemon(
+    options: Options,
+    listen: str | None,
+    no_wires: bool,
+    until_input_ends: bool,
+    in_simulator_home: bool,
+) -> None:
     """Own the pins, answer the buttons, and serve the API and the table page.
 
-    With --mock it is a full daemon on mock pins.
+    With --mock it is a full daemon on mock pins. It keeps its games apart from the real table's,
+    unless LAUNCHER_HOME names a home.
     """
+    is_apart = in_simulator_home or (options.mock_pins and not is_home_named())
+    options.home = find_simulator_home() if is_apart else find_real_home()
     with lasting_objects():
         from launcher.server.daemon import serve
 
@@ -76,6 +87,8 @@ def daemon(options: Options, listen: str | None, no_wires: bool, until_input_end
             _start_in_a_fresh_process()
         gc.unfreeze()  # the last one's parts
         gc.collect()
+        if is_apart and os.path.exists(options.home.own_config):  # The restore wrote this file.
+            options.config = options.home.config = options.home.own_config
         settings = options.settings()  # the restored ones
 
 

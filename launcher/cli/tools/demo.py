@@ -51,8 +51,8 @@ def demo(
 ) -> None:
     """Watch and hear bots play on the simulated Launcher, here and on the page.
 
-    They play on a mock daemon if one is running and has no game under way; otherwise on a
-    Launcher of their own. They never use real pins.
+    They play on the simulator's daemon if it is running and has no game under way; otherwise on
+    a Launcher of their own. They never use real pins, or the real table's games.
     """
     from launcher.cli.bot_players import BotPlayers, deal_a_few_hands
     from launcher.cli.camera_demo import play_under_a_camera
@@ -119,10 +119,11 @@ def _stage(
     from launcher.server.web import WebServer
     from launcher.station import Station
 
-    daemon = Daemon(options.home, options.asked_language)
+    simulator = options.home.simulator()
+    daemon = Daemon(simulator, options.asked_language)
     if not (options.private or listen) and _is_free_mock(daemon):
         _invite(options, daemon.get("/api/page")["address"] if watched else None)
-        yield daemon, options.home
+        yield daemon, simulator
         return
     settings = options.settings()
     if settings.toy_picks_count:  # the bots need a Launcher that counts and deals
