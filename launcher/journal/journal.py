@@ -17,16 +17,12 @@ from typing import TypeVar, cast
 from launcher.clock import VirtualTimeLoop
 from launcher.errors import LauncherError
 from launcher.journal import merging
-from launcher.journal.all_rows import (
-    DamagedJournalError,
-    MissingRowsError,
-    require_no_other_users_saves,
-)
+from launcher.journal.all_rows import DamagedJournalError, MissingRowsError
 from launcher.journal.disk import TROUBLE, Disk, describe
 from launcher.journal.frames import Row, Save, read_row, unframe
 from launcher.journal.game_encoder import GameEncoder
 from launcher.journal.opening import close_disk, open_disk
-from launcher.journal.ram_log import RamLog
+from launcher.journal.ram_log import RamLog, left_by_the_owner
 from launcher.journal.read_back import oldest_needed, read_back, read_entry, read_recent
 from launcher.journal.rounds import shared_with
 from launcher.journal.rows import Entry, MachineState
@@ -215,8 +211,8 @@ class Journal:
         unreadable, disk = self._unreadable, self._disk  # `merge` sets them in the other order
         if unreadable:
             raise MissingRowsError(f"{self._path} cannot be read ({unreadable})")
-        if self._path and self._read_only:
-            require_no_other_users_saves(self._path)
+        if self._path and self._read_only and (logs := left_by_the_owner(self._path)):
+            raise MissingRowsError(f"The latest moves may be only in {logs[0]}: start the daemon")
         if disk.damage_warning and not despite_damage:
             raise DamagedJournalError(f"{self._path} is damaged")
         if self._read_only and self._was_empty:

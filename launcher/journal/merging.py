@@ -61,7 +61,7 @@ def renumbered(row: Row, offset: int, serial: int) -> bytes:
     def shifted(job: Data) -> Data:
         return job | {"entry_id": job["entry_id"] + offset} if job.get("entry_id") else job
 
-    data = row.data | {"serial": serial}
+    data: Data = row.data | {"serial": serial}
     for name in ("id", "game_id"):
         data[name] = row.number(name) + offset
     match data.get("earlier_rounds"):

@@ -86,13 +86,27 @@ class RamLog:
                     entries[row.number("id")] = row.stored
 
 
-def left_behind(journal: Path, user_id: int | None = None) -> list[Path]:
-    """That user's RAM logs for this journal, wherever a daemon may have put one."""
-    if not IS_LINUX:
+def left_behind(journal: Path) -> list[Path]:
+    """This user's RAM logs for that journal."""
+    return _find(journal, os.getuid(), ram_folders()) if IS_LINUX else []
+
+
+def left_by_the_owner(journal: Path) -> list[Path]:
+    """Those that only the home's owner can read, if that is another user, such as the service."""
+    if not (IS_LINUX and journal.parent.is_dir()):
         return []
-    name = _name(journal, os.getuid() if user_id is None else user_id)
-    folders = {*ram_folders(), Path(SERVICE_SOCKET).parent}
-    return [folder / name for folder in folders if os.access(folder / name, os.F_OK)]
+    owner_id, folders = journal.parent.stat().st_uid, [Path(SERVICE_SOCKET).parent, *ram_folders()]
+    return [] if owner_id == os.getuid() else _find(journal, owner_id, folders)
+
+
+def _find(journal: Path, user_id: int, folders: list[Path]) -> list[Path]:
+    """Anybody can make a file of that name in /dev/shm, so its owner is checked."""
+    found = []
+    for path in (folder / _name(journal, user_id) for folder in folders):
+        with suppress(OSError):
+            if path.lstat().st_uid == user_id:
+                found.append(path)
+    return found
 
 
 def _name(journal: Path, user_id: int) -> str:

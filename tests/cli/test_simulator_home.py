@@ -59,7 +59,7 @@ def play_on_the_simulator(real, command):
     with running(*command):
         assert launcher("undo").returncode == 1
         simulator = Daemon(find_home())
-        for line in ("settings --odds wild", "new casual Sim Bot", "sim jam", "hit Sim"):
+        for line in ("settings --odds wild", "new casual Sim Bot", "sim jam", "deal"):
             simulator.send(line)
         assert simulator.state()["fault"]
         assert players_in_history() == [["Sim", "Bot"]]

@@ -305,3 +305,27 @@ def test_all_rows_of_a_damaged_journal_must_be_asked_for_again(stored):
         with pytest.raises(DamagedJournalError):
             list(journal.all_rows())
         assert lines(journal.all_rows(despite_damage=True)) == [None, *game("Ana", 10)[1:]]
+
+
+def test_all_rows_does_not_pass_over_another_users_ram_log(make_table, path, mocker, needs_ram):
+    with closing(make_table(journal=path)) as table, full(mocker):
+        table.run("new casual Ana Ben")
+        table.close()
+    mocker.patch("os.getuid", return_value=path.stat().st_uid + 1)
+    with (
+        closing(Journal(path, read_only=True)) as journal,
+        pytest.raises(MissingRowsError, match="start the daemon"),
+    ):
+        list(journal.all_rows())
+
+
+def test_undoing_a_merged_game_holds_the_stored_games_cards_again(make_table, path):
+    with closing(make_table(journal=path)) as table:
+        table.run("new casual Ana Ben", "sim tray 1", "hit Ana")
+    with locked(path):
+        table = make_table(journal=path)
+        table.run("new casual Cy Dee")
+    table.run("wait 1")
+    assert (table.held, table.fault, table.warnings) == (0, None, [])
+    table.run("undo", "resume")
+    assert table.hands == {"Ana": 9, "Ben": 7}

@@ -4,6 +4,7 @@ import gc
 import logging
 import os
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -87,7 +88,7 @@ def daemon(
             _start_in_a_fresh_process()
         gc.unfreeze()  # the last one's parts
         gc.collect()
-        if is_apart and os.path.exists(options.home.own_config):  # The restore wrote this file.
+        if is_apart and Path(options.home.own_config).exists():  # The restore wrote this file.
             options.config = options.home.config = options.home.own_config
         settings = options.settings()  # the restored ones
 
