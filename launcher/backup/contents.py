@@ -2,27 +2,22 @@
 
 Format 1 is a zip file of:
 
-    launcher-backup.json   the format, the time, and the names of the rest
+    launcher-backup.json   the format, the time, the names of the rest, and optional flags
     journal.rows           see `games`
-    config.toml
+    config.toml            with no password
     decks/GAME.json
     unusable/...           a settings file or a deck that was damaged. Restoring passes it over.
 """
 
 import base64
-import io
 import json
 import re
 from pathlib import Path
 from zipfile import ZipInfo
 
-from launcher.backup import BackupError
-from launcher.config.reader import parse_settings, tidied
-from launcher.config.settings import Settings
-from launcher.errors import ConfigError
+from launcher.backup import BackupError, settings
 from launcher.home import SERVICE_CONFIG, SERVICE_STATE, Home
-from launcher.limits import DECK_FORMAT, MAX_CONFIG_BYTES, MAX_DECK_BYTES
-from launcher.text import read_text
+from launcher.limits import DECK_FORMAT, MAX_DECK_BYTES
 
 FORMAT = 1
 MANIFEST, JOURNAL, CONFIG = "launcher-backup.json", "journal.rows", "config.toml"
@@ -73,22 +68,33 @@ def taught_decks(home: Home) -> list[str]:
 def check_file(name: str, data: bytes) -> None:
     """Raises a `LauncherError` unless this release can use it."""
     if name == CONFIG:
-        settings_in(data)
+        settings.settings_in(data)
     else:
         _check_deck(name, data)
 
 
-def settings_in(data: bytes) -> Settings:
-    text = read_text(io.BytesIO(data), CONFIG, MAX_CONFIG_BYTES, ConfigError)
-    return parse_settings(tidied(text), CONFIG)
+def has_content(name: str, data: bytes) -> bool:
+    """Whether a usable file sets or teaches anything."""
+    if name == CONFIG:
+        return settings.states_any(data)
+    deck = json.loads(data)
+    return bool(deck["lessons"] or deck.get("left_out"))
 
 
 def _check_deck(name: str, data: bytes) -> None:
+    """As much as can be checked without the camera's libraries."""
     try:
         deck = json.loads(data) if len(data) <= MAX_DECK_BYTES else {}
         if deck["format"] > DECK_FORMAT:
             raise BackupError(f"{name} was taught by a later release")
+        lists = deck["lessons"], deck.get("left_out", [])
+        if type(deck["last_id"]) is not int or not all(type(one) is list for one in lists):
+            raise ValueError
         for lesson in deck["lessons"]:
-            base64.b64decode(lesson["jpeg"], validate=True)
+            jpeg = base64.b64decode(lesson["jpeg"], validate=True)
+            is_whole = jpeg.startswith(b"\xff\xd8") and jpeg.endswith(b"\xff\xd9")
+            is_named = isinstance(lesson["face"], str) and isinstance(lesson["color"], str | None)
+            if not (is_whole and is_named) or lesson["id"] > deck["last_id"]:
+                raise ValueError
     except (ValueError, KeyError, TypeError, RecursionError):
         raise BackupError(f"{name} is no taught deck") from None

@@ -1,45 +1,70 @@
 """The journal as a backup holds it: its rows, one to a line, with the machine's state first.
 
 So a backup holds no deleted row, and a restore never has to open somebody else's database.
+Parsing every row would take most of the time, so only each game's first and last are parsed.
 """
 
-import os
-import sqlite3
+import re
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
-from pathlib import Path
-from typing import IO
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
+from typing import IO, Any, NamedTuple
 
-from launcher.journal import recovery
 from launcher.journal.frames import DamagedRowError, Row, read_row
-from launcher.journal.store import Store, connect_read_only
 
-_LONGEST_LINE_BYTES = 10_000_100  # a row's length has at most seven digits
-
-
-def stored_rows(journal: Path) -> Iterator[bytes]:
-    """As they stood at one moment, whatever a daemon writes meanwhile. Raises if it is damaged."""
-    if not journal.exists():
-        return
-    with closing(_connect(journal)) as database:
-        database.execute("BEGIN")
-        if database.execute("PRAGMA user_version").fetchone() == (0,):
-            return
-        for table in ("standing", "entries"):
-            for (body,) in database.execute(f"SELECT body FROM {table} ORDER BY id"):
-                yield body
+_LONGEST_LINE_BYTES = 10_000_100  # A row's length has at most seven digits.
+_USUAL_START = re.compile(rb'#([0-9a-f]{8}) (\d{1,7}) (\{)"id":(\d{1,15}),"game_id":(\d{1,15}),')
 
 
-def salvaged_rows(journal: Path) -> list[bytes]:
-    """What a daemon would save from a damaged one."""
-    with closing(Store(None)) as store:
-        recovery.salvage(journal, store)
-        state, entries = store.machine_state(), []
-        below = state.number("top_id") + 1 if state else 0
-        while row := store.entry_before(below):
-            entries.append(row.stored)
-            below = row.number("id")
-        return [state.stored, *reversed(entries)] if state else []
+class Move(NamedTuple):
+    """An entry's row that passes its checksum."""
+
+    id: int
+    game_id: int
+    stored: bytes
+
+
+@dataclass(frozen=True)
+class StoredGame:
+    """What tells one game of a journal from another, and how far it got. Free play is one too."""
+
+    id: int
+    ids_taken: int  # by its entries, and by any that damage took
+    first_move: tuple[float, str]  # its time and its line, which no renumbering changes
+    last_move: tuple[float, str]
+    is_free_play: bool
+    progress: tuple[int, bool]  # the rounds scored, and whether it is won
+    points: str
+
+    def is_ahead_of(self, other: "StoredGame") -> bool:
+        """Whether it holds points that `other`, a copy of the same game, lacks."""
+        if self.progress != other.progress:
+            return self.progress > other.progress
+        return self.points != other.points and self.last_move > other.last_move
+
+
+@dataclass
+class Games:
+    """A journal's games, oldest first."""
+
+    machine_state: Row | None = None
+    games: list[StoredGame] = field(default_factory=list)
+    latest_format: int = 0
+    _by_move: dict[tuple[float, str], StoredGame] = field(default_factory=dict)
+
+    @property
+    def played(self) -> list[StoredGame]:
+        return [game for game in self.games if not game.is_free_play]
+
+    def add(self, game: StoredGame) -> None:
+        self.games.append(game)
+        self._by_move[game.first_move] = self._by_move[game.last_move] = game
+
+    def copy_of(self, game: StoredGame) -> StoredGame | None:
+        """Its last move finds a game whose first was lost to damage."""
+        return self._by_move.get(game.first_move) or self._by_move.get(game.last_move)
 
 
 def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
@@ -47,30 +72,73 @@ def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
         yield line.removesuffix(b"\n")
 
 
-def checked(lines: Iterable[bytes]) -> Iterator[Row]:
+def games_in(lines: Iterable[bytes]) -> Games:
     """Raises `DamagedRowError` unless they are one whole journal, or nothing at all."""
-    top_id = last_id = 0
-    for place, line in enumerate(lines):
-        row = read_row(line)
-        if row.stored != line or row.is_machine_state != (place == 0):
-            raise DamagedRowError("a row is out of place")
-        if place == 0:
-            top_id = row.number("top_id")
-        elif last_id < row.number("id") <= top_id < 2**53:
-            last_id = row.number("id")
-        else:
+    state, moves = checked(lines)
+    found = Games(state, latest_format=state.number("format") if state else 0)
+    ends = []
+    for game_id, (first, *rest) in groupby(moves, attrgetter("game_id")):
+        ends.append((game_id, _outline(first, found), _outline((rest or [first])[-1], found)))
+    next_ids = [
+        *(game_id for game_id, _, _ in ends[1:]),
+        state.number("top_id") + 1 if state else 0,
+    ]
+    for (game_id, first, last), next_id in zip(ends, next_ids, strict=False):
+        found.add(StoredGame(game_id, next_id - game_id, first["last_move"], **last))
+    return found
+
+
+def checked(lines: Iterable[bytes]) -> tuple[Row | None, Iterator[Move]]:
+    """The machine's state, and the entries. These raise if they are not all there, in order."""
+    lines = iter(lines)
+    first = next(lines, None)
+    state = None if first is None else read_row(first)
+    if state and (state.stored != first or not state.is_machine_state):
+        raise DamagedRowError("a row is out of place")
+    return state, _in_order(lines, state.number("top_id") if state else 0)
+
+
+def _in_order(lines: Iterator[bytes], top_id: int) -> Iterator[Move]:
+    last_id = game_id = 0
+    for line in lines:
+        entry_id, its_game_id = _ids(line)
+        if not last_id < entry_id <= top_id < 2**53:
             raise DamagedRowError("its moves are out of order")
-        yield row
+        if its_game_id != game_id or not last_id:
+            game_id = its_game_id if last_id < its_game_id <= entry_id else entry_id
+        last_id = entry_id
+        yield Move(entry_id, game_id, line)
     if last_id != top_id:
         raise DamagedRowError("its latest moves are missing")
 
 
-def _connect(journal: Path) -> sqlite3.Connection:
-    """With SQLite's locks wherever a daemon may be writing, even for a user who may not write."""
-    if os.access(f"{journal}-shm", os.R_OK) and os.access(f"{journal}-wal", os.R_OK):
-        database = sqlite3.connect(f"{journal.absolute().as_uri()}?mode=ro", uri=True)
-        with suppress(sqlite3.Error):
-            database.execute("PRAGMA user_version")
-            return database
-        database.close()
-    return connect_read_only(journal)
+def _ids(line: bytes) -> tuple[int, int]:
+    if start := _USUAL_START.match(line):
+        body = line[start.start(3) :]
+        if len(body) == int(start[2]) and zlib.crc32(body) == int(start[1], 16):
+            return int(start[4]), int(start[5])
+    row = read_row(line)
+    if row.stored != line or row.is_machine_state:
+        raise DamagedRowError("a row is out of place")
+    return row.number("id"), row.number("game_id")
+
+
+def _outline(move: Move, found: Games) -> dict[str, Any]:
+    """The fields of a `StoredGame` that ends with this move, which need not be understood."""
+    row = read_row(move.stored)
+    found.latest_format = max(found.latest_format, row.number("format"))
+    time_s, stored = row.data.get("unix_time_s"), row.data.get("game")
+    game = stored if isinstance(stored, dict) else {}
+    rounds = len(game["rounds"]) if isinstance(game.get("rounds"), list) else 0
+    match row.data.get("earlier_rounds"):
+        case [_, int(earlier)]:
+            rounds += earlier
+    drinks = game["own"].get("drinks") if isinstance(game.get("own"), dict) else game.get("drinks")
+    tallies = [game.get("scores"), game.get("absent"), game.get("entered"), drinks]
+    points = [n for one in tallies if isinstance(one, dict) for n in one.values() if n]
+    return {
+        "last_move": (time_s if isinstance(time_s, float | int) else 0, str(row.data.get("line"))),
+        "is_free_play": stored is None,
+        "progress": (rounds, bool(game.get("winner"))),
+        "points": str(sorted(map(str, points))),
+    }

@@ -1,4 +1,4 @@
-"""Building a backup's journal beside the one in use, and exchanging them in one step.
+"""Building the restored journal beside the one in use, and exchanging them in one step.
 
 Whoever does this holds the home's lock.
 """
@@ -6,43 +6,54 @@ Whoever does this holds the home's lock.
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 
 from launcher.backup import BackupError
+from launcher.backup.games import games_in
+from launcher.backup.merging import kept_rows, plan_merge
 from launcher.backup.reading import Backup
-from launcher.journal.frames import Save
-from launcher.journal.journal import Journal
+from launcher.journal.frames import DamagedRowError
+from launcher.journal.merging import remove_stand_in
 from launcher.journal.rows import MachineState
-from launcher.journal.schema import decode_machine_state, encode_machine_state
+from launcher.journal.schema import encode_machine_state
 from launcher.journal.store import Store
 from launcher.platforms import system
-
-_ROWS_AT_ONCE = 200
 
 
 class NewJournal:
     """Its `journal_id` is new, so that no RAM log of another journal is ever applied to it."""
 
-    def __init__(self, journal: Path, backup: Backup, journal_id: str) -> None:
+    def __init__(
+        self,
+        journal: Path,
+        our_rows: Callable[[], Iterable[bytes]],
+        backup: Backup,
+        journal_id: str,
+        *,
+        is_another_build: bool,
+    ) -> None:
+        """`our_rows` gives the rows of the journal in use, which must not gain a move meanwhile."""
         self._journal = journal
         self._draft = journal.with_name(f"{journal.name}.restoring")
         self.discard()
-        rows = backup.rows()
-        # Cards that were held then are not waited for now, and must never be thrown.
-        self._state = replace(
-            decode_machine_state(next(rows, None)), jobs=[], fault=None, journal_id=journal_id
-        )
-        with self._writing() as store:
-            while batch := {row.number("id"): row.stored for row in islice(rows, _ROWS_AT_ONCE)}:
-                store.write(self._save(batch))
+        with self._writing() as database:
+            merge = plan_merge(
+                games_in(our_rows()), backup.games, is_another_build=is_another_build
+            )
+            for rows, offsets in ((backup.rows, merge.theirs), (our_rows, merge.ours)):
+                if offsets:
+                    entries = kept_rows(rows(), offsets)
+                    database.executemany("INSERT INTO entries VALUES (?, ?)", entries)
+            self._state = replace(merge.state, journal_id=journal_id)
+            self._write_state(database)
 
-    def take_over(self) -> None:
-        """The journal in use must be closed. It is kept, under another name."""
-        old, state = self._last_state(), self._state
+    def take_over(self, old: MachineState) -> None:
+        """The journal in use must be closed, with `old` its last state. Its file is kept."""
+        state = self._state
         self._state = replace(
             state,
             seq=max(old.seq, state.seq) + 1,
@@ -50,41 +61,39 @@ class NewJournal:
             angle_deg=old.angle_deg,
             stopped=old.stopped,
         )
-        with self._writing() as store:
-            store.write(self._save({}))
+        with self._writing() as database:
+            self._write_state(database)
         with suppress(OSError):  # under sudo, it is still the service's
             system.copy_owner(self._journal.parent, self._draft)
         self._keep_old()
         system.replace(self._draft, self._journal)
         system.sync(self._journal.parent)
+        remove_stand_in(self._journal)  # Its games were among our rows.
 
     def discard(self) -> None:
         for suffix in ("", "-wal", "-shm"):
             Path(f"{self._draft}{suffix}").unlink(missing_ok=True)
 
-    def _save(self, entries: dict[int, bytes]) -> Save:
-        state = self._state
-        return Save(state.serial, state.top_id, entries, encode_machine_state(state))
+    def _write_state(self, database: sqlite3.Connection) -> None:
+        row = encode_machine_state(self._state)
+        database.execute("REPLACE INTO standing VALUES (1, ?)", (row,))
 
     @contextmanager
-    def _writing(self) -> Iterator[Store]:
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        """With no log, which would write each row twice: a draft that fails is thrown away."""
         try:
-            with closing(Store(self._draft)) as store:
-                yield store
-            if Path(f"{self._draft}-wal").exists():  # closing could not move it into the file
-                raise sqlite3.OperationalError("the disk may be full")
+            Store(self._draft).close()  # This makes its tables.
+            with closing(sqlite3.connect(self._draft)) as database:
+                database.execute("PRAGMA journal_mode = OFF")
+                with database:
+                    yield database
+                database.execute("PRAGMA journal_mode = WAL")
+            system.sync(self._draft)
         except BaseException as error:
             self.discard()
-            if not isinstance(error, sqlite3.Error):
+            if not isinstance(error, sqlite3.Error | DamagedRowError):
                 raise
             raise BackupError(f"Cannot write {self._draft}: {error}") from None
-
-    def _last_state(self) -> MachineState:
-        """Opening it also takes in whatever a killed daemon left in its two logs."""
-        if not self._journal.exists():
-            return MachineState()
-        with closing(Journal(self._journal)) as old:
-            return old.machine_state
 
     def _keep_old(self) -> None:
         journal = self._journal

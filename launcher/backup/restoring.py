@@ -1,7 +1,7 @@
 """Restoring. What is there is backed up first, and then each file is replaced whole.
 
 The service's owner may write the settings and the decks, and only its daemon may write the
-journal. So a running daemon is handed the backup, and does that part between two throws.
+journal. So a running daemon pauses play, is handed the backup, and does that part itself.
 """
 
 import io
@@ -9,24 +9,27 @@ import os
 import stat
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from launcher.backup import BackupError, contents
-from launcher.backup.archive import write_backup
+from launcher.backup import BackupError, contents, settings
+from launcher.backup.archive import make_way_back
 from launcher.backup.new_journal import NewJournal
+from launcher.backup.passwords import without_passwords
 from launcher.backup.reading import Backup, read_whole
+from launcher.backup.source import ROUTES, Rows, acknowledged_rows, reply_from, unless_refused
 from launcher.clients.daemon import Daemon
 from launcher.errors import LauncherError, NoDaemonError
 from launcher.files import replace_file
 from launcher.home import SERVICE_STATE, Home
 from launcher.journal.journal import Journal
+from launcher.journal.rows import MachineState
 from launcher.locks import home_lock
 from launcher.platforms import system
 
-ROUTE = "/api/restore"
 _RESTART_PATIENCE_S = 60
 
 
@@ -44,23 +47,37 @@ class Restore:
         self._home, self._daemon = home, Daemon(home)
         self._data = read_whole(path)
         self.backup = Backup(io.BytesIO(self._data), str(path))
-        self.moves = self.backup.check()
+        self.backup.check()
+        if self.backup.is_simulated and not home.is_simulated:
+            raise BackupError(
+                f"Cannot restore {path}: it is the simulator's, and this is the real table. "
+                "Restore it while `launcher daemon --mock` runs"
+            )
+        self.settings = self._merged_settings()
         self._journal_id = os.urandom(8).hex()
 
-    def changed_sections(self) -> list[str]:
-        """Of the settings. If today's cannot be read, they are compared with the defaults."""
-        if contents.CONFIG not in self.backup.files:
-            return []
-        now = contents.settings_in(b"")
-        with suppress(OSError, LauncherError):
-            now = contents.settings_in(Path(self._home.config).read_bytes())
-        then = contents.settings_in(self.backup.file(contents.CONFIG))
-        return [name for name, section in vars(then).items() if section != getattr(now, name)]
+    def left_out(self) -> list[str]:
+        """A sentence for each part of the backup that is not restored."""
+        notes = [
+            f"Not restored: {name}, which was already damaged when the backup was made."
+            for name in self.backup.unusable
+        ]
+        if self.backup.lacks_password:
+            source = settings.settings_in(self.settings.data).camera.source
+            if without_passwords(source) == source:
+                notes.append("A backup holds no password: add the camera's to camera.source.")
+        return notes + self.settings.notes
 
     def carry_out(self) -> Restored:
         home = self._home
+        self.settings = self._merged_settings()  # They may have been edited during the question.
         if self._daemon.is_running():
-            with self._files_replaced() as kept:
+            # Play is paused for as long as this connection is open.
+            with (
+                reply_from(self._daemon, "POST", f"{ROUTES}/pause"),
+                acknowledged_rows(home) as rows,
+                self._files_replaced(rows) as kept,
+            ):
                 self._hand_over()
                 return Restored(kept, daemon_has_ended=not self._comes_back())
         writable = home.state if Path(home.state).exists() else Path(home.state).parent
@@ -69,27 +86,47 @@ class Restore:
                 "The service is stopped, and only it may write its games: "
                 "run `sudo systemctl start launcher` first, or run this with sudo"
             )
-        with home_lock(home), self._files_replaced() as kept:
-            journal = NewJournal(Path(home.journal), self.backup, self._journal_id)
+        with home_lock(home), ExitStack() as reading, ExitStack() as files:
+            rows = reading.enter_context(acknowledged_rows(home))
+            kept = files.enter_context(self._files_replaced(rows))
+            journal = NewJournal(
+                Path(home.journal),
+                partial(rows, despite_damage=True),
+                self.backup,
+                self._journal_id,
+                is_another_build=self.settings.is_another_build,
+            )
+            reading.close()
             try:
-                journal.take_over()
+                journal.take_over(_last_state(Path(home.journal)))
             finally:
                 journal.discard()
         return Restored(kept, daemon_has_ended=False)
 
+    def _merged_settings(self) -> settings.MergedSettings:
+        path, has_any = Path(self._home.config), contents.CONFIG in self.backup.files
+        ours = path.read_bytes() if path.exists() else b""
+        return settings.merged(ours, self.backup.file(contents.CONFIG) if has_any else b"")
+
+    def _new_files(self) -> Iterator[tuple[Path, bytes]]:
+        """The simulator reads the real table's settings, but never writes them."""
+        if self.settings.is_changed:
+            yield Path(self._home.own_config), self.settings.data
+        for name in self.backup.files:
+            if name != contents.CONFIG:
+                if (path := contents.path_of(name, self._home)).is_symlink():
+                    path.unlink()
+                yield path, self.backup.file(name)
+
     @contextmanager
-    def _files_replaced(self) -> Iterator[Path]:
+    def _files_replaced(self, rows: Rows) -> Iterator[Path]:
         """A refusal within puts them back. After an interrupt nobody knows how far it got."""
-        kept = self._keep_what_is_there()
+        kept = self._keep_what_is_there(rows)
         replaced: dict[Path, bytes | None] = {}
         try:
-            for name in sorted({*self.backup.files, *contents.taught_decks(self._home)}):
-                path = contents.path_of(name, self._home)
-                if name != contents.CONFIG and path.is_symlink():
-                    path.unlink()
+            for path, new in self._new_files():
                 old = path.read_bytes() if path.exists() else None
-                new = self.backup.file(name) if name in self.backup.files else None
-                if (new or b"") != (old or b""):
+                if new != old:
                     _put(path, new)
                     replaced[path] = old
             yield kept
@@ -99,12 +136,11 @@ class Restore:
             kept.unlink()  # only now that all is as it was
             raise
 
-    def _keep_what_is_there(self) -> Path:
+    def _keep_what_is_there(self, rows: Rows) -> Path:
         folder = contents.shared_folder(self._home)
         names = (folder / f"before-restore-{number}.zip" for number in count(1))
         kept = next(name for name in names if not os.path.lexists(name))
-        write_backup(self._home, data := io.BytesIO())
-        replace_file(kept, data.getvalue(), secret=True)
+        replace_file(kept, make_way_back(self._home, rows, self.settings.data).data, secret=True)
         system.sync(folder)
         return kept
 
@@ -113,22 +149,22 @@ class Restore:
         try:
             handed.unlink(missing_ok=True)
             _put(handed, self._data)
-            answer = self._daemon.request("POST", ROUTE, {"journal_id": self._journal_id}, None)
+            order = {
+                "journal_id": self._journal_id,
+                "is_another_build": self.settings.is_another_build,
+            }
+            unless_refused(self._daemon.request("POST", f"{ROUTES}/restore", order, None))
         except NoDaemonError:
             return  # it may have begun to restart
         finally:
             handed.unlink(missing_ok=True)
-        if error := answer.get("error"):
-            is_old = error["code"] == "no-route"
-            old = "The daemon is of an older release: restart it, and run this again"
-            raise BackupError(old if is_old else error["message"])
 
     def _comes_back(self) -> bool:
         """Raises if the games were not restored."""
         deadline_s = time.monotonic() + _RESTART_PATIENCE_S
         while time.monotonic() < deadline_s:
             with suppress(NoDaemonError):
-                answer = self._daemon.get(ROUTE)
+                answer = self._daemon.get(f"{ROUTES}/status")
                 if answer.get("journal_id") == self._journal_id:
                     return True
                 if not answer.get("restarting"):
@@ -138,6 +174,14 @@ class Restore:
             if journal.machine_state.journal_id == self._journal_id:
                 return False
         raise BackupError("The daemon did not take the games, and its log says why")
+
+
+def _last_state(journal: Path) -> MachineState:
+    """Opening it also takes in whatever a killed daemon left in its two logs."""
+    if not journal.exists():
+        return MachineState()
+    with closing(Journal(journal)) as old:
+        return old.machine_state
 
 
 def _put(path: Path, data: bytes | None) -> None:

@@ -2,13 +2,17 @@
 
 import sys
 
-from launcher.backup.archive import write_backup
+from launcher.backup.archive import make_backup
 from launcher.errors import LauncherError
 from launcher.home import Home
 
 if __name__ == "__main__":
     try:
-        warnings = write_backup(Home(*sys.argv[1:]), sys.stdout.buffer)
-        sys.stderr.write("; ".join(warnings))
+        home = Home(*sys.argv[1:4])
+        if sys.argv[4:]:  # It is the simulator's, and this is the folder of the real one.
+            home.real = Home.at(sys.argv[4])
+        backup = make_backup(home)
+        sys.stdout.buffer.write(backup.data)
+        sys.stderr.write("; ".join(backup.warnings))
     except LauncherError as error:
         sys.exit(str(error))

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from launcher.platforms import system
 
@@ -15,6 +15,7 @@ class Outcome(NamedTuple):
 
     ok: bool
     complaint: str
+    output: bytes = b""
 
 
 class Errands:
@@ -23,27 +24,26 @@ class Errands:
     def __init__(self) -> None:
         self._children: set[subprocess.Popen[bytes]] = set()
 
-    def run(self, words: list[str], out: IO[bytes], patience_s: float) -> Outcome:
-        """It blocks. `out` gets the output, and is rewound."""
+    def run(self, words: list[str], patience_s: float) -> Outcome:
+        """It blocks. The output is kept in memory, so a full disk does not matter."""
         command, pipe = [sys.executable, "-m", *words], subprocess.PIPE
         env = {**os.environ, "LAUNCHER_URL": ""}  # it is about this table, and no other
         with subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=out, stderr=pipe, env=env
+            command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=env
         ) as child:
             self._children.add(child)
             system.lower_priority(child.pid)
             try:
-                said = child.communicate(timeout=patience_s)[1].decode(errors="replace")
+                output, said = child.communicate(timeout=patience_s)
             except subprocess.TimeoutExpired:
                 child.kill()
                 return Outcome(False, f"It took more than {patience_s:g} s")
             finally:
                 self._children.discard(child)
-                out.seek(0)
-        last_line = said.strip().rpartition("\n")[2][:_LONGEST_COMPLAINT]
+        last_line = said.decode(errors="replace").strip().rpartition("\n")[2][:_LONGEST_COMPLAINT]
         if child.returncode:
-            return Outcome(False, last_line or "It was cut short")
-        return Outcome(True, last_line)
+            return Outcome(False, last_line or "It was cut short", output)
+        return Outcome(True, last_line, output)
 
     def close(self) -> None:
         for child in list(self._children):

@@ -3,12 +3,10 @@
 import asyncio
 import json
 import math
-import os
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, suppress
-from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import Any
 from urllib.parse import quote
 
 from starlette.requests import Request
@@ -82,14 +80,13 @@ class Upkeep:
     def _examine(self) -> list[Finding]:
         config = [] if self._config is None else ["--config", self._config]
         try:
-            with TemporaryFile() as out:
-                words = ["launcher", "--json", *config, "doctor"]
-                complaint = self._errands.run(words, out, DOCTOR_PATIENCE_S).complaint
-                with suppress(ValueError):
-                    report = json.load(out)
-                    if "checks" in report:
-                        return list(report["checks"])
-                    complaint = report["error"]["message"]
+            words = ["launcher", "--json", *config, "doctor"]
+            _, complaint, output = self._errands.run(words, DOCTOR_PATIENCE_S)
+            with suppress(ValueError):
+                report = json.loads(output)
+                if "checks" in report:
+                    return list(report["checks"])
+                complaint = report["error"]["message"]
         except OSError as error:
             complaint = str(error)
         return [{"check": "doctor", "status": "fail", "detail": complaint, "fix": None}]
@@ -110,23 +107,22 @@ class Upkeep:
         async with AsyncExitStack() as until_sent:
             await until_sent.enter_async_context(self._backing_up)
             try:
-                out = await asyncio.to_thread(TemporaryFile)
-                until_sent.push_async_callback(asyncio.to_thread, out.close)
-                headers = await asyncio.to_thread(self._write_backup, out)
+                data, headers = await asyncio.to_thread(self._make_backup)
             except OSError as error:
                 raise LauncherError(f"Cannot make a backup: {error}", "system") from None
-            return _Download(out, headers, until_sent.pop_all())
+            return _Download(data, headers, until_sent.pop_all())
 
-    def _write_backup(self, out: IO[bytes]) -> dict[str, str]:
-        """Gives the headers to send it with."""
+    def _make_backup(self) -> tuple[bytes, dict[str, str]]:
+        """Gives the file, and the headers to send it with."""
         home = self._home
         words = ["launcher.server.backup_errand", home.state, home.config, home.sockets[0]]
-        ok, complaint = self._errands.run(words, out, BACKUP_PATIENCE_S)
+        words += [home.real.state] if home.is_simulated else []
+        ok, complaint, data = self._errands.run(words, BACKUP_PATIENCE_S)
         if not ok:
             raise LauncherError(complaint, "system")
         headers = _saved_as(time.strftime("launcher-%Y-%m-%d.zip"))
-        headers["content-length"] = str(os.fstat(out.fileno()).st_size)
-        return headers | ({"launcher-warning": quote(complaint)} if complaint else {})
+        headers["content-length"] = str(len(data))
+        return data, headers | ({"launcher-warning": quote(complaint)} if complaint else {})
 
     async def _card(self, request: Request) -> Response:
         card = await asyncio.to_thread(self._make_card, asking.wording_for(request, self._view))
@@ -142,10 +138,10 @@ class Upkeep:
 class _Download(StreamingResponse):
     """A backup on its way. `held` is let go however that ends."""
 
-    def __init__(self, file: IO[bytes], headers: dict[str, str], held: AsyncExitStack) -> None:
+    def __init__(self, data: bytes, headers: dict[str, str], held: AsyncExitStack) -> None:
         async def chunks() -> AsyncIterator[bytes]:
-            while chunk := await asyncio.to_thread(file.read, _CHUNK_BYTES):
-                yield chunk
+            for start in range(0, len(data), _CHUNK_BYTES):
+                yield data[start : start + _CHUNK_BYTES]
 
         super().__init__(chunks(), headers=headers, media_type="application/zip")
         self._held = held

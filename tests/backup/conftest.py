@@ -20,9 +20,11 @@ def saved(daemon, home, tmp_path):
     (home / "decks").mkdir()
     (home / "decks/extreme.json").write_text(DECK)
     daemon.run("new extreme Ana Ben", "start red 5", "play red 7")
+    config = home / "config.toml"
+    config.write_text("turntable.follow = true\n" + config.read_text())
     path = tmp_path / "saved.zip"
     assert run(["backup", str(path)]) == 0
     (home / "decks/extreme.json").rename(home / "decks/classic.json")
-    (home / "config.toml").write_text('table.drink = "sip"')
+    config.write_text('table.drink = "sip"\nturntable.follow = false')
     daemon.run("play red 1")
     return path

@@ -17,6 +17,7 @@ import pytest
 
 from launcher.backup.restoring import Restore
 from launcher.cli.dispatch import run
+from launcher.config.reader import load_settings
 from launcher.home import Home
 from launcher.journal.journal import Journal
 from tests.backup.conftest import DECK
@@ -52,8 +53,9 @@ def test_a_restore_brings_all_back_and_what_it_replaced_can_be_restored(
 
     if ending:
         daemon.start()
-    assert (daemon.state["top"], daemon.state["settings"]["drink"]) == ("red 7", "drink")
-    assert (decks(home), daemon.token) == ({"extreme.json": DECK}, token)
+    assert (daemon.state["top"], daemon.state["settings"]["drink"]) == ("red 7", "sip")
+    assert (decks(home), daemon.token) == ({"extreme.json": DECK, "classic.json": DECK}, token)
+    assert daemon.state["settings"]["follow"] is True
     assert daemon.http("GET", "/api/state").status == 200  # on the same port
     assert daemon.state["seq"] > seq
     undone = daemon.run("undo")
@@ -61,12 +63,12 @@ def test_a_restore_brings_all_back_and_what_it_replaced_can_be_restored(
 
     assert run(["restore", json.loads(capsys.readouterr().out)["kept"], "--yes"]) == 0
 
-    assert (game_of(daemon), decks(home)) == (later, {"classic.json": DECK})
-    assert daemon.state["settings"]["drink"] == "sip"
+    assert game_of(daemon) == later
+    assert daemon.state["settings"]["follow"] is False
     assert daemon.end() == 0
 
 
-def test_a_throw_is_finished_first_and_held_cards_are_never_thrown(make_daemon, home, tmp_path):
+def test_a_throw_is_finished_first_and_held_cards_wait_for_resume(make_daemon, home, tmp_path):
     daemon, path = make_daemon(QUICK + "motor.card_ms = 60"), str(tmp_path / "held.zip")
     results = []
 
@@ -80,7 +82,8 @@ def test_a_throw_is_finished_first_and_held_cards_are_never_thrown(make_daemon, 
     thread = throwing("deal")
     assert daemon.send("stop")["ok"]
     thread.join()
-    assert daemon.state["held"]
+    held = daemon.state["held"]
+    assert held
     assert run(["backup", path]) == 0
     daemon.run("resume")
 
@@ -89,8 +92,10 @@ def test_a_throw_is_finished_first_and_held_cards_are_never_thrown(make_daemon, 
     thread.join()
 
     assert sum(step.get("cards", 0) for step in results[-1]["did"]) == 25
-    assert (daemon.state["fault"], daemon.state["held"], daemon.state["busy"]) == (None, 0, False)
-    assert not any(step.get("cards") for step in daemon.send("resume").get("did", ()))
+    state = daemon.state
+    assert (state["fault"], state["held"], state["busy"]) == ("interrupted", held, False)
+    assert sum(step.get("cards", 0) for step in daemon.run("resume")["did"]) == held
+    assert daemon.state["hands"] == {"Ana": 7, "Ben": 7}
 
 
 def test_logs_of_the_old_journal_are_never_applied_to_the_new(
@@ -130,7 +135,8 @@ def test_a_refusal_by_the_daemon_puts_the_settings_and_decks_back(daemon, home, 
 
 
 def test_a_phone_cannot_restore(daemon):
-    assert daemon.http("POST", "/api/restore", {"journal_id": "00"}).status == 404
+    for route in ("pause", "restore"):
+        assert daemon.http("POST", f"/api/journal/{route}", {"journal_id": "00"}).status == 404
 
 
 @pytest.mark.parametrize(("answer", "status"), [("", 1), ("n\n", 1), ("y\n", 0)])
@@ -179,8 +185,9 @@ def test_a_kill_at_any_step_loses_nothing(daemon, home, saved, tmp_path):
         assert stored(copy)[0].line == "play red 1"
         if (kept := copy / "before-restore-1.zip").exists():
             Restore(Home.at(str(copy)), kept).carry_out()
-        assert (stored(copy)[0].line, decks(copy)) == ("play red 1", {"classic.json": DECK})
-        assert "sip" in (copy / "config.toml").read_text()
+        assert (stored(copy)[0].line, decks(copy)["classic.json"]) == ("play red 1", DECK)
+        settings = load_settings(copy / "config.toml")
+        assert (settings.table.drink, settings.turntable.follow) == ("sip", False)
 
     assert (step >= 5, stored(copy)[0].line) == (True, "play red 7")
 
@@ -189,6 +196,7 @@ def test_a_backup_is_private_holds_no_token_and_replaces_only_a_backup(daemon, s
     archive = zipfile.ZipFile(saved)
     assert daemon.token.encode() not in b"".join(map(archive.read, archive.namelist()))
     assert saved.stat().st_mode & 0o777 == 0o600
+    (daemon.home / "decks/extreme.json").write_text(DECK)
     assert run(["backup", str(saved)]) == 0
     letter = tmp_path / "letter.zip"
     zipfile.ZipFile(letter, "w").close()

@@ -26,44 +26,49 @@ _READ_BY_CLIENTS = {"voice", "camera"}
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @pass_options
 def restore(options: Options, file: Path, yes: bool) -> None:
-    """Replace the settings, the games and the taught decks with a backup's.
+    """Bring back a backup's settings, games and taught decks.
 
-    What they replace is kept, as another backup. A running daemon finishes its throw, and then
+    Whatever the backup says nothing about stays, and what it replaces is kept as another backup.
+    FILE may be the folder that a browser unpacked. A running daemon finishes its throw, and then
     starts again by itself.
     """
     from launcher.backup import BackupError
     from launcher.backup.restoring import Restore
+    from launcher.backup.source import with_daemons_settings
 
     home = stored_home(options)
-    job = Restore(home, file)
-    sections = job.changed_sections()
+    job = Restore(with_daemons_settings(home) if options.config is None else home, file)
+    where = " into the simulator" * home.is_simulated
     if not yes:
-        render.show(_summary(job, sections), err=True)
-        click.echo("Replace the settings, games and decks that are here? [y/N] ", None, False, True)
+        for line in (*_summary(job), *job.left_out()):
+            render.show(printable(line), err=True)
+        click.echo(f"Restore it{where}? [y/N] ", None, False, True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise BackupError("Nothing was changed. To restore without being asked, add --yes")
     kept, daemon_has_ended = job.carry_out()
-    advice = list(_advice(set(sections))) if home.state == SERVICE_STATE else []
+    advice = job.left_out()
+    if home.state == SERVICE_STATE:
+        advice += _advice(set(job.settings.changed_sections))
     if daemon_has_ended:
         advice.insert(0, "The daemon has not started again: run `launcher doctor`.")
     if options.json:
         render.show_json({"ok": True, "kept": str(kept), "warnings": advice})
     else:
-        for line in (f"Restored. What was here is kept in {kept}.", *advice):
+        for line in (f"Restored{where}. What was here is kept in {kept}.", *advice):
             render.show(printable(line))
 
 
-def _summary(job: "Restore", sections: list[str]) -> str:
+def _summary(job: "Restore") -> list[str]:
     from launcher.backup.contents import DECKS
 
     made = time.strftime("%Y-%m-%d %H:%M", time.localtime(job.backup.unix_time_s))
     decks = [Path(name).stem for name in job.backup.files if name.startswith(DECKS)]
-    return (
-        f"Made:              {made}\n"
-        f"Moves:             {job.moves}\n"
-        f"Taught decks:      {', '.join(decks) or 'none'}\n"
-        f"Settings changed:  {', '.join(sections) or 'none'}"
-    )
+    return [
+        f"Made:              {made}",
+        f"Games:             {len(job.backup.games.played)}",
+        f"Taught decks:      {', '.join(decks) or 'none'}",
+        f"Settings changed:  {', '.join(job.settings.changed_sections) or 'none'}",
+    ]
 
 
 def _advice(sections: set[str]) -> Iterator[str]:
