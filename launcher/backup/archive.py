@@ -96,7 +96,7 @@ def _make(home: Home, rows: Iterable[bytes], files: dict[str, bytes]) -> NewBack
     files[contents.CONFIG], lacks_password = settings.for_backup(files[contents.CONFIG])
     with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=_COMPRESSION_LEVEL) as archive:
         member = archive.open(contents.JOURNAL, "w")
-        with io.BufferedWriter(member, _BUFFER_BYTES) as buffered:  # type: ignore[type-var]
+        with io.BufferedWriter(member, _BUFFER_BYTES) as buffered:
             games = games_in(_copied(rows, buffered))
         for name, data in files.items():
             if warning := _why_unusable(name, data, contents.path_of(name, home)):

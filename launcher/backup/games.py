@@ -7,10 +7,10 @@ Parsing every row would take most of the time, so only each game's first and las
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import attrgetter
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from launcher.journal.frames import DamagedRowError, Row, read_row
 
@@ -31,12 +31,12 @@ class StoredGame:
     """What tells one game of a journal from another, and how far it got. Free play is one too."""
 
     id: int
-    ids_taken: int  # by its entries, and by any that damage took
     first_move: tuple[float, str]  # its time and its line, which no renumbering changes
     last_move: tuple[float, str]
     is_free_play: bool
     progress: tuple[int, bool]  # the rounds scored, and whether it is won
-    points: str
+    points: list[str]  # sorted and without names, so that renaming changes nothing
+    ids_taken: int = 0  # by its entries, and by any that damage took
 
     def is_ahead_of(self, other: "StoredGame") -> bool:
         """Whether it holds points that `other`, a copy of the same game, lacks."""
@@ -76,15 +76,15 @@ def games_in(lines: Iterable[bytes]) -> Games:
     """Raises `DamagedRowError` unless they are one whole journal, or nothing at all."""
     state, moves = checked(lines)
     found = Games(state, latest_format=state.number("format") if state else 0)
-    ends = []
-    for game_id, (first, *rest) in groupby(moves, attrgetter("game_id")):
-        ends.append((game_id, _outline(first, found), _outline((rest or [first])[-1], found)))
-    next_ids = [
-        *(game_id for game_id, _, _ in ends[1:]),
-        state.number("top_id") + 1 if state else 0,
-    ]
-    for (game_id, first, last), next_id in zip(ends, next_ids, strict=False):
-        found.add(StoredGame(game_id, next_id - game_id, first["last_move"], **last))
+    found_games = []
+    for _, (first, *rest) in groupby(moves, attrgetter("game_id")):
+        last = read_row((rest or [first])[-1].stored)
+        found.latest_format = max(found.latest_format, last.number("format"))
+        found_games.append(_outline(first.game_id, read_row(first.stored), last))
+    end_id = state.number("top_id") + 1 if state else 0
+    next_ids = [*(game.id for game in found_games[1:]), end_id]
+    for game, next_id in zip(found_games, next_ids, strict=False):
+        found.add(replace(game, ids_taken=next_id - game.id))
     return found
 
 
@@ -123,22 +123,28 @@ def _ids(line: bytes) -> tuple[int, int]:
     return row.number("id"), row.number("game_id")
 
 
-def _outline(move: Move, found: Games) -> dict[str, Any]:
-    """The fields of a `StoredGame` that ends with this move, which need not be understood."""
-    row = read_row(move.stored)
-    found.latest_format = max(found.latest_format, row.number("format"))
-    time_s, stored = row.data.get("unix_time_s"), row.data.get("game")
+def _outline(game_id: int, first: Row, last: Row) -> StoredGame:
+    """The rows need not be understood, so no field is taken to be there."""
+    stored = last.data.get("game")
     game = stored if isinstance(stored, dict) else {}
     rounds = len(game["rounds"]) if isinstance(game.get("rounds"), list) else 0
-    match row.data.get("earlier_rounds"):
+    match last.data.get("earlier_rounds"):
         case [_, int(earlier)]:
             rounds += earlier
     drinks = game["own"].get("drinks") if isinstance(game.get("own"), dict) else game.get("drinks")
     tallies = [game.get("scores"), game.get("absent"), game.get("entered"), drinks]
-    points = [n for one in tallies if isinstance(one, dict) for n in one.values() if n]
-    return {
-        "last_move": (time_s if isinstance(time_s, float | int) else 0, str(row.data.get("line"))),
-        "is_free_play": stored is None,
-        "progress": (rounds, bool(game.get("winner"))),
-        "points": str(sorted(map(str, points))),
-    }
+    return StoredGame(
+        game_id,
+        _time_and_line(first),
+        _time_and_line(last),
+        is_free_play=stored is None,
+        progress=(rounds, bool(game.get("winner"))),
+        points=sorted(
+            str(n) for one in tallies if isinstance(one, dict) for n in one.values() if n
+        ),
+    )
+
+
+def _time_and_line(row: Row) -> tuple[float, str]:
+    time_s = row.data.get("unix_time_s")
+    return time_s if isinstance(time_s, float | int) else 0, str(row.data.get("line"))
