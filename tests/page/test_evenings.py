@@ -46,8 +46,8 @@ def test_a_refereed_round_on_two_phones_across_a_restart(daemon, phone, other_ph
     phone.do("red 9")
 
     other_phone.tap(other_phone.seat("Cy"), "Wild", "7")
-    phone.do("5", "5", "Skip", "9", "Erase the last", "Enter 30 for Ben")
-    state = other_phone.do("Enter 57 for Cy")
+    phone.do("5", "5", "Skip", "9", "Erase the last", "Enter 30 for Ben", "Enter 30 anyway")
+    state = other_phone.do("Enter 57 for Cy", "Enter 57 anyway")
     assert (state["scores"], state["phase"]) == ({"Ana": 87, "Ben": 0, "Cy": 0}, "start")
     phone.open("Scores")
     phone.pictures("Scores over 1 round")

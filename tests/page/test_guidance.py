@@ -16,7 +16,7 @@ def test_it_is_plain_whose_hand_is_being_scored(daemon, phone):
     phone.tap(phone.seat("Fay"), "5", "Skip")
     phone.shows(".progress", "Fay 2 of 3 cards")
     expect(phone.seat("Fay")).to_have_attribute("aria-current", "true")
-    phone.do("Enter 25 for Fay")
+    phone.do("0", "Enter 25 for Fay")
     state = phone.do("Type points", "1", "0", "4", "Enter 104 for Ben")
     assert state["entered"] == {"Fay": 25, "Ben": 104}
 

@@ -23,14 +23,17 @@ export const acts = (means, onclick) => ({ ...does(means, onclick), "data-acts":
 /** The properties of a control that sends one command. */
 export const sends = (words, expected) => acts(lineOf(words), () => send(words, expected));
 
-/** Resolves, once any throw is over, to the result if it was accepted. */
-export async function send(words, expected) {
+/**
+ * Resolves, once any throw is over, to the result if it was accepted. A refusal is shown as a
+ * notice, unless `onRefusal` has a function under its code, which is then given the message.
+ */
+export async function send(words, expected, onRefusal) {
   const line = lineOf(words);
   const objection = objectionTo(line);
   if (objection) return notify(objection);
   ownLines.add(line);
   update({ question: null, notice: null });
-  return post(line, expected);
+  return post(line, expected, onRefusal);
 }
 
 /** The simulator's switches are physical things: they do not care what the table has done. */
@@ -57,7 +60,7 @@ function objectionTo(line) {
   return isEcho && t("page.tap.moved-on");
 }
 
-async function post(line, expect) {
+async function post(line, expect, onRefusal = {}) {
   const request = new AbortController();
   unanswered.set(request, { line, seq: store.state.seq });
   try {
@@ -71,7 +74,8 @@ async function post(line, expect) {
     if (result.ok) return result;
     const { code, message } = result.error;
     ownLines.delete(line);
-    notify(code === "stale" ? t("page.tap.moved-on") : message, code);
+    if (Object.hasOwn(onRefusal, code)) onRefusal[code](message);
+    else notify(code === "stale" ? t("page.tap.moved-on") : message, code);
   } catch {
     notify(t("page.tap.unanswered"));
   } finally {

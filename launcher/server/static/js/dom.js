@@ -5,7 +5,10 @@ const SVG = "http://www.w3.org/2000/svg";
 const LIVE_PROPERTIES = new Set(["value", "checked"]);
 const described = new WeakMap();
 
-/** `h("button.big.red", {onclick}, "Hit")`. `vars` sets CSS variables; a new `key` starts afresh. */
+/**
+ * `h("button.big.red", {onclick}, "Hit")`. `vars` sets CSS variables, a new `key` starts afresh,
+ * and `afterRender` is called once the whole page is patched, when sizes can be measured.
+ */
 export function h(selector, props, ...children) {
   const [tag, ...classes] = selector.split(".");
   const className = [...classes, props?.class].flat().filter(Boolean).join(" ");
@@ -45,7 +48,9 @@ function element(parent, old, { tag, props, children }) {
 
 function setProperty(node, name, value, before) {
   if (name === "key") return;
-  if (name === "vars") {
+  if (name === "afterRender") {
+    if (value) queueMicrotask(value);
+  } else if (name === "vars") {
     for (const variable of Object.keys({ ...before, ...value })) {
       node.style.setProperty(`--${variable}`, value?.[variable] ?? "");
     }

@@ -27,6 +27,9 @@ export function gameTerms({ edition, target, house, odds }) {
   ].filter(Boolean);
 }
 
+/** The players, and then those who have left. */
+export const everyoneIn = (state) => [...playersOf(state), ...Object.keys(state.absent)];
+
 export const keepsPoints = ({ tally }) => tally === "points";
 
 export function debtOf(state) {

@@ -47,7 +47,8 @@ export function rememberLayout() {
 }
 
 function isLive(control) {
-  return !control.closest("[inert], :disabled") && control.checkVisibility?.() !== false;
+  const isHidden = control.checkVisibility?.({ visibilityProperty: true }) === false;
+  return !isHidden && !control.closest("[inert], :disabled");
 }
 
 /** Whether the last tap was in the lower half of this element. */

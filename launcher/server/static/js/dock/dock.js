@@ -8,19 +8,23 @@ import { casualPanel } from "./casual.js";
 import { chores, claimsOf, claimsRow } from "./claims.js";
 import { dealerPanel } from "./dealer.js";
 import { faultPanel } from "./fault.js";
+import { overflowCues, watchesOverflow } from "./overflow.js";
+import { pausedPanel } from "./paused.js";
 import { diePanel, playPanel, startPanel } from "./play.js";
 import { questionPanel } from "./questions.js";
-import { scoringPanel } from "./scoring.js";
+import { handBeingScored, scoringPanel } from "./scoring.js";
 
 export function dock(state, book) {
   const { question } = store;
+  const overflow = watchesOverflow(`${state.marks.turn} ${question?.title}`);
   // A question covers the controls, which keep their room, so that the seats stay where they are.
   return h(
     "section.dock",
-    { "aria-label": t("page.dock.title"), tabindex: -1, "data-landing": true },
+    { "aria-label": t("page.dock.title"), tabindex: -1, "data-landing": true, ...overflow },
     state.fault && faultPanel(state),
     h("div.controls", { inert: Boolean(question) }, controls(state, book)),
     question && questionPanel(state, question),
+    overflowCues(),
   );
 }
 
@@ -37,6 +41,7 @@ function controls(state, book) {
   if (state.winner) {
     return [newGame("again", t("page.over.again")), link("scores", "chart", t("page.over.scores"))];
   }
+  if (state.paused && !handBeingScored(state)) return pausedPanel(state);
   if (can.draw.length) return dealerPanel(state);
   if (can.score.length) return scoringPanel(state, book);
   if (can.start.length) return [startPanel(state, book), chores(state, book)];

@@ -2,14 +2,15 @@
 // different hand.
 
 import { card } from "../cards.js";
-import { does, send } from "../commands.js";
+import { does, send, sends } from "../commands.js";
 import { h } from "../dom.js";
-import { draftOf, dropDraft, setDraft } from "../drafts.js";
+import { draftOf, dropDraft, keepDraft } from "../drafts.js";
 import { sameEntry, sameRound } from "../expected.js";
 import { icon } from "../icons.js";
 import { nameTag, shortName } from "../names.js";
+import { everyoneIn } from "../phrases.js";
 import { recall, remember } from "../prefs.js";
-import { countsHands, entryOf, playersOf, update } from "../store.js";
+import { countsHands, entryOf, update } from "../store.js";
 import { t } from "../words.js";
 import { asksForTwoHits } from "./casual.js";
 import { askToConfirm } from "./questions.js";
@@ -19,7 +20,8 @@ const DIGITS = [..."1234567890"];
 const MOST_DIGITS = 4;
 const NAME_EM = 8;
 
-export const chooseHand = (state, player) => setDraft(CHOSEN, player, sameRound(state));
+export const chooseHand = (state, player) => keepDraft(CHOSEN, player, sameRound(state));
+const hasLeft = (state, player) => Object.hasOwn(state.absent, player);
 
 /** Whose hand this phone is scoring. */
 export function handBeingScored({ can, entered, phase }) {
@@ -28,66 +30,90 @@ export function handBeingScored({ can, entered, phase }) {
   return can.score.find((name) => entryOf(entered, name) === null) ?? can.score[0];
 }
 
-/** The keys tapped so far for that hand: faces, or digits. */
-function tally(state) {
+/** The keys tapped so far for that hand: the names of faces, or digits. */
+function tally(state, book) {
   const [player, byPoints] = [handBeingScored(state), recall("by-points", false)];
   const draft = `${byPoints ? "points" : "cards"} of ${player}`;
   const keys = draftOf(draft) ?? [];
+  const pointsOf = (key) => book.faces.find(({ name }) => name === key).points;
   const points = byPoints
     ? Number(keys.join(""))
-    : keys.reduce((sum, face) => sum + face.points, 0);
+    : keys.reduce((sum, key) => sum + pointsOf(key), 0);
+  const held = countsHands(state, book) ? entryOf(state.hands, player) : null;
   const setKeys = (tapped) => {
     chooseHand(state, player);
-    setDraft(draft, tapped, sameRound(state));
+    keepDraft(draft, tapped, sameRound(state));
   };
-  return { player, byPoints, draft, keys, points, setKeys };
+  return { player, byPoints, draft, keys, points, held, setKeys };
 }
 
 export function scoringPanel(state, book) {
-  const hand = tally(state);
-  const adds = (key, name) => ({
-    ...does(`${hand.draft} ${name}`, () => hand.setKeys([...hand.keys, key])),
+  const hand = tally(state, book);
+  const adds = (key) => ({
+    ...does(`${hand.draft} ${key}`, () => hand.setKeys([...hand.keys, key])),
     "data-repeats": true,
   });
   const faceKey = (face) => {
-    const times = hand.keys.filter(({ name }) => name === face.name).length || null;
-    const props = { ...adds(face, face.name), "aria-label": face.title, "data-times": times };
+    const times = hand.keys.filter((key) => key === face.name).length || null;
+    const props = { ...adds(face.name), "aria-label": face.title, "data-times": times };
     return card("button", book, { face }, props);
   };
   const digitKey = (digit) =>
     h(
       "button.button.digit",
-      { ...adds(digit, digit), disabled: hand.keys.length >= MOST_DIGITS },
+      { ...adds(digit), disabled: hand.keys.length >= MOST_DIGITS },
       digit,
     );
   return h(
     "div.panel.scoring",
-    { key: "scoring" },
-    progress(state, book, hand),
+    { key: "scoring", class: hand.byPoints && "by-points" },
+    leavers(state, hand),
+    progress(state, hand),
     h(
       "div.cards",
       { role: "group", "aria-label": t("page.score.keys", { player: hand.player }) },
       hand.byPoints ? DIGITS.map(digitKey) : book.faces.map(faceKey),
-      state.can.hit.length > 0 &&
-        h("button.button.key-card", asksForTwoHits(state), t("page.score.late-hit")),
+      lastKey(state, hand),
     ),
     h("div.sum", null, modeSwitch(hand), eraser(hand), enterButton(state, hand)),
   );
 }
 
-function progress(state, book, { player, byPoints, keys }) {
-  const tapped = countsHands(state, book)
-    ? t("page.score.so-far", { tapped: keys.length, count: state.hands[player] })
+/** Whoever left during the scoring has no seat to tap, so their hand is chosen here. */
+function leavers(state, { player }) {
+  const choice = (name) => {
+    const entered = entryOf(state.entered, name);
+    return h(
+      "button.button",
+      { ...does(`hand ${name}`, () => chooseHand(state, name)), "aria-pressed": name === player },
+      nameTag(name, everyoneIn(state), NAME_EM),
+      " ",
+      h("span.detail", null, entered === null ? t("page.players.away") : `✓ ${entered}`),
+    );
+  };
+  const names = state.can.score.filter((name) => hasLeft(state, name));
+  return names.length > 0 && h("div.leavers", null, names.map(choice));
+}
+
+/** A leaver may have taken their cards away, and anybody else may still be due a hit. */
+function lastKey(state, { player }) {
+  const key = (props, label) => h("button.button.key-card", props, label);
+  if (!hasLeft(state, player)) {
+    return state.can.hit.length > 0 && key(asksForTwoHits(state), t("page.score.late-hit"));
+  }
+  const skips = sends(["score", player, 0], sameEntry(state, "entered", player));
+  return entryOf(state.entered, player) === null && key(skips, t("page.score.skip"));
+}
+
+function progress(state, { player, byPoints, keys, held }) {
+  const tapped = held
+    ? t("page.score.so-far", { tapped: keys.length, count: held })
     : t("cards", { count: keys.length });
-  const hint = byPoints
-    ? t("page.score.type")
-    : keys.length || countsHands(state, book)
-      ? tapped
-      : t("page.score.tap");
+  const hint = byPoints ? t("page.score.type") : keys.length || held ? tapped : t("page.score.tap");
   return h(
     "output.progress",
     null,
-    nameTag(player, playersOf(state), NAME_EM),
+    nameTag(player, everyoneIn(state), NAME_EM),
     " ",
     h("span", null, hint),
   );
@@ -116,7 +142,7 @@ function eraser({ keys, setKeys }) {
   return h("button.icon-button", props, icon("erase"));
 }
 
-function enterButton(state, { player, draft, keys, points }) {
+function enterButton(state, { player, byPoints, draft, keys, points, held }) {
   const expected = sameEntry(state, "entered", player);
   const enter = async () => {
     if (!(await send(["score", player, points], expected))) return;
@@ -124,22 +150,23 @@ function enterButton(state, { player, draft, keys, points }) {
     if (draftOf(CHOSEN) === player) dropDraft(CHOSEN);
   };
   const before = entryOf(state.entered, player);
-  const askFirst = () =>
-    askToConfirm(
-      t("page.score.entered", { player, points: t("points", { count: before }) }),
-      expected,
-      t("page.score.replace", { points }),
-      enter,
-    );
+  const isMiscounted = !byPoints && held && held !== keys.length;
+  const doubts = [
+    before !== null && t("page.score.entered", { player, points: t("points", { count: before }) }),
+    isMiscounted && t("page.score.miscounted", { player, count: held, tapped: keys.length }),
+  ].filter(Boolean);
+  const yes =
+    before === null ? t("page.score.anyway", { points }) : t("page.score.replace", { points });
+  const askFirst = () => askToConfirm(doubts.join(" "), expected, yes, enter);
   return h(
     "button.button.primary.enter",
-    { ...does(`score ${player}`, before === null ? enter : askFirst), disabled: !keys.length },
+    { ...does(`score ${player}`, doubts.length ? askFirst : enter), disabled: !keys.length },
     h("b", null, t("page.score.enter", { points })),
     " ",
     h(
       "span.name",
       null,
-      t("page.score.for", { player: shortName(player, playersOf(state), NAME_EM) }),
+      t("page.score.for", { player: shortName(player, everyoneIn(state), NAME_EM) }),
     ),
   );
 }
