@@ -97,7 +97,7 @@ def tour(daemon, phone):
     yield "which colour"
     daemon.run("sim tray 0", "play yellow hit2")
     yield "fault"
-    yield from screens("tv")
+    yield from screens("tv", "players")
     daemon.run("sim tray 100", "resume", "undo")
     yield "put back"
     new("madone")
@@ -117,6 +117,8 @@ def tour(daemon, phone):
     daemon.run("score 1 -120", "score 2 45")
     yield "dealer"
     yield from screens("points", "scores", "rules", "tv")
+    daemon.run("leave 3", "join Zoe --after 1")
+    yield from screens("players", "aim")
 
 
 def violations(phone):

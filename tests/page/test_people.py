@@ -59,7 +59,7 @@ def test_a_name_a_total_and_a_break(daemon, phone):
 
     phone.open("Past games")
     phone.tap(phone.page.get_by_text("Not finished"))
-    phone.shows(".results li:first-child", "Bennyleft380")
+    phone.shows(".results li:has(.hint)", "Bennyleft380")
     phone.open("Players")
     state = phone.do("Benny On a break", "Come back")
     assert state["scores"] == {"Ana": 0, "Benny": 380, "Cy": 0}

@@ -26,7 +26,7 @@ export function dealerPanel(state) {
     "div.moves",
     { key: "dealer" },
     tile(does("several", askWho), icon("card"), t("page.dealer.several")),
-    tile(toPoints, icon("chart"), t("page.points.title")),
+    tile(toPoints, icon(unadded.length ? "warning" : "chart"), t("page.points.title")),
     unadded.length ? pointsFirst(unadded) : dealTile(state),
   );
 }
@@ -37,5 +37,5 @@ function pointsFirst(players) {
     goTo("points");
     notify(t("page.points.unadded", { names: listed(players) }));
   };
-  return tile(does("points first", show), icon("warning"), t("page.deal.title"));
+  return tile(does("points first", show), icon("discard-all"), t("page.deal.title"));
 }

@@ -9,7 +9,7 @@ import { drinks, t } from "../words.js";
 import { raceChart, roundsTable } from "./chart.js";
 
 const NAME_EM = 11;
-const CHART_BESIDE_TABLE_EM = 5;
+const CHART_EM = { roomy: 10, besideFew: 8, besideMany: 5 };
 
 const lowestWins = ({ house }) => house.includes("lowest-wins");
 
@@ -38,7 +38,8 @@ export function scoreboard(state, { withRounds = false } = {}) {
   const race = lowestWins(state)
     ? t("page.scores.lowest", { target })
     : t("page.scores.race", { target });
-  const chartEm = withRounds ? undefined : CHART_BESIDE_TABLE_EM;
+  const besideTable = players.length > 4 ? CHART_EM.besideMany : CHART_EM.besideFew;
+  const chartEm = withRounds ? CHART_EM.roomy : besideTable;
   const byCards = hasFigures ? t("page.scores.cards-left") : t("page.players.title");
   return h(
     "div.scoreboard",

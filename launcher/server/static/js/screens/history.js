@@ -13,14 +13,14 @@ const NAME_EM = 9;
 const RANKED_NAME_EM = 7;
 
 function view() {
-  return fetched("/api/history", { limit: MOST_SHOWN }, ({ games, standings, warnings }) => [
+  return fetched("/api/history", { limit: MOST_SHOWN, standings: 0 }, ({ games, warnings }) => [
     warnings.map((warning) => h("p.warning", null, warning)),
-    games.length > 0 && pastGames(games, standings),
+    games.length > 0 && pastGames(games),
     !games.length && !warnings.length && h("p.hint", null, t("page.history.none")),
   ]);
 }
 
-function pastGames(games, standings) {
+function pastGames(games) {
   const download = (href, format) =>
     h(
       "a.button",
@@ -30,14 +30,15 @@ function pastGames(games, standings) {
   // A spreadsheet's separator follows the device's region, whichever language the page is in.
   const csv = `/api/history.csv?${new URLSearchParams({ locale: navigator.language })}`;
   return [
-    rankings(standings),
+    // The standings are made from every game there has been, so the games do not wait for them.
+    h("div.form.rankings", null, fetched("/api/history", { limit: 0 }, rankings)),
     games.map(pastGame),
     games.length === MOST_SHOWN && h("p.hint", null, t("page.history.more", { count: MOST_SHOWN })),
     h("div.pair", null, download(csv, "CSV"), download("/api/history", "JSON")),
   ];
 }
 
-function rankings(people) {
+function rankings({ standings: people }) {
   const names = people.map(({ name }) => name);
   const ranking = (title, ranked, figure) => {
     const row = (person) =>

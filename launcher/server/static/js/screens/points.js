@@ -3,7 +3,7 @@
 import { does, send } from "../commands.js";
 import { h } from "../dom.js";
 import { draftOf, dropDraft, setDraft } from "../drafts.js";
-import { holds, sameEntry, sameRound } from "../expected.js";
+import { holds, sameGame } from "../expected.js";
 import { icon } from "../icons.js";
 import { nameTag } from "../names.js";
 import { notify, playersOf, store } from "../store.js";
@@ -12,6 +12,8 @@ import { numberInput, signedNumber } from "./fields.js";
 
 const NAME_EM = 7;
 
+// The round's mark would not do, because it also moves when a hand's first points are added.
+const sameHandOfCards = (state) => ({ ...sameGame(state), round: state.round });
 const draftFor = (player) => `points for ${player}`;
 const typedFor = (player) => draftOf(draftFor(player)) ?? "";
 
@@ -21,7 +23,7 @@ export const withUnaddedPoints = (state) => playersOf(state).filter((one) => typ
 /** What to say if the next hand, which empties the boxes, was dealt from somewhere else. */
 export function pointsLeftBehind(next) {
   const { state } = store;
-  if (!state || holds(sameRound(state), next)) return null;
+  if (!state || holds(sameHandOfCards(state), next)) return null;
   const lost = withUnaddedPoints(state).map((player) => `${player} ${typedFor(player).trim()}`);
   return lost.length > 0 && t("page.points.left-behind", { points: listed(lost) });
 }
@@ -40,7 +42,7 @@ function row(state, player) {
   const typed = typedFor(player);
   const points = signedNumber(typed);
   // The number is for this hand only. If another phone enters it first, it must not count twice.
-  const expected = sameEntry(state, "scores", player);
+  const expected = { ...sameHandOfCards(state), scores: { [player]: state.scores[player] } };
   const score = async (change) => {
     if (await send(["score", player, change], expected)) dropDraft(draftFor(player));
   };
