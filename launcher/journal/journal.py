@@ -10,6 +10,7 @@ import os
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TypeVar, cast
@@ -19,7 +20,7 @@ from launcher.errors import LauncherError
 from launcher.journal import merging
 from launcher.journal.all_rows import DamagedJournalError, MissingRowsError
 from launcher.journal.disk import TROUBLE, Disk, describe
-from launcher.journal.frames import Row, Save, read_row, unframe
+from launcher.journal.frames import Row, Save, unframe
 from launcher.journal.game_encoder import GameEncoder
 from launcher.journal.opening import close_disk, open_disk
 from launcher.journal.ram_log import RamLog, left_by_the_owner
@@ -45,6 +46,17 @@ _ENTRIES_IN_MEMORY = 20
 _ENTRIES_READ_BACK = 5  # whoever undoes once often undoes again
 _ROWS_AT_ONCE = 16  # so that a save never waits long behind them
 log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Merged:
+    """The stored journal, open, once a stand-in has been written into it."""
+
+    disk: Disk
+    ram_log: RamLog | None
+    state_before: MachineState
+    state: MachineState
+    recent: list[Entry]
 
 
 class Journal:
@@ -232,23 +244,21 @@ class Journal:
     async def merge(self) -> bool:
         """Go back from the stand-in to the stored journal, if it can be used now, and say so.
 
-        Every entry then has a new id, and `machine_state` is the two journals' together.
+        No entry may change until it returns. Every entry then has a new id, and `machine_state`
+        is the two journals' together.
         """
-        path, serial = self._path, self.machine_state.serial
-        if not (path and self._is_on_stand_in):
+        if not (self._path and self._is_on_stand_in):
             return False
-        opened = await result_of(self._ask(partial(self._open_merged, path)))
+        opened = await result_of(self._ask(partial(self._open_merged, self._path)))
         if opened is None:
             return False
-        disk, ram_log, save, recent = opened
-        if self._is_closed or self.machine_state.serial != serial:  # That save would be left out.
-            self._ask(partial(close_disk, disk, ram_log))
-            return False
+        # A stop may have been saved meanwhile.
+        disk, latest = opened.disk, merging.merged_state(self.machine_state, opened.state_before)
         self._ask(partial(close_disk, self._disk, self._ram_log))
-        self._is_recorded = ram_log is not None and ram_log.add(save, afresh=False)
-        self.machine_state = decode_machine_state(read_row(save.machine_state))
-        self._disk, self._ram_log, self._recent = disk, ram_log, recent
-        self._recoveries, self._merged_serial, self._unreadable = disk.recoveries, save.serial, None
+        self._disk, self._ram_log, self._recent = disk, opened.ram_log, opened.recent
+        self.machine_state, self._recoveries = opened.state, disk.recoveries
+        self._merged_serial, self._unreadable = opened.state.serial, None
+        self.save(latest)
         self._ask(disk.sync)
         self.check()
         return True
@@ -292,15 +302,10 @@ class Journal:
         if path is None or not (disk.unreadable or merging.has_stand_in(path)):
             return disk, ram_log
         stand_in, its_ram_log = open_disk(merging.stand_in_for(path), read_only=self._read_only)
-        stored = decode_machine_state(disk.machine_state())
         if stand_in.unreadable and not disk.unreadable:
             self._unreadable = stand_in.unreadable  # A later start will merge it.
-        elif merging.is_merged(decode_machine_state(stand_in.machine_state()), stored):
-            self._merged_serial = stored.serial
-        elif save := self._prepare_merge(stand_in, disk):
-            self._merged_serial = save.serial
-            if ram_log:
-                ram_log.add(save, afresh=False)
+        elif self._merge_into(disk, stand_in):
+            self._merged_serial = decode_machine_state(disk.machine_state()).serial
         else:
             close_disk(disk, ram_log)
             return stand_in, its_ram_log
@@ -402,28 +407,31 @@ class Journal:
             return is_damage(error)
         return True
 
-    def _open_merged(self, path: Path) -> tuple[Disk, RamLog | None, Save, list[Entry]] | None:
+    def _open_merged(self, path: Path) -> _Merged | None:
         try:
             disk, ram_log = open_disk(path, read_only=False)
         except NewerJournalError:
             return None
-        with suppress(LauncherError):
-            if save := self._prepare_merge(self._disk, disk):
-                state = decode_machine_state(disk.machine_state())
-                return disk, ram_log, save, read_recent(disk, state, at_least=2)
+        stored = decode_machine_state(disk.machine_state())
+        if self._merge_into(disk, self._disk):
+            written = decode_machine_state(disk.machine_state())
+            return _Merged(disk, ram_log, stored, written, read_recent(disk, written, at_least=2))
         close_disk(disk, ram_log)
         return None
 
-    def _prepare_merge(self, stand_in: Disk, disk: Disk) -> Save | None:
-        """Put the merge in that disk's backlog, or else note why the stand-in is still needed."""
-        cause = disk.unreadable or stand_in.unreadable or (not self._read_only and disk.trouble)
-        if not cause:
-            try:
-                disk.add(save := merging.merged(stand_in, disk))
-            except TROUBLE as error:
-                stand_in.recover_or_warn(error)
-                cause = describe(error)
-            else:
-                return save
-        self._unreadable = cause
-        return None
+    def _merge_into(self, disk: Disk, stand_in: Disk) -> bool:
+        """Say whether that disk has it all now, or else note why the stand-in is still needed."""
+        cause = disk.unreadable or stand_in.unreadable
+        try:
+            if not cause and not merging.is_merged(stand_in, disk):
+                disk.add(merging.merged(stand_in, disk))
+                # A merge that is only in memory might be followed by more play on the stand-in.
+                if not (self._read_only or disk.write()):
+                    cause = disk.trouble or "it is damaged"
+        except TROUBLE as error:
+            stand_in.recover_or_warn(error)
+            cause = describe(error)
+        except LauncherError:
+            cause = stand_in.trouble or "it is damaged"
+        self._unreadable = cause or self._unreadable
+        return not cause

@@ -26,24 +26,24 @@ def has_stand_in(journal: Path) -> bool:
 
 
 def remove_stand_in(journal: Path) -> None:
-    """Its RAM log goes first, so that what a crash leaves is never taken for a new stand-in."""
+    """Its RAM log goes last, as the file alone might look like a stand-in that is not merged."""
     stand_in = stand_in_for(journal)
+    recovery.remove(stand_in)
     for path in ram_log.left_behind(stand_in):
         path.unlink(missing_ok=True)
-    recovery.remove(stand_in)
 
 
-def is_merged(stand_in: MachineState, stored: MachineState) -> bool:
+def is_merged(stand_in: Disk, stored_disk: Disk) -> bool:
     """Whether the stored journal has it all already. A crash can leave such a stand-in behind."""
-    journal_id, _, serial = stored.merged.partition(" ")
-    return serial.isdigit() and journal_id == stand_in.journal_id and stand_in.serial <= int(serial)
+    return decode_machine_state(stored_disk.machine_state()).merged == _name(stand_in)
 
 
 def merged(stand_in: Disk, stored_disk: Disk) -> Save:
     """The one save that puts the stand-in's entries above the stored ones. Nothing is changed."""
     stored = decode_machine_state(stored_disk.machine_state())
     state_row, bodies = stand_in.snapshot()
-    state = _merged_state(decode_machine_state(state_row), stored)
+    state = merged_state(decode_machine_state(state_row), stored)
+    state.merged = _name(stand_in)
     offset, entries = stored.top_id, {}
     for row in map(read_row, bodies):
         entries[row.number("id") + offset] = renumbered(row, offset, state.serial)
@@ -67,12 +67,13 @@ def renumbered(row: Row, offset: int, serial: int) -> bytes:
     match data.get("earlier_rounds"):
         case [int(entry_id), rounds] if entry_id:
             data["earlier_rounds"] = [entry_id + offset, rounds]
-    if data.get("dropped"):
-        data["dropped"] = [*map(shifted, data["dropped"])]
+    if dropped := row.data.get("dropped"):
+        data["dropped"] = [*map(shifted, dropped)]
     return frame(data)
 
 
-def _merged_state(later: MachineState, stored: MachineState) -> MachineState:
+def merged_state(later: MachineState, stored: MachineState) -> MachineState:
+    """The stand-in's state over the stored one. Each dict is merged key by key."""
     offset = stored.top_id
     state = replace(
         later,
@@ -83,7 +84,6 @@ def _merged_state(later: MachineState, stored: MachineState) -> MachineState:
         top_id=later.top_id + offset,
         serial=stored.serial + 1,
         journal_id=stored.journal_id or os.urandom(8).hex(),
-        merged=f"{later.journal_id} {later.serial}",
     )
     if not later.top_id:  # No game was begun meanwhile, so the stored one goes on as it stood.
         state.jobs = stored.jobs + state.jobs
@@ -92,3 +92,10 @@ def _merged_state(later: MachineState, stored: MachineState) -> MachineState:
         if isinstance(values := getattr(later, field.name), dict):
             setattr(state, field.name, getattr(stored, field.name) | values)
     return state
+
+
+def _name(stand_in: Disk) -> str:
+    """It names the stand-in's entries as they are: whatever changes one changes the top one."""
+    state = decode_machine_state(stand_in.machine_state())
+    top = stand_in.entry_before(state.top_id + 1)
+    return f"{state.journal_id} {state.top_id} {top.number('serial') if top else state.serial}"

@@ -37,7 +37,7 @@ def contents(table):
     steps = []
     while table.undo:
         steps.append({field: table.state[field] for field in _STATE_FIELDS})
-        table.run("undo")
+        table.run("undo --yes")
     return json.loads(json.dumps({"games": games, "steps": steps}, default=str))
 
 

@@ -5,8 +5,9 @@ import shutil
 import signal
 import sqlite3
 import sys
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -329,3 +330,58 @@ def test_undoing_a_merged_game_holds_the_stored_games_cards_again(make_table, pa
     assert (table.held, table.fault, table.warnings) == (0, None, [])
     table.run("undo", "resume")
     assert table.hands == {"Ana": 9, "Ben": 7}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_run_of_troubles_and_restarts_keeps_every_game(
+    make_table, path, home, mocker, needs_ram, seed
+):
+    chance, played = Random(seed), []
+    make_table(journal=path).close()
+    for points in range(1, 13):
+        with ExitStack() as trouble:
+            if chance.random() < 0.4:
+                trouble.enter_context(locked(path))
+            if chance.random() < 0.4:
+                trouble.enter_context(full(mocker))
+            table = make_table(journal=path)
+            table.run(*game("Ana", points))
+            played.insert(0, [points, 2 * points])
+            if ends_in_trouble := chance.random() < 0.5:
+                table.close()
+        if not ends_in_trouble:
+            table.run("wait 1")
+            assert table.warnings == []
+            if chance.random() < 0.3:
+                path.unlink()
+            table.close()
+        assert stored_scores(path) == played
+
+
+def test_a_journal_on_a_disk_that_is_not_there_yet_is_not_taken_for_a_new_one(
+    stored, make_table, home
+):
+    stored.rename(home / "away")
+    stored.symlink_to(home / "not mounted" / "journal.sqlite")
+    table = make_table(journal=stored)
+    table.run(*game("Ben", 20), "wait 1")
+    assert "cannot be read" in table.warnings[0]
+
+    (home / "away").replace(stored)
+    table.run("wait 1")
+
+    assert scores(list(past_games(table.station.table.journal))) == [[20, 40], [10, 20]]
+
+
+def test_a_stop_that_comes_during_a_merge_is_kept(stored, make_table, mocker):
+    with locked(stored):
+        table = make_table(journal=stored)
+    merged, machine = merging.merged, table.station.table.machine
+
+    def stop_and_merge(*disks):
+        machine.stop()
+        return merged(*disks)
+
+    mocker.patch.object(merging, "merged", stop_and_merge)
+    table.run("wait 1")
+    assert (table.fault, table.warnings) == ("stopped", [])
