@@ -39,6 +39,12 @@ def test_adding_one_players_points_leaves_the_other_boxes_as_they_are(daemon, ph
     assert phone.do("Add for Ben")["rounds"] == [{"Ana": 15, "Ben": 20, "Cy": 0}]
 
 
+def test_typed_points_survive_a_reload(phone):
+    box(phone, "Ben").fill("20")
+    phone.page.reload()
+    assert phone.do("Add for Ben")["scores"]["Ben"] == 20
+
+
 def test_enter_on_something_that_is_no_number_says_so(phone):
     box(phone, "Ana").fill("1o")
     box(phone, "Ana").press("Enter")

@@ -89,7 +89,7 @@ def play_extreme(player, daemon):
     player.do("UNO! who?", "Choose: Ana")
     player.do("Wild", "Blue")
     player.do("blue 9")
-    player.do("Skip", "5", "Enter 25")
+    player.do("Skip", "5", "Enter 25", "Enter 25 anyway")
     assert player.do("Type points", "4", "0", "Enter 40")["scores"]["Ana"] == 65
 
 

@@ -49,9 +49,6 @@ export function playersOf(state) {
   return state.seats.map((seat) => seat.name);
 }
 
-/** The players, and then those who are on a break. */
-export const everyoneIn = (state) => [...playersOf(state), ...Object.keys(state.absent)];
-
 export function colorOf(state, name) {
   return state.seats.find((seat) => seat.name === name)?.color;
 }

@@ -5,8 +5,8 @@ import { h } from "../dom.js";
 import { draftOf, dropDraft, setDraft } from "../drafts.js";
 import { sameEntry, sameGame } from "../expected.js";
 import { namesIn, objectionTo, shortName } from "../names.js";
-import { keepsPoints } from "../phrases.js";
-import { countsHands, entryOf, everyoneIn, goTo, notify, store } from "../store.js";
+import { everyoneIn, keepsPoints } from "../phrases.js";
+import { countsHands, entryOf, goTo, notify, store } from "../store.js";
 import { t } from "../words.js";
 import {
   askingFirst,

@@ -2,7 +2,7 @@
 
 import { does, send } from "../commands.js";
 import { h } from "../dom.js";
-import { draftOf, dropDraft, setDraft } from "../drafts.js";
+import { draftOf, dropDraft, keepDraft } from "../drafts.js";
 import { holds, sameGame } from "../expected.js";
 import { icon } from "../icons.js";
 import { nameTag } from "../names.js";
@@ -60,7 +60,7 @@ function row(state, player) {
     "aria-label": t("page.points.for", { player }),
     enterkeyhint: "enter",
     value: typed,
-    oninput: (event) => setDraft(draftFor(player), event.target.value, expected),
+    oninput: (event) => keepDraft(draftFor(player), event.target.value, expected),
     onkeydown,
   });
   return h(
