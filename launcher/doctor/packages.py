@@ -23,6 +23,8 @@ def check_packages(daemon: Daemon | None) -> Iterator[Finding]:
         name, games = package["name"], ", ".join(package["games"])
         if problem := package["problem"]:
             fix = f"mend it or uninstall it, and {_RESTART}"
+            if record := package.get("hang_record"):
+                fix = f"mend it, delete {record}, and {_RESTART}"
             yield Finding("package", "warn", f"{name} is set aside: {problem}", fix)
         elif package in newer:
             yield Finding("package", "warn", f"{name} is newer than the daemon: {games}", _RESTART)

@@ -3,9 +3,10 @@
 import asyncio
 import io
 import logging
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ from launcher.buttons.card import card_json
 from launcher.errors import LauncherError, NoDaemonError, UsageError
 from launcher.grammar.commands import Status, Stop, Wait
 from launcher.limits import MAX_WAITS
+from launcher.machine.rig import Fault
 from launcher.server import asking
 from launcher.server.access import error_response, too_fast
 from launcher.server.camera_relay import CameraRelay
@@ -33,16 +35,20 @@ from launcher.server.repeats import Repeats
 from launcher.server.sockets import page_address
 from launcher.server.token import Token
 from launcher.server.words import words_for_page
+from launcher.server.worker import settle
 from launcher.station import Station
 from launcher.table import requests
+from launcher.table.advice import advice
 from launcher.table.requests import Refused, Result, Snapshot
 from launcher.threads import call_unless_closed, result_of
 from rules.explain import explain
 from rules.games import GAMES, every_rulebook
+from rules.refusal import refusal
 from rules.wording import Message, Wording, find_language
 
 T = TypeVar("T")
 STOP_SYNC_S = 0.2  # how long the answer to `stop` waits for the disk
+STOP_STATE_S = 0.1  # and how much longer for the table's loop and a package's code
 log = logging.getLogger(__name__)
 
 
@@ -74,6 +80,7 @@ class Api:
         self._camera = CameraRelay(station.view, self._note_camera)
         self._joining = Joining(station, token)
         self._waits = 0
+        self._at_start = self._table.snapshot()
         self._history = HistoryRoutes(self._table.journal, station.view)
 
     def app(self, more_routes: Sequence[BaseRoute], *, for_owner: bool) -> ASGIApp:
@@ -119,33 +126,25 @@ class Api:
 
     async def _snapshot(self) -> Snapshot:
         taken: Future[Snapshot] = Future()
-
-        def take() -> None:
-            try:
-                taken.set_result(self._table.snapshot())
-            except Exception as error:  # noqa: BLE001
-                taken.set_exception(error)
-
-        self._station.loop.call_soon_threadsafe(take)
+        self._station.loop.call_soon_threadsafe(settle, self._table.snapshot, taken)
         return await result_of(taken)
 
     async def _state(self, request: Request) -> Response:
         wording = asking.wording_for(request, self._view)
-        return _json_text(self._texts.state(await self._snapshot(), wording))
+        return _json_text(await self._texts.state(await self._snapshot(), wording))
 
     async def _command(self, request: Request) -> Response:
         asked = await asking.read_command(request)
         try:
             order = self._station.request(asked.line)
             if isinstance(order.command, Stop):  # first, whatever else is wrong with the request
-                result = await self._stop(order, request)
-            elif request.scope.get("too_fast"):
+                return _json_text(await self._stop(order, asked, request))
+            if request.scope.get("too_fast"):
                 return too_fast()
-            else:
-                result = await self._run(order, asked, request)
+            result = await self._run(order, asked, request)
         except UsageError as error:
             result = Result(await self._snapshot(), refused=Refused(error.code, error.message))
-        text = self._texts.result(result, self._wording_of(asked))
+        text = await self._texts.result(result, self._wording_of(asked))
         return _json_text(text, 409 if result.refused else 200)
 
     def _wording_of(self, asked: asking.Asked) -> Wording:
@@ -156,18 +155,24 @@ class Api:
 
     async def _run(self, order: requests.Request, asked: asking.Asked, request: Request) -> Result:
         view, loop = self._view, asyncio.get_running_loop()
+        is_late = self._lateness(request)
 
         def applies(now: Snapshot) -> bool:
-            return asking.holds(asked.expect, view.state(now, view.wording()))
+            holds = not asked.expect or asking.holds(asked.expect, view.state(now, view.wording()))
+            if is_late and is_late():
+                raise refusal("stale.late")
+            return holds
 
         def word_early(now: Snapshot) -> None:
-            call_unless_closed(loop, lambda: self._texts.state(now, self._wording_of(asked)))
+            call_unless_closed(loop, lambda: self._texts.begin_state(now, self._wording_of(asked)))
 
         if asked.language:
             language = view.wording(asked.language).language
             order = order._replace(language=language, english_first=False)
         order = order._replace(
-            seq=asked.seq, applies=applies if asked.expect else None, meanwhile=word_early
+            seq=asked.seq,
+            applies=applies if asked.expect or is_late else None,
+            meanwhile=word_early,
         )
         if isinstance(order.command, Status):
             return Result(await self._snapshot())
@@ -175,12 +180,43 @@ class Api:
             return await self._wait(order, request)
         return await self._on_table(self._station.run(order))
 
-    async def _stop(self, order: requests.Request, request: Request) -> Result:
+    def _lateness(self, request: Request) -> Callable[[], bool] | None:
+        """With `within_ms`, a command is late once that time has passed or a `stop` has come."""
+        if (within_ms := request.query_params.get("within_ms")) is None:
+            return None
+        machine, clock = self._table.machine, self._station.loop.time
+        deadline_s = clock() + asking.whole_number(within_ms, "within_ms") / 1000
+        stops = machine.stops
+        return lambda: clock() > deadline_s or machine.stops != stops
+
+    async def _stop(self, order: requests.Request, asked: asking.Asked, request: Request) -> str:
+        """Every wait here has a limit, so that the answer comes even if another thread has hung."""
+        result, wording = None, self._wording_of(asked)
         if not self._stops.is_repeat(request):
             self._table.machine.stop()  # here and now, whatever the table's loop is doing
             with suppress(TimeoutError):  # it goes on being saved
-                return await asyncio.wait_for(self._on_table(self._table.run(order)), STOP_SYNC_S)
-        return Result(await self._snapshot())
+                result = await asyncio.wait_for(self._on_table(self._table.run(order)), STOP_SYNC_S)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(STOP_STATE_S):
+                result = result or Result(await self._snapshot())
+                return await self._texts.result(result, wording)
+        return self._texts.result_at_once(result or Result(self._last_known()), wording)
+
+    def _last_known(self) -> Snapshot:
+        """For when the table's loop does not answer: the latest snapshot, with the stop added."""
+        now, sim = self._texts.latest or self._at_start, self._station.sim
+        if not self._table.machine.stopped:  # A repeat can arrive after `resume`.
+            return now
+        return replace(
+            now,
+            fault=Fault.STOPPED,
+            fault_persists=True,
+            advice=advice(
+                Fault.STOPPED, persists=True, held=now.held, game=None, settings=now.settings
+            ),
+            busy=False,
+            surroundings=sim and sim.view(),
+        )
 
     async def _wait(self, order: requests.Request, request: Request) -> Result:
         """A wait holds a connection, so there are only so many, and each ends with its client."""
@@ -221,8 +257,13 @@ class Api:
     async def _rules(self, request: Request) -> Response:
         wording = asking.wording_for(request, self._view)
         house = request.query_params.get("house", "").split(",")[:10]
-        games = [explain(book, wording, house) for book in every_rulebook()]
-        return _json({"games": games, "packages": [one.to_data() for one in GAMES.load()]})
+        packages = [one.to_data() for one in GAMES.load()]
+
+        def explained() -> list[object]:
+            return [explain(book, wording, house) for book in every_rulebook()]
+
+        games = await result_of(self._texts.worker.submit(explained)) if packages else explained()
+        return _json({"games": games, "packages": packages})
 
     async def _buttons(self, request: Request) -> Response:
         wording = asking.wording_for(request, self._view)

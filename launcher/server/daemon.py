@@ -13,15 +13,14 @@ from pathlib import Path
 
 from launcher.appliance.power import ask_to_switch_off, can_switch_off
 from launcher.config.kinds import split_address
-from launcher.config.printer import as_toml
 from launcher.config.settings import Settings
 from launcher.errors import LauncherError
-from launcher.files import replace_file
 from launcher.home import Home
 from launcher.journal.migration import size_bytes
 from launcher.locks import home_lock
 from launcher.platforms import system
 from launcher.server import notify
+from launcher.server.last_settings import record_settings, remove_other_settings
 from launcher.server.logs import logging_in_background
 from launcher.server.lookout import Lookout
 from launcher.server.restore import Restorer
@@ -29,6 +28,7 @@ from launcher.server.sockets import DEFAULT_PORT, owner_socket, page_address, tc
 from launcher.server.token import Token
 from launcher.server.upkeep import Upkeep
 from launcher.server.warm_up import warming_up
+from launcher.server.watchdog import Watchdog
 from launcher.server.web import WebServer
 from launcher.starting import lasting_objects
 from launcher.station import Station
@@ -60,13 +60,17 @@ def serve(
         starting.enter_context(lasting_objects())
         parts.enter_context(logging_in_background())
         parts.enter_context(home_lock(home))
+        watchdog = parts.enter_context(closing(Watchdog(home)))  # before any package is imported
+        remove_other_settings(Path(home.last_settings))
         restorer = parts.enter_context(closing(Restorer(home)))
         _ask_for_time_to_open(Path(home.journal))
         station = parts.enter_context(Station(settings, mock=mock, journal_path=Path(home.journal)))
         loop, table = station.loop, station.table
         catalogue.read_all()  # now, so that no warning has to wait for a failing disk
         if not mock:
-            _record_settings(settings, Path(home.last_settings))
+            record_settings(settings, Path(home.last_settings))
+        unsaved_stop = Path(home.state, "unsaved-stop")
+        _take_over_stop(station, unsaved_stop)
 
         def end() -> None:
             restorer.wants_restart = False
@@ -92,7 +96,8 @@ def serve(
         sys.setswitchinterval(SWITCH_INTERVAL_S)
         starting.close()
         notify.notify("READY=1")
-        notify.feed_watchdog(loop)
+        on_hang = partial(_close_after_hang, station, watchdog, unsaved_stop)
+        parts.enter_context(watchdog.watching([loop, web.loop], on_hang))
         loop.call_later(SETTLED_S, table.journal.check)
         parts.enter_context(warming_up(SETTLED_S))
         if until_input_ends:
@@ -100,6 +105,25 @@ def serve(
         loop.run_forever()
         notify.notify("STOPPING=1")
     return restorer.wants_restart
+
+
+def _close_after_hang(station: Station, watchdog: Watchdog, unsaved_stop: Path) -> bool:
+    """Say whether the table can still close. If not, a file keeps any `stop` for the next one."""
+    station.rig.cut()
+    if watchdog.is_answering(station.loop):
+        call_unless_closed(station.loop, station.loop.stop)
+        return True
+    if station.table.machine.stopped:
+        with suppress(OSError):
+            unsaved_stop.touch()
+    return False
+
+
+def _take_over_stop(station: Station, unsaved_stop: Path) -> None:
+    if unsaved_stop.exists():
+        station.table.machine.stop()
+        with suppress(OSError):
+            unsaved_stop.unlink()
 
 
 def _stop_at_end_of_input(loop: asyncio.AbstractEventLoop) -> None:
@@ -113,14 +137,6 @@ def _ask_for_time_to_open(journal: Path) -> None:
     """A journal that must first be copied or recovered takes time in step with its size."""
     if megabytes := size_bytes(journal) // 1_000_000:
         notify.allow_time_to_start(_OPENING_S_PER_MB * megabytes)
-
-
-def _record_settings(settings: Settings, path: Path) -> None:
-    """For `motor-off`: the settings file may be edited, or broken, while the daemon runs."""
-    data = as_toml(settings).encode()
-    with suppress(OSError):
-        if not path.exists() or path.read_bytes() != data:
-            replace_file(path, data)
 
 
 def _page_socket(listen: str, mock: bool) -> socket.socket:

@@ -57,9 +57,9 @@ class Broadcast:
         for stream in self.streams:
             stream.news.set()
 
-    def state_json(self, change: _Change, wording: Wording) -> bytes:
+    async def state_json(self, change: _Change, wording: Wording) -> bytes:
         if wording not in change.as_json:
-            change.as_json[wording] = self._texts.state(change.state, wording).encode()
+            change.as_json[wording] = (await self._texts.state(change.state, wording)).encode()
         return change.as_json[wording]
 
     def add(self, stream: "Stream", state: Snapshot) -> None:
@@ -112,29 +112,31 @@ class Stream:
         yield (
             f"retry: 1000\n{place}".encode()
             + (b"\n" if self._wants_events else b"")
-            + b"".join(self._up_to(self._first))
+            + await self._up_to(self._first)
         )
         while self.open:
             self.news.clear()
-            while self.open and (frames := b"".join(self._next_frames())):
+            while self.open and (frames := await self._next_frames()):
                 yield frames
             if not await wait_for(self.news, loop.time() + KEEP_ALIVE_S):
                 both = self._wants_events and self._wants_states
                 yield _frame({}, "alive") if both else b": alive\n\n"
 
-    def _next_frames(self) -> Iterator[bytes]:
+    async def _next_frames(self) -> bytes:
         source = self._source
         unread = (change for change in source.changes if change.number > self._change_number)
         if self._wants_states and (change := next(unread, None)):
-            return self._up_to(change)
-        return self._events_up_to(source.last_event)
+            return await self._up_to(change)
+        return b"".join(self._events_up_to(source.last_event))
 
-    def _up_to(self, change: _Change) -> Iterator[bytes]:
-        yield from self._events_up_to(change.after)
+    async def _up_to(self, change: _Change) -> bytes:
+        frames = b"".join(self._events_up_to(change.after))
         self._change_number = change.number
         if self._wants_states:
             name = b"event: state\n" if self._wants_events else b""
-            yield name + b"data: " + self._source.state_json(change, self._wording()) + b"\n\n"
+            state = await self._source.state_json(change, self._wording())
+            frames += name + b"data: " + state + b"\n\n"
+        return frames
 
     def _events_up_to(self, last_n: int) -> Iterator[bytes]:
         source = self._source

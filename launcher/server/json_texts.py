@@ -1,33 +1,78 @@
 """States and results as the text that is sent."""
 
 import json
+from concurrent.futures import Future
+from copy import copy
+from dataclasses import replace
+from functools import partial
 
+from launcher.server.worker import Worker, settle
 from launcher.table.requests import Result, Snapshot
+from launcher.threads import result_of
+from launcher.views.game import NO_GAME
 from launcher.views.state import View, outcome
-from rules.games import GAMES
+from rules.games import GAMES, rulebook_of
 from rules.wording import Wording
 
 to_json = json.JSONEncoder(check_circular=False).encode
+_ABOUT_THE_GAME = (*NO_GAME, "seq", "marks", "title", "prompt", "questions")
 
 
 class JsonTexts:
     """The latest state is worded once for each kind of reader: streams, answers and pollers alike.
 
-    It is for the server's loop alone.
+    It is for the server's loop alone. That loop must always be free for `stop`, so the state of a
+    package's game, whose offers and prompt run the package's code, is worded by `worker`.
     """
 
     def __init__(self, view: View) -> None:
         self._view = view
-        self._source: object = None
-        self._states: dict[Wording, str] = {}
+        self.worker = Worker("packages")
+        self.latest: Snapshot | None = None
+        self._warnings: object = None
+        self._states: dict[Wording, Future[str]] = {}
+        self._last_worded: dict[str, object] = {}
 
-    def state(self, now: Snapshot, wording: Wording) -> str:
-        if (source := (now, GAMES.warnings)) != self._source:
-            self._source, self._states = source, {}
+    def begin_state(self, now: Snapshot, wording: Wording) -> Future[str]:
+        latest, warnings = self.latest, GAMES.warnings
+        # Games are compared by identity, since comparing a package's `own` would run its code.
+        is_same_game = latest and latest.game is now.game and latest.lineup is now.lineup
+        if not (is_same_game and latest == now and warnings == self._warnings):
+            self.latest, self._warnings, self._states = now, warnings, {}
         if wording not in self._states:
-            self._states[wording] = to_json(self._view.state(now, wording))
+            word = partial(self._word, now, wording)
+            if _is_of_a_package(now):
+                self._states[wording] = self.worker.submit(word)
+            else:
+                self._states[wording] = Future()
+                settle(word, self._states[wording])
         return self._states[wording]
 
-    def result(self, result: Result, wording: Wording) -> str:
-        rest = to_json(outcome(result, wording)).removesuffix("}")
-        return f'{rest}, "state": {self.state(result.state, wording)}}}'
+    async def state(self, now: Snapshot, wording: Wording) -> str:
+        return await result_of(self.begin_state(now, wording))
+
+    async def result(self, result: Result, wording: Wording) -> str:
+        return _joined(result, wording, await self.state(result.state, wording))
+
+    def result_at_once(self, result: Result, wording: Wording) -> str:
+        """Runs no package's code: a package's game is shown as it was last worded."""
+        now, game = result.state, {}
+        if _is_of_a_package(now):
+            now, last = replace(now, game=None), self._last_worded
+            game = {key: last[key] for key in _ABOUT_THE_GAME if key in last}
+        state = copy(self._view).state(now, wording)  # The view keeps the offers that it has.
+        return _joined(result, wording, to_json({**state, **game}))
+
+    def _word(self, now: Snapshot, wording: Wording) -> str:
+        state = self._view.state(now, wording)
+        self._last_worded = dict(state)
+        return to_json(state)
+
+
+def _is_of_a_package(now: Snapshot) -> bool:
+    return bool(now.game and rulebook_of(now.game).package)
+
+
+def _joined(result: Result, wording: Wording, state: str) -> str:
+    rest = to_json(outcome(result, wording)).removesuffix("}")
+    return f'{rest}, "state": {state}}}'

@@ -1,6 +1,6 @@
-"""Telling systemd that the daemon is ready, and that its loop is still turning."""
+"""Telling systemd that the daemon is ready, and that it has not hung."""
 
-import asyncio
+import math
 import os
 import socket
 from contextlib import suppress
@@ -18,9 +18,7 @@ def allow_time_to_start(seconds: float) -> None:
     notify(f"EXTEND_TIMEOUT_USEC={round(seconds * 1e6)}")
 
 
-def feed_watchdog(loop: asyncio.AbstractEventLoop) -> None:
-    """Fed from the loop that drives the machine, so that a stuck loop gets the daemon restarted."""
+def watchdog_timeout_s() -> float:
+    """How long systemd waits for a ping. With no watchdog, that is for ever."""
     timeout_us = os.environ.get("WATCHDOG_USEC", "")
-    if timeout_us.isdecimal() and int(timeout_us):
-        notify("WATCHDOG=1")
-        loop.call_later(int(timeout_us) / 1e6 / 3, feed_watchdog, loop)
+    return int(timeout_us) / 1e6 if timeout_us.isdecimal() and int(timeout_us) else math.inf

@@ -46,9 +46,9 @@ class WebServer:
         more_routes: Sequence[BaseRoute] = (),
         owners_routes: Sequence[BaseRoute] = (),
     ) -> None:
-        self._loop = asyncio.SelectorEventLoop()  # the only kind that has add_reader everywhere
+        self.loop = asyncio.SelectorEventLoop()  # the only kind that has add_reader everywhere
         address = tcp.getsockname()[:2]
-        self._api = Api(station, self._loop, token, address)
+        self._api = Api(station, self.loop, token, address)
         self.is_watched = self._api.is_watched
         self._servers: list[_Server] = []
         self._entrances: list[Entrance] = []
@@ -62,10 +62,10 @@ class WebServer:
 
     def close(self) -> None:
         for entrance in self._entrances:
-            self._loop.call_soon_threadsafe(entrance.close)
+            self.loop.call_soon_threadsafe(entrance.close)
         for server in self._servers:
-            self._loop.call_soon_threadsafe(server.ending.set)
-        self._loop.call_soon_threadsafe(self._api.broadcast.end_all)
+            self.loop.call_soon_threadsafe(server.ending.set)
+        self.loop.call_soon_threadsafe(self._api.broadcast.end_all)
         self._thread.join(timeout=5)
 
     def _add(self, app: ASGIApp, listener: socket.socket) -> None:
@@ -83,11 +83,11 @@ class WebServer:
         )
         server = _Server(config)
         self._servers.append(server)
-        self._entrances.append(Entrance(self._loop, server, listener, self._entrances))
+        self._entrances.append(Entrance(self.loop, server, listener, self._entrances))
 
     def _run(self) -> None:
         async def serve() -> None:
             # With no sockets of their own: the entrances bring them their connections.
             await asyncio.gather(*(server.serve([]) for server in self._servers))
 
-        self._loop.run_until_complete(serve())
+        self.loop.run_until_complete(serve())

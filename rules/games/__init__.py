@@ -33,6 +33,10 @@ class _Games(Mapping[str, dict[str, Rulebook]]):
                     load(package, self.loaded)
             return self._packages
 
+    def leave_out_packages(self) -> None:
+        """For a process that must never run their code."""
+        self._packages = self._packages or []
+
     @property
     def warnings(self) -> list[Message]:
         return [package.warning for package in self.load() if package.problem]

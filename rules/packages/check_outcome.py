@@ -40,15 +40,20 @@ def check_message(message: object) -> None:
 
 
 def check_own(own: OwnState | None) -> None:
-    """The journal and the views will call these, unguarded."""
+    """The journal and the views will call these, at a time when it is too late to refuse."""
     if own is None:
         return
     stored = json.dumps(own.to_data(), allow_nan=False)
     if len(stored) > MAX_OWN_BYTES or own.from_data(json.loads(stored)) != own:
         raise UnfitError(f"`own` must come back whole from at most {MAX_OWN_BYTES} bytes of JSON")
     drinks, die = getattr(own, "drinks", {}), getattr(own, "die", None)
-    if not (all(map(is_count, drinks.values())) and isinstance(die, str | None)):
-        raise UnfitError("`own.drinks` and `own.die` mean what they mean in MadOne")
+    is_racing = getattr(own, "racing", False)
+    if not (
+        all(map(is_count, drinks.values()))
+        and isinstance(die, str | None)
+        and isinstance(is_racing, int | None)
+    ):
+        raise UnfitError("`own.drinks`, `own.die` and `own.racing` mean what they mean in MadOne")
 
 
 def check_game(before: Game, game: Game, book: Rulebook) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from inspect import getattr_static, isfunction
 from random import Random
 from typing import Any
 
@@ -9,7 +10,7 @@ from rules.bots.cards import HiddenCards
 from rules.common_moves import Play, Start
 from rules.move import Move
 from rules.packages.check_outcome import check_consequences, check_game, check_message, check_own
-from rules.packages.package import Package, UnfitError
+from rules.packages.package import Package, UnfitError, is_ctrl_c
 from rules.referee import EVERY_GAME, decide, decide_by
 from rules.refusal import Refusal
 from rules.rulebook import Bot, Consequences, Rulebook
@@ -41,11 +42,36 @@ def decide_safely(
 
 def own_from_data(book: Rulebook, data: dict[str, Any]) -> OwnState:
     """A stored game that its package cannot read is not understood. New games may still do."""
-    with suppress(Exception, SystemExit):
-        if book.own and type(own := book.own.from_data(data)) is type(book.own):
-            check_own(own)
-            return own
+    assert book.package
+    with Package.supervisor.running(book.package):
+        try:
+            if book.own and type(own := book.own.from_data(data)) is type(book.own):
+                check_own(own)
+                return own
+        except BaseException as error:
+            if is_ctrl_c(error):
+                raise
     raise ValueError("its package cannot read what it kept")
+
+
+def guard_own(package: Package, kind: type[OwnState]) -> None:
+    """Guard the parts of its class that the journal and the views use outside any move."""
+
+    def guarded(method: Callable[[OwnState], object]) -> Callable[[OwnState], object]:
+        def call(own: OwnState) -> object:
+            with package.blamed():
+                return method(own)
+
+        return call
+
+    if kind.__module__.startswith("rules."):
+        return
+    for name in ("to_data", "drinks", "die", "racing"):
+        member = getattr_static(kind, name, None)
+        if isfunction(member):
+            setattr(kind, name, guarded(member))
+        elif isinstance(member, property) and member.fget:
+            setattr(kind, name, property(guarded(member.fget)))
 
 
 def prompt(package: Package, ask: Callable[[Game], Message | None], game: Game) -> Message | None:

@@ -20,6 +20,10 @@ from rules.wording.catalogue import add_texts
 
 def load(package: Package, games: dict[str, dict[str, Rulebook]]) -> None:
     """What a package prints while it loads must not end up in a command's JSON."""
+    package.hang_record = package.supervisor.hang_record(package)
+    if package.hang_record:
+        package.set_aside(UnfitError("it hung the daemon"))
+        return
     with suppress(Refusal), package.blamed(), redirect_stdout(sys.stderr):
         expansion = _imported(package.target)
         words = checked_words(expansion.words)
@@ -46,6 +50,8 @@ def _imported(target: str) -> Expansion:
 
 
 def _guarded(book: Rulebook, package: Package) -> Rulebook:
+    if book.own is not None:
+        guard.guard_own(package, type(book.own))
     return replace(
         book,
         package=package,

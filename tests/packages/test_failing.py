@@ -60,6 +60,7 @@ AT_LOADING = {
     "No module named 'nowhere'": {"before": "import nowhere"},
     "SyntaxError": {"before": "def ("},
     "SystemExit: 3": {"before": "sys.exit(3)"},
+    "KeyboardInterrupt": {"before": "raise KeyboardInterrupt"},
     "GeneratorExit": {"before": "raise GeneratorExit"},
     "ValueError: a [2Jb": {"before": r"raise ValueError('a\n\x1b[2Jb')"},
     "has no attribute 'EXPANSION'": {"after": "del EXPANSION"},
@@ -122,6 +123,8 @@ def test_of_two_that_clash_the_first_by_name_stays(site, make_table):
 IN_AN_ACTION = {
     "ZeroDivisionError": "1 / 0",
     "SystemExit": "sys.exit()",
+    "KeyboardInterrupt": "raise KeyboardInterrupt",
+    "CancelledError": "raise __import__('asyncio').CancelledError",
     "RecursionError": "return action(game, player, move)",
     "not iterable": "return None",
     "came to 'h'": "return 'hit'",
@@ -191,6 +194,13 @@ def test_a_handler_or_its_state_that_goes_wrong_changes_nothing(
     assert result["error"]["code"] == "set-aside"
     assert said in problem(result["state"])
     assert result["state"] | {"warnings": []} == earlier | {"warnings": []}
+
+
+def test_a_real_ctrl_c_inside_a_package_is_not_its_fault(site, make_table):
+    add_edition(site, before="import signal", action="signal.default_int_handler(2, None)")
+    with pytest.raises(KeyboardInterrupt):
+        make_table().run(*BEGIN)
+    assert GAMES.warnings == []
 
 
 def test_an_offer_that_goes_wrong_is_not_made_in_other_games(site, make_table):

@@ -20,12 +20,14 @@ def test_each_result_is_the_views_for_each_reader(table, texts):
     for line in (*lines, "settings --drink sip", "sim lid open", "undo"):
         result = table.finish(station.run(station.request(line)))
         for wording in (Wording(), Wording("de"), Wording(shell=False), Wording()):
-            assert texts.result(result, wording) == json.dumps(station.view.result(result, wording))
+            text = table.finish(texts.result(result, wording))
+            assert text == json.dumps(station.view.result(result, wording))
+            assert texts.result_at_once(result, wording) == text
 
 
 def test_a_state_is_worded_once_until_something_changes(table, texts, mocker):
     def state():
-        return json.loads(texts.state(table.station.table.snapshot(), Wording()))
+        return json.loads(table.finish(texts.state(table.station.table.snapshot(), Wording())))
 
     worded = mocker.spy(table.station.view, "state")
     assert state() == state()

@@ -1,0 +1,31 @@
+"""The records of game packages that hung a daemon. No command loads such a package again."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from launcher.home import Home
+from rules.packages.package import Package, Supervisor
+
+# A package's code runs only below these two modules. A very deep stack is cut short with dots.
+_INSIDE_A_PACKAGE = re.compile(rb"packages[/\\](guard|loading)\.py|^  \.\.\.\s*$", re.MULTILINE)
+
+
+def record_path(home: Home, package: Package) -> Path:
+    """The file to which the watchdog writes every thread's stack if this package hangs."""
+    return Path(home.state, "hung-packages", f"{package.name}.txt")
+
+
+class HungPackages(Supervisor):
+    """Finds the records in a home, which is looked for only if a package is installed."""
+
+    def __init__(self, home: Callable[[], Home]) -> None:
+        self._home = home
+
+    def hang_record(self, package: Package) -> str | None:
+        """Stacks that show no package are those of a computer that slept, and blame nobody."""
+        path = record_path(self._home(), package)
+        try:
+            return str(path) if _INSIDE_A_PACKAGE.search(path.read_bytes()) else None
+        except OSError:
+            return None

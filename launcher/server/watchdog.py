@@ -1,0 +1,165 @@
+"""Noticing a hung thread, recording which game package is to blame, and starting afresh."""
+
+import asyncio
+import faulthandler
+import logging
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+from launcher.home import Home
+from launcher.hung_packages import HungPackages, record_path
+from launcher.server import notify
+from launcher.threads import call_unless_closed
+from rules.packages.package import Package, Supervisor
+
+CALL_LIMIT_S = 5.0  # One call into a package may take this long.
+STARTING_CALL_LIMIT_S = 20.0  # An import from a slow card gets longer.
+LOOP_LIMIT_S = 8.0  # A loop may be silent for this long, which is less than systemd allows.
+CLOSING_S = 2.0  # A table whose loop still runs gets this long to save and close.
+_CHECKS_IN_A_LIMIT = 5
+_STANDARD_ERROR = 2
+log = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class _Call:
+    """A call into a package that has not returned."""
+
+    package: Package
+    age_s: float = 0.0
+
+
+class Watchdog(HungPackages):
+    """A thread that checks the daemon's loops and every call into a package.
+
+    It pings systemd only while all are well. Time is counted in checks, not by a clock, so that
+    a computer that has slept does not seem to have hung.
+
+    A C call that keeps the interpreter's lock stops this thread too. So while a package runs,
+    `faulthandler` has a timer set, which needs no lock to write the record and end the process.
+    """
+
+    def __init__(self, home: Home) -> None:
+        super().__init__(lambda: home)
+        self._limit_s = min(CALL_LIMIT_S, notify.watchdog_timeout_s() / 2)
+        self._check_s = self._limit_s / _CHECKS_IN_A_LIMIT
+        self._lock = threading.Lock()
+        self._calls: list[_Call] = []  # The oldest is first.
+        self._records: dict[str, int] = {}  # Each package's open file.
+        self._timer_is_for: Package | None = None
+        self._loops: list[asyncio.AbstractEventLoop] = []
+        self._answered: dict[asyncio.AbstractEventLoop, threading.Event] = {}
+        self._call_limit_s = STARTING_CALL_LIMIT_S
+        self._should_restart = not os.environ.get("NOTIFY_SOCKET")  # systemd does that itself.
+        self._on_hang: Callable[[], bool] = lambda: False
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watchdog", daemon=True)
+        Package.supervisor = self
+        self._thread.start()
+
+    @contextmanager
+    def watching(
+        self, loops: list[asyncio.AbstractEventLoop], on_hang: Callable[[], bool]
+    ) -> Iterator[None]:
+        """While the daemon serves. `on_hang` stops the motor, and says if it is now closing."""
+        self._on_hang, self._loops, self._call_limit_s = on_hang, loops, self._limit_s
+        try:
+            yield
+        finally:
+            self._loops, self._should_restart = [], False
+
+    def is_answering(self, loop: asyncio.AbstractEventLoop) -> bool:
+        return loop not in self._answered or self._answered[loop].is_set()
+
+    def close(self) -> None:
+        """After a hang this never returns, since the process is replaced or ended."""
+        self._closing.set()
+        self._thread.join()
+        Package.supervisor = Supervisor()
+        with self._lock:
+            self._set_timer(None)
+            while self._records:
+                os.close(self._records.popitem()[1])
+
+    @contextmanager
+    def running(self, package: Package) -> Iterator[None]:
+        call = _Call(package)
+        with self._lock:
+            self._calls.append(call)
+            if self._timer_is_for is not package and not self._closing.is_set():
+                self._set_timer(package)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._calls.remove(call)
+
+    def _run(self) -> None:
+        silent_s = 0.0
+        while not self._closing.wait(self._check_s):
+            oldest = self._age_calls()
+            are_well = all(map(self.is_answering, self._loops))
+            silent_s = 0 if are_well else silent_s + self._check_s
+            if silent_s >= LOOP_LIMIT_S or (oldest and oldest.age_s > self._call_limit_s):
+                self._start_afresh(oldest.package if oldest else None)
+            elif are_well and self._loops:
+                notify.notify("WATCHDOG=1")
+                self._answered = {loop: _probe(loop) for loop in self._loops}
+
+    def _age_calls(self) -> _Call | None:
+        """Return the oldest. That this thread runs at all is reason to put off the timer."""
+        with self._lock:
+            for call in self._calls:
+                call.age_s += self._check_s
+            oldest = self._calls[0] if self._calls else None
+            self._set_timer(oldest.package if oldest else None)
+            return oldest
+
+    def _set_timer(self, package: Package | None) -> None:
+        if package:
+            after_s = self._call_limit_s + 2 * self._check_s
+            faulthandler.dump_traceback_later(after_s, exit=True, file=self._record_of(package))
+        elif self._timer_is_for:
+            faulthandler.cancel_dump_traceback_later()
+        self._timer_is_for = package
+
+    def _record_of(self, package: Package) -> int:
+        """It is opened as the package is imported, and stays empty while all goes well."""
+        if package.name not in self._records:
+            path = record_path(self._home(), package)
+            try:
+                path.parent.mkdir(exist_ok=True)
+                descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+            except OSError:
+                descriptor = os.dup(_STANDARD_ERROR)
+            self._records[package.name] = descriptor
+        return self._records[package.name]
+
+    def _start_afresh(self, culprit: Package | None) -> None:
+        """No thread can be ended from outside, so the whole process must go."""
+        should_restart = self._should_restart
+        try:
+            with self._lock:
+                record = self._record_of(culprit) if culprit else _STANDARD_ERROR
+            faulthandler.dump_traceback(record)
+            what = f"The package {culprit.name}" if culprit else "A thread"
+            log.error("%s has hung, so the daemon must start again", what)
+            is_closing = self._on_hang()
+            # The shorter wait lets the log be written.
+            self._closing.wait(CLOSING_S if is_closing else 0.1)
+            if should_restart:
+                with suppress(OSError):
+                    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
+        finally:
+            os._exit(1)
+
+
+def _probe(loop: asyncio.AbstractEventLoop) -> threading.Event:
+    """An event that the loop sets as soon as it is free."""
+    answered = threading.Event()
+    call_unless_closed(loop, answered.set)
+    return answered
