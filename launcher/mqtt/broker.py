@@ -110,8 +110,11 @@ class Broker:
             self._report(f"it says {str(reason).lower()}")
             return
         self._is_connected, self._echoed_s = True, -math.inf
-        # With these options a message arrives as it was sent, so its flags can be believed.
-        as_sent = SubscribeOptions(qos=2, retainAsPublished=True)
+        # With these options a message arrives as it was sent, so its flags can be believed, and
+        # nothing arrives that the broker had retained from before.
+        as_sent = SubscribeOptions(
+            qos=2, retainAsPublished=True, retainHandling=SubscribeOptions.RETAIN_DO_NOT_SEND
+        )
         self._client.subscribe([(topic, as_sent) for topic in (self._topics.echo, *self._wanted)])
         self._send_echo()
 

@@ -2,15 +2,28 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Callable
 
 from launcher.clients.daemon import Daemon
-from launcher.errors import LauncherError, UsageError
-from launcher.grammar.commands import Aim, Done, Fire, MakeMove, New, Resume, SetSound, Stop, Undo
+from launcher.errors import LauncherError, NoAnswerError, UsageError
+from launcher.grammar.commands import (
+    Aim,
+    Command,
+    Done,
+    Fire,
+    MakeMove,
+    New,
+    Resume,
+    SetSound,
+    Stop,
+    Undo,
+)
 from launcher.grammar.parsing import parse_line
 from launcher.limits import MAX_LINE_CHARS, MAX_WAITING_COMMANDS
-from launcher.mqtt.broker import Delivery, is_stale
+from launcher.mqtt.broker import STALE_AFTER_S, Delivery, is_stale
 from launcher.views.shapes import ErrorJson
+from rules.games import GAMES
 from rules.wording import Message, Wording
 
 # Named one by one, so that a new command for the owner is never let in by default.
@@ -21,6 +34,7 @@ class Commands:
     """They go to the daemon in order, but for `stop`, which goes at once and drops the rest."""
 
     def __init__(self, daemon: Daemon, wording: Wording, answer: Callable[[str], None]) -> None:
+        GAMES.leave_out_packages()  # An import that hung here would hold up `stop`.
         self._daemon, self._wording, self._answer = daemon, wording, answer
         self._one_at_a_time, self._stops = asyncio.Lock(), 0
         self._tasks: set[asyncio.Task[None]] = set()
@@ -41,14 +55,14 @@ class Commands:
         self._answer(json.dumps({"line": line, "ok": error is None, "error": error}))
 
     async def _send(self, line: str, delivery: Delivery) -> ErrorJson | None:
-        command, _ = parse_line(line)
-        if not isinstance(command, _AT_THE_TABLE):
+        command = _parsed(line)
+        if command and not isinstance(command, _AT_THE_TABLE):
             raise UsageError(Message("error.usage.mqtt"))
-        if delivery.retained:
-            raise LauncherError(Message("error.stale.retained"), "stale")
         if isinstance(command, Stop):  # late, or twice, it does no harm
             self._stops += 1
-            return await self._ask_daemon("stop")
+            return (await asyncio.to_thread(self._daemon.send, "stop")).get("error")
+        if delivery.retained:
+            raise LauncherError(Message("error.stale.retained"), "stale")
         if delivery.may_be_a_repeat:
             raise LauncherError(Message("error.stale.repeat"), "stale")
         if len(self._tasks) > MAX_WAITING_COMMANDS:
@@ -57,7 +71,22 @@ class Commands:
         async with self._one_at_a_time:
             if is_stale(delivery.unix_time_s) or stops != self._stops:
                 raise LauncherError(Message("error.stale.late"), "stale")
-            return await self._ask_daemon(line)
+            return await asyncio.to_thread(self._send_in_time, line, delivery)
 
-    async def _ask_daemon(self, line: str) -> ErrorJson | None:
-        return (await asyncio.to_thread(self._daemon.send, line)).get("error")
+    def _send_in_time(self, line: str, delivery: Delivery) -> ErrorJson | None:
+        """It may have to wait in the daemon too, which is told how much time is left."""
+        left_s = delivery.unix_time_s + STALE_AFTER_S - time.time()
+        path = f"/api/command?within_ms={max(0, round(left_s * 1000))}"
+        body = {"line": line, "lang": self._wording.language}
+        try:
+            return self._daemon.request("POST", path, body, patience_s=None).get("error")
+        except NoAnswerError:
+            raise NoAnswerError(Message("shell.no-answer.command")) from None
+
+
+def _parsed(line: str) -> Command | None:
+    """None is a line that the daemon will either refuse, or know as the move of a package."""
+    try:
+        return parse_line(line)[0]
+    except UsageError:
+        return None

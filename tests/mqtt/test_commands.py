@@ -1,10 +1,12 @@
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from launcher.mqtt.broker import STALE_AFTER_S
 from tests.support.daemon import wait_until
+from tests.support.packages import add_edition
 
 BUTTON = "homeassistant/button/launcher/press/config"
 
@@ -59,9 +61,8 @@ def test_one_that_is_retained_repeatable_or_from_before_never_throws(daemon, lis
     listener.until("offline")
     listener.publish("launcher/command", "hit Ana", qos=2)
     start()
-    assert "retained" in listener.results(1)[0]["error"]["message"]
     assert listener.command("stop", qos=1)["ok"]
-    assert [result["line"] for result in listener.results(2)] == ["hit Ben", "stop"]
+    assert [result["line"] for result in listener.results(1)] == ["stop"]
     assert daemon.state["hands"] == {"Ana": 7, "Ben": 7}
 
 
@@ -94,3 +95,32 @@ def test_stop_overtakes_and_drops_what_waits(daemon, listener, start):
     results = {result["line"]: result for result in listener.results(3)}
     assert (results["stop"]["ok"], results["resume"]["error"]["code"]) == (True, "stale")
     assert daemon.state["fault"] == "stopped"
+
+
+def test_a_retained_stop_stops_when_it_is_sent_and_never_again(daemon, listener, start):
+    bridge = start()
+    assert listener.command("stop", retain=True)["ok"]
+    assert daemon.state["fault"] == "stopped"
+    daemon.run("resume")
+    bridge.end()
+    start()
+    assert listener.command("hit Ben")["line"] == "hit Ben"
+    assert (daemon.state["fault"], cards_thrown(daemon)) == (None, 2)
+
+
+def test_one_that_waits_behind_somebody_elses_long_throw_is_dropped(daemon, listener, start):
+    start()
+    with ThreadPoolExecutor() as pool:
+        pool.submit(daemon.send, "fire --cards 70")
+        wait_until(lambda: daemon.state["busy"])
+        assert "too late" in listener.command("fire")["error"]["message"]
+    state = daemon.state
+    assert (state["sim"]["thrown"], state["held"]) == (70, 0)
+
+
+def test_the_client_imports_no_package(start, listener, site):
+    """The daemon is running already, so only the client could meet this import."""
+    add_edition(site, before="while True: pass")
+    start()
+    assert listener.command("hit Ben")["ok"]
+    assert listener.command("stop")["ok"]
