@@ -137,13 +137,11 @@ def test_stop_is_answered_while_the_table_hangs(install, make_daemon, spring):
 
 
 @pytest.mark.parametrize("how", [LOOPS, KEEPS_THE_GIL])
-@pytest.mark.parametrize(
-    ("place", "thread"), [("action", "Main"), ("action", "packages"), ("to_data", "")]
-)
+@pytest.mark.parametrize("thread", ["Main", "packages"])
 def test_the_service_ends_and_starts_without_the_game_until_the_record_goes(
-    install, make_daemon, spring, systemd, home, place, thread, how
+    install, make_daemon, spring, systemd, home, thread, how
 ):
-    install(place, how)
+    install(how=how)
     daemon = make_daemon(program=HASTY, env=as_a_service(home))
     daemon.run(*BEGIN)
     spring(daemon, "play red odd", thread)
@@ -157,6 +155,15 @@ def test_the_service_ends_and_starts_without_the_game_until_the_record_goes(
     (home / "trap").unlink()
     state = daemon.start().state
     assert (state["edition"], state["phase"], state["warnings"]) == ("odd", "play", [])
+
+
+@pytest.mark.parametrize("place", ["to_data", "die", "prompt"])
+def test_a_hang_outside_any_move_is_blamed_on_the_package(install, make_daemon, spring, place):
+    install(place)
+    daemon = make_daemon(program=HASTY)
+    spring(daemon, BEGIN[0])
+    assert "http://" in daemon.process.stdout.readline()
+    assert_set_aside(daemon)
 
 
 def test_with_no_service_it_starts_itself_again_and_stays_stopped(install, make_daemon, spring):
