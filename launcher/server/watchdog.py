@@ -19,7 +19,7 @@ from rules.packages.package import Package, Supervisor
 CALL_LIMIT_S = 5.0  # One call into a package may take this long.
 STARTING_CALL_LIMIT_S = 20.0  # An import from a slow card gets longer.
 LOOP_LIMIT_S = 8.0  # A loop may be silent for this long, which is less than systemd allows.
-CLOSING_S = 2.0  # A table whose loop still runs gets this long to save and close.
+CLOSING_S = 4.0  # A table whose loop still runs gets this long to save and close.
 _CHECKS_IN_A_LIMIT = 5
 _STANDARD_ERROR = 2
 log = logging.getLogger(__name__)
