@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from launcher.grammar.words import join_words
@@ -110,3 +111,22 @@ def test_a_television_shows_all_that_is_to_be_given_back(daemon, make_phone):
     daemon.run("play pass-hands --color pink --to left", "undo")
     words = television.catch_up().page.locator(".put-back p")
     assert words.evaluate("words => words.scrollHeight <= words.clientHeight")
+
+
+def test_a_discard_after_a_roll_says_how_many_cards_went(daemon, phone):
+    daemon.run("new madone Ana Ben", "start pink 1", "play pink roll", "roll blue")
+    phone.do("blue 4", "2")
+    phone.shows(".news", "3 cards")
+
+
+@pytest.mark.parametrize("screen", [None, "Past games"])
+def test_undo_asks_before_it_goes_back_into_a_finished_game(daemon, phone, screen):
+    daemon.run("new casual Ana Ben --target 50", "out Ana", "score Ben 60", "new casual Cy Dee")
+    if screen:
+        phone.open(screen)
+    phone.tap("Undo")
+    phone.shows(".question", "Go back into the finished game of Casual?")
+    phone.tap("Cancel")
+    assert list(daemon.state["hands"]) == ["Cy", "Dee"]
+    assert phone.do("Undo", "Yes, undo")["winner"] == "Ana"
+    assert phone.sent == ["undo", "undo", "undo --yes"]

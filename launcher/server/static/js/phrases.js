@@ -52,20 +52,15 @@ export function groupedByAmount(amounts) {
   return [...new Set(Object.values(amounts))].map((amount) => [having(amount), amount]);
 }
 
-/** What the last move left for people to do, on a build that cannot. */
-export function tasks(state) {
-  const events = state.last?.events ?? [];
-  return events.filter(({ type }) => TASKS.includes(type)).map(({ text }) => text);
-}
-
 export function news(state) {
+  const events = state.last?.events ?? [];
   const isNews = ({ type, guessed }) =>
     !TASKS.includes(type) && (!NOT_NEWS.includes(type) || (type === "thrown" && guessed));
-  const texts = (state.last?.events ?? []).filter(isNews).map(({ text }) => text);
+  const texts = events.filter(isNews).map(({ text }) => text);
   const said = texts
     .filter((text, place) => text && text !== state.prompt && text !== texts[place - 1])
     .map((text) => (/[.!?]$/.test(text) ? text : `${text}.`));
-  const isTold = state.busy || state.held || tasks(state).length > 0;
+  const isTold = state.busy || state.held || events.some(({ type }) => TASKS.includes(type));
   return [...said, ...(isTold ? [] : throwNews(state))].join(" ");
 }
 

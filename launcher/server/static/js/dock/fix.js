@@ -1,4 +1,5 @@
-// Saying how the table really stands, when a card was not entered: the top card, then whose turn.
+// Catching up after a card that was not entered: either who played it, so that it acts now, or
+// only how the table stands, which is the top card and whose turn it is.
 
 import { everyCard } from "../cards.js";
 import { does, send } from "../commands.js";
@@ -8,8 +9,11 @@ import { icon } from "../icons.js";
 import { bookOf, goTo, playersOf, update } from "../store.js";
 import { t } from "../words.js";
 import { picker } from "./picker.js";
+import { playMissed } from "./play.js";
 import { ask, askColor } from "./questions.js";
 
+const REVERSING = ["reverse", "direction"]; // the names of faces
+const OPPOSITE = { left: "right", right: "left" };
 const FIRST_QUESTIONS = {
   "no-match": askWhatIsOnTop,
   "out-of-turn": askWhoseTurn,
@@ -24,12 +28,8 @@ export function fixAfter(state, code) {
 
 export function askWhatIsOnTop(state) {
   const [book, expected] = [bookOf(state), sameTurn(state)];
-  const onPick = ({ name, face }) =>
-    face.wild
-      ? askColor(book.colors, expected, (color) =>
-          askWhoseTurn(state, "--top", name, "--color", color),
-        )
-      : askWhoseTurn(state, "--top", name);
+  // Before a start card is entered, the round has no play that could have been missed.
+  const onPick = (one) => (state.top ? askWhoPlayed : putOnTop)(state, book, one);
   const title = t("page.fix.top");
   const unchanged = does("same top", () => askWhoseTurn(state));
   const lastKey = h("button.button.key-card", unchanged, t("page.fix.same-top"));
@@ -41,8 +41,40 @@ export function askWhatIsOnTop(state) {
   });
 }
 
-function askWhoseTurn(state, ...words) {
-  let { direction } = state;
+function askWhoPlayed(state, book, one) {
+  let isOut = false;
+  const toggle = () => {
+    isOut = !isOut;
+    update();
+  };
+  const onlyOnTop = does("only on top", () => putOnTop(state, book, one));
+  ask({
+    title: t("page.ask.played-by"),
+    expected: sameTurn(state),
+    players: playersOf,
+    answer: (name) => playMissed(state, book, one, name, isOut),
+    view: () => [
+      h("p.hint", null, t("page.fix.acts")),
+      h(
+        "div.options.ways",
+        null,
+        h("button.button", { onclick: toggle, "aria-pressed": isOut }, t("page.ask.is-out")),
+        h("button.button", onlyOnTop, t("page.fix.only-top")),
+      ),
+    ],
+  });
+}
+
+/** For a card that the table has already acted on: nothing is thrown, and no hand changes. */
+function putOnTop(state, book, { name, face }) {
+  const direction = REVERSING.includes(face.name) ? OPPOSITE[state.direction] : state.direction;
+  const askTurn = (...color) => askWhoseTurn(state, ["--top", name, ...color], direction);
+  if (!face.wild) return askTurn();
+  return askColor(book.colors, sameTurn(state), (color) => askTurn("--color", color));
+}
+
+function askWhoseTurn(state, words = [], likelyDirection = state.direction) {
+  let direction = likelyDirection;
   const way = (value, label) => {
     const onclick = () => {
       direction = value;

@@ -11,6 +11,8 @@ import { t } from "../words.js";
 import { picker } from "./picker.js";
 import { askColor, askOneOf, askPlayer } from "./questions.js";
 
+const MOVE_HANDS = ["7", "0"]; // under the house rule `seven-zero`
+
 export function startPanel(state, book) {
   const onPick = ({ words, face }) =>
     askThenSend(state, ["start", ...words], face.wild ? [color(state, book)] : []);
@@ -31,8 +33,10 @@ export function playPanel(state, book) {
  * The top card's twin may be anybody's who can jump in.
  */
 function play(state, book, one) {
-  const from = (player, ...by) =>
-    askThenSend(state, ["play", ...one.words, ...by], needs(state, book, one, player));
+  const from = (player, ...by) => {
+    const counts = player === state.turn ? (state.can.beneath[one.name] ?? []) : undefined;
+    return playAs(state, book, one, { player, counts, flags: by });
+  };
   const others = [
     ...(state.can.play_next.includes(one.name) ? [nextPlayer(state)] : []),
     ...(one.name === state.top ? state.can.jump_in : []),
@@ -44,31 +48,59 @@ function play(state, book, one) {
   );
 }
 
+/** Records a card that was laid but not entered. It acts as any played card does. */
+export function playMissed(state, book, one, player, isOut) {
+  return playAs(state, book, one, { player, isOut, flags: ["--by", player, "--missed"] });
+}
+
+/** Settles whether it is the player's last card, and then goes on to what the card needs. */
+function playAs(state, book, one, how) {
+  const goOn = (isOut) => {
+    const flags = [...how.flags, isOut ? "--out" : "--not-out"];
+    return sendPlay(state, book, one, { ...how, isOut, flags });
+  };
+  if (how.isOut) return goOn(true);
+  if (!mustAskIfOut(state, one, how.player)) return sendPlay(state, book, one, how);
+  const options = [
+    { value: true, shown: t("page.ask.is-out") },
+    { value: false, shown: t("page.ask.is-not-out") },
+  ];
+  const title = t("page.ask.last-card", { player: how.player });
+  return askOneOf("sides", title, sameTurn(state), options, goOn);
+}
+
+/** With no count, only the table knows of a last card: after a call, or before hands would move. */
+function mustAskIfOut(state, { face }, player) {
+  const movesHands = state.house.includes("seven-zero") && MOVE_HANDS.includes(face.name);
+  return !state.counted && (state.called.includes(player) || movesHands);
+}
+
+/** Asks whatever the card needs to be told, and plays it. `counts` may go beneath it. */
+function sendPlay(state, book, one, { player, isOut, flags, counts }) {
+  const { face } = one;
+  const isLast = isOut || (state.counted && state.hands[player] === 1);
+  const swapsNothing = isNumber(face) && isLast; // a last 7
+  const under = state.counted && !isOut ? (counts ?? countsBeneath(state, book, face, player)) : [];
+  const needs = [
+    face.wild && color(state, book),
+    face.needs.includes("at") && !swapsNothing && victim(state, face, player),
+    face.needs.includes("to") && side(state),
+    under.some(Boolean) && beneath(state, book, one, player, under),
+  ];
+  return askThenSend(state, ["play", ...one.words, ...flags], needs.filter(Boolean));
+}
+
 /** A need is a function that asks something, and passes on the words that the answer adds. */
 function askThenSend(state, words, [need, ...rest]) {
   if (!need) return send(words, sameTurn(state));
   return need((...more) => askThenSend(state, [...words, ...more], rest));
 }
 
-function needs(state, book, one, player) {
-  const { face } = one;
-  // A last 7 swaps nothing.
-  const endsOnASeven = isNumber(face) && state.counted && state.hands[player] === 1;
-  const counts = state.counted ? countsBeneath(state, book, one, player) : [];
-  return [
-    face.wild && color(state, book),
-    face.needs.includes("at") && !endsOnASeven && victim(state, face, player),
-    face.needs.includes("to") && side(state),
-    counts.some(Boolean) && beneath(state, book, one, player, counts),
-  ].filter(Boolean);
-}
-
-/** `can.beneath` goes by the hand of the player on turn. */
-function countsBeneath(state, book, one, player) {
-  if (player === state.turn) return state.can.beneath[one.name] ?? [];
+/** For a play that `can.beneath` does not cover: it has only the fitting cards of the one on turn. */
+function countsBeneath(state, book, face, player) {
   const ofItsColor = book.faces.reduce((sum, face) => sum + (face.wild ? 0 : face.copies), 0);
   const most = Math.min(state.hands[player], ofItsColor);
-  const length = one.face.needs.includes("with") ? most : 0;
+  const length = face.needs.includes("with") ? most : 0;
   return Array.from({ length }, (_, count) => count);
 }
 

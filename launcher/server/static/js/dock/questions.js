@@ -26,7 +26,8 @@ export function askOneOf(kind, title, expected, options, answer) {
   const option = ({ value, shown, props }) =>
     h("button.button", { ...props, ...does(`${title} ${value}`, () => answer(value)) }, shown);
   const view = () => h("div.options", { class: kind }, options.map(option));
-  ask({ title, expected, view, above: wasTappedLow(document.querySelector(".dock")) });
+  const dock = document.querySelector(".dock"); // There is none while another screen is up.
+  ask({ title, expected, view, above: !dock || wasTappedLow(dock) });
 }
 
 export function askColor(colors, expected, answer) {
