@@ -52,14 +52,29 @@ def test_cards_that_do_not_fit_have_a_cue_that_leads_to_them_all(daemon, make_ph
     phone = make_phone(daemon, viewport=SHORT_PHONE).join()
     above, below = phone.page.locator(".more.above"), phone.page.locator(".more.below")
     seen = set(in_sight(phone, ".cards .card"))
+    first = in_sight(phone, ".cards .card")[0]
     expect(below).to_be_visible()
     expect(above).to_be_hidden()
     while below.is_visible():
         phone.tap(below)
         seen |= set(in_sight(phone, ".cards .card"))
     assert len(seen) == phone.page.locator(".cards .card").count()
-    expect(above).to_be_visible()
+    while above.is_visible():
+        assert len(in_sight(phone, ".more.above")) == 1
+        phone.tap(above)
+        in_sight(phone, ".cards .card")
+    assert in_sight(phone, ".cards .card")[0] == first
     assert phone.sent == []
+
+
+def test_owed_presses_leave_room_for_cards(make_daemon, make_phone):
+    daemon = make_daemon('machine.wiring = "none"', mock=False)
+    daemon.run(f"new extreme {TEN}", "start red 5", "play red hit2")
+    phone = make_phone(daemon, viewport=SHORT_PHONE).join()
+    assert in_sight(phone, ".to-do button") == ["Done"]
+    assert "Went out" in in_sight(phone, ".chip")
+    assert "red 0" in in_sight(phone, ".cards .card")
+    expect(phone.page.locator(".more.below")).to_be_visible()
 
 
 def test_there_is_no_cue_when_every_card_fits(daemon, phone):

@@ -12,6 +12,7 @@ import { askWhatIsOnTop } from "./fix.js";
 import { askPlayer } from "./questions.js";
 
 const ROW_EM = 19; // for names, across the narrowest phone
+const MOST_CLAIMS_BESIDE_OUT = 2;
 
 /** Each has a `label`, the `players` that it applies to, and the `props` of its button. */
 export function claimsOf(state, book) {
@@ -41,10 +42,11 @@ export function claimsOf(state, book) {
 /** It ends with the way out for somebody whose card is not among those shown. */
 export function claimsRow(state, book) {
   const claims = claimsOf(state, book);
+  const slots = claims.length + Number(isOutAmongClaims(state, book));
   const who = ([player, ...others]) =>
     others.length
       ? h("span.name", null, t("page.claim.who"))
-      : player && nameTag(player, playersOf(state), ROW_EM / claims.length);
+      : player && nameTag(player, playersOf(state), ROW_EM / slots);
   const chip = ({ name, label, players, props }) =>
     h(
       "button.chip",
@@ -58,8 +60,23 @@ export function claimsRow(state, book) {
     "div.claims",
     null,
     claims.map(chip),
+    isOutAmongClaims(state, book) && outChip(state),
     h("button.button.key-card", other, t("page.play.other")),
   );
+}
+
+/** With no count, Went out is there all round, so it shares the claims' row if there is room. */
+function isOutAmongClaims(state, book) {
+  const claims = book.moves.filter((move) => move.claim);
+  return !state.counted && claims.length <= MOST_CLAIMS_BESIDE_OUT;
+}
+
+function outChip(state) {
+  const goOut = (name) => send(["out", name], sameRound(state));
+  const askWhoIsOut = () =>
+    askPlayer(t("page.ask.out"), sameRound(state), ({ can }) => can.out, goOut);
+  const props = { ...does("out", askWhoIsOut), disabled: !state.can.out.length };
+  return h("button.chip", props, h("b", null, t("page.casual.out")));
 }
 
 /** Dealing, reloading, and going out on a doubtful count, which are there only while they are due. */
@@ -72,17 +89,12 @@ export function chores(state, book) {
       " ",
       h("span.detail", null, detail),
     );
-  const goOut = (name) => send(["out", name], sameRound(state));
-  const askWhoIsOut = () =>
-    askPlayer(t("page.ask.out"), sameRound(state), ({ can }) => can.out, goOut);
   const deals = book.refereed && state.can.deal;
   return h(
     "div.chores",
     null,
     deals && chip("deal", t("page.deal.title"), dealtTo(state), sameDeal(state)),
     state.reload && chip("reload", t("page.reload.title"), t("page.reload.then"), sameGame(state)),
-    book.refereed &&
-      state.can.out.length > 0 &&
-      h("button.chip", does("out", askWhoIsOut), h("b", null, t("page.casual.out"))),
+    book.refereed && state.can.out.length > 0 && !isOutAmongClaims(state, book) && outChip(state),
   );
 }
