@@ -5,6 +5,8 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from tests.page.phone import A_MOMENT_S
+
 SHORT_PHONE = {"width": 320, "height": 460}
 TEN = "Ana Ben Cy Dee Eve Fay Gus Hal Ida Jo"
 # A control is in sight if a finger near its top edge, or near its bottom edge, would land on it.
@@ -19,6 +21,12 @@ FRAMES = "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnim
 def in_sight(phone, selector):
     phone.catch_up().page.evaluate(FRAMES)
     return phone.page.locator(selector).evaluate_all(IN_SIGHT)
+
+
+def tap_cue(phone, cue):
+    """Tap it where it is, since Playwright's own tap would first scroll the dock."""
+    box = cue.bounding_box()
+    phone.tap_spot((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), A_MOMENT_S)
 
 
 @pytest.mark.parametrize("locale", ["en", "de", "es", "fr"])
@@ -56,12 +64,12 @@ def test_cards_that_do_not_fit_have_a_cue_that_leads_to_them_all(daemon, make_ph
     expect(below).to_be_visible()
     expect(above).to_be_hidden()
     while below.is_visible():
-        phone.tap(below)
+        tap_cue(phone, below)
         seen |= set(in_sight(phone, ".cards .card"))
     assert len(seen) == phone.page.locator(".cards .card").count()
     while above.is_visible():
         assert len(in_sight(phone, ".more.above")) == 1
-        phone.tap(above)
+        tap_cue(phone, above)
         in_sight(phone, ".cards .card")
     assert in_sight(phone, ".cards .card")[0] == first
     assert phone.sent == []
