@@ -1,6 +1,6 @@
 """Who sits in which chair. Play goes round in the order of the chairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations, count
 
 from rules.angles import CIRCLE_DEG, degrees_apart
@@ -126,18 +126,23 @@ def recalibrate(game: Draft, book: Rulebook, move: Recalibrate) -> Consequences:
         return ()
     numbers = _new_numbers(game.chairs_deg, angles_deg)
     chair_of = {name: numbers[old] for name, old in game.chair_of.items() if old in numbers}
+    added = [chair for chair in range(1, len(angles_deg) + 1) if chair not in numbers.values()]
+    for name, seat in game.seats.items():  # A new chair goes to whoever is already in its place.
+        for chair in added:
+            if name not in chair_of and seat.angle_deg == angles_deg[chair - 1]:
+                chair_of[name] = chair
     in_chairs = [name for name in game.players if name in chair_of]
     if not in_chairs:
         return ()
-    seats = game.seats
+    seats, had_chairs = game.seats, game.chair_of
+    free = [chair for chair in range(1, len(angles_deg) + 1) if chair not in chair_of.values()]
     game.chairs_deg, game.chair_of = angles_deg, chair_of
     game.seats = {
         name: seats[name]._replace(angle_deg=angles_deg[chair_of[name] - 1]) for name in in_chairs
     }
-    added = [chair for chair in range(1, len(angles_deg) + 1) if chair not in numbers.values()]
     for player in _from(game.players, in_chairs[0]):
         if player not in in_chairs:
-            _reseat(game, player, seats[player], added)
+            _reseat(game, player, seats, free if player in had_chairs else added)
     put_in_order(game)
     return ()
 
@@ -145,31 +150,39 @@ def recalibrate(game: Draft, book: Rulebook, move: Recalibrate) -> Consequences:
 def _new_numbers(old_deg: Sequence[float], new_deg: Sequence[float]) -> dict[int, int]:
     """Each chair's new number by its old one, after chairs may have been added or removed.
 
-    The pairing that leaves the most angles unchanged wins. On a tie, chairs keep their numbers.
+    Chairs keep their numbers, unless another pairing leaves most of the angles unchanged.
     """
+
+    def unchanged(pairs: dict[int, int]) -> int:
+        return sum(old_deg[old - 1] == new_deg[new - 1] for old, new in pairs.items())
+
     shared = min(len(old_deg), len(new_deg))
-    pairings = (
+    pairings = [
         dict(zip(old, new, strict=True))
         for old in combinations(range(1, len(old_deg) + 1), shared)
         for new in combinations(range(1, len(new_deg) + 1), shared)
-    )
-    return max(
-        pairings,
-        key=lambda pairs: sum(old_deg[old - 1] == new_deg[new - 1] for old, new in pairs.items()),
-    )
+    ]
+    best = max(pairings, key=unchanged)
+    return best if unchanged(best) > shared / 2 else pairings[0]
 
 
-def _reseat(game: Draft, player: str, seat: Seat, added_chairs: Sequence[int]) -> None:
-    """Keep a player who has no chair between their neighbours, in a new chair if one is there."""
-    right_deg = game.seats[game.beside(player, -1)].angle_deg
+def _reseat(game: Draft, player: str, before: Mapping[str, Seat], chairs: Sequence[int]) -> None:
+    """Keep a player with no chair between their neighbours, in one of `chairs` if they can."""
+    seat, right, left = before[player], game.beside(player, -1), game.beside(player, 1)
+    # A place exactly halfway was a guess, so it is guessed again if the neighbours have moved.
+    was_halfway = left in game.seats and (
+        _clockwise_deg(before[right].angle_deg, seat.angle_deg)
+        == _clockwise_deg(seat.angle_deg, before[left].angle_deg)
+    )
+    right_deg = game.seats[right].angle_deg
     gap_deg = min(_clockwise_deg(right_deg, other.angle_deg) for other in game.seats.values())
-    angles_deg = {chair: game.chairs_deg[chair - 1] for chair in added_chairs}
+    angles_deg = {chair: game.chairs_deg[chair - 1] for chair in chairs}
     between = [n for n, deg in angles_deg.items() if _clockwise_deg(right_deg, deg) < gap_deg]
     if between:
         chair = min(between, key=lambda n: degrees_apart(angles_deg[n], seat.angle_deg))
         game.chair_of = {**game.chair_of, player: chair}
         seat = seat._replace(angle_deg=angles_deg[chair])
-    elif _clockwise_deg(right_deg, seat.angle_deg) >= gap_deg:
+    elif was_halfway or _clockwise_deg(right_deg, seat.angle_deg) >= gap_deg:
         seat = seat._replace(angle_deg=(right_deg + gap_deg / 2) % CIRCLE_DEG)
     game.seats = {**game.seats, player: seat}
 

@@ -35,7 +35,8 @@ def require_players(game: Position, move: Move) -> None:
     """Refuse a move that needs a second player, or that names somebody who is not playing."""
     if game.paused and not (move.when_paused or move.when_over):
         raise refusal("paused", player=game.players[0])
-    for role in player_fields(type(move)):
+    kind: type = type(move)
+    for role in player_fields(kind):
         name = getattr(move, role)
         if name is not None and name not in game.hands:
             raise refusal("unknown-player.exact", text=name)
@@ -73,6 +74,9 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     game.markers = {**game.markers, name: _marker(game, name)}
     if left and left.hand is not None:
         game.hands = {**game.hands, name: left.hand}
+        from_pile = min(left.hand, max(0, game.discards - 1))
+        game.discards -= from_pile
+        game.tray = max(0, game.tray - (left.hand - from_pile))
         is_undealt = left.undealt
     else:
         game.hands = {**game.hands, name: game.hand_size}
@@ -108,6 +112,10 @@ def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
         game.catchable = None
     if game.called == player:
         game.called = None
+    if game.top:  # Most leavers do not come back, and their hand goes under the pile.
+        game.discards += game.hands[player]
+    else:
+        game.tray += game.hands[player]
     departure = Departure(
         *game.seats[player],
         after=game.beside(player, -1),

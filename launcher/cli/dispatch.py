@@ -40,7 +40,10 @@ def run(arguments: list[str]) -> int:
         if (status := send_unparsed(arguments, options)) is not None:
             return status
         from launcher.cli.group import launcher
+        from launcher.hung_packages import HungPackages
+        from rules.packages.package import Package
 
+        Package.supervisor = HungPackages(lambda: options.home)
         return int(launcher.main(arguments, "launcher", standalone_mode=False, obj=options) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         render.show(error.format_message(), err=True)

@@ -24,6 +24,7 @@ PATIENCE_S = 10.0
 RETRY_S = 0.5
 SILENCE_S = 25.0  # a daemon that is well sends something on a stream every 10 s
 _STOP_TRIES, _STOP_PAUSE_S = 5, 0.05
+_BUSY_PATIENCE_S = 0.3
 _NO_ANSWER = Message("shell.no-answer")
 
 
@@ -66,9 +67,16 @@ class Daemon:
             raise NoAnswerError(Message("shell.no-answer.command")) from None
         except KeyboardInterrupt:
             with suppress(NoDaemonError):
-                if self.state()["busy"]:  # Ctrl-C is what a hand reaches for
+                if self._may_be_throwing():  # Ctrl-C is what a hand reaches for
                     self.send("stop")
             raise
+
+    def _may_be_throwing(self) -> bool:
+        """A game's package can hold up the state, and `stop` must not wait for that."""
+        try:
+            return bool(self.request("GET", "/api/state", patience_s=_BUSY_PATIENCE_S)["busy"])
+        except NoAnswerError:
+            return True
 
     def get(self, path: str) -> Json:
         return self.request("GET", self._in_language(path))

@@ -297,8 +297,8 @@ class Settings(Value):
 
     @property
     def counts_cards(self) -> bool:
-        """Whether the referee goes by its counts: seen, timed, or on button wiring, estimated."""
-        return self.pins.sensor is not None or not self.people_draw
+        """Whether the referee goes by its counts: each card is either seen or timed."""
+        return self.pins.sensor is not None or not self.toy_picks_count
 
     @property
     def toy_press_ms(self) -> int:

@@ -64,9 +64,21 @@ def parse_words(words: list[str]) -> tuple[Command, str]:
         known = [other for other in declarations() if length == 1 or other.startswith("sim ")]
         raise unknown_command(name, known)
     is_bare = len(words) == length and not typed_fields(declared)  # `stop` waits for no parser
-    given = {} if is_bare else _read_fields(name, words[length:])
+    given = {} if is_bare else _read_fields(name, _with_whole_cards(declared, words[length:]))
     command = declared(**given) if issubclass(declared, Command) else MakeMove(declared, given)
     return command, join_words(words)
+
+
+def _with_whole_cards(declared: type, words: list[str]) -> list[str]:
+    """Join the words that follow an option such as `--top`, so that a card needs no quotes."""
+    flags = [how.flags for how in typed_fields(declared).values() if how.kind.metavar == "CARD"]
+    joined: list[str] = []
+    for word in words:
+        if len(joined) > 1 and joined[-2].lower() in flags and not word.startswith("--"):
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _read_fields(name: str, words: list[str]) -> dict[str, Any]:

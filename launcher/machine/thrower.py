@@ -6,6 +6,7 @@ from collections.abc import Callable
 from launcher.clock import wait_for
 from launcher.config.settings import Settings
 from launcher.machine.motor import Motor
+from launcher.machine.outputs import SERVO_FRAME_US
 from launcher.machine.rig import Fault
 
 # A card that still breaks the beam this long after the motor stopped, or `card_ms` after if that
@@ -41,6 +42,7 @@ class Thrower:
         self._has_sensor = settings.pins.sensor is not None
         self._presses_toy = settings.toy_picks_count
         self._press_s = settings.toy_press_ms / 1000
+        self._has_finger = settings.has_finger
         self._news = asyncio.Event()
         self._on_card: Callable[[], None] | None = None
         self._to_throw = 0
@@ -169,6 +171,7 @@ class Thrower:
         if self._motor.is_cut:
             return Fault.STOPPED
         self._motor.forward()
+        began_s = self._loop.time()
         await self._sleep_unless_cut(self._press_s)
         self._motor.stop()
         # The toy runs its own motor, so no cut can end this wait: its cards still count.
@@ -180,8 +183,9 @@ class Thrower:
             deadline_s = max(deadline_s, self._loop.time() + timing.stall_ms / 1000)
         if self.beam_broken:
             return self._stuck_card()
-        # A finger that was turned back may still have pressed. Pressing again could double the hit.
-        return None
+        # A finger that had begun to move may have pressed, and pressing again would double the hit.
+        had_not_moved = self._has_finger and released_s - began_s < SERVO_FRAME_US / 1e6
+        return Fault.STOPPED if had_not_moved else None
 
     async def _sleep_unless_cut(self, seconds: float) -> None:
         deadline_s = self._loop.time() + seconds

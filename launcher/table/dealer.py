@@ -31,7 +31,8 @@ class Cause(Enum):
     """What asked for the jobs."""
 
     COMMAND = auto()
-    PRESS = auto()  # the `press` or `resume` command: the table has turned the toy, if it must
+    PRESS = auto()  # the `press` command: the table has turned the toy, if it must
+    RESUME = auto()  # likewise, for cards that were held
     BUTTON = auto()  # a hand on a real button, which needs no warning
 
 
@@ -194,7 +195,7 @@ class Dealer:
         """They are told, and play goes on. Nothing waits for them to say that it is done."""
         jobs = to_ask = merged(self.drop(lambda job: is_for_people(job, self._settings)))
         first = jobs[0] if jobs else None
-        is_report = cause is not Cause.COMMAND and not self._settings.has_wires
+        is_report = cause is Cause.PRESS and not self._settings.has_wires
         if is_report and first and first.presses and not first.until_cards:
             self._tell(PressReported(first.player))
             to_ask = merged([replace(first, cards=first.cards - 1), *jobs[1:]])

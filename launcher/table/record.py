@@ -32,8 +32,9 @@ def as_undoable(entry: Entry) -> Undoable:
 class Record:
     """The journal as the table uses it. Changes reach the disk with the table's next save."""
 
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, journal: Journal, *, can_limit: bool) -> None:
+        """`can_limit` is false where the toy picks its own number of cards."""
+        self._journal, self._can_limit = journal, can_limit
         entry = journal.top
         while entry and not (entry.game or entry.not_understood):
             entry = journal.read_before(entry.id)
@@ -43,15 +44,13 @@ class Record:
         in_last_game = self._put_away.gentle if self._put_away else {}
         self.limits: Mapping[str, int] = {**in_last_game, **journal.machine_state.gentle}
         """The most cards in one hit by name, which outlast every game. 0 is a lifted limit."""
+        self._apply_limits()
 
     def reload(self) -> None:
         """Take up the journal as it is after its stored games have been merged in."""
         self._put_away = self._journal.last_game
         self.limits = self._journal.machine_state.gentle
-        top = self._journal.top
-        if top and top.game:
-            top.game = replace(top.game, gentle=respelled(self.gentle, top.game.players))
-            self._journal.touch(top)
+        self._apply_limits()
 
     @property
     def gentle(self) -> dict[str, int]:
@@ -121,6 +120,7 @@ class Record:
             self._follow_limits(entry.game, top.game)
         elif top:
             self._reopened_game_id = top.game_id
+        self._apply_limits()
         return entry
 
     def credit(self, job: Job, cards: int, extra: int) -> None:
@@ -180,6 +180,15 @@ class Record:
                 if not any(same_name(name, other) for other in changed)
             }
             self.limits = {**others, **changed}
+
+    def _apply_limits(self) -> None:
+        """A game that was restored, merged or gone back to may lack a limit that was set since."""
+        top = self._journal.top
+        if top and top.game:
+            gentle = respelled(self.gentle, top.game.players)
+            if gentle != top.game.gentle and self._can_limit:
+                top.game = replace(top.game, gentle=gentle)
+                self._journal.touch(top)
 
     def _set_to_do(self, to_do: tuple[Task, ...]) -> None:
         if (top := self._journal.top) and top.to_do != to_do:

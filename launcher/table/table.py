@@ -73,7 +73,8 @@ class Table:
         stored = journal.machine_state
         machine.stopped = stored.stopped
         self.feed = Feed(loop, stored.seq, stored.next_event)
-        self._record, self._choices = Record(journal), Choices(settings, stored.choices)
+        self._record = Record(journal, can_limit=not settings.toy_picks_count)
+        self._choices = Choices(settings, stored.choices)
         odds = Odds(self.settings.odds, chance)
         self._marker, self._chores = Marker(), Chores(stored.put_back, stored.give_back)
         self.questions = Questions(
@@ -280,6 +281,7 @@ class Table:
     async def _carry_out(self, request: Request, events: list[Numbered]) -> bool:
         """Decide, record, throw. Say whether all of the command's own cards were thrown."""
         command, by_button = request.command, request.button is not None
+        was_held = bool(self._dealer.held)
         aim = self._decisions.where_to_aim(command) if isinstance(command, Aim) else None
         jobs = [] if aim else self._decisions.decide(request)
         self._last = self.feed.seq + 1, request.line, events
@@ -288,8 +290,11 @@ class Table:
             if aim:
                 await self._dealer.aim(*aim)
             elif jobs:
-                pressed = isinstance(command, Resume) or _is_move(command, Press)
-                cause = Cause.BUTTON if by_button else Cause.PRESS if pressed else Cause.COMMAND
+                cause = Cause.COMMAND
+                if by_button:
+                    cause = Cause.BUTTON
+                elif isinstance(command, Resume) or _is_move(command, Press):
+                    cause = Cause.RESUME if was_held else Cause.PRESS
                 self._dealer.accept(jobs)
                 self._before_the_motor()
                 finished = await self._dealer.work(cause, first=self.journal.recorded)

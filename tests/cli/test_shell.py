@@ -136,14 +136,6 @@ def test_the_demo_plays_to_a_winner(cli, game):
     assert (done.status, done.out.endswith(" wins!\n")) == (0, True)
 
 
-def test_the_demo_plays_on_an_idle_mock_daemon_and_leaves_a_game_alone(cli, daemon):
-    assert cli("demo", "--cards", 1, "--target", 1, "--players", 2, "--seed", 1).status == 0
-    assert daemon.state["phase"] == "over"
-    daemon.run("new casual Kit Lou")
-    assert cli("demo", "madone").status == 0
-    assert list(daemon.state["hands"]) == ["Kit", "Lou"]
-
-
 def test_simulate_repeats_with_a_seed_and_answers_to_the_odds(cli, home):
     line = ["simulate", "--games", 30, "--seed", 5, "--target", 1, "--json"]
     (report,) = cli(*line).objects

@@ -28,6 +28,7 @@ JOB = {
     "until_cards": True,
     "presses": False,
     "landed": 2,
+    "pressing": True,
 }
 GAME = {
     "name": "madone",
@@ -73,6 +74,11 @@ GAME = {
     "seen_from": "Ana",
     "in_doubt": ["Ben"],
     "uncounted": True,
+    "round_number": 3,
+    "departures": {"Cy": [200.0, 3, "Ben", 4, True, True]},
+    "protected": ["Ana"],
+    "caught": ["Ben"],
+    "last_play": ["Ana", True],
     "own": {"die": "mix", "racing": True, "drinks": {"Ben": 2}},
 }
 ENTRY = {
@@ -88,6 +94,7 @@ ENTRY = {
     "spilled": 1,
     "summary": {"id": "cards", "count": 2},
     "passed": {"Ana": "Ben"},
+    "to_do": [["Ben", 2, 1, True]],
     "format": 2,
 }
 MACHINE_STATE = {
@@ -101,6 +108,10 @@ MACHINE_STATE = {
     "jobs": [JOB],
     "next_event": 120,
     "choices": {"chairs": [0, 90]},
+    "gentle": {"Ben": 2},
+    "put_back": {"Ben": 7},
+    "give_back": {"Ana": "Ben"},
+    "merged": "77aa",
     "format": 2,
 }
 SCHEMAS = {

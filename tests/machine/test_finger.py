@@ -1,6 +1,8 @@
 """The finger, and the simulated servo and button beneath its pin."""
 
 import re
+from contextlib import closing
+from copy import deepcopy
 
 import pytest
 
@@ -12,6 +14,7 @@ from launcher.config.printer import as_toml
 from launcher.config.reader import parse_settings
 from launcher.errors import ConfigError, LauncherError
 from launcher.install.boot_config import lines_for
+from launcher.journal.journal import Journal
 from launcher.machine.outputs import SERVO_FRAME_US
 from tests.support.table import settings_from
 
@@ -100,6 +103,36 @@ def test_a_stop_or_a_fault_lifts_it_and_a_hit_it_never_made_is_held(make_table, 
     assert (table.held_for, table.sim.thrown) == ({"Ana": 1}, 0)
     table.run("sim lid close", "resume")
     assert table.landed == {"Ana": 2}
+
+
+@pytest.mark.parametrize("after_s", [0.08, 0.15, 0.25])
+@pytest.mark.parametrize("sensor", ["", "pins.sensor = 27"])
+def test_a_stop_during_a_press_does_not_repeat_the_hit(make_table, after_s, sensor):
+    table = make_table(FINGER + sensor)
+    table.run("new extreme Ana Ben", "start red 5")
+    press = table.begin("press")
+    table.wait(after_s)
+    table.run("stop")
+    table.finish(press)
+    table.run("resume", "wait 3")
+    assert table.landed == {"Ana": 2}
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_restart_during_a_press_does_not_repeat_the_hit(make_table, home, killed):
+    table = make_table(FINGER, journal=home / "journal")
+    table.run("new casual Ana Ben", "hit Ben --times 2")
+    table.begin("press")
+    table.wait(0.1)
+    stored = deepcopy(table.station.table.journal.machine_state)
+    table.close()
+    if killed:  # Nothing that the ending wrote would be there.
+        with closing(Journal(home / "journal")) as journal:
+            journal.save(stored)
+    table = make_table(FINGER, journal=home / "journal")
+    assert table.held_for == {"Ben": 1}
+    table.run("resume")
+    assert table.landed == {"Ben": 2}
 
 
 def test_it_is_never_down_longer_than_a_press_whatever_is_asked(make_table):

@@ -1,7 +1,9 @@
 """A package that hangs delays no `stop`, and the next daemon starts without it."""
 
 import json
+import signal
 import socket
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
@@ -9,7 +11,7 @@ from contextlib import closing, suppress
 import pytest
 
 from launcher.errors import NoDaemonError
-from tests.support.daemon import PATIENCE_S, DaemonProcess, launcher, wait_until
+from tests.support.daemon import LAUNCHER, PATIENCE_S, DaemonProcess, launcher, wait_until
 from tests.support.packages import add_edition
 
 pytestmark = pytest.mark.slow
@@ -207,3 +209,27 @@ def test_a_hung_web_loop_ends_the_pings(make_daemon, systemd, home):
         with closing(daemon.client.ask("GET", "/api/buttons", None, PATIENCE_S)):
             heard = list(iter(lambda: systemd.recv(99), b"HUNG"))
     assert heard[-9:] == [b"CHECK"] * 9
+
+
+def test_ctrl_c_stops_a_throw_while_a_state_hangs(install, make_daemon, home):
+    install()
+    daemon = make_daemon(program=PATIENT)
+    daemon.run(*BEGIN)
+    (home / "trap").write_text("packages")
+    with (
+        closing(daemon.client.ask("GET", "/api/events", None, PATIENCE_S)),
+        subprocess.Popen([*LAUNCHER, "fire", "--cards", "100"]) as fire,
+    ):
+        wait_until((home / "caught").exists)
+        fire.send_signal(signal.SIGINT)
+        fire.wait(PATIENCE_S)
+    (home / "trap").unlink()
+    assert daemon.state["fault"] == "stopped"
+
+
+def test_the_shell_leaves_out_a_package_that_hung_the_daemon(install, make_daemon, home):
+    install("import")
+    (home / "trap").write_text("")
+    make_daemon(program=HASTY)
+    assert "hung-packages" in launcher("rules", "extreme").stderr
+    assert "hung-packages" in launcher("doctor").stdout

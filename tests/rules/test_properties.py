@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from rules import Refusal, apply, codec, moves, new_game, offers
+from rules import Refusal, apply, codec, moves, new_game, offers, scoring
 from rules.bots.simulation import Tally, carry_out
 from rules.bots.table import BotTable
 from rules.games import GAMES
@@ -61,8 +61,11 @@ def interfere(table, chance, number):
     if roll < 0.01 and len(table.cards.tray) > 50:
         with suppress(Refusal):
             table.make(moves.Join(f"N{number}", chance.choice(game.players)))
-    elif roll < 0.02:
-        table.make(moves.Leave(chance.choice(game.players)))
+    elif roll < 0.02 and len(game.players) > 2:
+        leaver = chance.choice(game.players)
+        table.make(moves.Leave(leaver))
+        if leaver in scoring.unscored(table.game):
+            table.make(moves.Score(leaver, 0))
     elif roll < 0.1:
         stored = json.dumps(codec.to_data(game))
         with suppress(Refusal):
@@ -90,7 +93,7 @@ def test_the_referee_agrees_with_the_hidden_cards_and_every_game_ends(book, play
     for _ in range(GAMES_EACH):
         table = seeded_table(book, players, chance)
         play_to_the_end(table, Odds(DEFAULT_WEIGHTS, chance), chance)
-        assert table.game.winner in table.game.players
+        assert table.game.winner in table.game.totals
 
 
 @EVERY_BOOK

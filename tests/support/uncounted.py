@@ -1,5 +1,7 @@
 """People with real hands, at a table that cannot see what the toy throws."""
 
+from dataclasses import replace
+
 from launcher.cli.bot_players import line_for, opening_lines
 from rules import moves
 from rules.bots.table import BotTable
@@ -13,6 +15,8 @@ class Toy:
         self._hidden, self._chance = hidden, chance
 
     def obey(self, event):
+        if event["type"] == "press-reported":
+            self._hidden.receive(event["player"], self._gamble())
         for player in event.get("players", ()):
             if event["type"] == "take-by-hand":
                 self._hidden.receive(player, event["cards"])
@@ -40,13 +44,12 @@ class People:
         table.run(*opening_lines(self._game))
         while not hidden.game.winner:
             move = hidden.next_move()
+            player = getattr(move, "by", None) or hidden.game.turn
+            is_last = isinstance(move, moves.Play) and hidden.game.hands[player] == 1 + move.beneath
             hidden.make(move)
-            self._tell(line_for(move).removeprefix("sim "), is_deal=isinstance(move, moves.Deal))
             if isinstance(move, moves.Play):
-                for player, cards in hidden.game.hands.items():
-                    if not cards:
-                        assert table.phase != "score" and not table.winner
-                        self._tell(f"out {player}")
+                move = replace(move, out=is_last, not_out=not is_last)
+            self._tell(line_for(move).removeprefix("sim "), is_deal=isinstance(move, moves.Deal))
             game = table.station.table.game
             assert game.turn == hidden.game.turn
             errors = (abs(game.hands[p] - cards) for p, cards in hidden.game.hands.items())

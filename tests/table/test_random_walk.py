@@ -43,6 +43,7 @@ class Walk:
     def __init__(self, make_table, journal, seed, untried):
         self.make_table, self.journal, self.chance = make_table, journal, Random(seed)
         self.table, self.holds = None, {}
+        self.put_down = {}  # the hands of those who have left in this round
         self.moves = []  # for each that can be undone: the hands before it, and once it was made
         self.untried = untried  # commands that no walk has had accepted yet
         self.first_game = GAMES[seed % len(GAMES)]
@@ -96,7 +97,7 @@ class Walk:
             *[f"gentle {name} {pick(['--most 1', '--most 2', '--off'])}"] * 3,
             *faults,
             *(f"{verb} {name}" for verb in about_anybody),
-            *[f"count {name} {self.holds.get(name, 0)}", f"join {pick(NAMES)}", "undo"] * 3,
+            *[f"count {name} {self.holds.get(name, 0)}", f"join {pick(NAMES)}", "undo --yes"] * 3,
             *[f"rename {name} {pick(NAMES)}", f"move {name} --chair {pick([1, 2, 3, 4])}"] * 2,
             *[f"points {name} {pick([0, 600])}", f"set --turn {name}", "done"],
             pick(["chairs 0 60 170 300", "chairs 20 100 140 200 330"]),
@@ -131,10 +132,10 @@ class Walk:
         if words[0] == "undo":
             self.take_back(result)
             return line
-        holds = dict(self.holds)
+        holds, put_down = dict(self.holds), dict(self.put_down)
         self.move_cards(words, before, result)
         if self.entry_id() != entry_id:
-            self.moves.append((holds, dict(self.holds)))
+            self.moves.append((holds, dict(self.holds), put_down))
         if words[0] not in ("fire", "new", "rename"):  # what is fired goes into no hand
             for player, cards in (
                 self.table.sim.landed - landed + self.told(result, "draw")
@@ -156,7 +157,7 @@ class Walk:
 
     def take_back(self, result):
         """Cards that were held for an earlier move, and came after this one, stay."""
-        before, after = self.moves.pop()
+        before, after, self.put_down = self.moves.pop()
         put_back = self.told(result, "put-back")
         later = {name: self.holds[name] - put_back[name] - after[name] for name in after}
         assert min(later.values(), default=0) >= 0
@@ -173,14 +174,16 @@ class Walk:
     def move_cards(self, words, before, result):
         holds, state = self.holds, result["state"]
         ended, begins = before["phase"] in ("score", "over"), state["phase"] in ("start", "play")
-        if words[0] == "new" or (ended and begins):
+        if words[0] == "new" or state["round"] != before["round"]:
+            self.put_down = {}
+        if words[0] == "new" or (ended and begins and state["round"] != before["round"]):
             self.holds = dict.fromkeys(state["hands"], 3)
         elif words[0] == "rename":
             holds[words[2]] = holds.pop(words[1])
         elif words[0] == "join":
-            holds[words[1]] = 3
+            holds[words[1]] = self.put_down.pop(words[1], 3)
         elif words[0] == "leave":
-            del holds[words[1]]
+            self.put_down[words[1]] = holds.pop(words[1])
         elif words[0] == "out":
             holds[words[1]] = 0
         elif words[0] == "deal":

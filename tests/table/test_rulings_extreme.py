@@ -207,4 +207,4 @@ def test_new_free_makes_the_button_a_toy_again(make_table, home):
     table.close()
     table = make_table(journal=home / "journal.sqlite")
     assert table.game == "free"
-    assert table.run("undo")["state"]["winner"] == "Ana"
+    assert table.run("undo --yes")["state"]["winner"] == "Ana"

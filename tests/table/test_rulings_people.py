@@ -95,13 +95,13 @@ def test_ruling_41_a_break_costs_no_points_chair_drinks_or_colour(table):
     table.run("new madone Ana Ben Cy", "start blue 1", "play blue shot", "press", "count Ben 3")
     colors = seats(table, "color")
     table.run("leave Ben", "join Dee --after Cy", "join BEN")
-    assert (table.drinks["Ben"], table.hands["Ben"], seats(table, "chair")["Ben"]) == (1, 8, 2)
+    assert (table.drinks["Ben"], table.hands["Ben"], seats(table, "chair")["Ben"]) == (1, 3, 2)
     assert seats(table, "color") == colors | {"Dee": 3}
 
 
 def test_ruling_41_a_game_of_two_goes_on_after_a_break(table):
     table.run("new casual Ana Ben", "points Ben 50", "leave Ben")
-    assert "over" in table.refuse("join Cy")
+    assert "paused" in table.refuse("hit Ana")
     table.run("join Ben")
     assert (table.winner, table.scores) == (None, {"Ana": 0, "Ben": 50})
 

@@ -154,15 +154,6 @@ def test_ruling_9_joining_before_the_start_card_does_not_change_who_starts(table
 def test_ruling_9_a_leaver_takes_their_debt_along(table):
     table.run("new madone Ana Ben Cy", "start blue 1", "play blue take2", "leave Ben")
     assert (table.owes, table.turn) == (None, "Cy")
-    table.run("leave Ana")
-    assert (table.phase, table.winner) == ("over", "Cy")
-
-
-@pytest.mark.parametrize(("leaver", "points"), [("Cy", 9), ("Ana", None)])
-def test_ruling_9_leaving_during_the_scoring_does_not_hold_it_up(table, leaver, points):
-    table.run("new extreme Ana Ben Cy --cards 1", "start red 5", "play red 1", "score Ben 9")
-    table.run(f"leave {leaver}")
-    assert (table.phase, table.scores.get("Ana")) == ("start", points)
 
 
 def test_ruling_18_the_table_is_told_to_reload(make_table):

@@ -59,13 +59,8 @@ def test_no_move_is_refused_on_a_count_and_going_out_is_on_the_tables_word(make_
     table.run("play red trade-hands --at Ben", "play red discard-all --with 9", "uno Ben")
     assert "Ana" in table.run("play red 1 --uno")["say"][0]
     assert (table.phase, table.catchable, table.counted) == ("play", None, False)
-    assert (
-        table.can["catch"]
-        == table.can["uno"]
-        == table.can["out"]
-        == table.in_doubt
-        == ["Ana", "Ben"]
-    )
+    assert table.can["out"] == table.in_doubt == table.called == ["Ana", "Ben"]
+    assert table.can["catch"] == table.can["uno"] == []
     assert table.can["beneath"] == {}
     assert "beneath" in table.refuse("play red discard-all --with 500")
     table.run("out Ben")
@@ -88,7 +83,6 @@ def test_madone_leaves_its_last_card_rule_to_the_table(make_table, build):
 @pytest.mark.parametrize(
     ("lines", "said"),
     [
-        (["press"], "Press the toy's button once."),
         (["new extreme Ana Ben Cy", "deal"], "Ana, Ben and Cy: take 7 cards each from the deck."),
         (["new dealer Ana Ben --cards 5", "deal"], "Ana and Ben: take 5 cards each from the deck."),
         (["new dealer Ana Ben", "draw Ben --cards 3"], "Ben: take 3 cards from the deck."),
@@ -209,8 +203,8 @@ def test_a_daemon_with_no_wires_needs_no_pi_and_no_pin_library(make_daemon, home
         "sys.argv.append('--no-wires'); from launcher.cli.main import main; main()"
     )
     daemon = make_daemon("", mock=False, program=[sys.executable, "-c", program])
-    said = daemon.run("new extreme Ana Ben", "start red 5", "press")["say"]
-    assert said == ["Ana: press the toy's button once."]
+    said = daemon.run("new extreme Ana Ben", "start red 5", "play red hit2")["say"]
+    assert said == ["Ben: press the toy's button 2 times."]
     doctor = subprocess.run([sys.executable, "-m", "launcher", "doctor"], capture_output=True)
     assert b"no wires" in doctor.stdout and b"pin library" not in doctor.stdout
 
@@ -236,9 +230,3 @@ def test_with_no_wires_a_question_sends_people_to_a_phone(make_table, kind):
     table.run(f"ask {kind} camera.play.slowest")
     how = "You can cancel" if "cancel" in kind else "Answer"
     assert table.question["text"] == " ".join(voice.heard()) == f"Who was last? {how} on a phone."
-
-
-def test_button_wiring_with_no_sensor_referees_on_its_estimates(make_table):
-    table = make_table(BUTTON)
-    table.run("new extreme Ana Ben --cards 1", "start red 5", "play red 1", "score Ben 5")
-    assert (table.counted, table.estimated, table.scores["Ana"]) == (True, True, 5)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -43,13 +44,17 @@ def calibrate(options: Options, seats: int | None, only: str | None, yes: bool) 
     def say(text: str) -> None:
         render.show(printable(text), err=options.json)
 
-    prefer_service_config(options)
+    has_daemon = not options.private and Daemon(options.home).is_running()
+    if has_daemon:
+        _use_daemons_settings(options)
+    else:
+        prefer_service_config(options)
     settings, path = settings_in_force(options), options.config_path
     owner = Dialogue(say, (lambda prompt: "") if yes else _read_line)
-    has_daemon = not options.private and Daemon(options.home).is_running()
     if has_daemon and settings.has_wires and daemon_is_stale(options):
         raise LauncherError(f"{path} is newer than what the daemon read: {RESTART}", "stale")
-    saves = has_daemon or not options.mock_pins or options.config is not None
+    is_simulated = options.home.is_simulated or (options.mock_pins and not has_daemon)
+    saves = not is_simulated or options.config is not None
     if saves and settings.has_wires:
         require_writable(path)
     if settings.has_finger and not settings.pins.servo:
@@ -76,6 +81,16 @@ def calibrate(options: Options, seats: int | None, only: str | None, yes: bool) 
         say("Nothing needs to change.")
     if options.json:
         render.show_json({"ok": True, "changes": changes, "saved": str(path) if saved else None})
+
+
+def _use_daemons_settings(options: Options) -> None:
+    """Measurements are only right for the settings that the running daemon moves by."""
+    from launcher.backup.source import with_daemons_settings
+
+    in_use = with_daemons_settings(options.home).config
+    if options.config is not None and Path(options.config).resolve() != Path(in_use).resolve():
+        raise UsageError(f"The daemon was started with {in_use}: stop it, or leave out --config")
+    options.home.config = in_use
 
 
 def _find_finger(
