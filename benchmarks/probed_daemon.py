@@ -8,12 +8,15 @@ from time import perf_counter
 from typing import Any
 
 from launcher.cli.main import main
-from launcher.config.settings import Pins
+from launcher.config.settings import PinsSettings
 from launcher.machine.machine import Machine
+from launcher.machine.sim.pins import WiredPin
 from launcher.server.connections import BoundedProtocol
-from launcher.sim.pins import WiredPin
 
-_STARTS_BY_PIN = {(f"GPIO{Pins.button}", False): "raw", (f"GPIO{Pins.lid}", True): "lid"}
+_STARTS_BY_PIN = {
+    (f"GPIO{PinsSettings.button}", False): "raw",
+    (f"GPIO{PinsSettings.lid}", True): "lid",
+}
 _ENDED_BY_LEVEL = {True: ("raw", "debounced"), False: ("lid", "stop")}
 _started_s: dict[str, float] = {}
 _seconds: dict[str, list[float]] = defaultdict(list)
@@ -36,7 +39,7 @@ def _start(measure: str | None) -> None:
 
 def _on_write(pin: WiredPin, level: float) -> None:
     now_s = perf_counter()
-    if pin.info.name == f"GPIO{Pins.forward}":
+    if pin.info.name == f"GPIO{PinsSettings.forward}":
         for measure in _ENDED_BY_LEVEL[bool(level)]:
             if measure in _started_s:
                 _seconds[measure].append(now_s - _started_s[measure])

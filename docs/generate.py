@@ -8,20 +8,17 @@ from pathlib import Path
 
 import click
 
-from launcher import (
-    limits,
-    station,  # noqa: F401  # which imports every event
-)
+from launcher import limits
 from launcher.buttons.card import card_json
 from launcher.cli.group import launcher
 from launcher.config.settings import Settings
 from launcher.errors import OTHER_CODES
 from launcher.machine.rig import Fault
+from rules.engine.scoring import MAX_HAND_POINTS
 from rules.event import EVENTS
-from rules.names import MAX_NAME_CHARS
-from rules.scoring import MAX_HAND_POINTS
-from rules.syntax import MAX_TIMES
-from rules.wording import Wording
+from rules.parsing.names import MAX_NAME_CHARS
+from rules.parsing.syntax import MAX_TIMES
+from rules.wording import Translator
 from rules.wording.catalogue import ENGLISH, catalogue
 from rules.wording.wording import PARAMETER
 
@@ -58,7 +55,7 @@ def _commands() -> list[str]:
 
 
 def _buttons() -> list[str]:
-    return [f"- {line}" for line in card_json(Settings().pins, Wording())["lines"]]
+    return [f"- {line}" for line in card_json(Settings().pins, Translator())["lines"]]
 
 
 def _limits() -> list[str]:

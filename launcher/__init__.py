@@ -6,8 +6,8 @@ The names in `__all__` are public, as are the command line and the HTTP API.
 TYPE_CHECKING = False  # checkers know the name, and the guard process is spared `typing`
 
 if TYPE_CHECKING:
-    from launcher.clients.answers import Event, RefusedError, Result, State, Step
-    from launcher.clients.client import Client, connect
+    from launcher.client.answers import Event, RefusedError, Result, State, Step
+    from launcher.client.client import Client, connect
     from launcher.errors import LauncherError, NoAnswerError, NoDaemonError
 else:
 
@@ -16,7 +16,7 @@ else:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from launcher import errors
-        from launcher.clients import client
+        from launcher.client import client
 
         return getattr(client, name, None) or getattr(errors, name)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from launcher.home import Home
+from launcher.paths import Home
 from rules.packages.package import Package, Supervisor
 
 # A package's code runs only below these two modules. A very deep stack is cut short with dots.

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from launcher.errors import HardwareError, LauncherError
-from launcher.home import Home
+from launcher.paths import Home
 from launcher.platforms import system
 
 

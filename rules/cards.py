@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rules.wording import Message, Wording, Words
+from rules.wording import Message, Translator, Words
 
 ANY_COLOR = "any"  # called with a wild whose colour nobody entered
 
@@ -27,7 +27,7 @@ def color_name(color: str) -> Message:
 
 def face_name(face: str) -> Words:
     """A number, or a face that has no wording yet, goes by its own name."""
-    return Message(f"face.{face}") if Wording().knows(f"face.{face}") else face
+    return Message(f"face.{face}") if Translator().knows(f"face.{face}") else face
 
 
 def card_name(card: Card) -> Words:

@@ -11,8 +11,8 @@ from rules.schema import (
     OBJECT,
     TEXT,
     WHOLE,
+    Codec,
     Data,
-    Kind,
     Schema,
     by_name,
     one_of,
@@ -118,7 +118,7 @@ GAME = Schema(
     ("protected", "protected", several(TEXT)),
     ("caught", "caught", several(TEXT)),
     ("last_play", "last_play", optional(LAST_PLAY.as_list)),
-    ("own", "own", optional(Kind(OBJECT.load, lambda own: own.to_data()))),
+    ("own", "own", optional(Codec(OBJECT.load, lambda own: own.to_data()))),
     sparse=(
         *("odds", "gentle", "hit_cards", "seen_from", "uncounted"),
         *("round_number", "departures", "protected", "caught", "last_play"),

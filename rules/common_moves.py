@@ -4,9 +4,19 @@ from typing import TYPE_CHECKING, Annotated, Self
 
 from rules.cards import Card, card_name
 from rules.move import BuiltInMove, Move, Person, Player
-from rules.reading import AMOUNT, ANGLE, CARD, COLOR, LEFTOVERS, NEW_NAME, PLAYER, SIDE, TOTAL
+from rules.parsing.reading import (
+    AMOUNT,
+    ANGLE,
+    CARD,
+    COLOR,
+    LEFTOVERS,
+    NEW_NAME,
+    PLAYER,
+    SIDE,
+    TOTAL,
+)
+from rules.parsing.syntax import FLAG, Implied, Syntax, Typed
 from rules.state import Game, Position
-from rules.syntax import FLAG, Implied, Syntax, Typed
 from rules.wording import Message
 
 if TYPE_CHECKING:

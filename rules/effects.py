@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rules.event import Event
 from rules.events import HandsPassed
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 
 class Hit(NamedTuple):
@@ -55,6 +55,6 @@ def as_effects(consequences: Iterable[Consequence]) -> list[Effect]:
         elif item.telling == "news":
             message = item.message()
             blanks = {name: f"{{{name}}}" for name in ("player", "drink", "drinks")}
-            text = Wording().say(Message(message.id, **message.params | blanks))
+            text = Translator().say(Message(message.id, **message.params | blanks))
             effects.append(Say(text, getattr(item, "player", None) or ""))
     return effects

@@ -5,23 +5,23 @@ The names in `__all__` are public, and later releases keep them.
 
 from collections.abc import Mapping
 
-from rules import calls, debts, plays
 from rules.bots.cards import HiddenCards
 from rules.bots.strategy import choose as usual_bot
 from rules.cards import Card
 from rules.common_moves import Call, Catch, Deal, Play, Press, Start
 from rules.effects import Hit, Throw
+from rules.engine import calls, debts, plays
+from rules.engine.plays import pass_hands, reverse, skip
+from rules.engine.rounds import win
 from rules.events import News
 from rules.frozen import FrozenDict
 from rules.games import extreme
 from rules.move import Move, Player
 from rules.packages.expansion import Expansion
-from rules.plays import pass_hands, reverse, skip
+from rules.parsing.syntax import Syntax
 from rules.refusal import refusal
-from rules.rounds import win
 from rules.rulebook import Consequences, Face, Handler, Rulebook, number_faces
 from rules.state import Draft, Game, OwnState, Penalty
-from rules.syntax import Syntax
 from rules.wording import Message
 
 __all__ = [

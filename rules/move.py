@@ -4,9 +4,9 @@ from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from rules.cards import Card, card_name
-from rules.reading import PERSON, PLAYER
+from rules.parsing.reading import PERSON, PLAYER
+from rules.parsing.syntax import Syntax, Typed, annotations, typed_fields
 from rules.state import Game
-from rules.syntax import Syntax, Typed, annotations, typed_fields
 from rules.value import Value
 from rules.wording import Message, Words
 

@@ -21,10 +21,10 @@ from rules.common_moves import (
     Spill,
     Start,
 )
+from rules.engine.gentle import Gentle
 from rules.games.casual import HitSeat
 from rules.games.dealer import Draw
 from rules.games.madone.moves import Keep, Last, OwnUp, Roll
-from rules.gentle import Gentle
 from rules.move import Move
 
 __all__ = [

@@ -11,7 +11,7 @@ NOT_UNDERSTOOD = (LookupError, TypeError, ValueError, AttributeError)
 """What loading raises when the data is not of the kind."""
 
 
-class Kind(NamedTuple):
+class Codec(NamedTuple):
     """How one value is loaded from JSON, and dumped to it.
 
     With no `dump` it goes as it is, and so does a field that is empty.
@@ -21,43 +21,43 @@ class Kind(NamedTuple):
     dump: Callable[[Any], Any] | None = None
 
 
-def _exactly(*types: type) -> Kind:
+def _exactly(*types: type) -> Codec:
     def load(data: object) -> object:
         if type(data) not in types:
             raise TypeError(f"{data!r} is not {types[0].__name__}")
         return data
 
-    return Kind(load)
+    return Codec(load)
 
 
 TEXT, WHOLE, NUMBER, FLAG = _exactly(str), _exactly(int), _exactly(float, int), _exactly(bool)
 OBJECT, _LIST = _exactly(dict), _exactly(list, tuple)
 
 
-def one_of(choices: Iterable[object]) -> Kind:
+def one_of(choices: Iterable[object]) -> Codec:
     known = {choice: choice for choice in choices}
-    return Kind(lambda data: known[data])
+    return Codec(lambda data: known[data])
 
 
-def optional(kind: Kind) -> Kind:
+def optional(kind: Codec) -> Codec:
     load, dump = kind
-    return Kind(
+    return Codec(
         lambda data: None if data is None else load(data),
         dump and (lambda value: None if value is None else dump(value)),
     )
 
 
-def several(kind: Kind, container: Callable[[Iterable[Any]], object] = tuple) -> Kind:
+def several(kind: Codec, container: Callable[[Iterable[Any]], object] = tuple) -> Codec:
     load, dump = kind
-    return Kind(
+    return Codec(
         lambda data: container(map(load, _LIST.load(data))),
         dump and (lambda values: [*map(dump, values)]),
     )
 
 
-def by_name(kind: Kind) -> Kind:
+def by_name(kind: Codec) -> Codec:
     load, dump = kind
-    return Kind(
+    return Codec(
         lambda data: {name: load(item) for name, item in data.items()},
         dump and (lambda values: dict(zip(values, map(dump, values.values()), strict=True))),
     )
@@ -72,7 +72,7 @@ class Schema(Generic[T]):
     """
 
     def __init__(
-        self, make: Callable[..., T], *fields: tuple[str, str, Kind], sparse: tuple[str, ...] = ()
+        self, make: Callable[..., T], *fields: tuple[str, str, Codec], sparse: tuple[str, ...] = ()
     ) -> None:
         self.make, self.sparse = make, sparse
         self.fields = {name: (attribute, kind) for name, attribute, kind in fields}
@@ -80,11 +80,11 @@ class Schema(Generic[T]):
         self._dumps = [(name, kind.dump) for name, _, kind in fields if kind.dump]
 
     @property
-    def as_object(self) -> Kind:
-        return Kind(self.load, self.dump)
+    def as_object(self) -> Codec:
+        return Codec(self.load, self.dump)
 
     @property
-    def as_list(self) -> Kind:
+    def as_list(self) -> Codec:
         """Only the values, in order, so new fields go at the end. For small and flat classes."""
         assert not (self._dumps or self.sparse)
 
@@ -92,7 +92,7 @@ class Schema(Generic[T]):
             names = list(self.fields)[: len(_LIST.load(data))]
             return self.load(dict(zip(names, data, strict=True)))
 
-        return Kind(load, self.values)
+        return Codec(load, self.values)
 
     def dump(self, value: T) -> Data:
         data = dict(zip(self.fields, self.values(value), strict=True))

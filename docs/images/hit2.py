@@ -17,8 +17,8 @@ import numpy as np
 from PIL import Image
 
 from launcher.camera.simulated.pile import SimulatedPile
-from launcher.clients.stream import follow
-from launcher.home import Home
+from launcher.client.stream import follow
+from launcher.paths import Home
 from launcher.voice.caller import Caller
 from tests.page.phone import A_MOMENT_S, Phone, join_address
 from tests.support.camera import EXTREME, card

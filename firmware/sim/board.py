@@ -8,8 +8,8 @@ from firmware.sim.cable import Cable
 from firmware.sim.chip import CYCLES_PER_MS, PINS, SEAT_PINS, Chip
 from launcher.config.settings import Settings
 from launcher.machine.outputs import SERVO_FRAME_US
-from launcher.sim.pins import WiredPin
-from launcher.sim.simulator import Simulator
+from launcher.machine.sim.pins import WiredPin
+from launcher.machine.sim.simulator import Simulator
 
 STEP_S = 0.001
 BYTES_PER_STEP = 10  # about what the line carries

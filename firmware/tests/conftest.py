@@ -7,7 +7,7 @@ from firmware.sim.chip import BUILD
 from firmware.sim.live import LiveBoard
 from firmware.tests.bench import Bench
 from firmware.tests.wire import Wire
-from launcher.config.settings import Settings, Turntable
+from launcher.config.settings import Settings, TurntableSettings
 from tests.conftest import home, make_daemon  # noqa: F401
 from tests.support.daemon import QUICK
 from tests.support.tools import missing
@@ -49,7 +49,7 @@ def wire(make_wire):
 def live(tmp_path):
     """A board for a host in another process."""
     # This platter is there at once, because on a busy computer the board's time lags the host's.
-    toy = replace(Settings(), turntable=Turntable(speed_deg_s=100_000))
+    toy = replace(Settings(), turntable=TurntableSettings(speed_deg_s=100_000))
     with closing(LiveBoard(toy, tmp_path / "port", patient=True)) as live:
         live.board.bootloader_ms = 50
         yield live

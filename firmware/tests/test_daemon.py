@@ -10,8 +10,8 @@ import pytest
 
 import rules
 from firmware.tests.edges import check_stop, cycles_to_stop, motor_on, runs_ms
-from launcher.backends.heartbeat import FROZEN_S
 from launcher.errors import NoDaemonError
+from launcher.machine.backends.heartbeat import FROZEN_S
 from tests.support.daemon import wait_until
 
 

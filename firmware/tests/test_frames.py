@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from firmware.sim.chip import BUILD
-from launcher.backends.serial.frames import FrameParser, frame
+from launcher.machine.backends.serial.frames import FrameParser, frame
 from tests.serial.framing import PROPERTIES, some_message, spoil
 
 GUARD = b"\x55" * 16

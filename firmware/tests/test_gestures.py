@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.station import Station
+from launcher.app import App
 from tests.support.family import Family
 
 
@@ -13,10 +13,10 @@ def bench(make_bench):
 
 @pytest.fixture
 def family(bench, mocker):
-    mocker.patch("launcher.station.VirtualTimeLoop", return_value=bench.loop)
+    mocker.patch("launcher.app.VirtualTimeLoop", return_value=bench.loop)
     mocker.patch.object(bench.loop, "close")  # the bench does that, afterwards
-    with Station(bench.settings, mock=False, virtual_time=True) as station:
-        yield Family(station, bench.sim)
+    with App(bench.settings, mock=False, virtual_time=True) as app:
+        yield Family(app, bench.sim)
     mocker.stopall()
 
 

@@ -2,7 +2,7 @@
 
 from firmware.sim.chip import CYCLES_PER_MS, PINS
 from firmware.tests.edges import motor_on
-from launcher.backends.serial.messages import Outcome
+from launcher.machine.backends.serial.messages import Outcome
 
 
 def pulse(wire, name, low_ms):

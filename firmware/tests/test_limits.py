@@ -6,8 +6,8 @@ import pytest
 
 from firmware.sim.chip import PINS
 from firmware.tests.edges import high_ms, motor_on, runs_ms
-from launcher.backends.serial.messages import Outcome
 from launcher.config.settings import CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS, LONGEST_RUN_MS
+from launcher.machine.backends.serial.messages import Outcome
 
 GREEDY = {
     "max_run_ms": 60_000,

@@ -7,8 +7,8 @@ import pytest
 from serial.tools import list_ports
 
 from firmware.tests.edges import motor_on, runs_ms
-from launcher.backends.serial import messages
 from launcher.errors import HardwareError
+from launcher.machine.backends.serial import messages
 from launcher.machine.rig import Fault
 
 

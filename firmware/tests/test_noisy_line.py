@@ -3,7 +3,7 @@
 from random import Random
 
 from firmware.tests.edges import runs_ms
-from launcher.backends.serial.frames import END
+from launcher.machine.backends.serial.frames import END
 from tests.serial.framing import spoil
 
 THROWS = 1000

@@ -6,9 +6,9 @@ import pytest
 
 from firmware.tests.edges import motor_on, runs_ms
 from firmware.tests.wire import SESSION
-from launcher.backends.serial import messages
-from launcher.backends.serial.frames import frame
-from launcher.backends.serial.messages import Hello, Orders, Outcome
+from launcher.machine.backends.serial import messages
+from launcher.machine.backends.serial.frames import frame
+from launcher.machine.backends.serial.messages import Hello, Orders, Outcome
 
 THROW = frame(messages.pack_orders(Orders(SESSION, sequence=1, throw_number=1, cards=1)))
 

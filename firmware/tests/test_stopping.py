@@ -4,7 +4,7 @@ import pytest
 
 from firmware.sim.chip import CYCLES_PER_MS
 from firmware.tests.edges import check_stop, cycles_to_stop, motor_on, runs_ms
-from launcher.backends.serial.messages import Outcome
+from launcher.machine.backends.serial.messages import Outcome
 
 PHASES = 16  # each cause is tried at this many points of the firmware's millisecond
 

@@ -41,7 +41,7 @@ def throw_on_gpio(config, shooter, cards):
     with closing(TableUnderTest(config)) as table:
         vars(table.sim.shooter).update(shooter)
         edges = table.record("forward", *(["reverse"] if table.settings.has_h_bridge else []))
-        return table.finish(table.station.rig.throw(cards, lambda: None)), edges
+        return table.finish(table.app.rig.throw(cards, lambda: None)), edges
 
 
 @pytest.mark.parametrize("situation", SITUATIONS)

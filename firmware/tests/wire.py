@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from firmware.sim.board import BYTES_PER_STEP
 from firmware.sim.chip import CYCLES_PER_MS, PINS, Chip
-from launcher.backends.serial import messages
-from launcher.backends.serial.frames import FrameParser, frame
-from launcher.backends.serial.messages import Orders, Status
+from launcher.machine.backends.serial import messages
+from launcher.machine.backends.serial.frames import FrameParser, frame
+from launcher.machine.backends.serial.messages import Orders, Status
 from tests.support.table import settings_from
 
 SESSION = 0x1234_5678

@@ -5,7 +5,12 @@ import pytest
 from checks.repository import STALE, committed, firmware_numbers
 from cutoff import report, schematic
 from cutoff.simulate import OFF_V, STEP_S
-from launcher.config.settings import CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS, LONGEST_RUN_MS, Motor
+from launcher.config.settings import (
+    CUTOFF_RESET_MS,
+    LONGEST_BRAKED_RUN_MS,
+    LONGEST_RUN_MS,
+    MotorSettings,
+)
 
 LONGEST_RUN_S = LONGEST_RUN_MS / 1000
 
@@ -28,7 +33,7 @@ def test_the_firmware_has_the_simulated_limits() -> None:
 )
 def test_the_settings_refuse_more_than_was_simulated(key: str, value_ms: int) -> None:
     with pytest.raises(ValueError):
-        Motor.__dataclass_fields__[key].metadata["kind"].convert(value_ms)
+        MotorSettings.__dataclass_fields__[key].metadata["kind"].convert(value_ms)
 
 
 def test_the_longest_runs_pass_back_to_back(timing: report.Timing) -> None:

@@ -3,7 +3,7 @@
 import pytest
 
 from checks.repository import STALE, STARTER, committed, firmware_numbers
-from launcher.config.settings import Pins, Settings
+from launcher.config.settings import PinsSettings, Settings
 from wiring import pin_table
 from wiring.pin_table import SEATS, SIGNALS, signal_pins
 from wiring.sheet import Sheet
@@ -23,12 +23,15 @@ def drawn(sheet: str) -> dict[str, str]:
 
 def test_the_full_pi_build_has_the_default_pins() -> None:
     defaults = {key.upper(): pin for key, pin in Settings().pins_in_use() if key != "seats"}
-    defaults |= zip(SEATS, Pins().seats, strict=True)
+    defaults |= zip(SEATS, PinsSettings().seats, strict=True)
     assert drawn("pi") == {signal: f"GPIO{pin}" for signal, pin in defaults.items()}
 
 
 def test_the_optocoupler_build_has_the_default_pins() -> None:
-    assert drawn("button") == {"FORWARD": f"GPIO{Pins().forward}", "BUTTON": f"GPIO{Pins().button}"}
+    assert drawn("button") == {
+        "FORWARD": f"GPIO{PinsSettings().forward}",
+        "BUTTON": f"GPIO{PinsSettings().button}",
+    }
 
 
 def test_the_starter_has_the_default_pins() -> None:

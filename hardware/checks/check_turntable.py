@@ -7,14 +7,14 @@ import pytest
 from manifold3d import CrossSection, Manifold
 
 from checks.repository import HARDWARE, STALE
-from launcher.config.settings import Turntable
+from launcher.config.settings import TurntableSettings
 from model import Model, read_stl, triangles_mm
 
 BED_MM = 220
 TOUCHING_MM3 = 0.05  # faces that rest on each other overlap this little, by rounding
 HOLE_ROOFS_MM2 = 150  # the roofs of a part's screw holes, which are narrow enough to bridge
 MOST_PLAY_DEG = 1.5
-DEFAULTS = Turntable()
+DEFAULTS = TurntableSettings()
 
 
 def teeth(gear: Manifold) -> int:

@@ -8,7 +8,7 @@ from segno.helpers import make_wifi_data
 
 from launcher.appliance.address import at_host, by_name, number_in
 from launcher.appliance.hotspot import NUMBER, Hotspot
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 _TITLE = "<title>Launcher</title>"
 _STYLE = """
@@ -35,7 +35,7 @@ def is_card(path: Path) -> bool:
     return not start or f"{_TITLE}<style>".encode() in start
 
 
-def card_html(address: str, wording: Wording, hotspot: Hotspot | None) -> str:
+def card_html(address: str, wording: Translator, hotspot: Hotspot | None) -> str:
     """One page that needs no other file. It holds the token, and the hotspot's password.
 
     `address` is the page's, by number and with the token. Its style is inline, so under the

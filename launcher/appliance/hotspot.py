@@ -6,7 +6,7 @@ import secrets
 from pathlib import Path
 from typing import NamedTuple
 
-from launcher.home import SERVICE_STATE, Home
+from launcher.paths import SERVICE_STATE, Home
 
 # The owner's answer, and the name and password for the card. Root writes it, and the group reads.
 RECORD = "/etc/launcher-hotspot.json"

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from launcher.errors import LauncherError
-from launcher.home import SERVICE_STATE, Home
+from launcher.paths import SERVICE_STATE, Home
 
 REQUEST = "/run/launcher/switch-off"  # in RAM, so that it is gone at the next start
 WATCHER = "/etc/systemd/system/launcher-switch-off.path"

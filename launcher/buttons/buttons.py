@@ -13,10 +13,10 @@ from typing import Any, TypeVar
 
 from launcher.buttons.conversation import Commands, Conversation
 from launcher.buttons.knock import OPENING_HOLD_S, Knock
-from launcher.grammar.commands import MakeMove, Undo
-from launcher.grammar.words import join_words
+from launcher.commands.types import MakeMove, Undo
+from launcher.commands.words import join_words
 from launcher.table.question import BIG_BUTTON, HOLD_S
-from launcher.table.requests import Request, Result, Snapshot
+from launcher.table.requests import CommandRequest, CommandResult, Snapshot
 from launcher.table.seats import owner_of_button
 from rules.common_moves import Press
 from rules.refusal import refusal
@@ -43,7 +43,7 @@ class Buttons:
         self, loop: asyncio.AbstractEventLoop, commands: Commands, lid_is_open: Callable[[], bool]
     ) -> None:
         self._loop, self._commands, self._lid_is_open = loop, commands, lid_is_open
-        self.latest: asyncio.Task[Result] | None = None  # the latest plain press
+        self.latest: asyncio.Task[CommandResult] | None = None  # the latest plain press
         self._down: dict[int, _Touch] = {}
         self._conversation: Conversation | None = None
         self._knock: Knock | None = None
@@ -84,13 +84,13 @@ class Buttons:
 
     async def _run_press(
         self, button: int, touch: _Touch | None, applies: Callable[[Snapshot], bool] | None
-    ) -> Result:
+    ) -> CommandResult:
         commands = self._commands
         game = commands.game
         owner = owner_of_button(game, button)
         by = (owner or str(button)) if button else None
         line = join_words(["press", "--by", by]) if by else "press"
-        request = Request(MakeMove(Press, {"by": by}), line, applies=applies, button=button)
+        request = CommandRequest(MakeMove(Press, {"by": by}), line, applies=applies, button=button)
         before = commands.snapshot() if commands.settings.pins.lid is None else None
         if button and game and owner is None:
             result = commands.refuse(request, refusal("unknown-player.button", button=button))
@@ -165,7 +165,7 @@ class Buttons:
         self._commands.questions.announce(Message("door.admitted"))
         if hit and hit[0].game and not hit[0].held:
             entry = hit[1].marks.entry
-            undo = Request(Undo(), "undo", applies=lambda now: now.marks.entry == entry)
+            undo = CommandRequest(Undo(), "undo", applies=lambda now: now.marks.entry == entry)
             self._start(self._commands.run(undo))
 
     async def _talk(self, conversation: Conversation) -> None:

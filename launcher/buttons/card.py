@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from launcher.config.settings import Pins
-from rules.wording import Message, Wording
+from launcher.config.settings import PinsSettings
+from rules.wording import Message, Translator
 
 
-def card_json(pins: Pins, wording: Wording) -> dict[str, Any]:
+def card_json(pins: PinsSettings, wording: Translator) -> dict[str, Any]:
     lines = list(map(wording.say, _lines(pins)))
     return {"title": wording.say(Message("buttons.title")), "lines": lines}
 
 
-def _lines(pins: Pins) -> list[Message]:
+def _lines(pins: PinsSettings) -> list[Message]:
     """For the buttons and the lid switch that are fitted. With its title, eight lines at most."""
     seats = ".seats" if pins.seats else ""
     return [

@@ -5,19 +5,19 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
+from launcher.commands.parsing import parse_words
 from launcher.config.settings import Settings
-from launcher.grammar.parsing import parse_words
+from launcher.host import Host
 from launcher.limits import MAX_QUESTION_WAIT_S
 from launcher.machine.rig import Fault
-from launcher.table.computer import Computer
-from launcher.table.door import Door
+from launcher.pairing import Pairing
 from launcher.table.events import Answered, PutBack, Thrown
 from launcher.table.question import YES, ChanceToCancel, Question, Which, YesNo
 from launcher.table.questions import Questions, Terms
-from launcher.table.requests import Request, Result, Snapshot
+from launcher.table.requests import CommandRequest, CommandResult, Snapshot
 from rules.refusal import Refusal
 from rules.state import Game
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 WAIT_S = 15.0
 LEAST_CHANCE_S = 4.0
@@ -29,16 +29,16 @@ class Commands(Protocol):
     """Where the buttons send their commands and their answers."""
 
     questions: Questions
-    computer: Computer
-    door: Door
+    computer: Host
+    door: Pairing
 
     @property
     def game(self) -> Game | None: ...
     @property
     def settings(self) -> Settings: ...
     def snapshot(self) -> Snapshot: ...
-    async def run(self, request: Request) -> Result: ...
-    def refuse(self, request: Request, error: Refusal) -> Result: ...
+    async def run(self, request: CommandRequest) -> CommandResult: ...
+    def refuse(self, request: CommandRequest, error: Refusal) -> CommandResult: ...
 
 
 class Ended(Exception):
@@ -114,7 +114,7 @@ class Conversation:
             for put_back in _to_put_back(self._expected):
                 what = Message("menu.put-back-first", put_back=put_back.message(), what=what)
         chance = ChanceToCancel(what)
-        text = Wording(self.seen.settings.table.language).say(chance.in_full())
+        text = Translator(self.seen.settings.table.language).say(chance.in_full())
         await self.ask(chance, max(LEAST_CHANCE_S, SAYING_A_CHARACTER_S * len(text) + REACHING_S))
         if self._owes_undo:
             self._owes_undo, lines = False, (["undo"], *lines)
@@ -150,7 +150,9 @@ class Conversation:
 
     async def _run(self, words: Sequence[str]) -> None:
         # Not as a button's: the hand has left it by now, so the buzzer warns of any move.
-        request = Request(*parse_words(list(words)), applies=self._may_go_on, exact_names=True)
+        request = CommandRequest(
+            *parse_words(list(words)), applies=self._may_go_on, exact_names=True
+        )
         result = await self._commands.run(request)
         if result.refused and result.refused.code == "confirm":
             if await self.ask(YesNo(result.refused.message)) != YES.value:

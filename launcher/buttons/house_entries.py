@@ -8,10 +8,10 @@ from launcher.buttons.conversation import Cancelled, Conversation
 from launcher.buttons.lineups import start_as
 from launcher.table.question import HowMany, Option, Which, Who
 from launcher.table.seats import player_options
+from rules.engine.scoring import FIRST_OUT, LOWEST_WINS
 from rules.games import GAMES, rulebook_of
 from rules.odds import PRESETS
 from rules.rulebook import Rulebook
-from rules.scoring import FIRST_OUT, LOWEST_WINS
 from rules.state import Game
 from rules.wording import Message
 

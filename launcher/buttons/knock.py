@@ -7,7 +7,7 @@ this as it goes, so it needs no speaker.
 import asyncio
 from collections.abc import Callable
 
-from launcher.table.door import Door
+from launcher.pairing import Pairing
 
 OPENING_HOLD_S = 6.0
 STILL_S = 3.0  # after the last press: whoever goes on pressing was not knocking
@@ -25,7 +25,7 @@ class Knock:
     def __init__(
         self,
         loop: asyncio.AbstractEventLoop,
-        door: Door,
+        door: Pairing,
         began_s: float,
         on_admitted: Callable[[], object],
     ) -> None:

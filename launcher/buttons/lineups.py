@@ -6,11 +6,11 @@ from typing import cast
 from launcher.buttons.conversation import Conversation, Ended
 from launcher.config.settings import Settings
 from launcher.table.question import HowMany, Option, Which, WhoElse
+from rules.engine.seating import MAX_PLAYERS, MIN_PLAYERS
 from rules.games import every_rulebook, rulebook_of
 from rules.rulebook import Rulebook
-from rules.seating import MAX_PLAYERS, MIN_PLAYERS
 from rules.state import Game
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 NEEDS_NO_PHONE = "casual"
 SITTING_DOWN_S = 30.0
@@ -57,7 +57,7 @@ async def new_players(talk: Conversation) -> None:
 def _names(settings: Settings, last: Game | None, chairs: int) -> dict[int, str]:
     """For each chair, whoever sat there last time, or else "Player 3" in the table's language."""
     sat_in = {last.chair_of.get(player): player for player in last.players} if last else {}
-    wording, names = Wording(settings.table.language), {}
+    wording, names = Translator(settings.table.language), {}
     taken = {name.casefold() for name in sat_in.values()}
     for chair in range(1, chairs + 1):
         numbers = (chair, *range(MAX_PLAYERS + 1, 3 * MAX_PLAYERS))  # Player 3 may have moved

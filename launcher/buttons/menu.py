@@ -13,10 +13,10 @@ from launcher.machine.rig import Fault
 from launcher.table.question import YES, HowMany, Option, Which, Who, YesNo
 from launcher.table.requests import Snapshot
 from launcher.table.seats import player_options
+from rules.engine.offers import dealt_to, offers
+from rules.engine.rounds import needs_reload
+from rules.engine.scoring import tally_of, unscored
 from rules.games import rulebook_of
-from rules.offers import dealt_to, offers
-from rules.rounds import needs_reload
-from rules.scoring import tally_of, unscored
 from rules.state import Game
 from rules.wording import Listed, Message
 

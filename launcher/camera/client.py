@@ -22,12 +22,12 @@ from launcher.camera.sight import Sight
 from launcher.camera.sightings import Sighting
 from launcher.camera.sources import Frame, Source
 from launcher.camera.teacher import Note
-from launcher.clients.daemon import RETRY_S, Daemon
-from launcher.clients.messages import LOST, StreamMessage
-from launcher.clients.stream import follow
+from launcher.client.daemon import RETRY_S, Daemon
+from launcher.client.messages import LOST, StreamMessage
+from launcher.client.stream import follow
+from launcher.commands.words import join_words
 from launcher.errors import NoDaemonError
-from launcher.grammar.words import join_words
-from launcher.home import Home
+from launcher.paths import Home
 from launcher.views.shapes import ResultJson
 from rules.games import GAMES
 from rules.rulebook import Rulebook

@@ -12,8 +12,8 @@ from launcher.camera import CameraError
 from launcher.camera.pictures import Picture, decode_picture, encode_jpeg, read_file
 from launcher.camera.quads import CROP_SIZE
 from launcher.files import replace_file
-from launcher.home import Home
 from launcher.limits import DECK_FORMAT, MAX_DECK_BYTES
+from launcher.paths import Home
 from launcher.platforms import system
 from rules import Card
 from rules.rulebook import Rulebook

@@ -16,9 +16,9 @@ from launcher.errors import LauncherError, UsageError
 from launcher.views.shapes import failure
 from rules import Refusal
 from rules.games import find_rulebook
+from rules.parsing.spelling import read_card
 from rules.rulebook import Rulebook
-from rules.spelling import read_card
-from rules.wording import ENGLISH, Message, Wording
+from rules.wording import ENGLISH, Message, Translator
 
 Json = dict[str, Any]
 _ADVICE_EVERY_S = 1.0  # it costs as much as reading a card
@@ -35,7 +35,7 @@ class SetupRequests:
         self._advised_s = -math.inf
 
     def answer(self, what: str, params: Json, language: str = ENGLISH) -> Json:
-        wording = Wording(language, shell=False)
+        wording = Translator(language, shell=False)
         try:
             if what == "view":
                 return {"ok": True, **self._view(wording)}
@@ -53,10 +53,10 @@ class SetupRequests:
     def progress(self, language: str) -> Json:
         """The view, less its picture and the advice on it."""
         sight, teacher = self._sight, self._sight.teacher
-        teaching = _teaching(teacher, Wording(language, shell=False)) if teacher else None
+        teaching = _teaching(teacher, Translator(language, shell=False)) if teacher else None
         return {"health": sight.health, "detail": sight.detail, "teaching": teaching}
 
-    def _view(self, wording: Wording) -> Json:
+    def _view(self, wording: Translator) -> Json:
         picture = self._sight.picture
         if picture is None:
             self._advice, self._advised_s = [], -math.inf
@@ -107,7 +107,7 @@ def _rulebook(params: Json) -> Rulebook:
     return book
 
 
-def _teaching(teacher: Teacher, wording: Wording) -> Json:
+def _teaching(teacher: Teacher, wording: Translator) -> Json:
     wanted, last = teacher.wanted, teacher.last
     return {
         "game": teacher.book.name,

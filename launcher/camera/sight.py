@@ -16,7 +16,7 @@ from launcher.camera.sources import Frame, Outage
 from launcher.camera.teacher import Note, Teacher
 from launcher.camera.teaching import plan
 from launcher.camera.watcher import Watcher
-from launcher.home import Home
+from launcher.paths import Home
 from rules import Card
 from rules.games import find_rulebook
 from rules.rulebook import Rulebook

@@ -11,8 +11,8 @@ from launcher.camera.lone_card import lone_card
 from launcher.camera.pictures import SUFFIXES, Picture, load_picture
 from launcher.camera.quads import CROP_SIZE, flatten
 from rules import Card, Refusal
+from rules.parsing.spelling import read_card
 from rules.rulebook import Rulebook
-from rules.spelling import read_card
 
 # As in "red-5.2", "red-5 (2)", "red-5 copy" and "pink-action-2".
 _ANOTHER_PICTURE = re.compile(r"(\s*\(\d+\)|[ -]+copy( \d+)?|[._ -]\d+)$", re.IGNORECASE)

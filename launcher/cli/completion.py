@@ -7,14 +7,14 @@ from typing import Any
 import click
 
 from launcher.cli.options import Options
+from launcher.commands.parsing import click_command, declarations
+from launcher.commands.types import SEAT
+from launcher.commands.words import split_line
 from launcher.errors import LauncherError
-from launcher.grammar.commands import SEAT
-from launcher.grammar.parsing import click_command, declarations
-from launcher.grammar.words import split_line
 from rules.cards import ANY_COLOR
 from rules.games import GAMES
-from rules.reading import PLAYER
-from rules.syntax import typed_fields
+from rules.parsing.reading import PLAYER
+from rules.parsing.syntax import typed_fields
 
 
 def suggestions(before: list[str], begun: str, state: Mapping[str, Any] | None) -> list[str]:

@@ -5,10 +5,10 @@ import click
 from launcher.cli import render
 from launcher.cli.options import Options
 from launcher.cli.shortcut import send_unparsed
+from launcher.commands.words import with_plain_dashes
 from launcher.errors import LauncherError, UsageError, exit_status
-from launcher.grammar.words import with_plain_dashes
 from launcher.views.shapes import failure
-from rules.wording import ENGLISH, Wording
+from rules.wording import ENGLISH, Translator
 
 _TAKE_A_VALUE = ("--config", "--lang", "--url")
 _INTERRUPTED = 130
@@ -49,11 +49,11 @@ def run(arguments: list[str]) -> int:
         render.show(error.format_message(), err=True)
         return error.exit_code
     except click.ClickException as error:
-        from launcher.grammar.parsing import one_line
+        from launcher.commands.parsing import one_line
 
         code, message = UsageError.code, one_line(error)
     except LauncherError as error:
-        code, message = error.code, Wording(options.language or ENGLISH).say(error.message)
+        code, message = error.code, Translator(options.language or ENGLISH).say(error.message)
     except (click.Abort, KeyboardInterrupt):
         return _INTERRUPTED
     except OSError as error:

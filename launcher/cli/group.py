@@ -6,12 +6,12 @@ from importlib import import_module
 import click
 
 from launcher.cli.options import Options, pass_options
+from launcher.commands.parsing import declaration, declarations, unknown_command
+from launcher.commands.tools import BOT_TOOLS, REMOTE_TOOLS, TOOLS, is_tool
+from launcher.commands.types import MACHINE_COMMANDS
 from launcher.errors import UsageError
-from launcher.grammar.commands import MACHINE_COMMANDS
-from launcher.grammar.parsing import declaration, declarations, unknown_command
-from launcher.grammar.tools import BOT_TOOLS, REMOTE_TOOLS, TOOLS, is_tool
 from launcher.views.language import read_language
-from rules.wording import ENGLISH, Wording
+from rules.wording import ENGLISH, Translator
 
 FIRST_COMMANDS = {
     "demo": "Watch bots play on a simulated Launcher.",
@@ -37,7 +37,7 @@ class _Launcher(click.Group):
             return tool
         from launcher.cli.table_commands import TableCommand, sim_group
 
-        wording = Wording(ctx.params.get("lang") or ENGLISH)
+        wording = Translator(ctx.params.get("lang") or ENGLISH)
         if cmd_name == "sim":
             return sim_group(wording)
         is_declared = " " not in cmd_name and declaration(cmd_name)

@@ -13,7 +13,7 @@ from launcher.camera.sight import Sight
 from launcher.camera.sources import open_source
 from launcher.cli import render
 from launcher.cli.options import Options
-from launcher.clients.daemon import Daemon
+from launcher.client.daemon import Daemon
 from launcher.errors import LauncherError, NoDaemonError, UsageError
 from launcher.table.camera_health import BLIND, in_words
 from launcher.text import printable

@@ -7,25 +7,25 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from launcher.app import App
 from launcher.cli.options import Options
 from launcher.cli.service_config import prefer_service_config, service_file
 from launcher.cli.signals import unwind_on_signals
 from launcher.errors import LauncherError
-from launcher.home import SERVICE_CONFIG, Home
 from launcher.journal.journal import Journal
 from launcher.locks import home_lock
-from launcher.station import Station
+from launcher.paths import SERVICE_CONFIG, Home
 from launcher.views.shapes import ResultJson
 
 
 class LocalTarget:
-    """Runs the station's loop for each command, unless another thread is running it."""
+    """Runs the app's loop for each command, unless another thread is running it."""
 
-    def __init__(self, station: Station, language: str | None = None) -> None:
-        self.station, self._language = station, language
+    def __init__(self, app: App, language: str | None = None) -> None:
+        self.app, self._language = app, language
 
     def send(self, line: str, seq: int | None = None) -> ResultJson:
-        loop, work = self.station.loop, self.station.run_line(line, seq, self._language)
+        loop, work = self.app.loop, self.app.run_line(line, seq, self._language)
         if loop.is_running():
             return asyncio.run_coroutine_threadsafe(work, loop).result()
         return loop.run_until_complete(work)
@@ -33,8 +33,8 @@ class LocalTarget:
 
 @contextmanager
 def private_target(options: Options) -> Iterator[LocalTarget]:
-    with Station(options.settings(), mock=True, virtual_time=True) as station:
-        yield LocalTarget(station, options.asked_language)
+    with App(options.settings(), mock=True, virtual_time=True) as app:
+        yield LocalTarget(app, options.asked_language)
 
 
 @contextmanager
@@ -43,13 +43,13 @@ def direct_target(options: Options) -> Iterator[LocalTarget]:
     unwind_on_signals()  # so that the motor is left low
     prefer_service_config(options)
     angle_deg = _last_angle_deg(options)
-    with Station(options.settings(), mock=False, last_angle_deg=angle_deg) as station:
+    with App(options.settings(), mock=False, last_angle_deg=angle_deg) as app:
         try:
-            yield LocalTarget(station, options.asked_language)
+            yield LocalTarget(app, options.asked_language)
         finally:
-            station.interrupt()
-            if station.table.machine.heading_deg != angle_deg:
-                _store_angle(options, station.table.machine.heading_deg)
+            app.interrupt()
+            if app.table.machine.heading_deg != angle_deg:
+                _store_angle(options, app.table.machine.heading_deg)
 
 
 def _last_angle_deg(options: Options) -> float:

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from launcher.clients.remote import Remote, find_remote
-from launcher.home import Home, find_home
+from launcher.client.remote import Remote, find_remote
+from launcher.paths import Home, find_home
 from launcher.views.language import TABLE_LANGUAGE
 from launcher.views.shapes import ResultJson
-from rules.wording import ENGLISH, Wording
+from rules.wording import ENGLISH, Translator
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from launcher.clients.daemon import Daemon
+    from launcher.client.daemon import Daemon
     from launcher.config.settings import Settings
 
 
@@ -54,7 +54,7 @@ class Options:
 
     def daemon(self) -> "Daemon":
         """The remote one, or else this home's."""
-        from launcher.clients.daemon import Daemon
+        from launcher.client.daemon import Daemon
 
         return Daemon(self.remote or self.home, self.asked_language)
 
@@ -64,11 +64,11 @@ class Options:
 
         return Path(self.home.config if self.config is None else self.config)
 
-    def wording(self) -> Wording:
+    def wording(self) -> Translator:
         """For a command that has no daemon to ask."""
         table = self.settings().table
         usual = ENGLISH if self.json else table.language
-        return Wording(self.language or usual, drink=table.drink)
+        return Translator(self.language or usual, drink=table.drink)
 
     def settings(self) -> "Settings":
         from launcher.config.reader import load_settings

@@ -3,9 +3,9 @@
 from launcher.cli import render
 from launcher.text import printable
 from rules.games import GAMES
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 
-def warn_of_packages(wording: Wording = Wording()) -> None:
+def warn_of_packages(wording: Translator = Translator()) -> None:
     for warning in GAMES.warnings:
         render.show(printable(wording.say(Message("shell.warning", text=warning))), err=True)

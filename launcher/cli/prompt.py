@@ -16,9 +16,9 @@ from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 from launcher.cli import render
 from launcher.cli.completion import suggestions
 from launcher.cli.targets import Target
-from launcher.clients.daemon import Daemon
+from launcher.client.daemon import Daemon
+from launcher.commands.words import join_words, split_line
 from launcher.errors import LauncherError
-from launcher.grammar.words import join_words, split_line
 from launcher.text import printable
 from launcher.views.shapes import State
 

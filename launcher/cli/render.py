@@ -10,7 +10,7 @@ import click
 from launcher.errors import REFUSED, exit_status
 from launcher.text import printable
 from launcher.views.shapes import EventJson, ResultJson, State
-from rules.wording import ENGLISH, Message, Wording, Words
+from rules.wording import ENGLISH, Message, Translator, Words
 
 _INKS = {"red": "red", "yellow": "yellow", "green": "green", "blue": "blue", "pink": "magenta"}
 _MOST_PIPS = 20
@@ -51,8 +51,8 @@ def _say(state: State, message_id: str, **params: Words) -> str:
     return printable(_wording(state).say(Message(message_id, **words)))
 
 
-def _wording(state: State) -> Wording:
-    return Wording(state["language"], house=tuple(state["house"]))
+def _wording(state: State) -> Translator:
+    return Translator(state["language"], house=tuple(state["house"]))
 
 
 def alerts(state: State) -> list[str]:

@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from launcher.backends.board import system_root
 from launcher.cli.options import Options
 from launcher.errors import UsageError
-from launcher.home import SERVICE_CONFIG, Home
+from launcher.machine.backends.board import system_root
+from launcher.paths import SERVICE_CONFIG, Home
 
 
 def service_file(path: str) -> Path:

@@ -5,9 +5,9 @@ Loading the grammar and the rules here too would take a third as long again.
 
 from launcher.cli import render
 from launcher.cli.options import Options
+from launcher.commands.tools import is_tool
+from launcher.commands.words import join_words
 from launcher.errors import UsageError
-from launcher.grammar.tools import is_tool
-from launcher.grammar.words import join_words
 
 _FOR_THE_SHELL = {"-h", "--help"}
 

@@ -7,9 +7,9 @@ import click
 from launcher.cli import render
 from launcher.cli.options import Options
 from launcher.cli.targets import open_target
-from launcher.grammar.parsing import click_command, declarations
-from launcher.grammar.words import join_words
-from rules.wording import Wording
+from launcher.commands.parsing import click_command, declarations
+from launcher.commands.words import join_words
+from rules.wording import Translator
 
 _WORK_WITH_NO_DAEMON = ("fire", "aim")
 
@@ -17,7 +17,7 @@ _WORK_WITH_NO_DAEMON = ("fire", "aim")
 class TableCommand(click.Command):
     """A declared command, which takes its parameters and help from the grammar."""
 
-    def __init__(self, name: str, wording: Wording) -> None:
+    def __init__(self, name: str, wording: Translator) -> None:
         self._words, grammar = name.split(), click_command(name, wording)
         params = [_completing(parameter) for parameter in grammar.params]
         settings = grammar.context_settings
@@ -51,6 +51,6 @@ def _complete(ctx: click.Context, begun: str) -> list[Any]:
     return [CompletionItem(word) for word in suggestions_in_shell(ctx.meta["line"], begun)]
 
 
-def sim_group(wording: Wording) -> click.Group:
+def sim_group(wording: Translator) -> click.Group:
     commands = [TableCommand(name, wording) for name in declarations() if name.startswith("sim ")]
     return click.Group("sim", commands, help="Work the simulated Launcher's switches and tray.")

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from launcher.admin.workbench import Workbench
 from launcher.cli.local import LocalTarget
 from launcher.cli.options import Options
 from launcher.cli.targets import open_target
-from launcher.clients.daemon import Daemon
+from launcher.client.daemon import Daemon
 from launcher.config.settings import Settings
 from launcher.errors import NoDaemonError
-from launcher.workbench import Workbench
 
 RESTART = "restart the daemon, as with `sudo systemctl restart launcher`"
 
@@ -21,9 +21,9 @@ def open_workbench(options: Options) -> Iterator[Workbench]:
         if not isinstance(target, LocalTarget):
             yield Workbench(target.send, Daemon(options.home).get("/api/machine")["backend"])
             return
-        bench = Workbench(target.send, target.station.rig.description, target.station)
+        bench = Workbench(target.send, target.app.rig.description, target.app)
         # Real hardware needs its loop while a person thinks: for the lid, and to end the pulses.
-        with nullcontext() if bench.sim else target.station.running_in_background():
+        with nullcontext() if bench.sim else target.app.running_in_background():
             yield bench
 
 

@@ -12,7 +12,7 @@ T = TypeVar("T")
 FIRST_PIN, LAST_PIN = 2, 27
 
 
-class Kind(NamedTuple):
+class ValueType(NamedTuple):
     """`allowed` completes the sentence "Use ..."."""
 
     allowed: str
@@ -25,7 +25,7 @@ class Kind(NamedTuple):
             raise ValueError(f"use {self.allowed}") from None
 
 
-def setting(default: T, kind: Kind, about: str) -> T:
+def setting(default: T, kind: ValueType, about: str) -> T:
     return field(default=default, metadata={"kind": kind, "about": about})
 
 
@@ -40,43 +40,43 @@ def _as_number(value: Any) -> float:
     return _require(math.isfinite(float(value)), float(value))
 
 
-def number(low: float, high: float) -> Kind:
-    return Kind(
+def number(low: float, high: float) -> ValueType:
+    return ValueType(
         f"a number from {low:g} to {high:g}",
         lambda value: _require(low <= _as_number(value) <= high, _as_number(value)),
     )
 
 
-def whole(low: int, high: int) -> Kind:
+def whole(low: int, high: int) -> ValueType:
     def convert(value: Any) -> int:
         found = number(low, high).convert(value)
         return _require(found.is_integer(), int(found))
 
-    return Kind(f"a whole number from {low} to {high}", convert)
+    return ValueType(f"a whole number from {low} to {high}", convert)
 
 
-def choice(*words: str) -> Kind:
+def choice(*words: str) -> ValueType:
     def convert(value: Any) -> str:
         word = str(value).strip().lower().replace("_", "-")
         return _require(word in words, word)
 
-    return Kind("one of " + ", ".join(f'"{word}"' for word in words), convert)
+    return ValueType("one of " + ", ".join(f'"{word}"' for word in words), convert)
 
 
-def text(allowed: str, pattern: str) -> Kind:
+def text(allowed: str, pattern: str) -> ValueType:
     def convert(value: Any) -> str:
         _require(isinstance(value, str) and value.strip(" \u00a0").isprintable(), value)
         return _require(re.fullmatch(pattern, value.strip()), str(value.strip()))
 
-    return Kind(allowed, convert)
+    return ValueType(allowed, convert)
 
 
-def list_of(kind: Kind, most: int) -> Kind:
+def list_of(kind: ValueType, most: int) -> ValueType:
     def convert(values: Any) -> tuple[Any, ...]:
         _require(isinstance(values, list) and len(values) <= most, values)
         return tuple(map(kind.convert, values))
 
-    return Kind(f"a list of up to {most}, each {kind.allowed}", convert)
+    return ValueType(f"a list of up to {most}, each {kind.allowed}", convert)
 
 
 def _flag(value: Any) -> bool:
@@ -111,15 +111,15 @@ def _address(value: Any) -> str:
     return str(value).strip()
 
 
-FLAG = Kind("true or false", _flag)
-PIN = Kind(
+FLAG = ValueType("true or false", _flag)
+PIN = ValueType(
     f"a GPIO (BCM) number from {FIRST_PIN} to {LAST_PIN}", whole(FIRST_PIN, LAST_PIN).convert
 )
-OPTIONAL_PIN = Kind(
+OPTIONAL_PIN = ValueType(
     f"{PIN.allowed}, or false if it is not fitted",
     lambda value: None if str(value).strip().lower() == "false" else PIN.convert(value),
 )
-ADDRESS = Kind('"HOST:PORT", such as "0.0.0.0:8080"', _address)
-SERVER = Kind('"HOST" or "HOST:PORT", with no mqtt:// and no password', _server)
+ADDRESS = ValueType('"HOST:PORT", such as "0.0.0.0:8080"', _address)
+SERVER = ValueType('"HOST" or "HOST:PORT", with no mqtt:// and no password', _server)
 ODDS_CARDS = whole(0, TRAYFUL_CARDS)
 ODDS_WEIGHT = number(0, 1e9)

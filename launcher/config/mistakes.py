@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from launcher.config.bounded_toml import parse_toml
-from launcher.config.kinds import Kind
+from launcher.config.kinds import ValueType
 
-KindOf = Callable[[str], Kind]
+KindOf = Callable[[str], ValueType]
 """Finds a setting by a path such as `table.language`, or raises the error for an unknown one."""
 
 _LONGEST_LINE_CHARS = 600
@@ -64,7 +64,7 @@ def _explain(lines: list[str], number: int, kind_of: KindOf, cause: str) -> str 
     return f"{path} cannot be read (line {number}): {_fix(key, value, kind)}"
 
 
-def _fix(key: str, value: str, kind: Kind) -> str:
+def _fix(key: str, value: str, kind: ValueType) -> str:
     for repaired, advice in _repairs(value):
         with suppress(ValueError):
             kind.read(parse_toml(f"value = {repaired}")["value"])

@@ -8,7 +8,7 @@ from typing import Any
 
 from launcher.config import mistakes
 from launcher.config.bounded_toml import parse_toml
-from launcher.config.kinds import ODDS_CARDS, ODDS_WEIGHT, Kind
+from launcher.config.kinds import ODDS_CARDS, ODDS_WEIGHT, ValueType
 from launcher.config.settings import Settings, usual_pins
 from launcher.errors import ConfigError
 from launcher.limits import MAX_CONFIG_BYTES
@@ -71,7 +71,7 @@ def _document(text: str) -> dict[str, Any]:
     return document
 
 
-def _kind_of(path: str) -> Kind:
+def _kind_of(path: str) -> ValueType:
     name, _, key = normal_key(path).partition(".")
     sections = vars(Settings())
     if name not in sections:
@@ -86,7 +86,7 @@ def _kind_of(path: str) -> Kind:
     return kinds[key]
 
 
-def _kinds(section: Any) -> dict[str, Kind]:
+def _kinds(section: Any) -> dict[str, ValueType]:
     return {field.name: field.metadata["kind"] for field in fields(section)}
 
 
@@ -136,7 +136,7 @@ def _section(defaults: Any, name: str, entries: dict[str, Any]) -> Any:
     return replace(defaults, **{k: _value(kinds[k], f"{name}.{k}", v) for k, v in entries.items()})
 
 
-def _value(kind: Kind, key: str, value: Any) -> Any:
+def _value(kind: ValueType, key: str, value: Any) -> Any:
     try:
         return kind.read(value)
     except ValueError as fix:

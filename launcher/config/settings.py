@@ -34,7 +34,7 @@ FINGER_REACH_US = 520  # from up, the furthest that calibrating goes; the clip i
 FINGER_PULSE = whole(LEAST_FINGER_US, MOST_FINGER_US)
 
 
-class Machine(Value):
+class MachineSettings(Value):
     """What drives the toy."""
 
     backend: str = setting(
@@ -59,7 +59,7 @@ class Machine(Value):
     )
 
 
-class Pins(Value):
+class PinsSettings(Value):
     """GPIO numbers; not 2 or 3 for the motor. With an Arduino, they only say what is fitted."""
 
     forward: int = setting(23, PIN, "The H-bridge's forward input, the MOSFET or the optocoupler.")
@@ -78,7 +78,7 @@ class Pins(Value):
     )
 
 
-class Motor(Value):
+class MotorSettings(Value):
     """Throwing, and the limits that stop it."""
 
     card_ms: int = setting(100, whole(30, 1000), "The time that one card takes to feed.")
@@ -97,7 +97,7 @@ class Motor(Value):
     )
 
 
-class Finger(Value):
+class FingerSettings(Value):
     """Finger wiring: the servo that presses the toy's button. Calibrating finds up and down."""
 
     up_us: int = setting(1500, FINGER_PULSE, "The pulse that holds it clear of the button.")
@@ -105,7 +105,7 @@ class Finger(Value):
     travel_ms: int = setting(150, whole(50, 500), "The time that it takes between the two.")
 
 
-class Inputs(Value):
+class InputsSettings(Value):
     """Telling a press or a card from noise."""
 
     debounce_ms: int = setting(5, whole(1, 10), "A button or the lid must be steady this long.")
@@ -120,7 +120,7 @@ class Inputs(Value):
     )
 
 
-class Turntable(Value):
+class TurntableSettings(Value):
     """The servo, its gears and the seats. Table angles run clockwise from the servo's one end."""
 
     pulses: str = setting(
@@ -153,7 +153,7 @@ class Turntable(Value):
         return self.speed_deg_s * self.gear_ratio
 
 
-class Table(Value):
+class TableSettings(Value):
     """The games."""
 
     drink: str = setting(
@@ -166,7 +166,7 @@ class Table(Value):
     )
 
 
-class Page(Value):
+class PageSettings(Value):
     """The table page."""
 
     listen: str = setting(
@@ -181,7 +181,7 @@ class Page(Value):
     )
 
 
-class Voice(Value):
+class VoiceSettings(Value):
     """The voice. A relative path starts from the settings file's folder."""
 
     level: str = setting(
@@ -205,7 +205,7 @@ class Voice(Value):
     )
 
 
-class Camera(Value):
+class CameraSettings(Value):
     """The camera above the discard pile."""
 
     source: str = setting(
@@ -215,7 +215,7 @@ class Camera(Value):
     )
 
 
-class Mqtt(Value):
+class MqttSettings(Value):
     """The MQTT client. A relative path starts from the settings file's folder."""
 
     broker: str = setting("", SERVER, "The broker, on port 1883 or with TLS 8883. Empty is none.")
@@ -240,7 +240,7 @@ class Mqtt(Value):
         return split_server(self.broker, 8883 if self.tls else 1883)
 
 
-class Sim(Value):
+class SimSettings(Value):
     """Faults for the simulated Launcher to have."""
 
     seed: int = setting(0, whole(0, 2**31), "Repeats the faults, and the odds. 0 is a fresh one.")
@@ -256,18 +256,18 @@ class Sim(Value):
 class Settings(Value):
     """One section of the file for each field."""
 
-    machine: Machine = Machine()
-    pins: Pins = Pins()
-    motor: Motor = Motor()
-    finger: Finger = Finger()
-    inputs: Inputs = Inputs()
-    turntable: Turntable = Turntable()
-    table: Table = Table()
-    page: Page = Page()
-    voice: Voice = Voice()
-    camera: Camera = Camera()
-    mqtt: Mqtt = Mqtt()
-    sim: Sim = Sim()
+    machine: MachineSettings = MachineSettings()
+    pins: PinsSettings = PinsSettings()
+    motor: MotorSettings = MotorSettings()
+    finger: FingerSettings = FingerSettings()
+    inputs: InputsSettings = InputsSettings()
+    turntable: TurntableSettings = TurntableSettings()
+    table: TableSettings = TableSettings()
+    page: PageSettings = PageSettings()
+    voice: VoiceSettings = VoiceSettings()
+    camera: CameraSettings = CameraSettings()
+    mqtt: MqttSettings = MqttSettings()
+    sim: SimSettings = SimSettings()
     odds: Mapping[int, float] = field(default_factory=lambda: DEFAULT_WEIGHTS)
 
     @property
@@ -324,10 +324,10 @@ class Settings(Value):
 
     def unwired(self) -> "Settings":
         """The same table, with nothing joined to the toy."""
-        return replace(self, machine=Machine(wiring="none"), pins=usual_pins("none"))
+        return replace(self, machine=MachineSettings(wiring="none"), pins=usual_pins("none"))
 
 
-def usual_pins(wiring: str) -> Pins:
+def usual_pins(wiring: str) -> PinsSettings:
     """What a build has fitted, unless [pins] says otherwise."""
-    bare = Pins(servo=None, sensor=None, lid=None, buzzer=None, seats=())
-    return bare if wiring in ("finger", "none") else Pins()
+    bare = PinsSettings(servo=None, sensor=None, lid=None, buzzer=None, seats=())
+    return bare if wiring in ("finger", "none") else PinsSettings()

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 
-from launcher.backends.board import find_board
-from launcher.backends.kernel_pwm import overlay_line, pwm_pins
-from launcher.backends.wiring import motor_pins
 from launcher.config.settings import Settings
 from launcher.install import analogue_audio
 from launcher.install.host import Host
+from launcher.machine.backends.board import find_board
+from launcher.machine.backends.kernel_pwm import overlay_line, pwm_pins
+from launcher.machine.backends.wiring import motor_pins
 
 PATH = "/boot/firmware/config.txt"
 BACKUP = f"{PATH}.before-launcher"

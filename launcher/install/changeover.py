@@ -6,10 +6,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import PurePath
 
 from launcher.errors import LauncherError
-from launcher.home import SERVICE_STATE
 from launcher.install.host import Host
 from launcher.install.program import NEW, OLD, SHIPPED, VENV
 from launcher.install.units import DAEMON, UNITS
+from launcher.paths import SERVICE_STATE
 
 RULES = "/etc/udev/rules.d/60-launcher.rules"
 STATE_BEFORE, STATE_FAILED = f"{SERVICE_STATE}.before-upgrade", f"{SERVICE_STATE}.failed-upgrade"

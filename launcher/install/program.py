@@ -5,8 +5,8 @@ It is a copy, and not a fresh one, so that it keeps whatever games the owner has
 
 from collections.abc import Iterable
 
-from launcher.home import SERVICE_CONFIG
 from launcher.install.host import Host
+from launcher.paths import SERVICE_CONFIG
 
 VENV = "/opt/launcher"
 NEW, OLD = f"{VENV}.new", f"{VENV}.old"

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from launcher.backends.board import find_board
 from launcher.errors import HardwareError, UsageError
 from launcher.install import network, steps
 from launcher.install.host import Host, run_program
 from launcher.install.source import find_source
+from launcher.machine.backends.board import find_board
 
 ROOT = Path("/")
 

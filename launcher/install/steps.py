@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from launcher.appliance.power import WATCHER
 from launcher.config.reader import load_settings
-from launcher.home import SERVICE_CONFIG, SERVICE_DECKS, SERVICE_STATE
 from launcher.install import boot_config, network, program
 from launcher.install.changeover import RULES, change_over, forget_old_release, interrupts, reload
 from launcher.install.host import Host
 from launcher.install.program import SHIPPED, VENV
 from launcher.install.units import CAMERA, DAEMON, FOLDER, UNITS, USER, Unit, units_to_install
+from launcher.paths import SERVICE_CONFIG, SERVICE_DECKS, SERVICE_STATE
 
 COMMAND = "/usr/local/bin/launcher"
 # The daemon's unit brings these in, so they are not enabled.

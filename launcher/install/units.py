@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from launcher.config.settings import Settings
-from launcher.home import SERVICE_STATE
+from launcher.paths import SERVICE_STATE
 
 FOLDER = "/etc/systemd/system"
 USER = "launcher"  # also the group, of every unit and of whoever may use the socket

@@ -9,13 +9,13 @@ from launcher.journal.outcome import ranking, winner_of
 from launcher.journal.rows import Entry
 from launcher.journal.schema import decode_entry
 from rules import Game
+from rules.engine.scoring import tally_of
 from rules.games import rulebook_of
-from rules.scoring import tally_of
-from rules.wording import Wording
+from rules.wording import Translator
 
 
 def past_games(
-    journal: Journal, wording: Wording = Wording(), *, brief: bool = False
+    journal: Journal, wording: Translator = Translator(), *, brief: bool = False
 ) -> Iterator[dict[str, Any]]:
     """This waits for the disk, so keep it off the machine's loop.
 
@@ -41,13 +41,13 @@ def past_games(
         next_id = last.game_id
 
 
-def _outcome(last: Entry, wording: Wording) -> dict[str, Any] | None:
+def _outcome(last: Entry, wording: Translator) -> dict[str, Any] | None:
     if last.not_understood and last.not_understood.game is not None:
         return _stored_outcome(last.not_understood.game, wording)
     return _game_outcome(last.game, wording) if last.game else None
 
 
-def _game_outcome(game: Game, wording: Wording) -> dict[str, Any]:
+def _game_outcome(game: Game, wording: Translator) -> dict[str, Any]:
     book, everybody = rulebook_of(game), (*game.players, *game.absent)
     wording = wording._replace(house=game.house)
     return {
@@ -72,7 +72,7 @@ def _game_outcome(game: Game, wording: Wording) -> dict[str, Any]:
     }
 
 
-def _stored_outcome(stored: dict[str, Any], wording: Wording) -> dict[str, Any]:
+def _stored_outcome(stored: dict[str, Any], wording: Translator) -> dict[str, Any]:
     """The same fields, as far as they can be told from a game that is not understood."""
     name, absent = stored.get("name", "?"), stored.get("absent", {})
     players = [*stored.get("players", []), *absent]

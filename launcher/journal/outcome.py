@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from rules.engine.scoring import LOWEST_WINS
 from rules.schema import Data
-from rules.scoring import LOWEST_WINS
 
 
 def winner_of(game: Data) -> str | None:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from launcher.home import SERVICE_SOCKET
 from launcher.journal.frames import DamagedRowError, Save, read_row
+from launcher.paths import SERVICE_SOCKET
 from launcher.platforms import IS_LINUX
 
 _MOST_BYTES = 16_000_000  # reached only if the disk takes nothing for evenings on end

@@ -6,7 +6,7 @@ from launcher.journal.disk import Disk
 from launcher.journal.rounds import earlier_rounds
 from launcher.journal.rows import Entry, MachineState
 from launcher.journal.schema import decode_entry
-from launcher.table.jobs import Job
+from launcher.machine.jobs import Job
 
 
 def read_entry(disk: Disk, below_id: int, above: Entry | None = None) -> Entry | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from launcher.table.jobs import Job, Task
+from launcher.machine.jobs import Job, Task
 from rules.state import Game
 from rules.wording import Message
 

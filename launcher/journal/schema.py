@@ -7,8 +7,8 @@ from launcher.journal.frames import Row, frame, frame_text, to_json
 from launcher.journal.game_encoder import GameEncoder
 from launcher.journal.rows import EarlierRounds, Entry, MachineState, NotUnderstood
 from launcher.journal.upgrades import FORMAT, upgraded
+from launcher.machine.jobs import Job, Task
 from launcher.machine.rig import Fault
-from launcher.table.jobs import Job, Task
 from rules import codec
 from rules.schema import (
     FLAG,
@@ -17,8 +17,8 @@ from rules.schema import (
     OBJECT,
     TEXT,
     WHOLE,
+    Codec,
     Data,
-    Kind,
     Schema,
     by_name,
     one_of,
@@ -58,12 +58,12 @@ ENTRY = Schema(
     ("serial", "serial", WHOLE),
     ("line", "line", TEXT),
     ("unix_time_s", "unix_time_s", NUMBER),
-    ("game", "game", optional(Kind(codec.from_data))),  # `encode_entry` dumps it
+    ("game", "game", optional(Codec(codec.from_data))),  # `encode_entry` dumps it
     ("earlier_rounds", "earlier_rounds", EARLIER_ROUNDS.as_list),
     ("thrown", "thrown", by_name(WHOLE)),
     ("dropped", "dropped", several(JOB.as_object, list)),
     ("spilled", "spilled", WHOLE),
-    ("summary", "summary", optional(Kind(Message.from_data, Message.to_data))),
+    ("summary", "summary", optional(Codec(Message.from_data, Message.to_data))),
     ("passed", "passed", by_name(TEXT)),
     ("to_do", "to_do", several(TASK.as_list)),
     sparse=("to_do",),

@@ -7,7 +7,7 @@ from launcher.journal.journal import Journal
 from launcher.journal.outcome import winner_of
 from launcher.journal.upgrades import upgraded
 from rules.codec import GAME
-from rules.names import folded
+from rules.parsing.names import folded
 from rules.schema import NOT_UNDERSTOOD, Data
 from rules.wording import Message
 

@@ -10,7 +10,7 @@ class Finger:
     Its pulses never end. A servo with none stays where it is, which may be on the button.
     """
 
-    def __init__(self, servo: ServoSignal, build: settings.Finger) -> None:
+    def __init__(self, servo: ServoSignal, build: settings.FingerSettings) -> None:
         self._servo, self._build = servo, build
         self.off()
 

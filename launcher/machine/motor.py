@@ -18,7 +18,7 @@ class Motor:
     def __init__(
         self,
         loop: asyncio.AbstractEventLoop,
-        limits: settings.Motor,
+        limits: settings.MotorSettings,
         forward: Line,
         reverse: Line | None = None,
         enable: Line | None = None,

@@ -124,17 +124,17 @@ class Thrower:
         self._run_ends_s = started_s + self._motor.longest_run_s - timing.stall_ms / 1000
         self._feeding = True
         self._motor.forward()
-        patience_s = (timing.stall_ms if self._has_sensor else timing.card_ms) / 1000
-        deadline_s = started_s + patience_s
+        timeout_s = (timing.stall_ms if self._has_sensor else timing.card_ms) / 1000
+        deadline_s = started_s + timeout_s
         while self._feeding and not self._motor.is_cut:
             before = self._to_throw
             if not await self._news_by(deadline_s):
                 if self._has_sensor:
                     break
                 self._count_card()
-                deadline_s += patience_s
+                deadline_s += timeout_s
             elif self._to_throw < before:
-                deadline_s = self._loop.time() + patience_s
+                deadline_s = self._loop.time() + timeout_s
         slipped, self._feeding = self._feeding, False
         return slipped
 

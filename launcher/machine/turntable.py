@@ -20,7 +20,7 @@ class Turntable:
     def __init__(
         self,
         loop: asyncio.AbstractEventLoop,
-        build: settings.Turntable,
+        build: settings.TurntableSettings,
         set_pulse_us: Callable[[float | None], None],
         last_angle_deg: float,
     ) -> None:

@@ -8,16 +8,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from launcher.clients.daemon import Daemon
-from launcher.clients.messages import LOST
-from launcher.clients.stream import follow
-from launcher.config.settings import Mqtt
-from launcher.home import Home
+from launcher.client.daemon import Daemon
+from launcher.client.messages import LOST
+from launcher.client.stream import follow
+from launcher.config.settings import MqttSettings
 from launcher.mqtt.broker import Broker, Delivery
 from launcher.mqtt.commands import Commands
 from launcher.mqtt.discovery import discovery
 from launcher.mqtt.topics import OFFLINE, ONLINE, Topics
-from rules.wording import Wording
+from launcher.paths import Home
+from rules.wording import Translator
 
 STATE_FIELDS = (
     *("game", "title", "phase", "prompt", "turn", "direction", "top", "color"),
@@ -29,10 +29,10 @@ log = logging.getLogger(__name__)
 class Bridge:
     """What is retained is said again to a broker that is back. Events are told now or never."""
 
-    def __init__(self, home: Home, settings: Mqtt, folder: Path, language: str) -> None:
+    def __init__(self, home: Home, settings: MqttSettings, folder: Path, language: str) -> None:
         self._home, self._settings, self._language = home, settings, language
         self._topics, self._broker = Topics(settings.topic), Broker(settings, folder)
-        self._wording = Wording(language, shell=False)
+        self._wording = Translator(language, shell=False)
         answer = partial(self._broker.publish, self._topics.result)
         self._commands = Commands(Daemon(home, language), self._wording, answer)
         self._birth_topic = f"{settings.discovery}/status"

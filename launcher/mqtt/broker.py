@@ -16,7 +16,7 @@ from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
 from paho.mqtt.reasoncodes import ReasonCode
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
-from launcher.config.settings import Mqtt
+from launcher.config.settings import MqttSettings
 from launcher.errors import ConfigError
 from launcher.mqtt.topics import OFFLINE, Topics
 from launcher.platforms import system
@@ -52,7 +52,7 @@ class Broker:
     broker every second: whatever comes after an echo is younger than that echo.
     """
 
-    def __init__(self, settings: Mqtt, folder: Path) -> None:
+    def __init__(self, settings: MqttSettings, folder: Path) -> None:
         self._settings, self._topics = settings, Topics(settings.topic)
         self._is_connected, self._echoed_s, self._trouble = False, -math.inf, ""
         self._client = client = Client(

@@ -5,9 +5,9 @@ import json
 import time
 from collections.abc import Callable
 
-from launcher.clients.daemon import Daemon
-from launcher.errors import LauncherError, NoAnswerError, UsageError
-from launcher.grammar.commands import (
+from launcher.client.daemon import Daemon
+from launcher.commands.parsing import parse_line
+from launcher.commands.types import (
     Aim,
     Command,
     Done,
@@ -19,12 +19,12 @@ from launcher.grammar.commands import (
     Stop,
     Undo,
 )
-from launcher.grammar.parsing import parse_line
+from launcher.errors import LauncherError, NoAnswerError, UsageError
 from launcher.limits import MAX_LINE_CHARS, MAX_WAITING_COMMANDS
 from launcher.mqtt.broker import STALE_AFTER_S, Delivery, is_stale
 from launcher.views.shapes import ErrorJson
 from rules.games import GAMES
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 # Named one by one, so that a new command for the owner is never let in by default.
 _AT_THE_TABLE = (MakeMove, New, Undo, Done, Fire, Aim, Stop, Resume, SetSound)
@@ -33,7 +33,7 @@ _AT_THE_TABLE = (MakeMove, New, Undo, Done, Fire, Aim, Stop, Resume, SetSound)
 class Commands:
     """They go to the daemon in order, but for `stop`, which goes at once and drops the rest."""
 
-    def __init__(self, daemon: Daemon, wording: Wording, answer: Callable[[str], None]) -> None:
+    def __init__(self, daemon: Daemon, wording: Translator, answer: Callable[[str], None]) -> None:
         GAMES.leave_out_packages()  # An import that hung here would hold up `stop`.
         self._daemon, self._wording, self._answer = daemon, wording, answer
         self._one_at_a_time, self._stops = asyncio.Lock(), 0
@@ -79,7 +79,7 @@ class Commands:
         path = f"/api/command?within_ms={max(0, round(left_s * 1000))}"
         body = {"line": line, "lang": self._wording.language}
         try:
-            return self._daemon.request("POST", path, body, patience_s=None).get("error")
+            return self._daemon.request("POST", path, body, timeout_s=None).get("error")
         except NoAnswerError:
             raise NoAnswerError(Message("shell.no-answer.command")) from None
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
-from launcher.config.settings import Mqtt
+from launcher.config.settings import MqttSettings
 from launcher.mqtt.topics import Topics
 from rules.event import EVENTS
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 Config = dict[str, Any]
 _SENSORS = ("title", "turn", "top", "color", "winner", "prompt")
@@ -16,11 +16,11 @@ _BUTTONS = ("press", "undo", "stop", "resume")
 _MOST_STATE_CHARS = 255  # Home Assistant's limit
 
 
-def discovery(settings: Mqtt, wording: Wording) -> Iterator[tuple[str, Config | None]]:
+def discovery(settings: MqttSettings, wording: Translator) -> Iterator[tuple[str, Config | None]]:
     """Each topic and its config. None removes the buttons, once commands are turned off."""
     topics = Topics(settings.topic)
     node = settings.topic.replace("/", "_")
-    name = "Launcher" if settings.topic == Mqtt.topic else f"Launcher ({settings.topic})"
+    name = "Launcher" if settings.topic == MqttSettings.topic else f"Launcher ({settings.topic})"
     device = {"device": {"identifiers": [f"launcher-{node}"], "name": name}}
 
     def topic(component: str, key: str) -> str:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
     from pathlib import Path
 
-    from launcher.home import Home
+    from launcher.paths import Home
 
 if sys.platform == "darwin":
     _SIOCGIFADDR, _TCP_KEEPIDLE = 0xC0206921, socket.TCP_KEEPALIVE
@@ -97,13 +97,13 @@ def _bind_first(listener: socket.socket, home: "Home") -> str:
     raise LauncherError(f"Cannot make the daemon's socket at {cause}", "config")
 
 
-def connect_as_owner(home: "Home", patience_s: float) -> tuple[socket.socket, str | None] | None:
+def connect_as_owner(home: "Home", timeout_s: float) -> tuple[socket.socket, str | None] | None:
     """The other end of `listen_for_owner`, or None. Raises `TimeoutError` if it is crowded."""
     for path in home.sockets:
         connection = socket.socket(socket.AF_UNIX)
         try:
             if path != home.spare_socket or os.stat(path).st_uid == os.getuid():
-                _connect_within(connection, path, patience_s)
+                _connect_within(connection, path, timeout_s)
                 return connection, None
         except BlockingIOError:
             connection.close()
@@ -120,10 +120,10 @@ def connect_as_owner(home: "Home", patience_s: float) -> tuple[socket.socket, st
     return None
 
 
-def _connect_within(connection: socket.socket, path: str, patience_s: float) -> None:
+def _connect_within(connection: socket.socket, path: str, timeout_s: float) -> None:
     """A full backlog holds a plain connect() for ever, and fails a timed one at once."""
-    connection.settimeout(patience_s)
-    deadline_s = time.monotonic() + patience_s
+    connection.settimeout(timeout_s)
+    deadline_s = time.monotonic() + timeout_s
     while True:
         try:
             return connection.connect(path)

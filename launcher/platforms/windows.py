@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
     from pathlib import Path
 
-    from launcher.home import Home
+    from launcher.paths import Home
 
 ENDING_SIGNALS = ("SIGTERM", "SIGBREAK")
 APART_FROM_CTRL_C: dict[str, Any] = {"creationflags": 0x200}  # CREATE_NEW_PROCESS_GROUP
@@ -98,7 +98,7 @@ def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]
                 os.unlink(path)
 
 
-def connect_as_owner(home: "Home", patience_s: float) -> tuple[socket.socket, str | None] | None:
+def connect_as_owner(home: "Home", timeout_s: float) -> tuple[socket.socket, str | None] | None:
     with (
         suppress(FileNotFoundError, PermissionError, ConnectionError),
         open(home.spare_socket, encoding="ascii") as file,
@@ -106,7 +106,7 @@ def connect_as_owner(home: "Home", patience_s: float) -> tuple[socket.socket, st
         with suppress(BlockingIOError), _locked(file.fileno(), _FAIL_AT_ONCE):
             return None
         port, key = file.read().split()
-        return socket.create_connection((_LOOPBACK, int(port)), patience_s), key
+        return socket.create_connection((_LOOPBACK, int(port)), timeout_s), key
     return None
 
 

@@ -16,9 +16,10 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from launcher.app import App
 from launcher.buttons.card import card_json
+from launcher.commands.types import Status, Stop, Wait
 from launcher.errors import LauncherError, NoDaemonError, UsageError
-from launcher.grammar.commands import Status, Stop, Wait
 from launcher.limits import MAX_WAITS
 from launcher.machine.rig import Fault
 from launcher.server import asking
@@ -36,15 +37,14 @@ from launcher.server.sockets import page_address
 from launcher.server.token import Token
 from launcher.server.words import words_for_page
 from launcher.server.worker import settle
-from launcher.station import Station
 from launcher.table import requests
 from launcher.table.advice import advice
-from launcher.table.requests import Refused, Result, Snapshot
+from launcher.table.requests import CommandResult, Refused, Snapshot
 from launcher.threads import call_unless_closed, result_of
-from rules.explain import explain
+from rules.engine.explain import explain
 from rules.games import GAMES, every_rulebook
 from rules.refusal import refusal
-from rules.wording import Message, Wording, find_language
+from rules.wording import Message, Translator, find_language
 
 T = TypeVar("T")
 STOP_SYNC_S = 0.2  # how long the answer to `stop` waits for the disk
@@ -65,25 +65,25 @@ class Api:
 
     def __init__(
         self,
-        station: Station,
+        app: App,
         loop: asyncio.AbstractEventLoop,
         token: Token,
         address: tuple[str, int],
     ) -> None:
-        self._station, self._table = station, station.table
+        self._station, self._table = app, app.table
         self._token, self._address = token, address
         self.page_files = PageFiles(lambda: self._table.settings.table.language)
         self._stops = Repeats()
-        self._view, self._texts = station.view, JsonTexts(station.view)
+        self._view, self._texts = app.view, JsonTexts(app.view)
         self.broadcast = Broadcast(self._texts, self._table.feed.first_untold)
         self._handover = Handover(self._table, loop, self.broadcast)
-        self._camera = CameraRelay(station.view, self._note_camera)
-        self._joining = Joining(station, token)
+        self._camera = CameraRelay(app.view, self._note_camera)
+        self._joining = Joining(app, token)
         self._waits = 0
         self._at_start = self._table.snapshot()
-        self._history = HistoryRoutes(self._table.journal, station.view)
+        self._history = HistoryRoutes(self._table.journal, app.view)
 
-    def app(self, more_routes: Sequence[BaseRoute], *, for_owner: bool) -> ASGIApp:
+    def asgi_app(self, more_routes: Sequence[BaseRoute], *, for_owner: bool) -> ASGIApp:
         routes: list[BaseRoute] = [
             Route("/api/command", self._command, methods=["POST"]),
             Route("/api/state", self._state),
@@ -107,12 +107,12 @@ class Api:
         handlers[Exception] = _crashed
         router = ExceptionMiddleware(Router(routes), handlers)
 
-        async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        async def asgi_app(scope: Scope, receive: Receive, send: Send) -> None:
             """As `Starlette`, less its pages for debugging, which slow the start."""
-            scope["app"] = app  # so that a wrong route raises
+            scope["app"] = asgi_app  # so that a wrong route raises
             await router(scope, receive, send)
 
-        return app
+        return asgi_app
 
     def is_watched(self) -> bool:
         """Whether a page is open, or a program may be passing questions on. Any thread may ask."""
@@ -143,17 +143,21 @@ class Api:
                 return too_fast()
             result = await self._run(order, asked, request)
         except UsageError as error:
-            result = Result(await self._snapshot(), refused=Refused(error.code, error.message))
+            result = CommandResult(
+                await self._snapshot(), refused=Refused(error.code, error.message)
+            )
         text = await self._texts.result(result, self._wording_of(asked))
         return _json_text(text, 409 if result.refused else 200)
 
-    def _wording_of(self, asked: asking.Asked) -> Wording:
+    def _wording_of(self, asked: asking.Asked) -> Translator:
         try:
             return self._view.wording(asked.language, shell=not asked.plain)
         except UsageError:  # the result says so, unless it is a stop's
             return self._view.wording()
 
-    async def _run(self, order: requests.Request, asked: asking.Asked, request: Request) -> Result:
+    async def _run(
+        self, order: requests.CommandRequest, asked: asking.Asked, request: Request
+    ) -> CommandResult:
         view, loop = self._view, asyncio.get_running_loop()
         is_late = self._lateness(request)
 
@@ -175,7 +179,7 @@ class Api:
             meanwhile=word_early,
         )
         if isinstance(order.command, Status):
-            return Result(await self._snapshot())
+            return CommandResult(await self._snapshot())
         if isinstance(order.command, Wait):
             return await self._wait(order, request)
         return await self._on_table(self._station.run(order))
@@ -189,7 +193,9 @@ class Api:
         stops = machine.stops
         return lambda: clock() > deadline_s or machine.stops != stops
 
-    async def _stop(self, order: requests.Request, asked: asking.Asked, request: Request) -> str:
+    async def _stop(
+        self, order: requests.CommandRequest, asked: asking.Asked, request: Request
+    ) -> str:
         """Every wait here has a limit, so that the answer comes even if another thread has hung."""
         result, wording = None, self._wording_of(asked)
         if not self._stops.is_repeat(request):
@@ -198,9 +204,9 @@ class Api:
                 result = await asyncio.wait_for(self._on_table(self._table.run(order)), STOP_SYNC_S)
         with suppress(TimeoutError):
             async with asyncio.timeout(STOP_STATE_S):
-                result = result or Result(await self._snapshot())
+                result = result or CommandResult(await self._snapshot())
                 return await self._texts.result(result, wording)
-        return self._texts.result_at_once(result or Result(self._last_known()), wording)
+        return self._texts.result_at_once(result or CommandResult(self._last_known()), wording)
 
     def _last_known(self) -> Snapshot:
         """For when the table's loop does not answer: the latest snapshot, with the stop added."""
@@ -218,11 +224,11 @@ class Api:
             surroundings=sim and sim.view(),
         )
 
-    async def _wait(self, order: requests.Request, request: Request) -> Result:
+    async def _wait(self, order: requests.CommandRequest, request: Request) -> CommandResult:
         """A wait holds a connection, so there are only so many, and each ends with its client."""
         if self._waits >= MAX_WAITS:
             refused = Refused("busy", Message("error.busy.waits", most=MAX_WAITS))
-            return Result(await self._snapshot(), refused=refused)
+            return CommandResult(await self._snapshot(), refused=refused)
         self._waits += 1
         waiting = asyncio.run_coroutine_threadsafe(self._table.run(order), self._station.loop)
         hang_up = asyncio.ensure_future(request.receive())
@@ -294,8 +300,8 @@ class Api:
         return await self._page(request)
 
     async def _machine(self, request: Request) -> Response:
-        station = self._station
-        return _json({"backend": station.rig.description, "mock": station.sim is not None})
+        app = self._station
+        return _json({"backend": app.rig.description, "mock": app.sim is not None})
 
 
 def _kind_of_stream(request: Request) -> type[Stream]:

@@ -8,7 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from launcher.errors import UsageError
 from launcher.views.state import View
-from rules.wording import Wording
+from rules.wording import Translator
 
 MAX_BODY_BYTES = 32 * 1024
 _EXAMPLE = 'Send JSON such as {"line": "play red 5", "seq": 4}'
@@ -70,7 +70,7 @@ async def read_command(request: Request) -> Asked:
     return Asked(data["line"], data.get("seq"), data.get("expect"), language, plain)
 
 
-def wording_for(request: Request, view: View) -> Wording:
+def wording_for(request: Request, view: View) -> Translator:
     return view.wording(request.query_params.get("lang"), shell=not is_on(request, "plain"))
 
 

@@ -2,9 +2,9 @@
 
 import sys
 
-from launcher.backup.archive import make_backup
+from launcher.admin.backup.archive import make_backup
 from launcher.errors import LauncherError
-from launcher.home import Home
+from launcher.paths import Home
 
 if __name__ == "__main__":
     try:

@@ -30,7 +30,7 @@ class BoundedProtocol(H11Protocol):
 
     _overdue: asyncio.TimerHandle | None = None
 
-    def __init__(self, entrance: "Entrance", **more: Any) -> None:
+    def __init__(self, entrance: "ConnectionLimiter", **more: Any) -> None:
         super().__init__(**more)
         self._entrance = entrance
 
@@ -65,7 +65,7 @@ class BoundedProtocol(H11Protocol):
             self._overdue = None
 
 
-class Entrance:
+class ConnectionLimiter:
     """One listening socket and its connections. When it is full, an old one makes way."""
 
     def __init__(
@@ -73,7 +73,7 @@ class Entrance:
         loop: asyncio.AbstractEventLoop,
         server: uvicorn.Server,
         listener: socket.socket,
-        entrances: list["Entrance"],
+        entrances: list["ConnectionLimiter"],
     ) -> None:
         """`entrances` is all of this process's, since they share its files."""
         self._loop, self._server, self._listener = loop, server, listener

@@ -11,27 +11,27 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 
+from launcher.app import App
 from launcher.appliance.power import ask_to_switch_off, can_switch_off
 from launcher.config.kinds import split_address
 from launcher.config.settings import Settings
 from launcher.errors import LauncherError
-from launcher.home import Home
 from launcher.journal.migration import size_bytes
 from launcher.locks import home_lock
+from launcher.paths import Home
 from launcher.platforms import system
 from launcher.server import notify
 from launcher.server.last_settings import record_settings, remove_other_settings
 from launcher.server.logs import logging_in_background
-from launcher.server.lookout import Lookout
+from launcher.server.lookout import HealthMonitor
 from launcher.server.restore import Restorer
 from launcher.server.sockets import DEFAULT_PORT, owner_socket, page_address, tcp_socket
 from launcher.server.token import Token
-from launcher.server.upkeep import Upkeep
+from launcher.server.upkeep import AdminRoutes
 from launcher.server.warm_up import warming_up
 from launcher.server.watchdog import Watchdog
 from launcher.server.web import WebServer
 from launcher.starting import lasting_objects
-from launcher.station import Station
 from launcher.threads import call_unless_closed
 from rules.wording import catalogue
 
@@ -64,13 +64,13 @@ def serve(
         remove_other_settings(Path(home.last_settings))
         restorer = parts.enter_context(closing(Restorer(home)))
         _ask_for_time_to_open(Path(home.journal))
-        station = parts.enter_context(Station(settings, mock=mock, journal_path=Path(home.journal)))
-        loop, table = station.loop, station.table
+        app = parts.enter_context(App(settings, mock=mock, journal_path=Path(home.journal)))
+        loop, table = app.loop, app.table
         catalogue.read_all()  # now, so that no warning has to wait for a failing disk
         if not mock:
             record_settings(settings, Path(home.last_settings))
         unsaved_stop = Path(home.state, "unsaved-stop")
-        _take_over_stop(station, unsaved_stop)
+        _take_over_stop(app, unsaved_stop)
 
         def end() -> None:
             restorer.wants_restart = False
@@ -83,20 +83,20 @@ def serve(
         address = partial(page_address, *tcp.getsockname()[:2])
         switch_off = partial(ask_to_switch_off, home) if can_switch_off(home) else None
         table.computer.connect(address, switch_off)
-        lookout = parts.enter_context(closing(Lookout(station, home)))
-        upkeep = Upkeep(station, home, config, lookout, lambda: token.added_to(address()))
-        web = WebServer(station, token, owner, tcp, upkeep.routes(), [restorer.route(station)])
+        lookout = parts.enter_context(closing(HealthMonitor(app, home)))
+        upkeep = AdminRoutes(app, home, config, lookout, lambda: token.added_to(address()))
+        web = WebServer(app, token, owner, tcp, upkeep.routes(), [restorer.route(app)])
         parts.callback(web.close)
         parts.callback(upkeep.close)
         lookout.start(web.is_watched)
-        parts.callback(station.interrupt)  # first, so that waiting clients get their answer
+        parts.callback(app.interrupt)  # first, so that waiting clients get their answer
 
-        log.info("Using %s", station.rig.description)
+        log.info("Using %s", app.rig.description)
         on_ready(address(), token.value)
         sys.setswitchinterval(SWITCH_INTERVAL_S)
         starting.close()
         notify.notify("READY=1")
-        on_hang = partial(_close_after_hang, station, watchdog, unsaved_stop)
+        on_hang = partial(_close_after_hang, app, watchdog, unsaved_stop)
         parts.enter_context(watchdog.watching([loop, web.loop], on_hang))
         loop.call_later(SETTLED_S, table.journal.check)
         parts.enter_context(warming_up(SETTLED_S))
@@ -107,21 +107,21 @@ def serve(
     return restorer.wants_restart
 
 
-def _close_after_hang(station: Station, watchdog: Watchdog, unsaved_stop: Path) -> bool:
+def _close_after_hang(app: App, watchdog: Watchdog, unsaved_stop: Path) -> bool:
     """Say whether the table can still close. If not, a file keeps any `stop` for the next one."""
-    station.rig.cut()
-    if watchdog.is_answering(station.loop):
-        call_unless_closed(station.loop, station.loop.stop)
+    app.rig.cut()
+    if watchdog.is_answering(app.loop):
+        call_unless_closed(app.loop, app.loop.stop)
         return True
-    if station.table.machine.stopped:
+    if app.table.machine.stopped:
         with suppress(OSError):
             unsaved_stop.touch()
     return False
 
 
-def _take_over_stop(station: Station, unsaved_stop: Path) -> None:
+def _take_over_stop(app: App, unsaved_stop: Path) -> None:
     if unsaved_stop.exists():
-        station.table.machine.stop()
+        app.table.machine.stop()
         with suppress(OSError):
             unsaved_stop.unlink()
 

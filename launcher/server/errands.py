@@ -18,13 +18,13 @@ class Outcome(NamedTuple):
     output: bytes = b""
 
 
-class Errands:
+class SubprocessRunner:
     """Each runs a module of this package at a low priority, and ends with the daemon."""
 
     def __init__(self) -> None:
         self._children: set[subprocess.Popen[bytes]] = set()
 
-    def run(self, words: list[str], patience_s: float) -> Outcome:
+    def run(self, words: list[str], timeout_s: float) -> Outcome:
         """It blocks. The output is kept in memory, so a full disk does not matter."""
         command, pipe = [sys.executable, "-m", *words], subprocess.PIPE
         env = {**os.environ, "LAUNCHER_URL": ""}  # it is about this table, and no other
@@ -34,10 +34,10 @@ class Errands:
             self._children.add(child)
             system.lower_priority(child.pid)
             try:
-                output, said = child.communicate(timeout=patience_s)
+                output, said = child.communicate(timeout=timeout_s)
             except subprocess.TimeoutExpired:
                 child.kill()
-                return Outcome(False, f"It took more than {patience_s:g} s")
+                return Outcome(False, f"It took more than {timeout_s:g} s")
             finally:
                 self._children.discard(child)
         last_line = said.decode(errors="replace").strip().rpartition("\n")[2][:_LONGEST_COMPLAINT]

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from launcher.clock import wait_for
 from launcher.server.json_texts import JsonTexts
+from launcher.table.event_bus import NumberedEvent
 from launcher.table.events import ButtonRefused
-from launcher.table.feed import Numbered
 from launcher.table.requests import Snapshot
 from launcher.views.events import event_json
 from launcher.views.state import in_game
 from rules.state import Game
-from rules.wording import Wording
+from rules.wording import Translator
 
 MAX_STREAMS = 48
 KEEP_ALIVE_S = 10
@@ -34,7 +34,7 @@ class _Change(NamedTuple):
     number: int
     after: int
     state: Snapshot
-    as_json: dict[Wording, bytes]
+    as_json: dict[Translator, bytes]
 
 
 class Broadcast:
@@ -44,11 +44,11 @@ class Broadcast:
         self._texts = texts
         self.streams: set[Stream] = set()
         self.last_event, self.last_change = next_event - 1, 0
-        self.events: deque[Numbered] = deque(maxlen=KEPT_EVENTS)
+        self.events: deque[NumberedEvent] = deque(maxlen=KEPT_EVENTS)
         self.game: Game | None = None  # of the latest state
         self.changes: deque[_Change] = deque(maxlen=KEPT_STATES)
 
-    def send(self, events: Sequence[Numbered], state: Snapshot | None) -> None:
+    def send(self, events: Sequence[NumberedEvent], state: Snapshot | None) -> None:
         self.events += events
         self.last_event = events[-1].n if events else self.last_event
         if state:
@@ -57,7 +57,7 @@ class Broadcast:
         for stream in self.streams:
             stream.news.set()
 
-    async def state_json(self, change: _Change, wording: Wording) -> bytes:
+    async def state_json(self, change: _Change, wording: Translator) -> bytes:
         if wording not in change.as_json:
             change.as_json[wording] = (await self._texts.state(change.state, wording)).encode()
         return change.as_json[wording]
@@ -87,7 +87,7 @@ class Stream:
     def __init__(
         self,
         source: Broadcast,
-        wording: Callable[[], Wording],
+        wording: Callable[[], Translator],
         *,
         states: bool,
         events: bool,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from launcher.server.events import KEPT_EVENTS, Broadcast, Stream
-from launcher.table.feed import Numbered
+from launcher.table.event_bus import NumberedEvent
 from launcher.table.requests import Snapshot
 from launcher.table.table import Table
 from launcher.threads import call_unless_closed
@@ -17,7 +17,7 @@ class Handover:
 
     def __init__(self, table: Table, server: asyncio.AbstractEventLoop, to: Broadcast) -> None:
         self._table, self._server, self._broadcast = table, server, to
-        self._unsent: deque[Numbered] = deque(maxlen=KEPT_EVENTS)
+        self._unsent: deque[NumberedEvent] = deque(maxlen=KEPT_EVENTS)
         self._readers: list[Stream] = []
         table.feed.listeners.append(self._hear)
 
@@ -28,7 +28,7 @@ class Handover:
         self._readers = [*self._open_readers(), stream]
         self._server.call_soon_threadsafe(self._broadcast.add, stream, self._table.snapshot())
 
-    def _hear(self, events: Sequence[Numbered], changed: bool) -> None:
+    def _hear(self, events: Sequence[NumberedEvent], changed: bool) -> None:
         self._unsent += events
         if self._open_readers():
             self._send(self._table.snapshot() if changed else None)

@@ -4,11 +4,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from launcher.app import App
+from launcher.pairing import WAIT_S
 from launcher.server import asking
 from launcher.server.access import error_response
 from launcher.server.token import Token
-from launcher.station import Station
-from launcher.table.door import WAIT_S
 from rules.refusal import Refusal
 from rules.wording import Message
 
@@ -18,12 +18,10 @@ _MOST_BYTES = 256
 class Joining:
     """Neither route waits, or hands anything to the table's loop."""
 
-    def __init__(self, station: Station, token: Token) -> None:
-        self._door, self._view, self._token = station.table.door, station.view, token
-        pins = station.settings.pins
-        self._knock = (
-            ("no-lid" if pins.lid is None else "lid") if station.settings.has_wires else None
-        )
+    def __init__(self, app: App, token: Token) -> None:
+        self._door, self._view, self._token = app.table.door, app.view, token
+        pins = app.settings.pins
+        self._knock = ("no-lid" if pins.lid is None else "lid") if app.settings.has_wires else None
 
     def routes(self) -> list[Route]:
         return [

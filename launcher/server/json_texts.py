@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from launcher.server.worker import Worker, settle
-from launcher.table.requests import Result, Snapshot
+from launcher.table.requests import CommandResult, Snapshot
 from launcher.threads import result_of
 from launcher.views.game import NO_GAME
 from launcher.views.state import View, outcome
 from rules.games import GAMES, rulebook_of
-from rules.wording import Wording
+from rules.wording import Translator
 
 to_json = json.JSONEncoder(check_circular=False).encode
 _ABOUT_THE_GAME = (*NO_GAME, "seq", "marks", "title", "prompt", "questions")
@@ -30,10 +30,10 @@ class JsonTexts:
         self.worker = Worker("packages")
         self.latest: Snapshot | None = None
         self._warnings: object = None
-        self._states: dict[Wording, Future[str]] = {}
+        self._states: dict[Translator, Future[str]] = {}
         self._last_worded: dict[str, object] = {}
 
-    def begin_state(self, now: Snapshot, wording: Wording) -> Future[str]:
+    def begin_state(self, now: Snapshot, wording: Translator) -> Future[str]:
         latest, warnings = self.latest, GAMES.warnings
         # Games are compared by identity, since comparing a package's `own` would run its code.
         is_same_game = latest and latest.game is now.game and latest.lineup is now.lineup
@@ -48,13 +48,13 @@ class JsonTexts:
                 settle(word, self._states[wording])
         return self._states[wording]
 
-    async def state(self, now: Snapshot, wording: Wording) -> str:
+    async def state(self, now: Snapshot, wording: Translator) -> str:
         return await result_of(self.begin_state(now, wording))
 
-    async def result(self, result: Result, wording: Wording) -> str:
+    async def result(self, result: CommandResult, wording: Translator) -> str:
         return _joined(result, wording, await self.state(result.state, wording))
 
-    def result_at_once(self, result: Result, wording: Wording) -> str:
+    def result_at_once(self, result: CommandResult, wording: Translator) -> str:
         """Runs no package's code: a package's game is shown as it was last worded."""
         now, game = result.state, {}
         if _is_of_a_package(now):
@@ -63,7 +63,7 @@ class JsonTexts:
         state = copy(self._view).state(now, wording)  # The view keeps the offers that it has.
         return _joined(result, wording, to_json({**state, **game}))
 
-    def _word(self, now: Snapshot, wording: Wording) -> str:
+    def _word(self, now: Snapshot, wording: Translator) -> str:
         state = self._view.state(now, wording)
         self._last_worded = dict(state)
         return to_json(state)
@@ -73,6 +73,6 @@ def _is_of_a_package(now: Snapshot) -> bool:
     return bool(now.game and rulebook_of(now.game).package)
 
 
-def _joined(result: Result, wording: Wording, state: str) -> str:
+def _joined(result: CommandResult, wording: Translator, state: str) -> str:
     rest = to_json(outcome(result, wording)).removesuffix("}")
     return f'{rest}, "state": {state}}}'

@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncIterator
 
-from launcher.clients.messages import MessageReader
+from launcher.client.messages import MessageReader
 from launcher.server.events import Stream
 from launcher.voice.caller import Caller
 from launcher.voice.lines import speakable

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from launcher.backends.board import find_board
-from launcher.doctor.supply import is_sagging
-from launcher.home import Home
-from launcher.station import Station
+from launcher.admin.doctor.supply import is_sagging
+from launcher.app import App
+from launcher.machine.backends.board import find_board
+from launcher.paths import Home
 from launcher.threads import call_unless_closed
 
 LOOK_S = 1.0  # the kernel forgets a sag after two
@@ -18,11 +18,11 @@ RECENT_S = 600
 Supply = Literal["ok", "warn", "fail", "skip"]
 
 
-class Lookout:
+class HealthMonitor:
     """Tells the table's `Computer` of each change."""
 
-    def __init__(self, station: Station, home: Home) -> None:
-        self._station, self._home = station, home
+    def __init__(self, app: App, home: Home) -> None:
+        self._station, self._home = app, home
         self._is_pi = find_board() is not None
         self._has_sensor = False
         self._sagged_s: float | None = None

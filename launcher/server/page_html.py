@@ -3,7 +3,7 @@
 import html
 from string import Template
 
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 
 class _Page(Template):
@@ -16,5 +16,5 @@ def worded(source: str, language: str, complaint: Message | str) -> str:
     page = _Page(source)
     words: dict[str, Message | str] = {name: Message(name) for name in page.get_identifiers()}
     words |= {"language": language.replace("_", "-"), "complaint": complaint}
-    wording = Wording(language, shell=False)
+    wording = Translator(language, shell=False)
     return page.substitute({name: html.escape(wording.say(words[name])) for name in words})

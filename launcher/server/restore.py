@@ -20,14 +20,14 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.types import Receive, Scope, Send
 
+from launcher.app import App
 from launcher.errors import LauncherError, UsageError
-from launcher.home import Home
 from launcher.journal.all_rows import DamagedJournalError
-from launcher.station import Station
+from launcher.paths import Home
 from launcher.threads import call_unless_closed, result_of
 
 if TYPE_CHECKING:
-    from launcher.backup.new_journal import NewJournal
+    from launcher.admin.backup.new_journal import NewJournal
 
 THROW_PATIENCE_S = 30
 LONGEST_PAUSE_S = 600  # in case the shell that asked for it is suspended
@@ -36,9 +36,9 @@ log = logging.getLogger(__name__)
 
 
 class Restorer:
-    """Close it after the station, with the home's lock still held."""
+    """Close it after the app, with the home's lock still held."""
 
-    _station: Station
+    _station: App
 
     def __init__(self, home: Home) -> None:
         self._home = home
@@ -47,8 +47,8 @@ class Restorer:
         self._ready: NewJournal | None = None
         self.wants_restart = False
 
-    def route(self, station: Station) -> BaseRoute:
-        self._station = station
+    def route(self, app: App) -> BaseRoute:
+        self._station = app
         routes = [
             Route("/status", self._status),
             Route("/rows", self._rows),
@@ -123,9 +123,9 @@ class Restorer:
         return await self._status(request)
 
     def _prepare(self, journal_id: str, is_another_build: bool) -> "NewJournal":
-        from launcher.backup.contents import handed_over
-        from launcher.backup.new_journal import NewJournal
-        from launcher.backup.reading import Backup
+        from launcher.admin.backup.contents import handed_over
+        from launcher.admin.backup.new_journal import NewJournal
+        from launcher.admin.backup.reading import Backup
 
         try:
             with handed_over(self._home).open("rb") as file:

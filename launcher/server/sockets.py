@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from launcher.errors import LauncherError
-from launcher.home import Home
+from launcher.paths import Home
 from launcher.platforms import system
 
 DEFAULT_PORT = 8080

@@ -14,14 +14,14 @@ from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingR
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
+from launcher.app import App
 from launcher.errors import LauncherError
-from launcher.home import Home
+from launcher.paths import Home
 from launcher.server import asking
 from launcher.server.access import error_response
-from launcher.server.errands import Errands
-from launcher.server.lookout import Lookout
-from launcher.station import Station
-from rules.wording import Message, Wording
+from launcher.server.errands import SubprocessRunner
+from launcher.server.lookout import HealthMonitor
+from rules.wording import Message, Translator
 
 DOCTOR_PATIENCE_S = 90
 FINDINGS_KEEP_S = 3
@@ -35,7 +35,7 @@ def _saved_as(name: str) -> dict[str, str]:
     return {"content-disposition": f'attachment; filename="{name}"'}
 
 
-class Upkeep:
+class AdminRoutes:
     """Nothing here touches a file on the server's loop, which must stay free for `stop`.
 
     `config` is the settings file that the daemon was told to use, if it was told.
@@ -43,15 +43,15 @@ class Upkeep:
 
     def __init__(
         self,
-        station: Station,
+        app: App,
         home: Home,
         config: str | None,
-        lookout: Lookout,
+        lookout: HealthMonitor,
         join_address: Callable[[], str],
     ) -> None:
-        self._view, self._home, self._config = station.view, home, config
+        self._view, self._home, self._config = app.view, home, config
         self._lookout, self._join_address = lookout, join_address
-        self._errands = Errands()
+        self._errands = SubprocessRunner()
         self._examining, self._backing_up = asyncio.Lock(), asyncio.Lock()
         self._findings: list[Finding] = []
         self._found_s = -math.inf
@@ -91,7 +91,7 @@ class Upkeep:
             complaint = str(error)
         return [{"check": "doctor", "status": "fail", "detail": complaint, "fix": None}]
 
-    def _power(self, wording: Wording) -> Finding:
+    def _power(self, wording: Translator) -> Finding:
         """The lookout knows of each sag since the daemon started, and `doctor` of any before."""
         found = [finding["status"] for finding in self._findings if finding["check"] == "power"]
         status = min([self._lookout.supply, *found], key=_WORST_FIRST.index)
@@ -128,7 +128,7 @@ class Upkeep:
         card = await asyncio.to_thread(self._make_card, asking.wording_for(request, self._view))
         return HTMLResponse(card, headers=_saved_as("launcher-card.html"))
 
-    def _make_card(self, wording: Wording) -> str:
+    def _make_card(self, wording: Translator) -> str:
         from launcher.appliance.card import card_html
         from launcher.appliance.hotspot import hotspot_of
 
@@ -152,7 +152,7 @@ class _Download(StreamingResponse):
                 await super().__call__(scope, receive, send)
 
 
-def _titled(finding: Finding, wording: Wording) -> Finding:
+def _titled(finding: Finding, wording: Translator) -> Finding:
     title = f"check.{finding['check'].lower().replace(' ', '-')}"
     return finding | {
         "title": wording.say(Message(title)) if wording.knows(title) else finding["check"]

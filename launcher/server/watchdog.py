@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from launcher.home import Home
 from launcher.hung_packages import HungPackages, record_path
+from launcher.paths import Home
 from launcher.server import notify
 from launcher.threads import call_unless_closed
 from rules.packages.package import Package, Supervisor

@@ -10,14 +10,14 @@ import uvicorn
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
+from launcher.app import App
 from launcher.clock import wait_for
 from launcher.server.access import AccessCheck
 from launcher.server.api import Api
-from launcher.server.connections import Entrance
+from launcher.server.connections import ConnectionLimiter
 from launcher.server.key_check import KeyCheck
 from launcher.server.sockets import OwnerSocket
 from launcher.server.token import Token
-from launcher.station import Station
 
 
 class _Server(uvicorn.Server):
@@ -39,7 +39,7 @@ class WebServer:
 
     def __init__(
         self,
-        station: Station,
+        app: App,
         token: Token,
         owner: OwnerSocket,
         tcp: socket.socket,
@@ -48,15 +48,15 @@ class WebServer:
     ) -> None:
         self.loop = asyncio.SelectorEventLoop()  # the only kind that has add_reader everywhere
         address = tcp.getsockname()[:2]
-        self._api = Api(station, self.loop, token, address)
+        self._api = Api(app, self.loop, token, address)
         self.is_watched = self._api.is_watched
         self._servers: list[_Server] = []
-        self._entrances: list[Entrance] = []
-        owners_app = self._api.app([*more_routes, *owners_routes], for_owner=True)
+        self._entrances: list[ConnectionLimiter] = []
+        owners_app = self._api.asgi_app([*more_routes, *owners_routes], for_owner=True)
         self._add(KeyCheck(owners_app, owner.key) if owner.key else owners_app, owner.listener)
-        hosts = station.settings.page.hosts
-        app, files = self._api.app(more_routes, for_owner=False), self._api.page_files
-        self._add(AccessCheck(app, token, hosts, address[1], files), tcp)
+        hosts = app.settings.page.hosts
+        asgi_app, files = self._api.asgi_app(more_routes, for_owner=False), self._api.page_files
+        self._add(AccessCheck(asgi_app, token, hosts, address[1], files), tcp)
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
         self._thread.start()
 
@@ -68,10 +68,10 @@ class WebServer:
         self.loop.call_soon_threadsafe(self._api.broadcast.end_all)
         self._thread.join(timeout=5)
 
-    def _add(self, app: ASGIApp, listener: socket.socket) -> None:
+    def _add(self, asgi_app: ASGIApp, listener: socket.socket) -> None:
         quiet: dict[str, Any] = {"log_config": None, "log_level": "error", "access_log": False}
         config = uvicorn.Config(
-            app,
+            asgi_app,
             http="h11",
             ws="none",
             lifespan="off",
@@ -83,7 +83,7 @@ class WebServer:
         )
         server = _Server(config)
         self._servers.append(server)
-        self._entrances.append(Entrance(self.loop, server, listener, self._entrances))
+        self._entrances.append(ConnectionLimiter(self.loop, server, listener, self._entrances))
 
     def _run(self) -> None:
         async def serve() -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from launcher.config.settings import Settings
+from launcher.machine.jobs import Job, cards_by_player, is_secret
 from launcher.machine.rig import Fault
-from launcher.table.jobs import Job, cards_by_player, is_secret
 from rules.state import Game
 from rules.wording import Listed, Message
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from launcher.config.settings import Settings
+from launcher.machine.jobs import Job, Task
 from launcher.table.events import PressByHand, TakeByHand
-from launcher.table.jobs import Job, Task
 from rules.common_moves import Press
 from rules.event import Event
 from rules.events import HandScored, Left, Played, Renamed, RoundStarted, Started

@@ -4,8 +4,8 @@ import asyncio
 import math
 from collections.abc import Callable, Sequence
 
+from launcher.table.event_bus import EventBus, NumberedEvent
 from launcher.table.events import Announced
-from launcher.table.feed import Feed, Numbered
 from launcher.table.questions import Questions
 from rules.games import rulebook_of
 from rules.state import Game
@@ -28,7 +28,7 @@ class CameraHealth:
     def __init__(
         self,
         loop: asyncio.AbstractEventLoop,
-        feed: Feed,
+        feed: EventBus,
         questions: Questions,
         game: Callable[[], Game | None],
         on_change: Callable[[], None],
@@ -45,7 +45,7 @@ class CameraHealth:
             self._tell()
             self._on_change()
 
-    def _note_use(self, events: Sequence[Numbered], changed: bool) -> None:
+    def _note_use(self, events: Sequence[NumberedEvent], changed: bool) -> None:
         if not all(isinstance(told.event, Announced) for told in events):
             self._used_s = self._loop.time()
             self._tell()

@@ -8,19 +8,19 @@ from rules.event import Event
 from rules.events import Played, Renamed, RoundStarted, Started
 
 _PLAY_GOES_ON = (
-    *(events.ChoresDone, events.GameStarted, events.GameEnded, events.HitBegun, events.ThrowBegun),
+    *(events.TasksDone, events.GameStarted, events.GameEnded, events.HitBegun, events.ThrowBegun),
     *(events.PressByHand, events.PressReported, events.TakeByHand),
     *(Played, Started, RoundStarted),
 )
 
 
-class Chores(NamedTuple):
+class PendingCardReturns(NamedTuple):
     """Cards to put back by player, and hands to give back from giver to receiver."""
 
     put_back: Mapping[str, int] = {}
     give_back: Mapping[str, str] = {}
 
-    def after(self, event: Event) -> "Chores":
+    def after(self, event: Event) -> "PendingCardReturns":
         if isinstance(event, events.PutBack):
             cards = self.put_back.get(event.player, 0) + event.cards
             return self._replace(put_back={**self.put_back, event.player: cards})
@@ -32,13 +32,13 @@ class Chores(NamedTuple):
             return self._renamed(event.old, event.player)
         if isinstance(event, events.Undone) and event.what.id == "undo.rename":
             return self._renamed(str(event.what.params["name"]), str(event.what.params["player"]))
-        return Chores() if any(self) and isinstance(event, _PLAY_GOES_ON) else self
+        return PendingCardReturns() if any(self) and isinstance(event, _PLAY_GOES_ON) else self
 
-    def _renamed(self, old: str, new: str) -> "Chores":
+    def _renamed(self, old: str, new: str) -> "PendingCardReturns":
         def name(player: str) -> str:
             return new if player == old else player
 
-        return Chores(
+        return PendingCardReturns(
             {name(player): cards for player, cards in self.put_back.items()},
             {name(giver): name(receiver) for giver, receiver in self.give_back.items()},
         )

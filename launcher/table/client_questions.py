@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from launcher.grammar import question_commands as commands
+from launcher.commands import types as commands
 from launcher.limits import MAX_OPTIONS
 from launcher.table.question import (
     ChanceToCancel,
@@ -20,7 +20,7 @@ from launcher.table.requests import Snapshot
 from launcher.table.seats import player_options
 from rules.cards import card_name
 from rules.games import every_rulebook
-from rules.names import find_player
+from rules.parsing.names import find_player
 from rules.refusal import refusal
 from rules.wording import ENGLISH, Listed, Message, Words
 from rules.wording.catalogue import catalogue

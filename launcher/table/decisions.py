@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from launcher.config.settings import Settings
-from launcher.grammar.commands import (
+from launcher.commands.types import (
     Aim,
     ChangeSettings,
     Done,
@@ -18,20 +17,21 @@ from launcher.grammar.commands import (
     SwitchOff,
     Undo,
 )
+from launcher.config.overrides import SettingsOverrides
+from launcher.config.settings import Settings
+from launcher.host import Host
+from launcher.machine.jobs import Job
 from launcher.machine.machine import Machine
 from launcher.table import events
 from launcher.table.advice import trouble
-from launcher.table.choices import Choices
-from launcher.table.computer import Computer
-from launcher.table.dealer import Dealer
 from launcher.table.game_decisions import GameDecisions
-from launcher.table.jobs import Job
 from launcher.table.planning import Planner
 from launcher.table.preferences import change_settings, set_sound
 from launcher.table.readiness import Readiness
-from launcher.table.record import Record
-from launcher.table.requests import Request
+from launcher.table.requests import CommandRequest
 from launcher.table.seats import find_seat, read_angles_deg
+from launcher.table.throw_queue import ThrowQueue
+from launcher.table.undo_history import UndoHistory
 from rules.common_moves import Press, Reload
 from rules.effects import Hit
 from rules.event import Event
@@ -43,12 +43,12 @@ class Decisions:
 
     def __init__(
         self,
-        choices: Choices,
-        record: Record,
+        choices: SettingsOverrides,
+        record: UndoHistory,
         machine: Machine,
-        dealer: Dealer,
+        dealer: ThrowQueue,
         planner: Planner,
-        computer: Computer,
+        computer: Host,
         chance: Random,
         tell: Callable[[Event], object],
     ) -> None:
@@ -60,7 +60,7 @@ class Decisions:
         self.advice, self.facing = readiness.advice, readiness.facing
         self.follow_calibration = self._games.follow_calibration
 
-    def decide(self, request: Request) -> list[Job]:
+    def decide(self, request: CommandRequest) -> list[Job]:
         match request.command:
             case MakeMove() as move if move.kind is Press:
                 return self._press(move, request)
@@ -88,7 +88,7 @@ class Decisions:
                 return []
             case Done():
                 self._record.clear_tasks()
-                self._tell(events.ChoresDone())
+                self._tell(events.TasksDone())
                 return []
         raise TypeError(f"the table does not decide {request.line!r}")
 
@@ -107,7 +107,7 @@ class Decisions:
     def _settings(self) -> Settings:
         return self._choices.settings
 
-    def _change_settings(self, change: ChangeSettings, request: Request) -> list[Job]:
+    def _change_settings(self, change: ChangeSettings, request: CommandRequest) -> list[Job]:
         event = change_settings(self._choices, change)
         self._planner.use_odds(self._settings.odds)
         if change.odds:
@@ -132,7 +132,7 @@ class Decisions:
         self._readiness.require_no_fault()
         return self._planner.bursts(fire.times, fire.cards, player, angle_deg, self._record.game)
 
-    def _press(self, press: MakeMove, request: Request) -> list[Job]:
+    def _press(self, press: MakeMove, request: CommandRequest) -> list[Job]:
         if self._dealer.held and not (self._machine.fault or self._dealer.needs_hands):
             return self._dealer.release()
         self._readiness.require_no_fault()
@@ -158,7 +158,7 @@ class Decisions:
         held = self._dealer.release()
         return held if throws else []
 
-    def _reload(self, reload: MakeMove, request: Request) -> list[Job]:
+    def _reload(self, reload: MakeMove, request: CommandRequest) -> list[Job]:
         game = self._record.game
         if game and not game.winner:
             self._games.move(reload, request)

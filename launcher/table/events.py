@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.event import Event, event
 from rules.events import passes
-from rules.wording import Listed, Message, Wording
+from rules.wording import Listed, Message, Translator
 
 
 def _amount(cards: int, estimate: bool = False) -> Message:
@@ -52,7 +52,7 @@ class SettingsSet(Event):
     def message(self) -> Message:
         odds, drink = Message(f"odds.{self.odds}"), Message("drinks", count=1)
         follow = Message("settings.follow" if self.follow else "settings.stay")
-        language = Wording(self.language).say(Message("language"))
+        language = Translator(self.language).say(Message("language"))
         return Message("event.settings-set", language=language, odds=odds, turn=follow, one=drink)
 
 
@@ -211,7 +211,7 @@ class GivenBack(Event):
 
 
 @event("done")
-class ChoresDone(Event):
+class TasksDone(Event):
     """The cards have been put back, the hands given back, and the owed presses made."""
 
 

@@ -6,33 +6,30 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from launcher.grammar.commands import (
-    MakeMove,
-    New,
-)
+from launcher.commands.types import MakeMove, New
+from launcher.config.overrides import SettingsOverrides
+from launcher.machine.jobs import Job
 from launcher.table import events
 from launcher.table.by_hand import still_owed
-from launcher.table.choices import Choices
-from launcher.table.dealer import Dealer
-from launcher.table.jobs import Job
 from launcher.table.planning import Planner
 from launcher.table.readiness import Readiness
-from launcher.table.record import Record, as_undoable
-from launcher.table.requests import Request
+from launcher.table.requests import CommandRequest
 from launcher.table.seats import chair_angles_deg, read_chairs
+from launcher.table.throw_queue import ThrowQueue
+from launcher.table.undo_history import UndoHistory, as_undoable
 from rules.common_moves import Count, Deal, Recalibrate, StopCounting
 from rules.effects import Hit, Throw
+from rules.engine.gentle import Gentle, GentleForAll, GentleSet, at_the_table, most_cards, respelled
+from rules.engine.referee import decide, new_game
+from rules.engine.seating import same_person
 from rules.event import Event
 from rules.events import HandsPassed
 from rules.games import rulebook_of
-from rules.gentle import Gentle, GentleForAll, GentleSet, at_the_table, most_cards, respelled
 from rules.move import Move
-from rules.names import split_names
 from rules.odds import PRESETS
-from rules.reading import Reader
-from rules.referee import decide, new_game
+from rules.parsing.names import split_names
+from rules.parsing.reading import Reader
 from rules.refusal import Refusal, refusal
-from rules.seating import same_person
 from rules.state import Game
 from rules.wording import ENGLISH, Message
 
@@ -42,10 +39,10 @@ class GameDecisions:
 
     def __init__(
         self,
-        choices: Choices,
-        record: Record,
+        choices: SettingsOverrides,
+        record: UndoHistory,
         readiness: Readiness,
-        dealer: Dealer,
+        dealer: ThrowQueue,
         planner: Planner,
         chance: Random,
         tell: Callable[[Event], object],
@@ -54,7 +51,7 @@ class GameDecisions:
         self._dealer, self._planner, self._chance, self._tell = dealer, planner, chance, tell
         self._follow_wiring()
 
-    def new(self, new: New, request: Request) -> list[Job]:
+    def new(self, new: New, request: CommandRequest) -> list[Job]:
         game = None if new.game.lower() == "free" and not new.players else self._game(new, request)
         summary = Message("undo.new") if game else Message("undo.new.free")
         dropped = self._dealer.drop(lambda job: True)
@@ -84,7 +81,7 @@ class GameDecisions:
             self._tell(events.GivenBack({to: giver for giver, to in entry.passed.items()}))
         return []
 
-    def move(self, typed: MakeMove, request: Request) -> list[Job]:
+    def move(self, typed: MakeMove, request: CommandRequest) -> list[Job]:
         before = self._record.game
         if before is None:
             raise refusal("no-game")
@@ -120,7 +117,7 @@ class GameDecisions:
             self._follow_people(before, game)
         return jobs
 
-    def use_odds(self, name: str, request: Request) -> None:
+    def use_odds(self, name: str, request: CommandRequest) -> None:
         """Replace the odds of a game that has its own. It can be undone."""
         game, odds = self._record.game, name if name in PRESETS else None
         if game and not game.winner and game.odds not in (None, odds):
@@ -147,7 +144,7 @@ class GameDecisions:
             if game and not game.uncounted:
                 self._record.amend(StopCounting())
 
-    def _game(self, new: New, request: Request) -> Game:
+    def _game(self, new: New, request: CommandRequest) -> Game:
         is_exact = request.exact_names or new.exact_names
         names = new.players if is_exact else split_names(new.players, request.language)
         chairs = None if new.chairs is None else read_chairs(new.chairs)
@@ -181,7 +178,7 @@ class GameDecisions:
         that, instead = Message("not-exact.that"), Message("not-exact.cannot-choose")
         self._planner.require_exact_throws(that, instead)
 
-    def _read(self, typed: MakeMove, game: Game, request: Request) -> Move:
+    def _read(self, typed: MakeMove, game: Game, request: CommandRequest) -> Move:
         book = rulebook_of(game)
         # A referee knows whose press it is.
         facing = None if book.refereed else self._readiness.facing()

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from launcher.config.settings import Settings
-from launcher.table.jobs import Job
-from rules import gentle
+from launcher.machine.jobs import Job
 from rules.effects import Hit, Throw
+from rules.engine import gentle
 from rules.odds import Odds
 from rules.refusal import refusal
 from rules.state import Game

@@ -1,18 +1,18 @@
 """`sound` and `settings`: from what was typed to the table's choices, and the news of them."""
 
-from launcher.grammar.commands import ChangeSettings, SetSound
-from launcher.table.choices import Choices, name_of_odds
+from launcher.commands.types import ChangeSettings, SetSound
+from launcher.config.overrides import SettingsOverrides, name_of_odds
 from launcher.table.events import SettingsSet, SoundSet
 from rules.refusal import refusal
 from rules.wording import Listed, find_language, languages
 
 
-def set_sound(choices: Choices, sound: SetSound) -> SoundSet:
+def set_sound(choices: SettingsOverrides, sound: SetSound) -> SoundSet:
     choices.choose({"voice.level": sound.level, "voice.volume": sound.volume})
     return SoundSet(choices.settings.voice.level, choices.settings.voice.volume)
 
 
-def change_settings(choices: Choices, change: ChangeSettings) -> SettingsSet:
+def change_settings(choices: SettingsOverrides, change: ChangeSettings) -> SettingsSet:
     """Raises `Refusal`, having changed nothing."""
     language = None
     if change.language is not None and not (language := find_language([change.language])):

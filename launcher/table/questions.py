@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from launcher.limits import MAX_QUESTION_OPEN_S
+from launcher.table.event_bus import EventBus
 from launcher.table.events import Announced, Answered, Asked, WhyClosed
-from launcher.table.feed import Feed
 from launcher.table.question import (
     HOLD_S,
     Answer,
@@ -54,7 +54,7 @@ class Questions:
     def __init__(
         self,
         loop: asyncio.AbstractEventLoop,
-        feed: Feed,
+        feed: EventBus,
         changed: Callable[[], None],
         *,
         has_buttons: bool,

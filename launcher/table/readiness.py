@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
+from launcher.config.overrides import SettingsOverrides
 from launcher.machine.machine import Machine
 from launcher.table import events
 from launcher.table.advice import advice, reach
-from launcher.table.choices import Choices
-from launcher.table.dealer import Dealer
-from launcher.table.record import Record
+from launcher.table.throw_queue import ThrowQueue
+from launcher.table.undo_history import UndoHistory
 from rules.angles import nearest_player
 from rules.event import Event
 from rules.refusal import Refusal, refusal
@@ -20,10 +20,10 @@ class Readiness:
 
     def __init__(
         self,
-        choices: Choices,
-        record: Record,
+        choices: SettingsOverrides,
+        record: UndoHistory,
         machine: Machine,
-        dealer: Dealer,
+        dealer: ThrowQueue,
         tell: Callable[[Event], object],
     ) -> None:
         self._choices, self._record, self._machine = choices, record, machine

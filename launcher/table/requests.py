@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from launcher.commands.types import Command
 from launcher.config.settings import Settings
-from launcher.grammar.commands import Command
+from launcher.host import HostStatus
+from launcher.machine.jobs import Job, Task
 from launcher.machine.rig import Fault
-from launcher.table.chores import Chores
-from launcher.table.computer import ComputerState
-from launcher.table.feed import Numbered
-from launcher.table.jobs import Job, Task
-from launcher.table.marks import Marks
+from launcher.table.chores import PendingCardReturns
+from launcher.table.event_bus import NumberedEvent
 from launcher.table.question import OpenQuestion
+from launcher.table.revisions import Revisions
 from rules.state import Game
 from rules.value import Value
 from rules.wording import ENGLISH, Message
@@ -22,7 +22,7 @@ class LastCommand(NamedTuple):
 
     seq: int
     line: str
-    events: tuple[Numbered, ...]
+    events: tuple[NumberedEvent, ...]
 
 
 class Undoable(NamedTuple):
@@ -37,11 +37,11 @@ class Snapshot(Value):
 
     seq: int
     last_event: int  # the number of the latest
-    marks: Marks
+    marks: Revisions
     settings: Settings  # with what has been chosen at the table
     game: Game | None
     lineup: Game | None  # the game that is on, or else the last one
-    chores: Chores
+    chores: PendingCardReturns
     to_do: tuple[Task, ...]
     fault: Fault | None
     fault_persists: bool
@@ -56,11 +56,11 @@ class Snapshot(Value):
     warnings: tuple[Message, ...]
     question: OpenQuestion | None
     camera: str | None  # its health
-    computer: ComputerState
+    computer: HostStatus
     surroundings: object  # whatever the table was given to look at, such as a simulator
 
 
-class Request(NamedTuple):
+class CommandRequest(NamedTuple):
     """A command, and how it came."""
 
     command: Command
@@ -82,10 +82,10 @@ class Refused(NamedTuple):
     message: Message | str
 
 
-class Result(Value):
+class CommandResult(Value):
     """What a command came to."""
 
     state: Snapshot
-    events: tuple[Numbered, ...] = ()
+    events: tuple[NumberedEvent, ...] = ()
     refused: Refused | None = None
     unfinished: bool = False  # its own cards were not all thrown

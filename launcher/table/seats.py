@@ -7,7 +7,7 @@ from launcher.config.settings import Settings
 from launcher.limits import MAX_SEATS
 from launcher.table.question import Option
 from rules.angles import CIRCLE_DEG, even_angles_deg, go_once_round
-from rules.names import find_player
+from rules.parsing.names import find_player
 from rules.refusal import refusal
 from rules.state import Game
 

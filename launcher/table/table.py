@@ -7,40 +7,40 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-from launcher.config.settings import Settings
-from launcher.grammar.commands import (
+from launcher.commands.types import (
     Admit,
     Aim,
     MakeMove,
+    QuestionCommand,
     Resume,
     Status,
     Stop,
     Undo,
     Wait,
 )
-from launcher.grammar.question_commands import QuestionCommand
+from launcher.config.overrides import SettingsOverrides
+from launcher.config.settings import Settings
+from launcher.host import Host
 from launcher.journal.journal import Journal
 from launcher.journal.rows import MachineState
 from launcher.limits import MAX_WAITING_COMMANDS
+from launcher.machine.jobs import Job
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
+from launcher.pairing import Pairing
 from launcher.table.camera_health import CameraHealth
-from launcher.table.choices import Choices
-from launcher.table.chores import Chores
+from launcher.table.chores import PendingCardReturns
 from launcher.table.client_questions import carry_out
-from launcher.table.computer import Computer
-from launcher.table.dealer import Cause, Dealer
 from launcher.table.decisions import Decisions
-from launcher.table.door import Door
+from launcher.table.event_bus import EventBus, NumberedEvent
 from launcher.table.events import ButtonRefused, FaultBegun, FaultCleared
-from launcher.table.feed import Feed, Numbered
-from launcher.table.jobs import Job
-from launcher.table.marks import Marker
 from launcher.table.planning import Planner
 from launcher.table.questions import Questions
-from launcher.table.record import Record
-from launcher.table.requests import LastCommand, Refused, Request, Result, Snapshot
+from launcher.table.requests import CommandRequest, CommandResult, LastCommand, Refused, Snapshot
+from launcher.table.revisions import RevisionTracker
 from launcher.table.seats import owner_of_button
+from launcher.table.throw_queue import Cause, ThrowQueue
+from launcher.table.undo_history import UndoHistory
 from rules.common_moves import Press
 from rules.effects import Hit
 from rules.event import Event
@@ -72,26 +72,29 @@ class Table:
         self.machine, self.journal = machine, journal
         stored = journal.machine_state
         machine.stopped = stored.stopped
-        self.feed = Feed(loop, stored.seq, stored.next_event)
-        self._record = Record(journal, can_limit=not settings.toy_picks_count)
-        self._choices = Choices(settings, stored.choices)
+        self.feed = EventBus(loop, stored.seq, stored.next_event)
+        self._record = UndoHistory(journal, can_limit=not settings.toy_picks_count)
+        self._choices = SettingsOverrides(settings, stored.choices)
         odds = Odds(self.settings.odds, chance)
-        self._marker, self._chores = Marker(), Chores(stored.put_back, stored.give_back)
+        self._marker, self._chores = (
+            RevisionTracker(),
+            PendingCardReturns(stored.put_back, stored.give_back),
+        )
         self.questions = Questions(
             loop, self.feed, lambda: self.changed(moved=False), has_buttons=settings.has_wires
         )
         self.camera = CameraHealth(
             loop, self.feed, self.questions, lambda: self.game, lambda: self.changed(moved=False)
         )
-        self.computer = Computer(
+        self.computer = Host(
             loop,
             self.feed,
             lambda: self.changed(moved=False),
             lambda: self.questions.review(self.snapshot),
         )
-        self.door = Door(loop.time)
+        self.door = Pairing(loop.time)
         self._planner = planner = Planner(settings, odds)
-        self._dealer = dealer = Dealer(
+        self._dealer = dealer = ThrowQueue(
             machine,
             settings,
             odds,
@@ -106,11 +109,11 @@ class Table:
         )
         self._one_at_a_time = asyncio.Lock()
         self._waiting = 0
-        self._events: list[Numbered] | None = None  # of the command that is under way
-        self._last: tuple[int, str, list[Numbered]] | None = None
+        self._events: list[NumberedEvent] | None = None  # of the command that is under way
+        self._last: tuple[int, str, list[NumberedEvent]] | None = None
         self._machine_seen = self._machine_now()
         self._after_last_stop = 0
-        self._fault_told: Numbered | None = None
+        self._fault_told: NumberedEvent | None = None
         held = list(map(self._record.counting_on_arrival, stored.jobs))
         dealer.restore(held, Fault(stored.fault) if stored.fault else None)
         has_moved = self._decisions.follow_calibration()
@@ -162,11 +165,11 @@ class Table:
             surroundings=self._surroundings(),
         )
 
-    async def run(self, request: Request) -> Result:
+    async def run(self, request: CommandRequest) -> CommandResult:
         """Return once the command's throws are over and it is on the disk."""
         match request.command:
             case Status():
-                return Result(self.snapshot())
+                return CommandResult(self.snapshot())
             case Wait(seconds):
                 await asyncio.sleep(seconds)
                 return await self.acknowledge(self.feed.next_event)
@@ -185,19 +188,19 @@ class Table:
         except Refusal as error:
             return self.refuse(request, error)
 
-    def refuse(self, request: Request, error: Refusal) -> Result:
+    def refuse(self, request: CommandRequest, error: Refusal) -> CommandResult:
         refused = Refused(str(error.code), error.message)
         if request.button is not None and isinstance(error.message, Message):
             owner = owner_of_button(self.game, request.button)
             self.feed.add(ButtonRefused(request.button, owner, refused.code, error.message))
-        return Result(self.snapshot(), refused=refused)
+        return CommandResult(self.snapshot(), refused=refused)
 
-    async def acknowledge(self, first_event: int) -> Result:
+    async def acknowledge(self, first_event: int) -> CommandResult:
         """The result of something done to the machine from outside the queue, as a stop is."""
         told = self._fault_told
         self.feed.publish()
         events = (told,) if told and told.n >= first_event else ()
-        return await self._once_saved(Result(self.snapshot(), events))
+        return await self._once_saved(CommandResult(self.snapshot(), events))
 
     def machine_changed(self) -> None:
         if self._machine_now() != self._machine_seen:
@@ -228,13 +231,13 @@ class Table:
                 self._record.reload()
                 self._choices.load(stored.choices)
                 self._planner.use_odds(self.settings.odds)
-                self._chores = Chores(stored.put_back, stored.give_back)
+                self._chores = PendingCardReturns(stored.put_back, stored.give_back)
                 held = list(map(self._record.counting_on_arrival, stored.jobs))
                 self._dealer.restore(held, Fault(stored.fault) if stored.fault else None)
                 self._decisions.follow_calibration()
                 self.changed()
 
-    def _at_once(self, command: QuestionCommand | Admit, request: Request) -> Result:
+    def _at_once(self, command: QuestionCommand | Admit, request: CommandRequest) -> CommandResult:
         self.require_meant(request, in_mid_throw=self.busy)
         with self.feed.recording() as events:
             if isinstance(command, Admit):
@@ -242,14 +245,14 @@ class Table:
                 self.questions.announce(Message("door.admitted"))
             else:
                 carry_out(command, self.questions, self.snapshot())
-        return Result(self.snapshot(), tuple(events))
+        return CommandResult(self.snapshot(), tuple(events))
 
-    def require_meant(self, request: Request, *, in_mid_throw: bool) -> None:
+    def require_meant(self, request: CommandRequest, *, in_mid_throw: bool) -> None:
         self.feed.require_fresh(request.seq, in_mid_throw=in_mid_throw)
         if request.applies and not request.applies(self.snapshot()):
             raise refusal("stale")
 
-    async def _in_its_turn(self, request: Request) -> Result:
+    async def _in_its_turn(self, request: CommandRequest) -> CommandResult:
         command, dealer = request.command, self._dealer
         in_mid_throw, stops = dealer.busy, self.machine.stops
         resumes = isinstance(command, Resume)
@@ -274,11 +277,11 @@ class Table:
                 finally:
                     self._events = None
                     self.feed.publish()
-                return Result(self.snapshot(), tuple(events), unfinished=not finished)
+                return CommandResult(self.snapshot(), tuple(events), unfinished=not finished)
         finally:
             self._waiting -= 1
 
-    async def _carry_out(self, request: Request, events: list[Numbered]) -> bool:
+    async def _carry_out(self, request: CommandRequest, events: list[NumberedEvent]) -> bool:
         """Decide, record, throw. Say whether all of the command's own cards were thrown."""
         command, by_button = request.command, request.button is not None
         was_held = bool(self._dealer.held)
@@ -316,8 +319,8 @@ class Table:
         await self.journal.recorded()
 
     async def _once_saved(
-        self, result: Result, meanwhile: Callable[[], object] = lambda: None
-    ) -> Result:
+        self, result: CommandResult, meanwhile: Callable[[], object] = lambda: None
+    ) -> CommandResult:
         await self.journal.sync(meanwhile)
         has_disk_news = tuple(self.journal.warnings) != result.state.warnings
         return replace(result, state=self.snapshot()) if has_disk_news else result
@@ -332,7 +335,7 @@ class Table:
         if self._dealer.busy:
             self.changed(moved=False)
 
-    def _tell(self, event: Event) -> Numbered:
+    def _tell(self, event: Event) -> NumberedEvent:
         numbered = self.feed.add(event)
         self._marker.hear(event)
         self._chores = self._chores.after(event)

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from launcher.table import events
-from launcher.table.feed import Numbered
+from launcher.table.event_bus import NumberedEvent
 from launcher.views.shapes import EventJson, Step
 from rules.cards import Card
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 
-def event_json(numbered: Numbered, wording: Wording) -> EventJson:
+def event_json(numbered: NumberedEvent, wording: Translator) -> EventJson:
     n, event = numbered
     data: EventJson = {"n": n, "type": event.type}
     for name, value in event.fields().items():
@@ -23,11 +23,11 @@ def event_json(numbered: Numbered, wording: Wording) -> EventJson:
     return data
 
 
-def news(told: Iterable[Numbered], wording: Wording) -> list[str]:
+def news(told: Iterable[NumberedEvent], wording: Translator) -> list[str]:
     return [wording.say(event.message()) for _, event in told if event.telling == "news"]
 
 
-def steps(told: Iterable[Numbered]) -> list[Step]:
+def steps(told: Iterable[NumberedEvent]) -> list[Step]:
     did: list[Step] = []
     for _, event in told:
         match event:

@@ -1,11 +1,11 @@
 """The part of the state that comes from the game alone, and has no words."""
 
 from launcher.views.shapes import GameJson, Lineup
-from rules import counts, offers
-from rules.chairs import sitting_in
+from rules.engine import counts, offers
+from rules.engine.chairs import sitting_in
+from rules.engine.rounds import needs_reload
+from rules.engine.scoring import tally_of, unscored
 from rules.games import rulebook_of
-from rules.rounds import needs_reload
-from rules.scoring import tally_of, unscored
 from rules.state import Game
 
 NO_GAME: GameJson = {

@@ -2,10 +2,10 @@
 
 from launcher.table.question import HowMany, OpenQuestion
 from launcher.views.shapes import QuestionJson
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 
-def question_json(open_question: OpenQuestion, wording: Wording) -> QuestionJson:
+def question_json(open_question: OpenQuestion, wording: Translator) -> QuestionJson:
     question_id, question, words = open_question
     counted = question if isinstance(question, HowMany) else None
     return {

@@ -4,25 +4,25 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import cast
 
+from launcher.config.overrides import name_of_odds
 from launcher.config.settings import Settings
+from launcher.machine.jobs import cards_by_player, is_secret
 from launcher.machine.rig import Fault
 from launcher.table import camera_health
 from launcher.table.by_hand import reminders
-from launcher.table.choices import name_of_odds
 from launcher.table.events import CardLanded
-from launcher.table.jobs import cards_by_player, is_secret
-from launcher.table.requests import LastCommand, Result, Snapshot
+from launcher.table.requests import CommandResult, LastCommand, Snapshot
 from launcher.views.events import event_json, news, steps
 from launcher.views.game import NO_GAME, game_json, lineup_json
 from launcher.views.language import TABLE_LANGUAGE, read_language
 from launcher.views.question import question_json
 from launcher.views.shapes import CameraJson, ErrorJson, GameJson, Last, ResultJson, SimJson, State
+from rules.engine.prompts import prompt
+from rules.engine.rounds import LOW_TRAY_CARDS
 from rules.games import GAMES, rulebook_of
 from rules.odds import PRESETS
-from rules.prompts import prompt
-from rules.rounds import LOW_TRAY_CARDS
 from rules.state import Game
-from rules.wording import ENGLISH, Message, Wording
+from rules.wording import ENGLISH, Message, Translator
 
 
 class View:
@@ -33,18 +33,18 @@ class View:
         self._odds_offered = list(dict.fromkeys([*PRESETS, name_of_odds(from_file)]))
         self._latest: tuple[Game | None, GameJson] = (None, NO_GAME)
 
-    def wording(self, language: str | None = None, *, shell: bool = True) -> Wording:
+    def wording(self, language: str | None = None, *, shell: bool = True) -> Translator:
         """Unasked, it is English. Raises `UsageError` for a language that there is not."""
         table = self._in_force().table
         if language == TABLE_LANGUAGE:
             language = table.language
-        return Wording(read_language(language) if language else ENGLISH, shell, table.drink)
+        return Translator(read_language(language) if language else ENGLISH, shell, table.drink)
 
-    def result(self, result: Result, wording: Wording) -> ResultJson:
+    def result(self, result: CommandResult, wording: Translator) -> ResultJson:
         state = self.state(result.state, wording)
         return cast(ResultJson, {**outcome(result, wording), "state": state})
 
-    def state(self, now: Snapshot, wording: Wording) -> State:
+    def state(self, now: Snapshot, wording: Translator) -> State:
         wording = in_game(wording, now.game)
         game, settings, say = now.game, now.settings, wording.say
         of_game = self._game(game)
@@ -65,7 +65,7 @@ class View:
             "questions": [
                 say(Message(f"question.{move}", player=player))
                 for move, players in of_game["can"].items()
-                if players and of_game["counted"] and Wording().knows(f"question.{move}")
+                if players and of_game["counted"] and Translator().knows(f"question.{move}")
                 for player in players
             ],
             "question": question_json(now.question, wording) if now.question else None,
@@ -120,7 +120,7 @@ class View:
         return data
 
 
-def outcome(result: Result, wording: Wording) -> dict[str, object]:
+def outcome(result: CommandResult, wording: Translator) -> dict[str, object]:
     """All of a result but its state."""
     wording = in_game(wording, result.state.game)
     if refused := result.refused:
@@ -136,12 +136,12 @@ def outcome(result: Result, wording: Wording) -> dict[str, object]:
     }
 
 
-def in_game(wording: Wording, game: Game | None) -> Wording:
+def in_game(wording: Translator, game: Game | None) -> Translator:
     """A game's house rules can change what things are called."""
     return wording._replace(house=game.house) if game and game.house else wording
 
 
-def _camera(health: str, wording: Wording) -> CameraJson:
+def _camera(health: str, wording: Translator) -> CameraJson:
     has_problem = health in camera_health.PROBLEMS
     problem = wording.say(camera_health.in_words(health)) if has_problem else None
     return {"health": health, "problem": problem}
@@ -151,7 +151,7 @@ def _has_cards_left(game: Game | None) -> bool:
     return game is not None and game.tray > LOW_TRAY_CARDS and bool(rulebook_of(game).deck)
 
 
-def _last(last: LastCommand, wording: Wording) -> Last:
+def _last(last: LastCommand, wording: Translator) -> Last:
     worth_telling = (told for told in last.events if not isinstance(told.event, CardLanded))
     return {
         "seq": last.seq,

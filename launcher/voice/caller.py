@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any, get_args
 
-from launcher.clients.messages import StreamMessage
+from launcher.client.messages import StreamMessage
 from launcher.voice.lines import Line, Topic, hush
 from launcher.voice.script import Script
 from rules.wording import ENGLISH, Listed, Message

@@ -4,7 +4,7 @@ import re
 import shutil
 from typing import NamedTuple
 
-from launcher.backends.board import find_board, system_root
+from launcher.machine.backends.board import find_board, system_root
 from launcher.voice.synthesisers import VoiceError
 
 _CARD = re.compile(r"^ *(\d+) \[(\S+) *\]: (.*)", re.MULTILINE)

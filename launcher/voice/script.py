@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, product
 
-from rules.wording import Message, Wording, Words
+from rules.wording import Message, Translator, Words
 from rules.wording.catalogue import catalogue
 from rules.wording.wording import PARAMETER
 
@@ -18,7 +18,7 @@ class Script:
     """Lines in one language. `voice.NAME` takes turns with any `voice.NAME.2`, `.3` and so on."""
 
     def __init__(self, language: str) -> None:
-        self.wording = Wording(language, shell=False)
+        self.wording = Translator(language, shell=False)
         self._times_said: Counter[str] = Counter()
 
     def say(self, name: str, /, **params: Words) -> str:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from launcher.home import Home
+from launcher.paths import Home
 from launcher.text import printable
 from launcher.voice.synthesisers import VoiceError
 

@@ -16,7 +16,7 @@ from launcher.voice.lines import speakable
 from launcher.voice.romanising import romanised
 from launcher.voice.sound import Sound, resampled, trimmed
 from launcher.voice.wav import read_wav
-from rules.wording import Message, Wording, find_language
+from rules.wording import Message, Translator, find_language
 
 WORDS_A_MINUTE, WORD_GAP_MS = 160, 10  # docs/voice.md says how these were chosen
 PATIENCE_S = 10
@@ -68,7 +68,7 @@ class Espeak:
 
 
 def _start_espeak(language: str) -> subprocess.Popen[bytes]:
-    voice, pipe = Wording(language).say(Message("speech.espeak-voice")), subprocess.PIPE
+    voice, pipe = Translator(language).say(Message("speech.espeak-voice")), subprocess.PIPE
     pace = (f"-s{WORDS_A_MINUTE}", f"-g{WORD_GAP_MS // 10}")
     command = ["espeak-ng", "--stdout", "--stdin", "-b1", *pace, f"-v{voice}"]
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
@@ -115,7 +115,7 @@ def piper_language(model: Path) -> str | None:
 
 def _pronounceable(text: str, language: str) -> str:
     """`speech.respell` lists words that synthesisers get wrong, as `written=spoken`."""
-    for pair in Wording(language).say(Message("speech.respell")).split(","):
+    for pair in Translator(language).say(Message("speech.respell")).split(","):
         written, _, spoken = pair.strip().partition("=")
         text = text.replace(written, spoken)
     return speakable(romanised(text, lambda symbol: _espeak_can_say(symbol, language)))
@@ -124,7 +124,7 @@ def _pronounceable(text: str, language: str) -> str:
 @lru_cache(maxsize=256)
 def _espeak_can_say(symbol: str, language: str) -> bool:
     """Whether it has a name for an emoji, which depends on its version and on the language."""
-    voice = Wording(language).say(Message("speech.espeak-voice"))
+    voice = Translator(language).say(Message("speech.espeak-voice"))
     command = ["espeak-ng", "-q", "-x", "--stdin", "-b1", f"-v{voice}"]
     words = f"{speakable(symbol)}\n".encode()
     try:

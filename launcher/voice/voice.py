@@ -9,10 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from launcher.clients.stream import follow
+from launcher.client.stream import follow
 from launcher.clock import cancel_tasks
 from launcher.config import settings as config
-from launcher.home import Home
+from launcher.paths import Home
 from launcher.text import printable
 from launcher.voice.announcer import Announcer
 from launcher.voice.caller import Caller
@@ -37,7 +37,7 @@ class Voice:
     def __init__(
         self,
         home: Home,
-        settings: config.Voice,
+        settings: config.VoiceSettings,
         config_folder: Path,
         language: str,
         record: Path | None = None,

@@ -6,10 +6,10 @@ from functools import cache
 from operator import attrgetter
 from random import Random
 
-from rules import house, plays, scoring
 from rules.bots.cards import HiddenCards
 from rules.cards import Card
 from rules.common_moves import Catch, Deal, Play, Press, Score, Start
+from rules.engine import house, plays, scoring
 from rules.move import Move
 from rules.rulebook import Face, Rulebook
 from rules.state import Game

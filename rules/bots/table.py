@@ -7,10 +7,10 @@ from random import Random
 from rules import moves
 from rules.bots import strategy
 from rules.bots.cards import HiddenCards
+from rules.engine.referee import decide, decide_by
+from rules.engine.rounds import needs_reload
 from rules.events import HandsPassed
 from rules.games import rulebook_of
-from rules.referee import decide, decide_by
-from rules.rounds import needs_reload
 from rules.rulebook import Consequences
 from rules.state import Game
 

@@ -6,8 +6,8 @@ from threading import RLock
 from rules.games import casual, dealer, extreme, madone
 from rules.packages.finding import find_packages
 from rules.packages.package import Package
+from rules.parsing.spelling import read_choice
 from rules.rulebook import Rulebook
-from rules.spelling import read_choice
 from rules.state import Position
 from rules.wording import Message
 

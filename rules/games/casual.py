@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import Annotated
 
-from rules import rounds, scoring
 from rules.common_moves import Catch, Deal, GoOut, Press, Reload, Score
 from rules.effects import Hit
+from rules.engine import rounds, scoring
 from rules.events import Caught, Penalized, Reloaded
 from rules.games import extreme
 from rules.move import BuiltInMove, Player
+from rules.parsing.syntax import TIMES, Syntax
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft
-from rules.syntax import TIMES, Syntax
 
 
 class HitSeat(BuiltInMove):

@@ -2,20 +2,20 @@
 
 from typing import Annotated
 
-from rules import rounds, seating
 from rules.common_moves import Deal, Press, Reload, Score
-from rules.corrections import MAX_TOTAL_POINTS
 from rules.effects import Consequence, Throw
+from rules.engine import rounds, seating
+from rules.engine.corrections import MAX_TOTAL_POINTS
 from rules.event import Event, event
 from rules.events import Reloaded, Scored
 from rules.move import BuiltInMove, Player
+from rules.parsing.syntax import ArgumentType, Syntax, Typed
 from rules.refusal import refusal
 from rules.rulebook import UNKNOWN_DECK_CARDS, Consequences, Rulebook
 from rules.state import Draft
-from rules.syntax import Kind, Syntax, Typed
 from rules.wording import Message
 
-_CARDS = Kind("N", "whole", least=1, most=UNKNOWN_DECK_CARDS)
+_CARDS = ArgumentType("N", "whole", least=1, most=UNKNOWN_DECK_CARDS)
 
 
 class Draw(BuiltInMove):

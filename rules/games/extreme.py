@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from rules import calls, corrections, debts, house, plays, rounds, scoring, watched
 from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, Score, SetTable, Start
 from rules.effects import Hit
+from rules.engine import calls, corrections, debts, house, plays, rounds, scoring, watched
 from rules.games import extreme_cards
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook

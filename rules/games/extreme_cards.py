@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from rules import debts, plays
 from rules.common_moves import Play
+from rules.engine import debts, plays
 from rules.rulebook import Consequences, Face, number_faces
 from rules.state import Draft, Penalty
 

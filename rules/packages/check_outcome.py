@@ -10,11 +10,11 @@ from rules.event import Event
 from rules.events import HandsPassed
 from rules.move import Move
 from rules.packages.package import UnfitError
+from rules.parsing.syntax import MAX_TIMES
 from rules.rulebook import Consequences, Rulebook
 from rules.schema import NOT_UNDERSTOOD
 from rules.state import Game, OwnState
-from rules.syntax import MAX_TIMES
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 MAX_THROW_CARDS = 120  # a trayful, as for `fire`
 MAX_CONSEQUENCES = 200
@@ -34,7 +34,7 @@ def is_count(value: object, least: int = 0, most: int = _MAX_COUNT) -> bool:
 def check_message(message: object) -> None:
     if not isinstance(message, Message):
         raise UnfitError(f"{message!r} is no Message")
-    if not Wording().knows(message.id):
+    if not Translator().knows(message.id):
         raise UnfitError(f"it lacks words: {message.id}")
     json.dumps(message.to_data())
 

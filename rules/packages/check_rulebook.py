@@ -7,15 +7,15 @@ from typing import get_args
 
 from rules import common_moves as common
 from rules.cards import ANY_COLOR
+from rules.engine.referee import EVERY_GAME, MAX_TARGET_POINTS
+from rules.engine.scoring import MAX_HAND_POINTS
 from rules.move import Move, player_fields
 from rules.packages.check_outcome import check_own, is_count
 from rules.packages.package import UnfitError
-from rules.referee import EVERY_GAME, MAX_TARGET_POINTS
+from rules.parsing.syntax import Syntax
 from rules.rulebook import Face, Rulebook
-from rules.scoring import MAX_HAND_POINTS
 from rules.state import Unit
-from rules.syntax import Syntax
-from rules.wording import Wording
+from rules.wording import Translator
 from rules.wording.catalogue import Texts
 
 MAX_COLORS = 6
@@ -57,9 +57,9 @@ def check_rulebook(book: Rulebook, known: Sequence[Rulebook], english: Texts) ->
     helps = [f"help.{move.syntax.name}" for move in own_moves if move.syntax]
     for message_id in helps if editions else [book.title.id, *helps]:
         if message_id not in english:
-            taken = Wording().knows(message_id)
+            taken = Translator().knows(message_id)
             raise UnfitError(f"{message_id} is taken" if taken else f"it lacks words: {message_id}")
-    if lacking := [m for m in _messages(book) if m not in english and not Wording().knows(m)]:
+    if lacking := [m for m in _messages(book) if m not in english and not Translator().knows(m)]:
         raise UnfitError(f"it lacks words: {', '.join(lacking)}")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rules.packages.package import UnfitError
-from rules.wording import ENGLISH, Wording
+from rules.wording import ENGLISH, Translator
 from rules.wording.catalogue import Texts
 from rules.wording.wording import PARAMETER, STYLES
 
@@ -15,7 +15,7 @@ def checked_words(words: object) -> dict[str, Texts]:
     """A colour that has its name already keeps it, so that two packages can both have purple."""
     if not (isinstance(words, Mapping) and isinstance(words.get(ENGLISH), Mapping)):
         raise UnfitError('`words` must have English, as {"en": {ID: TEXT}}')
-    knows = Wording().knows
+    knows = Translator().knows
     for language, texts in words.items():
         for message_id in texts:
             if knows(message_id) and not message_id.startswith("color."):

@@ -8,10 +8,10 @@ from typing import Any
 
 from rules.bots.cards import HiddenCards
 from rules.common_moves import Play, Start
+from rules.engine.referee import EVERY_GAME, decide, decide_by
 from rules.move import Move
 from rules.packages.check_outcome import check_consequences, check_game, check_message, check_own
 from rules.packages.package import Package, UnfitError, is_ctrl_c
-from rules.referee import EVERY_GAME, decide, decide_by
 from rules.refusal import Refusal
 from rules.rulebook import Bot, Consequences, Rulebook
 from rules.state import Game, OwnState

@@ -1,7 +1,7 @@
-"""Words at the edge: a `Message` is data, and a `Wording` says it in one language."""
+"""Words at the edge: a `Message` is data, and a `Translator` says it in one language."""
 
 from rules.wording.catalogue import ENGLISH, find_language, languages
 from rules.wording.message import Listed, Message, Words
-from rules.wording.wording import Wording
+from rules.wording.wording import Translator
 
-__all__ = ["ENGLISH", "Listed", "Message", "Wording", "Words", "find_language", "languages"]
+__all__ = ["ENGLISH", "Listed", "Message", "Translator", "Words", "find_language", "languages"]

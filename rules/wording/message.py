@@ -28,9 +28,9 @@ class Message:
         return f"Message({self.id!r}, **{self.params!r})"
 
     def __str__(self) -> str:
-        from rules.wording.wording import Wording
+        from rules.wording.wording import Translator
 
-        return Wording().say(self)
+        return Translator().say(self)
 
     def to_data(self) -> dict[str, Any]:
         return {"id": self.id, **{name: _to_data(value) for name, value in self.params.items()}}

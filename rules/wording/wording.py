@@ -26,7 +26,7 @@ STYLES: dict[str, Callable[[str], str]] = {
 }
 
 
-class Wording(NamedTuple):
+class Translator(NamedTuple):
     """How to speak to one reader. With `shell`, a message may name commands and options.
 
     Every message may use `{drink}` and `{drinks}`, which are the table's word for one. Where one of

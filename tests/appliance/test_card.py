@@ -14,8 +14,8 @@ from launcher.appliance.card import card_html
 from launcher.appliance.hotspot import Hotspot
 from launcher.cli.dispatch import run
 from launcher.errors import LauncherError
-from launcher.home import Home
-from rules.wording import Wording
+from launcher.paths import Home
+from rules.wording import Translator
 
 OWN = Hotspot("Launcher-AB2C", "abcd-efgh-jkmn-pqrs")
 BY_NAME = "http://table.local:8080/?token=t"
@@ -34,7 +34,7 @@ AWAY = ["WIFI:T:WPA;S:Launcher-AB2C;P:abcd-efgh-jkmn-pqrs;;", "http://10.42.0.1:
 def test_the_codes_are_by_name_then_by_number_then_for_away(monkeypatch, host, hotspot, codes):
     monkeypatch.setattr(socket, "gethostname", lambda: "Table.example.org")
 
-    card = card_html(f"http://{host}:8080/?token=t", Wording("en"), hotspot)
+    card = card_html(f"http://{host}:8080/?token=t", Translator("en"), hotspot)
 
     def path_in(picture):
         return re.search(r"class='qrline'.*? d='(.*?)'", unquote(unescape(picture)))[1]

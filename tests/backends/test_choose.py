@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from launcher.backends.choose import choose_backend
 from launcher.errors import HardwareError
+from launcher.machine.backends.choose import choose_backend
 from tests.support.daemon import QUICK, launcher
 from tests.support.pi import ENABLE, SERVO
 from tests.support.table import settings_from

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from launcher.backends import guard
-from launcher.backends.guard import OFF, ON, READY, RENEW
-from launcher.backends.lease import LEASE_S
+from launcher.machine.backends import guard
+from launcher.machine.backends.guard import OFF, ON, READY, RENEW
+from launcher.machine.backends.lease import LEASE_S
 
 GONE = b""
 
@@ -25,11 +25,11 @@ class ScriptedDaemon:
     def monotonic(self):
         return self.now_s
 
-    def select(self, readers, writers, others, patience_s):
+    def select(self, readers, writers, others, timeout_s):
         self.wakes += 1
-        assert self.wakes < 100 and (patience_s is None or patience_s >= 0)
-        if patience_s is not None and self.now_s + patience_s < self.orders[0][0]:
-            self.now_s += patience_s
+        assert self.wakes < 100 and (timeout_s is None or timeout_s >= 0)
+        if timeout_s is not None and self.now_s + timeout_s < self.orders[0][0]:
+            self.now_s += timeout_s
             return [], [], []
         self.now_s = max(self.now_s, self.orders[0][0])
         return readers, [], []

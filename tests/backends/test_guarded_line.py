@@ -6,11 +6,11 @@ from unittest.mock import ANY, call
 
 import pytest
 
-from launcher.backends import guard, guarded_line
-from launcher.backends.guard import OFF, ON, READY, RENEW
-from launcher.backends.guarded_line import START_S, GuardedLine
-from launcher.backends.lease import ANSWER_S
 from launcher.errors import HardwareError
+from launcher.machine.backends import guard, guarded_line
+from launcher.machine.backends.guard import OFF, ON, READY, RENEW
+from launcher.machine.backends.guarded_line import START_S, GuardedLine
+from launcher.machine.backends.lease import ANSWER_S
 
 ENDED = [call.socket.close(), call.process.kill(), call.process.wait()]
 TAKEN_OVER = [*ENDED, call.pull_low(25), call.on_lost(ANY)]
@@ -39,8 +39,8 @@ def line(outside):
 def test_the_guard_is_this_packages_and_has_a_session_of_its_own(outside, line):
     (command,), options = outside.started
 
-    assert command[1:] == ["-m", "launcher.backends.guard", "4", "25"]
-    assert options["cwd"] / "launcher/backends/guard.py" == Path(guard.__file__)
+    assert command[1:] == ["-m", "launcher.machine.backends.guard", "4", "25"]
+    assert options["cwd"] / "launcher/machine/backends/guard.py" == Path(guard.__file__)
     assert options["start_new_session"]
 
 

@@ -2,10 +2,10 @@ import threading
 
 import pytest
 
-from launcher.backends import kernel_pwm
-from launcher.backends.board import find_board
-from launcher.backends.kernel_pwm import KernelServo, find_channel
 from launcher.errors import HardwareError
+from launcher.machine.backends import kernel_pwm
+from launcher.machine.backends.board import find_board
+from launcher.machine.backends.kernel_pwm import KernelServo, find_channel
 from tests.support.daemon import wait_until
 
 

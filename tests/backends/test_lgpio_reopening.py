@@ -8,8 +8,8 @@ from tests.support.pi import LID
 REOPEN_AND_LIFT_THE_LID = f"""
 import gc, os, threading
 from gpiozero import InputDevice
-from launcher.backends.board import find_board, system_root
-from launcher.backends.lgpio_rig import lgpio_factory
+from launcher.machine.backends.board import find_board, system_root
+from launcher.machine.backends.lgpio_rig import lgpio_factory
 
 class Lid:
     def __init__(self):

@@ -13,8 +13,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from launcher.backends.lease import LEASE_S
 from launcher.errors import NoDaemonError
+from launcher.machine.backends.lease import LEASE_S
 from tests.support.daemon import LAUNCHER, QUICK, launcher, wait_until
 from tests.support.pi import BUTTON, ENABLE, FORWARD, LID, REVERSE, SENSOR, SERVO
 
@@ -256,7 +256,7 @@ def test_with_the_service_stopped_fire_uses_the_services_build(outside, pi, home
     monkeypatch.delenv("LAUNCHER_HOME")
     for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME"):
         monkeypatch.setenv(name, str(home))
-    no_service = "import launcher.home as h; h._service_runs = bool; import launcher.__main__"
+    no_service = "import launcher.paths as h; h._service_runs = bool; import launcher.__main__"
 
     subprocess.run([sys.executable, "-c", no_service, "fire", "--cards", "1"], check=True)
 

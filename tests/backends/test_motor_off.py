@@ -22,7 +22,7 @@ def motor_off(home):
         command = [sys.executable, "-X", "importtime", "-m", "launcher", "motor-off"]
         done = subprocess.run(command, capture_output=True, text=True)
         imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-        assert "launcher.backends.motor_off" in imported
+        assert "launcher.machine.backends.motor_off" in imported
         return done, imported
 
     return motor_off

@@ -7,10 +7,10 @@ from contextlib import closing
 import pigpio
 import pytest
 
-from launcher.backends import pigpio_wire
-from launcher.backends.pigpio_lease import ScriptedLine
+from launcher.app import App
 from launcher.errors import ConfigError, HardwareError
-from launcher.station import Station
+from launcher.machine.backends import pigpio_wire
+from launcher.machine.backends.pigpio_lease import ScriptedLine
 from tests.support.daemon import QUICK, wait_until
 from tests.support.pi import BUTTON, ENABLE, FORWARD, LID, SENSOR, SERVO
 from tests.support.pigpiod import SLOTS
@@ -31,27 +31,27 @@ def client(pigpiod):
 def open_station(pigpiod):
     def open_station(config=""):
         settings = settings_from(f"{QUICK}machine.pigpio_port = {pigpiod.port}\n{config}")
-        return Station(settings, mock=False)
+        return App(settings, mock=False)
 
     return open_station
 
 
-def run(station, line):
-    return station.loop.run_until_complete(station.run_line(line))
+def run(app, line):
+    return app.loop.run_until_complete(app.run_line(line))
 
 
-def until(station, condition):
-    wait_until(lambda: station.loop.run_until_complete(asyncio.sleep(0.01)) or condition())
+def until(app, condition):
+    wait_until(lambda: app.loop.run_until_complete(asyncio.sleep(0.01)) or condition())
 
 
 def test_cards_are_counted_from_pigpiods_edges(pigpiod, open_station):
-    with open_station("motor.stall_ms = 2000") as station:
-        throw = station.loop.create_task(station.run_line("fire --cards 2"))
-        until(station, lambda: pigpiod.level(FORWARD))
+    with open_station("motor.stall_ms = 2000") as app:
+        throw = app.loop.create_task(app.run_line("fire --cards 2"))
+        until(app, lambda: pigpiod.level(FORWARD))
         for level in (0, 1, 0, 1):
             pigpiod.drive(SENSOR, level)
-            station.loop.run_until_complete(asyncio.sleep(0.02))
-        result = station.loop.run_until_complete(throw)
+            app.loop.run_until_complete(asyncio.sleep(0.02))
+        result = app.loop.run_until_complete(throw)
 
     assert result["did"] == [{"do": "throw", "player": None, "cards": 2}]
     assert (result["state"]["fault"], pigpiod.scripts) == (None, {})
@@ -73,27 +73,27 @@ def test_the_stand_in_boots_with_pins_pulled_down_and_reports_only_those_asked_f
 
 
 def test_the_first_press_after_a_boot_counts(pigpiod, open_station):
-    with open_station() as station:
+    with open_station() as app:
         pigpiod.drive(BUTTON, 0)
-        until(station, lambda: pigpiod.level(FORWARD))
+        until(app, lambda: pigpiod.level(FORWARD))
 
-        assert run(station, "status")["state"]["busy"]
+        assert run(app, "status")["state"]["busy"]
 
 
 def test_the_first_break_of_the_beam_after_a_boot_counts(pigpiod, open_station):
-    with open_station() as station:
+    with open_station() as app:
         pigpiod.drive(SENSOR, 0)
-        until(station, lambda: station.rig.obstacle)
+        until(app, lambda: app.rig.obstacle)
 
-        assert station.rig.obstacle == "card-in-slot"
+        assert app.rig.obstacle == "card-in-slot"
 
 
 def test_the_first_closing_of_a_lid_that_was_open_at_boot_counts(pigpiod, open_station):
     pigpiod.drive(LID, 1)
-    with open_station() as station:
-        assert station.rig.obstacle == "lid-open"
+    with open_station() as app:
+        assert app.rig.obstacle == "lid-open"
         pigpiod.drive(LID, 0)
-        until(station, lambda: station.rig.obstacle is None)
+        until(app, lambda: app.rig.obstacle is None)
 
 
 def test_a_pigpiod_with_no_handle_left_for_edges_is_reported(pigpiod, open_station):
@@ -104,8 +104,8 @@ def test_a_pigpiod_with_no_handle_left_for_edges_is_reported(pigpiod, open_stati
 
 
 def test_the_servo_gets_its_pulse_and_then_none(pigpiod, open_station):
-    with open_station() as station:
-        run(station, "aim --angle 189")
+    with open_station() as app:
+        run(app, "aim --angle 189")
         assert pigpiod.pulses_us[SERVO] == 1500
     assert pigpiod.pulses_us[SERVO] == 0
 
@@ -145,11 +145,11 @@ def test_a_line_raised_without_a_lease_is_pulled_down(pigpiod, client):
 
 
 def test_a_script_that_somebody_stops_is_noticed_and_replaced(pigpiod, client, open_station):
-    with open_station() as station:
+    with open_station() as app:
         client.stop_script(0)
 
-        assert run(station, "fire")["state"]["fault"] == "disconnected"
-        until(station, lambda: station.rig.obstacle is None)
+        assert run(app, "fire")["state"]["fault"] == "disconnected"
+        until(app, lambda: app.rig.obstacle is None)
 
     assert not any(pin == ENABLE for _, pin, _ in pigpiod.changes)
 

@@ -6,10 +6,10 @@ from unittest.mock import call
 import pigpio
 import pytest
 
-from launcher.backends import pigpio_lease
-from launcher.backends.lease import ANSWER_S, LEASE_S, RENEW_S
-from launcher.backends.pigpio_lease import STEP_MS, ScriptedLine, clear_old_scripts
 from launcher.errors import HardwareError
+from launcher.machine.backends import pigpio_lease
+from launcher.machine.backends.lease import ANSWER_S, LEASE_S, RENEW_S
+from launcher.machine.backends.pigpio_lease import STEP_MS, ScriptedLine, clear_old_scripts
 from tests.support.pigpiod import BAD_SCRIPT_ID, HALTED, INITING, RUNNING, SLOTS
 
 PIN, SLOT, MARK = 25, 7, int.from_bytes(b"UNO!")  # earlier releases' scripts have it too

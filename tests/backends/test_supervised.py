@@ -6,13 +6,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from launcher.backends.heartbeat import FROZEN_S, THAW_S
-from launcher.backends.lease import LeasedRig
-from launcher.backends.supervised import SupervisedRig
 from launcher.clock import VirtualTimeLoop
+from launcher.machine.backends.heartbeat import FROZEN_S, THAW_S
+from launcher.machine.backends.lease import LeasedRig
+from launcher.machine.backends.supervised import SupervisedRig
 from launcher.machine.gpio_rig import GpioRig
 from launcher.machine.rig import Fault
-from launcher.sim.simulator import Simulator
+from launcher.machine.sim.simulator import Simulator
 from tests.support.table import settings_from
 
 

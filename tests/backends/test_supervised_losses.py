@@ -7,11 +7,11 @@ from unittest.mock import Mock, call
 
 import pytest
 
-from launcher.backends.heartbeat import FROZEN_S, THAW_S, Heartbeat
-from launcher.backends.lease import LEASE_S, RENEW_S, LeasedRig
-from launcher.backends.supervised import REOPEN_S, SupervisedRig
 from launcher.clock import VirtualTimeLoop, cancel_tasks
 from launcher.errors import HardwareError
+from launcher.machine.backends.heartbeat import FROZEN_S, THAW_S, Heartbeat
+from launcher.machine.backends.lease import LEASE_S, RENEW_S, LeasedRig
+from launcher.machine.backends.supervised import REOPEN_S, SupervisedRig
 from launcher.machine.rig import Fault
 
 

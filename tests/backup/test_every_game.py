@@ -11,9 +11,9 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from launcher.backup import restoring
-from launcher.clients.daemon import Daemon
-from launcher.home import Home
+from launcher.admin.backup import restoring
+from launcher.client.daemon import Daemon
+from launcher.paths import Home
 from tests.backup.conftest import DECK
 from tests.support.backups import anas_points, back_up, play, restore, why_refused
 from tests.support.daemon import LAUNCHER, DaemonProcess, wait_until

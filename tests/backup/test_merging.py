@@ -74,7 +74,7 @@ def test_the_games_of_both_stay_whole_and_none_is_doubled(here, home, backup_of)
         assert anas_points(home) == [1, 2, 30]
 
     with here() as table:
-        assert table.station.table.game.rounds == tuple({"Ana": n, "Ben": 0} for n in (10, 20, 30))
+        assert table.app.table.game.rounds == tuple({"Ana": n, "Ben": 0} for n in (10, 20, 30))
         assert table.run("undo")["state"]["scores"]["Ana"] == 20
 
 
@@ -112,8 +112,8 @@ def test_limits_and_choices_of_both_stay_and_cards_are_still_to_be_put_back(here
 
     with here() as table:
         assert table.gentle == {"Ben": 1, "cy": 3}
-        assert table.station.table.journal.machine_state.put_back == {"Ana": 2}
-        settings = table.station.table.settings
+        assert table.app.table.journal.machine_state.put_back == {"Ana": 2}
+        settings = table.app.table.settings
         assert (settings.table.drink, settings.voice.level) == ("sip", "off")
         table.run("hit Ben")
         assert table.landed == {"Ben": 1}

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from launcher.backup import BackupError, contents
-from launcher.backup.reading import Backup
+from launcher.admin.backup import BackupError, contents
+from launcher.admin.backup.reading import Backup
 from launcher.cli.dispatch import run
 from launcher.journal.frames import frame
 

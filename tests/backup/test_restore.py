@@ -15,11 +15,11 @@ from pathlib import Path
 
 import pytest
 
-from launcher.backup.restoring import Restore
+from launcher.admin.backup.restoring import Restore
 from launcher.cli.dispatch import run
 from launcher.config.reader import load_settings
-from launcher.home import Home
 from launcher.journal.journal import Journal
+from launcher.paths import Home
 from tests.backup.conftest import DECK
 from tests.support.daemon import QUICK, launcher, wait_until
 

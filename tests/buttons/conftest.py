@@ -11,6 +11,6 @@ def sit_down(make_table):
         table = make_table(config, **more)
         table.run("status", *lines)
         table.wait(1)
-        return table, Family(table.station)
+        return table, Family(table.app)
 
     return sit_down

@@ -25,7 +25,7 @@ def a_round(family, listen):
     family.menu()
     yield listen()
     family.hold()
-    if family.station.settings.pins.seats:
+    if family.app.settings.pins.seats:
         family.press(1)
         family.press(2)
     family.hold()

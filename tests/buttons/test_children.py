@@ -15,7 +15,7 @@ BUILDS = ["", "pins.seats = []", "pins.lid = false", "pins = { lid = false, seat
 
 def commands_from(table, mocker):
     """Grows by each request that reaches the table, with its time and the next event's number."""
-    requests, inner = [], table.station.table
+    requests, inner = [], table.app.table
     run = inner.run
 
     async def noted(request):
@@ -66,7 +66,7 @@ def test_whatever_leaning_does_was_said_first_with_time_to_cancel(sit_down, mock
     for seed in range(short_or_long(8, 200)):
         table, family = sit_down(*GAMES[seed % 4], config=config, odds=seed % 2)
         requests, heard_s = commands_from(table, mocker), {}
-        table.station.table.feed.listeners.append(
+        table.app.table.feed.listeners.append(
             lambda news, _, at=heard_s, now=table.loop.time: at.update((n, now()) for n, _ in news)
         )
         play_about(table, Random(seed), longest_s=6, lifts_the_lid=True)
@@ -192,7 +192,7 @@ def test_no_gesture_undoes_a_stop(sit_down):
     family.menu()
     family.choose("drawn by hand")
     family.wait(3.3)
-    table.station.table.machine.stop()  # as the server's thread does, ahead of the command
+    table.app.table.machine.stop()  # as the server's thread does, ahead of the command
     for _ in range(5):
         family.hold()
         family.wait(5)

@@ -3,7 +3,7 @@
 import pytest
 
 from launcher.errors import LauncherError
-from launcher.table.computer import FAREWELL_S, GIVE_UP_S
+from launcher.host import FAREWELL_S, GIVE_UP_S
 
 CASUAL = "new casual Ana Ben Cy"
 
@@ -11,7 +11,7 @@ CASUAL = "new casual Ana Ben Cy"
 def install(table, mocker, address="http://192.168.1.20:8080/"):
     """Gives what stands for asking the system to switch off."""
     ask = mocker.Mock()
-    table.station.table.computer.connect(lambda: address, ask)
+    table.app.table.computer.connect(lambda: address, ask)
     return ask
 
 
@@ -83,7 +83,7 @@ def test_a_laptop_does_not_offer_it_and_says_why(sit_down):
 def test_with_a_dead_speaker_no_hold_chooses_anything(sit_down, mocker):
     table, family = sit_down(CASUAL)
     install(table, mocker)
-    computer = table.station.table.computer
+    computer = table.app.table.computer
     family.menu()
     family.choose("Switch off")
     computer.report(under_voltage=False, has_audience=False)

@@ -3,8 +3,8 @@
 import pytest
 
 from launcher.cli.dispatch import run
-from launcher.grammar.parsing import parse_words
-from launcher.table.requests import Request
+from launcher.commands.parsing import parse_words
+from launcher.table.requests import CommandRequest
 from rules.wording import languages
 
 BIG_ONLY = "pins.seats = []\n"
@@ -285,7 +285,7 @@ def test_the_card_has_eight_short_lines(home, capsys, language, config):
 @pytest.mark.parametrize("name", ["R&B", "Ann,Lee", "and", "\u2013Ben", "#1", 'O"Neil'])
 def test_an_odd_name_is_one_player_in_every_gesture(sit_down, name):
     table, family = sit_down("new casual Ana Ben --cards 2")
-    table.finish(table.station.table.run(Request(*parse_words(["rename", "Ben", name]))))
+    table.finish(table.app.table.run(CommandRequest(*parse_words(["rename", "Ben", name]))))
     family.menu()
     family.choose("A new game for")
     family.let_it_go_ahead()

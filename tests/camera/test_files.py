@@ -21,7 +21,7 @@ from launcher.camera.recording import Recording
 from launcher.camera.simulated.pile import SimulatedPile, photograph
 from launcher.camera.sources.film import Film
 from launcher.cli.dispatch import run
-from launcher.home import find_home
+from launcher.paths import find_home
 from rules.games import find_rulebook
 from tests.support.camera import EXTREME, card
 

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from launcher.cli.bot_hands import BotHands
-from launcher.cli.camera_bots import CameraBots
+from launcher.demo.bot_hands import BotHands
+from launcher.demo.camera_bots import CameraBots
 from rules import moves, new_game
 from tests.support.uncounted import Toy
 
@@ -26,9 +26,9 @@ class PhoneHands(BotHands):
 
 
 class People(CameraBots):
-    def __init__(self, station, game, chance):
-        super().__init__(station, game, chance, lambda event: None)
-        self.hands = PhoneHands(station, self.table.book, 1, self._hear)
+    def __init__(self, app, game, chance):
+        super().__init__(app, game, chance, lambda event: None)
+        self.hands = PhoneHands(app, self.table.book, 1, self._hear)
         self._toy = Toy(self.table, chance)
 
     def _hear(self, event):
@@ -53,7 +53,7 @@ class People(CameraBots):
 def test_a_whole_game(make_table, name, target):
     table = make_table('machine.wiring = "none"', odds=None)
     game = new_game(name, ["Ana", "Ben", "Cy"], hand_size=5, target=target)
-    people = People(table.station, game, Random(3))
+    people = People(table.app, game, Random(3))
     tops = set()
 
     def compare():

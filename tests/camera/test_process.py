@@ -9,7 +9,7 @@ import pytest
 
 from launcher.camera.client import CameraClient
 from launcher.camera.sources import open_source
-from launcher.home import Home
+from launcher.paths import Home
 from tests.support.camera import EXTREME, MADONE, card
 from tests.support.daemon import LAUNCHER, PATIENCE_S, launcher, wait_until
 from tests.support.live_camera import store_deck

@@ -11,7 +11,7 @@ from launcher.errors import NoDaemonError
 from launcher.server.camera_relay import MAX_ANSWER_BYTES, MAX_WAITING
 from launcher.table.camera_health import HEALTHS, IN_USE_S, in_words
 from launcher.table.events import Announced
-from rules.wording import Wording
+from rules.wording import Translator
 
 PAGES_ROUTES = [
     ("GET", "/api/camera/view"),
@@ -81,7 +81,7 @@ def test_what_is_too_large_or_no_report_is_refused(daemon):
 
 
 def test_the_daemon_and_the_doctor_import_no_opencv():
-    code = "import sys, launcher.server.daemon, launcher.doctor.camera; print(*sys.modules)"
+    code = "import sys, launcher.server.daemon, launcher.admin.doctor.camera; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
     assert not {"cv2", "numpy", "PIL"} & set(modules)
@@ -89,11 +89,11 @@ def test_the_daemon_and_the_doctor_import_no_opencv():
 
 @pytest.mark.parametrize("health", sorted(set(HEALTHS) - {"idle", "teaching"}))
 def test_every_health_that_is_spoken_has_words(health):
-    assert Wording().knows(in_words(health).id)
+    assert Translator().knows(in_words(health).id)
 
 
 def test_a_problem_is_spoken_once_and_only_to_those_who_are_playing(table):
-    said, camera = [], table.station.table.camera
+    said, camera = [], table.app.table.camera
 
     def listen(events, changed):
         said.extend(str(e.event.message()) for e in events if isinstance(e.event, Announced))
@@ -104,7 +104,7 @@ def test_a_problem_is_spoken_once_and_only_to_those_who_are_playing(table):
         told, said[:] = said[:], []
         return told
 
-    table.station.table.feed.listeners.append(listen)
+    table.app.table.feed.listeners.append(listen)
 
     assert told_of("dark", "new casual Ana Ben") == []
     assert told_of("dark", "new extreme Ana Ben") == ["It is too dark for the camera."]

@@ -17,9 +17,9 @@ from launcher.camera.simulated.art import ACTION_PICTURES
 from launcher.camera.simulated.pile import SimulatedPile
 from launcher.camera.sources.film import Film
 from launcher.cli.dispatch import run
-from launcher.home import find_home
+from launcher.paths import find_home
 from launcher.server.camera_relay import MAX_ANSWER_BYTES
-from rules.wording import Wording
+from rules.wording import Translator
 from tests.support.camera import EXTREME, MADONE, card, in_words
 from tests.support.live_camera import store_deck
 
@@ -188,7 +188,7 @@ def test_advice_is_worded_for_its_reader():
     assert [each["text"] for each in view["advice"]] == [
         "Leg zum Prüfen eine einzelne Karte auf die Matte."
     ]
-    assert all(Wording().knows(f"camera.advice.{advice}") for advice in Advice)
+    assert all(Translator().knows(f"camera.advice.{advice}") for advice in Advice)
 
 
 def test_a_full_deck_fits_through_the_daemon_and_takes_no_more(home):

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from launcher.cli.camera_bots import CameraBots
 from launcher.cli.dispatch import run
+from launcher.demo.camera_bots import CameraBots
 from rules import new_game
 
 PLAYERS = ["Ana", "Ben", "Cy", "Dee"]
@@ -16,7 +16,7 @@ PLAYERS = ["Ana", "Ben", "Cy", "Dee"]
 def play(make_table, game, seed, config=""):
     table = make_table(f"sim.seed = {seed}\n{config}", odds=None)
     events = []
-    bots = CameraBots(table.station, game, Random(seed), events.append)
+    bots = CameraBots(table.app, game, Random(seed), events.append)
 
     def compare():
         hidden = bots.table
@@ -72,7 +72,7 @@ def test_a_game_among_knocks_hands_and_lamps(make_table):
     table = make_table("sim.seed = 5", odds=None)
     events = []
     bots = CameraBots(
-        table.station, new_game("madone", PLAYERS[:3], hand_size=4), Random(5), events.append
+        table.app, new_game("madone", PLAYERS[:3], hand_size=4), Random(5), events.append
     )
     pile = bots.hands.pile
     mishaps = cycle([pile.knock, pile.hover, pile.square, lambda: pile.lamp(0.7), pile.nudge])

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from launcher.clients.daemon import Daemon
-from launcher.home import Home
+from launcher.client.daemon import Daemon
+from launcher.paths import Home
 from tests.support.daemon import LAUNCHER, PATIENCE_S, launcher
 
 

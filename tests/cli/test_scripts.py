@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
+from launcher.commands.parsing import click_command, declarations, parse_line
+from launcher.commands.words import join_words, split_line
 from launcher.errors import UsageError
-from launcher.grammar.parsing import click_command, declarations, parse_line
-from launcher.grammar.words import join_words, split_line
 
 CLEAN = """# An evening
 new extreme "Mary Ann" Zoë O'Brien

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from launcher.clients.daemon import Daemon
-from launcher.home import Home, find_home, find_real_home
+from launcher.client.daemon import Daemon
+from launcher.paths import Home, find_home, find_real_home
 from tests.support.daemon import LAUNCHER, QUICK, launcher
 
 SETTINGS = QUICK + 'page.listen = "127.0.0.1:0"\nodds = {2 = 1}\n'

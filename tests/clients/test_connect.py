@@ -16,7 +16,7 @@ import pytest
 
 import launcher
 from launcher import LauncherError, NoDaemonError, RefusedError, connect
-from launcher.clients import mock
+from launcher.client import mock
 from launcher.views import shapes
 from tests.support.daemon import PATIENCE_S, QUICK, DaemonProcess
 

@@ -11,11 +11,11 @@ import pytest
 
 from launcher import NoAnswerError, NoDaemonError
 from launcher.cli.dispatch import run
-from launcher.clients.client import Client
-from launcher.clients.daemon import Daemon
-from launcher.clients.remote import Remote
-from launcher.clients.reply import Reply
-from launcher.grammar.tools import REMOTE_TOOLS, TOOLS
+from launcher.client.client import Client
+from launcher.client.daemon import Daemon
+from launcher.client.remote import Remote
+from launcher.client.reply import Reply
+from launcher.commands.tools import REMOTE_TOOLS, TOOLS
 from launcher.server.access import REQUEST_BURST
 from tests.support.daemon import LAUNCHER, launcher
 
@@ -89,7 +89,7 @@ def test_the_shell_plays_on_a_remote_daemon(remote, cli, tmp_path, monkeypatch):
 def test_a_quick_script_is_paced_to_what_a_daemon_takes(mocker):
     from launcher.server.access import RateLimit
 
-    clock = mocker.patch("launcher.clients.remote.time")
+    clock = mocker.patch("launcher.client.remote.time")
     clock.perf_counter.return_value = 0.0
 
     def sleep(seconds):

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from launcher import limits
-from launcher.calibrate.config_file import require_writable, save_changes
+from launcher.admin.calibrate.config_file import require_writable, save_changes
 from launcher.config.bounded_toml import parse_toml
 from launcher.config.reader import load_settings
 from launcher.errors import ConfigError, UsageError

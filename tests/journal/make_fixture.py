@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from launcher.cli.bot_players import BotPlayers
+from launcher.demo.bot_players import BotPlayers
 from launcher.journal.history import past_games
 from launcher.journal.upgrades import FORMAT
 from rules import new_game
@@ -33,7 +33,7 @@ def play(table):
 
 def contents(table):
     """The history, and the table at each step of undoing it all. That empties the journal."""
-    games = [{**game, "played": None} for game in past_games(table.station.table.journal)]
+    games = [{**game, "played": None} for game in past_games(table.app.table.journal)]
     steps = []
     while table.undo:
         steps.append({field: table.state[field] for field in _STATE_FIELDS})

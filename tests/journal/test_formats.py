@@ -204,7 +204,7 @@ def test_a_game_that_is_not_understood_is_kept_listed_and_comes_back(make_table,
         assert "needs a newer release" in table.warnings[0]
         table.refuse("undo")
         assert table.run("press", "new casual Eve Fay", "hit Eve")["state"]["warnings"] == []
-        assert [game["understood"] for game in past_games(table.station.table.journal)] == [
+        assert [game["understood"] for game in past_games(table.app.table.journal)] == [
             True,
             False,
             True,
@@ -266,7 +266,7 @@ def test_rounds_come_back_as_they_were_however_they_were_changed(make_table, pat
     chance, game, stack = Random(seed), new_game("casual", ["Ana", "Ben"]), [()]
     table = make_table(journal=path)
     for step in range(200):
-        journal, rounds, roll = table.station.table.journal, stack[-1], chance.random()
+        journal, rounds, roll = table.app.table.journal, stack[-1], chance.random()
         if roll < 0.1:
             table.close()
             table = make_table(journal=path)

@@ -11,7 +11,7 @@ from launcher.journal.standings import Standings
 
 
 def latest(table):
-    return next(past_games(table.station.table.journal))
+    return next(past_games(table.app.table.journal))
 
 
 def csv_rows(table, *columns):
@@ -38,7 +38,7 @@ def test_a_game_that_all_but_one_left_is_unfinished(table):
     assert (game["winner"], game["finished"]) == (None, False)
     assert game["ranking"] == ["Ana", "Cy", "Ben"]
     assert set(csv_rows(table, "won", "finished")) == {("no", "no")}
-    assert Standings(table.station.table.journal).read() == []
+    assert Standings(table.app.table.journal).read() == []
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,9 @@ def path(home):
 @pytest.fixture
 def played(make_table, path, mocker):
     """A journal of one game with 60 entries, the last of which gave Ben 60 cards."""
-    mocker.patch("launcher.table.record.time").time.return_value = 1e9  # the same bytes each time
+    mocker.patch(
+        "launcher.table.undo_history.time"
+    ).time.return_value = 1e9  # the same bytes each time
     table = make_table(journal=path)
     table.run("new casual Ana Ben --cards 1", *(f"count Ben {cards}" for cards in range(2, 61)))
     table.close()
@@ -161,7 +163,7 @@ def test_any_damage_leaves_a_table_that_works_and_shows_only_what_was_played(
         overwrite(played, chance.randrange(size), chance.randbytes(chance.choice([1, 50, 5000])))
 
     table = make_table(journal=played)
-    table.station.table.journal.check().result()  # as the daemon does once it is up
+    table.app.table.journal.check().result()  # as the daemon does once it is up
 
     seen = []
     while table.game != "free":
@@ -196,7 +198,7 @@ def test_the_journal_of_format_1_opens_whole(make_table, path):
 
     games = [
         (g["game"], g["edition"], g["winner"], g["scores"])
-        for g in past_games(table.station.table.journal)
+        for g in past_games(table.app.table.journal)
     ]
     assert games == [
         ("madone", "standard", None, {"Zoë": 0, "李明": 0, "Cy": 0}),
@@ -234,7 +236,7 @@ def test_damage_found_in_play_loses_nothing_that_is_in_memory(make_table, played
     table = make_table(journal=played)
     played.write_bytes(played.read_bytes().replace(b"count Ben 60", b"count Ben 00"))
     overwrite(played, 4 * 4096, b"\xff" * 4096)
-    table.station.table.journal.check().result()
+    table.app.table.journal.check().result()
     table.close()
     assert make_table(journal=played).hands["Ben"] == 60
 

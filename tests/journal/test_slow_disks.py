@@ -157,12 +157,12 @@ def test_a_command_is_synced_once_after_the_motor_and_before_the_reply(make_tabl
 
 
 def test_a_results_state_is_handed_over_between_the_write_and_the_sync(make_table, home, mocker):
-    station, steps = (table := make_table(journal=home / "journal.sqlite")).station, mocker.Mock()
+    app, steps = (table := make_table(journal=home / "journal.sqlite")).app, mocker.Mock()
     table.run("status")
     for name in ("write", "sync"):
         steps.attach_mock(mocker.patch.object(Store, name), name)
-    request = station.request("new casual Ana Ben")._replace(meanwhile=steps.meanwhile)
-    result = table.finish(station.run(request))
+    request = app.request("new casual Ana Ben")._replace(meanwhile=steps.meanwhile)
+    result = table.finish(app.run(request))
     assert [call[0] for call in steps.mock_calls] == ["write", "meanwhile", "sync"]
     steps.meanwhile.assert_called_once_with(result.state)
 

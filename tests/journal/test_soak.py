@@ -13,7 +13,7 @@ from tests.support.runs import short_or_long
 
 pytestmark = pytest.mark.slow
 ON_VIRTUAL_TIME = (
-    "import launcher.station as s; s.real_time_loop = s.VirtualTimeLoop; import launcher.__main__"
+    "import launcher.app as s; s.real_time_loop = s.VirtualTimeLoop; import launcher.__main__"
 )
 FAULTS = "[sim]\nseed = 1\n" + "".join(
     f"{fault}_chance = 0.05\n" for fault in ("slip", "extra", "bounce", "noise")

@@ -4,10 +4,10 @@ import json
 from random import Random
 
 from launcher.cli.dispatch import run
-from launcher.home import Home
 from launcher.journal.history import past_games
 from launcher.journal.standings import Standings
 from launcher.journal.store import Store
+from launcher.paths import Home
 
 
 def test_wins_and_hits_follow_each_person_through_every_game(make_table, home, capsys):
@@ -23,7 +23,7 @@ def test_wins_and_hits_follow_each_person_through_every_game(make_table, home, c
         {"name": "Ben", "games": 21, "wins": 1, "hit_cards": 4},
         {"name": "Cy", "games": 1, "wins": 0, "hit_cards": 2},
     ]
-    assert Standings(table.station.table.journal).read() == expected
+    assert Standings(table.app.table.journal).read() == expected
     table.close()
 
     run(["--json", "history", "--limit", "1"])
@@ -39,7 +39,7 @@ def test_wins_and_hits_follow_each_person_through_every_game(make_table, home, c
 def test_hits_that_nobody_counted_add_nothing(make_table):
     table = make_table('machine.wiring = "none"')
     table.run("new casual Ana Ben --house first-out", "hit Ben --times 2", "out Ana")
-    assert [person["hit_cards"] for person in Standings(table.station.table.journal).read()] == [
+    assert [person["hit_cards"] for person in Standings(table.app.table.journal).read()] == [
         0,
         0,
     ]
@@ -48,14 +48,14 @@ def test_hits_that_nobody_counted_add_nothing(make_table):
 def test_a_brief_history_lacks_only_the_rounds(table):
     for _ in range(2):
         table.run("new free", "new casual Ana Ben", *["out Ana", "score Ben 9"] * 3)
-    journal = table.station.table.journal
+    journal = table.app.table.journal
     whole = list(past_games(journal))
     assert [len(game.pop("rounds")) for game in whole] == [3, 3]
     assert list(past_games(journal, brief=True)) == whole
 
 
 def test_kept_standings_equal_fresh_ones_through_play_undo_and_renaming(table):
-    journal, chance = table.station.table.journal, Random(3)
+    journal, chance = table.app.table.journal, Random(3)
     kept = Standings(journal)
     lines = ["new casual Ana Ben Cy --house first-out", "new free", "out 1", "out 2", "hit 2"]
     lines += [lines[0], "leave 3", "rename 1 Dee", "undo", "undo --yes"]
@@ -67,7 +67,7 @@ def test_kept_standings_equal_fresh_ones_through_play_undo_and_renaming(table):
 
 
 def test_kept_standings_read_no_more_of_a_longer_past(table, mocker):
-    kept, rows_read = Standings(table.station.table.journal), []
+    kept, rows_read = Standings(table.app.table.journal), []
     reads = mocker.spy(Store, "entry_before")
     for games in (20, 80):
         table.run(*["new casual Ana Ben --house first-out", "out Ana"] * games)

@@ -269,7 +269,7 @@ def test_all_rows_joins_the_file_the_backlog_and_the_ram_log(
     with full(mocker):
         table.run("undo", "undo", "count Ben 5")
         path.rename(home / "moved")
-        assert lines(table.station.table.journal.all_rows()) == wanted
+        assert lines(table.app.table.journal.all_rows()) == wanted
         (home / "moved").rename(path)
         table.close()
         with closing(Journal(path, read_only=True)) as journal:
@@ -279,7 +279,7 @@ def test_all_rows_joins_the_file_the_backlog_and_the_ram_log(
 def test_all_rows_are_of_one_moment(make_table, path):
     table = make_table(journal=path)
     table.run("new casual Ana Ben", "count Ben 2", "count Ben 3")
-    rows = table.station.table.journal.all_rows()
+    rows = table.app.table.journal.all_rows()
     next(rows)
     table.run("undo", "undo", "count Ben 5")
     assert lines(rows) == ["new casual Ana Ben", "count Ben 2", "count Ben 3"]
@@ -370,13 +370,13 @@ def test_a_journal_on_a_disk_that_is_not_there_yet_is_not_taken_for_a_new_one(
     (home / "away").replace(stored)
     table.run("wait 1")
 
-    assert scores(list(past_games(table.station.table.journal))) == [[20, 40], [10, 20]]
+    assert scores(list(past_games(table.app.table.journal))) == [[20, 40], [10, 20]]
 
 
 def test_a_stop_that_comes_during_a_merge_is_kept(stored, make_table, mocker):
     with locked(stored):
         table = make_table(journal=stored)
-    merged, machine = merging.merged, table.station.table.machine
+    merged, machine = merging.merged, table.app.table.machine
 
     def stop_and_merge(*disks):
         machine.stop()

@@ -16,11 +16,11 @@ import pytest
 
 from launcher import LauncherError, NoDaemonError, connect
 from launcher.cli.dispatch import run
+from launcher.commands.tools import TOOLS
 from launcher.files import replace_file
-from launcher.grammar.tools import TOOLS
-from launcher.home import Home, find_home
 from launcher.limits import MAX_LINE_CHARS
 from launcher.locks import home_lock
+from launcher.paths import Home, find_home
 from launcher.platforms import IS_LINUX
 from launcher.text import read_lines
 from tests.support.daemon import LAUNCHER, QUICK, wait_until

@@ -10,12 +10,12 @@ PLATFORMS = ROOT / "launcher/platforms"
 # These are never reached elsewhere: `require_linux`, `IS_LINUX` or systemd stands before each.
 ONLY_ON_LINUX = (
     "launcher/appliance/",
-    "launcher/backends/",
+    "launcher/machine/backends/",
     "launcher/install/",
     "launcher/camera/sources/feeds.py",
-    "launcher/doctor/computer.py",
-    "launcher/doctor/exposure.py",
-    "launcher/doctor/supply.py",
+    "launcher/admin/doctor/computer.py",
+    "launcher/admin/doctor/exposure.py",
+    "launcher/admin/doctor/supply.py",
     "launcher/journal/ram_log.py",
     "launcher/server/notify.py",
     "launcher/voice/devices.py",

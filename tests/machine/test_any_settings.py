@@ -24,7 +24,7 @@ def test_every_card_is_counted_for_the_seat_where_it_landed(make_table, wiring, 
     chance = Random(f"{wiring} {seed}")
     table = accepted_table(make_table, chance, wiring)
     table.run("new casual Ana Ben Cy")
-    turntable = table.station.table.machine.turntable
+    turntable = table.app.table.machine.turntable
     reached = [name for name, seat in table.sim._seats.items() if turntable.reaches(seat.angle_deg)]
     for player in chance.choices(reached, k=4) if reached else []:
         throwing = table.begin(chance.choice([f"hit {player}", f"sim press {player}"]))

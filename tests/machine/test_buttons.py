@@ -3,7 +3,7 @@ from contextlib import closing
 
 from launcher.clock import VirtualTimeLoop
 from launcher.machine.gpio_rig import GpioRig
-from launcher.sim.simulator import Simulator
+from launcher.machine.sim.simulator import Simulator
 from tests.support.table import settings_from
 
 

@@ -6,15 +6,15 @@ from copy import deepcopy
 
 import pytest
 
-from launcher.backends.kernel_pwm import overlay_line
-from launcher.calibrate.dialogue import Dialogue
-from launcher.calibrate.finger import STEP_US, find_finger, trials_on
+from launcher.admin.calibrate.dialogue import Dialogue
+from launcher.admin.calibrate.finger import STEP_US, find_finger, trials_on
 from launcher.cli.dispatch import run
 from launcher.config.printer import as_toml
 from launcher.config.reader import parse_settings
 from launcher.errors import ConfigError, LauncherError
 from launcher.install.boot_config import lines_for
 from launcher.journal.journal import Journal
+from launcher.machine.backends.kernel_pwm import overlay_line
 from launcher.machine.outputs import SERVO_FRAME_US
 from tests.support.table import settings_from
 
@@ -124,7 +124,7 @@ def test_a_restart_during_a_press_does_not_repeat_the_hit(make_table, home, kill
     table.run("new casual Ana Ben", "hit Ben --times 2")
     table.begin("press")
     table.wait(0.1)
-    stored = deepcopy(table.station.table.journal.machine_state)
+    stored = deepcopy(table.app.table.journal.machine_state)
     table.close()
     if killed:  # Nothing that the ending wrote would be there.
         with closing(Journal(home / "journal")) as journal:
@@ -138,7 +138,7 @@ def test_a_restart_during_a_press_does_not_repeat_the_hit(make_table, home, kill
 def test_it_is_never_down_longer_than_a_press_whatever_is_asked(make_table):
     table = make_table(FINGER)
     changes = table.record("finger")
-    table.station.rig._motor.forward()
+    table.app.rig._motor.forward()
     table.wait(5)
     assert pulses(changes) == [(0, DOWN_US), (300, UP_US)]
 

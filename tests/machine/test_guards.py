@@ -12,7 +12,7 @@ from launcher.machine.rig import Fault
 
 @pytest.fixture
 def machine(table):
-    return table.station.table.machine
+    return table.app.table.machine
 
 
 def test_a_stop_just_before_arming_is_not_undone(table, machine, mocker):

@@ -24,7 +24,7 @@ def lines():
 
 @pytest.fixture
 def motor(loop, lines):
-    return Motor(loop, settings.Motor(), lines.forward, lines.reverse, lines.enable)
+    return Motor(loop, settings.MotorSettings(), lines.forward, lines.reverse, lines.enable)
 
 
 @pytest.mark.parametrize("move", [Motor.forward, Motor.reverse, Motor.brake])

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from launcher.sim.rotor import Drive
+from launcher.machine.sim.rotor import Drive
 from tests.support.drives import record_drives, spans_ms
 from tests.support.table import hits
 
@@ -51,7 +51,7 @@ def test_no_run_is_longer_than_the_limit_and_a_long_throw_is_still_exact(table):
 
 def test_the_motor_stops_at_its_limit_even_if_nothing_tells_it_to(table):
     drives = record_drives(table)
-    table.station.rig._motor.forward()
+    table.app.rig._motor.forward()
     table.wait(10)
     assert drives == [(0, Drive.FORWARD), (2000, Drive.BRAKE), (2030, Drive.COAST)]
 
@@ -80,7 +80,7 @@ def test_a_stop_or_the_lid_cuts_everything_at_once_and_loses_no_card(table, caus
     playing, queued = table.begin("play red hit2"), table.begin("fire")
     table.wait(after_ms / 1000 + 0.0005)
     if cause == "stop":
-        table.station.table.machine.stop()
+        table.app.table.machine.stop()
     else:
         table.pin("lid").drive(True)
     assert [table.pin(name).state for name in MOTOR] == [0, 0, 0]
@@ -319,7 +319,7 @@ def test_a_duty_rest_is_no_longer_for_its_warning(make_table):
         make_table(TIRES_SOON + SILENT),
     )
     for table in (loud, silent):
-        table.finish(table.station.rig.throw(45, lambda: None))
+        table.finish(table.app.rig.throw(45, lambda: None))
     assert loud.loop.time() == pytest.approx(silent.loop.time())
 
 
@@ -355,7 +355,7 @@ def test_the_wait_for_the_toy_ends_even_if_the_sensor_never_rests(make_table, fl
     table.sim.shooter.jammed = True
     for flap in range(1, flaps + 1):
         table.loop.call_later(flap / 10, table.pin("sensor").drive, flap % 2 == 0)
-    table.finish(table.station.rig.throw(1, lambda: None))
+    table.finish(table.app.rig.throw(1, lambda: None))
     assert table.loop.time() == pytest.approx(ends_s)
 
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from launcher.cli.bot_game import NAMES
+from launcher.demo.bot_game import NAMES
 
 
 @pytest.mark.parametrize("players", range(2, 11))
@@ -16,19 +16,19 @@ def test_the_default_build_deals_to_every_seat(make_table, players, config):
 
 
 def test_the_simulator_shows_a_wrong_angle_as_cards_at_the_wrong_seat(table, mocker):
-    mocker.patch.object(table.station.table.machine.turntable, "_pulse_us", return_value=1450)
+    mocker.patch.object(table.app.table.machine.turntable, "_pulse_us", return_value=1450)
     table.run("new casual Ana Ben Cy Dee", "hit Ben")
     assert table.landed == {"Cy": 2}
 
 
 def test_the_simulator_shows_a_throw_in_mid_turn(table, mocker):
-    mocker.patch.object(table.station.table.machine.turntable, "until_still", mocker.AsyncMock())
+    mocker.patch.object(table.app.table.machine.turntable, "until_still", mocker.AsyncMock())
     table.run("new casual Ana Ben Cy Dee", "hit Dee")
     assert table.landed == {"Ana": 2}
 
 
 def test_moves_are_ramped_even_when_the_target_changes_on_the_way(table):
-    turntable, chance = table.station.table.machine.turntable, Random(1)
+    turntable, chance = table.app.table.machine.turntable, Random(1)
     table.run("aim 1")
     changes = table.record("servo")
     for _ in range(200):
@@ -93,7 +93,7 @@ def test_it_goes_the_short_way_and_never_past_an_end(
     make_table, gear_ratio, from_deg, angle_deg, position_deg
 ):
     table = make_table(f"turntable.gear_ratio = {gear_ratio}")
-    machine = table.station.table.machine
+    machine = table.app.table.machine
     table.finish(machine.aim(from_deg))
     changes = table.record("servo")
     table.finish(machine.aim(angle_deg))
@@ -104,7 +104,7 @@ def test_it_goes_the_short_way_and_never_past_an_end(
 
 
 def test_it_does_not_wait_where_it_already_is_but_does_after_a_halt(table):
-    machine = table.station.table.machine
+    machine = table.app.table.machine
 
     def aim_s(angle_deg):
         began_s = table.loop.time()

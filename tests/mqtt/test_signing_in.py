@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from launcher.backup.archive import write_backup
-from launcher.home import Home
+from launcher.admin.backup.archive import write_backup
+from launcher.paths import Home
 from tests.support.daemon import launcher
 from tests.support.tools import require_tool
 

@@ -3,14 +3,14 @@ import tomllib
 
 import pytest
 
-from launcher.calibrate.config_file import save_changes
-from launcher.calibrate.dialogue import Dialogue
-from launcher.calibrate.routine import measure
+from launcher.admin.calibrate.config_file import save_changes
+from launcher.admin.calibrate.dialogue import Dialogue
+from launcher.admin.calibrate.routine import measure
+from launcher.admin.workbench import Workbench
 from launcher.cli.dispatch import run
 from launcher.config.reader import load_settings
 from launcher.errors import ConfigError, LauncherError
-from launcher.home import Home
-from launcher.workbench import Workbench
+from launcher.paths import Home
 from rules.angles import degrees_apart
 from tests.support.daemon import QUICK, launcher
 from tests.support.pi import SERVO
@@ -27,7 +27,7 @@ def calibrate(table, answers, *, only=None, seats=None, settings=None):
             facing_deg.append(round(table.sim.platter.angle_deg, 2) % 360)
         return next(answers, None)
 
-    bench = Workbench(table.send, "mock pins", table.station)
+    bench = Workbench(table.send, "mock pins", table.app)
     owner = Dialogue(said.append, read_line)
     changes = measure(bench, owner, settings or table.settings, only=only, seats=seats)
     assert list(answers) == []

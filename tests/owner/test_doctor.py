@@ -3,9 +3,9 @@ import os
 
 import pytest
 
-from launcher.doctor.exposure import check_pigpiod
-from launcher.doctor.inputs import check_inputs
-from launcher.workbench import Workbench
+from launcher.admin.doctor.exposure import check_pigpiod
+from launcher.admin.doctor.inputs import check_inputs
+from launcher.admin.workbench import Workbench
 from tests.support.daemon import QUICK, launcher
 from tests.support.pi import ENABLE, LID
 
@@ -143,7 +143,7 @@ def test_it_looks_through_a_daemon_and_notices_newer_settings(doctor, daemon, ho
 
 
 def test_dead_and_swapped_inputs_are_told_apart(table):
-    bench = Workbench(table.send, "mock pins", table.station)
+    bench = Workbench(table.send, "mock pins", table.app)
     bench.sim = None  # so that the only hand is this one, which finds one button
 
     def hand(order):

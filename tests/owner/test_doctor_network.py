@@ -2,9 +2,9 @@
 
 import pytest
 
+from launcher.admin.doctor.network import check_network
 from launcher.appliance.hotspot import RECORD, read_hotspot
 from launcher.cli.dispatch import run
-from launcher.doctor.network import check_network
 
 WANTED = "etc/systemd/system/multi-user.target.wants/launcher-hotspot.service"
 RADIO = "sys/class/rfkill/rfkill1"

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from launcher.admin.doctor.computer import SUPPLY_RECORD
 from launcher.appliance import power
 from launcher.cli.tools.daemon import START_AGAIN
-from launcher.doctor.computer import SUPPLY_RECORD
-from launcher.home import SERVICE_DECKS, SERVICE_SOCKET, SERVICE_STATE, SERVICE_VOICE, find_home
 from launcher.install.program import VENV
+from launcher.paths import SERVICE_DECKS, SERVICE_SOCKET, SERVICE_STATE, SERVICE_VOICE, find_home
 from tests.support.daemon import launcher
 from tests.support.tools import require_tool
 

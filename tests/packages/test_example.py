@@ -12,11 +12,11 @@ import pytest
 from launcher.cli.completion import suggestions
 from rules import kit, new_game
 from rules.bots.simulation import play_game
-from rules.explain import explain
+from rules.engine.explain import explain
 from rules.games import GAMES, find_rulebook
 from rules.odds import DEFAULT_WEIGHTS, Odds
 from rules.packages.finding import GROUP, find_packages
-from rules.wording import Wording
+from rules.wording import Translator
 from tests.support.daemon import launcher
 from tests.support.family import Family
 from tests.support.packages import EXAMPLE, EXAMPLE_TARGETS, add_edition, add_example, register
@@ -135,10 +135,10 @@ def test_bots_finish_both_under_every_house_rule_and_the_guard_finds_no_fault(ex
 
 
 def test_other_languages_have_what_is_given_and_english_for_the_rest(example):
-    boomerang = explain(find_rulebook("extreme", "boomerang"), Wording("de"))
+    boomerang = explain(find_rulebook("extreme", "boomerang"), Translator("de"))
     assert boomerang["faces"][-1]["title"] == "Bumerang"
     assert boomerang["note"] == "Adds a Boomerang of each colour."
-    assert Wording("fr").knows("color.teal")
+    assert Translator("fr").knows("color.teal")
 
 
 def test_rules_explains_a_game_with_no_numbers(example):
@@ -174,7 +174,7 @@ def test_the_voice_calls_it(example, make_table):
 def test_the_buttons_menu_starts_it(example, make_table, heard, started):
     table = make_table()
     table.run("new casual Ana Ben", "new free")
-    family = Family(table.station)
+    family = Family(table.app)
     family.menu()
     family.choose("A new game for Ana and Ben")
     family.choose(heard)

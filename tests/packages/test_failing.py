@@ -10,7 +10,7 @@ from rules import Refusal, new_game
 from rules.bots.simulation import play_game
 from rules.games import GAMES
 from rules.odds import DEFAULT_WEIGHTS, Odds
-from rules.wording import Wording
+from rules.wording import Translator
 from tests.support.daemon import launcher
 from tests.support.packages import add_edition, add_example, register
 
@@ -105,7 +105,7 @@ def test_one_that_cannot_be_loaded_adds_nothing(site, make_table, said):
     assert {book.package.name for e in GAMES.values() for book in e.values() if book.package} == {
         "sound"
     }
-    assert not Wording().knows("edition.odd.title")
+    assert not Translator().knows("edition.odd.title")
     table.run("new extreme Ana Ben --edition sound", "start red 5", "play red sound", "stop")
 
 

@@ -7,8 +7,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from launcher.grammar.words import join_words
-from rules.wording import Message, Wording
+from launcher.commands.words import join_words
+from rules.wording import Message, Translator
 from tests.page.phone import PHONE, SMALLEST_PHONE, TELEVISION
 
 CROWD = [
@@ -48,7 +48,7 @@ def overlap(one, other):
 
 def tour(daemon, phone):
     """Bring up every screen in turn, and yield its name."""
-    wording = Wording(phone.page.locator("html").get_attribute("lang"))
+    wording = Translator(phone.page.locator("html").get_attribute("lang"))
 
     def tap(*targets):
         """Each is a selector, or the id of a label."""

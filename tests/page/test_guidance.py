@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from launcher.grammar.words import join_words
+from launcher.commands.words import join_words
 from tests.page.phone import SMALLEST_PHONE, TELEVISION
 from tests.page.test_every_screen import CROWD
 

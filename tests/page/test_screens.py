@@ -5,7 +5,7 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
-from launcher.grammar.words import join_words
+from launcher.commands.words import join_words
 from tests.page.phone import TELEVISION
 
 SCREENS = ("menu", "players", "player?name=Ana", "new", "aim", "scores", "history", "settings")

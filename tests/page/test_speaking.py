@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.grammar.words import join_words
+from launcher.commands.words import join_words
 from launcher.voice.caller import STALLED_S
 from tests.page.phone import TELEVISION
 from tests.support.daemon import wait_until

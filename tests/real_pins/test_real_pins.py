@@ -20,9 +20,9 @@ from itertools import pairwise
 import pytest
 from gpiozero import DigitalOutputDevice, InputDevice
 
-from launcher.backends.board import find_board
-from launcher.backends.lgpio_chip import find_chip
-from launcher.backends.lgpio_rig import lgpio_factory
+from launcher.machine.backends.board import find_board
+from launcher.machine.backends.lgpio_chip import find_chip
+from launcher.machine.backends.lgpio_rig import lgpio_factory
 from tests.support.daemon import LAUNCHER, QUICK, wait_until
 from tests.support.pi import no_pigpiod  # noqa: F401
 

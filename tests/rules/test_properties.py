@@ -7,12 +7,13 @@ from random import Random
 
 import pytest
 
-from rules import Refusal, apply, codec, moves, new_game, offers, scoring
+from rules import Refusal, apply, codec, moves, new_game
 from rules.bots.simulation import Tally, carry_out
 from rules.bots.table import BotTable
+from rules.engine import offers, scoring
+from rules.engine.prompts import prompt
 from rules.games import GAMES
 from rules.odds import DEFAULT_WEIGHTS, Odds
-from rules.prompts import prompt
 from tests.support.house import some_rules
 
 BOOKS = [book for editions in GAMES.values() for book in editions.values() if book.refereed]

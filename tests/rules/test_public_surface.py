@@ -11,7 +11,8 @@ from typing import Generic, TypeVar
 import pytest
 
 import rules
-from rules import Card, Hit, PassHands, Refusal, Say, Throw, apply, moves, new_game, offers
+from rules import Card, Hit, PassHands, Refusal, Say, Throw, apply, moves, new_game
+from rules.engine import offers
 from rules.games import GAMES
 from rules.games.extreme import STANDARD
 from rules.rulebook import Face

@@ -8,9 +8,9 @@ import rules
 from rules import Card, Hit, Refusal
 from rules.cards import card_name
 from rules.games import GAMES, find_rulebook
-from rules.names import find_player, new_name
 from rules.odds import DEFAULT_WEIGHTS, Odds
-from rules.spelling import read_card, read_points
+from rules.parsing.names import find_player, new_name
+from rules.parsing.spelling import read_card, read_points
 
 EXTREME, MADONE = find_rulebook("extreme"), find_rulebook("madone")
 BOOKS = [book for editions in GAMES.values() for book in editions.values() if book.deck]

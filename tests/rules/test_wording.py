@@ -10,16 +10,16 @@ import polib
 import pytest
 
 from docs.generate import error_codes
-from launcher.grammar.parsing import click_command, declarations
+from launcher.commands.parsing import click_command, declarations
 from launcher.machine.rig import Fault
 from rules import Refusal
 from rules.cards import card_name
+from rules.engine.explain import explain
 from rules.event import EVENTS
-from rules.explain import explain
 from rules.games import GAMES, find_rulebook
 from rules.move import Move
-from rules.spelling import read_card, read_points
-from rules.wording import Listed, Message, Wording, find_language, languages
+from rules.parsing.spelling import read_card, read_points
+from rules.wording import Listed, Message, Translator, find_language, languages
 from rules.wording.catalogue import FOLDER, catalogue
 from rules.wording.wording import PARAMETER, STYLES
 
@@ -154,7 +154,7 @@ def test_every_error_code_is_in_the_manual():
 def test_every_card_reads_back_as_it_is_worded_and_as_the_api_names_it(language):
     for book in BOOKS:
         for card in book.cards:
-            for text in (Wording(language).say(card_name(card)), str(card)):
+            for text in (Translator(language).say(card_name(card)), str(card)):
                 assert read_card(book, text, language) == (card, None)
                 assert read_points(book, text, language) == book.face[card.face].points
 
@@ -182,7 +182,7 @@ def test_an_initial_that_two_colours_share_is_refused(language, text):
 
 
 def test_plurals_follow_each_language():
-    said = [Wording(language).say(Message("cards", count=0)) for language in ("en", "fr", "de")]
+    said = [Translator(language).say(Message("cards", count=0)) for language in ("en", "fr", "de")]
     assert said == ["0 cards", "0 carte", "0 Karten"]
 
 
@@ -197,7 +197,7 @@ def test_a_message_survives_being_stored():
 
 
 def test_the_rules_follow_the_house_rules_in_force():
-    data = explain(find_rulebook("extreme"), Wording(), ["lowest-wins", "next-after-extreme"])
+    data = explain(find_rulebook("extreme"), Translator(), ["lowest-wins", "next-after-extreme"])
     assert "lowest total" in data["how_to_play"][-1]
     assert data["faces"][-1]["text"].endswith("with the next player.")
 
@@ -213,7 +213,7 @@ def test_one_more_file_is_one_more_language(tmp_path, mocker):
     mocker.patch.object(module, "languages", module.languages.__wrapped__)
     mocker.patch("rules.wording.wording.catalogue", module.catalogue.__wrapped__)
 
-    polish = Wording(find_language(["xx", "pl-PL"]))
+    polish = Translator(find_language(["xx", "pl-PL"]))
 
     assert [polish.say(Message("cards", count=n)) for n in (1, 22, 12)] == [
         "karta",

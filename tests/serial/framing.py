@@ -1,6 +1,6 @@
 """Properties that a frame parser must have. The host's and the firmware's are both held to them."""
 
-from launcher.backends.serial.frames import END, LONGEST_MESSAGE, frame
+from launcher.machine.backends.serial.frames import END, LONGEST_MESSAGE, frame
 
 AWKWARD = b"\xc0\xdb\xdc\xdd\x00\xff"
 ROUNDS = 500

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from launcher.backends.serial.frames import FrameParser, frame
+from launcher.machine.backends.serial.frames import FrameParser, frame
 from tests.serial.framing import PROPERTIES
 
 

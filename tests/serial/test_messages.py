@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from launcher.backends.serial import messages
-from launcher.backends.serial.frames import frame
-from launcher.backends.serial.messages import Hello, Orders, Outcome, Status
-from launcher.config.settings import LONGEST_RUN_MS, Inputs, Motor, Settings
+from launcher.config.settings import LONGEST_RUN_MS, InputsSettings, MotorSettings, Settings
+from launcher.machine.backends.serial import messages
+from launcher.machine.backends.serial.frames import frame
+from launcher.machine.backends.serial.messages import Hello, Orders, Outcome, Status
 
 ROOT = Path(__file__).parents[2]
 STATUS = bytes.fromhex("04 78563412 0900 01 05 0200 0100 00 01")
@@ -54,7 +54,9 @@ def test_the_firmware_has_the_same_longest_run():
     assert f"#define LONGEST_RUN_MS {LONGEST_RUN_MS}\n" in bounds
 
 
-@pytest.mark.parametrize(("section", "kind"), [("motor", Motor), ("inputs", Inputs)])
+@pytest.mark.parametrize(
+    ("section", "kind"), [("motor", MotorSettings), ("inputs", InputsSettings)]
+)
 def test_the_board_is_sent_every_setting_that_it_needs(section, kind):
     default = messages.pack_setup(1, Settings())
     unsent = set()

@@ -11,11 +11,11 @@ import pytest
 from serial import serialposix
 from serial.tools import list_ports
 
-from launcher.backends.serial import open_serial_rig, ports
-from launcher.backends.serial.frames import frame
-from launcher.backends.serial.ports import find_port, open_port
 from launcher.clock import VirtualTimeLoop, real_time_loop
 from launcher.errors import HardwareError
+from launcher.machine.backends.serial import open_serial_rig, ports
+from launcher.machine.backends.serial.frames import frame
+from launcher.machine.backends.serial.ports import find_port, open_port
 from tests.support.table import settings_from
 
 UNO, CH340, GPS, BUILT_IN = (0x2341, 0x0043), (0x1A86, 0x7523), (0x1546, 0x01A7), (None, None)

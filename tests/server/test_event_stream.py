@@ -12,9 +12,9 @@ import pytest
 from launcher.server.events import KEPT_EVENTS, Broadcast, Stream
 from launcher.server.handover import Handover
 from launcher.server.json_texts import JsonTexts
-from launcher.table.feed import Numbered
+from launcher.table.event_bus import NumberedEvent
 from rules.events import Turn
-from rules.wording import Wording
+from rules.wording import Translator
 from tests.support.daemon import QUICK, launcher
 
 
@@ -65,12 +65,12 @@ def test_numbers_only_rise_and_a_reader_is_told_if_it_may_have_missed_some(daemo
 
 def test_a_reader_loses_nothing_until_it_is_too_far_behind_and_is_then_told(table):
     async def read_after(events):
-        source = Broadcast(JsonTexts(table.station.view), next_event=1)
-        stream = Stream(source, Wording, states=False, events=True, after=0)
-        source.add(stream, table.station.table.snapshot())
+        source = Broadcast(JsonTexts(table.app.view), next_event=1)
+        stream = Stream(source, Translator, states=False, events=True, after=0)
+        source.add(stream, table.app.table.snapshot())
         async with aclosing(stream.read()) as frames:
             await anext(frames)
-            source.send([Numbered(n, Turn("Ana")) for n in range(1, events + 1)], None)
+            source.send([NumberedEvent(n, Turn("Ana")) for n in range(1, events + 1)], None)
             return await anext(frames)
 
     assert asyncio.run(read_after(KEPT_EVENTS)).count(b'"turn"') == KEPT_EVENTS
@@ -79,7 +79,7 @@ def test_a_reader_loses_nothing_until_it_is_too_far_behind_and_is_then_told(tabl
 
 def test_events_that_nobody_was_reading_are_kept_as_far_back_as_any_others(table):
     async def first_frames(after):
-        stream = Stream(source, Wording, states=False, events=True, after=after)
+        stream = Stream(source, Translator, states=False, events=True, after=after)
         await handover.subscribe(stream)
         await asyncio.sleep(0)
         async with aclosing(stream.read()) as frames:
@@ -87,9 +87,9 @@ def test_events_that_nobody_was_reading_are_kept_as_far_back_as_any_others(table
         source.remove(stream)
         return first
 
-    feed = table.station.table.feed
-    source = Broadcast(JsonTexts(table.station.view), feed.first_untold)
-    handover = Handover(table.station.table, table.loop, source)
+    feed = table.app.table.feed
+    source = Broadcast(JsonTexts(table.app.view), feed.first_untold)
+    handover = Handover(table.app.table, table.loop, source)
     for _ in range(2):  # before any reader, and after the last has gone
         last = [feed.add(Turn("Ana")) for _ in range(KEPT_EVENTS + 1)][-1].n
         table.wait(0)

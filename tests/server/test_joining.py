@@ -2,7 +2,7 @@
 
 import json
 
-from launcher.table.door import MOST_FROM_ONE_ADDRESS
+from launcher.pairing import MOST_FROM_ONE_ADDRESS
 
 
 def post(daemon, path, body=None, **headers):

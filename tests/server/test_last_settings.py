@@ -2,10 +2,10 @@
 
 import pytest
 
-from launcher.backends.kernel_pwm import pwm_pins
-from launcher.backends.wiring import deadman_pin, motor_pins
 from launcher.config.printer import as_toml
 from launcher.config.reader import load_settings, parse_settings
+from launcher.machine.backends.kernel_pwm import pwm_pins
+from launcher.machine.backends.wiring import deadman_pin, motor_pins
 from launcher.server.last_settings import record_settings
 
 CAMERA = 'camera.source = "http://ana:hunter2@192.168.1.9/video"\n'

@@ -4,8 +4,8 @@ import asyncio
 import json
 from contextlib import aclosing
 
-from launcher.clients.stream import follow
-from launcher.home import Home
+from launcher.client.stream import follow
+from launcher.paths import Home
 from launcher.voice.caller import Caller
 from tests.support.daemon import PATIENCE_S
 

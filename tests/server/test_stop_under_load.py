@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pytest
 
-from launcher.clients import daemon as client
+from launcher.client import daemon as client
 from launcher.errors import NoDaemonError
-from launcher.home import Home
 from launcher.limits import MAX_WAITING_COMMANDS, MAX_WAITS
+from launcher.paths import Home
 from launcher.server import connections
 from launcher.server.connections import MAX_CONNECTIONS
 from launcher.server.events import MAX_STREAMS

@@ -6,7 +6,7 @@ from launcher.camera.reader import Reader
 from launcher.camera.simulated.pile import SimulatedPile, taught_deck
 from launcher.camera.watcher import Watcher
 from rules.games import find_rulebook
-from rules.spelling import read_card
+from rules.parsing.spelling import read_card
 
 EXTREME, MADONE = find_rulebook("extreme"), find_rulebook("madone")
 

@@ -9,8 +9,8 @@ import sys
 import time
 from urllib.parse import urlsplit
 
-from launcher.clients.daemon import Daemon
-from launcher.home import Home
+from launcher.client.daemon import Daemon
+from launcher.paths import Home
 
 LAUNCHER = [sys.executable, "-m", "launcher"]
 ON_WINDOWS = sys.platform == "win32"

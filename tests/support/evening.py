@@ -2,7 +2,7 @@
 
 from launcher.camera import sightings
 from launcher.camera.reader import Reading
-from launcher.cli.followed_table import FollowedTable
+from launcher.demo.followed_table import FollowedTable
 from rules.games import find_rulebook
 from tests.support.camera import card
 
@@ -15,7 +15,7 @@ class Evening:
     def __init__(self, table, new_line, start=None):
         self.table, self.events, self.lessons, self.on_top = table, [], [], None
         self.book = find_rulebook(new_line.split()[1])
-        self.followed = FollowedTable(table.station, self, self.events.append)
+        self.followed = FollowedTable(table.app, self, self.events.append)
         self.see(sightings.Seeing(None))
         self.tap(new_line)
         if start:

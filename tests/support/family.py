@@ -3,7 +3,7 @@
 import asyncio
 
 from launcher.views.events import event_json
-from rules.wording import Wording
+from rules.wording import Translator
 
 BIG = 0
 SPOKEN = ("asked", "announced", "refused", "fault")
@@ -12,11 +12,11 @@ SPOKEN = ("asked", "announced", "refused", "fault")
 class Family:
     """`sim` is the far side of the pins, be they mock ones or an Arduino's."""
 
-    def __init__(self, station, sim=None):
-        self.station, self.sim = station, sim or station.sim
-        self.wording = Wording(station.settings.table.language, shell=False)
+    def __init__(self, app, sim=None):
+        self.app, self.sim = app, sim or app.sim
+        self.wording = Translator(app.settings.table.language, shell=False)
         self.events = []
-        station.table.feed.listeners.append(self._hear)
+        app.table.feed.listeners.append(self._hear)
 
     @property
     def said(self):
@@ -24,7 +24,7 @@ class Family:
 
     @property
     def state(self):
-        return self.station.state()
+        return self.app.state()
 
     def wait(self, seconds):
         self._do(asyncio.sleep(seconds))
@@ -76,11 +76,11 @@ class Family:
         return about_to
 
     def settle(self):
-        while self.station.table.busy:
+        while self.app.table.busy:
             self.wait(0.2)
 
     def _do(self, work):
-        self.station.loop.run_until_complete(work)
+        self.app.loop.run_until_complete(work)
 
     def _hear(self, news, changed):
         self.events += [event_json(told, self.wording) for told in news]

@@ -12,7 +12,7 @@ from launcher.camera.deck import deck_path, editing_deck
 from launcher.camera.pictures import encode_jpeg
 from launcher.camera.simulated.pile import SimulatedPile
 from launcher.camera.sources.source import FRAMES_PER_S
-from launcher.home import Home
+from launcher.paths import Home
 from tests.support.camera import deck_of
 from tests.support.daemon import LAUNCHER, PATIENCE_S, wait_until
 

@@ -5,8 +5,9 @@ import sys
 import textwrap
 from pathlib import Path
 
-from launcher.grammar import parsing
-from rules import games, referee
+from launcher.commands import parsing
+from rules import games
+from rules.engine import referee
 from rules.wording import catalogue
 
 EXAMPLE = Path(__file__).parents[2] / "examples/launcher-family-games"

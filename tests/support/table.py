@@ -2,8 +2,8 @@
 
 import asyncio
 
+from launcher.app import App
 from launcher.config.reader import parse_settings
-from launcher.station import Station
 
 
 def settings_from(config="", odds=2):
@@ -17,15 +17,15 @@ class TableUnderTest:
 
     def __init__(self, config="", odds=2, journal=None):
         self.settings = settings_from(config, odds)
-        self.station = Station(self.settings, mock=True, virtual_time=True, journal_path=journal)
-        self.loop, self.sim = self.station.loop, self.station.sim
+        self.app = App(self.settings, mock=True, virtual_time=True, journal_path=journal)
+        self.loop, self.sim = self.app.loop, self.app.sim
 
     def __getattr__(self, field):
         return self.state[field]
 
     @property
     def state(self):
-        return self.station.state()
+        return self.app.state()
 
     @property
     def landed(self):
@@ -33,7 +33,7 @@ class TableUnderTest:
 
     def begin(self, line, seq=None):
         """Start a command without waiting for it; `finish` gives its result."""
-        return self.loop.create_task(self.station.run_line(line, seq))
+        return self.loop.create_task(self.app.run_line(line, seq))
 
     def finish(self, task):
         return self.loop.run_until_complete(task)
@@ -76,7 +76,7 @@ class TableUnderTest:
         return changes
 
     def close(self):
-        self.station.close()
+        self.app.close()
 
 
 def hits(result):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from launcher.cli.bot_players import line_for, opening_lines
+from launcher.demo.bot_players import line_for, opening_lines
 from rules import moves
 from rules.bots.table import BotTable
 from rules.odds import DEFAULT_WEIGHTS
@@ -50,7 +50,7 @@ class People:
             if isinstance(move, moves.Play):
                 move = replace(move, out=is_last, not_out=not is_last)
             self._tell(line_for(move).removeprefix("sim "), is_deal=isinstance(move, moves.Deal))
-            game = table.station.table.game
+            game = table.app.table.game
             assert game.turn == hidden.game.turn
             errors = (abs(game.hands[p] - cards) for p, cards in hidden.game.hands.items())
             self.worst_guess = max(self.worst_guess, *errors)

@@ -9,7 +9,7 @@ import asyncio
 import json
 from dataclasses import dataclass
 
-from launcher.clients.messages import StreamMessage
+from launcher.client.messages import StreamMessage
 from launcher.views.events import event_json
 from launcher.views.state import in_game
 from launcher.voice.announcer import Announcer
@@ -29,11 +29,11 @@ class Listener:
     """`said` has the text of every line that was begun, and `effects` the name of each played."""
 
     def __init__(self, table, language="table"):
-        self._table, self._station = table, table.station
-        self._wording = table.station.view.wording(language, shell=False)
+        self._table, self._station = table, table.app
+        self._wording = table.app.view.wording(language, shell=False)
         self._caller, self._announcer = Caller(), Announcer(table.loop, self)
         self.utterances, self.effects, self._already_heard = [], [], 0
-        table.station.table.feed.listeners.append(self._on_news)
+        table.app.table.feed.listeners.append(self._on_news)
         self._on_news([], True)
 
     @property

@@ -7,15 +7,15 @@ from random import Random
 
 import pytest
 
-from launcher.cli.bot_players import BotPlayers
+from launcher.demo.bot_players import BotPlayers
 from launcher.views.events import event_json
 from rules import new_game
-from rules.wording import Wording, languages
+from rules.wording import Translator, languages
 
 
 def listen(table):
     heard = []
-    table.station.table.feed.listeners.append(lambda events, changed: heard.extend(events))
+    table.app.table.feed.listeners.append(lambda events, changed: heard.extend(events))
     return heard
 
 
@@ -42,11 +42,11 @@ def test_the_feed_has_every_results_events_and_words_them_in_every_language(make
     BotPlayers(table, to_play, Random(2), lambda line, result: results.append(result)).play()
 
     told = [event for result in results for event in result["events"]]
-    assert told == [event_json(numbered, Wording()) for numbered in heard]
+    assert told == [event_json(numbered, Translator()) for numbered in heard]
     assert [event["n"] for event in told] == list(range(1, len(told) + 1))
     for language in languages():
         for numbered in heard:
-            text = json.loads(json.dumps(event_json(numbered, Wording(language))))["text"] or ""
+            text = json.loads(json.dumps(event_json(numbered, Translator(language))))["text"] or ""
             assert not {"?", "{"} & set(text), text
             assert "event." not in text
 
@@ -54,14 +54,14 @@ def test_the_feed_has_every_results_events_and_words_them_in_every_language(make
 def test_commands_in_one_breath_are_heard_one_by_one(table):
     table.run("new extreme Ana Ben Cy", "start red 5")
     turns = []
-    table.station.table.feed.listeners.append(lambda *_: turns.append(table.turn))
+    table.app.table.feed.listeners.append(lambda *_: turns.append(table.turn))
     for task in [table.begin(f"play red {number}") for number in (1, 2, 3)]:
         table.finish(task)
     assert turns == ["Ben", "Cy", "Ana"]
 
 
 def test_a_listener_that_fails_holds_up_nobody(table, caplog):
-    table.station.table.feed.listeners.append(lambda *_: 1 / 0)
+    table.app.table.feed.listeners.append(lambda *_: 1 / 0)
     heard = listen(table)
     table.run("new casual Ana Ben", "hit Ben")
     assert (table.landed, heard[-1].event.type) == ({"Ben": 2}, "thrown")
@@ -90,7 +90,7 @@ def test_an_undo_is_worded_for_players_and_for_the_shell(table):
     heard = listen(table)
     assert table.undo_text == "Ana's red Hit 2"
     assert table.run("undo")["say"] == ["Undone: play red hit2"]
-    assert event_json(heard[0], Wording(shell=False))["text"] == "Ana's red Hit 2 is taken back."
+    assert event_json(heard[0], Translator(shell=False))["text"] == "Ana's red Hit 2 is taken back."
 
 
 def test_the_table_knows_nothing_of_the_simulator_or_of_words():
@@ -98,4 +98,6 @@ def test_the_table_knows_nothing_of_the_simulator_or_of_words():
         imports = [
             n for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.ImportFrom)
         ]
-        assert not [n for n in imports if n.module.startswith(("launcher.sim", "launcher.views"))]
+        assert not [
+            n for n in imports if n.module.startswith(("launcher.machine.sim", "launcher.views"))
+        ]

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from random import Random
 
-from launcher.grammar.parsing import declarations
+from launcher.commands.parsing import declarations
 from tests.support.runs import short_or_long
 
 NAMES = ["Ana", "Ben", "Cy", "Dee", "Eli", "Fay"]
@@ -56,7 +56,7 @@ class Walk:
         self.table = self.make_table(
             f"sim.seed = {self.chance.randint(1, 999)}\n{build}", odds=odds, journal=self.journal
         )
-        self.table.station.table.computer.connect(str, lambda: None)
+        self.table.app.table.computer.connect(str, lambda: None)
         return build
 
     def lines(self, state):
@@ -114,7 +114,7 @@ class Walk:
         untried = [line for line in lines if command_of(line) in self.untried]
         line = self.chance.choice(untried if untried and self.chance.random() < 0.15 else lines)
         if line == "admit":
-            door = self.table.station.table.door
+            door = self.table.app.table.door
             door.turn_all_away()
             line += f" {door.ask('phone').code}"
         blind = (
@@ -168,7 +168,7 @@ class Walk:
         self.holds = {name: cards + later.get(name, 0) for name, cards in before.items()}
 
     def entry_id(self):
-        top = self.table.station.table.journal.top
+        top = self.table.app.table.journal.top
         return top.id if top else 0
 
     def move_cards(self, words, before, result):

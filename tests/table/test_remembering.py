@@ -23,7 +23,7 @@ def restart(make_table, home):
 
 
 def winners(table):
-    return [game["winner"] for game in past_games(table.station.table.journal)]
+    return [game["winner"] for game in past_games(table.app.table.journal)]
 
 
 @pytest.mark.parametrize("new", ["new free", "new extreme Cy Dee"])

@@ -3,7 +3,7 @@
 import pytest
 
 from launcher.cli.render import top_card
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 from tests.support.table import hits
 
 EXTREME = "new extreme Ana Ben Cy", "start red 5"
@@ -40,7 +40,7 @@ def test_ruling_44_a_debt_must_still_be_answered_and_only_a_wild_has_any_colour(
 @pytest.mark.parametrize("language", ["de", "fr", "es"])
 def test_ruling_44_in_every_language(make_table, language):
     table = make_table(f'table.language = "{language}"')
-    table.run(*EXTREME, f"play wild --color {Wording(language).say(Message('color.any'))}")
+    table.run(*EXTREME, f"play wild --color {Translator(language).say(Message('color.any'))}")
     assert (table.top, table.color) == ("wild", None)
 
 

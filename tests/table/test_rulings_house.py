@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from rules.explain import explain
+from rules.engine.explain import explain
 from rules.games import find_rulebook
 from rules.odds import PRESETS
-from rules.wording import Wording, languages
+from rules.wording import Translator, languages
 from tests.support.table import hits
 
 PILES = pytest.mark.parametrize("game", ["extreme", "madone"])
@@ -321,8 +321,8 @@ def test_ruling_56_alcohol_free_madone_names_no_drink(make_table, language, conf
     table = make_table(config)
     begin(table, "alcohol-free", "madone")
     lines = ["play blue forfeit", "play blue 1", "press", "play blue action", "last Ana", "undo"]
-    results = [table.finish(table.station.run_line(line, language=language)) for line in lines]
-    rules = explain(find_rulebook("madone"), Wording(language), ["alcohol-free"])
+    results = [table.finish(table.app.run_line(line, language=language)) for line in lines]
+    rules = explain(find_rulebook("madone"), Translator(language), ["alcohol-free"])
     said = " ".join([*sentences(json.loads(json.dumps([results, rules]))), *rules["how_to_play"]])
     assert not re.findall(r"(?i)drink|beer|shot|schluck|gorgée|trago|chupito", said)
     assert re.search("1 (forfeit|Pfand|gage|prenda)", said)

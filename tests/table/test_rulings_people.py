@@ -86,7 +86,7 @@ def test_ruling_40_the_last_lineup_is_remembered(table, make_table, home):
 
 def test_ruling_41_whoever_leaves_stays_in_the_history(table):
     table.run("new casual Ana Ben Cy", "points Ben 380", "points Ana 90", "leave Ben", "leave Ana")
-    games = list(past_games(table.station.table.journal))
+    games = list(past_games(table.app.table.journal))
     assert games[0]["scores"] == {"Ana": 90, "Ben": 380, "Cy": 0}
     assert ",Ben,380," in as_csv(games)
 
@@ -128,11 +128,11 @@ def test_ruling_42_under_lowest_wins_a_newcomer_starts_level_with_the_highest(ta
 )
 def test_ruling_43_corrections_throw_nothing_and_can_be_undone(table, line):
     table.run("new extreme Ana Ben Cy", "start red 5")
-    before = table.station.table.game
+    before = table.app.table.game
     table.run(line)
-    assert table.station.table.game != before
+    assert table.app.table.game != before
     table.run("undo")
-    assert (table.station.table.game, table.sim.thrown) == (before, 0)
+    assert (table.app.table.game, table.sim.thrown) == (before, 0)
 
 
 @pytest.mark.parametrize(
@@ -198,10 +198,10 @@ def test_a_mark_changes_only_with_what_it_marks(table, line, changed):
 )
 def test_ruling_42_a_mistyped_total_does_not_cost_the_round(table, lines):
     table.run("new extreme Ana Ben Cy", "start red 5", *lines, "points Ana 50")
-    before = table.station.table.game
+    before = table.app.table.game
     assert table.run("points Ana 5000")["state"]["winner"] == "Ana"
     table.run("points Ana 50")
-    assert table.station.table.game == before
+    assert table.app.table.game == before
 
 
 def test_held_cards_are_not_for_a_newcomer_who_takes_an_old_name(table):

@@ -4,9 +4,9 @@ from dataclasses import fields
 
 import pytest
 
+from launcher.commands.parsing import click_command
+from launcher.config.overrides import SettingsOverrides
 from launcher.config.settings import Settings
-from launcher.grammar.parsing import click_command
-from launcher.table.choices import Choices
 from rules.odds import PRESETS
 
 NOT_FOR_THE_TABLE = [
@@ -25,7 +25,7 @@ def hit_sizes(table, hits=40):
 
 
 def test_no_pin_or_limit_can_be_chosen():
-    choices = Choices(Settings(), {})
+    choices = SettingsOverrides(Settings(), {})
     for key, value in NOT_FOR_THE_TABLE:
         with pytest.raises(KeyError):
             choices.choose({key: value})
@@ -37,7 +37,7 @@ def test_a_journal_cannot_change_a_pin_or_a_limit_either():
         "motor.max_run_ms": {"value": 3000, "instead_of": 2000},
         "pins.forward": {"value": 9, "instead_of": 23},
     }
-    assert Choices(Settings(), stored).settings == Settings()
+    assert SettingsOverrides(Settings(), stored).settings == Settings()
 
 
 @pytest.mark.parametrize("lines", [["status"], ["new casual Ana Ben"]])

@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from launcher.cli.bot_game import NAMES
-from launcher.cli.bot_players import BotPlayers
+from launcher.demo.bot_game import NAMES
+from launcher.demo.bot_players import BotPlayers
 from rules import new_game
 from rules.games import GAMES
 from tests.support.house import some_rules
@@ -20,7 +20,7 @@ def test_the_table_keeps_up_with_the_hidden_hands_and_undo_restores_each_step(
 ):
     table, chance = make_table(f"sim.seed = {players}", odds=None), Random(players)
     game = new_game(book.name, NAMES[:players], **some_rules(book, chance))
-    journal, games = table.station.table.journal, {0: None}
+    journal, games = table.app.table.journal, {0: None}
 
     def remember(line, result):
         games[journal.top.id] = journal.top.game

@@ -21,7 +21,7 @@ def seconds_to_stop(guest, mishap, before=":"):
         echo {MARK} 1 >{PINS}/ground
         {mishap}
     """)
-    guest.wait_until(f"grep -q ' {ENABLE} 0$' {PINS}/edges", patience_s=30)
+    guest.wait_until(f"grep -q ' {ENABLE} 0$' {PINS}/edges", timeout_s=30)
     rose, mark, fell = guest.edges(ENABLE, MARK)[:3]
     assert (rose.pin, mark.pin, fell.pin) == (ENABLE, MARK, ENABLE)
     print(f"The line fell after {(fell.time_s - mark.time_s) * 1000:.0f} ms: {mishap}")

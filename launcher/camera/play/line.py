@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from launcher.grammar.words import join_words
+from launcher.commands.words import join_words
 from launcher.views.shapes import EventJson, ResultJson, State
 from rules.cards import Card
 from rules.games import GAMES

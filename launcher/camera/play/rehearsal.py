@@ -5,7 +5,7 @@ from dataclasses import replace
 from launcher.views.shapes import State
 from rules.common_moves import Play, Start
 from rules.effects import Hit, Throw
-from rules.referee import decide, new_game
+from rules.engine.referee import decide, new_game
 from rules.refusal import Refusal
 from rules.state import LEFT, RIGHT, Phase
 

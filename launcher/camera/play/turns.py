@@ -6,9 +6,9 @@ from launcher.camera.play.ledger import Fate, LaidCard
 from launcher.camera.play.line import Line, NotYet, phrase, question
 from launcher.camera.play.rehearsal import thrown_at
 from launcher.views.shapes import ResultJson, State
-from rules import house
 from rules.cards import ANY_COLOR, Card
 from rules.common_moves import Play, SetTable, Start
+from rules.engine import house
 from rules.move import move_words
 from rules.rulebook import Rulebook
 

@@ -13,7 +13,7 @@ from launcher.cli.service_config import stored_home
 from launcher.text import printable
 
 if TYPE_CHECKING:
-    from launcher.backup.archive import NewBackup
+    from launcher.admin.backup.archive import NewBackup
 
 
 @click.command(epilog=examples("backup launcher.zip", "backup /media/stick"))
@@ -25,9 +25,9 @@ def backup(options: Options, file: Path) -> None:
     Play can go on meanwhile. In a folder, the file is named for the day. It replaces an earlier
     backup of that name only if it holds all that the earlier one does.
     """
-    from launcher.backup import BackupError
-    from launcher.backup.archive import FILE_NAME, make_backup
-    from launcher.backup.source import with_daemons_settings
+    from launcher.admin.backup import BackupError
+    from launcher.admin.backup.archive import FILE_NAME, make_backup
+    from launcher.admin.backup.source import with_daemons_settings
     from launcher.files import replace_file
 
     home = stored_home(options)
@@ -58,8 +58,8 @@ def backup(options: Options, file: Path) -> None:
 
 def _reason_to_keep(path: Path, made: "NewBackup") -> str | None:
     """Why the new backup must not replace what has that name."""
-    from launcher.backup import BackupError
-    from launcher.backup.reading import Backup
+    from launcher.admin.backup import BackupError
+    from launcher.admin.backup.reading import Backup
 
     if not path.exists() or (path.is_file() and path.stat().st_size == 0):
         return None

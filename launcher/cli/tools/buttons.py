@@ -7,7 +7,7 @@ import click
 from launcher.buttons.card import card_json
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.clients.daemon import Json
+from launcher.client.daemon import Json
 from launcher.errors import LauncherError
 
 

@@ -13,17 +13,17 @@ from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.signals import unwind_on_signals
 from launcher.cli.targets import Target, open_target
 from launcher.cli.tools.page import show_invitation
-from launcher.clients.daemon import Daemon
+from launcher.client.daemon import Daemon
+from launcher.commands.parsing import click_command, declarations
 from launcher.errors import NoDaemonError, UsageError
-from launcher.grammar.parsing import click_command, declarations
-from launcher.home import find_simulator_home
 from launcher.limits import MAX_LINE_CHARS
+from launcher.paths import find_simulator_home
 from launcher.platforms import system
 from launcher.text import read_lines
 from rules.games import find_rulebook
+from rules.parsing.spelling import read_card
 from rules.refusal import Refusal
-from rules.spelling import read_card
-from rules.wording import Message, Wording
+from rules.wording import Message, Translator
 
 FIRST_STEPS = """
   new extreme Ana Ben Cy
@@ -45,7 +45,7 @@ def console(options: Options, mock_daemon: bool) -> None:
             parts.enter_context(_mock_daemon(options))
         target = parts.enter_context(open_target(options, may_drive_pins=options.mock_pins))
         state = target.send("status")["state"]
-        wording = Wording(state["language"])
+        wording = Translator(state["language"])
         if not options.json:
             render.show(wording.say(Message("shell.hint")) + FIRST_STEPS)
         if sys.stdin.isatty() and sys.stdout.isatty() and not options.json:
@@ -66,7 +66,12 @@ def console(options: Options, mock_daemon: bool) -> None:
 
 
 def _obey(
-    lines: Iterator[str], target: Target, options: Options, wording: Wording, *, shows_table: bool
+    lines: Iterator[str],
+    target: Target,
+    options: Options,
+    wording: Translator,
+    *,
+    shows_table: bool,
 ) -> None:
     for line in map(str.strip, lines):
         word, _, rest = line.lower().partition(" ")
@@ -100,7 +105,7 @@ def _as_command(line: str, target: Target) -> str:
     return line
 
 
-def _help(name: str, wording: Wording) -> str:
+def _help(name: str, wording: Translator) -> str:
     if name in declarations():
         command = click_command(name, wording)
         context = click.Context(command, info_name=name, help_option_names=[])

@@ -12,7 +12,7 @@ import click
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.config.kinds import ADDRESS
-from launcher.home import find_real_home, find_simulator_home, is_home_named
+from launcher.paths import find_real_home, find_simulator_home, is_home_named
 from launcher.starting import lasting_objects
 
 START_AGAIN = 75  # the exit status that asks systemd for that

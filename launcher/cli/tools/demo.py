@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from launcher.cli import render
-from launcher.cli.bot_game import bot_command, make_game
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.targets import Target
 from launcher.cli.tools.daemon import listen_option
 from launcher.cli.tools.page import show_invitation
-from launcher.clients.daemon import PATIENCE_S, Daemon
+from launcher.client.daemon import PATIENCE_S, Daemon
 from launcher.config.kinds import split_address
-from launcher.home import Home
+from launcher.demo.bot_game import bot_command, make_game
+from launcher.paths import Home
 from launcher.platforms import IS_LINUX
 from launcher.views.language import TABLE_LANGUAGE
 from launcher.views.shapes import ResultJson
@@ -54,8 +54,8 @@ def demo(
     They play on the simulator's daemon if it is running and has no game under way; otherwise on
     a Launcher of their own. They never use real pins, or the real table's games.
     """
-    from launcher.cli.bot_players import BotPlayers, deal_a_few_hands
-    from launcher.cli.camera_demo import play_under_a_camera
+    from launcher.demo.bot_players import BotPlayers, deal_a_few_hands
+    from launcher.demo.camera_demo import play_under_a_camera
 
     watched = not fast and (listen is not None or (sys.stdout.isatty() and not options.json))
 
@@ -112,12 +112,12 @@ def _stage(
     options: Options, seed: int | None, listen: str | None, watched: bool
 ) -> Iterator[tuple[Target, Home | None]]:
     """Where the bots play, and where a voice can listen to that."""
+    from launcher.app import App
     from launcher.cli.local import LocalTarget
-    from launcher.config.settings import Machine, Pins
+    from launcher.config.settings import MachineSettings, PinsSettings
     from launcher.server.sockets import owner_socket, page_address, tcp_socket
     from launcher.server.token import Token
     from launcher.server.web import WebServer
-    from launcher.station import Station
 
     simulator = options.home.simulator()
     daemon = Daemon(simulator, options.asked_language)
@@ -127,23 +127,23 @@ def _stage(
         return
     settings = options.settings()
     if settings.toy_picks_count:  # the bots need a Launcher that counts and deals
-        settings = replace(settings, machine=Machine(), pins=Pins())
+        settings = replace(settings, machine=MachineSettings(), pins=PinsSettings())
     if seed is not None:
         settings = replace(settings, sim=replace(settings.sim, seed=abs(seed) + 1))
-    with Station(settings, mock=True, virtual_time=not watched) as station:
+    with App(settings, mock=True, virtual_time=not watched) as app:
         if not watched:
-            yield LocalTarget(station, options.asked_language), None
+            yield LocalTarget(app, options.asked_language), None
             return
         token = Token(None)
         with (
             tcp_socket(*split_address(listen or "127.0.0.1:0")) as tcp,
             TemporaryDirectory(prefix="launcher-") as folder,
             owner_socket(Home.at(folder)) as owner,
-            closing(WebServer(station, token, owner, tcp)),
-            station.running_in_background(),
+            closing(WebServer(app, token, owner, tcp)),
+            app.running_in_background(),
         ):
             _invite(options, f"{page_address(*tcp.getsockname()[:2])}?token={token.value}")
-            yield LocalTarget(station, options.asked_language), Home.at(folder)
+            yield LocalTarget(app, options.asked_language), Home.at(folder)
 
 
 def _is_free_mock(daemon: Daemon) -> bool:

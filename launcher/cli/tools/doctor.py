@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from launcher.admin.doctor.finding import Finding, failure
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.service_config import prefer_service_config, service_file
-from launcher.clients.daemon import Daemon
-from launcher.doctor.finding import Finding, failure
+from launcher.client.daemon import Daemon
 from launcher.errors import HardwareError, LauncherError, exit_status
 from launcher.platforms import IS_LINUX
 from launcher.text import printable
@@ -59,10 +59,10 @@ def doctor(options: Options, inputs: bool, move: bool) -> None:
 
 
 def _examine(options: Options, settings: "Settings", inputs: bool, move: bool) -> Iterator[Finding]:
+    from launcher.admin.doctor.computer import check_computer
+    from launcher.admin.doctor.inputs import check_inputs
+    from launcher.admin.doctor.moves import check_moves
     from launcher.cli.workbench import RESTART, daemon_is_stale, open_workbench
-    from launcher.doctor.computer import check_computer
-    from launcher.doctor.inputs import check_inputs
-    from launcher.doctor.moves import check_moves
 
     daemon, path = Daemon(options.home), options.config_path
     has_daemon = not options.private and daemon.is_running()
@@ -95,7 +95,7 @@ def _examine(options: Options, settings: "Settings", inputs: bool, move: bool) -
 
 def _examine_voice(options: Options, settings: "Settings") -> Iterator[Finding]:
     if IS_LINUX and not options.private:  # a private simulator has none
-        from launcher.doctor.voice import check_voice
+        from launcher.admin.doctor.voice import check_voice
 
         daemon, sound = Daemon(options.home), None
         with suppress(LauncherError):
@@ -105,7 +105,7 @@ def _examine_voice(options: Options, settings: "Settings") -> Iterator[Finding]:
 
 def _examine_camera(options: Options) -> Iterator[Finding]:
     if IS_LINUX and not options.private:
-        from launcher.doctor.camera import check_camera
+        from launcher.admin.doctor.camera import check_camera
         from launcher.install.units import CAMERA
 
         with suppress(LauncherError):  # a daemon that does not answer has been reported
@@ -113,14 +113,14 @@ def _examine_camera(options: Options) -> Iterator[Finding]:
 
 
 def _examine_network(options: Options, settings: "Settings") -> Iterator[Finding]:
-    from launcher.doctor.network import check_network
+    from launcher.admin.doctor.network import check_network
 
     if not options.private:
         yield from check_network(settings.page.listen)
 
 
 def _examine_packages(options: Options) -> Iterator[Finding]:
-    from launcher.doctor.packages import check_packages
+    from launcher.admin.doctor.packages import check_packages
 
     return check_packages(None if options.private else Daemon(options.home))
 

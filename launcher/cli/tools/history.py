@@ -9,10 +9,10 @@ import click
 
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.clients.daemon import Json
+from launcher.client.daemon import Json
 from launcher.errors import ConfigError, UsageError
 from launcher.text import printable
-from rules.wording import ENGLISH, Message, Wording
+from rules.wording import ENGLISH, Message, Translator
 
 _ALL = 999_999_999
 _MOST_RANKED = 10
@@ -45,13 +45,13 @@ def history(options: Options, limit: int | None, as_csv: bool) -> None:
         render.show("\n".join(lines) or wording.say(Message("shell.history.none")))
 
 
-def _wording(options: Options) -> Wording:
+def _wording(options: Options) -> Translator:
     daemon = options.daemon()
     if not options.private and daemon.is_meant():
-        return Wording(daemon.state()["language"])
+        return Translator(daemon.state()["language"])
     with suppress(ConfigError):  # past games are worth seeing even so
         return options.wording()
-    return Wording(options.language or ENGLISH)
+    return Translator(options.language or ENGLISH)
 
 
 def _read(options: Options, limit: int, *, brief: bool) -> Json:
@@ -74,7 +74,7 @@ def _read(options: Options, limit: int, *, brief: bool) -> Json:
         }
 
 
-def _standings(people: list[Json], wording: Wording) -> list[str]:
+def _standings(people: list[Json], wording: Translator) -> list[str]:
     winners = [person for person in people if person["wins"]]
     hit = sorted((p for p in people if p["hit_cards"]), key=lambda person: -person["hit_cards"])
     rankings = {
@@ -95,7 +95,7 @@ def _standings(people: list[Json], wording: Wording) -> list[str]:
     return lines
 
 
-def _line(game: Json, wording: Wording) -> str:
+def _line(game: Json, wording: Translator) -> str:
     counted = game.get("tally", "points" if game["target"] else "drinks")  # older daemons lack it
     tally = game["scores"] if counted == "points" else game["drinks"]
     if game["winner"]:

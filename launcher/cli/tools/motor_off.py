@@ -19,7 +19,7 @@ def motor_off(options: Options) -> None:
     """
     if not options.mock_pins:
         require_linux("A real motor")
-    from launcher.backends.motor_off import force_motor_off
+    from launcher.machine.backends.motor_off import force_motor_off
 
     if options.config is None and Path(options.home.last_settings).is_file():
         options.config = options.home.last_settings  # the pins that the last daemon really had

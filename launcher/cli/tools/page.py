@@ -63,8 +63,8 @@ def _write_card(options: Options, path: Path, address: str) -> None:
     from launcher.appliance.card import card_html
     from launcher.appliance.hotspot import hotspot_of
     from launcher.files import replace_file
-    from rules.wording import Wording
+    from rules.wording import Translator
 
     language = options.language or options.daemon().state()["settings"]["language"]
-    card = card_html(address, Wording(language), hotspot_of(options.home))
+    card = card_html(address, Translator(language), hotspot_of(options.home))
     replace_file(path, card.encode(), secret=True)

@@ -11,11 +11,11 @@ import click
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.service_config import stored_home
-from launcher.home import SERVICE_STATE
+from launcher.paths import SERVICE_STATE
 from launcher.text import printable
 
 if TYPE_CHECKING:
-    from launcher.backup.restoring import Restore
+    from launcher.admin.backup.restoring import Restore
 
 _READ_BY_THE_INSTALLER = {"machine", "pins", "page", "mqtt"}
 _READ_BY_CLIENTS = {"voice", "camera"}
@@ -32,9 +32,9 @@ def restore(options: Options, file: Path, yes: bool) -> None:
     FILE may be the folder that a browser unpacked. A running daemon finishes its throw, and then
     starts again by itself.
     """
-    from launcher.backup import BackupError
-    from launcher.backup.restoring import Restore
-    from launcher.backup.source import with_daemons_settings
+    from launcher.admin.backup import BackupError
+    from launcher.admin.backup.restoring import Restore
+    from launcher.admin.backup.source import with_daemons_settings
 
     home = stored_home(options)
     job = Restore(with_daemons_settings(home) if options.config is None else home, file)
@@ -59,7 +59,7 @@ def restore(options: Options, file: Path, yes: bool) -> None:
 
 
 def _summary(job: "Restore") -> list[str]:
-    from launcher.backup.contents import DECKS
+    from launcher.admin.backup.contents import DECKS
 
     made = time.strftime("%Y-%m-%d %H:%M", time.localtime(job.backup.unix_time_s))
     decks = [Path(name).stem for name in job.backup.files if name.startswith(DECKS)]

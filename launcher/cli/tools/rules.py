@@ -9,13 +9,13 @@ import click
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.package_warnings import warn_of_packages
-from launcher.clients.daemon import Json
+from launcher.client.daemon import Json
 from launcher.errors import LauncherError, UsageError
 from rules import Refusal
 from rules.cards import face_name
-from rules.explain import explain
+from rules.engine.explain import explain
 from rules.games import GAMES, find_rulebook
-from rules.wording import ENGLISH, Message, Wording, Words
+from rules.wording import ENGLISH, Message, Translator, Words
 
 
 @click.command(epilog=examples("rules madone", "rules extreme --edition classic"))
@@ -28,7 +28,7 @@ def rules(options: Options, game: str | None, edition: str | None) -> None:
     if not options.private:
         with nullcontext() if options.remote else suppress(LauncherError):
             state = options.daemon().get("/api/state")
-    wording = Wording(state["language"], drink=state["drink"]) if state else options.wording()
+    wording = Translator(state["language"], drink=state["drink"]) if state else options.wording()
     warn_of_packages(wording)
     if game is None and state.get("game") not in GAMES:
         raise UsageError(Message("shell.rules.name-one", games=", ".join(GAMES)))
@@ -47,7 +47,7 @@ def rules(options: Options, game: str | None, edition: str | None) -> None:
         render.show("\n".join(_lines(data, wording)))
 
 
-def _lines(data: Json, wording: Wording) -> Iterator[str]:
+def _lines(data: Json, wording: Translator) -> Iterator[str]:
     def say(message_id: str, **params: Words) -> str:
         return wording.say(Message(message_id, **params))
 

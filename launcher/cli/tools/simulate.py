@@ -9,16 +9,16 @@ from typing import Any
 import click
 
 from launcher.cli import render
-from launcher.cli.bot_game import bot_command, make_game
 from launcher.cli.options import Options, examples, pass_options
-from launcher.clients.daemon import Json
+from launcher.client.daemon import Json
+from launcher.demo.bot_game import bot_command, make_game
 from launcher.errors import UsageError
 from rules.bots.simulation import play_game
 from rules.bots.statistics import summarize
-from rules.explain import explain
+from rules.engine.explain import explain
 from rules.games import rulebook_of
 from rules.odds import Odds
-from rules.wording import Wording
+from rules.wording import Translator
 
 MAX_GAMES = 1_000_000
 _BAR_CHARS = 40
@@ -52,12 +52,12 @@ def simulate(options: Options, /, seed: int | None, games: int, **game: Any) -> 
         render.show_json({"ok": True, **report})
     else:
         book = rulebook_of(to_play)
-        wording = Wording(drink=settings.table.drink, house=to_play.house)
+        wording = Translator(drink=settings.table.drink, house=to_play.house)
         heading = f"{book.title}: {games} games, {len(to_play.players)} bots, seed {seed}"
         render.show(
             "\n".join([click.style(heading, bold=True), *_lines(report, wording.drink_word(1))])
         )
-        if note := explain(book, Wording())["note"]:
+        if note := explain(book, Translator())["note"]:
             render.show(f"\n{note}")
 
 

@@ -1,8 +1,8 @@
 """MadOne, with the Launcher as its draw pile."""
 
-from rules import calls, corrections, debts, house, plays, rounds, watched
 from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, SetTable, Start
 from rules.effects import Throw
+from rules.engine import calls, corrections, debts, house, plays, rounds, watched
 from rules.games.madone import bot, cards, moves
 from rules.games.madone.events import Kept, die_face_name
 from rules.games.madone.state import MIX, UNLUCKY, MadOneState, own

@@ -2,17 +2,17 @@
 
 from typing import Annotated, Self
 
-from rules import calls
 from rules.effects import Throw
+from rules.engine import calls
 from rules.games.madone.events import Drank, Kept, OwnedUp, Rolled, die_face_name
 from rules.games.madone.state import UNLUCKY, own
 from rules.move import BuiltInMove, Move, Player
-from rules.reading import Reader
+from rules.parsing.reading import Reader
+from rules.parsing.spelling import read_choice
+from rules.parsing.syntax import ArgumentType, Syntax, Typed
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Handler, Rulebook
-from rules.spelling import read_choice
 from rules.state import Draft
-from rules.syntax import Kind, Syntax, Typed
 from rules.wording import Listed
 
 PENALTY_CARDS = 2
@@ -46,7 +46,7 @@ def _read_die(reader: Reader, word: str | None) -> str:
 class Roll(BuiltInMove):
     """How the die fell."""
 
-    face: Annotated[str, Typed(Kind("FACE", read=_read_die), optional=True)]
+    face: Annotated[str, Typed(ArgumentType("FACE", read=_read_die), optional=True)]
 
     syntax = Syntax("roll", ("", "pink", "+2"))
     offered = "yes"

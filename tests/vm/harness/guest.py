@@ -45,10 +45,10 @@ class Guest:
         """Run it as the ordinary user, freshly logged in."""
         return self.run(as_owner(script), **more)
 
-    def wait_until(self, script, patience_s=60):
+    def wait_until(self, script, timeout_s=60):
         """Repeat a script until it succeeds. The patience is by the guest's clock."""
         loop = f"until {script}; do sleep 0.5; done"
-        return self.run(f"timeout {patience_s} sh -c {shlex.quote(loop)}")
+        return self.run(f"timeout {timeout_s} sh -c {shlex.quote(loop)}")
 
     def read(self, path):
         status, data, error = self._ask(f"cat {shlex.quote(path)}", b"")

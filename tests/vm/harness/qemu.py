@@ -69,8 +69,8 @@ class Channel:
     def send(self, message):
         self._socket.sendall(json.dumps(message).encode() + b"\n")
 
-    def receive(self, patience_s):
-        self._socket.settimeout(patience_s)
+    def receive(self, timeout_s):
+        self._socket.settimeout(timeout_s)
         if not (line := self._lines.readline()):
             raise ConnectionError("qemu has ended")
         return json.loads(line)
@@ -121,8 +121,8 @@ class Machine:
         self._ask("quit")
         self.wait_until_off(60)
 
-    def wait_until_off(self, patience_s):
-        self._process.wait(patience_s)
+    def wait_until_off(self, timeout_s):
+        self._process.wait(timeout_s)
         self.cut_power()
 
     def cut_power(self):

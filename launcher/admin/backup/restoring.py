@@ -1,0 +1,194 @@
+"""Restoring. What is there is backed up first, and then each file is replaced whole.
+
+The service's owner may write the settings and the decks, and only its daemon may write the
+journal. So a running daemon pauses play, is handed the backup, and does that part itself.
+"""
+
+import io
+import os
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from launcher.admin.backup import BackupError, contents, settings
+from launcher.admin.backup.archive import make_way_back
+from launcher.admin.backup.new_journal import NewJournal
+from launcher.admin.backup.passwords import without_passwords
+from launcher.admin.backup.reading import Backup, read_whole
+from launcher.admin.backup.source import ROUTES, Rows, acknowledged_rows, reply_from, unless_refused
+from launcher.client.daemon import Daemon
+from launcher.errors import LauncherError, NoDaemonError
+from launcher.files import replace_file
+from launcher.journal.journal import Journal
+from launcher.journal.rows import MachineState
+from launcher.locks import home_lock
+from launcher.paths import SERVICE_STATE, Home
+from launcher.platforms import system
+
+_RESTART_PATIENCE_S = 60
+
+
+class Restored(NamedTuple):
+    """`kept` is a backup of what was replaced."""
+
+    kept: Path
+    daemon_has_ended: bool
+
+
+class Restore:
+    """Making one checks everything, and changes nothing."""
+
+    def __init__(self, home: Home, path: Path) -> None:
+        self._home, self._daemon = home, Daemon(home)
+        self._data = read_whole(path)
+        self.backup = Backup(io.BytesIO(self._data), str(path))
+        self.backup.check()
+        if self.backup.is_simulated and not home.is_simulated:
+            raise BackupError(
+                f"Cannot restore {path}: it is the simulator's, and this is the real table. "
+                "Restore it while `launcher daemon --mock` runs"
+            )
+        self.settings = self._merged_settings()
+        self._journal_id = os.urandom(8).hex()
+
+    def left_out(self) -> list[str]:
+        """A sentence for each part of the backup that is not restored."""
+        notes = [
+            f"Not restored: {name}, which was already damaged when the backup was made."
+            for name in self.backup.unusable
+        ]
+        if self.backup.lacks_password:
+            source = settings.settings_in(self.settings.data).camera.source
+            if without_passwords(source) == source:
+                notes.append("A backup holds no password: add the camera's to camera.source.")
+        return notes + self.settings.notes
+
+    def carry_out(self) -> Restored:
+        home = self._home
+        self.settings = self._merged_settings()  # They may have been edited during the question.
+        if self._daemon.is_running():
+            # Play is paused for as long as this connection is open.
+            with (
+                reply_from(self._daemon, "POST", f"{ROUTES}/pause"),
+                acknowledged_rows(home) as rows,
+                self._files_replaced(rows) as kept,
+            ):
+                self._hand_over()
+                return Restored(kept, daemon_has_ended=not self._comes_back())
+        writable = home.state if Path(home.state).exists() else Path(home.state).parent
+        if home.state == SERVICE_STATE and not os.access(writable, os.W_OK):
+            raise BackupError(
+                "The service is stopped, and only it may write its games: "
+                "run `sudo systemctl start launcher` first, or run this with sudo"
+            )
+        with home_lock(home), ExitStack() as reading, ExitStack() as files:
+            rows = reading.enter_context(acknowledged_rows(home))
+            kept = files.enter_context(self._files_replaced(rows))
+            journal = NewJournal(
+                Path(home.journal),
+                partial(rows, despite_damage=True),
+                self.backup,
+                self._journal_id,
+                is_another_build=self.settings.is_another_build,
+            )
+            reading.close()
+            try:
+                journal.take_over(_last_state(Path(home.journal)))
+            finally:
+                journal.discard()
+        return Restored(kept, daemon_has_ended=False)
+
+    def _merged_settings(self) -> settings.MergedSettings:
+        path, has_any = Path(self._home.config), contents.CONFIG in self.backup.files
+        ours = path.read_bytes() if path.exists() else b""
+        return settings.merged(ours, self.backup.file(contents.CONFIG) if has_any else b"")
+
+    def _new_files(self) -> Iterator[tuple[Path, bytes]]:
+        """The simulator reads the real table's settings, but never writes them."""
+        if self.settings.is_changed:
+            yield Path(self._home.own_config), self.settings.data
+        for name in self.backup.files:
+            if name != contents.CONFIG:
+                if (path := contents.path_of(name, self._home)).is_symlink():
+                    path.unlink()
+                yield path, self.backup.file(name)
+
+    @contextmanager
+    def _files_replaced(self, rows: Rows) -> Iterator[Path]:
+        """A refusal within puts them back. After an interrupt nobody knows how far it got."""
+        kept = self._keep_what_is_there(rows)
+        replaced: dict[Path, bytes | None] = {}
+        try:
+            for path, new in self._new_files():
+                old = path.read_bytes() if path.exists() else None
+                if new != old:
+                    _put(path, new)
+                    replaced[path] = old
+            yield kept
+        except (LauncherError, OSError):
+            for path, old in replaced.items():
+                _put(path, old)
+            kept.unlink()  # only now that all is as it was
+            raise
+
+    def _keep_what_is_there(self, rows: Rows) -> Path:
+        folder = contents.shared_folder(self._home)
+        names = (folder / f"before-restore-{number}.zip" for number in count(1))
+        kept = next(name for name in names if not os.path.lexists(name))
+        replace_file(kept, make_way_back(self._home, rows, self.settings.data).data, secret=True)
+        system.sync(folder)
+        return kept
+
+    def _hand_over(self) -> None:
+        handed = contents.handed_over(self._home)
+        try:
+            handed.unlink(missing_ok=True)
+            _put(handed, self._data)
+            order = {
+                "journal_id": self._journal_id,
+                "is_another_build": self.settings.is_another_build,
+            }
+            unless_refused(self._daemon.request("POST", f"{ROUTES}/restore", order, None))
+        except NoDaemonError:
+            return  # it may have begun to restart
+        finally:
+            handed.unlink(missing_ok=True)
+
+    def _comes_back(self) -> bool:
+        """Raises if the games were not restored."""
+        deadline_s = time.monotonic() + _RESTART_PATIENCE_S
+        while time.monotonic() < deadline_s:
+            with suppress(NoDaemonError):
+                answer = self._daemon.get(f"{ROUTES}/status")
+                if answer.get("journal_id") == self._journal_id:
+                    return True
+                if not answer.get("restarting"):
+                    break
+            time.sleep(0.1)
+        with closing(Journal(Path(self._home.journal), read_only=True)) as journal:
+            if journal.machine_state.journal_id == self._journal_id:
+                return False
+        raise BackupError("The daemon did not take the games, and its log says why")
+
+
+def _last_state(journal: Path) -> MachineState:
+    """Opening it also takes in whatever a killed daemon left in its two logs."""
+    if not journal.exists():
+        return MachineState()
+    with closing(Journal(journal)) as old:
+        return old.machine_state
+
+
+def _put(path: Path, data: bytes | None) -> None:
+    if data is None:
+        path.unlink()
+        return
+    replace_file(path, data)
+    if path.parent.stat().st_mode & stat.S_IWGRP:  # shared with a service, whatever our umask
+        with suppress(OSError):
+            path.chmod(path.stat().st_mode | stat.S_IRGRP)

@@ -1,0 +1,213 @@
+"""The settings file on its way into a backup, and on its way back into the file that is here."""
+
+import io
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from launcher.admin.backup.passwords import without_passwords
+from launcher.config.bounded_toml import parse_toml
+from launcher.config.printer import as_toml
+from launcher.config.reader import normal_key, parse_settings, tidied
+from launcher.config.settings import Settings
+from launcher.errors import ConfigError
+from launcher.limits import MAX_CALIBRATED_CONFIG_BYTES, MAX_CONFIG_BYTES
+from launcher.text import read_text
+
+# These sections describe one build, so they are restored together or not at all.
+BUILD = ("machine", "pins", "motor", "finger", "inputs", "turntable")
+_NAME = "config.toml"
+Keys = dict[str, dict[str, Any]]  # by section
+
+
+@dataclass
+class MergedSettings:
+    """The file that a restore writes. `notes` say what was left out, and why."""
+
+    data: bytes
+    changed_sections: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    is_changed: bool = False
+    is_another_build: bool = False
+
+
+def settings_in(data: bytes) -> Settings:
+    return parse_settings(_text(data), _NAME)
+
+
+def states_any(data: bytes) -> bool:
+    """Whether the file, which must be usable, has more than comments."""
+    return any(_keys(_text(data)).values())
+
+
+def for_backup(data: bytes) -> tuple[bytes, bool]:
+    """The file with no password in it, usable or not, and whether the camera's was taken out."""
+    try:
+        text = _text(data)
+    except ConfigError:
+        text = data.decode(errors="replace").replace("\0", "")
+    if without_passwords(text) == text:
+        return data, False
+    try:
+        source = parse_settings(text, _NAME).camera.source
+    except ConfigError:
+        return without_passwords(text).encode(), False
+    keys, bare = _keys(text), without_passwords(source)
+    if bare != source:
+        keys["camera"]["source"] = bare
+    with suppress(ValueError):  # An @ in a comment may have taken too much out of its line.
+        if _keys(without_passwords(text)) == keys:
+            return without_passwords(text).encode(), bare != source
+    return _with_keys("", keys).encode(), bare != source
+
+
+def with_defaults_stated(data: bytes, later: bytes) -> bytes:
+    """The same settings, naming each key that `later` adds, so that restoring them undoes it."""
+    try:
+        text, added = _text(data), _keys(_text(later))
+        values, stated = _keys(as_toml(settings_in(data))), _keys(text)
+    except ConfigError:
+        return data
+    missing = {
+        section: {key: values[section][key] for key in keys if key not in stated.get(section, ())}
+        for section, keys in added.items()
+        if section != "odds"
+    }
+    if "odds" in added and "odds" not in stated:
+        missing["odds"] = values["odds"]
+    return _with_keys(text, missing).encode() if any(missing.values()) else data
+
+
+def merged(ours: bytes, theirs: bytes) -> MergedSettings:
+    """Our file with the backup's keys put into it. What the backup does not name stays."""
+    if not states_any(theirs):
+        return MergedSettings(ours)
+    text, notes = _usable_part(ours)
+    before, wanted = parse_settings(text, _NAME), settings_in(theirs)
+    result = MergedSettings(ours, notes=notes)
+    if not notes and not any(_keys(text).values()):
+        text = _text(theirs)  # With nothing here to keep, the backup's comments come back too.
+    else:
+        keys = _differing(_keys(_text(theirs)), before, wanted)
+        source = before.camera.source
+        if "camera" in keys and without_passwords(source) != source:
+            del keys["camera"]
+            if without_passwords(source) != without_passwords(wanted.camera.source):
+                notes.append("Not restored: camera.source, as the one here holds a password.")
+        build = {section: keys.pop(section) for section in BUILD if section in keys}
+        is_set_up = any(getattr(before, name) != getattr(Settings(), name) for name in BUILD)
+        result.is_another_build = is_set_up and before.machine.wiring != wanted.machine.wiring
+        if result.is_another_build and build:
+            notes.append(
+                f"Not restored: {_names(build)}, as the backup's wiring is "
+                f"{wanted.machine.wiring} and this build's is {before.machine.wiring}."
+            )
+            build = {}
+        for part in (build, *({section: keys[section]} for section in keys)):
+            try:
+                parse_settings(with_part := _with_keys(text, part), "with the settings here")
+                text = with_part
+            except ConfigError as error:
+                notes.append(f"Not restored: {_names(part)}, which would clash {error}.")
+    after = parse_settings(text, _NAME)
+    result.changed_sections = [
+        name for name, old in vars(before).items() if old != vars(after)[name]
+    ]
+    with suppress(ConfigError):
+        if text == _text(ours):
+            return result
+    result.data, result.is_changed = text.encode(), True
+    return result
+
+
+def _text(data: bytes) -> str:
+    return tidied(read_text(io.BytesIO(data), _NAME, MAX_CONFIG_BYTES, ConfigError))
+
+
+def _keys(text: str) -> Keys:
+    return {
+        normal_key(section): {normal_key(key): value for key, value in table.items()}
+        for section, table in parse_toml(text).items()
+    }
+
+
+def _differing(keys: Keys, before: Settings, wanted: Settings) -> Keys:
+    """Those of `keys` that `wanted` changes. The odds are one table, which is replaced whole."""
+    differing: Keys = (
+        {"odds": keys["odds"]} if "odds" in keys and before.odds != wanted.odds else {}
+    )
+    has_other_pins = before.machine.wiring != wanted.machine.wiring  # Their defaults go by it.
+    for section in keys.keys() - {"odds"}:
+        old, new = vars(getattr(before, section)), vars(getattr(wanted, section))
+        for key, value in keys[section].items():
+            if old[key] != new[key] or (section == "pins" and has_other_pins):
+                differing.setdefault(section, {})[key] = value
+    return dict(sorted(differing.items()))
+
+
+def _names(keys: Keys) -> str:
+    return ", ".join(f"{section}.{key}" for section in keys for key in keys[section])
+
+
+def _with_keys(text: str, keys: Keys) -> str:
+    """The text keeps its comments, unless it is too long for tomlkit to be quick."""
+    import tomlkit
+
+    if not any(keys.values()):
+        return text
+    if len(text) > MAX_CALIBRATED_CONFIG_BYTES:
+        text = tomlkit.dumps(parse_toml(text))
+    for section, values in keys.items():
+        for place, (key, value) in enumerate(values.items()):
+            document = tomlkit.parse(text)  # Afresh each time, as it mixes up dotted keys.
+            name = _as_spelled(document, section)
+            if section == "odds" and place == 0:
+                document.pop(name, None)
+            table = document.setdefault(name, tomlkit.table())
+            table[_as_spelled(table, key)] = value
+            text = tomlkit.dumps(document)
+    return text
+
+
+def _as_spelled(table: Mapping[str, Any], key: str) -> str:
+    return next((theirs for theirs in table if normal_key(theirs) == key), key)
+
+
+def _usable_part(data: bytes) -> tuple[str, list[str]]:
+    """One mistyped line must not cost the rest, so it alone is turned into a comment."""
+    text = ""
+    try:
+        parse_settings(text := _text(data), _NAME)
+    except ConfigError as error:
+        lines = text.splitlines()
+        usable = "".join(_bad_lines_as_comments(lines))
+        try:
+            parse_settings(usable, _NAME)
+        except ConfigError:
+            usable = "".join(f"# {line}\n" for line in lines)
+        usable = "".join(char for char in usable if char.isprintable() or char in "\t\n")
+        return usable, [f"Lines that could not be used are now comments ({error})."]
+    return text, []
+
+
+def _bad_lines_as_comments(lines: list[str]) -> Iterator[str]:
+    heading = ""
+    for line in lines:
+        is_heading = line.lstrip().startswith("[")
+        is_good = _holds_good_keys(line if is_heading else f"{heading}\n{line}")
+        heading = line if is_heading else heading
+        yield f"{line}\n" if is_good or line.lstrip()[:1] in ("", "#") else f"# {line}\n"
+
+
+def _holds_good_keys(text: str) -> bool:
+    """Each by itself, whatever other keys it would need."""
+    try:
+        for section, values in _keys(text).items():
+            if section != "odds":
+                known = {one.name: one for one in fields(getattr(Settings(), section))}
+                for key, value in values.items():
+                    known[key].metadata["kind"].read(value)
+    except (ValueError, KeyError, AttributeError, TypeError):
+        return False
+    return True

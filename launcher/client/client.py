@@ -1,0 +1,118 @@
+"""`launcher.connect()`: a table for a program of your own."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from typing import Protocol, Self
+
+from launcher.client.answers import Event, RefusedError, Result, State, Step
+from launcher.client.daemon import Daemon
+from launcher.client.remote import find_remote
+from launcher.errors import NoAnswerError, NoDaemonError, UsageError
+from launcher.paths import find_home
+from launcher.views.language import TABLE_LANGUAGE, read_language
+from launcher.views.shapes import EventJson, ResultJson
+
+
+class Backend(Protocol):
+    """A daemon, or a private mock."""
+
+    def send(self, line: str, seq: int | None = None) -> ResultJson: ...
+
+    def events_after(self, n: int, timeout_s: float | None) -> Generator[EventJson, None, None]: ...
+
+    def close(self) -> None: ...
+
+
+class Client:
+    """A table's commands, state and events. `connect` makes one, and any thread may use it."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend, self._is_closed = backend, False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def run(self, line: str, *, seq: int | None = None) -> Result:
+        """Run a command, such as `"play red 5"`, and return once its cards are thrown.
+
+        With the `seq` of a state, it is refused as `stale` if the table has moved on since.
+        Raises `RefusedError`; `NoDaemonError` if it could not be sent; and `NoAnswerError` if
+        it was sent and may have run. It is never sent again.
+        """
+        if self._is_closed:
+            raise NoDaemonError("This client is closed")
+        answer = self._backend.send(line, seq)
+        if not answer["ok"]:
+            code, message = answer["error"]["code"], answer["error"]["message"]
+            raise (NoAnswerError if code == NoDaemonError.code else RefusedError)(message, code)
+        return Result(
+            answer,
+            did=[Step(step) for step in answer["did"]],
+            events=[Event(event) for event in answer["events"]],
+            state=State(answer["state"]),
+        )
+
+    def state(self) -> State:
+        """The table as it is now, in mid-throw too."""
+        return self.run("status").state
+
+    def events(
+        self, after: Result | Event | int | None = None, *, timeout: float | None = None
+    ) -> Iterator[Event]:
+        """Every event from this call on, or `after` a command, an event or an event's `n`.
+
+        It ends once none has come for `timeout` seconds. It waits for a daemon that restarts,
+        and raises `NoDaemonError` if there is still none by then. Where events have been lost,
+        it gives one of the type `behind`: read the state.
+        """
+        if after is None:
+            after = self.run("status")
+        if isinstance(after, Result):
+            if "last_event" not in after:
+                raise NoDaemonError("The daemon is an older release: upgrade it to follow events")
+            after = int(after["last_event"])
+        return self._events(after.n if isinstance(after, Event) else after, timeout)
+
+    def close(self) -> None:
+        """End a mock, and any wait for events. A daemon and its game go on."""
+        self._is_closed = True
+        self._backend.close()
+
+    def _events(self, n: int, timeout_s: float | None) -> Iterator[Event]:
+        with closing(self._backend.events_after(n, timeout_s)) as events:
+            yield from map(Event, events)
+
+
+def connect(
+    url: str | None = None,
+    *,
+    token: str | None = None,
+    mock: bool = False,
+    settings: str | None = None,
+    language: str | None = None,
+) -> Client:
+    """A client of this computer's daemon, of the one at `url`, or of a private `mock`.
+
+    `url` and `token` default to `LAUNCHER_URL` and `LAUNCHER_TOKEN`, and `url` may be the page's
+    link, with the token in it. A mock takes its `settings` as TOML text, and reads no file.
+    Sentences are in English, or in `language`. Raises `NoDaemonError` if none answers.
+    """
+    if language and language != TABLE_LANGUAGE:
+        language = read_language(language)
+    if mock:
+        if url is not None or token is not None:
+            raise UsageError("A mock is private: give it no url or token")
+        from launcher.client.mock import MockTable
+
+        return Client(MockTable(settings or "", language))
+    if settings is not None:
+        raise UsageError("A daemon has its own settings: only a mock takes them")
+    remote = find_remote(url, token)
+    if token is not None and remote is None:
+        raise UsageError("A token is for a remote daemon: give its url too")
+    client = Client(Daemon(remote or find_home(), language))
+    client.state()
+    return client

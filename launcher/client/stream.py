@@ -1,0 +1,43 @@
+"""Following a daemon's event stream, through its restarts."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, closing, suppress
+
+from launcher.client.daemon import RETRY_S, SILENCE_S, Daemon
+from launcher.client.messages import LOST, MessageReader, StreamMessage
+from launcher.errors import NoDaemonError
+from launcher.paths import Home
+from launcher.views.language import TABLE_LANGUAGE
+
+_CHUNK_BYTES = 1 << 16
+
+
+async def follow(home: Home, language: str = TABLE_LANGUAGE) -> AsyncGenerator[StreamMessage, None]:
+    """Every message from now on, for ever, worded with no shell hints.
+
+    Each connection begins with a `state`, and `LOST` comes once for each time without one. What
+    happened meanwhile is not told: it is in the state, and too late to act on.
+    """
+    is_lost = False
+    while True:
+        with suppress(OSError, ValueError, NoDaemonError):
+            async with aclosing(_one_connection(home, language)) as messages:
+                async for message in messages:
+                    is_lost = False
+                    yield message
+        if not is_lost:
+            is_lost = True
+            yield LOST
+        await asyncio.sleep(RETRY_S)
+
+
+async def _one_connection(home: Home, language: str) -> AsyncGenerator[StreamMessage, None]:
+    path = f"/api/events?after=now&state=1&plain=1&unattended=1&lang={language}"
+    connection = await asyncio.to_thread(Daemon(home).ask, "GET", path, None, RETRY_S)
+    reader, writer = await asyncio.open_connection(sock=connection)
+    with closing(writer):
+        messages = MessageReader()
+        while chunk := await asyncio.wait_for(reader.read(_CHUNK_BYTES), SILENCE_S):
+            for message in messages.read(chunk):
+                yield message

@@ -1,0 +1,160 @@
+"""From a line of text to a typed command, by way of the declarations."""
+
+import math
+from dataclasses import MISSING
+from functools import cache
+from typing import Any
+
+import click
+
+from launcher.commands.tools import is_tool
+from launcher.commands.types import GAME_COMMANDS, MACHINE_COMMANDS, Command, MakeMove
+from launcher.commands.words import join_words, split_line
+from launcher.errors import UsageError
+from rules.parsing.syntax import ArgumentType, Syntax, Typed, typed_fields
+from rules.wording import Message, Translator
+
+_OWN = {kind.syntax.name: kind for kind in (*MACHINE_COMMANDS, *GAME_COMMANDS)}
+
+
+@cache
+def declarations() -> dict[str, type[Any]]:
+    """Every command and move that can be typed, by name."""
+    from launcher.commands.types import QUESTION_COMMANDS, SIM_COMMANDS
+    from rules.engine.referee import typed_moves
+
+    _set_aside_moves_named_as_tools()
+    return {**_OWN, **typed_moves(), **QUESTION_COMMANDS, **SIM_COMMANDS}
+
+
+def _set_aside_moves_named_as_tools() -> None:
+    """The rules know every other command by its help, but not these."""
+    from rules.games import every_rulebook
+    from rules.packages.package import UnfitError
+
+    for book in every_rulebook():
+        for name in (move.syntax.name for move in book.handlers if move.syntax):
+            if book.package and (is_tool(name) or name in ("sim", "launcher")):
+                book.package.set_aside(UnfitError(f"the command {name} is taken"))
+
+
+def declaration(name: str) -> type[Any] | None:
+    """`status` and `stop` are found without importing the rules."""
+    return _OWN.get(name) or declarations().get(name)
+
+
+def parse_line(line: str) -> tuple[Command, str]:
+    """The command, and the line as it is kept."""
+    return parse_words(split_line(line))
+
+
+def parse_words(words: list[str]) -> tuple[Command, str]:
+    """As `parse_line`, for words that nobody typed, which need no tidying."""
+    if words and words[0].lower() == "launcher":  # pasted from a shell
+        words = words[1:]
+    if not words:
+        raise UsageError(Message("error.usage.empty"))
+    length = 2 if words[0].lower() == "sim" else 1
+    name = " ".join(words[:length]).lower()
+    if is_tool(name):
+        raise UsageError(Message("error.usage.tool", command=name))
+    declared = declaration(name)
+    if declared is None:
+        known = [other for other in declarations() if length == 1 or other.startswith("sim ")]
+        raise unknown_command(name, known)
+    is_bare = len(words) == length and not typed_fields(declared)  # `stop` waits for no parser
+    given = {} if is_bare else _read_fields(name, _with_whole_cards(declared, words[length:]))
+    command = declared(**given) if issubclass(declared, Command) else MakeMove(declared, given)
+    return command, join_words(words)
+
+
+def _with_whole_cards(declared: type, words: list[str]) -> list[str]:
+    """Join the words that follow an option such as `--top`, so that a card needs no quotes."""
+    flags = [how.flags for how in typed_fields(declared).values() if how.kind.metavar == "CARD"]
+    joined: list[str] = []
+    for word in words:
+        if len(joined) > 1 and joined[-2].lower() in flags and not word.startswith("--"):
+            joined[-1] += f" {word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def _read_fields(name: str, words: list[str]) -> dict[str, Any]:
+    try:
+        context = click_command(name).make_context(
+            name, words, help_option_names=[], token_normalize_func=str.lower
+        )
+    except click.UsageError as error:
+        raise UsageError(Message("error.usage", command=name, detail=one_line(error))) from None
+    return context.params
+
+
+@cache
+def click_command(name: str, wording: Translator = Translator()) -> click.Command:
+    """A declared command as click parses and explains it."""
+    declared: Any = declaration(name)
+    syntax: Syntax = declared.syntax
+    key = f"help.{name.replace(' ', '-')}"
+    params = []
+    for field, how in typed_fields(declared).items():
+        about = f"{key}.{field}" if Translator().knows(f"{key}.{field}") else f"help.option.{field}"
+        default = declared.__dataclass_fields__[field].default
+        params.append(_parameter(field, how, default, wording.say(Message(about))))
+    examples = "".join(f"\n  launcher {name} {example}".rstrip() for example in syntax.examples)
+    epilog = f"\b\n{wording.say(Message('shell.examples'))}{examples}"
+    signed = any(how.kind.signed for how in typed_fields(declared).values())
+    about = wording.say(Message(key))
+    return click.Command(name, {"ignore_unknown_options": signed}, None, params, about, epilog)
+
+
+def unknown_command(name: str, known: list[str]) -> UsageError:
+    from difflib import get_close_matches
+
+    if close := get_close_matches(name, known, n=1):
+        return UsageError(Message("error.usage.close", command=name, close=close[0]))
+    return UsageError(Message("error.usage.unknown", command=name, commands=", ".join(known)))
+
+
+def one_line(error: click.ClickException) -> str:
+    return " ".join(error.format_message().split())
+
+
+def _parameter(field: str, how: Typed, default: object, about: str) -> click.Parameter:
+    kind, names = how.kind, [*how.flags.split(), field]
+    if kind.shape == "flag":
+        return click.Option(names, help=about, is_flag=True)
+    more: dict[str, Any] = {"type": _click_type(kind), "metavar": kind.metavar}
+    if isinstance(default, int):
+        more["default"] = default
+    if how.flags:
+        return click.Option(
+            names, help=about, multiple=kind.shape == "words" and not kind.read, **more
+        )
+    required = default is MISSING and not how.optional
+    if kind.shape == "words":
+        more["nargs"] = -1
+    elif not required:
+        more["metavar"] = f"[{kind.metavar}]"
+    return click.Argument(names, required=required, **more)
+
+
+def _click_type(kind: ArgumentType) -> Any:
+    if kind.shape == "whole":
+        least = None if kind.signed else int(kind.least)
+        return _Whole(least, None if kind.most is None else int(kind.most))
+    if kind.shape == "number":
+        return _Finite(kind.least, kind.most)
+    return click.Choice(kind.choices, case_sensitive=False) if kind.choices else click.STRING
+
+
+class _Finite(click.FloatRange):
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if math.isfinite(number) else self.fail(f"{value} is no number.", param, ctx)
+
+
+class _Whole(click.IntRange):
+    name = "whole number"

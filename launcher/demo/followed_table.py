@@ -1,0 +1,69 @@
+"""A Launcher with the camera's follower beside it, in one process."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from typing import Any, TypeVar
+
+from launcher.app import App
+from launcher.camera.play.follower import Eyes, Follower
+from launcher.server.asking import holds
+from launcher.table.event_bus import NumberedEvent
+from launcher.table.requests import Snapshot
+from launcher.views.events import event_json
+from launcher.views.shapes import EventJson, ResultJson, State
+
+T = TypeVar("T")
+
+
+class FollowedTable:
+    """It stands in for the daemon's stream. `on_event` hears each event as the follower does."""
+
+    def __init__(
+        self,
+        app: App,
+        eyes: Eyes,
+        on_event: Callable[[EventJson], None],
+        language: str | None = None,
+    ) -> None:
+        self._station, self._on_event = app, on_event
+        self._wording = app.view.wording(language, shell=False)
+        self._news: deque[NumberedEvent | Snapshot] = deque()
+        self.follower = Follower(self.send, eyes)
+        self.state = self.send("status")["state"]
+        self.follower.hear("state", self.state)
+        app.table.feed.listeners.append(self._queue)
+
+    def send(self, line: str, expect: Mapping[str, object] | None = None) -> ResultJson:
+        request = self._station.request(line)
+        if expect:
+            request = request._replace(applies=lambda now: holds(expect, self._json(now)))
+        return self._station.view.result(self._finish(self._station.run(request)), self._wording)
+
+    def wait(self, seconds: float = 0) -> None:
+        """Let time pass, then let the follower hear all the news and act on it."""
+        self._finish(asyncio.sleep(seconds))
+        while self._news:
+            news = self._news.popleft()
+            if isinstance(news, Snapshot):
+                self.state = self._json(news)
+                self.follower.hear("state", self.state)
+            else:
+                event = event_json(news, self._wording._replace(house=tuple(self.state["house"])))
+                self._on_event(event)
+                self.follower.hear("event", event)
+        self.follower.tick(self._station.loop.time())
+
+    def _queue(self, events: Sequence[NumberedEvent], changed: bool) -> None:
+        self._news.extend(events)
+        if changed:
+            self._news.append(self._station.table.snapshot())
+
+    def _json(self, now: Snapshot) -> State:
+        return self._station.view.state(now, self._wording)
+
+    def _finish(self, work: Coroutine[Any, Any, T]) -> T:
+        loop = self._station.loop
+        if loop.is_running():
+            return asyncio.run_coroutine_threadsafe(work, loop).result()
+        return loop.run_until_complete(work)

@@ -1,0 +1,90 @@
+"""The guard: a process that owns the motor's line, because a frozen daemon would keep its own.
+
+Run as `python -m launcher.machine.backends.guard CHIP PIN`, or `... finger DUTY_FILE UP_US DOWN_US`, with
+a packet socket as standard input. It greets with READY or else a reason, and then echoes each
+order once it has carried it out.
+"""
+
+import select
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from launcher.errors import HardwareError
+from launcher.machine.backends.lease import LEASE_S
+from launcher.machine.backends.lgpio_chip import import_lgpio, pin_refused
+
+READY, ON, OFF, RENEW = b"ready", b"1", b"0", b"r"
+FINGER = "finger"
+
+
+def obey(daemon: socket.socket, write: Callable[[bool], object]) -> None:
+    """Return when the daemon has gone. The line is high only within a lease."""
+    high, ends_s = False, 0.0
+    while True:
+        timeout_s = max(0.0, ends_s - time.monotonic()) if high else None
+        order = daemon.recv(1) if select.select([daemon], [], [], timeout_s)[0] else None
+        if order == b"":
+            return
+        now_s = time.monotonic()
+        wanted = now_s < ends_s and order != OFF and (high or order == ON)
+        if wanted != high:
+            high = wanted
+            write(high)
+        if order == RENEW:
+            ends_s = now_s + LEASE_S
+        if order:
+            daemon.send(order)
+
+
+def guard(daemon: socket.socket, chip: int, pin: int) -> None:
+    lgpio = import_lgpio()
+    try:
+        handle = lgpio.gpiochip_open(chip)
+        lgpio.gpio_claim_output(handle, pin, 0)
+    except lgpio.error as error:
+        raise pin_refused(pin, error) from None
+    try:
+        daemon.send(READY)
+        obey(daemon, lambda high: lgpio.gpio_write(handle, pin, int(high)))
+    finally:
+        lgpio.gpio_write(handle, pin, 0)
+
+
+def guard_finger(daemon: socket.socket, duty_file: str, up_us: int, down_us: int) -> None:
+    """The kernel goes on sending the last pulse that it was given, whoever has died."""
+
+    def move(down: bool) -> None:
+        send_pulse(duty_file, down_us if down else up_us)
+
+    try:
+        daemon.send(READY)
+        obey(daemon, move)
+    finally:
+        move(False)
+
+
+def send_pulse(duty_file: str, pulse_us: int) -> None:
+    with open(duty_file, "w") as duty:  # noqa: PTH123
+        duty.write(str(pulse_us * 1000))
+
+
+def main() -> None:
+    # systemd signals every process of a service at once: SIGTERM to stop it, SIGABRT from its
+    # watchdog, or whatever `systemctl kill` is given. This one must be the last to go.
+    signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+    with socket.socket(fileno=sys.stdin.fileno()) as daemon, suppress(ConnectionError):
+        try:
+            if sys.argv[1] == FINGER:
+                guard_finger(daemon, sys.argv[2], *map(int, sys.argv[3:]))
+            else:
+                guard(daemon, *map(int, sys.argv[1:]))
+        except HardwareError as error:
+            daemon.send(str(error).encode())
+
+
+if __name__ == "__main__":
+    main()

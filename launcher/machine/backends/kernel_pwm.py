@@ -1,0 +1,124 @@
+"""Servo pulses from the kernel's PWM driver, which neither jitter nor need this process."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from launcher.config.settings import Settings
+from launcher.errors import HardwareError
+from launcher.machine.backends.board import Board, system_root
+
+PERIOD_NS = 20_000_000
+UDEV_S = 2.0  # a channel's files are root's until udev has run
+_OVERLAY_FUNCTIONS = {12: 4, 13: 4, 18: 2, 19: 2}
+_CHANNELS = {12: 0, 13: 1, 18: 0, 19: 1}
+_RP1_CHANNELS = {12: 0, 13: 1, 18: 2, 19: 3}
+# Chip numbers move between kernels, and a Pi 5's fan has a chip too. Addresses stay put.
+_ADDRESS, _RP1_ADDRESS = "20c000.pwm", "98000.pwm"
+_OR_WITHOUT = 'set turntable.pulses = "software" (coarse) or pins.servo = false'
+
+
+class Channel(NamedTuple):
+    chip: Path
+    number: int
+
+    @property
+    def folder(self) -> Path:
+        return self.chip / f"pwm{self.number}"
+
+
+def pwm_pins(settings: Settings) -> list[int]:
+    """Those that lgpio leaves to the kernel's PWM."""
+    servo = settings.pins.servo if settings.turntable.pulses == "hardware" else None
+    return [pin for pin in (settings.pins.finger if settings.has_finger else None, servo) if pin]
+
+
+def overlay_line(*pins: int) -> str | None:
+    """The line of config.txt that gives the PWM driver those of `pins` that it can have."""
+    if not (usable := _CHANNELS.keys() & pins):
+        return None
+    first, *second = sorted(usable, key=_CHANNELS.__getitem__)
+    uses = f"pin={first},func={_OVERLAY_FUNCTIONS[first]}"
+    uses += "".join(f",pin2={pin},func2={_OVERLAY_FUNCTIONS[pin]}" for pin in second)
+    return f"dtoverlay={'pwm-2chan' if second else 'pwm'},{uses}"
+
+
+def find_channel(board: Board, pin: int, settings: Settings | None = None) -> Channel:
+    """With `settings`, an error's advice suits the whole build."""
+    channels, address = (_RP1_CHANNELS, _RP1_ADDRESS) if board.has_rp1 else (_CHANNELS, _ADDRESS)
+    is_finger = settings and settings.has_finger and pin == settings.pins.finger
+    part, otherwise = ("finger", "") if is_finger else ("servo", f", or {_OR_WITHOUT}")
+    if pin not in channels:
+        raise HardwareError(
+            f"GPIO {pin} has no hardware PWM: move the {part} to 12, 13, 18 or 19{otherwise}"
+        )
+    for chip in (system_root() / "sys/class/pwm").glob("pwmchip*"):
+        if (chip / "device").resolve().name.endswith(address):
+            return Channel(chip, channels[pin])
+    line = overlay_line(*pwm_pins(settings) if settings else [pin])
+    raise HardwareError(
+        f"The {part}'s PWM overlay is not loaded: add {line} to "
+        f"/boot/firmware/config.txt and reboot{otherwise}"
+    )
+
+
+def servo_channel(board: Board, settings: Settings) -> Channel | None:
+    if settings.pins.servo and settings.turntable.pulses == "hardware":
+        return find_channel(board, settings.pins.servo, settings)
+    return None
+
+
+def lift_finger(board: Board, settings: Settings) -> Channel:
+    """The pulses outlive this process, and hold it up."""
+    channel = find_channel(board, settings.pins.finger, settings)
+    KernelServo(channel).set_pulse(settings.finger.up_us)
+    return channel
+
+
+def end_pulses(channel: Channel) -> None:
+    """End any that a killed process left running."""
+    duty = channel.folder / "duty_cycle"
+    with suppress(FileNotFoundError):
+        if int(duty.read_text()):  # a fresh channel has no period, and refuses even a 0
+            duty.write_text("0")
+
+
+class KernelServo:
+    """A `ServoSignal`. At rest the channel stays enabled, with no pulse: that holds the pin low."""
+
+    def __init__(self, channel: Channel) -> None:
+        self._folder = channel.folder
+        try:
+            if not self._folder.exists():
+                (channel.chip / "export").write_text(str(channel.number))
+            self._await_udev()
+            end_pulses(channel)
+            self._write("period", PERIOD_NS)
+            self._write("enable", 1)
+        except OSError as error:
+            fix = (
+                "run the installer for its udev rules, and join the group gpio"
+                if isinstance(error, PermissionError)
+                else "end whatever else uses PWM, such as analogue audio"
+            )
+            raise HardwareError(f"Cannot set up {self._folder} ({error.strerror}): {fix}") from None
+
+    def set_pulse(self, pulse_us: float | None) -> None:
+        self._write("duty_cycle", round((pulse_us or 0) * 1000))
+
+    def close(self) -> None:
+        with suppress(OSError):  # a channel that has gone sends no pulses
+            self.set_pulse(None)
+
+    def _write(self, name: str, value: int) -> None:
+        (self._folder / name).write_text(str(value))
+
+    def _await_udev(self) -> None:
+        files = [self._folder / name for name in ("period", "duty_cycle", "enable")]
+        deadline_s = time.monotonic() + UDEV_S
+        while not all(os.access(file, os.W_OK) for file in files):
+            if time.monotonic() > deadline_s:
+                raise PermissionError(0, "it never became writable")
+            time.sleep(0.01)

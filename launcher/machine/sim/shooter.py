@@ -1,0 +1,149 @@
+"""The toy's insides: a tray, a roller and the beam across the slot."""
+
+import asyncio
+from collections.abc import Callable
+from random import Random
+
+from launcher.config.settings import Settings
+from launcher.limits import TRAYFUL_CARDS
+from launcher.machine.sim.pins import WiredFactory
+from launcher.machine.sim.rotor import Drive, Rotor
+from rules.effects import Hit
+from rules.odds import Odds
+
+IN_BEAM_SHARE = 0.25  # of the time that a card takes to feed
+GLITCH_S = 0.0004
+OVERRUN_S = 0.006  # from the motor stopping to the card that its momentum carries out
+
+
+class Shooter:
+    """The simulated toy. It throws while driven forward, and tells `on_card` of each card."""
+
+    def __init__(
+        self,
+        loop: asyncio.AbstractEventLoop,
+        settings: Settings,
+        factory: WiredFactory,
+        chance: Random,
+        on_card: Callable[[], None],
+    ) -> None:
+        self._loop, self._chance, self._on_card = loop, chance, on_card
+        self._faults, self._card_s = settings.sim, settings.motor.card_ms / 1000
+        self._toy_odds = Odds(settings.odds, chance) if settings.toy_picks_count else None
+        pins = settings.pins
+        self._forward = None if settings.has_finger else factory.pin(pins.forward)
+        self._reverse = factory.pin(pins.reverse) if settings.has_h_bridge else None
+        self._enable = factory.pin(pins.enable) if settings.has_h_bridge else None
+        self._sensor = factory.pin(pins.sensor) if pins.sensor else None
+        self._blocked_high = settings.inputs.sensor_blocked == "high"
+        self.rotor = Rotor(loop)
+        self.tray = TRAYFUL_CARDS
+        self.jammed = self.will_stick = self.sticking_out = False
+        self._driven = self._in_beam = self._fed = False
+        self._toy_cards = 0
+        self._next_card: asyncio.TimerHandle | None = None
+        self._show_beam()
+        for pin in filter(None, (self._forward, self._reverse, self._enable)):
+            pin.watcher = self._on_pins
+
+    @property
+    def motor_on(self) -> bool:
+        return bool(self._toy_cards) or self.rotor.drive in (Drive.FORWARD, Drive.REVERSE)
+
+    def press_button(self) -> None:
+        self._start()
+
+    def take_card(self) -> None:
+        self.sticking_out = False
+        self._show_beam()
+
+    def _read_drive(self) -> Drive:
+        """A DRV8833's truth table. With one pin it is a MOSFET's too."""
+        if not self._forward or (self._enable and not self._enable.state):
+            return Drive.COAST
+        if self._reverse and self._reverse.state:
+            return Drive.BRAKE if self._forward.state else Drive.REVERSE
+        return Drive.FORWARD if self._forward.state else Drive.COAST
+
+    def _on_pins(self) -> None:
+        # A stop writes pins from its own thread.
+        self.rotor.set_drive(self._read_drive())
+        driven = self.rotor.drive is Drive.FORWARD
+        if driven != self._driven:
+            self._driven = driven
+            self._loop.call_soon_threadsafe(self._start if driven else self._stop)
+
+    def _start(self) -> None:
+        if self._toy_odds:
+            if self._toy_cards:
+                return
+            self._toy_cards = self._toy_odds.hits(Hit(None))[0]
+        self._fed = False
+        self._schedule_card()
+
+    def _stop(self) -> None:
+        if self._toy_odds:
+            return
+        if self._next_card:
+            self._next_card.cancel()
+        self._overrun()
+
+    def _schedule_card(self) -> None:
+        if self._toy_cards or (self._driven and not self._toy_odds):
+            self._next_card = self._loop.call_later(self._card_s * (1 - IN_BEAM_SHARE), self._feed)
+        elif self._toy_odds:
+            self._overrun()
+
+    def _feed(self) -> None:
+        if self._toy_odds:
+            self._toy_cards -= 1
+        if not self._can_feed or self._happens(self._faults.slip_chance):
+            self._toy_cards = 0
+            return
+        self._fed = True
+        self._fly()
+        self._next_card = self._loop.call_later(self._card_s * IN_BEAM_SHARE, self._schedule_card)
+
+    def _overrun(self) -> None:
+        if self._fed and not self._in_beam and self._can_feed:
+            if self.will_stick:
+                self._loop.call_later(OVERRUN_S, self._stick)
+            elif self._happens(self._faults.extra_chance):
+                self._loop.call_later(OVERRUN_S, self._fly)
+        self._fed = False
+
+    @property
+    def _can_feed(self) -> bool:
+        return self.tray > 0 and not self.jammed and not self.sticking_out
+
+    def _stick(self) -> None:
+        self.will_stick, self.sticking_out = False, True
+        self._leave_tray()
+
+    def _fly(self) -> None:
+        self._in_beam = True
+        self._leave_tray()
+        self._loop.call_later(self._card_s * IN_BEAM_SHARE, self._clear_beam)
+        if self._happens(self._faults.noise_chance):
+            self._loop.call_later(self._chance.uniform(0, self._card_s), self._glitch)
+
+    def _leave_tray(self) -> None:
+        self.tray = max(0, self.tray - 1)
+        self._on_card()
+        self._show_beam()
+
+    def _clear_beam(self) -> None:
+        self._in_beam = False
+        self._show_beam()
+
+    def _glitch(self) -> None:
+        self._show_beam(inverted=True)
+        self._loop.call_later(GLITCH_S, self._show_beam)
+
+    def _show_beam(self, inverted: bool = False) -> None:
+        if self._sensor:
+            blocked = (self._in_beam or self.sticking_out) != inverted
+            self._sensor.drive(blocked == self._blocked_high)
+
+    def _happens(self, chance: float) -> bool:
+        return chance > 0 and self._chance.random() < chance

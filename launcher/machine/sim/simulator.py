@@ -1,0 +1,118 @@
+"""The whole simulated Launcher, the people round it, and their hands on its switches."""
+
+import asyncio
+import math
+from collections import Counter
+from collections.abc import Mapping
+from random import Random
+
+from launcher.config.settings import Settings
+from launcher.limits import MAX_SIM_TRAY_CARDS, TRAYFUL_CARDS
+from launcher.machine.sim.fingertip import Fingertip
+from launcher.machine.sim.pins import WiredFactory, WiredPin
+from launcher.machine.sim.platter import Platter
+from launcher.machine.sim.shooter import Shooter
+from launcher.views.shapes import SimJson
+from rules.angles import nearest_player
+from rules.refusal import refusal
+from rules.state import Seat
+
+PRESS_S = 0.04
+BOUNCE_S = 0.0008
+NOTICE_S = 0.025  # longer than any debounce, so the machine has seen the change
+
+
+class Simulator:
+    """A Launcher on the far side of mock pins.
+
+    `landed` comes from the pins alone: a card goes to the seat nearest the platter's angle.
+    """
+
+    def __init__(
+        self, loop: asyncio.AbstractEventLoop, settings: Settings, angle_deg: float = 0.0
+    ) -> None:
+        self._loop, self._settings = loop, settings
+        self._chance = Random(settings.sim.seed or None)
+        self.factory = WiredFactory(loop)
+        pins = settings.pins
+        self._buttons = [self.factory.pin(pin) for pin in (pins.button, *pins.seats)]
+        self._lid = self.factory.pin(pins.lid) if pins.lid else None
+        servo = self.factory.pin(pins.servo) if pins.servo else None
+        self.platter = Platter(loop, settings.turntable, servo, angle_deg)
+        self.shooter = Shooter(loop, settings, self.factory, self._chance, self._land)
+        self.fingertip = (
+            Fingertip(loop, settings, self.factory.pin(pins.finger), self.shooter.press_button)
+            if settings.has_finger
+            else None
+        )
+        self.landed: Counter[str] = Counter()
+        self.thrown = 0
+        self._seats: Mapping[str, Seat] = {}
+        self._released_s: dict[int, float] = {}
+        self._tray_set_at_thrown: int | None = None
+        if self._lid:
+            self._lid.drive(False)
+
+    def view(self) -> SimJson:
+        return {
+            "landed": {player: self.landed[player] for player in self._seats},
+            "thrown": self.thrown,
+            "motor": self.shooter.motor_on,
+            "tray": self.shooter.tray,
+            "lid_open": bool(self._lid and self._lid.state),
+            "jammed": self.shooter.jammed,
+            "sticking_out": self.shooter.sticking_out,
+        }
+
+    def seat(self, seats: Mapping[str, Seat]) -> None:
+        self._seats = seats
+
+    def set_tray(self, cards: int) -> None:
+        self.shooter.tray, self._tray_set_at_thrown = cards, self.thrown
+
+    def add_to_tray(self, cards: int) -> None:
+        self.shooter.tray = min(self.shooter.tray + cards, MAX_SIM_TRAY_CARDS)
+
+    def refill(self) -> None:
+        self.shooter.tray = max(self.shooter.tray, TRAYFUL_CARDS)
+
+    def gather_cards(self) -> None:
+        """People put the deck back between rounds, unless they have just set the tray up."""
+        if self._tray_set_at_thrown != self.thrown:
+            self.refill()
+
+    async def set_lid(self, is_open: bool) -> None:
+        if self._lid is None:
+            raise refusal("not-fitted.lid")
+        self._lid.drive(is_open)
+        await asyncio.sleep(NOTICE_S)
+
+    async def take_card(self) -> None:
+        self.shooter.take_card()
+        await asyncio.sleep(NOTICE_S)
+
+    async def rest_hand(self, button: int) -> None:
+        """Wait as a person does between two presses that are meant as two."""
+        rested_s = self._released_s.get(button, -math.inf) + NOTICE_S
+        rested_s += self._settings.inputs.rearm_ms / 1000
+        await asyncio.sleep(max(0.0, rested_s - self._loop.time()))
+
+    async def press(self, button: int, hold_s: float = PRESS_S) -> None:
+        if button >= len(self._buttons):
+            raise refusal("not-fitted.button", button=button)
+        await self._switch(self._buttons[button], high=False)
+        await asyncio.sleep(max(hold_s, PRESS_S))
+        await self._switch(self._buttons[button], high=True)
+        self._released_s[button] = self._loop.time()
+
+    async def _switch(self, pin: WiredPin, *, high: bool) -> None:
+        if self._chance.random() < self._settings.sim.bounce_chance:
+            for level in [high, not high] * self._chance.randint(1, 5):
+                pin.drive(level)
+                await asyncio.sleep(self._chance.uniform(0, BOUNCE_S))
+        pin.drive(high)
+
+    def _land(self) -> None:
+        self.thrown += 1
+        if self._seats:
+            self.landed[nearest_player(self._seats, self.platter.angle_deg)] += 1

@@ -1,0 +1,201 @@
+"""The game in progress, as the journal's entries: making one, undoing one, crediting cards."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from launcher.journal.journal import Journal
+from launcher.journal.rows import Entry
+from launcher.machine.jobs import Job, Task
+from launcher.table.by_hand import with_tasks
+from launcher.table.requests import Undoable
+from rules.common_moves import Receive, Spill
+from rules.engine.gentle import respelled
+from rules.engine.referee import decide
+from rules.engine.seating import same_person
+from rules.games import rulebook_of
+from rules.move import Move
+from rules.parsing.names import same_name
+from rules.refusal import refusal
+from rules.state import Game
+from rules.wording import Message
+
+# A win can be undone without a question for this long, since a last score is often mistyped.
+FRESH_WIN_S = 600
+
+
+def as_undoable(entry: Entry) -> Undoable:
+    """An entry of format 1 has no summary."""
+    return Undoable(entry.line, entry.summary or Message("undo.anything"))
+
+
+class UndoHistory:
+    """The journal as the table uses it. Changes reach the disk with the table's next save."""
+
+    def __init__(self, journal: Journal, *, can_limit: bool) -> None:
+        """`can_limit` is false where the toy picks its own number of cards."""
+        self._journal, self._can_limit = journal, can_limit
+        entry = journal.top
+        while entry and not (entry.game or entry.not_understood):
+            entry = journal.read_before(entry.id)
+        self._put_away = entry.game if entry else None
+        self._reopened_game_id: int | None = None
+        # Releases before 0.3 kept these limits only in each game.
+        in_last_game = self._put_away.gentle if self._put_away else {}
+        self.limits: Mapping[str, int] = {**in_last_game, **journal.machine_state.gentle}
+        """The most cards in one hit by name, which outlast every game. 0 is a lifted limit."""
+        self._apply_limits()
+
+    def reload(self) -> None:
+        """Take up the journal as it is after its stored games have been merged in."""
+        self._put_away = self._journal.last_game
+        self.limits = self._journal.machine_state.gentle
+        self._apply_limits()
+
+    @property
+    def gentle(self) -> dict[str, int]:
+        return {name: most for name, most in self.limits.items() if most}
+
+    @property
+    def game(self) -> Game | None:
+        top = self._journal.top
+        return top.game if top else None
+
+    @property
+    def lineup(self) -> Game | None:
+        """The game that is on, or else the last one."""
+        return self.game or self._put_away
+
+    @property
+    def next_id(self) -> int:
+        return self._journal.next_id
+
+    @property
+    def undoable(self) -> Undoable | None:
+        top = self._journal.top
+        return as_undoable(top) if top else None
+
+    @property
+    def to_do(self) -> tuple[Task, ...]:
+        top = self._journal.top
+        return top.to_do if top else ()
+
+    def add_tasks(self, jobs: Sequence[Job]) -> None:
+        """Remember that these jobs have been left to people."""
+        self._set_to_do(with_tasks(self.to_do, jobs))
+
+    def clear_tasks(self) -> None:
+        self._set_to_do(())
+
+    def add(
+        self,
+        line: str,
+        summary: Message,
+        game: Game | None,
+        dropped: list[Job],
+        *,
+        passed: dict[str, str] | None = None,
+        to_do: tuple[Task, ...] = (),
+        begins_game: bool = False,
+    ) -> None:
+        top = self._journal.top
+        game_id = top.game_id if top and not begins_game else self.next_id
+        entry = Entry(self.next_id, game_id, line, time.time(), game, dropped=dropped)
+        self._put_away = (top and top.game) or self._put_away
+        entry.summary, entry.passed, entry.to_do = summary, passed or {}, to_do
+        if top and not begins_game:
+            self._follow_limits(top.game, game)
+        self._journal.push(entry)
+
+    def undo(self, *, confirmed: bool) -> Entry:
+        """Await the journal's `prepare_pop` first."""
+        entry = self._journal.top
+        if entry is None:
+            raise refusal("nothing-to-undo")
+        if not confirmed:
+            self._require_no_finished_game(entry)
+        self._journal.pop()
+        if (top := self._journal.top) and top.game_id == entry.game_id:
+            self._spill(entry.spilled)  # no undo brings those back
+            self._follow_limits(entry.game, top.game)
+        elif top:
+            self._reopened_game_id = top.game_id
+        self._apply_limits()
+        return entry
+
+    def credit(self, job: Job, cards: int, extra: int) -> None:
+        """Held cards can land after later entries. Undoing those must not take them away."""
+        if job.player is None or job.entry_id is None:
+            self._spill(cards)
+            return
+        gained = {"all": cards, "extra": extra, "none": 0}[job.counts]
+        latest = self.game
+        for entry in self._journal.entries_from(job.entry_id):
+            player = entry.game and latest and same_person(job.player, latest, entry.game)
+            if entry.game and player and player in entry.game.hands:
+                entry.game, _ = decide(entry.game, Receive(player, gained, job.kind == "hit"))
+                if entry.id == job.entry_id:
+                    entry.thrown[player] = entry.thrown.get(player, 0) + cards
+            self._journal.touch(entry)
+
+    def counting_on_arrival(self, job: Job) -> Job:
+        """Format 1 counted the cards of a deal before they came. Take back those yet to come."""
+        if job.counts != "extra" or not (job.player and job.entry_id):
+            return job
+        for entry in self._journal.entries_from(job.entry_id):
+            if entry.game and (held := entry.game.hands.get(job.player)):
+                entry.game, _ = decide(entry.game, Receive(job.player, -min(held, job.cards)))
+                self._journal.touch(entry)
+        return replace(job, counts="all")
+
+    def amend(self, move: Move) -> None:
+        """Change the game with no entry of its own, so that no undo takes it back."""
+        top = self._journal.top
+        if top and top.game:
+            top.game, _ = decide(top.game, move)
+            self._journal.touch(top)
+
+    def _require_no_finished_game(self, entry: Entry) -> None:
+        """Refuse, with a question, an undo that goes back into a finished game or reopens one."""
+        *_, below, _ = None, *self._journal.entries_from(0)
+        before = below.game if below else None
+        if before is None:
+            return
+        title = rulebook_of(before).title
+        if entry.id == entry.game_id:
+            # A game with no target has no winner, so it is finished once it has been put away.
+            if before.winner or (before.rounds and before.target is None):
+                raise refusal("confirm.go-back", game=title)
+        elif entry.game and entry.game.winner and not before.winner:
+            is_old = abs(time.time() - entry.unix_time_s) > FRESH_WIN_S
+            if is_old or entry.game_id == self._reopened_game_id:
+                raise refusal("confirm.reopen", game=title, player=entry.game.winner)
+
+    def _follow_limits(self, before: Game | None, after: Game | None) -> None:
+        if before and after and before.gentle != after.gentle:
+            changed = {**dict.fromkeys(before.gentle, 0), **after.gentle}
+            others = {
+                name: most
+                for name, most in self.limits.items()
+                if not any(same_name(name, other) for other in changed)
+            }
+            self.limits = {**others, **changed}
+
+    def _apply_limits(self) -> None:
+        """A game that was restored, merged or gone back to may lack a limit that was set since."""
+        top = self._journal.top
+        if top and top.game:
+            gentle = respelled(self.gentle, top.game.players)
+            if gentle != top.game.gentle and self._can_limit:
+                top.game = replace(top.game, gentle=gentle)
+                self._journal.touch(top)
+
+    def _set_to_do(self, to_do: tuple[Task, ...]) -> None:
+        if (top := self._journal.top) and top.to_do != to_do:
+            top.to_do = to_do
+            self._journal.touch(top)
+
+    def _spill(self, cards: int) -> None:
+        if cards and (top := self._journal.top):
+            self.amend(Spill(cards))
+            top.spilled += cards

@@ -1,0 +1,1 @@
+"""JOINED: say what this package is."""

@@ -1,0 +1,123 @@
+"""Putting the record right: a count, a name, a total, or how the table stands."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from rules.cards import ANY_COLOR
+from rules.common_moves import Count, GoOut, Rename, SetPoints, SetTable
+from rules.engine import gentle, plays, rounds, scoring, seating
+from rules.events import Counted, PointsSet, Renamed, TableSet
+from rules.parsing.names import new_name
+from rules.refusal import refusal
+from rules.rulebook import Consequences, Rulebook
+from rules.state import LEFT, RIGHT, Draft
+
+T = TypeVar("T")
+MAX_TOTAL_POINTS = 999_999
+
+
+def recount(game: Draft, book: Rulebook, move: Count) -> Consequences:
+    if move.player == game.went_out:
+        raise refusal("went-out.count", player=move.player)
+    if move.cards == 0 and game.turn and game.hands[move.player] and GoOut in book.handlers:
+        game.discards += game.hands[move.player]
+        game.in_doubt = (*game.in_doubt, move.player)  # This lets the table's word put them out.
+        return book.handlers[GoOut](game, book, GoOut(move.player))
+    may_be_empty = game.top is None or not game.hands[move.player]  # a deal has yet to arrive
+    if not (0 if may_be_empty else 1) <= move.cards <= book.most_cards:
+        raise refusal("bad-count", most=book.most_cards)
+    game.tray = max(0, game.tray + game.hands[move.player] - move.cards)
+    game.set_hand(move.player, move.cards)
+    game.in_doubt = tuple(name for name in game.in_doubt if name != move.player)
+    return [Counted(move.player, move.cards)]
+
+
+def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
+    old = move.player
+    seating.require_person(game, old)
+    new = new_name(move.name, [name for name in game.markers if name != old])
+
+    if new == old:
+        return ()
+
+    def one(name: T) -> T | str:
+        return new if name == old else name
+
+    def keys(by_name: Mapping[str, T]) -> dict[str, T]:
+        return {one(name): value for name, value in by_name.items()}
+
+    game.ids = {old: old, **game.ids}
+    if game.broken_off:
+        game.broken_off = game.broken_off[0], one(game.broken_off[1])
+    for field in ("dealer", "winner", "turn", "called", "catchable", "went_out", "seen_from"):
+        setattr(game, field, one(getattr(game, field)))
+    for field in ("players", "undealt", "newcomers", "in_doubt", "protected", "caught"):
+        setattr(game, field, tuple(map(one, getattr(game, field))))
+    for field in ("seats", "scores", "absent", "hands", "entered", "chair_of", "markers", "ids"):
+        setattr(game, field, keys(getattr(game, field)))
+    game.gentle, game.hit_cards = gentle.respelled(keys(game.gentle), [new]), keys(game.hit_cards)
+    game.departures = {
+        one(name): left._replace(after=one(left.after)) for name, left in game.departures.items()
+    }
+    if game.last_play:
+        game.last_play = game.last_play._replace(player=one(game.last_play.player))
+    game.rounds = tuple(map(keys, game.rounds))
+    game.penalties = tuple(owed._replace(player=one(owed.player)) for owed in game.penalties)
+    if stack := game.stack:
+        game.stack = stack._replace(
+            player=one(stack.player), sender=one(stack.sender), furthest=one(stack.furthest)
+        )
+    game.own = game.own and game.own.renamed(old, new)
+    return [Renamed(old, new)]
+
+
+def set_points(game: Draft, book: Rulebook, move: SetPoints) -> Consequences:
+    seating.require_person(game, move.player)
+    if scoring.tally_of(game, book) != "points":
+        raise refusal("no-choice.points", game=book.title)
+    if not book.faces and abs(move.points) > MAX_TOTAL_POINTS:
+        raise refusal("bad-points.signed", most=MAX_TOTAL_POINTS)
+    if book.faces and not 0 <= move.points <= MAX_TOTAL_POINTS:
+        raise refusal("bad-points.total", most=MAX_TOTAL_POINTS)
+    corrected = {move.player: move.points}
+    game.set_total(move.player, move.points)
+    if game.rounds and move.player in game.rounds[-1]:
+        game.rounds = (*game.rounds[:-1], {**game.rounds[-1], **corrected})
+    news = [PointsSet(move.player, move.points)]
+    leaders = scoring.leaders(game)
+    if leaders == (game.winner,):
+        return news
+    if len(leaders) == 1:
+        if not game.winner:  # the next correction may take this one back, so keep the round
+            game.broken_off = "play" if game.turn else game.phase, game.turn
+        return [*news, *rounds.win(game, leaders[0])]
+    if game.winner and game.broken_off:
+        (game.phase, game.turn), game.winner, game.broken_off = game.broken_off, None, None
+    return [*news, rounds.next_round(game, book)] if game.winner else news
+
+
+def set_table(game: Draft, book: Rulebook, move: SetTable) -> Consequences:
+    """No card acts, and no hand changes: nobody can say who played what was missed."""
+    if move == SetTable():
+        raise refusal("usage.set")
+    top = move.top or game.top
+    if game.phase == "score" or top is None:
+        raise refusal(f"wrong-phase.{game.phase}")
+    if move.direction not in (None, "left", "right"):
+        raise refusal("usage.set")
+    color = move.color or ((game.color or ANY_COLOR) if top == game.top else None)
+    plays.require_color(book, plays.face_of(book, top), top, color)
+    if move.direction:
+        game.step = LEFT if move.direction == "left" else RIGHT
+    turn = move.turn or game.turn or game.beside(game.dealer, 1)
+    if game.top is None:
+        game.tray = max(0, game.tray - 1)
+        game.play_has_begun()
+    if top != game.top or turn != game.turn:
+        rounds.clear_table(game)
+        game.phase, game.penalties = "play", ()
+        game.discards += top != game.top
+    game.top, game.color, game.turn = top, plays.color_in_force(top, color), turn
+    if move.seen:
+        game.watched, game.in_doubt = True, game.players
+    return [TableSet(top, game.color, turn, game.direction)]

@@ -1,0 +1,84 @@
+"""Gentle players, whose hits are cut short."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+from rules.event import Event, event
+from rules.move import BuiltInMove, Player
+from rules.parsing.names import same_name
+from rules.parsing.syntax import FLAG, ArgumentType, Syntax, Typed
+from rules.refusal import refusal
+from rules.rulebook import Consequences, Rulebook
+from rules.state import Draft, Position
+from rules.wording import Message
+
+USUAL_MOST_CARDS = 3
+HIGHEST_MOST_CARDS = 99
+MOST_CARDS = ArgumentType("N", "whole", least=1, most=HIGHEST_MOST_CARDS)
+
+
+class Gentle(BuiltInMove):
+    """No hit on this player throws more than `most` cards; or, with `off`, any hit may again."""
+
+    player: Player
+    most: Annotated[int | None, Typed(MOST_CARDS, "--most")] = None
+    off: Annotated[bool, Typed(FLAG, "--off")] = False
+
+    syntax = Syntax("gentle", ("Ben", "Ben --most 2", "Ben --off"))
+    while_held = when_over = True
+
+
+@event("gentle-set", "news")
+class GentleSet(Event):
+    """A hit on this player now throws at `most` so many cards; null lifts the limit."""
+
+    player: str
+    most: int | None
+
+    def message(self) -> Message:
+        return self._worded(".off") if self.most is None else self._worded("", count=self.most)
+
+
+@event("gentle-for-all", "news")
+class GentleForAll(Event):
+    """Nobody knows whom the big button hits, so it throws at `most` so many cards at anybody."""
+
+    most: int
+
+    def message(self) -> Message:
+        return self._worded("", count=self.most)
+
+
+def set_gentle(game: Draft, book: Rulebook, move: Gentle) -> Consequences:
+    if move.off and move.most is not None:
+        raise refusal("usage.gentle")
+    if move.off:
+        game.gentle = {name: most for name, most in game.gentle.items() if name != move.player}
+        return [GentleSet(move.player, None)]
+    if book.draws_exactly:
+        raise refusal("no-choice.hits", game=book.title)
+    most = USUAL_MOST_CARDS if move.most is None else move.most
+    if not 1 <= most <= HIGHEST_MOST_CARDS:
+        raise refusal("bad-count.gentle", most=HIGHEST_MOST_CARDS)
+    game.gentle = {**game.gentle, move.player: most}
+    return [GentleSet(move.player, most)]
+
+
+def most_cards(game: Position, player: str | None) -> int | None:
+    """The limit for a hit on this player. A hit at nobody may be anybody's, so has the lowest."""
+    if player or not game.gentle:
+        return game.gentle.get(player or "")
+    return min(at_the_table(game).values(), default=None)
+
+
+def at_the_table(game: Position) -> dict[str, int]:
+    """The game also remembers the limits of those who are not playing."""
+    return {name: most for name, most in game.gentle.items() if name in game.players}
+
+
+def respelled(limits: Mapping[str, int], players: Sequence[str]) -> dict[str, int]:
+    """The same limits, under the names as these players now write them."""
+    return {
+        next((name for name in players if same_name(name, was)), was): most
+        for was, most in limits.items()
+    }

@@ -1,0 +1,261 @@
+"""What every refereed game does with a card: check it, lay it down, let it act."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from rules.cards import ANY_COLOR, Card, card_name, color_name
+from rules.common_moves import Play, Start
+from rules.effects import Consequence
+from rules.engine import calls, counts, house, watched
+from rules.events import (
+    Called,
+    ColorCalled,
+    HandsPassed,
+    JumpedIn,
+    Played,
+    Reversed,
+    Skipped,
+    Started,
+)
+from rules.frozen import FrozenDict
+from rules.refusal import refusal
+from rules.rulebook import Consequences, Face, Rulebook
+from rules.state import Draft, LastPlay, Position
+from rules.wording import Listed, Message, Words
+
+_played = lru_cache(1024)(Played)  # quicker than making one at every play
+
+
+def require_turn(game: Draft, by: str | None, phases: tuple[str, ...] = ("play",)) -> str:
+    """Return the player on turn, if a move can be made and `by` allows it."""
+    if game.turn is None or game.phase not in phases:
+        raise refusal(f"wrong-phase.{game.phase}")
+    if by and by != game.turn:
+        raise refusal("out-of-turn", player=game.turn, other=by)
+    return game.turn
+
+
+def make_way_for_missed(game: Draft, book: Rulebook, move: Play) -> None:
+    """Put the table as it must have been for a card that was laid and not entered."""
+    calls.require_play(game)
+    player, face = move.by or game.turn, face_of(book, move.card)
+    if game.phase != "discard" or player != game.turn:
+        game.phase = "play"
+    if game.stack and (game.stack.player != player or game.stack.unit not in face.answers):
+        game.stack = None
+    game.turn, game.penalties = player, ()
+
+
+def jump_in(game: Draft, book: Rulebook, move: Play) -> Consequences:
+    """Give the turn to a player who may lay this card out of turn, if that is what the move is."""
+    player = move.by
+    if player is None or player == game.turn or not house.may_jump_in(game):
+        return ()
+    if move.card != game.top:
+        raise refusal("out-of-turn.jump-in", player=game.turn or "", other=player)
+    if house.is_last(game, player, move) and not book.face[move.card.face].may_be_last:
+        return ()
+    game.phase, game.turn = "play", player
+    return [JumpedIn(player)]
+
+
+def take_turn(game: Draft) -> None:
+    """A turn is being taken: whatever could be claimed about the last one lapses."""
+    if game.undealt and game.turn:
+        game.has_a_hand(game.turn)
+    game.catchable = game.called = game.last_play = None
+    game.just_seen = False
+    if game.own:
+        game.own = game.own.after_turn()
+
+
+def fitting(game: Position, book: Rulebook, cards: Iterable[Card]) -> list[Card]:
+    """Those that go on the pile, or answer the stack if there is one."""
+    if game.stack:
+        return [card for card in cards if game.stack.unit in book.face[card.face].answers]
+    if game.top and game.color is None:
+        return list(cards)
+    colors, face = (game.color, None), game.top and game.top.face
+    return [card for card in cards if card.color in colors or card.face == face]
+
+
+def require_fit(game: Draft, book: Rulebook, card: Card) -> None:
+    if (card.color == game.color and not game.stack) or fitting(game, book, (card,)):
+        return
+    if stack := game.stack:
+        answers = Listed(face.title for face in book.faces if stack.unit in face.answers)
+        raise refusal("owed.stack", player=stack.player, count=stack.amount, answers=answers)
+    top, color = game.top or card, color_name(game.color or "")
+    fits: list[Words] = [color, book.face[top.face].title] if top.color else [color]
+    pile = card_name(top)
+    raise refusal(
+        "no-match",
+        card=card_name(card),
+        top=pile if top.color else Message("card.called", card=pile, color=color),
+        choices=Listed(Message("card.any", kind=kind) for kind in (*fits, book.wild_word)),
+    )
+
+
+def face_of(book: Rulebook, card: Card) -> Face:
+    face = book.face.get(card.face)
+    if face is None or (card.color is not None if face.wild else card.color not in book.colors):
+        raise refusal("unknown-card", card=str(card), game=book.title)
+    return face
+
+
+def require_color(book: Rulebook, face: Face, card: Card, color: str | None) -> None:
+    if face.wild and color not in (*book.colors, ANY_COLOR):
+        raise refusal("needs-color", face=face.title, colors=Listed(map(color_name, book.colors)))
+    if not face.wild and color not in (None, card.color):
+        raise refusal("not-wild", wild=book.wild_word)
+
+
+def color_in_force(card: Card, called: str | None) -> str | None:
+    return card.color or (None if called == ANY_COLOR else called)
+
+
+def may_cover_others(game: Position, face: Face) -> bool:
+    """Whether more cards may be laid down beneath this one."""
+    return game.phase == "discard" or "with" in face.needs
+
+
+def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> None:
+    """Check all that comes with a card."""
+    face = book.face[move.card.face]
+    if face.needs or face.wild or game.house or move.color is not None or move.at or move.to:
+        _require_named(game, book, player, move, face)
+    if move.beneath and not may_cover_others(game, face):
+        raise refusal("no-choice.beneath", face=face.title)
+    _require_whether_out(game, player, move, face)
+    cards = None if move.out else counts.known(game, player)
+    if cards is None:
+        if not 0 <= move.beneath < len(book.deck):
+            raise refusal("too-many.deck", most=len(book.deck) - 1)
+    elif not cards:
+        raise refusal("too-many.empty", player=player)
+    elif not 0 <= move.beneath < cards:
+        raise refusal("too-many", player=player, count=cards, most=cards - 1)
+
+
+def _require_whether_out(game: Draft, player: str, move: Play, face: Face) -> None:
+    """After a call, a card that acts differently as a last card must say whether it is one."""
+    if move.out and move.not_out:
+        raise refusal("usage.out")
+    passes_hands = house.SEVEN_ZERO in game.house and face.name in (house.SWAPS, house.PASSES_ON)
+    if (
+        _may_be_last(game, player, move)
+        and not move.seen
+        and (passes_hands or not face.may_be_last)
+    ):
+        raise refusal("needs-out", player=player)
+
+
+def _may_be_last(game: Draft, player: str, move: Play) -> bool:
+    """Whether the player has called, and nobody has said if this card is their last."""
+    return game.uncounted and player in game.protected and not (move.out or move.not_out)
+
+
+def _require_named(game: Draft, book: Rulebook, player: str, move: Play, face: Face) -> None:
+    """Check the colour, the player and the side that are named with a card, or should be."""
+    require_color(book, face, move.card, move.color)
+    picks = "at" in house.needs(game.house, face)
+    if picks and move.at in (None, player):
+        # A last 7 swaps nothing, so it may name a player or not.
+        may_be_last = (game.uncounted and not move.not_out) or house.is_last(game, player, move)
+        if "at" in face.needs or not may_be_last:
+            others = [name for name in game.players if name != player]
+            raise refusal("needs-player", face=face.title, players=Listed(others))
+    if "to" in face.needs and move.to not in ("left", "right"):
+        raise refusal("needs-direction", face=face.title)
+    if move.at and not picks:
+        raise refusal("no-choice.player", face=face.title)
+    if move.to and "to" not in face.needs:
+        raise refusal("no-choice.direction", face=face.title)
+
+
+def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Consequence]:
+    called = move.call or game.called == player
+    last_play = LastPlay(player, _may_be_last(game, player, move))
+    take_turn(game)
+    face = book.face[move.card.face]
+    watched.note_play(game, player, move, move.seen and may_cover_others(game, face))
+    left = game.hands[player] - 1 - move.beneath
+    if move.out:
+        game.tray, left = max(0, game.tray + left), 0  # The count was wrong by so many cards.
+    elif game.uncounted:
+        left = max(1, left)  # A guessed count puts nobody out.
+    game.set_hand(player, left)
+    game.end_protection(player)
+    game.caught = tuple(name for name in game.caught if name != player)
+    if game.uncounted or game.watched:
+        game.last_play = last_play
+        if called and left:
+            calls.protect(game, player)
+    game.discards += 1 + move.beneath
+    game.top, game.color = move.card, color_in_force(move.card, move.color)
+    game.phase, game.turn = "play", game.after(player)
+    if left == 1 and not (called or move.seen or game.uncounted):
+        game.catchable = player
+    played: list[Consequence] = [_played(player, move.card, game.color, move.beneath)]
+    if game.color and not move.card.color:
+        played.append(ColorCalled(game.color))
+    if move.call and left and (left == 1 or game.uncounted):
+        played.append(Called(player, book.call_word))
+    if face.action:
+        played += face.action(game, player, move)
+    elif house.SEVEN_ZERO in game.house and game.hands[player]:
+        played += _seven_or_zero(game, player, move)
+    return played
+
+
+def _seven_or_zero(game: Draft, player: str, move: Play) -> Consequences:
+    if move.card.face == house.SWAPS and move.at:
+        return pass_hands(game, {player: move.at, move.at: player})
+    if move.card.face != house.PASSES_ON:
+        return ()
+    if player in game.in_doubt:  # it may have been their last card, and then no hand has moved
+        game.in_doubt = game.players
+    return pass_hands(game, {name: game.after(name) for name in game.players})
+
+
+def start(game: Draft, book: Rulebook, move: Start) -> Consequences:
+    """A start card acts as if the dealer had played it."""
+    if game.phase != "start":
+        raise refusal("wrong-phase.started")
+    face = face_of(book, move.card)
+    if not face.may_start:
+        raise refusal("bad-start", face=face.title)
+    require_color(book, face, move.card, move.color)
+    game.top, game.color = move.card, color_in_force(move.card, move.color)
+    game.phase, game.turn = "play", game.after(game.dealer)
+    game.discards, game.tray = 1, max(0, game.tray - 1)
+    game.play_has_begun()
+    started: list[Consequence] = [Started(move.card, game.color)]
+    if game.color and face.wild:
+        started.append(ColorCalled(game.color))
+    if face.action and not face.needs:
+        started += face.action(game, game.dealer, Play(move.card, move.color))
+    if face.action is reverse:
+        game.turn = game.dealer
+    return started
+
+
+def skip(game: Draft, player: str, move: Play) -> Consequences:
+    game.turn = game.after(player, 2)
+    return [Skipped(game.after(player))]
+
+
+def reverse(game: Draft, player: str, move: Play) -> Consequences:
+    game.step = -game.step
+    game.turn = player if len(game.players) == 2 else game.after(player)
+    return [Reversed(game.direction)]
+
+
+def pass_hands(game: Draft, receivers: Mapping[str, str]) -> Consequences:
+    game.hands = {**game.hands, **{to: game.hands[giver] for giver, to in receivers.items()}}
+    game.catchable = None
+    game.in_doubt = tuple(receivers.get(name, name) for name in game.in_doubt)
+    for giver in receivers:
+        game.has_a_hand(giver)
+        game.end_protection(giver)
+    return [HandsPassed(FrozenDict(receivers))]

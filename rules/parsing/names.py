@@ -1,0 +1,87 @@
+"""Players' names: which are allowed, and finding one as people type it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from rules.refusal import refusal
+from rules.wording import ENGLISH, Listed, Message, Translator
+
+MAX_NAME_CHARS = 40
+# Persian, Indic scripts and emoji need the joiners, and flags such as Scotland's the tags.
+_JOINERS = "\u200c\u200d" + "".join(map(chr, range(0xE0020, 0xE0080)))
+# These come along when a name is pasted, and say nothing.
+_PASTED_MARKS = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202d\u2060\u2066-\u2069\ufeff]")
+_COMMAS = ",\uff0c\u3001"
+
+
+def folded(name: str) -> str:
+    """The same for every way to type one name."""
+    plain = unicodedata.normalize("NFKC", _PASTED_MARKS.sub("", name))
+    return " ".join(plain.replace("\u2019", "'").casefold().split())
+
+
+def _unaccented(name: str) -> str:
+    letters = unicodedata.normalize("NFD", folded(name))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _is_unprintable(character: str) -> bool:
+    # Unassigned code points pass: they are emoji newer than this Python.
+    return unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in _JOINERS
+
+
+def split_names(words: Sequence[str], language: str = ENGLISH) -> list[str]:
+    """A list of names as people write one. A word with a space in it is one name."""
+    names = []
+    separators = ("", *(Translator(one).say(Message("list.typed")) for one in (ENGLISH, language)))
+    for word in (word.strip().rstrip(_COMMAS) if word.strip() else None for word in words):
+        if word is None:
+            names.append("")  # to be refused, as an empty name
+        elif len(word.split()) > 1:
+            names.append(word)
+        else:
+            parts = re.split(f"[{_COMMAS}&]", word)
+            names += [part for part in parts if folded(part) not in separators]
+    return names
+
+
+def same_name(one: str, other: str) -> bool:
+    return folded(one) == folded(other)
+
+
+def new_name(text: str, taken: Sequence[str]) -> str:
+    """Tidy a newcomer's name, or refuse it."""
+    name = " ".join(unicodedata.normalize("NFC", _PASTED_MARKS.sub("", text)).split())
+    if not name.strip(_JOINERS):
+        raise refusal("bad-name.empty")
+    if len(name) > MAX_NAME_CHARS:
+        raise refusal("bad-name.long", most=MAX_NAME_CHARS)
+    if any(map(_is_unprintable, name)):
+        raise refusal("bad-name.unprintable", name=name)
+    if folded(name).isdecimal():
+        raise refusal("bad-name.number", name=name)
+    if name.startswith("-"):
+        raise refusal("bad-name.dash", name=name)
+    if folded(name) in map(folded, taken):
+        raise refusal("bad-name.taken", name=name)
+    return name
+
+
+def find_player(players: Sequence[str], text: str) -> str:
+    """Read a name, a unique start of one, or a seat number."""
+    if text in players:
+        return text
+    word = folded(text)
+    if word.isdecimal() and len(word) < 3:
+        if 1 <= int(word) <= len(players):
+            return players[int(word) - 1]
+        raise refusal("unknown-player.seat", seat=word, count=len(players))
+    for matches in (str.__eq__, str.startswith):
+        for fold in (folded, _unaccented):
+            found = [name for name in players if fold(text) and matches(fold(name), fold(text))]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                raise refusal("ambiguous", text=text, choices=Listed(found))
+    raise refusal("unknown-player", text=text, players=Listed(players))

@@ -1,0 +1,177 @@
+"""Cards, colours and leftover hands, as people type them: in English, or in their own language."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from rules.cards import Card, color_name
+from rules.refusal import Refusal, refusal
+from rules.wording import ENGLISH, Listed, Message, Translator, Words
+
+if TYPE_CHECKING:
+    from rules.rulebook import Face, Rulebook
+
+_ATOM = re.compile(r"[^\W\d_]+|\d+|[^\s,_-]")
+_LONGEST_CARD_WORDS = 4  # as in "rouge changement de sens"
+_TIMES = re.compile(r"\dx|x\d")  # A Hit 2 is printed "2x", which is also a way to say "two of".
+
+
+def _atoms(text: str) -> list[str]:
+    letters = unicodedata.normalize("NFKD", text).casefold().replace("\u00d7", "x")
+    return _ATOM.findall("".join(c for c in letters if not unicodedata.combining(c)))
+
+
+def _squashed(atoms: Sequence[str]) -> str:
+    """Run atoms together, but keep two numbers apart: "1 0" is no ten."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(atoms))
+
+
+def _spellings(names: Mapping[str, Words], language: str) -> dict[str, str]:
+    """Each way to type each name: itself, its wording, and the others that `ID.typed` lists."""
+    found = {_squashed(_atoms(name)): name for name in names}
+    for wording in dict.fromkeys((Translator(language), Translator())):
+        for name, words in names.items():
+            others = f"{words.id if isinstance(words, Message) else f'face.{name}'}.typed"
+            texts = wording.say(Message(others)).split(",") if wording.knows(others) else []
+            for text in (wording.say(words), *texts):
+                found.setdefault(_squashed(_atoms(text)), name)
+    return found
+
+
+class _Speller:
+    """The spellings of one deck in one language."""
+
+    def __init__(self, book: "Rulebook", language: str) -> None:
+        self._book, self._language = book, language
+        self._faces = _spellings({face.name: face.title for face in book.faces}, language)
+        self.colors = _spellings({color: color_name(color) for color in book.colors}, language)
+
+    def exact(self, word: str) -> list[tuple[str | None, "Face"]]:
+        found = {(c, self._faces[rest]): 0 for c, rest in self._splits(word) if rest in self._faces}
+        readings = [(color, self._book.face[face]) for color, face in found]
+        return readings[:1] if word in self._faces else readings
+
+    def named_wild(self, word: str) -> list[tuple[str | None, "Face"]]:
+        """A wild card with "Wild" before its own name, as boxes list it: "Wild Hit 4"."""
+        starts = (start for start, face in self._faces.items() if face == "wild")
+        rests = (word.removeprefix(start) for start in starts if word.startswith(start))
+        return [(color, face) for rest in rests for color, face in self.exact(rest) if face.wild]
+
+    def shortened(self, word: str, text: str) -> tuple[str | None, "Face"]:
+        for color, rest in self._splits(word):
+            if len(rest) < 2 or not rest.isalpha():
+                continue
+            found = {face: 0 for spelling, face in self._faces.items() if spelling.startswith(rest)}
+            if len(found) == 1:
+                return color, self._book.face[found.popitem()[0]]
+            if found:
+                in_order = (face for face in self._book.face if face in found)
+                raise refusal("ambiguous", text=text, choices=self._listed(in_order))
+        raise self.not_a_card(text)
+
+    def not_a_card(self, text: str) -> Refusal:
+        book = self._book
+        numbers = [face.name for face in book.faces if face.name.isdigit()]
+        spans = [Message("span", first=numbers[0], last=numbers[-1])] if numbers else []
+        symbols = self._listed(f.name for f in book.faces if not (f.wild or f.name.isdigit()))
+        wilds = self._listed(face.name for face in book.faces if face.wild)
+        return refusal(
+            "unknown-card.typed" if wilds.items else "unknown-card.no-wilds",
+            text=text,
+            game=book.title,
+            colors=Listed(map(color_name, book.colors)),
+            faces=Listed([*spans, *symbols.items]),
+            wilds=wilds,
+        )
+
+    def _listed(self, faces: Iterable[str]) -> Listed:
+        """English readers are shown the names that scripts use."""
+        in_english = self._language == ENGLISH
+        return Listed(face if in_english else self._book.face[face].title for face in faces)
+
+    def _splits(self, word: str) -> Iterator[tuple[str | None, str]]:
+        """Each way to split a word into a colour, if any, and the rest: longest colours first."""
+        yield None, word
+        for length in range(min(len(word), max(map(len, self.colors))), 0, -1):
+            for spelling, color in self.colors.items():
+                if spelling.startswith(word[:length]):
+                    yield color, word[length:]
+                if spelling.startswith(word[-length:]):
+                    yield color, word[:-length]
+
+
+_speller = cache(_Speller)
+
+
+def read_card(book: "Rulebook", text: str, language: str = ENGLISH) -> tuple[Card, str | None]:
+    """Return the card and, for a wild typed with a colour ("wild blue"), the colour called."""
+    speller, word = _speller(book, language), _squashed(_atoms(text))
+    readings = speller.exact(word) or speller.named_wild(word) or [speller.shortened(word, text)]
+    color, face = readings[0]
+    if len(colors := dict.fromkeys(c for c, other in readings if c and other is face)) > 1:
+        raise refusal("ambiguous", text=text, choices=Listed(map(color_name, colors)))
+    if face.wild:
+        return Card(None, face.name), color
+    if color is None:
+        every_color = Listed(map(color_name, book.colors))
+        raise refusal("unknown-card.color", face=face.title, colors=every_color)
+    return Card(color, face.name), None
+
+
+def read_choice(
+    text: str, choices: Iterable[str] | Mapping[str, Words], kind: str, language: str = ENGLISH
+) -> str:
+    """Read one of a few words, or a unique start of one. `kind.KIND` says what they are."""
+    names = choices if isinstance(choices, Mapping) else {name: name for name in choices}
+    word, spelled = _squashed(_atoms(text)), _spellings(names, language)
+    if word in spelled:
+        return spelled[word]
+    begun = {name for spelling, name in spelled.items() if word and spelling.startswith(word)}
+    if len(begun) == 1:
+        return begun.pop()
+    if begun:
+        raise refusal("ambiguous", text=text, choices=Listed(names[n] for n in names if n in begun))
+    what = Message(f"kind.{kind}")
+    if not names:
+        raise refusal("unknown-word.none", text=text, kind=what)
+    raise refusal("unknown-word", text=text, kind=what, choices=Listed(names.values()))
+
+
+def read_points(book: "Rulebook", text: str, language: str = ENGLISH) -> int:
+    """Add up cards, with or without their colours, and plain points."""
+    speller = _speller(book, language)
+    if re.search(r"(?<![\w-])[-\u2012-\u2015\u2212]{1,2}\s*\d", text):
+        raise refusal("bad-points.minus")
+    if re.search(r"\d,\d{3}", text):
+        raise refusal("ambiguous.comma", text=text)
+    if not _atoms(text):
+        raise speller.not_a_card(text)
+    points, words = 0, []
+    for part in text.split(","):
+        whole = _squashed(_atoms(part))
+        if _TIMES.search(whole) and (found := speller.exact(whole)):
+            points += found[0][1].points  # Alone between commas, "2x" can only be the card.
+        else:
+            words += [_squashed(atoms) for atoms in map(_atoms, part.split()) if atoms]
+    if "x" in words:
+        raise refusal("ambiguous.times", text="x")
+    while words:
+        if _TIMES.match(words[0]):
+            raise refusal("ambiguous.times", text=words[0])
+        value, used = _first_item(speller, words)
+        points += value
+        words = words[used:]
+    return points
+
+
+def _first_item(speller: _Speller, words: list[str]) -> tuple[int, int]:
+    for length in range(min(_LONGEST_CARD_WORDS, len(words)), 0, -1):
+        if found := speller.exact(_squashed(words[:length])):
+            return found[0][1].points, length
+    if re.fullmatch(r"[1-9]\d{0,8}", words[0]):
+        return int(words[0]), 1
+    if len(words) > 1 and any(color.startswith(words[0]) for color in speller.colors):
+        return speller.shortened(words[1], words[1])[1].points, 2
+    return speller.shortened(words[0], words[0])[1].points, 1
