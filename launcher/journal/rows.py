@@ -37,6 +37,7 @@ class Entry:
     summary: Message | None = None  # what undoing it takes back
     passed: dict[str, str] = field(default_factory=dict)  # hands, from giver to receiver
     to_do: tuple[Task, ...] = ()  # People still owe these after this command.
+    reopened: bool = False  # An undo has come back to it from a later game.
 
     # The journal fills in the rest.
     serial: int = 0  # of the save that wrote it

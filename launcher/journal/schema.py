@@ -66,7 +66,8 @@ ENTRY = Schema(
     ("summary", "summary", optional(Codec(Message.from_data, Message.to_data))),
     ("passed", "passed", by_name(TEXT)),
     ("to_do", "to_do", several(TASK.as_list)),
-    sparse=("to_do",),
+    ("reopened", "reopened", FLAG),
+    sparse=("to_do", "reopened"),
 )
 MACHINE_STATE = Schema(
     MachineState,

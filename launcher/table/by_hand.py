@@ -9,7 +9,7 @@ from launcher.machine.jobs import Job, Task
 from launcher.table.events import PressByHand, TakeByHand
 from rules.common_moves import Press
 from rules.event import Event
-from rules.events import HandScored, Left, Played, Renamed, RoundStarted, Started
+from rules.events import HandScored, Played, Renamed, RoundStarted, Started
 from rules.games.casual import HitSeat
 from rules.move import Move
 
@@ -76,7 +76,7 @@ def still_owed(tasks: Sequence[Task], move: Move, events: Iterable[object]) -> t
         match event:
             case Played() | Started() | RoundStarted():
                 owed = []
-            case HandScored(player) | Left(player):
+            case HandScored(player):
                 owed = [task for task in owed if task.player != player]
             case Renamed(old, new):
                 owed = [replace(task, player=new) if task.player == old else task for task in owed]

@@ -39,7 +39,6 @@ class UndoHistory:
         while entry and not (entry.game or entry.not_understood):
             entry = journal.read_before(entry.id)
         self._put_away = entry.game if entry else None
-        self._reopened_game_id: int | None = None
         # Releases before 0.3 kept these limits only in each game.
         in_last_game = self._put_away.gentle if self._put_away else {}
         self.limits: Mapping[str, int] = {**in_last_game, **journal.machine_state.gentle}
@@ -118,8 +117,9 @@ class UndoHistory:
         if (top := self._journal.top) and top.game_id == entry.game_id:
             self._spill(entry.spilled)  # no undo brings those back
             self._follow_limits(entry.game, top.game)
-        elif top:
-            self._reopened_game_id = top.game_id
+        if top and (entry.reopened or top.game_id != entry.game_id):
+            top.reopened = True
+            self._journal.touch(top)
         self._apply_limits()
         return entry
 
@@ -168,7 +168,7 @@ class UndoHistory:
                 raise refusal("confirm.go-back", game=title)
         elif entry.game and entry.game.winner and not before.winner:
             is_old = abs(time.time() - entry.unix_time_s) > FRESH_WIN_S
-            if is_old or entry.game_id == self._reopened_game_id:
+            if is_old or entry.reopened:
                 raise refusal("confirm.reopen", game=title, player=entry.game.winner)
 
     def _follow_limits(self, before: Game | None, after: Game | None) -> None:

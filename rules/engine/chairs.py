@@ -20,13 +20,20 @@ def require_chair(chair: int, chairs: int) -> None:
         raise refusal("bad-chair", chair=chair, count=chairs)
 
 
-def sit_in(game: Draft, player: str, chair: int) -> None:
-    """A chair comes with its button. Whoever had borrowed that takes another."""
+def sit_in(game: Draft, player: str, chair: int, button: int | None = None) -> None:
+    """Seat a player in a chair, with `button` or else the chair's own.
+
+    Somebody between two chairs gives that button up. Somebody in another chair keeps it.
+    """
+    button = button or chair
+    others = {name: seat for name, seat in game.seats.items() if name != player}
+    holder = next((name for name, seat in others.items() if seat.button == button), None)
+    if holder in game.chair_of:
+        button = game.seats[player].button if player in game.seats else _free_button(game)
     game.chair_of = {**game.chair_of, player: chair}
-    game.seats = {**game.seats, player: Seat(game.chairs_deg[chair - 1], button=chair)}
-    for name, seat in game.seats.items():
-        if seat.button == chair and name != player:
-            game.seats = {**game.seats, name: seat._replace(button=_free_button(game))}
+    game.seats = {**game.seats, player: Seat(game.chairs_deg[chair - 1], button)}
+    if holder and holder not in game.chair_of:
+        game.seats = {**game.seats, holder: others[holder]._replace(button=_free_button(game))}
 
 
 def sit_after(game: Draft, player: str, right: str) -> None:
@@ -49,7 +56,7 @@ def sit_as_before(game: Draft, player: str, left: Departure | None) -> None:
     """Seat somebody in their old chair, or between their old neighbours, or else last."""
     chair = game.chair_of.get(player)
     if chair and chair <= len(game.chairs_deg) and not _is_taken(game, game.chairs_deg[chair - 1]):
-        sit_in(game, player, chair)
+        sit_in(game, player, chair, left.button if left else None)
     elif left is None:
         sit_after(game, player, game.players[-1])
     else:

@@ -55,7 +55,10 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
         setattr(game, field, tuple(map(one, getattr(game, field))))
     for field in ("seats", "scores", "absent", "hands", "entered", "chair_of", "markers", "ids"):
         setattr(game, field, keys(getattr(game, field)))
-    game.gentle, game.hit_cards = gentle.respelled(keys(game.gentle), [new]), keys(game.hit_cards)
+    # A name that came from an earlier correction may be another child's, so it keeps its limit.
+    kept = {old: game.gentle[old]} if old in game.gentle and game.ids[new] != old else {}
+    game.gentle = gentle.respelled(kept | keys(game.gentle), [new])
+    game.hit_cards = keys(game.hit_cards)
     game.departures = {
         one(name): left._replace(after=one(left.after)) for name, left in game.departures.items()
     }

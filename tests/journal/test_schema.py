@@ -95,6 +95,7 @@ ENTRY = {
     "summary": {"id": "cards", "count": 2},
     "passed": {"Ana": "Ben"},
     "to_do": [["Ben", 2, 1, True]],
+    "reopened": True,
     "format": 2,
 }
 MACHINE_STATE = {

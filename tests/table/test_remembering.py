@@ -32,6 +32,7 @@ def test_undo_asks_before_it_goes_back_into_a_finished_game(restart, new):
     table = restart()
     assert [table.send("undo")["error"]["code"] for _ in range(3)] == ["confirm"] * 3
     table.run("undo --yes")
+    table = restart()
     assert "Ana's win" in table.refuse("undo")
     assert winners(table) == ["Ana"]
     assert table.run("undo --yes")["state"]["winner"] is None
@@ -89,3 +90,9 @@ def test_each_deal_announces_a_new_round(table):
 def test_a_card_after_an_option_needs_no_quotes(table):
     table.run("new extreme Ana Ben", "set --top red hit 2 --turn Ben")
     assert (table.top, table.turn) == ("red hit2", "Ben")
+
+
+def test_a_mistaken_correction_of_a_name_takes_no_childs_limit_away(table):
+    table.run("new casual Ana Kid", "gentle Kid --most 2", "new casual Ana Kit")
+    table.run("rename Kit Kid", "rename Kid Kit", "new casual Ana Kid")
+    assert table.gentle == {"Kid": 2}

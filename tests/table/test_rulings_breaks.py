@@ -91,3 +91,11 @@ def test_ruling_60_a_newcomer_between_two_chairs_can_be_aimed_at(make_table):
     table.run("chairs 0 100 180 270", "leave Eve", "join Eve")
     assert angles(table)["Eve"] == 20
     assert "already sits" in table.refuse("move Eve --angle 100")
+
+
+def test_ruling_60_after_a_chair_is_added_nobody_loses_their_button(make_table):
+    table = make_table(FOUR_CHAIRS)
+    table.run("new casual Ana Ben Cy Dee", "chairs 0 45 90 180 270", "join Eve --after Ana")
+    table.run("leave Cy", "join Cy")
+    buttons = {seat["name"]: seat["button"] for seat in table.seats}
+    assert buttons == {"Ana": 1, "Ben": 2, "Cy": 3, "Dee": 4, "Eve": 5}

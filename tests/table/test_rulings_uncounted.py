@@ -13,6 +13,7 @@ def unwired(make_table, home):
 
 def test_ruling_61_owed_presses_outlast_other_commands_and_a_restart(unwired, make_table, home):
     unwired.run("new extreme Ana Ben Cy", "start red 5", "play red hit2", "uno Ana", "out Ana")
+    unwired.run("leave Ben", "join Ben")
     unwired.close()
     table = make_table(NONE, journal=home / "journal")
     assert table.run("score Cy 5")["state"]["to_do_text"] == TWO_PRESSES
@@ -20,7 +21,7 @@ def test_ruling_61_owed_presses_outlast_other_commands_and_a_restart(unwired, ma
     assert table.run("undo")["state"]["to_do_text"] == TWO_PRESSES
 
 
-@pytest.mark.parametrize("line", ["play red 1", "done", "undo", "leave Ben"])
+@pytest.mark.parametrize("line", ["play red 1", "done", "undo"])
 def test_ruling_61_what_ends_them(unwired, line):
     unwired.run("new extreme Ana Ben Cy", "start red 5", "play red hit2", "press")
     assert unwired.to_do_text == TWO_PRESSES
