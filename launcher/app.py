@@ -1,38 +1,45 @@
-"""Putting a whole Launcher together, and taking it apart with the motor off."""
+"""The application: it puts a whole Launcher together, and closes it with the motor off."""
 
 import asyncio
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Self
 
 from launcher.buttons.buttons import Buttons
 from launcher.clock import VirtualTimeLoop, cancel_tasks, real_time_loop
 from launcher.commands.parsing import declarations, parse_line
-from launcher.commands.types import SimCommand
+from launcher.commands.types import Command, commands_in
+from launcher.config.overrides import SettingsOverrides
 from launcher.config.settings import Settings
 from launcher.errors import UsageError
+from launcher.host import HostControl
 from launcher.journal.journal import Journal
 from launcher.locks import hardware_lock
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault, Rig
 from launcher.machine.unwired_rig import UnwiredRig
+from launcher.pairing import Pairing
 from launcher.platforms import require_linux
+from launcher.table.game_commands import GameCommands
+from launcher.table.machine_commands import MachineCommands, SettingsCommands
+from launcher.table.question_commands import QuestionCommands
 from launcher.table.requests import CommandRequest, CommandResult, Refused
 from launcher.table.table import Table
 from launcher.views.language import TABLE_LANGUAGE
 from launcher.views.shapes import ResultJson, State
 from launcher.views.state import View
-from rules.refusal import Refusal, refusal
+from rules.refusal import refusal
 
-if TYPE_CHECKING:  # a build with no wires loads no pin library
+if TYPE_CHECKING:  # These are imported on use, since a build with no wires has no pin library.
     from launcher.machine.sim.simulator import Simulator
-    from launcher.sim_commands import SimulatedPlayers
 
 
-class _Observer(NamedTuple):
+@dataclass(frozen=True)
+class _Observer:
     button_changed: Callable[[int, bool, bool], None]
     machine_changed: Callable[[], None]
 
@@ -49,29 +56,47 @@ class App:
         journal_path: Path | None = None,
         last_angle_deg: float | None = None,
     ) -> None:
-        declarations()  # which loads the packages of games: not while a press waits
-        self.settings, self.view = settings, View(settings, lambda: self.table.settings)
+        declarations()  # This loads the game packages now, so that no press has to wait for them.
         self.loop: asyncio.AbstractEventLoop = (
             VirtualTimeLoop() if virtual_time else real_time_loop()
         )
         with ExitStack() as parts:
             parts.callback(self.loop.close)
             journal = parts.enter_context(closing(Journal(journal_path, self.loop)))
+            self._overrides = SettingsOverrides(settings, journal.machine_state.choices)
+            self.view = View(settings, lambda: self.settings)
             stored_deg = journal.machine_state.angle_deg
             angle_deg = stored_deg if last_angle_deg is None else last_angle_deg
             self.sim = self._simulate(angle_deg) if mock and settings.has_wires else None
             self.rig = parts.enter_context(closing(self._open_rig(parts)))
             machine = parts.enter_context(
-                closing(Machine(self.loop, settings, self.rig, angle_deg))
+                closing(Machine(self.loop, self.settings, self.rig, angle_deg))
             )
             chance = Random(settings.sim.seed if mock and settings.sim.seed else None)
-            look = self.sim.view if self.sim else lambda: None
-            self.table = table = Table(self.loop, settings, machine, journal, chance, look)
+            self.table = table = Table(
+                self.loop,
+                self._overrides,
+                machine,
+                journal,
+                chance,
+                self.sim.view if self.sim else None,
+            )
             parts.callback(table.close)
-            buttons = Buttons(self.loop, table, lambda: machine.fault is Fault.LID_OPEN)
+            # Each of these registers the handlers of its commands with the table.
+            for handlers in (MachineCommands, SettingsCommands, GameCommands, QuestionCommands):
+                handlers(table)
+            self.host, self.pairing = HostControl(self.loop, table), Pairing(self.loop.time, table)
+            buttons = Buttons(
+                self.loop, table, self.pairing, lambda: machine.fault is Fault.LID_OPEN
+            )
             machine.observe(_Observer(buttons.changed, table.machine_changed))
-            self._players = self._seat_players(self.sim, buttons) if self.sim else None
+            self._add_sim_commands(buttons)
             self._parts = parts.pop_all()
+
+    @property
+    def settings(self) -> Settings:
+        """The settings in force, with the changes that were made at the table."""
+        return self._overrides.settings
 
     def __enter__(self) -> Self:
         return self
@@ -86,27 +111,16 @@ class App:
             self.interrupt()
 
     def request(self, line: str, language: str | None = None) -> CommandRequest:
-        """Raises `UsageError`. Cards may be typed in `language`, or else in the table's."""
+        """Parse a line, or raise `UsageError`. Cards may be in `language`, or else the table's."""
         typed_in = self.view.wording(language or TABLE_LANGUAGE).language
         return CommandRequest(*parse_line(line), typed_in, english_first=not language)
-
-    async def run(self, request: CommandRequest) -> CommandResult:
-        """A `sim` command is for the simulator, and reaches the table only through the pins."""
-        if not isinstance(request.command, SimCommand):
-            return await self.table.run(request)
-        try:
-            if self._players is None:
-                raise refusal("not-mock")
-            return await self._players.run(request)
-        except Refusal as error:
-            return self.table.refuse(request, error)
 
     async def run_line(
         self, line: str, seq: int | None = None, language: str | None = None
     ) -> ResultJson:
-        """Parse, run and word a command, all on the loop."""
+        """Parse and run a command, and format its result, all on the loop."""
         try:
-            result = await self.run(self.request(line, language)._replace(seq=seq))
+            result = await self.table.run(replace(self.request(line, language), seq=seq))
         except UsageError as error:
             result = CommandResult(
                 self.table.snapshot(), refused=Refused(error.code, error.message)
@@ -118,7 +132,7 @@ class App:
 
     @contextmanager
     def running_in_background(self) -> Iterator[None]:
-        """Keep the loop turning while this thread waits on a person or a pause."""
+        """Run the loop in another thread, while this one waits for a person or sleeps."""
         started = threading.Event()
         thread = threading.Thread(target=self.loop.run_forever, name="machine", daemon=True)
         self.loop.call_soon(started.set)
@@ -141,10 +155,14 @@ class App:
 
         return Simulator(self.loop, self.settings, angle_deg)
 
-    def _seat_players(self, sim: "Simulator", buttons: Buttons) -> "SimulatedPlayers":
-        from launcher.sim_commands import SimulatedPlayers
+    def _add_sim_commands(self, buttons: Buttons) -> None:
+        if self.sim:
+            from launcher.sim_commands import SimulatedPlayers
 
-        return SimulatedPlayers(sim, self.table, buttons)
+            SimulatedPlayers(self.sim, self.table, buttons)
+        else:
+            for kind in commands_in("sim").values():
+                self.table.add_immediate(kind, _refuse_without_simulator)
 
     def _open_rig(self, parts: ExitStack) -> Rig:
         if not self.settings.has_wires:
@@ -158,6 +176,10 @@ class App:
         )
         from launcher.machine.backends.choose import open_rig
 
-        if self.settings.machine.backend != "serial":  # a serial port has a lock of its own
+        if self.settings.machine.backend != "serial":  # A serial port has a lock of its own.
             parts.enter_context(hardware_lock())
         return open_rig(self.loop, self.settings)
+
+
+async def _refuse_without_simulator(command: Command, request: CommandRequest) -> CommandResult:
+    raise refusal("not-mock")

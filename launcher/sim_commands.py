@@ -1,4 +1,4 @@
-"""On mock pins, what the people round the table would do with their hands."""
+"""The handlers of the `sim` commands, which work the simulated toy as people would."""
 
 import asyncio
 from collections.abc import Sequence
@@ -17,20 +17,21 @@ from rules.refusal import refusal
 
 
 class SimulatedPlayers:
-    """People who sit, gather cards and work switches. They never say where a card should go."""
+    """Simulated people who sit down, gather cards and work the switches, through the pins alone."""
 
     def __init__(self, sim: Simulator, table: Table, buttons: Buttons) -> None:
         self._sim, self._table, self._buttons = sim, table, buttons
         self._people: list[str] = []
-        table.feed.listeners.append(self._follow)
+        for kind in commands.commands_in("sim").values():
+            table.add_immediate(kind, self._run)
+        table.bus.listeners.append(self._follow)
         self._follow((), True)
 
-    async def run(self, request: CommandRequest) -> CommandResult:
-        """Carry out a `sim` command."""
+    async def _run(self, command: commands.Command, request: CommandRequest) -> CommandResult:
         sim, table = self._sim, self._table
-        table.require_meant(request, in_mid_throw=table.busy)
-        first_event = table.feed.next_event
-        match request.command:
+        table.require_current(request, in_mid_throw=table.busy)
+        first_event = table.bus.next_event
+        match command:
             case commands.SimPress() as press:
                 return await self._presses(press)
             case commands.SimLid(position):
@@ -43,8 +44,8 @@ class SimulatedPlayers:
                 sim.shooter.will_stick = True
             case commands.SimTake():
                 await sim.take_card()
-        table.changed()
-        return await table.acknowledge(first_event)
+        table.bus.changed()
+        return await table.result_with_fault(first_event)
 
     async def _presses(self, press: commands.SimPress) -> CommandResult:
         button = press.button
@@ -52,16 +53,16 @@ class SimulatedPlayers:
             button = find_button(self._table.game, self._table.settings, press.seat)
         elif press.seat is not None:
             raise refusal("usage.sim-press")
-        told: list[NumberedEvent] = []
+        recorded: list[NumberedEvent] = []
         for _ in range(press.times):
             result = await self._press(button, press.hold_s or 0)
-            told += result.events
+            recorded += result.events
             if result.refused:
                 break
-        return replace(result, events=tuple(told))
+        return replace(result, events=tuple(recorded))
 
     async def _press(self, button: int, hold_s: float) -> CommandResult:
-        """Work the button's pin, and return what came of it: a command's result, or a question."""
+        """Press the button's pin, and return the result of the command or answer that it gave."""
         table, buttons = self._table, self._buttons
         if not table.busy:
             await self._sim.rest_hand(button)
@@ -69,28 +70,30 @@ class SimulatedPlayers:
             loop = asyncio.get_running_loop()
             await asyncio.sleep(max(0.0, table.questions.too_late_until_s - loop.time()))
         earlier = buttons.latest
-        with table.feed.recording() as told:
+        with table.bus.recording() as recorded:
             await self._sim.press(button, hold_s)
-            if buttons.latest is earlier:  # it may count as it comes up
+            if buttons.latest is earlier:  # The press may count only when the button is released.
                 await asyncio.sleep(NOTICE_S)
-        talked = any(isinstance(event, events.Asked | events.Answered) for _, event in told)
-        if (talked or buttons.is_knocking) and (hold_s or buttons.latest is earlier):
-            return CommandResult(table.snapshot(), tuple(told))
+        was_dialogue = any(
+            isinstance(one.event, events.Asked | events.Answered) for one in recorded
+        )
+        if (was_dialogue or buttons.is_knocking) and (hold_s or buttons.latest is earlier):
+            return CommandResult(table.snapshot(), tuple(recorded))
         if buttons.latest is None or buttons.latest is earlier:
             raise refusal("busy.press")
         return await asyncio.shield(buttons.latest)
 
-    def _follow(self, news: Sequence[NumberedEvent], changed: bool) -> None:
+    def _follow(self, new_events: Sequence[NumberedEvent], changed: bool) -> None:
         sim, game = self._sim, self._table.game
         sim.seat(game.seats if game else {})
         earlier, self._people = self._people, list(game.markers) if game else []
         changes = [
             (old, new) for old, new in zip(earlier, self._people, strict=False) if old != new
         ]
-        if len(changes) == 1:  # a new name, or its undoing: the cards stay with the person
+        if len(changes) == 1:  # Somebody has been renamed, and their cards stay with them.
             sim.landed[changes[0][1]] = sim.landed.pop(changes[0][0], 0)
-        for _, event in news:
-            match event:
+        for numbered in new_events:
+            match numbered.event:
                 case events.GameStarted() | events.GameEnded():
                     sim.landed.clear()
                     sim.gather_cards()

@@ -11,13 +11,15 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from launcher.buttons.conversation import Commands, Conversation
+from launcher.buttons.conversation import Conversation
 from launcher.buttons.knock import OPENING_HOLD_S, Knock
 from launcher.commands.types import MakeMove, Undo
 from launcher.commands.words import join_words
+from launcher.pairing import Pairing
 from launcher.table.question import BIG_BUTTON, HOLD_S
 from launcher.table.requests import CommandRequest, CommandResult, Snapshot
 from launcher.table.seats import owner_of_button
+from launcher.table.table import Table
 from rules.common_moves import Press
 from rules.refusal import refusal
 from rules.wording import Message
@@ -40,9 +42,14 @@ class Buttons:
     """The big button, which is 0, and the seats'. With no game, a seat's button is its number."""
 
     def __init__(
-        self, loop: asyncio.AbstractEventLoop, commands: Commands, lid_is_open: Callable[[], bool]
+        self,
+        loop: asyncio.AbstractEventLoop,
+        commands: Table,
+        pairing: Pairing,
+        lid_is_open: Callable[[], bool],
     ) -> None:
         self._loop, self._commands, self._lid_is_open = loop, commands, lid_is_open
+        self._pairing = pairing
         self.latest: asyncio.Task[CommandResult] | None = None  # the latest plain press
         self._down: dict[int, _Touch] = {}
         self._conversation: Conversation | None = None
@@ -122,7 +129,7 @@ class Buttons:
                 self._on_hold(touch, OPENING_HOLD_S, lambda: self._begin_knock(touch, hit))
 
     def _begin_knock(self, touch: _Touch, hit: _Hit | None) -> None:
-        door, is_alone = self._commands.door, len(self._down) == 1
+        door, is_alone = self._pairing, len(self._down) == 1
         if not (is_alone and self._lid_allows_a_knock() and door.waiting_since(touch.since_s)):
             return
         if self._conversation:  # which this same hold has opened

@@ -3,42 +3,23 @@
 import asyncio
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol
+from dataclasses import replace
 
 from launcher.commands.parsing import parse_words
-from launcher.config.settings import Settings
-from launcher.host import Host
 from launcher.limits import MAX_QUESTION_WAIT_S
 from launcher.machine.rig import Fault
-from launcher.pairing import Pairing
 from launcher.table.events import Answered, PutBack, Thrown
 from launcher.table.question import YES, ChanceToCancel, Question, Which, YesNo
-from launcher.table.questions import Questions, Terms
-from launcher.table.requests import CommandRequest, CommandResult, Snapshot
+from launcher.table.questions import Terms
+from launcher.table.requests import CommandRequest, Snapshot
+from launcher.table.table import Table
 from rules.refusal import Refusal
-from rules.state import Game
 from rules.wording import Message, Translator
 
 WAIT_S = 15.0
 LEAST_CHANCE_S = 4.0
 SAYING_A_CHARACTER_S, REACHING_S = 0.08, 1.5
 MOST_LAPS = 2  # of the options: whoever goes on pressing cannot hear them, and wants a hit
-
-
-class Commands(Protocol):
-    """Where the buttons send their commands and their answers."""
-
-    questions: Questions
-    computer: Host
-    door: Pairing
-
-    @property
-    def game(self) -> Game | None: ...
-    @property
-    def settings(self) -> Settings: ...
-    def snapshot(self) -> Snapshot: ...
-    async def run(self, request: CommandRequest) -> CommandResult: ...
-    def refuse(self, request: CommandRequest, error: Refusal) -> CommandResult: ...
 
 
 class Ended(Exception):
@@ -57,7 +38,7 @@ class Conversation:
 
     def __init__(
         self,
-        commands: Commands,
+        commands: Table,
         button: int,
         *,
         alone: bool,
@@ -76,11 +57,11 @@ class Conversation:
 
     @property
     def page_address(self) -> str:
-        return self._commands.computer.page_address()
+        return self._commands.host_status.page_address()
 
     def end(self) -> None:
         self._is_ended = True
-        self._commands.questions.review(self._commands.snapshot)
+        self._commands.questions.close_if_outdated(self._commands.snapshot)
 
     def takes(self, button: int) -> bool:
         if self._is_pausing:
@@ -160,7 +141,8 @@ class Conversation:
             await self._run([*words, "--yes"])
             return
         if result.refused:
-            self._commands.refuse(request._replace(button=self._button), Refusal(*result.refused))
+            error = Refusal(result.refused.code, result.refused.message)
+            self._commands.refuse(replace(request, button=self._button), error)
             raise Ended
         self.seen = self._expected = result.state
 
@@ -168,12 +150,12 @@ class Conversation:
         then = self._expected
         same = (now.marks.entry, now.game, now.held) == (then.marks.entry, then.game, then.held)
         voice = now.settings.voice
-        is_told = voice.level != "off" and voice.volume > 0 and now.computer.has_audience
-        is_halted = self._is_ended or now.fault is Fault.STOPPED or now.computer.switching_off
+        is_told = voice.level != "off" and voice.volume > 0 and now.host.has_audience
+        is_halted = self._is_ended or now.fault is Fault.STOPPED or now.host.switching_off
         return same and is_told and not is_halted
 
 
 def _to_put_back(after_a_hit: Snapshot) -> Iterator[PutBack]:
-    for _, event in after_a_hit.last.events if after_a_hit.last else ():
+    for event in (one.event for one in after_a_hit.last.events) if after_a_hit.last else ():
         if isinstance(event, Thrown) and event.player and event.cards:
             yield PutBack(event.player, event.cards, event.guessed)

@@ -85,9 +85,9 @@ class Menu:
         if is_on:
             yield from self._new_games()
         yield from self._house_entries()
-        if now.computer.has_daemon:
+        if now.host.has_daemon:
             yield _entry("address", self._say_address)
-        if now.computer.can_switch_off:
+        if now.host.can_switch_off:
             yield _entry("switch-off", self._switch_off)
         yield _entry("nothing", self._leave)
 

@@ -8,7 +8,7 @@ import click
 from launcher.cli.options import Options, pass_options
 from launcher.commands.parsing import declaration, declarations, unknown_command
 from launcher.commands.tools import BOT_TOOLS, REMOTE_TOOLS, TOOLS, is_tool
-from launcher.commands.types import MACHINE_COMMANDS
+from launcher.commands.types import commands_in
 from launcher.errors import UsageError
 from launcher.views.language import read_language
 from rules.wording import ENGLISH, Translator
@@ -62,7 +62,7 @@ class _Launcher(click.Group):
 
 def sections() -> dict[str, Sequence[str]]:
     """The names of all the commands, under their headings."""
-    machine = [*(command.syntax.name for command in MACHINE_COMMANDS), "reload", "sim"]
+    machine = [*commands_in("machine"), "reload", "sim"]
     for_programs = ["ask", "answer", "announce"]
     others = (*machine, *for_programs)
     games = [name for name in declarations() if name.partition(" ")[0] not in others]

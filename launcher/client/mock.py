@@ -77,7 +77,7 @@ class MockTable:
             return
         with app:
             cast(VirtualTimeLoop, app.loop).skip_only_while(lambda: self._commands)
-            app.table.feed.listeners.append(self._keep)
+            app.table.bus.listeners.append(self._keep)
             made.set_result(app)
             app.loop.run_forever()
 
@@ -86,7 +86,7 @@ class MockTable:
         try:
             return await self._station.run_line(line, seq, self._language)
         finally:
-            self._station.table.feed.publish()
+            self._station.table.bus.publish()
             self._commands -= 1
 
     def _keep(self, events: Sequence[NumberedEvent], changed: bool) -> None:

@@ -8,23 +8,21 @@ from typing import Any
 import click
 
 from launcher.commands.tools import is_tool
-from launcher.commands.types import GAME_COMMANDS, MACHINE_COMMANDS, Command, MakeMove
+from launcher.commands.types import COMMANDS, Command, MakeMove, commands_in
 from launcher.commands.words import join_words, split_line
+from launcher.config.overrides import LIVE_SETTINGS, settings_options
 from launcher.errors import UsageError
 from rules.parsing.syntax import ArgumentType, Syntax, Typed, typed_fields
 from rules.wording import Message, Translator
-
-_OWN = {kind.syntax.name: kind for kind in (*MACHINE_COMMANDS, *GAME_COMMANDS)}
 
 
 @cache
 def declarations() -> dict[str, type[Any]]:
     """Every command and move that can be typed, by name."""
-    from launcher.commands.types import QUESTION_COMMANDS, SIM_COMMANDS
     from rules.engine.referee import typed_moves
 
     _set_aside_moves_named_as_tools()
-    return {**_OWN, **typed_moves(), **QUESTION_COMMANDS, **SIM_COMMANDS}
+    return {**commands_in("machine"), **commands_in("game"), **typed_moves(), **COMMANDS}
 
 
 def _set_aside_moves_named_as_tools() -> None:
@@ -40,7 +38,7 @@ def _set_aside_moves_named_as_tools() -> None:
 
 def declaration(name: str) -> type[Any] | None:
     """`status` and `stop` are found without importing the rules."""
-    return _OWN.get(name) or declarations().get(name)
+    return COMMANDS.get(name) or declarations().get(name)
 
 
 def parse_line(line: str) -> tuple[Command, str]:
@@ -100,7 +98,11 @@ def click_command(name: str, wording: Translator = Translator()) -> click.Comman
     for field, how in typed_fields(declared).items():
         about = f"{key}.{field}" if Translator().knows(f"{key}.{field}") else f"help.option.{field}"
         default = declared.__dataclass_fields__[field].default
-        params.append(_parameter(field, how, default, wording.say(Message(about))))
+        if wording.knows(about) or name != "settings":
+            text = wording.say(Message(about))
+        else:
+            text = LIVE_SETTINGS[settings_options()[field]].metadata["about"]
+        params.append(_parameter(field, how, default, text))
     examples = "".join(f"\n  launcher {name} {example}".rstrip() for example in syntax.examples)
     epilog = f"\b\n{wording.say(Message('shell.examples'))}{examples}"
     signed = any(how.kind.signed for how in typed_fields(declared).values())

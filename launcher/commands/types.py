@@ -1,12 +1,16 @@
-"""The commands that act on the table. A game's moves are declared in `rules`; the rest, here."""
+"""The type of every command that acts on the table. A game's moves are declared in `rules`.
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, ClassVar
+A field's annotation says how it is typed, and the message `help.NAME` explains the command.
+Parsing, help, completion and the manual's table are all made from these declarations.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeVar, dataclass_transform
 
 from launcher import limits
-from launcher.limits import MAX_SEATS, MAX_SIM_HOLD_S, MAX_SIM_TRAY_CARDS
+from launcher.config.overrides import LIVE_SETTINGS, settings_options
 from rules.parsing.syntax import FLAG, TIMES, ArgumentType, Syntax, Typed
-from rules.value import Value
 
 if TYPE_CHECKING:
     from rules.move import Move
@@ -17,14 +21,40 @@ DEGREES = ArgumentType("DEG", "number", most=360)
 _ODDS = ArgumentType("NAME", choices=("mild", "usual", "wild", limits.OWN_ODDS))
 
 
-class Command(Value):
-    """The base of all commands."""
+def _one_of(*choices: str) -> ArgumentType:
+    return ArgumentType("{" + "|".join(choices) + "}", choices=choices)
+
+
+@dataclass(frozen=True)
+class Command:
+    """The base class of all commands."""
 
     syntax: ClassVar[Syntax]
-    keeps_aim: ClassVar[bool] = False
-    """The Launcher does not then turn to whoever is next."""
+    group: ClassVar[str]
 
 
+C = TypeVar("C", bound=Command)
+COMMANDS: dict[str, type[Command]] = {}
+"""Every declared command, by the name that is typed."""
+
+
+@dataclass_transform(frozen_default=True)
+def command(group: Literal["machine", "game", "question", "sim"]) -> Callable[[type[C]], type[C]]:
+    """Declare a command as a frozen dataclass, which `launcher help` lists in that group."""
+
+    def declare(kind: type[C]) -> type[C]:
+        kind.group = group
+        COMMANDS[kind.syntax.name] = kind
+        return dataclass(frozen=True)(kind)
+
+    return declare
+
+
+def commands_in(group: str) -> dict[str, type[Command]]:
+    return {name: kind for name, kind in COMMANDS.items() if kind.group == group}
+
+
+@dataclass(frozen=True)
 class MakeMove(Command):
     """A move as it was typed. Its words are read when its turn comes, in the game as it is then."""
 
@@ -32,30 +62,31 @@ class MakeMove(Command):
     words: Mapping[str, object]
 
 
+@command("machine")
 class Fire(Command):
     times: Annotated[int, TIMES] = 1
     cards: Annotated[int | None, Typed(CARD_COUNT, "--cards")] = None
     at: Annotated[str | None, Typed(SEAT, "--at")] = None
 
     syntax = Syntax("fire", ("--times 2", "--cards 7 --at Ben"))
-    keeps_aim = True
 
 
+@command("machine")
 class Aim(Command):
     seat: Annotated[str | None, Typed(SEAT)] = None
     angle_deg: Annotated[float | None, Typed(DEGREES, "--angle")] = None
 
     syntax = Syntax("aim", ("2", "--angle 90"))
-    keeps_aim = True
 
 
+@command("machine")
 class PlaceChairs(Command):
     angles_deg: Annotated[tuple[str, ...], Typed(ArgumentType("DEG...", "words"))]
 
     syntax = Syntax("chairs", ("0 40 90 200 270",))
-    keeps_aim = True
 
 
+@command("machine")
 class SetSound(Command):
     level: Annotated[
         str | None, Typed(ArgumentType("LEVEL", choices=limits.VOICE_LEVELS), "--level")
@@ -63,36 +94,49 @@ class SetSound(Command):
     volume: Annotated[int | None, Typed(ArgumentType("N", "whole", most=100), "--volume")] = None
 
     syntax = Syntax("sound", ("--level quiet --volume 60",))
-    keeps_aim = True
 
 
+def _option_for(name: str, key: str) -> object:
+    """The annotation of the option that changes one live setting."""
+    is_flag = isinstance(LIVE_SETTINGS[key].default, bool)
+    kind = _one_of("on", "off") if is_flag else ArgumentType(name.upper())
+    return Annotated[str | None, Typed(kind, f"--{name.replace('_', '-')}")]
+
+
+def _with_live_settings(kind: type[C]) -> type[C]:
+    """Add an optional field to a command's class for each live setting."""
+    for name, key in settings_options().items():
+        kind.__annotations__[name] = _option_for(name, key)
+        setattr(kind, name, None)
+    return kind
+
+
+@command("machine")
+@_with_live_settings
 class ChangeSettings(Command):
-    language: Annotated[str | None, Typed(ArgumentType("CODE"), "--language")] = None
     odds: Annotated[str | None, Typed(_ODDS, "--odds")] = None
-    follow: Annotated[
-        str | None, Typed(ArgumentType("{on|off}", choices=("on", "off")), "--follow")
-    ] = None
-    drink: Annotated[str | None, Typed(ArgumentType("WORD"), "--drink")] = None
 
     syntax = Syntax("settings", ("", "--language de --odds mild", "--follow off --drink sip"))
-    keeps_aim = True
 
 
+@command("machine")
 class Admit(Command):
     code: Annotated[str, Typed(ArgumentType("CODE"))]
 
     syntax = Syntax("admit", ("354",))
 
 
+@command("machine")
 class SwitchOff(Command):
     syntax = Syntax("switch-off")
-    keeps_aim = True
 
 
+@command("machine")
 class Stop(Command):
     syntax = Syntax("stop")
 
 
+@command("machine")
 class Resume(Command):
     by_hand: Annotated[bool, Typed(FLAG, "--by-hand")] = False
     skip: Annotated[bool, Typed(FLAG, "--skip")] = False
@@ -100,16 +144,19 @@ class Resume(Command):
     syntax = Syntax("resume", ("", "--by-hand"))
 
 
+@command("machine")
 class Status(Command):
     syntax = Syntax("status", ("", "--json"))
 
 
+@command("machine")
 class Wait(Command):
     seconds: Annotated[float, Typed(ArgumentType("SECONDS", "number", most=limits.MAX_WAIT_S))]
 
     syntax = Syntax("wait", ("1.5",))
 
 
+@command("game")
 class New(Command):
     game: Annotated[str, Typed(ArgumentType("GAME"))]
     players: Annotated[tuple[str, ...], Typed(ArgumentType("NAME...", "words"))] = ()
@@ -129,37 +176,16 @@ class New(Command):
     )
 
 
+@command("game")
 class Undo(Command):
     yes: Annotated[bool, Typed(FLAG, "--yes")] = False
 
     syntax = Syntax("undo", ("", "--yes"))
 
 
+@command("game")
 class Done(Command):
     syntax = Syntax("done")
-    keeps_aim = True
-
-
-MACHINE_COMMANDS: tuple[type[Command], ...] = (
-    Fire,
-    Aim,
-    PlaceChairs,
-    SetSound,
-    ChangeSettings,
-    Admit,
-    SwitchOff,
-    Stop,
-    Resume,
-    Status,
-    Wait,
-)
-GAME_COMMANDS: tuple[type[Command], ...] = (New, Undo, Done)
-
-# JOINED: The commands with which a program asks the table something, or has something said.
-
-
-def _one_of(*choices: str) -> ArgumentType:
-    return ArgumentType("{" + "|".join(choices) + "}", choices=choices)
 
 
 _MESSAGE = ArgumentType("MESSAGE")
@@ -168,11 +194,8 @@ _SECONDS = ArgumentType("S", "number", least=0.5, most=limits.MAX_QUESTION_WAIT_
 _MARK = _one_of("turn", "round", "game", "entry", "open")
 
 
-class QuestionCommand(Command):
-    """The base of them all. None waits its turn, and none is kept in the journal."""
-
-
-class WithParameters(QuestionCommand, kw_only=True):
+@dataclass(frozen=True, kw_only=True)
+class WithParameters(Command):
     """A command that names a message of the catalogue. Each parameter is NAME=VALUE."""
 
     texts: Annotated[tuple[str, ...], Typed(ArgumentType("NAME=TEXT", "words"), "--text")] = ()
@@ -181,6 +204,7 @@ class WithParameters(QuestionCommand, kw_only=True):
     messages: Annotated[tuple[str, ...], Typed(ArgumentType("NAME=ID", "words"), "--message")] = ()
 
 
+@command("question")
 class Ask(WithParameters):
     kind: Annotated[str, Typed(_one_of("who", "which", "how-many", "yes-no", "cancel"))]
     message_id: Annotated[str, Typed(_MESSAGE)]
@@ -195,7 +219,8 @@ class Ask(WithParameters):
     syntax = Syntax("ask", ("who menu.out.who", "how-many menu.count.hand --text player=Ana"))
 
 
-class GiveAnswer(QuestionCommand):
+@command("question")
+class GiveAnswer(Command):
     value: Annotated[str | None, Typed(ArgumentType("VALUE"))] = None
     question_id: Annotated[int | None, Typed(ArgumentType("ID", "whole"), "--question")] = None
     cancel: Annotated[bool, Typed(FLAG, "--cancel")] = False
@@ -203,6 +228,7 @@ class GiveAnswer(QuestionCommand):
     syntax = Syntax("answer", ("Ben", "--cancel"))
 
 
+@command("question")
 class Announce(WithParameters):
     message_id: Annotated[str | None, Typed(_MESSAGE)] = None
     effect: Annotated[str | None, Typed(ArgumentType("NAME"), "--effect")] = None
@@ -210,54 +236,49 @@ class Announce(WithParameters):
     syntax = Syntax("announce", ("prompt.turn --text player=Ana", "--effect tick"))
 
 
-QUESTION_COMMANDS = {kind.syntax.name: kind for kind in (Ask, GiveAnswer, Announce)}
-
-# JOINED: The commands that work the simulated Launcher's switches and tray.
-
-
-class SimCommand(Command):
-    """The base of them all."""
-
-
-class SimPress(SimCommand):
+@command("sim")
+class SimPress(Command):
     seat: Annotated[str | None, Typed(SEAT)] = None
     hold_s: Annotated[
-        float | None, Typed(ArgumentType("S", "number", most=MAX_SIM_HOLD_S), "--hold")
+        float | None, Typed(ArgumentType("S", "number", most=limits.MAX_SIM_HOLD_S), "--hold")
     ] = None
     times: Annotated[int, TIMES] = 1
-    button: Annotated[int | None, Typed(ArgumentType("N", "whole", most=MAX_SEATS), "--button")] = (
-        None
-    )
+    button: Annotated[
+        int | None, Typed(ArgumentType("N", "whole", most=limits.MAX_SEATS), "--button")
+    ] = None
 
     syntax = Syntax("sim press", ("", "Ben", "--hold 1.5", "--button 4 --times 2"))
 
 
-class SimLid(SimCommand):
+@command("sim")
+class SimLid(Command):
     position: Annotated[str, Typed(ArgumentType("{open|close}", choices=("open", "close")))]
 
     syntax = Syntax("sim lid", ("open",))
 
 
-class SimTray(SimCommand):
-    cards: Annotated[int, Typed(ArgumentType("N", "whole", most=MAX_SIM_TRAY_CARDS))]
+@command("sim")
+class SimTray(Command):
+    cards: Annotated[int, Typed(ArgumentType("N", "whole", most=limits.MAX_SIM_TRAY_CARDS))]
 
     syntax = Syntax("sim tray", ("40",))
 
 
-class SimJam(SimCommand):
+@command("sim")
+class SimJam(Command):
     syntax = Syntax("sim jam")
 
 
-class SimClear(SimCommand):
+@command("sim")
+class SimClear(Command):
     syntax = Syntax("sim clear")
 
 
-class SimStick(SimCommand):
+@command("sim")
+class SimStick(Command):
     syntax = Syntax("sim stick")
 
 
-class SimTake(SimCommand):
+@command("sim")
+class SimTake(Command):
     syntax = Syntax("sim take")
-
-
-SIM_COMMANDS = {kind.syntax.name: kind for kind in SimCommand.__subclasses__()}

@@ -3,8 +3,8 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import field
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from launcher.limits import TRAYFUL_CARDS
 
@@ -12,7 +12,8 @@ T = TypeVar("T")
 FIRST_PIN, LAST_PIN = 2, 27
 
 
-class ValueType(NamedTuple):
+@dataclass(frozen=True)
+class ValueType:
     """`allowed` completes the sentence "Use ..."."""
 
     allowed: str
@@ -25,8 +26,16 @@ class ValueType(NamedTuple):
             raise ValueError(f"use {self.allowed}") from None
 
 
-def setting(default: T, kind: ValueType, about: str) -> T:
-    return field(default=default, metadata={"kind": kind, "about": about})
+def setting(
+    default: T, kind: ValueType, about: str, *, live: bool = False, own_command: bool = False
+) -> T:
+    """Declare a setting as a field of its section.
+
+    Anybody with a phone at the table can change a `live` one, so no pin or motor limit may be one.
+    It becomes an option of `settings` and a control on the page, unless it has its `own_command`.
+    """
+    metadata = {"kind": kind, "about": about, "live": live, "own_command": own_command}
+    return field(default=default, metadata=metadata)
 
 
 def _require(condition: object, value: T) -> T:

@@ -1,8 +1,8 @@
-"""Settings that are chosen at the table, and kept in the journal."""
+"""The live settings: those that people can change at the table, and that the journal keeps."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import Field, fields, is_dataclass, replace
 from operator import attrgetter
 from typing import Any
 
@@ -10,63 +10,77 @@ from launcher.config.settings import Settings
 from launcher.limits import OWN_ODDS
 from rules.odds import PRESETS
 
-# Whoever has a phone at the table may change these. No pin and no limit of the motor belongs here.
-CHOOSABLE = frozenset(
-    {
-        "odds",
-        "table.drink",
-        "table.language",
-        "turntable.follow",
-        "turntable.seat_angles_deg",
-        "voice.level",
-        "voice.volume",
-    }
-)
+LIVE_SETTINGS: Mapping[str, Field[Any]] = {
+    f"{name}.{field.name}": field
+    for name, section in vars(Settings()).items()
+    if is_dataclass(section)
+    for field in fields(section)
+    if field.metadata["live"]
+}
+"""Every setting that is declared with `live=True`, by a key such as "turntable.follow"."""
+
+
+def settings_options() -> dict[str, str]:
+    """The keys that the `settings` command changes, by the name of its option."""
+    return {f.name: key for key, f in LIVE_SETTINGS.items() if not f.metadata["own_command"]}
 
 
 class SettingsOverrides:
-    """The settings in force. A choice overrides the file until that key of the file is changed."""
+    """The settings in force: the file's, with the changes that were made at the table.
+
+    An override lasts until the same key is changed in the file.
+    """
 
     def __init__(self, from_file: Settings, stored: dict[str, Any]) -> None:
-        self._from_file = from_file
+        self.from_file = from_file
         self.load(stored)
 
     def load(self, stored: dict[str, Any]) -> None:
-        """Start again from the file, and apply these stored choices."""
-        self.settings = self._from_file
+        """Start again from the file, and apply these stored overrides."""
+        self.settings = self.from_file
         self.stored: dict[str, Any] = {}
-        for key, choice in stored.items():
+        for key, override in stored.items():
             try:
-                if choice["instead_of"] == self._in_file(key):
-                    self.choose({key: choice["value"]})
+                if override["instead_of"] == self._in_file(key):
+                    self.set({key: override["value"]})
             except (AttributeError, LookupError, TypeError, ValueError):
-                self.stored[key] = choice  # a later release's
+                self.stored[key] = override  # A later release may have stored it, so it is kept.
 
-    def choose(self, values: Mapping[str, object]) -> None:
-        """All of them or none. A key is as in "turntable.follow", and None leaves it as it is.
+    def set(self, values: Mapping[str, object]) -> None:
+        """Apply all of these values, or none of them. A value of None changes nothing.
 
-        Raises KeyError for one that is not `CHOOSABLE`, and ValueError if the file would refuse it.
+        Raise KeyError for a key that is not live, and ValueError for a value that is not allowed.
         """
         settings, stored = self.settings, dict(self.stored)
         for key, value in values.items():
-            if key not in CHOOSABLE:
+            if key != "odds" and key not in LIVE_SETTINGS:
                 raise KeyError(key)
             if value is not None:
                 settings = self._with(settings, key, value)
+                value = value if key == "odds" else _as_json(attrgetter(key)(settings))
                 stored[key] = {"value": value, "instead_of": self._in_file(key)}
         self.settings, self.stored = settings, stored
 
     def _with(self, settings: Settings, key: str, value: object) -> Settings:
-        if key == "odds":  # by name
-            return replace(settings, odds={**PRESETS, OWN_ODDS: self._from_file.odds}[str(value)])
-        name, _, field = key.partition(".")
-        section = getattr(settings, name)
-        kind = {one.name: one.metadata["kind"] for one in fields(section)}[field]
-        return replace(settings, **{name: replace(section, **{field: kind.read(value)})})
+        if key == "odds":  # At the table, odds are chosen by name.
+            return replace(settings, odds={**PRESETS, OWN_ODDS: self.from_file.odds}[str(value)])
+        section, _, name = key.partition(".")
+        if isinstance(LIVE_SETTINGS[key].default, bool) and isinstance(value, str):
+            value = {"on": True, "off": False}.get(value, value)
+        try:
+            value = LIVE_SETTINGS[key].metadata["kind"].read(value)
+        except ValueError as fix:
+            raise ValueError(f"{key}: {fix}") from None
+        return replace(settings, **{section: replace(getattr(settings, section), **{name: value})})
 
     def _in_file(self, key: str) -> object:
-        return json.loads(json.dumps(attrgetter(key)(self._from_file)))
+        return _as_json(attrgetter(key)(self.from_file))
 
 
 def name_of_odds(settings: Settings) -> str:
     return next((name for name, odds in PRESETS.items() if odds == settings.odds), OWN_ODDS)
+
+
+def _as_json(value: object) -> object:
+    """The value as it will be when it comes back from the journal."""
+    return json.loads(json.dumps(value))

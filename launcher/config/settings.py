@@ -1,7 +1,7 @@
 """Every setting, with its default, its bounds and its meaning."""
 
 from collections.abc import Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from launcher.config.kinds import (
     ADDRESS,
@@ -19,7 +19,6 @@ from launcher.config.kinds import (
 )
 from launcher.limits import MAX_SEATS, VOICE_LEVELS
 from rules.odds import DEFAULT_WEIGHTS
-from rules.value import Value
 from rules.wording import ENGLISH, languages
 
 LONGEST_RUN_MS = 3000  # the cut-off circuit and the firmware are built around this
@@ -34,7 +33,8 @@ FINGER_REACH_US = 520  # from up, the furthest that calibrating goes; the clip i
 FINGER_PULSE = whole(LEAST_FINGER_US, MOST_FINGER_US)
 
 
-class MachineSettings(Value):
+@dataclass(frozen=True)
+class MachineSettings:
     """What drives the toy."""
 
     backend: str = setting(
@@ -59,7 +59,8 @@ class MachineSettings(Value):
     )
 
 
-class PinsSettings(Value):
+@dataclass(frozen=True)
+class PinsSettings:
     """GPIO numbers; not 2 or 3 for the motor. With an Arduino, they only say what is fitted."""
 
     forward: int = setting(23, PIN, "The H-bridge's forward input, the MOSFET or the optocoupler.")
@@ -78,7 +79,8 @@ class PinsSettings(Value):
     )
 
 
-class MotorSettings(Value):
+@dataclass(frozen=True)
+class MotorSettings:
     """Throwing, and the limits that stop it."""
 
     card_ms: int = setting(100, whole(30, 1000), "The time that one card takes to feed.")
@@ -97,7 +99,8 @@ class MotorSettings(Value):
     )
 
 
-class FingerSettings(Value):
+@dataclass(frozen=True)
+class FingerSettings:
     """Finger wiring: the servo that presses the toy's button. Calibrating finds up and down."""
 
     up_us: int = setting(1500, FINGER_PULSE, "The pulse that holds it clear of the button.")
@@ -105,7 +108,8 @@ class FingerSettings(Value):
     travel_ms: int = setting(150, whole(50, 500), "The time that it takes between the two.")
 
 
-class InputsSettings(Value):
+@dataclass(frozen=True)
+class InputsSettings:
     """Telling a press or a card from noise."""
 
     debounce_ms: int = setting(5, whole(1, 10), "A button or the lid must be steady this long.")
@@ -120,7 +124,8 @@ class InputsSettings(Value):
     )
 
 
-class TurntableSettings(Value):
+@dataclass(frozen=True)
+class TurntableSettings:
     """The servo, its gears and the seats. Table angles run clockwise from the servo's one end."""
 
     pulses: str = setting(
@@ -136,12 +141,14 @@ class TurntableSettings(Value):
     reversed: bool = setting(False, FLAG, "True if longer pulses turn the table anticlockwise.")
     ramp_ms: int = setting(150, whole(20, 2000), "The time to reach top speed, and to brake.")
     settle_ms: int = setting(60, whole(20, 2000), "The wait after a move, before a throw.")
-    follow: bool = setting(True, FLAG, "Between throws, face the player on turn.")
+    follow: bool = setting(True, FLAG, "Between throws, face the player on turn.", live=True)
     seats: int = setting(4, whole(2, MAX_SEATS), "How many seats there are with no game started.")
     seat_angles_deg: tuple[float, ...] = setting(
         (),
         list_of(number(0, 360), MAX_SEATS),
         "The seats, clockwise. A game with more players than angles is spread evenly.",
+        live=True,
+        own_command=True,
     )
 
     @property
@@ -153,20 +160,23 @@ class TurntableSettings(Value):
         return self.speed_deg_s * self.gear_ratio
 
 
-class TableSettings(Value):
+@dataclass(frozen=True)
+class TableSettings:
     """The games."""
 
     drink: str = setting(
         "drink",
         text("a word of up to 20 characters", r".{1,20}"),
         "MadOne's word for what a Shot costs: a sip, a forfeit, a point.",
+        live=True,
     )
     language: str = setting(
-        ENGLISH, choice(*languages()), "For whoever has not chosen one of their own."
+        ENGLISH, choice(*languages()), "For whoever has not chosen one of their own.", live=True
     )
 
 
-class PageSettings(Value):
+@dataclass(frozen=True)
+class PageSettings:
     """The table page."""
 
     listen: str = setting(
@@ -181,15 +191,24 @@ class PageSettings(Value):
     )
 
 
-class VoiceSettings(Value):
+@dataclass(frozen=True)
+class VoiceSettings:
     """The voice. A relative path starts from the settings file's folder."""
 
     level: str = setting(
         "caller",
         choice(*VOICE_LEVELS),
         "caller calls the game, and quiet says only what needs an answer.",
+        live=True,
+        own_command=True,
     )
-    volume: int = setting(80, whole(0, 100), "How loud it is, within the speaker's own volume.")
+    volume: int = setting(
+        80,
+        whole(0, 100),
+        "How loud it is, within the speaker's own volume.",
+        live=True,
+        own_command=True,
+    )
     device: str = setting(
         "",
         text('a name from `aplay -L`, or ""', r".{0,200}"),
@@ -205,7 +224,8 @@ class VoiceSettings(Value):
     )
 
 
-class CameraSettings(Value):
+@dataclass(frozen=True)
+class CameraSettings:
     """The camera above the discard pile."""
 
     source: str = setting(
@@ -215,7 +235,8 @@ class CameraSettings(Value):
     )
 
 
-class MqttSettings(Value):
+@dataclass(frozen=True)
+class MqttSettings:
     """The MQTT client. A relative path starts from the settings file's folder."""
 
     broker: str = setting("", SERVER, "The broker, on port 1883 or with TLS 8883. Empty is none.")
@@ -240,7 +261,8 @@ class MqttSettings(Value):
         return split_server(self.broker, 8883 if self.tls else 1883)
 
 
-class SimSettings(Value):
+@dataclass(frozen=True)
+class SimSettings:
     """Faults for the simulated Launcher to have."""
 
     seed: int = setting(0, whole(0, 2**31), "Repeats the faults, and the odds. 0 is a fresh one.")
@@ -253,21 +275,22 @@ class SimSettings(Value):
     )
 
 
-class Settings(Value):
+@dataclass(frozen=True)
+class Settings:
     """One section of the file for each field."""
 
-    machine: MachineSettings = MachineSettings()
-    pins: PinsSettings = PinsSettings()
-    motor: MotorSettings = MotorSettings()
-    finger: FingerSettings = FingerSettings()
-    inputs: InputsSettings = InputsSettings()
-    turntable: TurntableSettings = TurntableSettings()
-    table: TableSettings = TableSettings()
-    page: PageSettings = PageSettings()
-    voice: VoiceSettings = VoiceSettings()
-    camera: CameraSettings = CameraSettings()
-    mqtt: MqttSettings = MqttSettings()
-    sim: SimSettings = SimSettings()
+    machine: MachineSettings = field(default_factory=MachineSettings)
+    pins: PinsSettings = field(default_factory=PinsSettings)
+    motor: MotorSettings = field(default_factory=MotorSettings)
+    finger: FingerSettings = field(default_factory=FingerSettings)
+    inputs: InputsSettings = field(default_factory=InputsSettings)
+    turntable: TurntableSettings = field(default_factory=TurntableSettings)
+    table: TableSettings = field(default_factory=TableSettings)
+    page: PageSettings = field(default_factory=PageSettings)
+    voice: VoiceSettings = field(default_factory=VoiceSettings)
+    camera: CameraSettings = field(default_factory=CameraSettings)
+    mqtt: MqttSettings = field(default_factory=MqttSettings)
+    sim: SimSettings = field(default_factory=SimSettings)
     odds: Mapping[int, float] = field(default_factory=lambda: DEFAULT_WEIGHTS)
 
     @property

@@ -3,6 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable, Coroutine, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from launcher.app import App
@@ -32,13 +33,15 @@ class FollowedTable:
         self.follower = Follower(self.send, eyes)
         self.state = self.send("status")["state"]
         self.follower.hear("state", self.state)
-        app.table.feed.listeners.append(self._queue)
+        app.table.bus.listeners.append(self._queue)
 
     def send(self, line: str, expect: Mapping[str, object] | None = None) -> ResultJson:
         request = self._station.request(line)
         if expect:
-            request = request._replace(applies=lambda now: holds(expect, self._json(now)))
-        return self._station.view.result(self._finish(self._station.run(request)), self._wording)
+            request = replace(request, applies=lambda now: holds(expect, self._json(now)))
+        return self._station.view.result(
+            self._finish(self._station.table.run(request)), self._wording
+        )
 
     def wait(self, seconds: float = 0) -> None:
         """Let time pass, then let the follower hear all the news and act on it."""

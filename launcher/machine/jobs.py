@@ -1,25 +1,24 @@
-"""The dealer's unit of work."""
+"""Cards that are owed: jobs for the machine, and tasks for people."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.value import Value
 
-
-class Job(Value):
+@dataclass(frozen=True)
+class Job:
     """Cards that have been decided and have not yet left the Launcher."""
 
     kind: Literal["hit", "throw"]
     cards: int
     player: str | None = None
     angle_deg: float | None = None
-    entry_id: int | None = None
-    counts: Literal["all", "extra", "none"] = "none"  # which of its cards add to the hand
-    holdable: bool = True
-    until_cards: bool = False
-    presses: bool | None = None  # its one card stands for a press of the toy; None if not stored
-    landed: int = 0  # of its cards, which have left already
+    entry_id: int | None = None  # This journal entry made the job.
+    counts: Literal["all", "extra", "none"] = "none"  # These of its cards are added to the hand.
+    holdable: bool = True  # After a fault, its cards wait for `resume`.
+    until_cards: bool = False  # Once it has thrown a card, the same move's other hits are dropped.
+    presses: bool | None = None  # Its one card stands for a press of the toy. Old jobs have None.
+    landed: int = 0  # So many cards have left already.
     pressing: bool = False  # The toy's button is being pressed for it at this moment.
 
 
@@ -34,7 +33,7 @@ class Task:
 
 
 def is_secret(jobs: Iterable[Job]) -> bool:
-    """Whether their number of cards would give a hit away."""
+    """Whether showing their number of cards would spoil the surprise of a hit."""
     return any(job.kind == "hit" and not job.presses for job in jobs)
 
 

@@ -40,7 +40,7 @@ from launcher.server.worker import settle
 from launcher.table import requests
 from launcher.table.advice import advice
 from launcher.table.requests import CommandResult, Refused, Snapshot
-from launcher.threads import call_unless_closed, result_of
+from launcher.threads import result_of
 from rules.engine.explain import explain
 from rules.games import GAMES, every_rulebook
 from rules.refusal import refusal
@@ -75,7 +75,7 @@ class Api:
         self.page_files = PageFiles(lambda: self._table.settings.table.language)
         self._stops = Repeats()
         self._view, self._texts = app.view, JsonTexts(app.view)
-        self.broadcast = Broadcast(self._texts, self._table.feed.first_untold)
+        self.broadcast = Broadcast(self._texts, self._table.bus.first_unpublished)
         self._handover = Handover(self._table, loop, self.broadcast)
         self._camera = CameraRelay(app.view, self._note_camera)
         self._joining = Joining(app, token)
@@ -158,7 +158,7 @@ class Api:
     async def _run(
         self, order: requests.CommandRequest, asked: asking.Asked, request: Request
     ) -> CommandResult:
-        view, loop = self._view, asyncio.get_running_loop()
+        view = self._view
         is_late = self._lateness(request)
 
         def applies(now: Snapshot) -> bool:
@@ -167,22 +167,19 @@ class Api:
                 raise refusal("stale.late")
             return holds
 
-        def word_early(now: Snapshot) -> None:
-            call_unless_closed(loop, lambda: self._texts.begin_state(now, self._wording_of(asked)))
-
         if asked.language:
             language = view.wording(asked.language).language
-            order = order._replace(language=language, english_first=False)
-        order = order._replace(
+            order = replace(order, language=language, english_first=False)
+        order = replace(
+            order,
             seq=asked.seq,
             applies=applies if asked.expect or is_late else None,
-            meanwhile=word_early,
         )
         if isinstance(order.command, Status):
             return CommandResult(await self._snapshot())
         if isinstance(order.command, Wait):
             return await self._wait(order, request)
-        return await self._on_table(self._station.run(order))
+        return await self._on_table(self._station.table.run(order))
 
     def _lateness(self, request: Request) -> Callable[[], bool] | None:
         """With `within_ms`, a command is late once that time has passed or a `stop` has come."""
@@ -221,7 +218,7 @@ class Api:
                 Fault.STOPPED, persists=True, held=now.held, game=None, settings=now.settings
             ),
             busy=False,
-            surroundings=sim and sim.view(),
+            simulator=sim and sim.view(),
         )
 
     async def _wait(self, order: requests.CommandRequest, request: Request) -> CommandResult:
@@ -295,7 +292,7 @@ class Api:
 
     async def _new_token(self, request: Request) -> Response:
         self._token.replace()
-        self._table.door.turn_all_away()
+        self._station.pairing.turn_all_away()
         self.broadcast.end_all()  # whoever watched with the old one must join again
         return await self._page(request)
 

@@ -82,7 +82,7 @@ def serve(
         token = Token(Path(home.token))
         address = partial(page_address, *tcp.getsockname()[:2])
         switch_off = partial(ask_to_switch_off, home) if can_switch_off(home) else None
-        table.computer.connect(address, switch_off)
+        app.host.connect(address, switch_off)
         lookout = parts.enter_context(closing(HealthMonitor(app, home)))
         upkeep = AdminRoutes(app, home, config, lookout, lambda: token.added_to(address()))
         web = WebServer(app, token, owner, tcp, upkeep.routes(), [restorer.route(app)])

@@ -19,11 +19,11 @@ class Handover:
         self._table, self._server, self._broadcast = table, server, to
         self._unsent: deque[NumberedEvent] = deque(maxlen=KEPT_EVENTS)
         self._readers: list[Stream] = []
-        table.feed.listeners.append(self._hear)
+        table.bus.listeners.append(self._hear)
 
     async def subscribe(self, stream: Stream) -> None:
         """It goes through the same queue as the events, so that none is missed or out of order."""
-        self._table.feed.publish()
+        self._table.bus.publish()
         self._send(None)
         self._readers = [*self._open_readers(), stream]
         self._server.call_soon_threadsafe(self._broadcast.add, stream, self._table.snapshot())

@@ -19,7 +19,7 @@ class Joining:
     """Neither route waits, or hands anything to the table's loop."""
 
     def __init__(self, app: App, token: Token) -> None:
-        self._door, self._view, self._token = app.table.door, app.view, token
+        self._door, self._view, self._token = app.pairing, app.view, token
         pins = app.settings.pins
         self._knock = ("no-lid" if pins.lid is None else "lid") if app.settings.has_wires else None
 

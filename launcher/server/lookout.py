@@ -42,11 +42,14 @@ class HealthMonitor:
         return "fail" if time.monotonic() - self._sagged_s < RECENT_S else "warn"
 
     def _run(self, is_watched: Callable[[], bool]) -> None:
-        computer = self._station.table.computer
+        computer = self._station.host
         while not self._closed.is_set():
             self._look_at_the_supply()
             low, has_audience = self.supply == "fail", is_watched() or self._voice_plays()
-            if (low, has_audience) != (computer.state.under_voltage, computer.state.has_audience):
+            if (low, has_audience) != (
+                self._station.table.host_status.under_voltage,
+                computer.state.has_audience,
+            ):
                 report = partial(computer.report, under_voltage=low, has_audience=has_audience)
                 call_unless_closed(self._station.loop, report)
             self._closed.wait(LOOK_S)

@@ -1,1 +1,1 @@
-"""Commands in, results out: the one place where the rules, the journal and the machine meet."""
+"""The table: it runs each command, and joins the rules, the journal and the machine."""

@@ -1,4 +1,4 @@
-"""What to tell the table about a fault."""
+"""The advice that people get about a fault."""
 
 from collections.abc import Sequence
 
@@ -11,18 +11,18 @@ from rules.wording import Listed, Message
 _CLEAR_BY_THEMSELVES = (Fault.LID_OPEN, Fault.CARD_IN_SLOT, Fault.DISCONNECTED)
 
 
-def trouble(fault: Fault) -> Message:
+def describe_fault(fault: Fault) -> Message:
     return Message(f"fault.{fault}")
 
 
-def reach(settings: Settings) -> Message:
+def describe_reach(settings: Settings) -> Message:
     return Message("advice.reach", degrees=f"{settings.turntable.reach_deg:g}")
 
 
 def advice(
     fault: Fault, *, persists: bool, held: Sequence[Job], game: Game | None, settings: Settings
 ) -> Message:
-    """`persists` says that the fault's cause is still there."""
+    """What to do about a fault and its held cards. It `persists` if its cause is still there."""
     unit = "hits" if held and held[0].presses else "cards"
     if fault is Fault.NEEDS_TURNING:
         player = held[0].player if held else None
@@ -34,9 +34,11 @@ def advice(
         ]
         if for_nobody := sum(job.cards for job in held if not job.player):
             shares.append(Message(unit, count=for_nobody))
-        return Message(f"fault.{fault}", shares=Listed(shares, "and"), reach=reach(settings))
+        return Message(
+            f"fault.{fault}", shares=Listed(shares, "and"), reach=describe_reach(settings)
+        )
     passed = fault in _CLEAR_BY_THEMSELVES and not persists
-    what = Message(f"fault.{fault}.past") if passed else trouble(fault)
+    what = Message(f"fault.{fault}.past") if passed else describe_fault(fault)
     if not held:
         return what if fault in _CLEAR_BY_THEMSELVES else Message("advice.resume", trouble=what)
     if fault is Fault.NO_CARDS and game and (game.tray, game.loose, game.discards) == (0, 0, 1):
@@ -45,7 +47,7 @@ def advice(
         what = Message("advice.turn-to", trouble=what, player=held[0].player)
     amount = Message(unit, count=sum(job.cards for job in held))
     if is_secret(held):
-        amount = Message("advice.secret", amount=amount)  # only the shell tells it
+        amount = Message("advice.secret", amount=amount)  # Only the shell shows the number.
     if fault is Fault.STOPPED:
         return Message("advice.held.stopped", trouble=what, amount=amount)
     return Message("advice.held", trouble=what, amount=amount)

@@ -1,12 +1,12 @@
-"""The jobs that a build leaves to people, and what they are told."""
+"""What people must do by hand: the jobs that a build cannot do, and what an undo leaves."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from launcher.config.settings import Settings
 from launcher.machine.jobs import Job, Task
-from launcher.table.events import PressByHand, TakeByHand
+from launcher.table import events
 from rules.common_moves import Press
 from rules.event import Event
 from rules.events import HandScored, Played, Renamed, RoundStarted, Started
@@ -15,8 +15,8 @@ from rules.move import Move
 
 
 def is_for_people(job: Job, settings: Settings) -> bool:
-    """On a build where people draw."""
-    # With no sensor, only they can see when cards come.
+    """Whether a job is left to people, on a build where they draw cards themselves."""
+    # With no sensor, only people can see when cards come.
     needs_eyes = job.until_cards and not settings.counts_cards
     return needs_eyes or not (job.presses and settings.has_wires)
 
@@ -34,13 +34,16 @@ def merged(jobs: Sequence[Job]) -> list[Job]:
 
 
 def instructions(jobs: Sequence[Job]) -> Iterator[Event]:
-    """Players who have the same to do are told together."""
+    """The events that ask for these jobs. Players with the same job share an event."""
     groups: dict[tuple[bool | None, int, bool], tuple[str, ...]] = {}
     for job in jobs:
         task = job.presses, job.cards, job.until_cards
         groups[task] = groups.get(task, ()) + ((job.player,) if job.player else ())
     for (presses, amount, until_cards), players in groups.items():
-        yield PressByHand(players, amount, until_cards) if presses else TakeByHand(players, amount)
+        if presses:
+            yield events.PressByHand(players, amount, until_cards)
+        else:
+            yield events.TakeByHand(players, amount)
 
 
 def with_tasks(tasks: Sequence[Task], jobs: Iterable[Job]) -> tuple[Task, ...]:
@@ -62,8 +65,8 @@ def with_tasks(tasks: Sequence[Task], jobs: Iterable[Job]) -> tuple[Task, ...]:
     return tuple(owed)
 
 
-def still_owed(tasks: Sequence[Task], move: Move, events: Iterable[object]) -> tuple[Task, ...]:
-    """What people still owe after a move that came to these events."""
+def still_owed(tasks: Sequence[Task], move: Move, outcome: Iterable[object]) -> tuple[Task, ...]:
+    """What people still owe after a move with this outcome."""
     owed = list(tasks)
     if isinstance(move, HitSeat):  # In casual play, this is how a card is entered.
         owed = []
@@ -72,7 +75,7 @@ def still_owed(tasks: Sequence[Task], move: Move, events: Iterable[object]) -> t
         if made := _plain_presses(owed, move.by):
             place = owed.index(made)
             owed[place : place + 1] = [replace(made, hits=made.hits - 1)] if made.hits > 1 else []
-    for event in events:
+    for event in outcome:
         match event:
             case Played() | Started() | RoundStarted():
                 owed = []
@@ -101,3 +104,41 @@ def reminders(tasks: Iterable[Task]) -> Iterator[Event]:
 
 def _plain_presses(tasks: Iterable[Task], player: str | None) -> Task | None:
     return next((t for t in tasks if t.player == player and t.hits and not t.until_cards), None)
+
+
+_PLAY_GOES_ON = (
+    *(events.TasksDone, events.GameStarted, events.GameEnded, events.HitBegun, events.ThrowBegun),
+    *(events.PressByHand, events.PressReported, events.TakeByHand),
+    *(Played, Started, RoundStarted),
+)
+
+
+@dataclass(frozen=True)
+class PendingCardReturns:
+    """What undos have left to do: cards to put back by player, and hands to give back."""
+
+    put_back: Mapping[str, int]
+    give_back: Mapping[str, str]  # This goes from giver to receiver.
+
+    def after(self, event: Event) -> "PendingCardReturns":
+        if isinstance(event, events.PutBack):
+            cards = self.put_back.get(event.player, 0) + event.cards
+            return replace(self, put_back={**self.put_back, event.player: cards})
+        if isinstance(event, events.GivenBack):
+            first, then = self.give_back, event.receivers
+            ends = {g: then.get(first.get(g, g), first.get(g, g)) for g in {**first, **then}}
+            return replace(self, give_back={g: to for g, to in ends.items() if g != to})
+        if isinstance(event, Renamed):
+            return self._renamed(event.old, event.player)
+        if isinstance(event, events.Undone) and event.what.id == "undo.rename":
+            return self._renamed(str(event.what.params["name"]), str(event.what.params["player"]))
+        return PendingCardReturns({}, {}) if isinstance(event, _PLAY_GOES_ON) else self
+
+    def _renamed(self, old: str, new: str) -> "PendingCardReturns":
+        def name(player: str) -> str:
+            return new if player == old else player
+
+        return PendingCardReturns(
+            {name(player): cards for player, cards in self.put_back.items()},
+            {name(giver): name(receiver) for giver, receiver in self.give_back.items()},
+        )

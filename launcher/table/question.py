@@ -3,11 +3,9 @@
 They all work alike: a press means "next", "no" or "one more", and a hold means "this one".
 """
 
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from rules.refusal import Refusal, refusal
-from rules.value import Value
 from rules.wording import Listed, Message, Words
 
 BIG_BUTTON = 0
@@ -15,7 +13,8 @@ HOLD_S = 1.0
 MOST_COUNTED_SINGLY = 20  # more than this is counted in tens, then ones
 
 
-class Option(NamedTuple):
+@dataclass(frozen=True)
+class Option:
     """A possible answer. `button` is the seat button that picks it at once."""
 
     value: str | int
@@ -26,14 +25,19 @@ class Option(NamedTuple):
 YES, NO = Option("yes", Message("ask.yes")), Option("no", Message("ask.no"))
 
 
-class Answer(NamedTuple):
+@dataclass(frozen=True)
+class Answer:
     """What a question came to, and how to say it."""
 
     value: str | int | tuple[str | int, ...]
     label: Words
 
 
-class Question(Value):
+_YES_ANSWER = Answer(YES.value, YES.label)
+
+
+@dataclass(frozen=True)
+class Question:
     """A question at one moment. A press gives the question as it then stands, or its answer."""
 
     message: Words
@@ -80,6 +84,7 @@ class Question(Value):
         raise _bad_answer(text, Listed(option.value for option in options))
 
 
+@dataclass(frozen=True)
 class Which(Question):
     """One of several options, which are offered in turn."""
 
@@ -124,6 +129,7 @@ class Who(Which):
         return "who"
 
 
+@dataclass(frozen=True)
 class WhoElse(Question):
     """Any number of seats: each presses their own button, and a hold of the big one ends it."""
 
@@ -167,6 +173,7 @@ class WhoElse(Question):
         return Listed((option.label for option in self.chosen), "and")
 
 
+@dataclass(frozen=True)
 class HowMany(Question):
     """A number, counted up by presses. Past the most, it begins again."""
 
@@ -245,10 +252,11 @@ class YesNo(Question):
         return _picked(YES)
 
 
+@dataclass(frozen=True)
 class ChanceToCancel(Question):
     """Something that will go ahead, with `answer`, unless a button is touched in time."""
 
-    answer: Answer = Answer(YES.value, YES.label)
+    answer: Answer = _YES_ANSWER
 
     @property
     def kind(self) -> str:
@@ -272,7 +280,8 @@ class HoldToCancel(ChanceToCancel):
         return Message("ask.cancel.by-hold", question=self.message)
 
 
-class OpenQuestion(NamedTuple):
+@dataclass(frozen=True)
+class OpenQuestion:
     """The question that the table is being asked. No other ever has its `id`."""
 
     id: int

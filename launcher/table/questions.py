@@ -4,7 +4,6 @@ import asyncio
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from launcher.limits import MAX_QUESTION_OPEN_S
 from launcher.table.event_bus import EventBus
@@ -26,7 +25,8 @@ TOO_LATE_S = 0.6  # a press this soon after a question was meant for it, so it t
 _TIME_TO_HOLD_S = HOLD_S + 0.1
 
 
-class Terms(NamedTuple):
+@dataclass(frozen=True)
+class Terms:
     """How a question is put."""
 
     seconds: float  # that it waits for a press
@@ -54,12 +54,11 @@ class Questions:
     def __init__(
         self,
         loop: asyncio.AbstractEventLoop,
-        feed: EventBus,
-        changed: Callable[[], None],
+        bus: EventBus,
         *,
         has_buttons: bool,
     ) -> None:
-        self._loop, self._feed, self._changed = loop, feed, changed
+        self._loop, self._bus = loop, bus
         self._has_buttons = has_buttons
         self._asking: _Asking | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -76,13 +75,13 @@ class Questions:
         if self._asking:
             raise refusal("busy.question")
         latest_s, closed = self._loop.time() + MAX_QUESTION_OPEN_S, self._loop.create_future()
-        self._asking = _Asking(self._feed.next_event, terms, question, question, latest_s, closed)
+        self._asking = _Asking(self._bus.next_event, terms, question, question, latest_s, closed)
         self._only_button = terms.only_button
         self._put(self._asking, question, self._in_full(question), terms.seconds)
         return closed
 
     def announce(self, words: Message | None, effect: str | None = None) -> None:
-        self._feed.add(Announced(words, effect))
+        self._bus.emit(Announced(words, effect), dialogue=True)
 
     def answer(self, text: str) -> None:
         """An answer that was typed or tapped, which needs no reading back."""
@@ -94,7 +93,7 @@ class Questions:
     def cancel(self) -> None:
         self._close(None, "cancelled")
 
-    def review(self, look: Callable[[], Snapshot]) -> None:
+    def close_if_outdated(self, look: Callable[[], Snapshot]) -> None:
         if self._asking and not self._asking.terms.applies(look()):
             self._close(None, "outdated")
 
@@ -157,8 +156,8 @@ class Questions:
     def _put(self, asking: _Asking, question: Question, words: Message, seconds: float) -> None:
         asking.question, asking.due_s = question, self._loop.time() + seconds
         self._end_at(asking, asking.due_s)
-        self._feed.add(Asked(asking.id, question.kind, question.offered, words))
-        self._changed()
+        self._bus.emit(Asked(asking.id, question.kind, question.offered, words), dialogue=True)
+        self._bus.changed(is_move=False)
 
     def _end_at(self, asking: _Asking, due_s: float) -> None:
         question = asking.question
@@ -179,7 +178,7 @@ class Questions:
             self._timer.cancel()
         self.too_late_until_s = self._loop.time() + TOO_LATE_S
         answered = Answered(asking.id, answer.value if answer else None, why)
-        self._feed.add(answered)
+        self._bus.emit(answered, dialogue=True)
         if not asking.closed.done():  # whoever waited for it may have been cancelled
             asking.closed.set_result(answered)
-        self._changed()
+        self._bus.changed(is_move=False)

@@ -1,23 +1,22 @@
-"""What goes into the table, and what comes out of it."""
+"""What goes into the table (a request), and what comes out (a result with a snapshot)."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from launcher.commands.types import Command
 from launcher.config.settings import Settings
-from launcher.host import HostStatus
 from launcher.machine.jobs import Job, Task
 from launcher.machine.rig import Fault
-from launcher.table.chores import PendingCardReturns
+from launcher.table.by_hand import PendingCardReturns
 from launcher.table.event_bus import NumberedEvent
 from launcher.table.question import OpenQuestion
 from launcher.table.revisions import Revisions
 from rules.state import Game
-from rules.value import Value
 from rules.wording import ENGLISH, Message
 
 
-class LastCommand(NamedTuple):
+@dataclass(frozen=True)
+class LastCommand:
     """The latest command that was accepted, with its events so far."""
 
     seq: int
@@ -25,29 +24,43 @@ class LastCommand(NamedTuple):
     events: tuple[NumberedEvent, ...]
 
 
-class Undoable(NamedTuple):
-    """What `undo` would take back."""
+@dataclass(frozen=True)
+class Undoable:
+    """What `undo` would take back: the command's line, and a description of it."""
 
     line: str
     what: Message
 
 
-class Snapshot(Value):
+@dataclass(frozen=True)
+class HostStatus:
+    """The state of the computer that the table runs on. The defaults are for one with no daemon."""
+
+    has_daemon: bool = False
+    can_switch_off: bool = False
+    switching_off: bool = False
+    under_voltage: bool = False
+    has_audience: bool = True  # Announcements reach a speaker, an open page or a program.
+    page_address: Callable[[], str] = str
+
+
+@dataclass(frozen=True)
+class Snapshot:
     """The table at one moment. Nothing in it changes, so any thread may read it."""
 
     seq: int
-    last_event: int  # the number of the latest
+    last_event: int  # This is the number of the latest event.
     marks: Revisions
-    settings: Settings  # with what has been chosen at the table
+    settings: Settings
     game: Game | None
-    lineup: Game | None  # the game that is on, or else the last one
-    chores: PendingCardReturns
+    lineup: Game | None  # This is the current game, or else the last one.
+    card_returns: PendingCardReturns
     to_do: tuple[Task, ...]
     fault: Fault | None
     fault_persists: bool
     advice: Message | None
     held: tuple[Job, ...]
-    by_hand: bool
+    by_hand: bool  # The held cards cannot be thrown, and must be drawn by hand.
     busy: bool
     angle_deg: float | None
     facing: str | None
@@ -55,37 +68,39 @@ class Snapshot(Value):
     last: LastCommand | None
     warnings: tuple[Message, ...]
     question: OpenQuestion | None
-    camera: str | None  # its health
-    computer: HostStatus
-    surroundings: object  # whatever the table was given to look at, such as a simulator
+    camera: str | None  # This is one of `camera_health.HEALTHS`.
+    host: HostStatus
+    simulator: object  # On mock pins, this is the simulator's own view of the toy.
 
 
-class CommandRequest(NamedTuple):
-    """A command, and how it came."""
+@dataclass(frozen=True)
+class CommandRequest:
+    """A command, and how it arrived."""
 
     command: Command
     line: str
-    language: str = ENGLISH  # that its cards may be typed in
-    seq: int | None = None  # of the state that its sender saw
-    applies: Callable[[Snapshot], bool] | None = None  # whether it still means what it meant
-    button: int | None = None  # the real button that was pressed
-    english_first: bool = False  # nobody asked for `language`, so English keeps its meaning
-    exact_names: bool = False  # nobody typed them, so "R&B" is one player
-    # Handed the result's state, by any thread, while only the disk is still awaited.
-    meanwhile: Callable[[Snapshot], object] = lambda state: None
+    language: str = ENGLISH  # Cards may be typed in this language.
+    seq: int | None = None  # The sender saw the state with this `seq`.
+    applies: Callable[[Snapshot], bool] | None = None  # The command is stale unless this holds.
+    button: int | None = None  # This real button sent it.
+    english_first: bool = False  # Nobody asked for `language`, so English words are tried first.
+    exact_names: bool = False  # Nobody typed the names, so "R&B" is one player.
+    stops_at_arrival: int = 0  # The table fills in how many stops the machine had had.
 
 
-class Refused(NamedTuple):
+@dataclass(frozen=True)
+class Refused:
     """Why a command changed nothing."""
 
     code: str
     message: Message | str
 
 
-class CommandResult(Value):
-    """What a command came to."""
+@dataclass(frozen=True)
+class CommandResult:
+    """The outcome of a command."""
 
     state: Snapshot
     events: tuple[NumberedEvent, ...] = ()
     refused: Refused | None = None
-    unfinished: bool = False  # its own cards were not all thrown
+    unfinished: bool = False  # A fault kept some of its cards from being thrown.

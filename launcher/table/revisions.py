@@ -1,36 +1,39 @@
-"""Numbers by which a client can say which game, round, turn or entry it means."""
+"""Revision numbers, by which a client can say which game, round, turn or entry it means."""
 
-from typing import NamedTuple
+from dataclasses import astuple, dataclass
 
 from launcher.journal.rows import Entry
+from launcher.table.event_bus import EventBus
 from launcher.table.events import Undone
 from rules.event import Event
 from rules.events import Played, RoundStarted
 
 
-class Revisions(NamedTuple):
-    """For each, the `seq` at which it last changed."""
+@dataclass(frozen=True)
+class Revisions:
+    """The `seq` at which each of these last changed. The API calls them `marks`."""
 
-    game: int
-    round: int
-    turn: int
-    entry: int
+    game: int = 0
+    round: int = 0
+    turn: int = 0
+    entry: int = 0
 
 
 class RevisionTracker:
-    """The keeper of the marks. It must be asked for them after every command."""
+    """The keeper of the revisions. It sees changes only when asked, so ask after each command."""
 
-    def __init__(self) -> None:
-        self._rounds = self._turns = 0
+    def __init__(self, bus: EventBus) -> None:
+        self._bus, self._rounds, self._turns = bus, 0, 0
         self._seen: tuple[object, ...] = (object(),) * 4
-        self._marks = Revisions(0, 0, 0, 0)
+        self._revisions = Revisions()
+        bus.on_event.append(self._on_event)
 
-    def hear(self, event: Event) -> None:
-        """These can leave a game looking as it did."""
+    def _on_event(self, event: Event) -> None:
+        """Count the events that begin a new round or turn even if the game looks the same."""
         self._rounds += isinstance(event, RoundStarted)
         self._turns += isinstance(event, Played | Undone)
 
-    def marks(self, top: Entry | None, seq: int) -> Revisions:
+    def current(self, top: Entry | None) -> Revisions:
         game, game_id = top and top.game, top and top.game_id
         this_round = game and (game_id, self._rounds, len(game.rounds), game.phase == "score")
         this_turn = game and (
@@ -39,7 +42,9 @@ class RevisionTracker:
         )
         now = (game_id, this_round, this_turn, top and top.id)
         if now != self._seen:
-            each = zip(now, self._seen, self._marks, strict=True)
-            self._marks = Revisions(*(mark if new == old else seq for new, old, mark in each))
+            each = zip(now, self._seen, astuple(self._revisions), strict=True)
+            self._revisions = Revisions(
+                *(n if new == old else self._bus.seq for new, old, n in each)
+            )
             self._seen = now
-        return self._marks
+        return self._revisions

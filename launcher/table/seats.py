@@ -1,15 +1,91 @@
-"""Seats and chairs as people name them, with or without a game."""
+"""Seats and chairs: reading them as people name them, and pointing the Launcher at them."""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
+from launcher.config.overrides import SettingsOverrides
 from launcher.config.settings import Settings
 from launcher.limits import MAX_SEATS
+from launcher.machine.machine import Machine
+from launcher.table.advice import describe_reach
+from launcher.table.event_bus import EventBus
+from launcher.table.events import BeyondReach
 from launcher.table.question import Option
-from rules.angles import CIRCLE_DEG, even_angles_deg, go_once_round
+from launcher.table.throw_queue import ThrowQueue
+from launcher.table.undo_history import UndoHistory
+from rules.angles import CIRCLE_DEG, even_angles_deg, go_once_round, nearest_player
+from rules.common_moves import Recalibrate
+from rules.engine.seating import same_person
 from rules.parsing.names import find_player
 from rules.refusal import refusal
 from rules.state import Game
+
+
+class Seating:
+    """The link between where the players sit and where the turntable points."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        overrides: SettingsOverrides,
+        history: UndoHistory,
+        queue: ThrowQueue,
+        bus: EventBus,
+    ) -> None:
+        self._machine, self._overrides, self._history = machine, overrides, history
+        self._queue, self._bus = queue, bus
+
+    @property
+    def heading_deg(self) -> float | None:
+        """Where the Launcher points, or None if it has no turntable."""
+        return self._machine.heading_deg if self._machine.can_rotate else None
+
+    def facing(self) -> str | None:
+        """The player who sits nearest to where the Launcher points."""
+        game, heading_deg = self._history.game, self.heading_deg
+        return nearest_player(game.seats, heading_deg) if game and heading_deg is not None else None
+
+    def face_next_player(self, *, warn: bool) -> None:
+        game, follows = self._history.game, self._overrides.settings.turntable.follow
+        if game and game.on_button and follows and not self._queue.fault:
+            self._machine.aim_soon(game.seats[game.on_button].angle_deg, warn=warn)
+
+    def require_reach(self, angle_deg: float) -> None:
+        if not self._machine.can_rotate:
+            raise refusal("not-fitted.servo")
+        if not self._machine.turntable.reaches(angle_deg):
+            reach = describe_reach(self._overrides.settings)
+            raise refusal("out-of-reach", degrees=f"{angle_deg:g}", reach=reach)
+
+    def report_out_of_reach(self, game: Game, players: Iterable[str]) -> None:
+        reaches = self._machine.turntable.reaches
+        beyond = tuple(name for name in players if not reaches(game.seats[name].angle_deg))
+        if beyond and self._machine.can_rotate:
+            self._bus.emit(BeyondReach(beyond, describe_reach(self._overrides.settings)))
+
+    def follow_calibration(self, *, always: bool = False) -> bool:
+        """Move the game's chairs to the calibrated angles, and return whether anybody moved.
+
+        Unless `always`, this is done only if the calibration has changed since the game took it.
+        """
+        before, angles_deg = self._history.game, self._overrides.settings.turntable.seat_angles_deg
+        if before is None or (before.calibration == angles_deg and not always):
+            return False
+        self._history.amend(Recalibrate(angles_deg))
+        game = self._history.game or before
+        self.follow_people(before, game)
+        return game.seats != before.seats
+
+    def follow_people(self, before: Game, game: Game) -> None:
+        """After people have moved, redirect their held cards and say who is out of reach."""
+        self._queue.follow_people(before, game)
+        earlier_deg = {name: seat.angle_deg for name, seat in before.seats.items()}
+        moved = (
+            name
+            for name, seat in game.seats.items()
+            if seat.angle_deg != earlier_deg.get(same_person(name, game, before) or "")
+        )
+        self.report_out_of_reach(game, moved)
 
 
 def find_seat(game: Game | None, settings: Settings, word: str) -> tuple[str | None, float]:
@@ -39,7 +115,7 @@ def find_button(game: Game | None, settings: Settings, seat: str | None) -> int:
 
 
 def read_chairs(text: str) -> list[int]:
-    """Chair numbers, as in "1,2,4"."""
+    """Read chair numbers, as in "1,2,4"."""
     words = text.replace(",", " ").split()
     if not words or not all(word.isdecimal() and len(word) < 4 for word in words):
         raise refusal("bad-chair.numbers", text=text)
@@ -47,7 +123,7 @@ def read_chairs(text: str) -> list[int]:
 
 
 def read_angles_deg(words: Sequence[str]) -> list[float]:
-    """Where the chairs are, clockwise."""
+    """Read the angles of the chairs, which must go clockwise."""
     with suppress(ValueError):
         angles_deg = list(map(float, " ".join(words).replace("°", " ").replace(",", " ").split()))
         on_the_circle = all(0 <= angle_deg <= CIRCLE_DEG for angle_deg in angles_deg)

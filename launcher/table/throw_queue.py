@@ -1,68 +1,62 @@
-"""Working through jobs on the machine, and holding them when it is at fault."""
+"""The queue of throws: it works through jobs on the machine, and holds them after a fault."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
+from launcher.config.overrides import SettingsOverrides
 from launcher.config.settings import Settings
 from launcher.machine.jobs import Job
 from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
+from launcher.table import events
+from launcher.table.advice import advice
 from launcher.table.by_hand import instructions, is_for_people, merged
-from launcher.table.events import (
-    Aimed,
-    CardLanded,
-    DrawnByHand,
-    HitBegun,
-    PressReported,
-    ThrowBegun,
-    Thrown,
-)
+from launcher.table.event_bus import EventBus
+from launcher.table.planning import Planner
+from launcher.table.undo_history import UndoHistory
+from rules.effects import Hit
+from rules.engine.gentle import most_cards
 from rules.engine.seating import same_person
-from rules.event import Event
-from rules.odds import Odds
+from rules.refusal import Refusal
 from rules.state import Game
+from rules.wording import Message
 
 _NEED_A_RESUME = (Fault.NO_CARDS, Fault.INTERRUPTED)
 _BY_HAND = (Fault.OUT_OF_REACH, Fault.NOT_EXACT)
 
 
 class Cause(Enum):
-    """What asked for the jobs."""
+    """What asked for the jobs. After any but `COMMAND`, people have turned a fixed toy by hand."""
 
     COMMAND = auto()
-    PRESS = auto()  # the `press` command: the table has turned the toy, if it must
-    RESUME = auto()  # likewise, for cards that were held
-    BUTTON = auto()  # a hand on a real button, which needs no warning
+    PRESS = auto()  # This is the `press` command.
+    RESUME = auto()  # This is a command that releases held cards.
+    BUTTON = auto()  # Somebody has a hand on a real button, so the buzzer need not warn them.
 
 
 class ThrowQueue:
-    """The owner of the queue of jobs. Nothing restarts by itself: held jobs wait for `release`."""
+    """The jobs that have yet to be thrown. Held jobs never restart unless they are released."""
 
     def __init__(
         self,
         machine: Machine,
-        settings: Settings,
-        odds: Odds,
-        tell: Callable[[Event], object],
-        on_cards: Callable[[Job, int, int], None],
-        gamble: Callable[[str | None], int],
-        on_left_to_people: Callable[[Sequence[Job]], None],
-        save: Callable[[], Awaitable[None]],
+        overrides: SettingsOverrides,
+        history: UndoHistory,
+        planner: Planner,
+        bus: EventBus,
     ) -> None:
-        """`on_cards` is given a job, the cards that left, and how many of them were extra.
-
-        `gamble` gives the cards of one hit on a player. `save` returns once the queue is recorded.
-        """
-        self._machine, self._tell, self._on_cards, self._gamble = machine, tell, on_cards, gamble
-        self._settings, self._toy_picks_count = settings, settings.toy_picks_count
-        self._on_left_to_people, self._save = on_left_to_people, save
-        self._estimates = settings.pins.sensor is None
-        self._guessed_cards = max(1, round(odds.mean_cards))
+        self._machine, self._overrides, self._history = machine, overrides, history
+        self._planner, self._bus = planner, bus
         self._jobs: list[Job] = []
-        self._halted_by: Fault | None = None
-        self._busy = False
-        self._cards_of_others = 0
+        self.halted_by: Fault | None = None
+        self.busy = False
+        self.on_progress: list[Callable[[], None]] = []
+        """These are called when the jobs must be saved, though the state looks the same."""
+
+    @property
+    def _settings(self) -> Settings:
+        return self._overrides.settings
 
     @property
     def jobs(self) -> tuple[Job, ...]:
@@ -70,59 +64,56 @@ class ThrowQueue:
 
     @property
     def held(self) -> tuple[Job, ...]:
-        return () if self._busy or not self._jobs else self.jobs
-
-    @property
-    def busy(self) -> bool:
-        return self._busy
-
-    @property
-    def halted_by(self) -> Fault | None:
-        return self._halted_by
+        return () if self.busy or not self._jobs else self.jobs
 
     @property
     def fault(self) -> Fault | None:
-        return self._machine.fault or self.needs_hands or self._halted_by
+        return self._machine.fault or self.needs_hands or self.halted_by
 
     @property
     def needs_hands(self) -> Fault | None:
         """Why the held cards must be drawn by hand, if none of them can be thrown."""
-        if self._busy or not self._jobs or self._next_place() is not None:
+        if self.busy or not self._jobs or self._next_place() is not None:
             return None
         return self._why_by_hand(self._jobs[0])
 
     def restore(self, jobs: Sequence[Job], halted_by: Fault | None) -> None:
-        """Hold what was waiting when the last run ended."""
-        self._jobs, self._halted_by = list(jobs), halted_by
+        """Hold the jobs that were waiting when the daemon last ended."""
+        self._jobs, self.halted_by = list(jobs), halted_by
         self._count_interrupted_press()
         self._jobs = [*map(self._for_this_wiring, self._jobs)]
         if halted_by in (None, *_BY_HAND) and any(job.cards for job in self._jobs):
-            self._halted_by = Fault.INTERRUPTED
+            self.halted_by = Fault.INTERRUPTED
         self._hold()
 
-    def accept(self, jobs: Iterable[Job]) -> None:
-        """Become busy with these jobs, until `work` returns."""
-        self._cards_of_others = self._cards_waiting()
-        self._jobs += jobs
-        self._busy = True
+    def advice(self) -> Message | None:
+        """What people should do about the fault, if there is one."""
+        if not (fault := self.fault):
+            return None
+        persists, game = fault is self._machine.fault, self._history.game
+        return advice(fault, persists=persists, held=self.held, game=game, settings=self._settings)
+
+    def require_no_fault(self) -> None:
+        if fault := self.fault:
+            raise Refusal(fault, self.advice() or "")
 
     def release(self) -> list[Job]:
-        """Clear the halt, and give up the held jobs to be accepted afresh."""
-        held, self._jobs, self._halted_by = self._jobs, [], None
+        """Clear the halt, and remove and return the held jobs."""
+        held, self._jobs, self.halted_by = self._jobs, [], None
         return held
 
-    def drop(self, is_moot: Callable[[Job], bool]) -> list[Job]:
-        dropped = list(filter(is_moot, self._jobs))
-        self._jobs = [job for job in self._jobs if not is_moot(job)]
-        if not self._jobs and self._halted_by not in _NEED_A_RESUME:
-            self._halted_by = None
+    def drop(self, should_drop: Callable[[Job], bool]) -> list[Job]:
+        dropped = list(filter(should_drop, self._jobs))
+        self._jobs = [job for job in self._jobs if not should_drop(job)]
+        if not self._jobs and self.halted_by not in _NEED_A_RESUME:
+            self.halted_by = None
         return dropped
 
-    def cut_hits(self, most_cards: Callable[[str | None], int | None]) -> list[Job]:
+    def limit_hits(self, game: Game) -> list[Job]:
         """Keep each held hit within its player's limit. Return what is cut off, as jobs."""
         cut_off = []
         for place, job in enumerate(self._jobs):
-            if job.kind == "hit" and (most := most_cards(job.player)):
+            if job.kind == "hit" and (most := most_cards(game, job.player)):
                 allowed = max(0, most - job.landed)
                 if job.cards > allowed:
                     self._jobs[place] = replace(job, cards=allowed)
@@ -134,11 +125,11 @@ class ThrowQueue:
 
     def hold_again(self, jobs: Sequence[Job]) -> None:
         if jobs:
-            self._halted_by = self.fault or Fault.INTERRUPTED
+            self.halted_by = self.fault or Fault.INTERRUPTED
             self._jobs[:0] = map(self._for_this_wiring, jobs)
 
     def follow_people(self, before: Game, after: Game) -> None:
-        """Held cards stay with their player, through a new name or a new seat."""
+        """Keep held cards with their player after a change of name or seat."""
 
         def followed(job: Job) -> Job:
             name = job.player and same_person(job.player, before, after)
@@ -149,67 +140,71 @@ class ThrowQueue:
             return replace(job, player=name, angle_deg=angle_deg if has_moved else job.angle_deg)
 
         self._jobs = list(map(followed, self._jobs))
-        if self._halted_by in _BY_HAND and not self.needs_hands:
-            self._halted_by = Fault.INTERRUPTED
+        if self.halted_by in _BY_HAND and not self.needs_hands:
+            self.halted_by = Fault.INTERRUPTED
 
     def tray_reloaded(self) -> None:
-        if self._halted_by is Fault.NO_CARDS and not self._jobs:
-            self._halted_by = None
+        if self.halted_by is Fault.NO_CARDS and not self._jobs:
+            self.halted_by = None
 
-    def count_by_hand(self) -> None:
+    def count_as_drawn_by_hand(self) -> None:
         while self._jobs:
             job = self._jobs.pop(0)
-            cards = self._guessed_cards if job.presses else job.cards
-            self._tell(DrawnByHand(job.player, cards, estimate=bool(job.presses)))
-            self._on_cards(job, cards, 0)
+            cards = self._planner.guessed_cards if job.presses else job.cards
+            self._bus.emit(events.DrawnByHand(job.player, cards, estimate=bool(job.presses)))
+            self._credit(job, cards, 0)
             if cards:
                 self._end_hits_until_cards(job)
 
     async def aim(self, player: str | None, angle_deg: float) -> None:
-        self._tell(Aimed(player, angle_deg, for_cards=False))
-        self._busy = True
+        self._bus.emit(events.Aimed(player, angle_deg, for_cards=False))
+        self.busy = True
         try:
             self._machine.begin_work()
             await self._machine.warn()
             await self._machine.aim(angle_deg)
         finally:
-            self._busy = False
+            self.busy = False
 
-    async def work(self, cause: Cause, first: Callable[[], Awaitable[None]]) -> bool:
-        """Await `first`, then throw as far as any fault. Say if the accepted jobs were all done."""
+    async def run(self, jobs: Sequence[Job], cause: Cause) -> bool:
+        """Add jobs and throw until a fault comes. Return whether these jobs were all thrown."""
+        cards_held_before = self._cards_waiting()
+        self._jobs += jobs
+        self.busy = True
         try:
-            await first()
+            self._bus.changed()  # This saves the move and its jobs before the motor starts.
+            await self._history.recorded()
             if self._settings.people_draw:
                 self._leave_to_people(cause)
-            self._halted_by = self.fault or await self._throw_all(cause)
-            return self._cards_waiting() <= self._cards_of_others
+            self.halted_by = self.fault or await self._throw_all(cause)
+            return self._cards_waiting() <= cards_held_before
         except BaseException:
             self._count_interrupted_press()
-            self._halted_by = Fault.INTERRUPTED
+            self.halted_by = Fault.INTERRUPTED
             raise
         finally:
-            self._busy = False
+            self.busy = False
             self._hold()
 
     def _leave_to_people(self, cause: Cause) -> None:
-        """They are told, and play goes on. Nothing waits for them to say that it is done."""
+        """Tell people to do the jobs that this build cannot. Play does not wait for them."""
         jobs = to_ask = merged(self.drop(lambda job: is_for_people(job, self._settings)))
         first = jobs[0] if jobs else None
         is_report = cause is Cause.PRESS and not self._settings.has_wires
         if is_report and first and first.presses and not first.until_cards:
-            self._tell(PressReported(first.player))
+            self._bus.emit(events.PressReported(first.player))
             to_ask = merged([replace(first, cards=first.cards - 1), *jobs[1:]])
         for instruction in instructions(to_ask):
-            self._tell(instruction)
-        self._on_left_to_people(to_ask)
+            self._bus.emit(instruction)
+        self._history.add_tasks(to_ask)
         for job in jobs:
-            self._on_cards(job, job.cards * (self._guessed_cards if job.presses else 1), 0)
+            self._credit(job, job.cards * (self._planner.guessed_cards if job.presses else 1), 0)
 
     async def _throw_all(self, cause: Cause) -> Fault | None:
         if not self._jobs:
             return None
         machine = self._machine
-        # With no seat named, cards go where the table has been told that it faces.
+        # A job with no seat goes to the heading that the state shows, even before the turn begins.
         ahead_deg = (
             machine.heading_deg if machine.heading_deg != machine.turntable.target_deg else None
         )
@@ -222,7 +217,7 @@ class ThrowQueue:
             if job.angle_deg is not None and job.angle_deg != faced_deg:
                 if not machine.can_rotate:
                     return Fault.NEEDS_TURNING
-                self._tell(Aimed(job.player, job.angle_deg, for_cards=True))
+                self._bus.emit(events.Aimed(job.player, job.angle_deg, for_cards=True))
                 faced_deg = job.angle_deg
             if job.cards or cause is Cause.COMMAND:
                 if not warned:
@@ -232,37 +227,39 @@ class ThrowQueue:
                     ahead_deg if job.angle_deg is None else job.angle_deg
                 ):
                     return fault
-            elif job.angle_deg is not None:  # an empty press holds nobody up
+            elif job.angle_deg is not None:  # Nobody waits for the turn if the hit is empty.
                 machine.aim_soon(job.angle_deg, warn=not warned)
             if fault := await self._throw(place):
                 return fault
         return self._why_by_hand(self._jobs[0]) if self._jobs else None
 
     async def _throw(self, place: int) -> Fault | None:
-        job, landed = self._jobs[place], 0
+        job, landed, has_no_sensor = self._jobs[place], 0, self._settings.pins.sensor is None
 
         def on_card() -> None:
             nonlocal landed
             landed += 1
             left = max(0, job.cards - landed)
             self._jobs[place] = replace(job, cards=left, landed=job.landed + landed)
-            self._tell(CardLanded(job.player))
-            self._on_cards(job, 1, int(landed > job.cards))
+            self._bus.emit(events.CardLanded(job.player))
+            self._credit(job, 1, int(landed > job.cards))
 
         self._begin(job)
         if job.presses and job.cards:  # A restart must know that this press may have been made.
             self._jobs[place] = replace(job, pressing=True)
-            await self._save()
+            for save in self.on_progress:
+                save()
+            await self._history.recorded()
         fault = await self._machine.throw(job.cards, on_card) if job.cards else None
         self._jobs[place] = replace(self._jobs[place], pressing=False)
         pressed = bool(job.presses and fault is None)
         if finished := pressed or landed >= job.cards:
             del self._jobs[place]
-        if guessed := pressed and self._estimates:
-            landed = self._guessed_cards
-            self._on_cards(job, landed, 0)
-        estimate = self._estimates and job.cards > 0
-        self._tell(Thrown(job.player, job.kind, landed, estimate, finished, guessed))
+        if guessed := pressed and has_no_sensor:
+            landed = self._planner.guessed_cards
+            self._credit(job, landed, 0)
+        estimate = has_no_sensor and job.cards > 0
+        self._bus.emit(events.Thrown(job.player, job.kind, landed, estimate, finished, guessed))
         if finished and landed:
             self._end_hits_until_cards(job)
         elif finished:
@@ -273,11 +270,23 @@ class ThrowQueue:
         """The toy throws even if the daemon has ended, so that press is not made again."""
         for job in [job for job in self._jobs if job.pressing]:
             self._jobs.remove(job)
-            self._on_cards(job, self._guessed_cards, 0)
-            self._tell(Thrown(job.player, job.kind, self._guessed_cards, True, True, guessed=True))
+            self._credit(job, self._planner.guessed_cards, 0)
+            self._bus.emit(
+                events.Thrown(
+                    job.player, job.kind, self._planner.guessed_cards, True, True, guessed=True
+                )
+            )
+
+    def _credit(self, job: Job, cards: int, extra: int) -> None:
+        """Record cards that have left, of which `extra` were more than the job asked for."""
+        self._history.credit(job, cards, extra)
+        if self.busy:
+            self._bus.changed(is_move=False)
 
     def _begin(self, job: Job) -> None:
-        self._tell(HitBegun(job.player) if job.kind == "hit" else ThrowBegun(job.player))
+        self._bus.emit(
+            events.HitBegun(job.player) if job.kind == "hit" else events.ThrowBegun(job.player)
+        )
 
     def _cards_waiting(self) -> int:
         return sum(job.cards for job in self._jobs)
@@ -288,19 +297,20 @@ class ThrowQueue:
     def _why_by_hand(self, job: Job) -> Fault | None:
         if not job.cards:
             return None
-        if self._toy_picks_count and not job.presses:
+        if self._settings.toy_picks_count and not job.presses:
             return Fault.NOT_EXACT
         if job.angle_deg is None or not self._machine.can_rotate:
             return None
         return None if self._machine.turntable.reaches(job.angle_deg) else Fault.OUT_OF_REACH
 
     def _for_this_wiring(self, job: Job) -> Job:
-        """A held job may be from before the wiring was changed."""
+        """Adapt a held job, which may be from before the wiring was changed."""
         if job.presses is None:
-            presses = self._toy_picks_count and job.kind == "hit" and job.cards == 1
+            presses = self._settings.toy_picks_count and job.kind == "hit" and job.cards == 1
             return replace(job, presses=presses)
-        if job.presses and not self._toy_picks_count:
-            return replace(job, cards=self._gamble(job.player), presses=False)
+        if job.presses and not self._settings.toy_picks_count:
+            (hit,) = self._planner.hits(Hit(job.player), job.player, None, None, self._history.game)
+            return replace(job, cards=hit.cards, presses=False)
         return job
 
     def _end_hits_until_cards(self, job: Job) -> None:
@@ -308,11 +318,13 @@ class ThrowQueue:
             self.drop(lambda other: other.entry_id == job.entry_id)
 
     def _hold(self) -> None:
-        """Keep only what is worth waiting for. An empty hit needs no machine, so it is done."""
-        if self._halted_by is Fault.NEEDS_TURNING:
-            return  # skipping the empty hits would give the gamble away
+        """After a fault, drop the jobs that cannot be held, and report empty hits as done."""
+        if self.halted_by is Fault.NEEDS_TURNING:
+            return  # Dropping the empty hits would show that the rest have cards.
         for job in self._jobs:
             if job.cards == 0:
                 self._begin(job)
-                self._tell(Thrown(job.player, job.kind, 0, estimate=False, finished=True))
+                self._bus.emit(
+                    events.Thrown(job.player, job.kind, 0, estimate=False, finished=True)
+                )
         self.drop(lambda job: job.cards == 0 or not job.holdable)

@@ -1,20 +1,22 @@
-"""The game in progress, as the journal's entries: making one, undoing one, crediting cards."""
+"""The game in progress, kept as a stack of journal entries that `undo` can take back."""
 
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from launcher.config.settings import Settings
 from launcher.journal.journal import Journal
 from launcher.journal.rows import Entry
 from launcher.machine.jobs import Job, Task
 from launcher.table.by_hand import with_tasks
 from launcher.table.requests import Undoable
-from rules.common_moves import Receive, Spill
+from rules.common_moves import Receive, Spill, StopCounting
 from rules.engine.gentle import respelled
 from rules.engine.referee import decide
 from rules.engine.seating import same_person
 from rules.games import rulebook_of
 from rules.move import Move
+from rules.odds import PRESETS
 from rules.parsing.names import same_name
 from rules.refusal import refusal
 from rules.state import Game
@@ -25,29 +27,29 @@ FRESH_WIN_S = 600
 
 
 def as_undoable(entry: Entry) -> Undoable:
-    """An entry of format 1 has no summary."""
+    """Describe an entry. One from a journal of format 1 has no summary."""
     return Undoable(entry.line, entry.summary or Message("undo.anything"))
 
 
 class UndoHistory:
     """The journal as the table uses it. Changes reach the disk with the table's next save."""
 
-    def __init__(self, journal: Journal, *, can_limit: bool) -> None:
-        """`can_limit` is false where the toy picks its own number of cards."""
-        self._journal, self._can_limit = journal, can_limit
+    def __init__(self, journal: Journal, settings: Settings) -> None:
+        self._journal = journal
+        self._can_limit, self._counts_cards = not settings.toy_picks_count, settings.counts_cards
         entry = journal.top
         while entry and not (entry.game or entry.not_understood):
             entry = journal.read_before(entry.id)
-        self._put_away = entry.game if entry else None
+        self._last_game = entry.game if entry else None
         # Releases before 0.3 kept these limits only in each game.
-        in_last_game = self._put_away.gentle if self._put_away else {}
+        in_last_game = self._last_game.gentle if self._last_game else {}
         self.limits: Mapping[str, int] = {**in_last_game, **journal.machine_state.gentle}
         """The most cards in one hit by name, which outlast every game. 0 is a lifted limit."""
         self._apply_limits()
 
     def reload(self) -> None:
         """Take up the journal as it is after its stored games have been merged in."""
-        self._put_away = self._journal.last_game
+        self._last_game = self._journal.last_game
         self.limits = self._journal.machine_state.gentle
         self._apply_limits()
 
@@ -62,8 +64,8 @@ class UndoHistory:
 
     @property
     def lineup(self) -> Game | None:
-        """The game that is on, or else the last one."""
-        return self.game or self._put_away
+        """The current game, or else the last one."""
+        return self.game or self._last_game
 
     @property
     def next_id(self) -> int:
@@ -100,14 +102,33 @@ class UndoHistory:
         top = self._journal.top
         game_id = top.game_id if top and not begins_game else self.next_id
         entry = Entry(self.next_id, game_id, line, time.time(), game, dropped=dropped)
-        self._put_away = (top and top.game) or self._put_away
+        self._last_game = (top and top.game) or self._last_game
         entry.summary, entry.passed, entry.to_do = summary, passed or {}, to_do
         if top and not begins_game:
             self._follow_limits(top.game, game)
         self._journal.push(entry)
+        self.stop_counting_if_needed()
+
+    async def recorded(self) -> None:
+        """Return once all that has been saved would survive a kill."""
+        await self._journal.recorded()
+
+    def replace_games_own_odds(self, name: str, line: str) -> None:
+        """Change the odds of a game that was started with its own. It can be undone."""
+        game, odds = self.game, name if name in PRESETS else None
+        if game and not game.winner and game.odds not in (None, odds):
+            self.add(line, Message("undo.odds"), replace(game, odds=odds), [], to_do=self.to_do)
+
+    def stop_counting_if_needed(self) -> None:
+        """If this hardware cannot count cards, mark the round as uncounted.
+
+        It stays so until the next round, even if a sensor is added.
+        """
+        if not self._counts_cards and self.game and not self.game.uncounted:
+            self.amend(StopCounting())
 
     def undo(self, *, confirmed: bool) -> Entry:
-        """Await the journal's `prepare_pop` first."""
+        """Remove and return the latest entry. Await the journal's `prepare_pop` first."""
         entry = self._journal.top
         if entry is None:
             raise refusal("nothing-to-undo")
@@ -115,7 +136,7 @@ class UndoHistory:
             self._require_no_finished_game(entry)
         self._journal.pop()
         if (top := self._journal.top) and top.game_id == entry.game_id:
-            self._spill(entry.spilled)  # no undo brings those back
+            self._spill(entry.spilled)  # Cards fired at nobody stay out of the tray.
             self._follow_limits(entry.game, top.game)
         if top and (entry.reopened or top.game_id != entry.game_id):
             top.reopened = True
@@ -124,7 +145,10 @@ class UndoHistory:
         return entry
 
     def credit(self, job: Job, cards: int, extra: int) -> None:
-        """Held cards can land after later entries. Undoing those must not take them away."""
+        """Add cards that have landed to the job's entry and to every later one.
+
+        Held cards can land after later moves, and undoing those must not take them away.
+        """
         if job.player is None or job.entry_id is None:
             self._spill(cards)
             return
@@ -139,7 +163,7 @@ class UndoHistory:
             self._journal.touch(entry)
 
     def counting_on_arrival(self, job: Job) -> Job:
-        """Format 1 counted the cards of a deal before they came. Take back those yet to come."""
+        """Convert a held deal from format 1, which counted its cards before they came."""
         if job.counts != "extra" or not (job.player and job.entry_id):
             return job
         for entry in self._journal.entries_from(job.entry_id):

@@ -10,7 +10,7 @@ from rules.wording import Message, Translator
 
 
 def event_json(numbered: NumberedEvent, wording: Translator) -> EventJson:
-    n, event = numbered
+    n, event = numbered.n, numbered.event
     data: EventJson = {"n": n, "type": event.type}
     for name, value in event.fields().items():
         if isinstance(value, Message):
@@ -24,12 +24,13 @@ def event_json(numbered: NumberedEvent, wording: Translator) -> EventJson:
 
 
 def news(told: Iterable[NumberedEvent], wording: Translator) -> list[str]:
-    return [wording.say(event.message()) for _, event in told if event.telling == "news"]
+    return [wording.say(one.event.message()) for one in told if one.event.telling == "news"]
 
 
 def steps(told: Iterable[NumberedEvent]) -> list[Step]:
     did: list[Step] = []
-    for _, event in told:
+    for numbered in told:
+        event = numbered.event
         match event:
             case events.Aimed(player, angle, for_cards):
                 did.append({"do": "aim", "player": player})

@@ -6,12 +6,12 @@ from rules.wording import Message, Translator
 
 
 def question_json(open_question: OpenQuestion, wording: Translator) -> QuestionJson:
-    question_id, question, words = open_question
+    question = open_question.question
     counted = question if isinstance(question, HowMany) else None
     return {
-        "id": question_id,
+        "id": open_question.id,
         "kind": question.kind,
-        "text": wording.say(words),
+        "text": wording.say(open_question.words),
         "options": [
             {"value": option.value, "text": wording.say(Message("ask.option", option=option.label))}
             for option in question.options

@@ -49,14 +49,6 @@ class SoundJson(TypedDict):
     volume: int
 
 
-class SettingsJson(TypedDict):
-    language: str
-    odds: str
-    odds_offered: list[str]
-    follow: bool
-    drink: str
-
-
 class SimJson(TypedDict):
     landed: dict[str, int]
     thrown: int
@@ -156,7 +148,7 @@ class State(GameJson):
     exact: bool
     wiring: str
     sound: SoundJson
-    settings: SettingsJson
+    settings: dict[str, Any]
     has_daemon: bool
     can_switch_off: bool
     switching_off: bool

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from operator import attrgetter
 from typing import cast
 
-from launcher.config.overrides import name_of_odds
+from launcher.config.overrides import name_of_odds, settings_options
 from launcher.config.settings import Settings
 from launcher.machine.jobs import cards_by_player, is_secret
 from launcher.machine.rig import Fault
@@ -51,12 +52,12 @@ class View:
         state: State = {
             "seq": now.seq,
             **of_game,  # type: ignore[typeddict-item]  # mypy wants `sim` to come from here
-            "marks": now.marks._asdict(),
+            "marks": asdict(now.marks),
             "lineup": lineup_json(now.lineup) if now.lineup else None,
             "calibrated_chairs": list(settings.turntable.seat_angles_deg),
             "reach": settings.turntable.reach_deg,
-            "put_back": dict(now.chores.put_back),
-            "give_back": dict(now.chores.give_back),
+            "put_back": dict(now.card_returns.put_back),
+            "give_back": dict(now.card_returns.give_back),
             "to_do": [asdict(task) for task in now.to_do],
             "to_do_text": [say(event.message()) for event in reminders(now.to_do)],
             "language": wording.language,
@@ -85,16 +86,14 @@ class View:
             "wiring": settings.machine.wiring,
             "sound": {"level": settings.voice.level, "volume": settings.voice.volume},
             "settings": {
-                "language": settings.table.language,
+                **{name: attrgetter(key)(settings) for name, key in settings_options().items()},
                 "odds": name_of_odds(settings),
                 "odds_offered": [] if settings.toy_picks_count else self._odds_offered,
-                "follow": settings.turntable.follow,
-                "drink": settings.table.drink,
             },
-            "has_daemon": now.computer.has_daemon,
-            "can_switch_off": now.computer.can_switch_off,
-            "switching_off": now.computer.switching_off,
-            "under_voltage": now.computer.under_voltage,
+            "has_daemon": now.host.has_daemon,
+            "can_switch_off": now.host.can_switch_off,
+            "switching_off": now.host.switching_off,
+            "under_voltage": now.host.under_voltage,
             "angle": None if now.angle_deg is None else round(now.angle_deg, 1),
             "facing": now.facing,
             "drink": wording.drink_word(1),
@@ -108,8 +107,8 @@ class View:
             state["questions"].append(say(Message("prompt.was-last", player=game.last_play.player)))
         if game and game.went_out and game.went_out == now.facing and not game.penalties:
             state["can"] = state["can"] | {"press": False}
-        if now.surroundings:
-            state["sim"] = cast(SimJson, now.surroundings)
+        if now.simulator:
+            state["sim"] = cast(SimJson, now.simulator)
         return state
 
     def _game(self, game: Game | None) -> GameJson:

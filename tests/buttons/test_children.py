@@ -19,7 +19,7 @@ def commands_from(table, mocker):
     run = inner.run
 
     async def noted(request):
-        requests.append((request, table.loop.time(), inner.feed.next_event))
+        requests.append((request, table.loop.time(), inner.bus.next_event))
         return await run(request)
 
     mocker.patch.object(inner, "run", noted)
@@ -66,8 +66,10 @@ def test_whatever_leaning_does_was_said_first_with_time_to_cancel(sit_down, mock
     for seed in range(short_or_long(8, 200)):
         table, family = sit_down(*GAMES[seed % 4], config=config, odds=seed % 2)
         requests, heard_s = commands_from(table, mocker), {}
-        table.app.table.feed.listeners.append(
-            lambda news, _, at=heard_s, now=table.loop.time: at.update((n, now()) for n, _ in news)
+        table.app.table.bus.listeners.append(
+            lambda news, _, at=heard_s, now=table.loop.time: at.update(
+                (one.n, now()) for one in news
+            )
         )
         play_about(table, Random(seed), longest_s=6, lifts_the_lid=True)
         for request, at_s, next_event in requests:

@@ -11,7 +11,7 @@ CASUAL = "new casual Ana Ben Cy"
 def install(table, mocker, address="http://192.168.1.20:8080/"):
     """Gives what stands for asking the system to switch off."""
     ask = mocker.Mock()
-    table.app.table.computer.connect(lambda: address, ask)
+    table.app.host.connect(lambda: address, ask)
     return ask
 
 
@@ -83,7 +83,7 @@ def test_a_laptop_does_not_offer_it_and_says_why(sit_down):
 def test_with_a_dead_speaker_no_hold_chooses_anything(sit_down, mocker):
     table, family = sit_down(CASUAL)
     install(table, mocker)
-    computer = table.app.table.computer
+    computer = table.app.host
     family.menu()
     family.choose("Switch off")
     computer.report(under_voltage=False, has_audience=False)

@@ -14,7 +14,7 @@ NO_LID = "pins = { lid = false, seats = [] }"
 
 
 def asks(table, address="phone"):
-    visitor = table.app.table.door.ask(address)
+    visitor = table.app.pairing.ask(address)
     table.wait(1)
     return visitor
 
@@ -82,7 +82,7 @@ def test_a_phone_that_asks_in_mid_knock_is_not_the_one_meant(sit_down):
 
 def test_nor_is_one_that_is_given_the_code_of_a_phone_that_has_gone(sit_down):
     table, family = sit_down()
-    door, meant = table.app.table.door, asks(table)
+    door, meant = table.app.pairing, asks(table)
     begin(table, family)
     door.turn_all_away()
     while (late := door.ask("next door")).code != meant.code:
@@ -112,7 +112,7 @@ def test_neither_mashing_nor_leaning_lets_anybody_in(sit_down, config):
     knocks = 0
     for seed in range(short_or_long(4, 200)):
         table, family = sit_down(*GAMES[seed % 4], config=config, odds=0)
-        strangers = [table.app.table.door.ask(str(n)) for n in range(MOST_WAITING)]
+        strangers = [table.app.pairing.ask(str(n)) for n in range(MOST_WAITING)]
         play_about(table, Random(seed), longest_s=(2, 12, 12, 12)[seed % 4], lifts_the_lid=True)
         assert not any(stranger.admitted for stranger in strangers), seed
         knocks += sum("asking to join" in words for words in family.said)
@@ -180,9 +180,9 @@ def test_the_shell_lets_in_by_the_code_and_the_mock_can_knock(table):
     assert second.admitted
 
 
-def test_requests_are_limited_and_expire():
+def test_requests_are_limited_and_expire(table):
     now_s = 0
-    door = Pairing(lambda: now_s)
+    door = Pairing(lambda: now_s, table.app.table)
     first, _ = door.ask("a"), door.ask("a")
     with pytest.raises(Refusal):
         door.ask("a")

@@ -104,7 +104,7 @@ def test_a_problem_is_spoken_once_and_only_to_those_who_are_playing(table):
         told, said[:] = said[:], []
         return told
 
-    table.app.table.feed.listeners.append(listen)
+    table.app.table.bus.listeners.append(listen)
 
     assert told_of("dark", "new casual Ana Ben") == []
     assert told_of("dark", "new extreme Ana Ben") == ["It is too dark for the camera."]

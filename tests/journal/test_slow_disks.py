@@ -162,7 +162,7 @@ def test_a_results_state_is_handed_over_between_the_write_and_the_sync(make_tabl
     for name in ("write", "sync"):
         steps.attach_mock(mocker.patch.object(Store, name), name)
     request = app.request("new casual Ana Ben")._replace(meanwhile=steps.meanwhile)
-    result = table.finish(app.run(request))
+    result = table.finish(app.table.run(request))
     assert [call[0] for call in steps.mock_calls] == ["write", "meanwhile", "sync"]
     steps.meanwhile.assert_called_once_with(result.state)
 

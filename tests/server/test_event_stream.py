@@ -87,11 +87,11 @@ def test_events_that_nobody_was_reading_are_kept_as_far_back_as_any_others(table
         source.remove(stream)
         return first
 
-    feed = table.app.table.feed
-    source = Broadcast(JsonTexts(table.app.view), feed.first_untold)
+    feed = table.app.table.bus
+    source = Broadcast(JsonTexts(table.app.view), feed.first_unpublished)
     handover = Handover(table.app.table, table.loop, source)
     for _ in range(2):  # before any reader, and after the last has gone
-        last = [feed.add(Turn("Ana")) for _ in range(KEPT_EVENTS + 1)][-1].n
+        last = [feed.emit(Turn("Ana")) for _ in range(KEPT_EVENTS + 1)][-1].n
         table.wait(0)
         assert source.last_event < last
         assert table.finish(first_frames(last - KEPT_EVENTS)).count(b'"turn"') == KEPT_EVENTS

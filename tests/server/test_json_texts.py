@@ -18,7 +18,7 @@ def test_each_result_is_the_views_for_each_reader(table, texts):
     app = table.app
     lines = ("new extreme Ana Ben", "start red 5", "play blue 1", "status", "sim tray 7", "press")
     for line in (*lines, "settings --drink sip", "sim lid open", "undo"):
-        result = table.finish(app.run(app.request(line)))
+        result = table.finish(app.table.run(app.request(line)))
         for wording in (Translator(), Translator("de"), Translator(shell=False), Translator()):
             text = table.finish(texts.result(result, wording))
             assert text == json.dumps(app.view.result(result, wording))

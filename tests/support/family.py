@@ -16,7 +16,7 @@ class Family:
         self.app, self.sim = app, sim or app.sim
         self.wording = Translator(app.settings.table.language, shell=False)
         self.events = []
-        app.table.feed.listeners.append(self._hear)
+        app.table.bus.listeners.append(self._hear)
 
     @property
     def said(self):

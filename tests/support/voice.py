@@ -33,7 +33,7 @@ class Listener:
         self._wording = table.app.view.wording(language, shell=False)
         self._caller, self._announcer = Caller(), Announcer(table.loop, self)
         self.utterances, self.effects, self._already_heard = [], [], 0
-        table.app.table.feed.listeners.append(self._on_news)
+        table.app.table.bus.listeners.append(self._on_news)
         self._on_news([], True)
 
     @property

@@ -15,7 +15,7 @@ from rules.wording import Translator, languages
 
 def listen(table):
     heard = []
-    table.app.table.feed.listeners.append(lambda events, changed: heard.extend(events))
+    table.app.table.bus.listeners.append(lambda events, changed: heard.extend(events))
     return heard
 
 
@@ -54,14 +54,14 @@ def test_the_feed_has_every_results_events_and_words_them_in_every_language(make
 def test_commands_in_one_breath_are_heard_one_by_one(table):
     table.run("new extreme Ana Ben Cy", "start red 5")
     turns = []
-    table.app.table.feed.listeners.append(lambda *_: turns.append(table.turn))
+    table.app.table.bus.listeners.append(lambda *_: turns.append(table.turn))
     for task in [table.begin(f"play red {number}") for number in (1, 2, 3)]:
         table.finish(task)
     assert turns == ["Ben", "Cy", "Ana"]
 
 
 def test_a_listener_that_fails_holds_up_nobody(table, caplog):
-    table.app.table.feed.listeners.append(lambda *_: 1 / 0)
+    table.app.table.bus.listeners.append(lambda *_: 1 / 0)
     heard = listen(table)
     table.run("new casual Ana Ben", "hit Ben")
     assert (table.landed, heard[-1].event.type) == ({"Ben": 2}, "thrown")
@@ -81,7 +81,7 @@ def test_a_refused_button_is_on_the_feed_and_not_in_the_throw_that_it_interrupte
     table.wait(0.1)
     assert not table.send("sim press Ben")["ok"]
     assert "refused" not in types(table.finish(throw))
-    (refused,) = (event for _, event in heard if event.type == "refused")
+    (refused,) = (one.event for one in heard if one.event.type == "refused")
     assert (refused.player, refused.code) == ("Ben", "busy")
 
 

@@ -56,7 +56,7 @@ class Walk:
         self.table = self.make_table(
             f"sim.seed = {self.chance.randint(1, 999)}\n{build}", odds=odds, journal=self.journal
         )
-        self.table.app.table.computer.connect(str, lambda: None)
+        self.table.app.host.connect(str, lambda: None)
         return build
 
     def lines(self, state):
@@ -114,7 +114,7 @@ class Walk:
         untried = [line for line in lines if command_of(line) in self.untried]
         line = self.chance.choice(untried if untried and self.chance.random() < 0.15 else lines)
         if line == "admit":
-            door = self.table.app.table.door
+            door = self.table.app.pairing
             door.turn_all_away()
             line += f" {door.ask('phone').code}"
         blind = (

@@ -28,7 +28,7 @@ def test_no_pin_or_limit_can_be_chosen():
     choices = SettingsOverrides(Settings(), {})
     for key, value in NOT_FOR_THE_TABLE:
         with pytest.raises(KeyError):
-            choices.choose({key: value})
+            choices.set({key: value})
     assert choices.stored == {}
 
 
@@ -65,7 +65,7 @@ def test_cards_are_typed_in_the_new_language_and_drinks_have_the_new_word(table)
     table.run("new madone Ana Ben")
     table.refuse("start blau 5")
     assert table.run("settings --language de-AT --drink sip")["say"] == [
-        "Language: Deutsch. Odds: Your own. It faces whoever is on turn. A Shot costs 1 sip."
+        "Language: Deutsch. Odds: Your own. The Launcher turns to the player whose turn it is. A Shot costs 1 sip."
     ]
     table.run("start blau 5")
     assert table.drinks_word == "sips"

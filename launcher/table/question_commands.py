@@ -1,4 +1,4 @@
-"""`ask`, `answer` and `announce`: from what a client typed to a question or a message."""
+"""The handlers of `ask`, `answer` and `announce`, with which programs talk to the players."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -15,9 +15,10 @@ from launcher.table.question import (
     Who,
     YesNo,
 )
-from launcher.table.questions import READ_BACK_S, Questions, Terms
-from launcher.table.requests import Snapshot
+from launcher.table.questions import READ_BACK_S, Terms
+from launcher.table.requests import CommandRequest, CommandResult, Snapshot
 from launcher.table.seats import player_options
+from launcher.table.table import Table
 from rules.cards import card_name
 from rules.games import every_rulebook
 from rules.parsing.names import find_player
@@ -30,26 +31,45 @@ USUAL_WAIT_S = 20.0
 _IMPLIED = {"drink", "drinks"}
 
 
-def carry_out(command: commands.QuestionCommand, questions: Questions, now: Snapshot) -> None:
-    """Raises `Refusal`, having changed nothing."""
-    match command:
-        case commands.Ask():
-            questions.ask(_question(command, now), _terms(command, now))
-        case commands.GiveAnswer(value, question_id, cancel):
-            if cancel == (value is not None):
+class QuestionCommands:
+    """The handlers of these commands. None of them is queued, or kept in the journal."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._questions = table, table.questions
+        table.add_immediate(commands.Ask, self._ask)
+        table.add_immediate(commands.GiveAnswer, self._answer)
+        table.add_immediate(commands.Announce, self._announce)
+
+    async def _ask(self, ask: commands.Ask, request: CommandRequest) -> CommandResult:
+        with self._table.acting_now(request) as events:
+            now = self._table.snapshot()
+            self._questions.ask(_question(ask, now), _terms(ask, now))
+        return CommandResult(self._table.snapshot(), tuple(events))
+
+    async def _answer(self, answer: commands.GiveAnswer, request: CommandRequest) -> CommandResult:
+        with self._table.acting_now(request) as events:
+            question = self._questions.open
+            if answer.cancel == (answer.value is not None):
                 raise refusal("usage.answer")
-            if not now.question or question_id not in (None, now.question.id):
+            if not question or answer.question_id not in (None, question.id):
                 raise refusal("stale.question")
-            if value is None:
-                questions.cancel()
+            if answer.value is None:
+                self._questions.cancel()
             else:
-                questions.answer(value)
-        case commands.Announce(message_id, effect):
-            if not re.fullmatch(r"[a-z0-9-]{1,32}", "x" if effect is None else effect):
+                self._questions.answer(answer.value)
+        return CommandResult(self._table.snapshot(), tuple(events))
+
+    async def _announce(
+        self, announce: commands.Announce, request: CommandRequest
+    ) -> CommandResult:
+        message_id, effect = announce.message_id, announce.effect
+        with self._table.acting_now(request) as events:
+            if effect is not None and not re.fullmatch(r"[a-z0-9-]{1,32}", effect):
                 raise refusal("usage.effect")
             if not (message_id or effect):
                 raise refusal("usage.announce")
-            questions.announce(_filled(message_id, command) if message_id else None, effect)
+            self._questions.announce(_filled(message_id, announce) if message_id else None, effect)
+        return CommandResult(self._table.snapshot(), tuple(events))
 
 
 def _question(ask: commands.Ask, now: Snapshot) -> Question:
