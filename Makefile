@@ -5,8 +5,9 @@ PEERS := .venv-peers
 
 # Each is a folder of tests/ that needs more than Python, or minutes, and has a target of its own.
 SUITES := camera mqtt packaging page windows
+folder_of = $(wildcard tests/$(1) tests/e2e/$(1))
 PYTEST := $(BIN)/pytest -n 2 --dist worksteal
-NO_SUITES := $(SUITES:%=--ignore=tests/%)
+NO_SUITES := $(foreach suite,$(SUITES),--ignore=$(call folder_of,$(suite)))
 
 .PHONY: run test test-all test-slow $(SUITES:%=test-%) lint long vm-test bench bench-against docs
 
@@ -22,7 +23,7 @@ test-slow: $(VENV)/.test
 	$(PYTEST) $(NO_SUITES) -m slow $(PYTEST_ARGS)
 
 $(SUITES:%=test-%): test-%: $(VENV)/.suites
-	$(PYTEST) tests/$* $(PYTEST_ARGS)
+	$(PYTEST) $(call folder_of,$*) $(PYTEST_ARGS)
 
 test-all: test test-slow $(SUITES:%=test-%)
 
@@ -38,7 +39,7 @@ long: $(VENV)/.test
 
 # The installer, the units and the pins, on a real kernel: see docs/vm.md.
 vm-test: $(VENV)/.vm
-	$(BIN)/pytest -n 2 --dist loadgroup -v -rP tests/vm $(PYTEST_ARGS)
+	$(BIN)/pytest -n 2 --dist loadgroup -v -rP tests/e2e/vm $(PYTEST_ARGS)
 
 bench: $(VENV)/.suites $(PEERS)/.installed
 	$(BIN)/python -m compileall -q launcher rules # as an install does

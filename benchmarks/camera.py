@@ -15,9 +15,7 @@ from launcher.camera.deck import editing_deck, load_deck
 from launcher.camera.pictures import decode_picture, encode_jpeg
 from launcher.camera.reader import Reader
 from launcher.camera.sightings import Laid
-from launcher.camera.sources import Frame
-from launcher.camera.sources.mjpeg import jpegs
-from launcher.camera.sources.source import FRAMES_PER_S
+from launcher.camera.sources import FRAMES_PER_S, Frame, jpegs
 from launcher.camera.watcher import Watcher
 from rules.games import find_rulebook
 

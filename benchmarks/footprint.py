@@ -13,11 +13,10 @@ from random import Random
 
 from launcher.config.settings import Settings
 from launcher.journal.journal import Journal
-from launcher.journal.rows import Entry, MachineState
+from launcher.journal.records import Entry, MachineState
 from rules import new_game
-from rules.bots.simulation import Tally, carry_out
-from rules.bots.table import BotTable
 from rules.odds import DEFAULT_WEIGHTS, Odds
+from rules.simulation import BotTable, GameStatistics, make_move_and_throw
 from tests.support.daemon import DaemonProcess
 
 COMMAND = str(Path(sys.executable).with_name("launcher"))
@@ -71,7 +70,7 @@ def _fill_journal(path: Path, games: int) -> None:
         for _ in range(games):
             table, game_id = BotTable(game, chance), entry_id + 1
             while table.game.phase != "over":
-                carry_out(table, table.next_move(), odds, Tally())
+                make_move_and_throw(table, table.next_move(), odds, GameStatistics())
                 entry_id += 1
                 journal.push(Entry(entry_id, game_id, "play", time.time(), table.game))
             journal.save(MachineState())

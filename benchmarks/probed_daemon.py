@@ -11,7 +11,7 @@ from launcher.cli.main import main
 from launcher.config.settings import PinsSettings
 from launcher.machine.machine import Machine
 from launcher.machine.sim.pins import WiredPin
-from launcher.server.connections import BoundedProtocol
+from launcher.server.connections import LimitedConnection
 
 _STARTS_BY_PIN = {
     (f"GPIO{PinsSettings.button}", False): "raw",
@@ -50,7 +50,7 @@ if __name__ == "__main__":
     _before(WiredPin, "drive", lambda pin, high: _start(_STARTS_BY_PIN.get((pin.info.name, high))))
     _before(Machine, "button_changed", lambda _, n, down: _start("debounced" if down else None))
     _before(
-        BoundedProtocol, "data_received", lambda _, b: _start("stop" if b'"stop"' in b else None)
+        LimitedConnection, "data_received", lambda _, b: _start("stop" if b'"stop"' in b else None)
     )
     _before(WiredPin, "_set_state", _on_write)
     atexit.register(lambda: print(json.dumps(_seconds)))

@@ -9,18 +9,18 @@ from pathlib import Path
 import click
 
 from launcher import limits
-from launcher.buttons.card import card_json
+from launcher.buttons.instructions import instructions_json
 from launcher.cli.group import launcher
 from launcher.config.settings import Settings
 from launcher.errors import OTHER_CODES
 from launcher.machine.rig import Fault
-from rules.engine.scoring import MAX_HAND_POINTS
-from rules.event import EVENTS
+from rules.engine.rounds import MAX_HAND_POINTS
+from rules.events import EVENTS
 from rules.parsing.names import MAX_NAME_CHARS
-from rules.parsing.syntax import MAX_TIMES
+from rules.syntax import MAX_TIMES
 from rules.wording import Translator
 from rules.wording.catalogue import ENGLISH, catalogue
-from rules.wording.wording import PARAMETER
+from rules.wording.messages import PARAMETER
 
 DOCS = Path(__file__).parent
 
@@ -55,7 +55,7 @@ def _commands() -> list[str]:
 
 
 def _buttons() -> list[str]:
-    return [f"- {line}" for line in card_json(Settings().pins, Translator())["lines"]]
+    return [f"- {line}" for line in instructions_json(Settings().pins, Translator())["lines"]]
 
 
 def _limits() -> list[str]:
@@ -63,7 +63,7 @@ def _limits() -> list[str]:
         "Players": limits.MAX_SEATS,
         "Characters in a name": MAX_NAME_CHARS,
         "`--times`": MAX_TIMES,
-        "`--cards`, and a key of `[odds]`": limits.TRAYFUL_CARDS,
+        "`--cards`, and a key of `[odds]`": limits.FULL_TRAY_CARDS,
         "Points in a hand": MAX_HAND_POINTS,
         "`sim tray`": limits.MAX_SIM_TRAY_CARDS,
         "Seconds of `wait`": limits.MAX_WAIT_S,

@@ -6,8 +6,7 @@ The names in `__all__` are public, as are the command line and the HTTP API.
 TYPE_CHECKING = False  # checkers know the name, and the guard process is spared `typing`
 
 if TYPE_CHECKING:
-    from launcher.client.answers import Event, RefusedError, Result, State, Step
-    from launcher.client.client import Client, connect
+    from launcher.client.client import Client, Event, RefusedError, Result, State, Step, connect
     from launcher.errors import LauncherError, NoAnswerError, NoDaemonError
 else:
 

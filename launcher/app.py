@@ -20,8 +20,7 @@ from launcher.host import HostControl
 from launcher.journal.journal import Journal
 from launcher.locks import hardware_lock
 from launcher.machine.machine import Machine
-from launcher.machine.rig import Fault, Rig
-from launcher.machine.unwired_rig import UnwiredRig
+from launcher.machine.rig import Fault, Rig, UnwiredRig
 from launcher.pairing import Pairing
 from launcher.platforms import require_linux
 from launcher.table.game_commands import GameCommands
@@ -30,7 +29,7 @@ from launcher.table.question_commands import QuestionCommands
 from launcher.table.requests import CommandRequest, CommandResult, Refused
 from launcher.table.table import Table
 from launcher.views.language import TABLE_LANGUAGE
-from launcher.views.shapes import ResultJson, State
+from launcher.views.shapes import ResultJson, StateJson
 from launcher.views.state import View
 from rules.refusal import refusal
 
@@ -127,7 +126,7 @@ class App:
             )
         return self.view.result(result, self.view.wording(language))
 
-    def state(self) -> State:
+    def state(self) -> StateJson:
         return self.view.state(self.table.snapshot(), self.view.wording())
 
     @contextmanager

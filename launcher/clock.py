@@ -21,7 +21,7 @@ class _RealTimeLoop(asyncio.SelectorEventLoop):
 
 
 def real_time_loop() -> asyncio.AbstractEventLoop:
-    system.sharpen_timers()
+    system.use_precise_timers()
     return _RealTimeLoop()
 
 

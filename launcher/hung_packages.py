@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from launcher.paths import Home
-from rules.packages.package import Package, Supervisor
+from rules.installed_package import Package, Supervisor
 
 # A package's code runs only below these two modules. A very deep stack is cut short with dots.
 _INSIDE_A_PACKAGE = re.compile(rb"packages[/\\](guard|loading)\.py|^  \.\.\.\s*$", re.MULTILINE)

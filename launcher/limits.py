@@ -1,6 +1,6 @@
 """Bounds on what people and programs may ask for, each above anything a table needs."""
 
-TRAYFUL_CARDS = 120
+FULL_TRAY_CARDS = 120
 MAX_SIM_TRAY_CARDS = 10_000
 MAX_WAIT_S = 3600
 MAX_LINE_CHARS = 2000

@@ -86,7 +86,7 @@ class Pairing:
                     return True
         return False
 
-    def turn_all_away(self) -> None:
+    def reject_all(self) -> None:
         with self._lock:
             for phone in list(self._phones):
                 self._remove(phone)

@@ -31,9 +31,9 @@ class Home:
         self.voice_status = os.path.join(voice_folder, "voice.json")
         # The spare serves a folder that is read-only, or too deep for a socket's address.
         name = f"{zlib.crc32(os.fsencode(os.path.normcase(state))):08x}"
-        self.spare_socket = system.spare_socket(name)
+        self.fallback_socket = system.fallback_socket(name)
         fits = len(os.fsencode(socket_path)) <= _LONGEST_SOCKET_PATH_BYTES
-        self.sockets = [socket_path, self.spare_socket] if fits else [self.spare_socket]
+        self.sockets = [socket_path, self.fallback_socket] if fits else [self.fallback_socket]
 
     @property
     def is_simulated(self) -> bool:
@@ -117,4 +117,4 @@ def _is_service() -> bool:
 
 
 def _service_runs() -> bool:
-    return system.service_listens(SERVICE_SOCKET)
+    return system.is_service_listening(SERVICE_SOCKET)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from launcher.buttons.buttons import Buttons
 from launcher.commands import types as commands
-from launcher.machine.sim.simulator import NOTICE_S, Simulator
+from launcher.machine.sim.simulator import DEBOUNCE_WAIT_S, Simulator
 from launcher.table import events
 from launcher.table.event_bus import NumberedEvent
 from launcher.table.requests import CommandRequest, CommandResult
@@ -73,7 +73,7 @@ class SimulatedPlayers:
         with table.bus.recording() as recorded:
             await self._sim.press(button, hold_s)
             if buttons.latest is earlier:  # The press may count only when the button is released.
-                await asyncio.sleep(NOTICE_S)
+                await asyncio.sleep(DEBOUNCE_WAIT_S)
         was_dialogue = any(
             isinstance(one.event, events.Asked | events.Answered) for one in recorded
         )

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from rules import moves
     from rules.cards import Card
     from rules.effects import Effect, Hit, PassHands, Say, Throw
-    from rules.engine.referee import apply, new_game
+    from rules.referee import apply, new_game
     from rules.refusal import Refusal
     from rules.state import Game
 else:
@@ -19,7 +19,7 @@ else:
         if name == "moves":
             return import_module("rules.moves")
         if name in __all__:
-            homes = map(import_module, ("rules.effects", "rules.engine.referee", "rules.cards"))
+            homes = map(import_module, ("rules.effects", "rules.referee", "rules.cards"))
             return next(getattr(home, name) for home in homes if hasattr(home, name))
         raise AttributeError(f"module 'rules' has no attribute {name!r}")
 

@@ -17,7 +17,7 @@ def degrees_apart(one_deg: float, other_deg: float) -> float:
     return abs((one_deg - other_deg + CIRCLE_DEG / 2) % CIRCLE_DEG - CIRCLE_DEG / 2)
 
 
-def go_once_round(angles_deg: Sequence[float]) -> bool:
+def in_clockwise_order(angles_deg: Sequence[float]) -> bool:
     """Whether these are two or more different seats, in clockwise order."""
     following = [*angles_deg[1:], *angles_deg[:1]]
     gaps_deg = [(b - a) % CIRCLE_DEG for a, b in zip(angles_deg, following, strict=True)]

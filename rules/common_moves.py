@@ -1,9 +1,9 @@
-"""The moves that games have in common."""
+"""What every move is. A move is declared once, as a class in its own game's module."""
 
-from typing import TYPE_CHECKING, Annotated, Self
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from rules.cards import Card, card_name
-from rules.move import BuiltInMove, Move, Person, Player
 from rules.parsing.reading import (
     AMOUNT,
     ANGLE,
@@ -11,22 +11,106 @@ from rules.parsing.reading import (
     COLOR,
     LEFTOVERS,
     NEW_NAME,
+    PERSON,
     PLAYER,
     SIDE,
     TOTAL,
 )
-from rules.parsing.syntax import FLAG, Implied, Syntax, Typed
-from rules.state import Game, Position
-from rules.wording import Message
+from rules.state import BaseGame, Game
+from rules.syntax import FLAG, Argument, Implied, Syntax, annotations, arguments_of
+from rules.value import Value
+from rules.wording import Message, Words
+
+if TYPE_CHECKING:
+    from rules.rulebook import Rulebook
+
+Player = Annotated[str, Argument(PLAYER)]
+Person = Annotated[str, Argument(PERSON)]
+"""A player, or somebody who has left the game."""
+
+
+class Move:
+    """The base of all moves. Players are named exactly."""
+
+    __slots__ = ()
+
+    syntax: ClassVar[Syntax | None] = None
+    """How it is typed; None if only the Launcher makes it."""
+    offered: ClassVar[Literal["no", "yes", "as a claim"]] = "no"
+    """Whether `can` tells of it. A claim also has a button on the page, labelled `move.NAME`."""
+    while_held: ClassVar[bool] = False
+    """It puts the record right, or cannot wait, so held cards do not stand in its way."""
+    when_over: ClassVar[bool] = False
+    """It can be made in a game that has been won."""
+    when_paused: ClassVar[bool] = False
+    """It can be made while the game waits for a second player. So can those `when_over`."""
+    keeps_aim: ClassVar[bool] = False
+    """The Launcher does not then turn to whoever is next."""
+
+    @classmethod
+    def sample(cls, book: "Rulebook", player: str) -> Self:
+        """One that is allowed if any is, for finding what is on offer."""
+        make: Any = cls
+        return make(player) if is_about_a_player(cls) else make()  # type: ignore[no-any-return]
+
+    def summary(self, before: Game) -> Message:
+        """What an undo of it would take back, worded by `undo.NAME`."""
+        assert self.syntax
+        params: dict[str, Words] = {"player": before.on_button or ""}
+        for name in arguments_of(type(self)):
+            if (value := getattr(self, name)) is not None:
+                words = card_name(value) if isinstance(value, Card) else value
+                params["player" if name == "by" else name] = words
+        return Message(f"undo.{self.syntax.name}", **params)
+
+
+class BuiltInMove(Move, Value):
+    """The base of this project's moves, which programs know as frozen dataclasses with slots."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        if BuiltInMove in cls.__bases__:
+            super().__init_subclass__(**options)
+        else:  # a program's own, which `dataclass` may be about to work on
+            super(Value, cls).__init_subclass__(**options)
+
+    def __setstate__(self, state: dict[str, Any] | list[Any]) -> None:
+        """A dataclass with slots is pickled as a list."""
+        vars(self).update(state if isinstance(state, dict) else vars(type(self)(*state)))
+
+
+def move_words(move: Move) -> list[str]:
+    """The command that makes it."""
+    assert move.syntax
+    words = [move.syntax.name]
+    for name, how in arguments_of(type(move)).items():
+        value, flag = getattr(move, name), how.flags.partition(" ")[0]
+        if not flag:
+            words += str(value).split() if isinstance(value, Card) else [str(value)]
+        elif value:
+            words += [flag] if value is True else [flag, str(value)]
+    return words
+
+
+def is_about_a_player(move: type) -> bool:
+    return isinstance(annotations(move).get("player"), Argument)
+
+
+@cache
+def player_fields(move: type) -> tuple[str, ...]:
+    return tuple(name for name, how in arguments_of(move).items() if how.kind is PLAYER)
+
+
+# JOINED: The moves that games have in common.
+
 
 if TYPE_CHECKING:
     from rules.rulebook import Rulebook
 
 JUMP_IN = "jump-in"
 
-CalledColor = Annotated[str | None, Typed(COLOR, "--color --colour")]
-By = Annotated[str | None, Typed(PLAYER, "--by")]
-Seen = Annotated[bool, Typed(FLAG, "--seen")]
+CalledColor = Annotated[str | None, Argument(COLOR, "--color --colour")]
+By = Annotated[str | None, Argument(PLAYER, "--by")]
+Seen = Annotated[bool, Argument(FLAG, "--seen")]
 
 
 class Deal(BuiltInMove):
@@ -35,7 +119,7 @@ class Deal(BuiltInMove):
     Unless `counted`, those hands start empty, and `Receive` fills them.
     """
 
-    to: Annotated[str | None, Typed(PLAYER, "--to")] = None
+    to: Annotated[str | None, Argument(PLAYER, "--to")] = None
     counted: Annotated[bool, Implied(lambda reader: False)] = True
 
     syntax = Syntax("deal", ("", "--to Dee"))
@@ -45,7 +129,7 @@ class Deal(BuiltInMove):
 class Start(BuiltInMove):
     """The card turned up."""
 
-    card: Annotated[Card, Typed(CARD)]
+    card: Annotated[Card, Argument(CARD)]
     color: CalledColor = None
 
     syntax = Syntax("start", ("red 5", "wild --color blue"))
@@ -58,23 +142,23 @@ class Play(BuiltInMove):
     A card that was `missed` is on the pile already, so it need not fit and anybody can be `by`.
     """
 
-    card: Annotated[Card, Typed(CARD)]
+    card: Annotated[Card, Argument(CARD)]
     color: CalledColor = None
-    at: Annotated[str | None, Typed(PLAYER, "--at")] = None
-    beneath: Annotated[int, Typed(AMOUNT, "--with")] = 0
-    to: Annotated[str | None, Typed(SIDE, "--to")] = None
-    call: Annotated[bool, Typed(FLAG, "--uno --mad")] = False
+    at: Annotated[str | None, Argument(PLAYER, "--at")] = None
+    beneath: Annotated[int, Argument(AMOUNT, "--with")] = 0
+    to: Annotated[str | None, Argument(SIDE, "--to")] = None
+    call: Annotated[bool, Argument(FLAG, "--uno --mad")] = False
     by: By = None
     seen: Seen = False
-    out: Annotated[bool, Typed(FLAG, "--out")] = False
-    not_out: Annotated[bool, Typed(FLAG, "--not-out")] = False
-    missed: Annotated[bool, Typed(FLAG, "--missed")] = False
+    out: Annotated[bool, Argument(FLAG, "--out")] = False
+    not_out: Annotated[bool, Argument(FLAG, "--not-out")] = False
+    missed: Annotated[bool, Argument(FLAG, "--missed")] = False
 
     syntax = Syntax(
         "play", ("red 5", "extreme-hit --color blue --at Ben", "green discard-all --with 2 --uno")
     )
 
-    def was_just_seen(self, game: Position) -> bool:
+    def was_just_seen(self, game: BaseGame) -> bool:
         """Whether it only repeats what the camera has entered."""
         if not game.just_seen or self.seen or self.missed or self.card != game.top:
             return False
@@ -134,7 +218,7 @@ class Score(BuiltInMove):
     """The points left in a loser's hand; or, where no cards are known, points for a player."""
 
     player: Person
-    points: Annotated[int, Typed(LEFTOVERS)]
+    points: Annotated[int, Argument(LEFTOVERS)]
 
     syntax = Syntax("score", ("Ben 5 skip wild", "Ben 75"))
     when_paused = True
@@ -149,7 +233,7 @@ class Count(BuiltInMove):
     """A hand's true size. During play, a size of 0 means that the player is out."""
 
     player: Player
-    cards: Annotated[int, Typed(AMOUNT)]
+    cards: Annotated[int, Argument(AMOUNT)]
 
     syntax = Syntax("count", ("Ben 9",))
     while_held = True
@@ -158,8 +242,8 @@ class Count(BuiltInMove):
 class Join(BuiltInMove):
     """Somebody sits down to the left of `after`; or in their old chair, or after the last."""
 
-    name: Annotated[str, Typed(NEW_NAME)]
-    after: Annotated[str | None, Typed(PLAYER, "--after")] = None
+    name: Annotated[str, Argument(NEW_NAME)]
+    after: Annotated[str | None, Argument(PLAYER, "--after")] = None
 
     syntax = Syntax("join", ("Dee --after Ana",))
     while_held = when_over = True
@@ -181,9 +265,9 @@ class ChangeChair(BuiltInMove):
     """
 
     player: Player
-    chair: Annotated[int | None, Typed(AMOUNT, "--chair")] = None
-    swap_with: Annotated[str | None, Typed(PLAYER, "--with")] = None
-    angle_deg: Annotated[float | None, Typed(ANGLE, "--angle")] = None
+    chair: Annotated[int | None, Argument(AMOUNT, "--chair")] = None
+    swap_with: Annotated[str | None, Argument(PLAYER, "--with")] = None
+    angle_deg: Annotated[float | None, Argument(ANGLE, "--angle")] = None
 
     syntax = Syntax("move", ("Ben --chair 5", "Ben --with Ana", "Ben --angle 50"))
     while_held = when_over = True
@@ -193,7 +277,7 @@ class Rename(BuiltInMove):
     """A player's name is corrected."""
 
     player: Person
-    name: Annotated[str, Typed(NEW_NAME._replace(metavar="NEW"))]
+    name: Annotated[str, Argument(NEW_NAME._replace(metavar="NEW"))]
 
     syntax = Syntax("rename", ("Ana Anna",))
     while_held = when_over = True
@@ -203,7 +287,7 @@ class SetPoints(BuiltInMove):
     """A player's total is corrected."""
 
     player: Person
-    points: Annotated[int, Typed(TOTAL)]
+    points: Annotated[int, Argument(TOTAL)]
 
     syntax = Syntax("points", ("Ana 120",))
     while_held = when_over = True
@@ -212,10 +296,10 @@ class SetPoints(BuiltInMove):
 class SetTable(BuiltInMove):
     """How the table really stands, after cards that nobody entered."""
 
-    top: Annotated[Card | None, Typed(CARD, "--top")] = None
+    top: Annotated[Card | None, Argument(CARD, "--top")] = None
     color: CalledColor = None
-    turn: Annotated[str | None, Typed(PLAYER, "--turn")] = None
-    direction: Annotated[str | None, Typed(SIDE, "--direction")] = None
+    turn: Annotated[str | None, Argument(PLAYER, "--turn")] = None
+    direction: Annotated[str | None, Argument(SIDE, "--direction")] = None
     seen: Seen = False
 
     syntax = Syntax("set", ('--top "blue 8" --turn Cy', "--direction right"))

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rules.event import Event
-from rules.events import HandsPassed
+from rules.events import Event, HandsPassed
 from rules.wording import Message, Translator
 
 

@@ -1,11 +1,50 @@
-"""The events that games have in common. The manual's list is made from these docstrings."""
+"""What every event is."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Literal, TypeVar
 
-from rules.cards import Card, color_name
-from rules.event import Event, event
+from rules.cards import Card, card_name, color_name
 from rules.state import Side, Unit
-from rules.wording import Listed, Message
+from rules.value import Value
+from rules.wording import Message, WordList
+
+Prominence = Literal["silent", "text", "news"]
+E = TypeVar("E", bound="Event")
+
+EVENTS: dict[str, type["Event"]] = {}
+"""Every kind of event that has been declared, by its `type`."""
+
+
+class Event(Value):
+    """Something that the table would notice. Its fields are its JSON."""
+
+    type: ClassVar[str]
+    telling: ClassVar[Prominence]
+
+    def fields(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def message(self) -> Message:
+        """It as a sentence, unless it is silent."""
+        return self._worded("")
+
+    def _worded(self, variant: str, **more: Any) -> Message:
+        fields = {k: card_name(v) if isinstance(v, Card) else v for k, v in self.fields().items()}
+        return Message(f"event.{self.type}{variant}", **fields | more)
+
+
+def event(name: str, telling: Prominence = "silent") -> Callable[[type[E]], type[E]]:
+    """Declare an event. `event.NAME` words one with "text"; "news" is also in a result's `say`."""
+
+    def declare(kind: type[E]) -> type[E]:
+        kind.type, kind.telling = name, telling
+        EVENTS[name] = kind
+        return kind
+
+    return declare
+
+
+# JOINED: The events that games have in common. The manual's list is made from these docstrings.
 
 
 @event("round-started", "text")
@@ -94,12 +133,12 @@ class HandsPassed(Event):
     receivers: Mapping[str, str]
 
     def message(self) -> Message:
-        return self._worded("", passes=passes(self.receivers))
+        return self._worded("", passes=describe_passes(self.receivers))
 
 
-def passes(receivers: Mapping[str, str]) -> Listed:
+def describe_passes(receivers: Mapping[str, str]) -> WordList:
     pairs = (Message("pass", giver=giver, receiver=to) for giver, to in receivers.items())
-    return Listed(pairs, "and")
+    return WordList(pairs, "and")
 
 
 @event("called", "news")
@@ -180,7 +219,7 @@ class Tied(Event):
     players: tuple[str, ...]
 
     def message(self) -> Message:
-        return self._worded("", players=Listed(self.players, "and"))
+        return self._worded("", players=WordList(self.players, "and"))
 
 
 @event("won", "news")

@@ -5,23 +5,19 @@ The names in `__all__` are public, and later releases keep them.
 
 from collections.abc import Mapping
 
-from rules.bots.cards import HiddenCards
 from rules.bots.strategy import choose as usual_bot
-from rules.cards import Card
-from rules.common_moves import Call, Catch, Deal, Play, Press, Start
+from rules.cards import Card, HiddenCards
+from rules.common_moves import Call, Catch, Deal, Move, Play, Player, Press, Start
 from rules.effects import Hit, Throw
-from rules.engine import calls, debts, plays
+from rules.engine import calls, penalties, plays
 from rules.engine.plays import pass_hands, reverse, skip
 from rules.engine.rounds import win
 from rules.events import News
-from rules.frozen import FrozenDict
 from rules.games import extreme
-from rules.move import Move, Player
-from rules.packages.expansion import Expansion
-from rules.parsing.syntax import Syntax
 from rules.refusal import refusal
-from rules.rulebook import Consequences, Face, Handler, Rulebook, number_faces
-from rules.state import Draft, Game, OwnState, Penalty
+from rules.rulebook import Consequences, Expansion, Face, Handler, Rulebook, number_faces
+from rules.state import Draft, FrozenDict, Game, OwnState, Penalty
+from rules.syntax import Syntax
 from rules.wording import Message
 
 __all__ = [
@@ -77,12 +73,12 @@ USUAL_HANDLERS: Mapping[type[Move], Handler] = FrozenDict({**EXTREME.handlers, C
 
 def penalize(game: Draft, player: str, hits: int) -> Consequences:
     """Hit a player, who keeps their turn. Unlike a bare `Hit`, it heeds the house rules."""
-    return debts.penalize(game, Penalty(player, hits, is_turn=False))
+    return penalties.penalize(game, Penalty(player, hits, is_turn=False))
 
 
 def end_turn(game: Draft, by: str | None = None) -> str:
     """End a turn with no card played, and say whose it was. `by` must be that player, if given."""
-    debts.require_no_penalty(game)
+    penalties.require_no_penalty(game)
     player = plays.require_turn(game, by)
     plays.take_turn(game)
     game.turn = game.after(player)

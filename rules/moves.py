@@ -9,6 +9,7 @@ from rules.common_moves import (
     GoOut,
     Join,
     Leave,
+    Move,
     Play,
     Press,
     Recalibrate,
@@ -24,8 +25,7 @@ from rules.common_moves import (
 from rules.engine.gentle import Gentle
 from rules.games.casual import HitSeat
 from rules.games.dealer import Draw
-from rules.games.madone.moves import Keep, Last, OwnUp, Roll
-from rules.move import Move
+from rules.games.madone import Keep, Last, OwnUp, Roll
 
 __all__ = [
     "Call",

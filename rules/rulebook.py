@@ -6,15 +6,14 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from rules.cards import Card, face_name
-from rules.common_moves import Play
+from rules.common_moves import Move, Play
 from rules.effects import Consequence
-from rules.move import Move
 from rules.state import Draft, Game, OwnState, Phase, Unit
 from rules.wording import Message, Words
 
 if TYPE_CHECKING:
-    from rules.bots.cards import HiddenCards
-    from rules.packages.package import Package
+    from rules.cards import HiddenCards
+    from rules.installed_package import Package
 
 UNKNOWN_DECK_CARDS = 120  # a full tray
 
@@ -109,3 +108,17 @@ class Rulebook:
     @property
     def wild_word(self) -> Message:
         return Message(f"game.{self.played_as or self.name}.wild")
+
+
+# JOINED: What a package's entry point names.
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """A package's games and editions, with their words by language and then by message id.
+
+    English is enough. A plural is a pair of texts, for one and for several.
+    """
+
+    rulebooks: Sequence[Rulebook]
+    words: Mapping[str, Mapping[str, str | Sequence[str]]]

@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
 Data = dict[str, Any]
-NOT_UNDERSTOOD = (LookupError, TypeError, ValueError, AttributeError)
+LOAD_ERRORS = (LookupError, TypeError, ValueError, AttributeError)
 """What loading raises when the data is not of the kind."""
 
 
@@ -30,7 +30,7 @@ def _exactly(*types: type) -> Codec:
     return Codec(load)
 
 
-TEXT, WHOLE, NUMBER, FLAG = _exactly(str), _exactly(int), _exactly(float, int), _exactly(bool)
+TEXT, INTEGER, NUMBER, FLAG = _exactly(str), _exactly(int), _exactly(float, int), _exactly(bool)
 OBJECT, _LIST = _exactly(dict), _exactly(list, tuple)
 
 
@@ -47,7 +47,7 @@ def optional(kind: Codec) -> Codec:
     )
 
 
-def several(kind: Codec, container: Callable[[Iterable[Any]], object] = tuple) -> Codec:
+def list_of(kind: Codec, container: Callable[[Iterable[Any]], object] = tuple) -> Codec:
     load, dump = kind
     return Codec(
         lambda data: container(map(load, _LIST.load(data))),
@@ -55,7 +55,7 @@ def several(kind: Codec, container: Callable[[Iterable[Any]], object] = tuple) -
     )
 
 
-def by_name(kind: Codec) -> Codec:
+def dict_of(kind: Codec) -> Codec:
     load, dump = kind
     return Codec(
         lambda data: {name: load(item) for name, item in data.items()},
@@ -111,11 +111,11 @@ class Schema(Generic[T]):
             values[attribute] = kind.load(item)
         return self.make(**values)
 
-    def understood_part(self, data: object) -> Data:
+    def loadable_fields(self, data: object) -> Data:
         """Those fields that would load, as they are stored."""
         part = {}
         for name, item in data.items() if isinstance(data, dict) else ():
-            with suppress(*NOT_UNDERSTOOD):
+            with suppress(*LOAD_ERRORS):
                 self.fields[name][1].load(item)
                 part[name] = item
         return part

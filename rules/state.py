@@ -1,12 +1,60 @@
-"""All that the table knows about one game."""
+"""Values that cannot be changed."""
 
 from collections.abc import Mapping
 from dataclasses import FrozenInstanceError, dataclass, field
-from typing import Any, Literal, NamedTuple, NoReturn, Protocol, Self
+from typing import Any, Literal, NamedTuple, NoReturn, Protocol, Self, TypeVar
 
 from rules.cards import Card
-from rules.frozen import FrozenDict, frozen
 from rules.value import describe
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class FrozenDict(dict[K, V]):
+    """A dict that refuses every change. Being a dict, it still goes through `json.dumps`."""
+
+    __slots__ = ()
+
+    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError("a game's mappings cannot be changed in place: assign a new one")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __copy__(self) -> dict[K, V]:
+        """A copy is its maker's own, to change."""
+        return dict(self)
+
+    def __deepcopy__(self, memo: object) -> dict[K, V]:
+        return dict(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return FrozenDict, (dict(self),)
+
+
+_ALREADY_FROZEN = frozenset({str, int, float, bool, type(None), FrozenDict})
+
+
+def frozen(value: Any) -> Any:
+    """The same value, with every container in it one that cannot be changed."""
+    if type(value) in _ALREADY_FROZEN:
+        return value
+    if isinstance(value, dict):
+        if _ALREADY_FROZEN.issuperset(map(type, value.values())):
+            return FrozenDict(value)
+        return FrozenDict({key: frozen(item) for key, item in value.items()})
+    if isinstance(value, tuple) and _ALREADY_FROZEN.issuperset(map(type, value)):
+        return value
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return type(value)(*map(frozen, value))
+    if isinstance(value, list | tuple):
+        return tuple(map(frozen, value))
+    return frozenset(value) if isinstance(value, set) else value
+
+
+# JOINED: All that the table knows about one game.
+
 
 Phase = Literal["start", "play", "drawn", "roll", "discard", "score", "over"]
 Unit = Literal["hits", "cards", "shots"]
@@ -76,7 +124,7 @@ class OwnState(Protocol):
 
 
 @dataclass(eq=False, repr=False)
-class Position:
+class BaseGame:
     """The fields of a game and what follows from them: all that `Game` and `Draft` share."""
 
     name: str
@@ -132,7 +180,7 @@ class Position:
     last_play: LastPlay | None = None
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Position) and vars(self) == vars(other)
+        return isinstance(other, BaseGame) and vars(self) == vars(other)
 
     def __repr__(self) -> str:
         return describe(self, vars(self))
@@ -183,20 +231,20 @@ class Position:
         return int(getattr(self.own, "drinks", {}).get(person, 0))
 
 
-_FIELD_COUNT = len(Position.__dataclass_fields__)
+_FIELD_COUNT = len(BaseGame.__dataclass_fields__)
 _CONTAINERS = tuple(
     name
-    for name, kind in Position.__annotations__.items()
+    for name, kind in BaseGame.__annotations__.items()
     if name != "hands" and any(word in str(kind) for word in ("tuple", "Mapping", "OwnState"))
 )
 
 
-class Game(Position):
+class Game(BaseGame):
     """A game at one moment. Nothing in it can be changed: `apply` returns a new one."""
 
     def __init__(self, *fields: Any, **named: Any) -> None:
         kept = {name: named.pop(name) for name in ("die", "racing", "drinks") if name in named}
-        given = vars(Position(*fields, **named))
+        given = vars(BaseGame(*fields, **named))
         if kept and given["own"]:
             given["own"] = given["own"]._replace(**kept)
         vars(self).update(zip(given, map(frozen, given.values()), strict=True))
@@ -215,11 +263,11 @@ class Game(Position):
         return Draft.of(self)
 
 
-class Draft(Position):
+class Draft(BaseGame):
     """The game while one move is being made. Assign to its fields; their contents are frozen."""
 
     @classmethod
-    def of(cls, game: Position) -> "Draft":
+    def of(cls, game: BaseGame) -> "Draft":
         # A quarter of the cost of copy.copy, and every move pays it.
         draft = object.__new__(cls)
         draft.__dict__ = game.__dict__.copy()
@@ -240,12 +288,12 @@ class Draft(Position):
         game.__class__ = Game
         return game  # type: ignore[no-any-return]
 
-    def has_a_hand(self, player: str) -> None:
+    def mark_dealt(self, player: str) -> None:
         """The player is playing, so they were dealt to one way or another."""
         if player in self.undealt:
             self.undealt = tuple(name for name in self.undealt if name != player)
 
-    def play_has_begun(self) -> None:
+    def mark_play_begun(self) -> None:
         self.undealt = tuple(name for name in self.undealt if name in self.newcomers)
 
     def set_hand(self, player: str, cards: int) -> None:

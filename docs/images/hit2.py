@@ -1,7 +1,7 @@
 """The README's animation: a Hit 2 is laid under the simulated camera, and the Launcher answers.
 
 A mock daemon and `launcher camera` really play it. Their stream is then given to the page and to
-the voice's `Caller` a frame at a time, so that a busy computer drops none.
+the voice's `Commentator` a frame at a time, so that a busy computer drops none.
 """
 
 import asyncio
@@ -19,8 +19,8 @@ from PIL import Image
 from launcher.camera.simulated.pile import SimulatedPile
 from launcher.client.stream import follow
 from launcher.paths import Home
-from launcher.voice.caller import Caller
-from tests.page.phone import A_MOMENT_S, Phone, join_address
+from launcher.voice.commentator import Commentator
+from tests.e2e.page.phone import A_MOMENT_S, Phone, join_address
 from tests.support.camera import EXTREME, card
 from tests.support.daemon import DaemonProcess, wait_until
 from tests.support.live_camera import CameraProcess, StreamedPile, store_deck
@@ -118,7 +118,7 @@ def replay(browser, home, before, story):
         screen = Phone(
             browser, daemon, VIEWPORT, color_scheme="dark", reduced_motion="no-preference"
         )
-        page, caller, words, waiting = screen.page, Caller(), "", deque(story)
+        page, caller, words, waiting = screen.page, Commentator(), "", deque(story)
         page.add_init_script(STEPPED)
         page.goto(join_address(daemon))
         wait_until(lambda: page.evaluate("'source' in window"))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from docs.images.hit2 import make_animation
 from launcher.server.page_files import STATIC
-from tests.page.phone import Phone, chromium
+from tests.e2e.page.phone import Phone, chromium
 from tests.support.daemon import DaemonProcess
 
 PICTURE = Path(__file__).with_name("table.png")

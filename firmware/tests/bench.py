@@ -6,7 +6,7 @@ from unittest.mock import Mock
 from firmware.sim.board import Board
 from firmware.sim.loop import LockstepLoop
 from launcher.clock import cancel_tasks
-from launcher.machine.backends.serial import open_serial_rig
+from launcher.machine.backends.serial_rig import open_serial_rig
 from tests.support.table import settings_from
 
 

@@ -11,7 +11,7 @@ import pytest
 import rules
 from firmware.tests.edges import check_stop, cycles_to_stop, motor_on, runs_ms
 from launcher.errors import NoDaemonError
-from launcher.machine.backends.heartbeat import FROZEN_S
+from launcher.machine.backends.lease import FROZEN_S
 from tests.support.daemon import wait_until
 
 

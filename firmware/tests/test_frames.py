@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from firmware.sim.chip import BUILD
-from launcher.machine.backends.serial.frames import FrameParser, frame
-from tests.serial.framing import PROPERTIES, some_message, spoil
+from launcher.machine.backends.serial_protocol import FrameParser, frame
+from tests.support.framing import PROPERTIES, some_message, spoil
 
 GUARD = b"\x55" * 16
 

@@ -2,7 +2,7 @@
 
 from firmware.sim.chip import CYCLES_PER_MS, PINS
 from firmware.tests.edges import motor_on
-from launcher.machine.backends.serial.messages import Outcome
+from launcher.machine.backends.serial_protocol import ThrowOutcome
 
 
 def pulse(wire, name, low_ms):
@@ -82,7 +82,7 @@ def test_a_card_that_creeps_in_while_the_motor_rests_counts_and_ends_the_throw(m
     wire = make_wire(max_run_ms=3000, stall_ms=1500, duty_burst_s=4, duty_percent=5)
     wire.throw(1)
     wire.keep_talking(2000)
-    assert (wire.status.outcome, motor_on(wire.chip)) == (Outcome.THROWING, False)
+    assert (wire.status.outcome, motor_on(wire.chip)) == (ThrowOutcome.THROWING, False)
     wire.chip.ground(PINS["sensor"], True)
     wire.keep_talking(80)
-    assert (wire.status.outcome, wire.status.counted) == (Outcome.CARD_IN_SLOT, 1)
+    assert (wire.status.outcome, wire.status.counted) == (ThrowOutcome.CARD_IN_SLOT, 1)

@@ -7,7 +7,7 @@ import pytest
 from firmware.sim.chip import PINS
 from firmware.tests.edges import high_ms, motor_on, runs_ms
 from launcher.config.settings import CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS, LONGEST_RUN_MS
-from launcher.machine.backends.serial.messages import Outcome
+from launcher.machine.backends.serial_protocol import ThrowOutcome
 
 GREEDY = {
     "max_run_ms": 60_000,
@@ -29,7 +29,7 @@ def test_the_longest_run_the_pause_and_the_retries_are_bounded(make_wire):
     wire.throw(1)
     wire.keep_talking(19_000)
     runs = runs_ms(wire.chip)
-    assert (len(runs), wire.status.outcome) == (6, Outcome.NO_CARDS)
+    assert (len(runs), wire.status.outcome) == (6, ThrowOutcome.NO_CARDS)
     assert all(LONGEST_RUN_MS - 2 < end - start <= LONGEST_RUN_MS for start, end in runs)
     assert all(30 <= pause < 35 for pause in pauses_ms(runs))
 
@@ -69,7 +69,7 @@ def test_a_new_session_gives_no_fresh_budget(make_wire):
     wire.orders = wire.orders._replace(session=7, throw_number=0)
     wire.throw(1)
     wire.keep_talking(1400)
-    assert (wire.status.outcome, motor_on(wire.chip)) == (Outcome.THROWING, False)
+    assert (wire.status.outcome, motor_on(wire.chip)) == (ThrowOutcome.THROWING, False)
     wire.keep_talking(300)
     assert motor_on(wire.chip)
 
@@ -93,14 +93,14 @@ def test_a_lid_that_was_ever_closed_counts_whatever_the_host_says(make_wire, con
     wire.order(servo_us=1500)
     wire.throw(1)
     wire.keep_talking(100)
-    assert (wire.status.outcome, wire.status.lid_open) == (Outcome.LID_OPEN, True)
+    assert (wire.status.outcome, wire.status.lid_open) == (ThrowOutcome.LID_OPEN, True)
     assert (wire.chip.changes, wire.chip.servo_us) == ([], 0)
 
 
 def test_a_lid_switch_that_was_never_wired_reads_as_open(make_wire):
     wire = make_wire(lid_closed=False)
     wire.throw(1)
-    assert (wire.status.outcome, wire.chip.changes) == (Outcome.LID_OPEN, [])
+    assert (wire.status.outcome, wire.chip.changes) == (ThrowOutcome.LID_OPEN, [])
 
 
 @pytest.mark.parametrize(("asked_us", "given_us"), [(1, 400), (65_535, 2600)])
@@ -117,5 +117,5 @@ def test_a_sensor_that_never_rests_cannot_keep_the_wait_for_the_toy_going(make_w
         wire.chip.ground(PINS["sensor"], flap % 2 == 0)
         wire.keep_talking(40)
         if flap == 10:
-            assert wire.status.outcome is Outcome.THROWING
-    assert wire.status.outcome is not Outcome.THROWING
+            assert wire.status.outcome is ThrowOutcome.THROWING
+    assert wire.status.outcome is not ThrowOutcome.THROWING

@@ -8,7 +8,7 @@ from serial.tools import list_ports
 
 from firmware.tests.edges import motor_on, runs_ms
 from launcher.errors import HardwareError
-from launcher.machine.backends.serial import messages
+from launcher.machine.backends import serial_protocol
 from launcher.machine.rig import Fault
 
 
@@ -42,7 +42,7 @@ def test_it_waits_out_a_slow_bootloader_and_writes_nothing_to_it(make_bench):
 
 
 def test_another_version_is_named(make_bench, monkeypatch):
-    monkeypatch.setattr(messages, "VERSION", 3)
+    monkeypatch.setattr(serial_protocol, "VERSION", 3)
     with pytest.raises(HardwareError, match=r"version 2 of the protocol.*version 3.*flash PORT="):
         make_bench()
 

@@ -3,8 +3,8 @@
 from random import Random
 
 from firmware.tests.edges import runs_ms
-from launcher.machine.backends.serial.frames import END
-from tests.serial.framing import spoil
+from launcher.machine.backends.serial_protocol import END
+from tests.support.framing import spoil
 
 THROWS = 1000
 QUICK_TOY = """

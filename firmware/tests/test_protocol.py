@@ -6,22 +6,21 @@ import pytest
 
 from firmware.tests.edges import motor_on, runs_ms
 from firmware.tests.wire import SESSION
-from launcher.machine.backends.serial import messages
-from launcher.machine.backends.serial.frames import frame
-from launcher.machine.backends.serial.messages import Hello, Orders, Outcome
+from launcher.machine.backends import serial_protocol
+from launcher.machine.backends.serial_protocol import Hello, Orders, ThrowOutcome, frame
 
-THROW = frame(messages.pack_orders(Orders(SESSION, sequence=1, throw_number=1, cards=1)))
+THROW = frame(serial_protocol.pack_orders(Orders(SESSION, sequence=1, throw_number=1, cards=1)))
 
 
 def test_it_says_hello_until_a_host_gives_orders_and_again_when_they_end(make_wire):
     wire = make_wire(set_up=False)
     wire.keep_quiet(200)
-    assert wire.heard == [Hello(messages.VERSION)] * 2
+    assert wire.heard == [Hello(serial_protocol.VERSION)] * 2
     wire.set_up()
     wire.keep_talking(400)
-    assert wire.heard.count(Hello(messages.VERSION)) == 2
+    assert wire.heard.count(Hello(serial_protocol.VERSION)) == 2
     wire.keep_quiet(300)
-    assert wire.heard[-1] == Hello(messages.VERSION)
+    assert wire.heard[-1] == Hello(serial_protocol.VERSION)
 
 
 def test_a_repeated_frame_never_throws_twice(make_wire):
@@ -30,7 +29,7 @@ def test_a_repeated_frame_never_throws_twice(make_wire):
     wire.keep_talking(300)
     second = wire.throw(1)
     wire.keep_talking(300)
-    setup = frame(messages.pack_setup(SESSION, wire.settings))
+    setup = frame(serial_protocol.pack_setup(SESSION, wire.settings))
     for old in (first, second, setup + first + second):
         wire.send(old)
         wire.keep_talking(80)
@@ -49,7 +48,7 @@ def test_a_stop_that_overtakes_its_throw_moves_nothing(wire):
     wire.order(sequence=2, throw_number=1, cards=0)
     wire.send(THROW)
     wire.keep_talking(100)
-    assert (wire.status.throw_number, wire.status.outcome) == (1, Outcome.STOPPED)
+    assert (wire.status.throw_number, wire.status.outcome) == (1, ThrowOutcome.STOPPED)
     assert wire.chip.changes == []
 
 
@@ -71,7 +70,7 @@ def test_after_a_reset_orders_move_nothing_and_the_answer_shows_it(wire, session
 
 
 def test_a_setup_of_another_version_is_ignored(make_wire, monkeypatch):
-    monkeypatch.setattr(messages, "VERSION", messages.VERSION + 1)
+    monkeypatch.setattr(serial_protocol, "VERSION", serial_protocol.VERSION + 1)
     wire = make_wire()
     wire.throw(1)
     assert (wire.status.session, wire.chip.changes) == (0, [])

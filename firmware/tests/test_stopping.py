@@ -4,7 +4,7 @@ import pytest
 
 from firmware.sim.chip import CYCLES_PER_MS
 from firmware.tests.edges import check_stop, cycles_to_stop, motor_on, runs_ms
-from launcher.machine.backends.serial.messages import Outcome
+from launcher.machine.backends.serial_protocol import ThrowOutcome
 
 PHASES = 16  # each cause is tried at this many points of the firmware's millisecond
 
@@ -28,7 +28,7 @@ def slowest_stop(make_wire, cause, outcome):
 
 
 def test_the_lid_opens(make_wire):
-    cycles = slowest_stop(make_wire, lambda wire: wire.set_lid(is_open=True), Outcome.LID_OPEN)
+    cycles = slowest_stop(make_wire, lambda wire: wire.set_lid(is_open=True), ThrowOutcome.LID_OPEN)
     check_stop("lid", cycles, within_ms=2)
 
 
@@ -36,7 +36,7 @@ def test_the_host_says_stop(make_wire):
     def say_stop(wire):
         wire.order(cards=0)
 
-    check_stop("stop", slowest_stop(make_wire, say_stop, Outcome.STOPPED), within_ms=4)
+    check_stop("stop", slowest_stop(make_wire, say_stop, ThrowOutcome.STOPPED), within_ms=4)
 
 
 def test_the_host_goes_quiet(make_wire):
@@ -44,7 +44,7 @@ def test_the_host_goes_quiet(make_wire):
         wire.order()
         return wire.spoke_at_cycle
 
-    check_stop("quiet", slowest_stop(make_wire, last_words, Outcome.HOST_QUIET), within_ms=205)
+    check_stop("quiet", slowest_stop(make_wire, last_words, ThrowOutcome.HOST_QUIET), within_ms=205)
 
 
 @pytest.mark.parametrize("interrupts", [True, False])
@@ -57,7 +57,7 @@ def test_the_roller_jams(wire):
     wire.throw(1)
     wire.keep_talking(2200)
     runs = runs_ms(wire.chip)
-    assert (len(runs), wire.status.outcome) == (3, Outcome.NO_CARDS)
+    assert (len(runs), wire.status.outcome) == (3, ThrowOutcome.NO_CARDS)
     assert not motor_on(wire.chip)
     longest_ms = max(end - start for start, end in runs)
     check_stop("jam, each run", round(longest_ms * CYCLES_PER_MS), within_ms=501)

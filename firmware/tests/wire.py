@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from firmware.sim.board import BYTES_PER_STEP
 from firmware.sim.chip import CYCLES_PER_MS, PINS, Chip
-from launcher.machine.backends.serial import messages
-from launcher.machine.backends.serial.frames import FrameParser, frame
-from launcher.machine.backends.serial.messages import Orders, Status
+from launcher.machine.backends import serial_protocol
+from launcher.machine.backends.serial_protocol import BoardStatus, FrameParser, Orders, frame
 from tests.support.table import settings_from
 
 SESSION = 0x1234_5678
@@ -30,13 +29,13 @@ class Wire:
 
     @property
     def status(self):
-        return next(said for said in reversed(self.heard) if isinstance(said, Status))
+        return next(said for said in reversed(self.heard) if isinstance(said, BoardStatus))
 
     def set_lid(self, *, is_open):
         self.chip.ground(PINS["lid"], not is_open)
 
     def set_up(self, session=SESSION):
-        self.send(frame(messages.pack_setup(session, self.settings)))
+        self.send(frame(serial_protocol.pack_setup(session, self.settings)))
         self.keep_quiet(5)
 
     def send(self, data):
@@ -47,9 +46,9 @@ class Wire:
 
     def order(self, **changes):
         """Return the frame that was sent."""
-        sequence = (self.orders.sequence + 1) % messages.SEQUENCES
+        sequence = (self.orders.sequence + 1) % serial_protocol.SEQUENCES
         self.orders = self.orders._replace(**{"sequence": sequence} | changes)
-        self.send(sent := frame(messages.pack_orders(self.orders)))
+        self.send(sent := frame(serial_protocol.pack_orders(self.orders)))
         return sent
 
     def throw(self, cards):
@@ -59,7 +58,7 @@ class Wire:
 
     def keep_quiet(self, ms):
         self.chip.run(ms * CYCLES_PER_MS)
-        self.heard += map(messages.unpack, self._parser.feed(self.chip.take_sent()))
+        self.heard += map(serial_protocol.unpack, self._parser.feed(self.chip.take_sent()))
 
     def keep_talking(self, ms):
         until_cycle = self.chip.cycle + ms * CYCLES_PER_MS

@@ -24,12 +24,14 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def by_name(address: str) -> str | None:
+def with_local_name(address: str) -> str | None:
     """`address` is as `page_address` gives it, with any token. None if no phone can reach it."""
-    return None if is_loopback(urlsplit(address).hostname or "") else at_host(address, local_name())
+    return (
+        None if is_loopback(urlsplit(address).hostname or "") else with_host(address, local_name())
+    )
 
 
-def number_in(address: str) -> str | None:
+def ip_address_in(address: str) -> str | None:
     """Such as 192.168.1.20. None while the computer is on no network."""
     try:
         number = ip_address(urlsplit(address).hostname or "")
@@ -38,6 +40,6 @@ def number_in(address: str) -> str | None:
     return None if number.is_loopback else str(number)
 
 
-def at_host(address: str, host: str) -> str:
+def with_host(address: str, host: str) -> str:
     parts = urlsplit(address)
     return parts._replace(netloc=f"{host}:{parts.port}").geturl()

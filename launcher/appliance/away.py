@@ -14,9 +14,9 @@ from typing import NamedTuple
 from launcher.appliance.hotspot import CONNECTION, COUNTRY_FIX
 from launcher.errors import HardwareError, LauncherError, exit_status
 
-PATIENCE_S = 60
+TIMEOUT_S = 60
 IDLE_S = 15  # longer than NetworkManager rests between two tries
-LOOK_EVERY_S = 5
+POLL_S = 5
 _LINK_TYPES = ("wifi", "ethernet", "gsm", "bt")  # and not loopback, a bridge or a tunnel
 _IDLE_STATES = ("disconnected", "unavailable", "unmanaged")
 
@@ -32,15 +32,15 @@ class _Device(NamedTuple):
 def decide(nmcli: Nmcli, sleep: Callable[[float], None]) -> str:
     """Wait for a link, or start the hotspot. Return which happened."""
     idle_from_s = 0
-    for now_s in count(0, LOOK_EVERY_S):
+    for now_s in count(0, POLL_S):
         devices = _devices(nmcli)
         if linked := [device.name for device in devices if device.state == "connected"]:
             return f"{linked[0]} is connected, so there is no hotspot"
         if any(device.state not in _IDLE_STATES for device in devices):
-            idle_from_s = now_s + LOOK_EVERY_S
-        if now_s >= max(PATIENCE_S, idle_from_s + IDLE_S):
+            idle_from_s = now_s + POLL_S
+        if now_s >= max(TIMEOUT_S, idle_from_s + IDLE_S):
             break
-        sleep(LOOK_EVERY_S)
+        sleep(POLL_S)
     if all(device.type != "wifi" for device in devices):
         return "There is no Wi-Fi radio, so there is no hotspot"
     radios = [each.name for each in devices if (each.type, each.state) == ("wifi", "disconnected")]

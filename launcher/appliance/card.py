@@ -6,8 +6,8 @@ from pathlib import Path
 import segno
 from segno.helpers import make_wifi_data
 
-from launcher.appliance.address import at_host, by_name, number_in
-from launcher.appliance.hotspot import NUMBER, Hotspot
+from launcher.appliance.address import ip_address_in, with_host, with_local_name
+from launcher.appliance.hotspot import HOTSPOT_IP, Hotspot
 from rules.wording import Message, Translator
 
 _TITLE = "<title>Launcher</title>"
@@ -56,8 +56,10 @@ def card_html(address: str, wording: Translator, hotspot: Hotspot | None) -> str
     def link(target: str, heading: Message, how: Message) -> str:
         return section(target, heading, say(how), f"<code>{escape(target)}</code>")
 
-    sections = [link(by_name(address) or address, Message("printed.scan"), Message("printed.how"))]
-    if number_in(address) not in (None, NUMBER):
+    sections = [
+        link(with_local_name(address) or address, Message("printed.scan"), Message("printed.how"))
+    ]
+    if ip_address_in(address) not in (None, HOTSPOT_IP):
         sections.append(link(address, Message("printed.number"), Message("printed.number.how")))
     if hotspot:
         sections += [
@@ -68,7 +70,9 @@ def card_html(address: str, wording: Translator, hotspot: Hotspot | None) -> str
                 f"{say(Message('printed.wifi'))} <code>{escape(hotspot.name)}</code>",
                 f"{say(Message('printed.password'))} <code>{escape(hotspot.password)}</code>",
             ),
-            link(at_host(address, NUMBER), Message("printed.then"), Message("printed.then.how")),
+            link(
+                with_host(address, HOTSPOT_IP), Message("printed.then"), Message("printed.then.how")
+            ),
         ]
     return (
         f'<!doctype html>\n<html lang="{wording.language}"><meta charset="utf-8">'

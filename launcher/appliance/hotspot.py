@@ -9,10 +9,10 @@ from typing import NamedTuple
 from launcher.paths import SERVICE_STATE, Home
 
 # The owner's answer, and the name and password for the card. Root writes it, and the group reads.
-RECORD = "/etc/launcher-hotspot.json"
+HOTSPOT_FILE = "/etc/launcher-hotspot.json"
 CONNECTION = "launcher-hotspot"
 PROFILE = f"/etc/NetworkManager/system-connections/{CONNECTION}.nmconnection"
-NUMBER = "10.42.0.1"
+HOTSPOT_IP = "10.42.0.1"
 COUNTRY_FIX = "set the Wi-Fi country with `sudo raspi-config`, under Localisation Options"
 _LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is mistaken for another on paper
 
@@ -56,7 +56,7 @@ psk={self.password}
 
 [ipv4]
 method=shared
-address1={NUMBER}/24
+address1={HOTSPOT_IP}/24
 
 [ipv6]
 method=disabled
@@ -76,7 +76,7 @@ def read_hotspot(record: Path) -> Hotspot | None:
 
 
 def hotspot_of(home: Home) -> Hotspot | None:
-    return read_hotspot(Path(RECORD)) if home.state == SERVICE_STATE else None
+    return read_hotspot(Path(HOTSPOT_FILE)) if home.state == SERVICE_STATE else None
 
 
 def _word() -> str:

@@ -6,12 +6,12 @@ from launcher.errors import LauncherError
 from launcher.paths import SERVICE_STATE, Home
 
 REQUEST = "/run/launcher/switch-off"  # in RAM, so that it is gone at the next start
-WATCHER = "/etc/systemd/system/launcher-switch-off.path"
+SWITCH_OFF_UNIT = "/etc/systemd/system/launcher-switch-off.path"
 
 
 def can_switch_off(home: Home) -> bool:
     """Only the installed service can: any other daemon is a guest on its computer."""
-    return home.state == SERVICE_STATE and Path(WATCHER).is_file()
+    return home.state == SERVICE_STATE and Path(SWITCH_OFF_UNIT).is_file()
 
 
 def ask_to_switch_off(home: Home) -> None:

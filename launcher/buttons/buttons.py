@@ -13,10 +13,10 @@ from typing import Any, TypeVar
 
 from launcher.buttons.conversation import Conversation
 from launcher.buttons.knock import OPENING_HOLD_S, Knock
+from launcher.commands.quoting import join_words
 from launcher.commands.types import MakeMove, Undo
-from launcher.commands.words import join_words
 from launcher.pairing import Pairing
-from launcher.table.question import BIG_BUTTON, HOLD_S
+from launcher.table.question_types import BIG_BUTTON, HOLD_S
 from launcher.table.requests import CommandRequest, CommandResult, Snapshot
 from launcher.table.seats import owner_of_button
 from launcher.table.table import Table

@@ -9,7 +9,7 @@ from launcher.commands.parsing import parse_words
 from launcher.limits import MAX_QUESTION_WAIT_S
 from launcher.machine.rig import Fault
 from launcher.table.events import Answered, PutBack, Thrown
-from launcher.table.question import YES, ChanceToCancel, Question, Which, YesNo
+from launcher.table.question_types import YES, ChanceToCancel, Question, Which, YesNo
 from launcher.table.questions import Terms
 from launcher.table.requests import CommandRequest, Snapshot
 from launcher.table.table import Table

@@ -11,7 +11,7 @@ from launcher.pairing import Pairing
 
 OPENING_HOLD_S = 6.0
 STILL_S = 3.0  # after the last press: whoever goes on pressing was not knocking
-PATIENCE_S = 8.0
+NEXT_DIGIT_TIMEOUT_S = 8.0
 _DIGITS, _MOST_PRESSES = 3, 7
 
 
@@ -60,7 +60,9 @@ class Knock:
             self._timer = self._loop.call_later(STILL_S, self._admit)
         else:
             is_on_course = any(visitor.code.startswith(self._code) for visitor in self._visitors)
-            self._timer = self._loop.call_later(PATIENCE_S if is_on_course else STILL_S, self.end)
+            self._timer = self._loop.call_later(
+                NEXT_DIGIT_TIMEOUT_S if is_on_course else STILL_S, self.end
+            )
 
     def end(self) -> None:
         self._stop_waiting()

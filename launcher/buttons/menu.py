@@ -1,31 +1,127 @@
-"""The spoken menu: what it offers, likeliest first, and the commands that each entry comes to."""
+"""The page's address, worded so that whoever hears it can type it."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, cast
+from urllib.parse import urlsplit
 
-from launcher.buttons.address import spoken_address
+from launcher.appliance.address import ip_address_in
 from launcher.buttons.conversation import WAIT_S, Cancelled, Conversation, Ended
-from launcher.buttons.house_entries import change_points, draw_cards, other_rules, toggle_gentle
-from launcher.buttons.lineups import new_players, same_players
+from launcher.buttons.new_game import new_players, same_players, start_as
 from launcher.machine.rig import Fault
-from launcher.table.question import YES, HowMany, Option, Which, Who, YesNo
+from launcher.table.question_types import YES, HowMany, Option, Which, Who, YesNo
 from launcher.table.requests import Snapshot
 from launcher.table.seats import player_options
-from rules.engine.offers import dealt_to, offers
-from rules.engine.rounds import needs_reload
-from rules.engine.scoring import tally_of, unscored
-from rules.games import rulebook_of
+from rules.engine.rounds import FIRST_OUT, LOWEST_WINS, needs_reload, score_unit, unscored
+from rules.games import GAMES, rulebook_of
+from rules.odds import PRESETS
+from rules.offers import dealt_to, offers
+from rules.rulebook import Rulebook
 from rules.state import Game
-from rules.wording import Listed, Message
+from rules.wording import Message, WordList
+
+
+def spoken_address(address: str) -> Message:
+    """Digit by digit, since "a hundred and ninety-two" is slow to type, and in German backwards."""
+    number = ip_address_in(address)
+    if number is None or ":" in number:
+        return Message("menu.address.none")
+    a, b, c, d, port = map(" ".join, (*number.split("."), str(urlsplit(address).port)))
+    spelt = Message("door.spelt", a=a, b=b, c=c, d=d, port=port)
+    return Message("menu.address.is", address=spelt)
+
+
+# JOINED: The menu's entries for a table's own way to play: rules, gentle hits, and plain points.
+
+
+MOST_DRAWN, MOST_POINTS = 20, 999
+_START = "start"
+_RULED_OUT_BY = {FIRST_OUT: LOWEST_WINS, LOWEST_WINS: FIRST_OUT}
+
+
+async def toggle_gentle(talk: Conversation, game: Game) -> None:
+    player = await _who(talk, game, Message("menu.gentle.who"))
+    if player in game.gentle:
+        await talk.do(Message("event.gentle-set.off", player=player), ["gentle", player, "--off"])
+    else:
+        await talk.do(Message("menu.gentle.doing", player=player), ["gentle", player])
+
+
+async def draw_cards(talk: Conversation, game: Game) -> None:
+    player = await _who(talk, game, Message("page.ask.draw"))
+    how_many = HowMany(Message("page.ask.draw-how-many", player=player), 1, MOST_DRAWN)
+    cards = cast(int, await talk.ask(how_many))
+    doing = Message("event.draws", player=player, count=cards)
+    await talk.do(doing, ["draw", player, f"--cards={cards}"], lid_shut=True)
+
+
+async def change_points(talk: Conversation, game: Game, *, adds: bool) -> None:
+    player = await _who(talk, game, Message("menu.points.who"))
+    name = "add-points" if adds else "take-points"
+    while True:
+        how_many = HowMany(Message("menu.points.how-many", player=player), 0, MOST_POINTS)
+        points = cast(int, await talk.ask(how_many))
+        doing = Message(f"menu.{name}.doing", player=player, count=points)
+        with suppress(Cancelled):  # a miscount: ask again
+            return await talk.do(doing, ["score", player, str(points if adds else -points)])
+
+
+async def other_rules(talk: Conversation, last: Game) -> None:
+    """Last time's players, with a game, house rules and odds that are chosen afresh."""
+    is_exact = not talk.seen.settings.toy_picks_count
+    books = {name: next(iter(editions.values())) for name, editions in GAMES.items()}
+    books[last.name] = rulebook_of(last)
+    games = (
+        Option(n, book.title) for n, book in books.items() if is_exact or not book.draws_exactly
+    )
+    book = books[str(await talk.ask(Which(Message("menu.game"), tuple(games))))]
+    house, odds = [rule for rule in last.house if rule in book.house_rules], None
+    has_odds = is_exact and not book.draws_exactly
+    while book.house_rules or has_odds:
+        options = (*_rule_options(book, house), *(_odds_options(odds) if has_odds else ()))
+        chosen = str(await talk.ask(Which(Message("menu.other-rules.which"), options)))
+        if chosen == _START:
+            break
+        if chosen in house:
+            house.remove(chosen)
+        elif chosen in book.house_rules:
+            house = [*(rule for rule in house if rule != _RULED_OUT_BY.get(chosen)), chosen]
+        else:
+            odds = chosen
+    cards = book.hand_size
+    if not book.faces:  # only the table knows what its game deals
+        cards = cast(int, await talk.ask(HowMany(Message("menu.other-rules.cards"), 1, MOST_DRAWN)))
+    words = [f"--edition={book.edition}", f"--cards={cards}", *(f"--house={r}" for r in house)]
+    await start_as(talk, last, book.name, [*words, f"--odds={odds}"] if odds else words)
+
+
+def _rule_options(book: Rulebook, house: list[str]) -> Iterator[Option]:
+    yield Option(_START, Message("menu.other-rules.start"))
+    for rule in book.house_rules:
+        turn = "menu.other-rules.off" if rule in house else "menu.other-rules.on"
+        yield Option(rule, Message(turn, rule=Message(f"house.{rule}.title")))
+
+
+def _odds_options(chosen: str | None) -> Iterator[Option]:
+    for name in PRESETS:
+        if name != chosen:
+            yield Option(name, Message("terms.odds", odds=Message(f"odds.{name}")))
+
+
+async def _who(talk: Conversation, game: Game, words: Message) -> str:
+    return str(await talk.ask(Who(words, player_options(game, talk.seen.settings, game.players))))
+
+
+# JOINED: The spoken menu: what it offers, likeliest first, and the commands that each entry comes to.
+
 
 BETWEEN_ROUNDS_S = 60.0  # people are adding up, or shuffling
 SAYING_A_LINE_S = 1.7
 MOST_POINTS = 999
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     """One thing that the menu offers. If it `leads_on`, the menu comes back with the next step."""
 
     name: str
@@ -51,7 +147,7 @@ async def run_menu(talk: Conversation) -> None:
             heading, seconds = Message("menu.next"), BETWEEN_ROUNDS_S
 
 
-def _goes_on(chosen: Entry, game: Game, now: Snapshot) -> bool:
+def _goes_on(chosen: MenuEntry, game: Game, now: Snapshot) -> bool:
     """Whether there is a next step to offer: the points, or the deal."""
     if not chosen.leads_on or game.winner or now.held:
         return False
@@ -64,7 +160,7 @@ class Menu:
     def __init__(self, talk: Conversation) -> None:
         self._talk, self._settings, self._now = talk, talk.seen.settings, talk.seen
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[MenuEntry]:
         now, game, talk = self._now, self._now.game, self._talk
         is_on = game is not None and not game.winner
         if now.held:
@@ -79,8 +175,8 @@ class Menu:
         if now.undoable:
             what = now.undoable.what
             undo = partial(talk.do, Message("menu.undo.doing", what=what), ["undo"])
-            yield Entry("undo", Message("menu.undo", what=what), undo)
-        if game and tally_of(game, rulebook_of(game)) == "points":
+            yield MenuEntry("undo", Message("menu.undo", what=what), undo)
+        if game and score_unit(game, rulebook_of(game)) == "points":
             yield _entry("scores", partial(self._say_scores, game))
         if is_on:
             yield from self._new_games()
@@ -91,7 +187,7 @@ class Menu:
             yield _entry("switch-off", self._switch_off)
         yield _entry("nothing", self._leave)
 
-    def _in_a_round(self, game: Game) -> Iterator[Entry]:
+    def _in_a_round(self, game: Game) -> Iterator[MenuEntry]:
         can = offers(game)
         hit, catch, out = (cast(list[str], can.get(n, [])) for n in ("hit", "catch", "out"))
         can_deal = bool(dealt_to(game)) and self._settings.can_deal
@@ -123,21 +219,21 @@ class Menu:
         if can_deal and not game.undealt:
             yield self._command("deal-again", "deal", lid_shut=True)
 
-    def _new_games(self) -> Iterator[Entry]:
+    def _new_games(self) -> Iterator[MenuEntry]:
         talk, last = self._talk, self._now.lineup
         if last and len(last.players) > 1:
-            label = Message("menu.same-players", players=Listed(last.players, "and"))
-            yield Entry("same-players", label, partial(same_players, talk, last), leads_on=True)
+            label = Message("menu.same-players", players=WordList(last.players, "and"))
+            yield MenuEntry("same-players", label, partial(same_players, talk, last), leads_on=True)
         yield _entry("new-players", partial(new_players, talk), leads_on=True)
 
-    def _house_entries(self) -> Iterator[Entry]:
+    def _house_entries(self) -> Iterator[MenuEntry]:
         talk, game, last = self._talk, self._now.game, self._now.lineup
         if game and not (rulebook_of(game).draws_exactly or self._settings.toy_picks_count):
             yield _entry("gentle", partial(toggle_gentle, talk, game))
         if last and len(last.players) > 1:
             yield _entry("other-rules", partial(other_rules, talk, last), leads_on=True)
 
-    def _command(self, name: str, *words: str, lid_shut: bool = False) -> Entry:
+    def _command(self, name: str, *words: str, lid_shut: bool = False) -> MenuEntry:
         doing = Message(f"menu.{name}.doing")
         return _entry(name, partial(self._talk.do, doing, words, lid_shut=lid_shut))
 
@@ -176,10 +272,10 @@ class Menu:
         self._talk.say(Message("menu.lapsed"))
 
 
-def _entry(name: str, act: Callable[[], Awaitable[None]], *, leads_on: bool = False) -> Entry:
-    return Entry(name, Message(f"menu.{name}"), act, leads_on)
+def _entry(name: str, act: Callable[[], Awaitable[None]], *, leads_on: bool = False) -> MenuEntry:
+    return MenuEntry(name, Message(f"menu.{name}"), act, leads_on)
 
 
 def _scores(game: Game) -> Message:
     each = (Message("menu.score", player=name, points=game.scores[name]) for name in game.players)
-    return Message("menu.scores.are", scores=Listed(each, "and"))
+    return Message("menu.scores.are", scores=WordList(each, "and"))

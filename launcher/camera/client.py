@@ -18,14 +18,14 @@ from typing import Any, cast
 from launcher.camera.play.follower import Follower
 from launcher.camera.recording import Recording
 from launcher.camera.setup_requests import SetupRequests
-from launcher.camera.sight import Sight
 from launcher.camera.sightings import Sighting
 from launcher.camera.sources import Frame, Source
-from launcher.camera.teacher import Note
+from launcher.camera.teacher import TeachingPrompt
+from launcher.camera.vision import Vision
 from launcher.client.daemon import RETRY_S, Daemon
-from launcher.client.messages import LOST, StreamMessage
+from launcher.client.messages import DISCONNECTED, StreamMessage
 from launcher.client.stream import follow
-from launcher.commands.words import join_words
+from launcher.commands.quoting import join_words
 from launcher.errors import NoDaemonError
 from launcher.paths import Home
 from launcher.views.shapes import ResultJson
@@ -46,7 +46,7 @@ class CameraClient:
         self._home, self._source, self._recording = home, source, recording
         self._daemon = Daemon(home)
         self._name = secrets.token_hex(8)
-        self._sight = Sight(home, lambda note: self._errands.put(partial(self._announce, note)))
+        self._sight = Vision(home, lambda note: self._errands.put(partial(self._announce, note)))
         self._requests = SetupRequests(self._sight)
         self._plays: _Work = SimpleQueue()
         self._errands: _Work = SimpleQueue()
@@ -126,7 +126,7 @@ class CameraClient:
             listening.result()
 
     def _hear(self, message: StreamMessage) -> None:
-        if message is LOST:
+        if message is DISCONNECTED:
             self._state = None
         elif message.name == "state":
             self._state = message.data
@@ -200,7 +200,7 @@ class CameraClient:
         path = f"/api/camera/answer?id={request['id']}&refused={int(not answer['ok'])}"
         self._daemon.request("POST", path, answer)
 
-    def _announce(self, note: Note) -> None:
+    def _announce(self, note: TeachingPrompt) -> None:
         card = ["--card", f"card={note.card}"] if note.card else []
         self._daemon.request(
             "POST", "/api/command", {"line": join_words(["announce", note.id, *card])}

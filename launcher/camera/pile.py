@@ -7,10 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from launcher.camera.changes import View, count, share
-from launcher.camera.faces import likeness
-from launcher.camera.lone_card import lone_card
-from launcher.camera.movement import Movement
+from launcher.camera.locating import lone_card
+from launcher.camera.matching import likeness
+from launcher.camera.movement import Movement, SmallFrame, count, share
 from launcher.camera.pictures import Picture, Plane
 from launcher.camera.quads import CROP_SIZE, Quad, apart, flatten, quad_round, sides_px
 from launcher.camera.reader import Reader, Reading
@@ -30,11 +29,11 @@ class _Top:
     reading: Reading
     quad: Quad
     crop: Picture
-    view: View
+    view: SmallFrame
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class PileChange:
     """What a spell of movement came to. A `doubtful` one may be a hand that has stopped."""
 
     sighting: Sighting | None
@@ -53,15 +52,15 @@ class Pile:
     def top_quad(self) -> Quad | None:
         return self._tops[-1].quad if self._tops else None
 
-    def start_from(self, picture: Picture, view: View) -> Reading | None:
+    def start_from(self, picture: Picture, view: SmallFrame) -> Reading | None:
         self._tops.clear()
         self._lifted = None
         reading = self.read_top(picture, view)
         if reading and reading.quad is not None:
-            self.accept(Outcome(None, (_top(reading, reading.quad, picture, view),)))
+            self.accept(PileChange(None, (_top(reading, reading.quad, picture, view),)))
         return reading
 
-    def read_top(self, picture: Picture, view: View) -> Reading | None:
+    def read_top(self, picture: Picture, view: SmallFrame) -> Reading | None:
         """One frame cannot tell which of two whole cards came last, so then it is unsure."""
         if self._tops and (still := self._still_on_top(picture, self._tops[-1])):
             return still
@@ -79,7 +78,7 @@ class Pile:
         guesses = dict.fromkeys(chain(best.guesses[:1], *(r.guesses[:1] for r in rivals)))
         return Reading(None, tuple(guesses | dict.fromkeys(best.guesses))[:3], best.crop, best.quad)
 
-    def accept(self, outcome: Outcome) -> None:
+    def accept(self, outcome: PileChange) -> None:
         if isinstance(outcome.sighting, Gone):
             self._lifted = self._tops[-1].reading
         elif outcome.sighting:
@@ -88,7 +87,7 @@ class Pile:
         if self._tops and self._tops[-1].reading.card:
             self._size_px = sides_px(self._tops[-1].quad)  # the pile grows towards the camera
 
-    def judge(self, movement: Movement, picture: Picture, view: View) -> Outcome:
+    def judge(self, movement: Movement, picture: Picture, view: SmallFrame) -> PileChange:
         """Changes nothing until it is accepted."""
         changed, tops = view.changed_from(movement.before), tuple(self._tops)
         if not tops:
@@ -96,7 +95,7 @@ class Pile:
         top = tops[-1]
         on_top = view.under(top.quad)
         if count(changed) < 0.005 * count(on_top):
-            return Outcome(None, tops)
+            return PileChange(None, tops)
         found = self._newcomer(movement, picture, view, changed)
         if found and found.quad is not None:
             return self._with_card(movement, _top(found, found.quad, picture, view), picture)
@@ -106,31 +105,33 @@ class Pile:
             assert still.quad is not None
             return self._with_card(movement, _top(still, still.quad, picture, view), picture)
         if share(changed, on_top) < 0.1:
-            return Outcome(None, tops)
+            return PileChange(None, tops)
         faded = share(view.edges, on_top) < 0.15 * share(top.view.edges, on_top)
         if faded and count(view.edges & changed) < 0.1 * count(on_top):
-            return Outcome(Gone(), ())
+            return PileChange(Gone(), ())
         unknown = _top(Reading(), quad_round(changed, 4), picture, view)
         brought = movement.brought(unknown.crop, top.quad, top.quad, view)
-        return Outcome(Laid(unknown.reading), (*tops, unknown), doubtful=not brought)
+        return PileChange(Laid(unknown.reading), (*tops, unknown), doubtful=not brought)
 
     def _on_bare_mat(
-        self, movement: Movement, picture: Picture, view: View, changed: Plane
-    ) -> Outcome:
+        self, movement: Movement, picture: Picture, view: SmallFrame, changed: Plane
+    ) -> PileChange:
         if count(view.edges & changed) < 0.003 * changed.size:
-            return Outcome(None, ())
+            return PileChange(None, ())
         found = self._newcomer(movement, picture, view, changed) or Reading()
         if not found.card and (edge := lone_card(picture)) is not None:  # fit for a lesson
             found = replace(found, crop=flatten(picture, edge, CROP_SIZE), quad=edge)
         quad = quad_round(changed, 4) if found.quad is None else found.quad
         back = self._lifted and _same(found, self._lifted)
         sighting = Returned(found) if back else Laid(found)
-        return Outcome(sighting, (_top(found, quad, picture, view),), doubtful=found.quad is None)
+        return PileChange(
+            sighting, (_top(found, quad, picture, view),), doubtful=found.quad is None
+        )
 
-    def _with_card(self, movement: Movement, new: _Top, picture: Picture) -> Outcome:
+    def _with_card(self, movement: Movement, new: _Top, picture: Picture) -> PileChange:
         """`new` lies whole on the pile: it was laid, uncovered, or only moved."""
         *below, top = tops = tuple(self._tops)
-        laid = Outcome(Laid(new.reading), (*tops, new))
+        laid = PileChange(Laid(new.reading), (*tops, new))
         same = _same(new.reading, top.reading)
         if not new.reading.card and (uncovered := self._uncovered(movement, picture, new.view)):
             return uncovered
@@ -149,26 +150,28 @@ class Pile:
                 uncovered_it = carried or offset < _NUDGED
             if uncovered_it:
                 reading = new.reading if new.reading.card else below[-1].reading
-                return Outcome(TakenBack(reading), (*below[:-1], new))
+                return PileChange(TakenBack(reading), (*below[:-1], new))
             if same and offset < _NUDGED < apart(new.quad, top.quad):
-                return Outcome(None, tops)  # the twin beneath, which shows as well
+                return PileChange(None, tops)  # the twin beneath, which shows as well
         if same and _lies_beneath(top, new, movement.before):
             return laid
         if same and top.reading.card and not new.reading.card:
-            return Outcome(None, (*below, _Top(top.reading, new.quad, new.crop, new.view)))
+            return PileChange(None, (*below, _Top(top.reading, new.quad, new.crop, new.view)))
         if same or _shown_again(top.reading, new.reading, carried):
             clearer = new.reading.card and not top.reading.card
-            return Outcome(Clarified(new.reading) if clearer else None, (*below, new))
+            return PileChange(Clarified(new.reading) if clearer else None, (*below, new))
         if uncovered := self._uncovered(movement, picture, new.view):
             return uncovered
         still = self._still_on_top(picture, top, anywhere=True)
         if still and still.quad is not None and apart(still.quad, top.quad) > _NUDGED / 2:
-            return Outcome(None, (*below, _top(still, still.quad, picture, new.view)))
+            return PileChange(None, (*below, _top(still, still.quad, picture, new.view)))
         if not below and carried and not still:
-            return Outcome(TakenBack(new.reading), (new,))  # a card from before it was watching
-        return Outcome(laid.sighting, laid.tops, doubtful=not new.reading.card)
+            return PileChange(TakenBack(new.reading), (new,))  # a card from before it was watching
+        return PileChange(laid.sighting, laid.tops, doubtful=not new.reading.card)
 
-    def _uncovered(self, movement: Movement, picture: Picture, view: View) -> Outcome | None:
+    def _uncovered(
+        self, movement: Movement, picture: Picture, view: SmallFrame
+    ) -> PileChange | None:
         """The top card has left, and the one before it lies where it did."""
         *below, top = self._tops
         on_top = view.under(top.quad)
@@ -180,11 +183,11 @@ class Pile:
             and self._still_on_top(picture, below[-1])
             and not self._still_on_top(picture, top, anywhere=True)
         ):
-            return Outcome(TakenBack(below[-1].reading), tuple(below))
+            return PileChange(TakenBack(below[-1].reading), tuple(below))
         return None
 
     def _newcomer(
-        self, movement: Movement, picture: Picture, view: View, changed: Plane
+        self, movement: Movement, picture: Picture, view: SmallFrame, changed: Plane
     ) -> Reading | None:
         """The card that is most clearly there, among those that were not."""
         best = None
@@ -217,7 +220,7 @@ class Pile:
         return next((r for r in whole if _same(r, top.reading)), None)
 
 
-def _top(reading: Reading, quad: Quad, picture: Picture, view: View) -> _Top:
+def _top(reading: Reading, quad: Quad, picture: Picture, view: SmallFrame) -> _Top:
     crop = flatten(picture, quad, CROP_SIZE) if reading.crop is None else reading.crop
     return _Top(reading, quad, crop, view)
 
@@ -243,7 +246,7 @@ def _shown_again(old: Reading, new: Reading, picked_up: bool) -> bool:
     return new.card in old.guesses or (picked_up and alike)
 
 
-def _lies_beneath(old: _Top, new: _Top, before: View) -> bool:
+def _lies_beneath(old: _Top, new: _Top, before: SmallFrame) -> bool:
     """Whether much of the old card still shows, unchanged, beside the new."""
     showing = new.view.under(old.quad) & ~new.view.under(new.quad)
     much = share(showing, new.view.under(old.quad)) > 0.25

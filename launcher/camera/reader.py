@@ -4,14 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from launcher.camera.colors import Colors
-from launcher.camera.deck import Deck
-from launcher.camera.faces import Faces, Match
-from launcher.camera.outlines import outlines
+from launcher.camera.deck import Deck, untaught
+from launcher.camera.locating import outlines, search
+from launcher.camera.matching import ColorMatcher, Match, SymbolMatcher
 from launcher.camera.pictures import Picture, Plane, whiteness
 from launcher.camera.quads import CROP_SIZE, Quad, apart, flatten, grown, sides_px, turned
-from launcher.camera.search import search
-from launcher.camera.teaching import untaught
 from rules import Card
 from rules.rulebook import Rulebook
 
@@ -56,8 +53,8 @@ class Reader:
 
     def __init__(self, deck: Deck, book: Rulebook) -> None:
         self._book = book
-        self._faces = Faces(deck.lessons) if deck.lessons else None
-        self._colors = Colors(deck.lessons)
+        self._faces = SymbolMatcher(deck.lessons) if deck.lessons else None
+        self._colors = ColorMatcher(deck.lessons)
         # An untaught number or colour passes for its nearest neighbour, as a 9 does for a 6.
         colors, faces = untaught(deck, book)
         self.can_be_sure = not colors and not any(face.isdigit() for face in faces)

@@ -8,7 +8,7 @@ import cv2
 
 from launcher.camera import CameraError
 from launcher.camera.pictures import Picture, name_for_opencv
-from launcher.camera.sources.source import FRAMES_PER_S
+from launcher.camera.sources import FRAMES_PER_S
 
 MOST_MINUTES = 10
 MOST_BYTES = 400 * 2**20

@@ -1,24 +1,83 @@
-"""Answers to what the set-up screen asks, as docs/api.md lists it."""
+"""What is wrong with the camera's view of one card on the mat, as codes for others to word."""
 
 import base64
 import math
 import time
+from enum import StrEnum
 from typing import Any
 
+import cv2
+import numpy as np
+
 from launcher.camera import CameraError
-from launcher.camera.advice import Advice, advise
-from launcher.camera.deck import Lesson, deck_path, load_deck
-from launcher.camera.pictures import Picture, encode_jpeg, scaled
-from launcher.camera.sight import Sight
+from launcher.camera.deck import Lesson, cards_to_teach, deck_path, load_deck
+from launcher.camera.locating import lone_card
+from launcher.camera.pictures import Picture, brightness, encode_jpeg, scaled, whiteness
+from launcher.camera.quads import CROP_SIZE, Quad, flatten, sides_px, turned
 from launcher.camera.teacher import Teacher, has_many_pictures
-from launcher.camera.teaching import plan
+from launcher.camera.vision import Vision
 from launcher.errors import LauncherError, UsageError
-from launcher.views.shapes import failure
+from launcher.views.shapes import failure_json
 from rules import Refusal
 from rules.games import find_rulebook
 from rules.parsing.spelling import read_card
 from rules.rulebook import Rulebook
 from rules.wording import ENGLISH, Message, Translator
+
+_LEAST_CARD_WIDTH_PX = 70
+
+
+class Advice(StrEnum):
+    TOO_DARK = "too-dark"
+    TOO_BRIGHT = "too-bright"
+    NO_CARD = "no-card"
+    TOO_FAR = "too-far"
+    TOO_CLOSE = "too-close"
+    OFF_CENTER = "off-center"
+    TILTED = "tilted"
+    BLURRED = "blurred"
+    GLARE = "glare"
+
+
+def advise(picture: Picture) -> list[Advice]:
+    """Most pressing first. Empty is a good view."""
+    if (whiteness(picture) > 245).mean() > 0.4:
+        return [Advice.TOO_BRIGHT]
+    quad = lone_card(picture)
+    if np.percentile(brightness(picture)[::4, ::4], 99.5) < (55 if quad is None else 90):
+        return [Advice.TOO_DARK]
+    if quad is None:
+        return [Advice.NO_CARD]
+    problems = _framing(picture, quad) | _print_quality(flatten(picture, quad, CROP_SIZE))
+    return [advice for advice in Advice if problems.get(advice)]
+
+
+def _framing(picture: Picture, quad: Quad) -> dict[Advice, bool]:
+    (width, height), size = sides_px(quad), np.array(picture.shape[1::-1])
+    sides = np.hypot(*(quad - turned(quad, 1)).T)
+    return {
+        Advice.TOO_FAR: width < _LEAST_CARD_WIDTH_PX,
+        Advice.TOO_CLOSE: height > 0.55 * size.min(),  # a card must be seen arriving
+        Advice.OFF_CENTER: bool(np.abs(quad.mean(axis=0) / size - 0.5).max() > 0.2),
+        Advice.TILTED: bool((sides / turned(sides)).max() > 1.15),
+    }
+
+
+def _print_quality(crop: Picture) -> dict[Advice, bool]:
+    white = whiteness(crop)[6:-6, 6:-6]
+    ink, paper = np.percentile(white, (5, 97))
+    steps = cv2.morphologyEx(white, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    # Every part of a card has some ink, unless a reflection has washed it out.
+    darkest_nearby = cv2.erode(white, np.ones((45, 45), np.uint8))
+    return {
+        Advice.TOO_BRIGHT: bool(ink > 170),
+        Advice.BLURRED: bool(np.percentile(steps, 98) < 0.4 * (paper - ink)),
+        Advice.GLARE: bool((darkest_nearby > (ink + paper) / 2).mean() > 0.01),
+    }
+
+
+# JOINED: Answers to what the set-up screen asks, as docs/api.md lists it.
+
 
 Json = dict[str, Any]
 _ADVICE_EVERY_S = 1.0  # it costs as much as reading a card
@@ -29,7 +88,7 @@ _THUMBNAIL_HEIGHT_PX = 96
 class SetupRequests:
     """Use it from one thread."""
 
-    def __init__(self, sight: Sight) -> None:
+    def __init__(self, sight: Vision) -> None:
         self._sight = sight
         self._advice: list[Advice] = []
         self._advised_s = -math.inf
@@ -43,11 +102,11 @@ class SetupRequests:
                 return {"ok": True, **self._deck(_rulebook(params))}
             self._teach(params, language)
         except Refusal as error:
-            return dict(failure(UsageError.code, wording.say(error.message)))
+            return dict(failure_json(UsageError.code, wording.say(error.message)))
         except LauncherError as error:
-            return dict(failure(error.code, wording.say(error.message)))
+            return dict(failure_json(error.code, wording.say(error.message)))
         except OSError as error:
-            return dict(failure(CameraError.code, f"The deck cannot be used: {error}"))
+            return dict(failure_json(CameraError.code, f"The deck cannot be used: {error}"))
         return {"ok": True}
 
     def progress(self, language: str) -> Json:
@@ -75,7 +134,7 @@ class SetupRequests:
         deck = load_deck(deck_path(self._sight.home, book))
         return {
             "lessons": [_lesson(lesson, _thumbnail(lesson.crop)) for lesson in deck.lessons],
-            "missing": [str(card) for card in plan(deck, book)],
+            "missing": [str(card) for card in cards_to_teach(deck, book)],
             "left_out": sorted(deck.left_out & book.face.keys()),
             "many_pictures": has_many_pictures(book),
         }

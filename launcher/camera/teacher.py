@@ -5,12 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from launcher.camera.colors import Colors
-from launcher.camera.deck import MOST_LESSONS, Lesson, editing_deck, load_deck
-from launcher.camera.faces import likeness
+from launcher.camera.deck import (
+    MOST_LESSONS,
+    Lesson,
+    cards_to_teach,
+    crop_card,
+    editing_deck,
+    load_deck,
+    untaught,
+)
+from launcher.camera.matching import ColorMatcher, likeness
 from launcher.camera.pictures import Picture
 from launcher.camera.sightings import Gone, Laid, Returned, Seeing, Sighting
-from launcher.camera.teaching import crop_card, plan, untaught
 from rules import Card
 from rules.cards import card_name
 from rules.rulebook import Rulebook
@@ -20,7 +26,7 @@ _MANY_PICTURES = "action"  # the face whose cards differ from one another
 _SAME_CARD = 0.95
 
 
-class Note(NamedTuple):
+class TeachingPrompt(NamedTuple):
     """Something for the owner to hear and read: a message's id, and the card that it names."""
 
     id: str
@@ -42,7 +48,11 @@ class Teacher:
     """
 
     def __init__(
-        self, path: Path, book: Rulebook, say: Callable[[Note], None], only: Card | None = None
+        self,
+        path: Path,
+        book: Rulebook,
+        say: Callable[[TeachingPrompt], None],
+        only: Card | None = None,
     ) -> None:
         self.book, self._path, self._say, self._only = book, path, say, only
         self._deck = load_deck(path)
@@ -102,7 +112,7 @@ class Teacher:
         self._ask("camera.teach.next")
 
     def _plan(self) -> list[Card]:
-        return plan(replace(self._deck, left_out=self._left_out), self.book)
+        return cards_to_teach(replace(self._deck, left_out=self._left_out), self.book)
 
     def _next_card(self) -> Card | None:
         if self._only:
@@ -132,30 +142,30 @@ class Teacher:
 
     def _ask(self, for_a_card: str) -> None:
         if self.wanted:
-            self._tell(Note(for_a_card, self.wanted))
+            self._tell(TeachingPrompt(for_a_card, self.wanted))
         elif not self._wants_pictures:
-            self._tell(Note("camera.teach.done"))
+            self._tell(TeachingPrompt("camera.teach.done"))
         else:
             again = self.last and self.last.card.face == _MANY_PICTURES and self._has_invited
             self._has_invited = True
-            self._tell(Note("camera.teach.picture" if again else "camera.teach.pictures"))
+            self._tell(TeachingPrompt("camera.teach.picture" if again else "camera.teach.pictures"))
 
-    def _tell(self, note: Note) -> None:
+    def _tell(self, note: TeachingPrompt) -> None:
         self.note = note
         self._say(note)
 
     def _learn(self, crop: Picture | None) -> None:
         if crop is None:
-            return self._tell(Note("camera.teach.alone"))
+            return self._tell(TeachingPrompt("camera.teach.alone"))
         card = self._card_in(crop)
         if card is None:
-            return self._tell(Note("camera.teach.color"))
+            return self._tell(TeachingPrompt("camera.teach.color"))
         if self.last and not self._doubted and likeness(self.last.crop, crop) > _SAME_CARD:
             self._doubted = True  # only once, since two cards may truly be that alike
-            return self._tell(Note("camera.teach.same"))
+            return self._tell(TeachingPrompt("camera.teach.same"))
         self._doubted = False
         if len(self._deck.lessons) >= MOST_LESSONS:
-            return self._tell(Note("camera.teach.full"))
+            return self._tell(TeachingPrompt("camera.teach.full"))
         with editing_deck(self._path) as deck:
             self._learnt.append(deck.add(card, crop))
         return self.review()
@@ -165,7 +175,7 @@ class Teacher:
         wanted = self.wanted
         if wanted and (wanted.color is None or untaught(self._deck, self.book)[0]):
             return wanted
-        colors, is_sure = Colors(self._deck.lessons).read(crop)
+        colors, is_sure = ColorMatcher(self._deck.lessons).read(crop)
         if is_sure and not self._only:
             return Card(colors[0], wanted.face if wanted else _MANY_PICTURES)
         return wanted

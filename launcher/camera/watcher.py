@@ -1,7 +1,6 @@
 """Watching the pile: frames in, sightings out. It waits for hands to leave, then judges."""
 
-from launcher.camera.changes import View, reaching_in, share, stirs
-from launcher.camera.movement import Movement
+from launcher.camera.movement import Movement, SmallFrame, has_movement, reaching_in, share
 from launcher.camera.pile import Pile
 from launcher.camera.reader import Reader, Reading
 from launcher.camera.sightings import Blind, Laid, Seeing, Sighting
@@ -19,8 +18,8 @@ class Watcher:
 
     def __init__(self, reader: Reader) -> None:
         self._pile = Pile(reader)
-        self._latest: tuple[Frame, View] | None = None
-        self._rest: View | None = None  # the pile as it was last judged
+        self._latest: tuple[Frame, SmallFrame] | None = None
+        self._rest: SmallFrame | None = None  # the pile as it was last judged
         self._rest_s = self._moved_s = self._sighted_s = 0.0
         self._movement: Movement | None = None
         self._waits_s: list[float] = []
@@ -45,7 +44,7 @@ class Watcher:
     def see(self, frame: Frame | Outage) -> Sighting | None:
         if isinstance(frame, Outage):
             return self._go_blind(Blind(frame.reason, frame.detail))
-        view = View(frame.picture)
+        view = SmallFrame(frame.picture)
         if not self._latest or self._latest[1].small.shape != view.small.shape:
             self._latest, self._rest, self._following = (frame, view), None, False
             self._pile = Pile(self._pile.reader)
@@ -58,18 +57,18 @@ class Watcher:
         if not self._following or not self._rest:
             return self._begin(frame, view, previous)
         if not self._movement:
-            if not stirs(view.changed_from(self._rest)):
+            if not has_movement(view.changed_from(self._rest)):
                 if frame.time_s - self._rest_s >= _REFRESH_S:  # daylight drifts
                     self._come_to_rest(frame, view)
                 return None
             self._movement = Movement(self._rest)
-        elif not stirs(view.changed_from(previous)):
+        elif not has_movement(view.changed_from(previous)):
             return self._while_still(self._movement, frame, view)
         self._movement.add(view)
         self._moved_s, self._waits_s = frame.time_s, [_CLEAR_S, _PATIENT_S, _AT_LAST_S]
         return None
 
-    def _obscured(self, view: View) -> Blind | None:
+    def _obscured(self, view: SmallFrame) -> Blind | None:
         if view.is_dark:
             return Blind("dark")
         if self._rest and view.is_featureless:
@@ -84,8 +83,8 @@ class Watcher:
         self._blind, self._following = blind, False
         return blind if is_news else None
 
-    def _begin(self, frame: Frame, view: View, previous: View) -> Seeing | None:
-        if stirs(view.changed_from(previous)):
+    def _begin(self, frame: Frame, view: SmallFrame, previous: SmallFrame) -> Seeing | None:
+        if has_movement(view.changed_from(previous)):
             self._moved_s = frame.time_s
         if self._blind and frame.time_s - self._moved_s < _CLEAR_S:
             return None
@@ -93,7 +92,7 @@ class Watcher:
         self._come_to_rest(frame, view)
         return Seeing(self._pile.start_from(frame.picture, view))
 
-    def _while_still(self, movement: Movement, frame: Frame, view: View) -> Sighting | None:
+    def _while_still(self, movement: Movement, frame: Frame, view: SmallFrame) -> Sighting | None:
         if frame.time_s - self._moved_s < self._waits_s[0]:
             return None
         waited_s = self._waits_s.pop(0)
@@ -114,7 +113,7 @@ class Watcher:
         self._come_to_rest(frame, view)
         return sighting
 
-    def _come_to_rest(self, frame: Frame, view: View) -> None:
+    def _come_to_rest(self, frame: Frame, view: SmallFrame) -> None:
         self._rest, self._rest_s, self._movement = view, frame.time_s, None
 
 

@@ -8,13 +8,13 @@ import click
 
 from launcher.cli.options import Options
 from launcher.commands.parsing import click_command, declarations
+from launcher.commands.quoting import split_line
 from launcher.commands.types import SEAT
-from launcher.commands.words import split_line
 from launcher.errors import LauncherError
 from rules.cards import ANY_COLOR
 from rules.games import GAMES
 from rules.parsing.reading import PLAYER
-from rules.parsing.syntax import typed_fields
+from rules.syntax import arguments_of
 
 
 def suggestions(before: list[str], begun: str, state: Mapping[str, Any] | None) -> list[str]:
@@ -56,7 +56,7 @@ def _values(
 ) -> list[str]:
     book = GAMES.get(state.get("game", ""), {}).get(state.get("edition", ""))
     editions = GAMES.get(given[0] if given else "", {})
-    if typed_fields(declarations()[command or ""])[parameter or ""].kind in (PLAYER, SEAT):
+    if arguments_of(declarations()[command or ""])[parameter or ""].kind in (PLAYER, SEAT):
         return list(state.get("hands", ()))
     match parameter:
         case "card" if command:

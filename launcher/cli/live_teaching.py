@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from launcher.camera.setup_requests import SetupRequests
-from launcher.camera.sight import Sight
 from launcher.camera.sources import open_source
+from launcher.camera.vision import Vision
 from launcher.cli import render
 from launcher.cli.options import Options
 from launcher.client.daemon import Daemon
@@ -58,7 +58,7 @@ def _checked(answer: Json) -> Json:
 def _camera(options: Options, source: str | None, language: str) -> Iterator[_Camera]:
     daemon = Daemon(options.home, language)
     if not (daemon.is_running() and daemon.get("/api/camera/view")["ok"]):
-        sight = Sight(options.home, lambda note: None)
+        sight = Vision(options.home, lambda note: None)
         requests = SetupRequests(sight)
         with closing(open_source(source or options.settings().camera.source)) as frames:
 

@@ -17,14 +17,14 @@ from launcher.cli import render
 from launcher.cli.completion import suggestions
 from launcher.cli.targets import Target
 from launcher.client.daemon import Daemon
-from launcher.commands.words import join_words, split_line
+from launcher.commands.quoting import join_words, split_line
 from launcher.errors import LauncherError
 from launcher.text import printable
-from launcher.views.shapes import State
+from launcher.views.shapes import StateJson
 
 
 class TableCompleter(Completer):
-    def __init__(self, state: Callable[[], State]) -> None:
+    def __init__(self, state: Callable[[], StateJson]) -> None:
         self._state = state
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
@@ -42,7 +42,7 @@ class _ForgivingHistory(FileHistory):
 
 
 def typed_lines(
-    target: Target, state: State, daemon: Daemon | None, history_path: Path | None
+    target: Target, state: StateJson, daemon: Daemon | None, history_path: Path | None
 ) -> Iterator[str]:
     """Each line typed, until Ctrl-D. Moves made elsewhere redraw the table too."""
 

@@ -9,7 +9,7 @@ import click
 
 from launcher.errors import REFUSED, exit_status
 from launcher.text import printable
-from launcher.views.shapes import EventJson, ResultJson, State
+from launcher.views.shapes import EventJson, ResultJson, StateJson
 from rules.wording import ENGLISH, Message, Translator, Words
 
 _INKS = {"red": "red", "yellow": "yellow", "green": "green", "blue": "blue", "pink": "magenta"}
@@ -45,17 +45,17 @@ def news(events: list[EventJson]) -> list[str]:
     return [printable(e["text"]) for e in events if e["text"] and e["type"] not in _NOT_PRINTED]
 
 
-def _say(state: State, message_id: str, **params: Words) -> str:
+def _say(state: StateJson, message_id: str, **params: Words) -> str:
     """In the language that the state came in."""
     words = {"drink": state["drink"], "drinks": state["drinks_word"], **params}
     return printable(_wording(state).say(Message(message_id, **words)))
 
 
-def _wording(state: State) -> Translator:
+def _wording(state: StateJson) -> Translator:
     return Translator(state["language"], house=tuple(state["house"]))
 
 
-def alerts(state: State) -> list[str]:
+def alerts(state: StateJson) -> list[str]:
     lines = [_say(state, "shell.warning", text=warning) for warning in state["warnings"]]
     if state["fault_is_play"]:
         lines.append(printable(state["advice"] or ""))
@@ -73,7 +73,7 @@ def alerts(state: State) -> list[str]:
     return [click.style(line, fg="yellow", bold=True) for line in lines]
 
 
-def top_card(state: State) -> str:
+def top_card(state: StateJson) -> str:
     top, color = state["top"] or "", state["color"] or ""
     wording, (*own_color, face) = _wording(state), top.split()
     # In English it is spelled as scripts spell it, unless a house rule has renamed it.
@@ -88,7 +88,7 @@ def top_card(state: State) -> str:
     return click.style(f"[{words}]", fg=_INKS.get(color), bold=True)
 
 
-def summary(state: State) -> list[str]:
+def summary(state: StateJson) -> list[str]:
     """Where things stand, in a line or two."""
     if state["game"] == "free":
         return alerts(state)
@@ -97,7 +97,7 @@ def summary(state: State) -> list[str]:
     return [headline, *map(printable, (*state["to_do_text"], *state["questions"])), *alerts(state)]
 
 
-def table(state: State) -> list[str]:
+def table(state: StateJson) -> list[str]:
     heading = [state["title"], *state["house"]]
     if state["edition"] and state["edition"] != "standard":
         heading.insert(1, state["edition"])
@@ -120,7 +120,7 @@ def table(state: State) -> list[str]:
     return [*lines, *summary(state)]
 
 
-def _seat(state: State, number: int, name: str, width: int) -> str:
+def _seat(state: StateJson, number: int, name: str, width: int) -> str:
     held, on_turn = state["hands"][name], name == state["turn"]
     cells = [f"{'>' if on_turn else ' '}{number:>2}", padded(printable(name), width)]
     if state["tally"] == "points":

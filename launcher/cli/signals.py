@@ -10,7 +10,7 @@ from launcher.platforms import system
 
 def unwind_on_signals() -> None:
     """A signal that asks this process to end then runs every `finally` and `with` on the way."""
-    for name in system.ENDING_SIGNALS:
+    for name in system.TERMINATION_SIGNALS:
         signal.signal(signal.Signals[name], lambda number, frame: sys.exit(128 + number))
 
 
@@ -20,7 +20,7 @@ def run_until_a_signal(work: Callable[[], Coroutine[None, None, None]]) -> None:
 
     async def main() -> None:
         task = asyncio.create_task(work())
-        system.on_ending_signal(asyncio.get_running_loop(), task.cancel)
+        system.on_termination_signal(asyncio.get_running_loop(), task.cancel)
         with suppress(asyncio.CancelledError):
             await task
 

@@ -8,7 +8,7 @@ from launcher.cli import render
 from launcher.cli.options import Options
 from launcher.cli.targets import open_target
 from launcher.commands.parsing import click_command, declarations
-from launcher.commands.words import join_words
+from launcher.commands.quoting import join_words
 from rules.wording import Translator
 
 _WORK_WITH_NO_DAEMON = ("fire", "aim")

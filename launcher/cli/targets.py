@@ -20,7 +20,7 @@ def open_target(options: Options, *, may_drive_pins: bool = False) -> Iterator[T
     if options.config is not None:
         options.settings()  # the daemon has its own, but a bad file is still worth knowing of
     daemon = options.daemon()
-    if not options.private and (not may_drive_pins or daemon.is_meant()):
+    if not options.private and (not may_drive_pins or daemon.handles_commands()):
         yield daemon
         return
     from launcher.cli.local import direct_target, private_target

@@ -16,11 +16,11 @@ from launcher.errors import LauncherError, NoAnswerError, NoDaemonError
 from launcher.limits import MAX_LINE_CHARS
 from launcher.paths import Home
 from launcher.platforms import system
-from launcher.views.shapes import EventJson, ResultJson, State
+from launcher.views.shapes import EventJson, ResultJson, StateJson
 from rules.wording import Message
 
 Json = dict[str, Any]
-PATIENCE_S = 10.0
+TIMEOUT_S = 10.0
 RETRY_S = 0.5
 SILENCE_S = 25.0  # a daemon that is well sends something on a stream every 10 s
 _STOP_TRIES, _STOP_PAUSE_S = 5, 0.05
@@ -36,12 +36,12 @@ class Daemon:
         self._is_closed = False
 
     def is_running(self) -> bool:
-        found = self._connect(PATIENCE_S)
+        found = self._connect(TIMEOUT_S)
         if found:
             found[0].close()
         return found is not None
 
-    def is_meant(self) -> bool:
+    def handles_commands(self) -> bool:
         """Whether commands belong to it. A remote one that is down has no stand-in here."""
         return isinstance(self._place, Remote) or self.is_running()
 
@@ -59,7 +59,7 @@ class Daemon:
             body = {"line": line[: MAX_LINE_CHARS + 1], "seq": seq, "lang": self._language}
             if line == "stop":
                 return cast(ResultJson, self._insist(body))
-            timeout_s = PATIENCE_S if line == "status" else None
+            timeout_s = TIMEOUT_S if line == "status" else None
             return cast(ResultJson, self.request("POST", "/api/command", body, timeout_s))
         except NoAnswerError:
             if line in ("status", "stop"):  # these are worth sending again
@@ -81,19 +81,19 @@ class Daemon:
     def get(self, path: str) -> Json:
         return self.request("GET", self._in_language(path))
 
-    def state(self) -> State:
-        return cast(State, self.get("/api/state"))
+    def state(self) -> StateJson:
+        return cast(StateJson, self.get("/api/state"))
 
     def request(
         self,
         method: str,
         path: str,
         body: Json | None = None,
-        timeout_s: float | None = PATIENCE_S,
+        timeout_s: float | None = TIMEOUT_S,
         headers: str = "",
     ) -> Json:
         """It is sent once. `NoAnswerError` means that it may have arrived."""
-        connection = self.ask(method, path, body, timeout_s or PATIENCE_S, headers)
+        connection = self.ask(method, path, body, timeout_s or TIMEOUT_S, headers)
         with self._reading(connection) as reply:
             status = reply.read_status(timeout_s)
             if isinstance(self._place, Remote) and status not in (200, 409):
@@ -167,7 +167,7 @@ class Daemon:
 
     def _insist(self, body: Json) -> Json:
         """A crowded daemon may drop a connection. Of stops with one key, only the first acts."""
-        timeout_s = PATIENCE_S / _STOP_TRIES
+        timeout_s = TIMEOUT_S / _STOP_TRIES
         key = f"Idempotency-Key: {os.urandom(8).hex()}\r\n"
         for _ in range(_STOP_TRIES - 1):
             with suppress(NoDaemonError):
@@ -181,8 +181,8 @@ class Daemon:
         """One connection's, with a None for each `pause_s` of silence. It ends by raising."""
         path = "/api/events" if after is None else f"/api/events?after={after}&state=1"
         messages = MessageReader("state" if after is None else "event")
-        with self._reading(self.ask("GET", self._in_language(path), None, PATIENCE_S)) as reply:
-            if reply.read_status(PATIENCE_S) != 200:
+        with self._reading(self.ask("GET", self._in_language(path), None, TIMEOUT_S)) as reply:
+            if reply.read_status(TIMEOUT_S) != 200:
                 raise self._objection(reply)
             heard_s = time.monotonic()
             while True:
@@ -217,7 +217,7 @@ class Daemon:
         """Why a request failed. A redirect is never followed: no daemon makes one."""
         answer = None
         with suppress(ValueError):
-            answer = json.loads(reply.read_all(PATIENCE_S))
+            answer = json.loads(reply.read_all(TIMEOUT_S))
         match answer:
             case {"error": {"code": "no-token" as code}} if isinstance(self._place, Remote):
                 fix = "set LAUNCHER_TOKEN to what follows token= in its `launcher page`"

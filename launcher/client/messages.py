@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 
 class StreamMessage(NamedTuple):
-    """`name` is `event`, `state`, `behind` or `alive`, as in docs/api.md, or else `LOST`'s."""
+    """`name` is `event`, `state`, `behind` or `alive`, as in docs/api.md, or else `DISCONNECTED`'s."""
 
     name: str
     data: dict[str, Any]
 
 
-LOST = StreamMessage("lost", {})
+DISCONNECTED = StreamMessage("lost", {})
 """There is no daemon, for now. The next message will be a `state`."""
 
 

@@ -16,7 +16,7 @@ from launcher.clock import VirtualTimeLoop
 from launcher.config.reader import parse_settings
 from launcher.config.settings import Settings
 from launcher.errors import NoAnswerError, NoDaemonError
-from launcher.server.events import KEPT_EVENTS
+from launcher.server.event_stream import KEPT_EVENTS
 from launcher.table.event_bus import NumberedEvent
 from launcher.views.events import event_json
 from launcher.views.shapes import EventJson, ResultJson

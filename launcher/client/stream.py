@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, closing, suppress
 
 from launcher.client.daemon import RETRY_S, SILENCE_S, Daemon
-from launcher.client.messages import LOST, MessageReader, StreamMessage
+from launcher.client.messages import DISCONNECTED, MessageReader, StreamMessage
 from launcher.errors import NoDaemonError
 from launcher.paths import Home
 from launcher.views.language import TABLE_LANGUAGE
@@ -16,7 +16,7 @@ _CHUNK_BYTES = 1 << 16
 async def follow(home: Home, language: str = TABLE_LANGUAGE) -> AsyncGenerator[StreamMessage, None]:
     """Every message from now on, for ever, worded with no shell hints.
 
-    Each connection begins with a `state`, and `LOST` comes once for each time without one. What
+    Each connection begins with a `state`, and `DISCONNECTED` comes once for each time without one. What
     happened meanwhile is not told: it is in the state, and too late to act on.
     """
     is_lost = False
@@ -28,7 +28,7 @@ async def follow(home: Home, language: str = TABLE_LANGUAGE) -> AsyncGenerator[S
                     yield message
         if not is_lost:
             is_lost = True
-            yield LOST
+            yield DISCONNECTED
         await asyncio.sleep(RETRY_S)
 
 

@@ -7,19 +7,19 @@ from typing import Any
 
 import click
 
+from launcher.commands.quoting import join_words, split_line
 from launcher.commands.tools import is_tool
 from launcher.commands.types import COMMANDS, Command, MakeMove, commands_in
-from launcher.commands.words import join_words, split_line
 from launcher.config.overrides import LIVE_SETTINGS, settings_options
 from launcher.errors import UsageError
-from rules.parsing.syntax import ArgumentType, Syntax, Typed, typed_fields
+from rules.syntax import Argument, ArgumentType, Syntax, arguments_of
 from rules.wording import Message, Translator
 
 
 @cache
 def declarations() -> dict[str, type[Any]]:
     """Every command and move that can be typed, by name."""
-    from rules.engine.referee import typed_moves
+    from rules.referee import typed_moves
 
     _set_aside_moves_named_as_tools()
     return {**commands_in("machine"), **commands_in("game"), **typed_moves(), **COMMANDS}
@@ -28,12 +28,12 @@ def declarations() -> dict[str, type[Any]]:
 def _set_aside_moves_named_as_tools() -> None:
     """The rules know every other command by its help, but not these."""
     from rules.games import every_rulebook
-    from rules.packages.package import UnfitError
+    from rules.installed_package import InvalidPackageError
 
     for book in every_rulebook():
         for name in (move.syntax.name for move in book.handlers if move.syntax):
             if book.package and (is_tool(name) or name in ("sim", "launcher")):
-                book.package.set_aside(UnfitError(f"the command {name} is taken"))
+                book.package.set_aside(InvalidPackageError(f"the command {name} is taken"))
 
 
 def declaration(name: str) -> type[Any] | None:
@@ -60,7 +60,7 @@ def parse_words(words: list[str]) -> tuple[Command, str]:
     if declared is None:
         known = [other for other in declarations() if length == 1 or other.startswith("sim ")]
         raise unknown_command(name, known)
-    is_bare = len(words) == length and not typed_fields(declared)  # `stop` waits for no parser
+    is_bare = len(words) == length and not arguments_of(declared)  # `stop` waits for no parser
     given = {} if is_bare else _read_fields(name, _with_whole_cards(declared, words[length:]))
     command = declared(**given) if issubclass(declared, Command) else MakeMove(declared, given)
     return command, join_words(words)
@@ -68,7 +68,7 @@ def parse_words(words: list[str]) -> tuple[Command, str]:
 
 def _with_whole_cards(declared: type, words: list[str]) -> list[str]:
     """Join the words that follow an option such as `--top`, so that a card needs no quotes."""
-    flags = [how.flags for how in typed_fields(declared).values() if how.kind.metavar == "CARD"]
+    flags = [how.flags for how in arguments_of(declared).values() if how.kind.metavar == "CARD"]
     joined: list[str] = []
     for word in words:
         if len(joined) > 1 and joined[-2].lower() in flags and not word.startswith("--"):
@@ -95,7 +95,7 @@ def click_command(name: str, wording: Translator = Translator()) -> click.Comman
     syntax: Syntax = declared.syntax
     key = f"help.{name.replace(' ', '-')}"
     params = []
-    for field, how in typed_fields(declared).items():
+    for field, how in arguments_of(declared).items():
         about = f"{key}.{field}" if Translator().knows(f"{key}.{field}") else f"help.option.{field}"
         default = declared.__dataclass_fields__[field].default
         if wording.knows(about) or name != "settings":
@@ -105,7 +105,7 @@ def click_command(name: str, wording: Translator = Translator()) -> click.Comman
         params.append(_parameter(field, how, default, text))
     examples = "".join(f"\n  launcher {name} {example}".rstrip() for example in syntax.examples)
     epilog = f"\b\n{wording.say(Message('shell.examples'))}{examples}"
-    signed = any(how.kind.signed for how in typed_fields(declared).values())
+    signed = any(how.kind.signed for how in arguments_of(declared).values())
     about = wording.say(Message(key))
     return click.Command(name, {"ignore_unknown_options": signed}, None, params, about, epilog)
 
@@ -122,7 +122,7 @@ def one_line(error: click.ClickException) -> str:
     return " ".join(error.format_message().split())
 
 
-def _parameter(field: str, how: Typed, default: object, about: str) -> click.Parameter:
+def _parameter(field: str, how: Argument, default: object, about: str) -> click.Parameter:
     kind, names = how.kind, [*how.flags.split(), field]
     if kind.shape == "flag":
         return click.Option(names, help=about, is_flag=True)

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, TypeVar, datacla
 
 from launcher import limits
 from launcher.config.overrides import LIVE_SETTINGS, settings_options
-from rules.parsing.syntax import FLAG, TIMES, ArgumentType, Syntax, Typed
+from rules.syntax import FLAG, TIMES, Argument, ArgumentType, Syntax
 
 if TYPE_CHECKING:
-    from rules.move import Move
+    from rules.common_moves import Move
 
 SEAT = ArgumentType("SEAT")
-CARD_COUNT = ArgumentType("N", "whole", least=1, most=limits.TRAYFUL_CARDS)
+CARD_COUNT = ArgumentType("N", "whole", least=1, most=limits.FULL_TRAY_CARDS)
 DEGREES = ArgumentType("DEG", "number", most=360)
 _ODDS = ArgumentType("NAME", choices=("mild", "usual", "wild", limits.OWN_ODDS))
 
@@ -65,23 +65,23 @@ class MakeMove(Command):
 @command("machine")
 class Fire(Command):
     times: Annotated[int, TIMES] = 1
-    cards: Annotated[int | None, Typed(CARD_COUNT, "--cards")] = None
-    at: Annotated[str | None, Typed(SEAT, "--at")] = None
+    cards: Annotated[int | None, Argument(CARD_COUNT, "--cards")] = None
+    at: Annotated[str | None, Argument(SEAT, "--at")] = None
 
     syntax = Syntax("fire", ("--times 2", "--cards 7 --at Ben"))
 
 
 @command("machine")
 class Aim(Command):
-    seat: Annotated[str | None, Typed(SEAT)] = None
-    angle_deg: Annotated[float | None, Typed(DEGREES, "--angle")] = None
+    seat: Annotated[str | None, Argument(SEAT)] = None
+    angle_deg: Annotated[float | None, Argument(DEGREES, "--angle")] = None
 
     syntax = Syntax("aim", ("2", "--angle 90"))
 
 
 @command("machine")
 class PlaceChairs(Command):
-    angles_deg: Annotated[tuple[str, ...], Typed(ArgumentType("DEG...", "words"))]
+    angles_deg: Annotated[tuple[str, ...], Argument(ArgumentType("DEG...", "words"))]
 
     syntax = Syntax("chairs", ("0 40 90 200 270",))
 
@@ -89,9 +89,9 @@ class PlaceChairs(Command):
 @command("machine")
 class SetSound(Command):
     level: Annotated[
-        str | None, Typed(ArgumentType("LEVEL", choices=limits.VOICE_LEVELS), "--level")
+        str | None, Argument(ArgumentType("LEVEL", choices=limits.VOICE_LEVELS), "--level")
     ] = None
-    volume: Annotated[int | None, Typed(ArgumentType("N", "whole", most=100), "--volume")] = None
+    volume: Annotated[int | None, Argument(ArgumentType("N", "whole", most=100), "--volume")] = None
 
     syntax = Syntax("sound", ("--level quiet --volume 60",))
 
@@ -100,7 +100,7 @@ def _option_for(name: str, key: str) -> object:
     """The annotation of the option that changes one live setting."""
     is_flag = isinstance(LIVE_SETTINGS[key].default, bool)
     kind = _one_of("on", "off") if is_flag else ArgumentType(name.upper())
-    return Annotated[str | None, Typed(kind, f"--{name.replace('_', '-')}")]
+    return Annotated[str | None, Argument(kind, f"--{name.replace('_', '-')}")]
 
 
 def _with_live_settings(kind: type[C]) -> type[C]:
@@ -114,14 +114,14 @@ def _with_live_settings(kind: type[C]) -> type[C]:
 @command("machine")
 @_with_live_settings
 class ChangeSettings(Command):
-    odds: Annotated[str | None, Typed(_ODDS, "--odds")] = None
+    odds: Annotated[str | None, Argument(_ODDS, "--odds")] = None
 
     syntax = Syntax("settings", ("", "--language de --odds mild", "--follow off --drink sip"))
 
 
 @command("machine")
 class Admit(Command):
-    code: Annotated[str, Typed(ArgumentType("CODE"))]
+    code: Annotated[str, Argument(ArgumentType("CODE"))]
 
     syntax = Syntax("admit", ("354",))
 
@@ -138,8 +138,8 @@ class Stop(Command):
 
 @command("machine")
 class Resume(Command):
-    by_hand: Annotated[bool, Typed(FLAG, "--by-hand")] = False
-    skip: Annotated[bool, Typed(FLAG, "--skip")] = False
+    by_hand: Annotated[bool, Argument(FLAG, "--by-hand")] = False
+    skip: Annotated[bool, Argument(FLAG, "--skip")] = False
 
     syntax = Syntax("resume", ("", "--by-hand"))
 
@@ -151,25 +151,25 @@ class Status(Command):
 
 @command("machine")
 class Wait(Command):
-    seconds: Annotated[float, Typed(ArgumentType("SECONDS", "number", most=limits.MAX_WAIT_S))]
+    seconds: Annotated[float, Argument(ArgumentType("SECONDS", "number", most=limits.MAX_WAIT_S))]
 
     syntax = Syntax("wait", ("1.5",))
 
 
 @command("game")
 class New(Command):
-    game: Annotated[str, Typed(ArgumentType("GAME"))]
-    players: Annotated[tuple[str, ...], Typed(ArgumentType("NAME...", "words"))] = ()
-    first: Annotated[str | None, Typed(ArgumentType("NAME"), "--first")] = None
-    chairs: Annotated[str | None, Typed(ArgumentType("1,2,4"), "--chairs")] = None
-    cards: Annotated[int | None, Typed(CARD_COUNT, "--cards")] = None
-    house: Annotated[tuple[str, ...], Typed(ArgumentType("RULE", "words"), "--house")] = ()
-    edition: Annotated[str | None, Typed(ArgumentType("NAME"), "--edition")] = None
-    target: Annotated[int | None, Typed(ArgumentType("POINTS", "whole", least=1), "--target")] = (
-        None
-    )
-    odds: Annotated[str | None, Typed(ArgumentType("mild|usual|wild"), "--odds")] = None
-    exact_names: Annotated[bool, Typed(FLAG, "--exact-names")] = False
+    game: Annotated[str, Argument(ArgumentType("GAME"))]
+    players: Annotated[tuple[str, ...], Argument(ArgumentType("NAME...", "words"))] = ()
+    first: Annotated[str | None, Argument(ArgumentType("NAME"), "--first")] = None
+    chairs: Annotated[str | None, Argument(ArgumentType("1,2,4"), "--chairs")] = None
+    cards: Annotated[int | None, Argument(CARD_COUNT, "--cards")] = None
+    house: Annotated[tuple[str, ...], Argument(ArgumentType("RULE", "words"), "--house")] = ()
+    edition: Annotated[str | None, Argument(ArgumentType("NAME"), "--edition")] = None
+    target: Annotated[
+        int | None, Argument(ArgumentType("POINTS", "whole", least=1), "--target")
+    ] = None
+    odds: Annotated[str | None, Argument(ArgumentType("mild|usual|wild"), "--odds")] = None
+    exact_names: Annotated[bool, Argument(FLAG, "--exact-names")] = False
 
     syntax = Syntax(
         "new", ("extreme Ana Ben Cy --house stack-hits", "madone Ana Ben --first Ben", "free")
@@ -178,7 +178,7 @@ class New(Command):
 
 @command("game")
 class Undo(Command):
-    yes: Annotated[bool, Typed(FLAG, "--yes")] = False
+    yes: Annotated[bool, Argument(FLAG, "--yes")] = False
 
     syntax = Syntax("undo", ("", "--yes"))
 
@@ -198,53 +198,55 @@ _MARK = _one_of("turn", "round", "game", "entry", "open")
 class WithParameters(Command):
     """A command that names a message of the catalogue. Each parameter is NAME=VALUE."""
 
-    texts: Annotated[tuple[str, ...], Typed(ArgumentType("NAME=TEXT", "words"), "--text")] = ()
-    numbers: Annotated[tuple[str, ...], Typed(ArgumentType("NAME=N", "words"), "--number")] = ()
-    cards: Annotated[tuple[str, ...], Typed(ArgumentType("NAME=CARD", "words"), "--card")] = ()
-    messages: Annotated[tuple[str, ...], Typed(ArgumentType("NAME=ID", "words"), "--message")] = ()
+    texts: Annotated[tuple[str, ...], Argument(ArgumentType("NAME=TEXT", "words"), "--text")] = ()
+    numbers: Annotated[tuple[str, ...], Argument(ArgumentType("NAME=N", "words"), "--number")] = ()
+    cards: Annotated[tuple[str, ...], Argument(ArgumentType("NAME=CARD", "words"), "--card")] = ()
+    messages: Annotated[
+        tuple[str, ...], Argument(ArgumentType("NAME=ID", "words"), "--message")
+    ] = ()
 
 
 @command("question")
 class Ask(WithParameters):
-    kind: Annotated[str, Typed(_one_of("who", "which", "how-many", "yes-no", "cancel"))]
-    message_id: Annotated[str, Typed(_MESSAGE)]
-    options: Annotated[tuple[str, ...], Typed(ArgumentType("OPTION", "words"), "--option")] = ()
-    least: Annotated[int, Typed(_COUNT, "--least")] = 0
-    most: Annotated[int, Typed(_COUNT, "--most")] = 20
-    seconds: Annotated[float | None, Typed(_SECONDS, "--seconds")] = None
-    mark: Annotated[str | None, Typed(_MARK, "--while")] = None
-    at_once: Annotated[bool, Typed(FLAG, "--at-once")] = False
-    by_hold: Annotated[bool, Typed(FLAG, "--by-hold")] = False
+    kind: Annotated[str, Argument(_one_of("who", "which", "how-many", "yes-no", "cancel"))]
+    message_id: Annotated[str, Argument(_MESSAGE)]
+    options: Annotated[tuple[str, ...], Argument(ArgumentType("OPTION", "words"), "--option")] = ()
+    least: Annotated[int, Argument(_COUNT, "--least")] = 0
+    most: Annotated[int, Argument(_COUNT, "--most")] = 20
+    seconds: Annotated[float | None, Argument(_SECONDS, "--seconds")] = None
+    mark: Annotated[str | None, Argument(_MARK, "--while")] = None
+    at_once: Annotated[bool, Argument(FLAG, "--at-once")] = False
+    by_hold: Annotated[bool, Argument(FLAG, "--by-hold")] = False
 
     syntax = Syntax("ask", ("who menu.out.who", "how-many menu.count.hand --text player=Ana"))
 
 
 @command("question")
 class GiveAnswer(Command):
-    value: Annotated[str | None, Typed(ArgumentType("VALUE"))] = None
-    question_id: Annotated[int | None, Typed(ArgumentType("ID", "whole"), "--question")] = None
-    cancel: Annotated[bool, Typed(FLAG, "--cancel")] = False
+    value: Annotated[str | None, Argument(ArgumentType("VALUE"))] = None
+    question_id: Annotated[int | None, Argument(ArgumentType("ID", "whole"), "--question")] = None
+    cancel: Annotated[bool, Argument(FLAG, "--cancel")] = False
 
     syntax = Syntax("answer", ("Ben", "--cancel"))
 
 
 @command("question")
 class Announce(WithParameters):
-    message_id: Annotated[str | None, Typed(_MESSAGE)] = None
-    effect: Annotated[str | None, Typed(ArgumentType("NAME"), "--effect")] = None
+    message_id: Annotated[str | None, Argument(_MESSAGE)] = None
+    effect: Annotated[str | None, Argument(ArgumentType("NAME"), "--effect")] = None
 
     syntax = Syntax("announce", ("prompt.turn --text player=Ana", "--effect tick"))
 
 
 @command("sim")
 class SimPress(Command):
-    seat: Annotated[str | None, Typed(SEAT)] = None
+    seat: Annotated[str | None, Argument(SEAT)] = None
     hold_s: Annotated[
-        float | None, Typed(ArgumentType("S", "number", most=limits.MAX_SIM_HOLD_S), "--hold")
+        float | None, Argument(ArgumentType("S", "number", most=limits.MAX_SIM_HOLD_S), "--hold")
     ] = None
     times: Annotated[int, TIMES] = 1
     button: Annotated[
-        int | None, Typed(ArgumentType("N", "whole", most=limits.MAX_SEATS), "--button")
+        int | None, Argument(ArgumentType("N", "whole", most=limits.MAX_SEATS), "--button")
     ] = None
 
     syntax = Syntax("sim press", ("", "Ben", "--hold 1.5", "--button 4 --times 2"))
@@ -252,14 +254,14 @@ class SimPress(Command):
 
 @command("sim")
 class SimLid(Command):
-    position: Annotated[str, Typed(ArgumentType("{open|close}", choices=("open", "close")))]
+    position: Annotated[str, Argument(ArgumentType("{open|close}", choices=("open", "close")))]
 
     syntax = Syntax("sim lid", ("open",))
 
 
 @command("sim")
 class SimTray(Command):
-    cards: Annotated[int, Typed(ArgumentType("N", "whole", most=limits.MAX_SIM_TRAY_CARDS))]
+    cards: Annotated[int, Argument(ArgumentType("N", "whole", most=limits.MAX_SIM_TRAY_CARDS))]
 
     syntax = Syntax("sim tray", ("40",))
 

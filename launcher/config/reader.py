@@ -6,14 +6,14 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from launcher.config import mistakes
-from launcher.config.bounded_toml import parse_toml
-from launcher.config.kinds import ODDS_CARDS, ODDS_WEIGHT, ValueType
+from launcher.config import toml_syntax
 from launcher.config.settings import Settings, usual_pins
+from launcher.config.toml_syntax import parse_toml
+from launcher.config.value_types import ODDS_CARDS, ODDS_WEIGHT, ValueType
 from launcher.errors import ConfigError
 from launcher.limits import MAX_CONFIG_BYTES
 from launcher.text import read_text
-from rules.angles import go_once_round
+from rules.angles import in_clockwise_order
 
 _STRAIGHT = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f\u3000", '"""\'\'   ')
 _MOTOR_KEYS = ("forward", "reverse", "enable")
@@ -63,10 +63,10 @@ def _document(text: str) -> dict[str, Any]:
     try:
         document = parse_toml(text)
     except ValueError as error:
-        if explanation := mistakes.syntax_error(text, error, _kind_of):
+        if explanation := toml_syntax.syntax_error(text, error, _kind_of):
             raise ConfigError(explanation) from None
         raise
-    if explanation := mistakes.misread_path(text, _kind_of):
+    if explanation := toml_syntax.misread_path(text, _kind_of):
         raise ConfigError(explanation)
     return document
 
@@ -197,7 +197,7 @@ def _conflicts(settings: Settings) -> Iterator[str]:
         yield f"motor.stall_ms must be at least 1.5 times card_ms: use {2 * motor.card_ms}"
     if motor.max_run_ms < motor.stall_ms:
         yield f"motor.max_run_ms must be at least stall_ms ({motor.stall_ms}): raise it"
-    if turntable.seat_angles_deg and not go_once_round(turntable.seat_angles_deg):
+    if turntable.seat_angles_deg and not in_clockwise_order(turntable.seat_angles_deg):
         yield "turntable.seat_angles_deg must go once round the table: list 2 or more, clockwise"
 
 

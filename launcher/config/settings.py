@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from launcher.config.kinds import (
+from launcher.config.value_types import (
     ADDRESS,
     FLAG,
     OPTIONAL_PIN,

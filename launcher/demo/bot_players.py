@@ -1,20 +1,84 @@
-"""Bots at a Launcher: they hold real hands, and use the commands and buttons that people do."""
+"""The game that `demo` and `simulate` set their bots to."""
 
 from collections.abc import Callable, Iterator
 from random import Random
+from typing import Any
 
+import click
+
+from launcher.cli.package_warnings import warn_of_packages
 from launcher.cli.targets import Target
-from launcher.commands.words import join_words
-from launcher.errors import LauncherError
-from launcher.limits import TRAYFUL_CARDS
+from launcher.commands.parsing import click_command
+from launcher.commands.quoting import join_words
+from launcher.errors import LauncherError, UsageError
+from launcher.limits import FULL_TRAY_CARDS
 from launcher.machine.rig import Fault
-from launcher.views.shapes import ResultJson, State
-from rules import Game, Hit, moves
-from rules.bots.simulation import MOST_DECISIONS_A_ROUND
-from rules.bots.table import BotTable
+from launcher.views.shapes import ResultJson, StateJson
+from rules import Game, Hit, Refusal, apply, moves, new_game
+from rules.common_moves import move_words
+from rules.engine.seating import MAX_PLAYERS, MIN_PLAYERS
 from rules.games import rulebook_of
-from rules.move import move_words
+from rules.parsing.names import find_player
 from rules.rulebook import Consequences
+from rules.simulation import MAX_DECISIONS_PER_ROUND, BotTable
+
+NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo")
+_GAME_OPTIONS = ("cards", "house", "edition", "target", "odds")
+
+
+class _BotCommand(click.Command):
+    """Bots are refused only when a package's game or bot has gone wrong."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as error:
+            raise LauncherError(error.message, error.code) from None
+
+
+def bot_command(epilog: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """A command that takes a game, its options, the number of bots and a seed."""
+    players = click.IntRange(MIN_PLAYERS, MAX_PLAYERS)
+    params = [
+        click.Argument(["game"], default="extreme"),
+        click.Option(["--players"], metavar="N", type=players, default=4, help="How many bots."),
+        *(param for param in click_command("new").params if param.name in _GAME_OPTIONS),
+        click.Option(["--gentle"], metavar="SEAT", multiple=True, help="Limit this bot's hits."),
+        click.Option(["--seed"], metavar="N", type=int, help="The same seed plays the same way."),
+    ]
+    return click.command(cls=_BotCommand, params=params, epilog=epilog)
+
+
+def make_game(
+    game: str,
+    players: int,
+    cards: int | None,
+    house: tuple[str, ...],
+    edition: str | None,
+    target: int | None,
+    odds: str | None,
+    gentle: tuple[str, ...],
+) -> Game:
+    warn_of_packages()
+    try:
+        made = new_game(
+            game,
+            NAMES[:players],
+            edition=edition,
+            house=house,
+            hand_size=cards,
+            target=target,
+            odds=odds,
+        )
+        for seat in gentle:
+            made, _ = apply(made, moves.Gentle(find_player(made.players, seat)))
+        return made
+    except Refusal as error:
+        raise UsageError(error.message) from None
+
+
+# JOINED: Bots at a Launcher: they hold real hands, and use the commands and buttons that people do.
+
 
 HANDS_WITH_NO_RULES = 3
 
@@ -43,7 +107,7 @@ def deal_a_few_hands(
     """Where the Launcher knows no rules, bots only draw, and make their points up."""
     lines = opening_lines(game)
     for _ in range(HANDS_WITH_NO_RULES):
-        lines += [f"sim tray {TRAYFUL_CARDS}", "deal", f"sim tray {TRAYFUL_CARDS}"]
+        lines += [f"sim tray {FULL_TRAY_CARDS}", "deal", f"sim tray {FULL_TRAY_CARDS}"]
         lines += [line_for(moves.Draw(name, chance.randint(1, 3))) for name in game.players]
         lines += [f"score {name} {chance.randint(-10, 30)}" for name in game.players]
     for line in lines:
@@ -57,7 +121,7 @@ def deal_a_few_hands(
             line = _cure_by_hand(result["state"]) if result["state"]["fault"] else ""
 
 
-def _cure_by_hand(state: State) -> str:
+def _cure_by_hand(state: StateJson) -> str:
     """What to do about a fault that has nothing to do with the tray."""
     if state["by_hand"]:
         return "resume --by-hand"
@@ -90,7 +154,7 @@ class BotPlayers:
             decisions_this_round = (
                 0 if self.table.game.phase == "start" else decisions_this_round + 1
             )
-            if decisions_this_round > MOST_DECISIONS_A_ROUND:
+            if decisions_this_round > MAX_DECISIONS_PER_ROUND:
                 raise LauncherError("The bots give up: these odds throw too much, or too little")
             move = self.table.next_move()
             if isinstance(move, moves.Start):
@@ -135,7 +199,7 @@ class BotPlayers:
                 return
             line = self._cure(result["state"])
 
-    def _cure(self, state: State) -> str:
+    def _cure(self, state: StateJson) -> str:
         if state["fault"] == Fault.NO_CARDS and len(self.table.cards.pile) > 1:
             self.table.make(moves.Reload())
             self._send("reload")

@@ -1,4 +1,4 @@
-"""Bots at a Launcher with a camera. Once the game is made, it gets only frames and pins."""
+"""What bots with no phone do with their hands: lay cards under the camera, and work the pins."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,20 +6,123 @@ from dataclasses import replace
 from random import Random
 
 from launcher.app import App
-from launcher.commands.words import split_line
-from launcher.demo.bot_hands import BotHands
+from launcher.camera.pictures import Picture
+from launcher.camera.reader import Reader, Reading
+from launcher.camera.simulated.pile import SimulatedPile, taught_deck
+from launcher.camera.sources import FRAMES_PER_S
+from launcher.camera.watcher import Watcher
+from launcher.commands.quoting import join_words, split_line
 from launcher.demo.bot_players import opening_lines
+from launcher.demo.followed_table import FollowedTable
 from launcher.errors import LauncherError, UsageError
 from launcher.machine.rig import Fault
 from launcher.views.shapes import EventJson
 from rules import Card, Game, moves
-from rules.bots.simulation import MOST_DECISIONS_A_ROUND
-from rules.bots.table import BotTable
-from rules.engine import house
-from rules.engine.plays import fitting
+from rules.common_moves import move_words
+from rules.engine import house_rules
+from rules.engine.plays import matching_cards
 from rules.games import rulebook_of
-from rules.games.madone.events import die_face_name
-from rules.move import move_words
+from rules.games.madone import die_face_name
+from rules.rulebook import Rulebook
+from rules.simulation import MAX_DECISIONS_PER_ROUND, BotTable
+
+HOLD_S = 1.2
+_GLANCE_S = 0.25
+
+
+class SimulatedCamera:
+    """The real watcher, with a deck taught from the simulator's own cards."""
+
+    def __init__(self, book: Rulebook) -> None:
+        self._book, self._deck = book, taught_deck(book)
+        self.watcher = Watcher(Reader(self._deck, book))
+
+    def top(self) -> Reading | None:
+        return self.watcher.top()
+
+    def learn(self, card: Card, crop: Picture) -> None:
+        self._deck.add(card, crop)
+        self.watcher.use(Reader(self._deck, self._book))
+
+
+class BotControls:
+    """`presses` counts each touch of a button by its purpose."""
+
+    def __init__(
+        self,
+        app: App,
+        book: Rulebook,
+        seed: int,
+        on_event: Callable[[EventJson], None],
+        language: str | None = None,
+    ) -> None:
+        self._eyes, self.pile = SimulatedCamera(book), SimulatedPile(seed)
+        self.table = FollowedTable(app, self._eyes, on_event, language)
+        self.presses = Counter[str]()
+        self._seat_buttons = len(app.settings.pins.seats)
+
+    @property
+    def asked(self) -> str | None:
+        """The kind of the open question."""
+        question = self.table.state["question"]
+        return question["kind"] if question else None
+
+    @property
+    def options(self) -> list[str | int]:
+        question = self.table.state["question"]
+        return [option["value"] for option in question["options"]] if question else []
+
+    def watch(self) -> None:
+        """Show the camera whatever has been done to the pile."""
+        for frame in self.pile:
+            if sighting := self._eyes.watcher.see(frame):
+                self.table.follower.see(sighting)
+            self.table.wait(1 / FRAMES_PER_S)
+
+    def do(self, *words: str) -> None:
+        result = self.table.send(join_words(list(words)))
+        if not result["ok"]:
+            error = result["error"]
+            raise LauncherError(f"The bots stop at `{' '.join(words)}`: {error['message']}")
+        self.table.wait()
+
+    def press(self, purpose: str, player: str | None = None, *, hold: bool = False) -> None:
+        """The player's own button, if they have one, or else the big one."""
+        self.presses[purpose] += 1
+        seat = [player] if player and self._has_button(player) else []
+        self.do("sim", "press", *seat, *([f"--hold={HOLD_S}"] if hold else []))
+
+    def answer(self, purpose: str, value: str | int) -> None:
+        if self.asked == "who" and self._has_button(str(value)) and value in self.options:
+            self.press(purpose, str(value))
+            return
+        if self.asked != "how-many" and value not in self.options:
+            raise LauncherError(f"The bots stop here: nothing offers {value}")
+        while (question := self.table.state["question"]) and question["offered"] != value:
+            self.press(purpose)
+        self.press(purpose, hold=True)
+
+    def let_it_go_ahead(self) -> None:
+        while self.asked == "cancel" or self.table.state["busy"]:
+            self.table.wait(_GLANCE_S)
+
+    def use_menu(self, entry: str, player: str | None = None) -> None:
+        self.do("sim", "lid", "open")
+        self.table.wait(1)  # a press just after a question is dropped
+        self.press(entry, hold=True)
+        self.do("sim", "lid", "close")
+        self.answer(entry, entry)
+        if player and self.asked == "who":
+            self.answer(entry, player)
+        self.let_it_go_ahead()
+
+    def _has_button(self, player: str) -> bool:
+        seats = self.table.state["seats"]
+        return any(s["name"] == player and s["button"] <= self._seat_buttons for s in seats)
+
+
+# JOINED: Bots at a Launcher with a camera. Once the game is made, it gets only frames and pins.
+
 
 _TAKEN = ("started", "played", "owned-up")
 
@@ -39,7 +142,7 @@ class CameraBots:
             raise UsageError("The camera follows only a refereed game, such as extreme or madone")
         self._game, self._on_event = game, on_event
         self.table = BotTable(game, chance)
-        self.hands = BotHands(app, self.table.book, chance.getrandbits(32), self._hear, language)
+        self.hands = BotControls(app, self.table.book, chance.getrandbits(32), self._hear, language)
         self.taps: list[str] = []
         self._heard = Counter[str]()
         self._is_dealing = False
@@ -51,7 +154,7 @@ class CameraBots:
         decisions = 0
         while self.table.game.phase != "over":
             decisions = 0 if self.table.game.phase == "start" else decisions + 1
-            if decisions > MOST_DECISIONS_A_ROUND:
+            if decisions > MAX_DECISIONS_PER_ROUND:
                 raise LauncherError("The bots give up: these odds throw too much, or too little")
             self._make(self.table.next_move())
             self._see_to_faults()
@@ -64,7 +167,9 @@ class CameraBots:
         before = self.table.game
         held = {player: list(cards) for player, cards in self.table.cards.hands.items()}
         # Under a camera, owning up is laying the card. Where it fits, that is trying to play it.
-        if isinstance(move, moves.OwnUp) and fitting(before, self.table.book, held[move.player]):
+        if isinstance(move, moves.OwnUp) and matching_cards(
+            before, self.table.book, held[move.player]
+        ):
             move = self._attempt(held[move.player][0])
         if isinstance(move, moves.Deal | moves.Start):
             hands.do("sim", "tray", str(self._cards_in_tray(move)))
@@ -179,7 +284,7 @@ def _answers(move: moves.Move, before: Game, phase: str) -> list[tuple[str, str,
     if not isinstance(move, moves.Play):
         return []
     answers: list[tuple[str, str, str | int]] = []
-    is_a_twin = move.card == before.top and house.may_jump_in(before)
+    is_a_twin = move.card == before.top and house_rules.may_jump_in(before)
     if (phase == "drawn" or is_a_twin) and before.turn:
         answers.append(("whose", "who", move.by or before.turn))
     answers.append(("beneath", "how-many", move.beneath))

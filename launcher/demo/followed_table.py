@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from launcher.app import App
-from launcher.camera.play.follower import Eyes, Follower
-from launcher.server.asking import holds
+from launcher.camera.play.follower import Follower, PileViewer
+from launcher.server.request_parsing import matches_expected
 from launcher.table.event_bus import NumberedEvent
 from launcher.table.requests import Snapshot
 from launcher.views.events import event_json
-from launcher.views.shapes import EventJson, ResultJson, State
+from launcher.views.shapes import EventJson, ResultJson, StateJson
 
 T = TypeVar("T")
 
@@ -23,7 +23,7 @@ class FollowedTable:
     def __init__(
         self,
         app: App,
-        eyes: Eyes,
+        eyes: PileViewer,
         on_event: Callable[[EventJson], None],
         language: str | None = None,
     ) -> None:
@@ -38,7 +38,9 @@ class FollowedTable:
     def send(self, line: str, expect: Mapping[str, object] | None = None) -> ResultJson:
         request = self._station.request(line)
         if expect:
-            request = replace(request, applies=lambda now: holds(expect, self._json(now)))
+            request = replace(
+                request, applies=lambda now: matches_expected(expect, self._json(now))
+            )
         return self._station.view.result(
             self._finish(self._station.table.run(request)), self._wording
         )
@@ -62,7 +64,7 @@ class FollowedTable:
         if changed:
             self._news.append(self._station.table.snapshot())
 
-    def _json(self, now: Snapshot) -> State:
+    def _json(self, now: Snapshot) -> StateJson:
         return self._station.view.state(now, self._wording)
 
     def _finish(self, work: Coroutine[Any, Any, T]) -> T:

@@ -5,8 +5,7 @@ import sys
 from functools import partial
 
 from launcher.errors import REFUSED, LauncherError, exit_status
-from launcher.install.flags import FLAGS
-from launcher.install.request import carry_out
+from launcher.install.command import FLAGS, run_installer
 from launcher.text import printable
 
 
@@ -18,7 +17,7 @@ def main() -> int:
     for flag, about in FLAGS.items():
         parser.add_argument(flag, action="store_true", help=about)
     try:
-        carry_out(partial(print, flush=True), **vars(parser.parse_args()))
+        run_installer(partial(print, flush=True), **vars(parser.parse_args()))
     except (LauncherError, OSError) as error:
         print(printable(str(error)), file=sys.stderr)
         return exit_status(error.code) if isinstance(error, LauncherError) else REFUSED

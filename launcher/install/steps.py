@@ -6,23 +6,30 @@ from contextlib import contextmanager, suppress
 from pathlib import PurePath
 from typing import NamedTuple
 
-from launcher.appliance.power import WATCHER
+from launcher.appliance.power import SWITCH_OFF_UNIT
 from launcher.config.reader import load_settings
-from launcher.install import boot_config, network, program
-from launcher.install.changeover import RULES, change_over, forget_old_release, interrupts, reload
-from launcher.install.host import Host
-from launcher.install.program import SHIPPED, VENV
-from launcher.install.units import CAMERA, DAEMON, FOLDER, UNITS, USER, Unit, units_to_install
+from launcher.install import boot_config, network, release
+from launcher.install.release import (
+    SHIPPED,
+    UDEV_RULES,
+    VENV,
+    interrupts,
+    reload_systemd_and_udev,
+    remove_old_release,
+    switch_to_new_release,
+)
+from launcher.install.system import TargetSystem
+from launcher.install.units import CAMERA, DAEMON, UNITS, UNITS_FOLDER, USER, Unit, units_to_install
 from launcher.paths import SERVICE_CONFIG, SERVICE_DECKS, SERVICE_STATE
 
 COMMAND = "/usr/local/bin/launcher"
 # The daemon's unit brings these in, so they are not enabled.
 HELPER_UNITS = (
-    WATCHER,
-    f"{FOLDER}/launcher-switch-off.service",
-    f"{FOLDER}/launcher-supply.service",
+    SWITCH_OFF_UNIT,
+    f"{UNITS_FOLDER}/launcher-switch-off.service",
+    f"{UNITS_FOLDER}/launcher-supply.service",
 )
-PIGPIOD_DROP_IN = f"{FOLDER}/pigpiod.service.d/pigpiod-loopback.conf"
+PIGPIOD_DROP_IN = f"{UNITS_FOLDER}/pigpiod.service.d/pigpiod-loopback.conf"
 _PIGPIOD_UNIT = "/lib/systemd/system/pigpiod.service"
 _CONFIG_FOLDER = str(PurePath(SERVICE_CONFIG).parent)
 _FIRST_CONFIG = b"""\
@@ -31,7 +38,7 @@ _FIRST_CONFIG = b"""\
 """
 
 
-class Wishes(NamedTuple):
+class InstallOptions(NamedTuple):
     """Who is installing, and what they asked for. None leaves a part as it is."""
 
     owner: str | None
@@ -39,7 +46,9 @@ class Wishes(NamedTuple):
     hotspot: bool | None
 
 
-def install(host: Host, source: str, wishes: Wishes, agrees: Callable[[str], bool]) -> None:
+def install(
+    host: TargetSystem, source: str, wishes: InstallOptions, agrees: Callable[[str], bool]
+) -> None:
     """All that is slow, or asks, is done while the old release still runs."""
     settings = load_settings(host.path(SERVICE_CONFIG))  # a bad one stops us before any change
     with_camera = host.path(CAMERA.path).exists() if wishes.camera is None else wishes.camera
@@ -48,11 +57,11 @@ def install(host: Host, source: str, wishes: Wishes, agrees: Callable[[str], boo
     lacks_overlay = boot_config.lacks_overlay(host, boot_lines)
     with interrupts(are_ignored=False), _or_else_the_old_release(host):
         _install_packages(host, units, source, wishes)
-        program.prepare(host, source, filter(None, (unit.extra(settings) for unit in units)))
+        release.prepare(host, source, filter(None, (unit.extra(settings) for unit in units)))
         _make_accounts(host, units, wishes.owner)
         _make_folders(host)
         needs_reboot = boot_config.set_lines(host, boot_lines, agrees)
-        has_started = change_over(host, can_start=not (needs_reboot and lacks_overlay))
+        has_started = switch_to_new_release(host, can_start=not (needs_reboot and lacks_overlay))
     with interrupts(are_ignored=True):  # what is left is quick, and the clients are stopped
         host.symlink(COMMAND, f"{VENV}/bin/launcher")
         _install_units(host, units)
@@ -60,26 +69,26 @@ def install(host: Host, source: str, wishes: Wishes, agrees: Callable[[str], boo
         network.set_hotspot(host, wishes.hotspot)
         if has_started or not needs_reboot:
             _start(host, [unit for unit in units if unit is not DAEMON or not has_started])
-        forget_old_release(host)
+        remove_old_release(host)
     if not host.dry_run:
         first = "Reboot" if needs_reboot else "If this is the first time, log in again"
         host.say(f"Installed. {first}, then run `launcher doctor` and `launcher calibrate`.")
 
 
-def uninstall(host: Host, agrees: Callable[[str], bool], *, purge: bool) -> None:
+def uninstall(host: TargetSystem, agrees: Callable[[str], bool], *, purge: bool) -> None:
     for unit in UNITS:  # while the program that forces the motor off is still there
         if host.path(unit.path).exists():
             host.run("systemctl", "disable", "--now", unit.name)
-    if host.path(WATCHER).exists():
-        host.run("systemctl", "stop", PurePath(WATCHER).name)
+    if host.path(SWITCH_OFF_UNIT).exists():
+        host.run("systemctl", "stop", PurePath(SWITCH_OFF_UNIT).name)
     needs_reboot = boot_config.set_lines(host, [], agrees)
     network.remove(host)
-    for path in (*(unit.path for unit in UNITS), *HELPER_UNITS, RULES, PIGPIOD_DROP_IN):
+    for path in (*(unit.path for unit in UNITS), *HELPER_UNITS, UDEV_RULES, PIGPIOD_DROP_IN):
         host.remove(path)
     host.remove(COMMAND)
-    reload(host)
-    forget_old_release(host)
-    host.remove(program.NEW)
+    reload_systemd_and_udev(host)
+    remove_old_release(host)
+    host.remove(release.NEW)
     if not purge and not _has_files(host, SERVICE_DECKS):
         host.remove(SERVICE_DECKS)
     if purge:
@@ -99,19 +108,21 @@ def uninstall(host: Host, agrees: Callable[[str], bool], *, purge: bool) -> None
 
 
 @contextmanager
-def _or_else_the_old_release(host: Host) -> Iterator[None]:
+def _or_else_the_old_release(host: TargetSystem) -> Iterator[None]:
     is_upgrade = host.path(VENV).exists()
     try:
         yield
     except BaseException:
         with interrupts(are_ignored=True), suppress(OSError):
-            host.remove(program.NEW)
-            if is_upgrade and not host.path(program.OLD).exists():
+            host.remove(release.NEW)
+            if is_upgrade and not host.path(release.OLD).exists():
                 host.say("Nothing was upgraded: the old release stays.")
         raise
 
 
-def _install_packages(host: Host, units: Sequence[Unit], source: str, wishes: Wishes) -> None:
+def _install_packages(
+    host: TargetSystem, units: Sequence[Unit], source: str, wishes: InstallOptions
+) -> None:
     packages = ["python3-venv", *(package for unit in units for package in unit.packages)]
     packages += network.packages(wishes.hotspot)
     packages += ["git"] if source.startswith("git+") else []
@@ -119,14 +130,14 @@ def _install_packages(host: Host, units: Sequence[Unit], source: str, wishes: Wi
     host.run("apt-get", "install", "--yes", "--no-install-recommends", *packages)
 
 
-def _has_files(host: Host, folder: str) -> bool:
+def _has_files(host: TargetSystem, folder: str) -> bool:
     try:
         return any(host.path(folder).iterdir())
     except OSError as error:  # a dry run may not be allowed to look
         return not isinstance(error, FileNotFoundError)
 
 
-def _make_accounts(host: Host, units: Sequence[Unit], owner: str | None) -> None:
+def _make_accounts(host: TargetSystem, units: Sequence[Unit], owner: str | None) -> None:
     for group in ("gpio", USER):
         host.run("groupadd", "--system", "--force", group)
     for unit in units:
@@ -140,7 +151,7 @@ def _make_accounts(host: Host, units: Sequence[Unit], owner: str | None) -> None
         host.say(f"To use it without sudo, run `sudo adduser YOUR_NAME {USER}`.")
 
 
-def _make_folders(host: Host) -> None:
+def _make_folders(host: TargetSystem) -> None:
     if not os.path.lexists(host.path(SERVICE_CONFIG)):
         host.write(SERVICE_CONFIG, _FIRST_CONFIG)
     # The group may replace the file, so that `launcher calibrate` needs no sudo.
@@ -152,7 +163,7 @@ def _make_folders(host: Host) -> None:
     host.run("install", "--directory", "--mode=2770", f"--group={USER}", SERVICE_DECKS)
 
 
-def _install_units(host: Host, units: Sequence[Unit]) -> None:
+def _install_units(host: TargetSystem, units: Sequence[Unit]) -> None:
     """All but the daemon's own, which changed over with the program."""
     for unit in UNITS:
         if host.path(unit.path).exists() and unit.name not in (each.name for each in units):
@@ -164,14 +175,14 @@ def _install_units(host: Host, units: Sequence[Unit]) -> None:
     for path in (*clients, *HELPER_UNITS, *([PIGPIOD_DROP_IN] if has_pigpiod else [])):
         host.copy(f"{SHIPPED}/{PurePath(path).name}", path)
     host.run("systemctl", "daemon-reload")
-    host.run("systemctl", "start", PurePath(WATCHER).name)
+    host.run("systemctl", "start", PurePath(SWITCH_OFF_UNIT).name)
     if is_drop_in_new:
         host.run("systemctl", "try-restart", "pigpiod.service", DAEMON.name)
     for unit in units:
         host.run("systemctl", "enable", unit.name)
 
 
-def _start(host: Host, units: Sequence[Unit]) -> None:
+def _start(host: TargetSystem, units: Sequence[Unit]) -> None:
     fix = "all is installed, so run `launcher doctor` to see why"
     for unit in reversed(units):  # the clients wait for the daemon, even one that fails
         host.run("systemctl", "restart", unit.name, if_it_fails=fix)

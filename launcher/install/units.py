@@ -7,7 +7,7 @@ from typing import NamedTuple
 from launcher.config.settings import Settings
 from launcher.paths import SERVICE_STATE
 
-FOLDER = "/etc/systemd/system"
+UNITS_FOLDER = "/etc/systemd/system"
 USER = "launcher"  # also the group, of every unit and of whoever may use the socket
 
 
@@ -26,7 +26,7 @@ class Unit(NamedTuple):
 
     @property
     def path(self) -> str:
-        return f"{FOLDER}/{self.name}"
+        return f"{UNITS_FOLDER}/{self.name}"
 
 
 DAEMON = Unit(USER, ("python3-lgpio",), home=SERVICE_STATE, owner_groups=("gpio", "dialout"))

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from launcher.errors import LauncherError
 from rules.schema import Data
 
 _HEAD = re.compile(rb"#([0-9a-f]{8}) ([0-9]{1,7}) (?=\{)")
@@ -94,3 +95,16 @@ def find_rows(path: Path) -> Iterator[Row]:
                 with suppress(DamagedRowError):
                     yield read_row(read_at(start + head.start(), size_bytes))
             start += _CHUNK_BYTES
+
+
+# JOINED: What `Journal.all_rows` raises.
+
+
+class MissingRowsError(LauncherError):
+    """Some acknowledged moves cannot be read."""
+
+    code = "journal"
+
+
+class DamagedJournalError(MissingRowsError):
+    """Damage may have taken some. `all_rows(despite_damage=True)` gives the rest."""

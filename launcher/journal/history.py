@@ -1,17 +1,20 @@
 """Past games, newest first."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypedDict
 
+from launcher.journal.frames import Row
 from launcher.journal.journal import Journal
-from launcher.journal.outcome import ranking, winner_of
-from launcher.journal.rows import Entry
-from launcher.journal.schema import decode_entry
+from launcher.journal.records import Entry, decode_entry
+from launcher.journal.upgrades import upgraded
 from rules import Game
-from rules.engine.scoring import tally_of
+from rules.codec import GAME
+from rules.engine.rounds import LOWEST_WINS, score_unit
 from rules.games import rulebook_of
-from rules.wording import Translator
+from rules.parsing.names import comparable_name
+from rules.schema import LOAD_ERRORS, Data
+from rules.wording import Message, Translator
 
 
 def past_games(
@@ -57,7 +60,7 @@ def _game_outcome(game: Game, wording: Translator) -> dict[str, Any]:
         "house": list(game.house),
         "odds": game.odds,
         "target": game.target,
-        "tally": tally_of(game, book),
+        "tally": score_unit(game, book),
         "has_an_end": bool(book.faces),
         "drink": wording.drink_word(1),
         "drinks_word": wording.drink_word(2),
@@ -99,3 +102,116 @@ def _stored_outcome(stored: dict[str, Any], wording: Translator) -> dict[str, An
         "rounds": stored.get("rounds", []),
         "winner": winner_of(stored),
     }
+
+
+# JOINED: Who won a past game, and in which order its players finished.
+
+
+def winner_of(game: Data) -> str | None:
+    """The winner among a game's stored fields, or None if the game is unfinished.
+
+    Journals from release 0.2.0 and before name the last player at the table as the winner when
+    all the others left. Staying longest wins nothing, so those games are unfinished too.
+    """
+    winner: str | None = game.get("winner")
+    target = game.get("target")
+    if len(game.get("players", ())) != 1 or not game.get("absent"):
+        return winner
+    totals = {**game.get("scores", {}), **game["absent"]}
+    was_played_out = max(totals.values()) >= target if target else game.get("went_out") == winner
+    return winner if was_played_out else None
+
+
+def ranking(
+    scores: Mapping[str, int], winner: str | None, absent: Collection[str], house: Collection[str]
+) -> list[str]:
+    """The names, best first: the winner, and then the others by their points."""
+
+    def place(name: str) -> tuple[bool, int, int]:
+        if LOWEST_WINS in house:  # A leaver's total is low only because they missed rounds.
+            return name != winner, name in absent, scores[name]
+        return name != winner, -scores[name], name in absent
+
+    return sorted(scores, key=place)
+
+
+# JOINED: Who wins most, and who has been hit hardest, over all the games that are kept.
+
+
+_NEEDED = ("players", "absent", "winner", "hit_cards", "scores", "target", "went_out")
+
+
+class Standing(TypedDict):
+    """One person. `games` are those of theirs that somebody won."""
+
+    name: str
+    games: int
+    wins: int
+    hit_cards: int
+
+
+People = dict[str, Standing]
+
+
+class Standings:
+    """The totals of one journal. They are kept, so a later read adds only the newer games.
+
+    The journal changes only from its top: a change to an entry saves all the later ones again.
+    So while the newest row that was added up is still there, all the games before it are too.
+    """
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._people: People = {}
+        self._newest_added: bytes | None = None
+        self._warnings: list[Message] = []
+
+    def read(self) -> list[Standing]:
+        """Most wins first. This waits for the disk, and is for one worker thread at a time."""
+        if self._warnings != (warnings := self._journal.warnings):
+            # Damage can take away old games, and a disk that recovers can bring them back.
+            self._warnings, self._newest_added = warnings, None
+        people: People = {}
+        endings: list[Data] = []
+        newest_added = self._newest_added
+        for row in self._journal.last_rows():
+            if row.stored == self._newest_added:
+                people = self._people
+                break
+            endings.append(_ending(row))
+            if len(endings) == 2:
+                newest_added = row.stored
+        else:
+            newest_added = newest_added if len(endings) > 1 else None
+        # The latest game is left out of what is kept, as it may still be in play.
+        for game in reversed(endings[1:]):
+            _add(people, game)
+        self._people, self._newest_added = people, newest_added
+
+        people = {key: person.copy() for key, person in people.items()}
+        for game in endings[:1]:
+            _add(people, game)
+        counted = (person for person in people.values() if person["games"] or person["hit_cards"])
+        return sorted(counted, key=lambda one: (-one["wins"], one["games"], one["name"]))
+
+
+def _add(people: People, game: Data) -> None:
+    """Count a game that is later than all those counted so far."""
+    winner = winner_of(game)
+    for name in (*game.get("players", ()), *game.get("absent", ())):
+        person = people.setdefault(
+            comparable_name(name), Standing(name=name, games=0, wins=0, hit_cards=0)
+        )
+        person["name"] = name  # A person is spelled as in their latest game.
+        person["games"] += winner is not None
+        person["wins"] += name == winner
+        person["hit_cards"] += game.get("hit_cards", {}).get(name, 0)
+
+
+def _ending(row: Row) -> Data:
+    """The few stored fields that count, from a game's last row. No game is built from them."""
+    try:
+        game = upgraded(row.data)["game"] or {}
+        return GAME.loadable_fields({name: game[name] for name in _NEEDED if name in game})
+    except LOAD_ERRORS:
+        return {}

@@ -18,16 +18,20 @@ from typing import TypeVar, cast
 from launcher.clock import VirtualTimeLoop
 from launcher.errors import LauncherError
 from launcher.journal import merging
-from launcher.journal.all_rows import DamagedJournalError, MissingRowsError
-from launcher.journal.disk import TROUBLE, Disk, describe
-from launcher.journal.frames import Row, Save, unframe
-from launcher.journal.game_encoder import GameEncoder
-from launcher.journal.opening import close_disk, open_disk
+from launcher.journal.disk import TROUBLE, Disk, close_disk, describe, open_disk
+from launcher.journal.frames import DamagedJournalError, MissingRowsError, Row, Save, unframe
 from launcher.journal.ram_log import RamLog, left_by_the_owner
-from launcher.journal.read_back import oldest_needed, read_back, read_entry, read_recent
-from launcher.journal.rounds import shared_with
-from launcher.journal.rows import Entry, MachineState
-from launcher.journal.schema import (
+from launcher.journal.read_back import (
+    oldest_needed,
+    read_back,
+    read_entry,
+    read_recent,
+    shared_with,
+)
+from launcher.journal.records import (
+    Entry,
+    GameEncoder,
+    MachineState,
     decode_machine_state,
     encode_entry,
     encode_machine_state,

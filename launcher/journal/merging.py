@@ -10,8 +10,7 @@ from pathlib import Path
 from launcher.journal import ram_log, recovery
 from launcher.journal.disk import Disk
 from launcher.journal.frames import Row, Save, frame, read_row
-from launcher.journal.rows import MachineState
-from launcher.journal.schema import JOB, decode_machine_state, encode_machine_state
+from launcher.journal.records import JOB, MachineState, decode_machine_state, encode_machine_state
 from rules.schema import Data
 
 

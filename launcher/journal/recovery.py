@@ -10,8 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from launcher.journal.frames import DamagedRowError, Row, Save, find_rows, frame, read_row
-from launcher.journal.migration import require_room, size_bytes
-from launcher.journal.store import Store, connect_read_only
+from launcher.journal.store import Store, connect_read_only, require_room, size_bytes
 from launcher.platforms import system
 
 _COMPANIONS = ("", "-wal")

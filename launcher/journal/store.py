@@ -1,6 +1,8 @@
 """The SQLite file, as rows of bytes."""
 
+import errno
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -8,7 +10,6 @@ from pathlib import Path
 
 from launcher.errors import LauncherError
 from launcher.journal.frames import DamagedRowError, Row, Save, read_row
-from launcher.journal.migration import keep_copy
 from launcher.journal.upgrades import FORMAT
 from launcher.platforms import system
 
@@ -197,3 +198,35 @@ class Store:
             return None
         found = self._database.execute(f"{query} LIMIT 1", values).fetchall()
         return read_row(found[0][0]) if found else None
+
+
+# JOINED: Keeping a copy of a journal of an older format, before it takes today's.
+
+
+def keep_copy(database: sqlite3.Connection, path: Path, its_format: int) -> None:
+    """The copy has its name only once it is whole, and on the card."""
+    copy = path.with_name(f"{path.name}.format-{its_format}")
+    draft = copy.with_name(f"{copy.name}.new")
+    draft.unlink(missing_ok=True)
+    require_room(path.parent, size_bytes(path))
+    try:
+        with closing(sqlite3.connect(draft)) as target:
+            target.execute("PRAGMA journal_mode = OFF")
+            database.backup(target)
+        system.sync(draft)
+        system.replace(draft, copy)
+        system.sync(path.parent)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def require_room(folder: Path, needed_bytes: int) -> None:
+    """Raise if a copy would not fit. Without this, each retry would fill the disk."""
+    if shutil.disk_usage(folder).free < needed_bytes:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def size_bytes(path: Path) -> int:
+    """Of the journal with SQLite's log."""
+    files = path, Path(f"{path}-wal")
+    return sum(file.stat().st_size for file in files if os.access(file, os.F_OK))

@@ -10,11 +10,10 @@ from typing import Any
 from gpiozero import Factory
 
 from launcher.config.settings import Settings
-from launcher.machine.finger import Finger
-from launcher.machine.inputs import SteadyInput
+from launcher.machine.inputs import DebouncedInput
 from launcher.machine.motor import Motor
-from launcher.machine.outputs import Line, PinLine, PinServo, ServoSignal
-from launcher.machine.rig import Fault, Listener
+from launcher.machine.outputs import Finger, OutputLine, PinLine, PinServo, ServoSignal
+from launcher.machine.rig import Fault, RigListener
 from launcher.machine.thrower import Thrower
 
 
@@ -33,12 +32,12 @@ class GpioRig:
         factory: Factory,
         description: str,
         *,
-        deadman: Callable[[int], Line] | None = None,
+        deadman: Callable[[int], OutputLine] | None = None,
         servo: Callable[[int], ServoSignal] | None = None,
     ) -> None:
         self.description = description
         self._loop, self._factory = loop, factory
-        self._listener: Listener | None = None
+        self._listener: RigListener | None = None
         self._lid_tripped = self._buzzing = self._warning = False
         pins = settings.pins
         line = partial(PinLine, factory=factory)
@@ -50,7 +49,7 @@ class GpioRig:
             self._motor = self._make_motor(settings, line, deadman or line)
             self._thrower = Thrower(loop, settings, self._motor, self._set_warning)
             self._servo: ServoSignal | None = self._own(servo(pins.servo)) if pins.servo else None
-            self._buzzer: Line | None = self._own(line(pins.buzzer)) if pins.buzzer else None
+            self._buzzer: OutputLine | None = self._own(line(pins.buzzer)) if pins.buzzer else None
             self._make_inputs(settings)
             self._parts = self._parts.pop_all()
 
@@ -62,7 +61,7 @@ class GpioRig:
             return Fault.CARD_IN_SLOT
         return None
 
-    def listen(self, listener: Listener) -> None:
+    def listen(self, listener: RigListener) -> None:
         self._listener = listener
 
     async def throw(self, cards: int, on_card: Callable[[], None]) -> Fault | None:
@@ -103,7 +102,10 @@ class GpioRig:
         return self._parts.enter_context(closing(part))
 
     def _make_motor(
-        self, settings: Settings, line: Callable[[int], Line], deadman: Callable[[int], Line]
+        self,
+        settings: Settings,
+        line: Callable[[int], OutputLine],
+        deadman: Callable[[int], OutputLine],
     ) -> Motor:
         pins, limits = settings.pins, settings.motor
         if settings.has_finger:
@@ -121,11 +123,11 @@ class GpioRig:
     def _make_inputs(self, settings: Settings) -> None:
         pins, inputs = settings.pins, settings.inputs
         switch = partial(
-            SteadyInput, self._loop, self._factory, steady_ms=lambda _: inputs.debounce_ms
+            DebouncedInput, self._loop, self._factory, steady_ms=lambda _: inputs.debounce_ms
         )
         for button, pin in enumerate((pins.button, *pins.seats)):
             self._own(switch(pin, on_change=partial(self._on_button, button)))
-        self._lid: SteadyInput | None = None
+        self._lid: DebouncedInput | None = None
         if pins.lid:
             # High is open, so a broken wire reads as an open lid.
             self._lid = self._own(
@@ -161,5 +163,5 @@ class GpioRig:
             self._listener.obstacle_changed()
 
 
-def _finger(settings: Settings, servo: Callable[[int], ServoSignal], pin: int) -> Line:
+def _finger(settings: Settings, servo: Callable[[int], ServoSignal], pin: int) -> OutputLine:
     return Finger(servo(pin), settings.finger)

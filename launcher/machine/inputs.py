@@ -8,7 +8,7 @@ from typing import Any
 from gpiozero import Factory, InputDevice
 
 
-class SteadyInput:
+class DebouncedInput:
     """A debounced input pin.
 
     It filters on the pin library's own timestamps, so a busy loop loses no short pulse.

@@ -16,7 +16,7 @@ CHIRP_S = 0.04
 log = logging.getLogger(__name__)
 
 
-class Observer(Protocol):
+class MachineObserver(Protocol):
     """A receiver of the machine's news. Both methods are called on the loop."""
 
     def button_changed(self, button: int, down: bool, rested: bool) -> None:
@@ -43,13 +43,13 @@ class Machine:
         self.stops = 0
         self._halted = asyncio.Event()
         self._halted_by: Fault | None = None
-        self._observer: Observer | None = None
+        self._observer: MachineObserver | None = None
         self._touched_s: dict[int, float] = {}
         self._buzzer_off: asyncio.TimerHandle | None = None
         self._delayed_aim: asyncio.TimerHandle | None = None
         self._delayed_aim_deg = 0.0
 
-    def observe(self, observer: Observer) -> None:
+    def observe(self, observer: MachineObserver) -> None:
         self._observer = observer
         self.rig.listen(self)
 
@@ -88,7 +88,7 @@ class Machine:
         if (
             angle_deg is not None
             and self.can_rotate
-            and not (self.turntable.is_bound_for(angle_deg) or self._halted_by or self.fault)
+            and not (self.turntable.is_heading_for(angle_deg) or self._halted_by or self.fault)
         ):
             self.turntable.rotate_to(angle_deg)
         if self.turntable.moving:
@@ -111,7 +111,7 @@ class Machine:
     def aim_soon(self, angle_deg: float, *, warn: bool) -> None:
         """Rotate to an angle in the background, after the buzzer if `warn`."""
         self._cancel_delayed_aim()
-        if not self.can_rotate or self.fault or self.turntable.is_bound_for(angle_deg):
+        if not self.can_rotate or self.fault or self.turntable.is_heading_for(angle_deg):
             return
         if warn and self._warning_s:
             self._buzz(self._warning_s)

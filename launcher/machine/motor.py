@@ -5,7 +5,7 @@ import threading
 
 from launcher.config import settings
 from launcher.config.settings import CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS
-from launcher.machine.outputs import Line
+from launcher.machine.outputs import OutputLine
 
 
 class Motor:
@@ -19,9 +19,9 @@ class Motor:
         self,
         loop: asyncio.AbstractEventLoop,
         limits: settings.MotorSettings,
-        forward: Line,
-        reverse: Line | None = None,
-        enable: Line | None = None,
+        forward: OutputLine,
+        reverse: OutputLine | None = None,
+        enable: OutputLine | None = None,
     ) -> None:
         self._loop, self._limits = loop, limits
         self._forward, self._reverse, self._enable = forward, reverse, enable
@@ -34,7 +34,7 @@ class Motor:
             before_brake_s = (LONGEST_BRAKED_RUN_MS - self._brake_ms) / 1000
             self.longest_run_s = min(self.longest_run_s, before_brake_s)
         self._lock = threading.Lock()  # a cut comes from other threads
-        self._high: list[Line] = []  # they are lowered from last to first
+        self._high: list[OutputLine] = []  # they are lowered from last to first
         self._timer: asyncio.TimerHandle | None = None
         self._running = self._braking = self._closed = False
         self._budget_s = float(limits.duty_burst_s)
@@ -95,7 +95,7 @@ class Motor:
         self.cut()
         self.stop()
 
-    def _run(self, direction: Line) -> None:
+    def _run(self, direction: OutputLine) -> None:
         self.stop()
         with self._lock:
             if not self.is_cut:
@@ -108,7 +108,7 @@ class Motor:
         self.needs_brake = self.is_cut  # a cut ends the brake early
         self.stop()
 
-    def _raise_lines(self, *lines: Line | None) -> None:
+    def _raise_lines(self, *lines: OutputLine | None) -> None:
         # A line that is already high is not written again: a lapsed lease may have lowered it.
         was_high, self._high = self._high, [line for line in lines if line]
         for line in self._high:
@@ -134,7 +134,7 @@ class Motor:
         self._budget_s, self._since_s = min(budget_s, self._limits.duty_burst_s), now_s
 
 
-def _lower(lines: list[Line]) -> None:
+def _lower(lines: list[OutputLine]) -> None:
     """From last to first, and every one even if another fails."""
     if lines:
         try:

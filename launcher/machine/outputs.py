@@ -4,10 +4,12 @@ from typing import Protocol
 
 from gpiozero import Factory, OutputDevice, PWMOutputDevice
 
+from launcher.config import settings
+
 SERVO_FRAME_US = 20_000
 
 
-class Line(Protocol):
+class OutputLine(Protocol):
     """One digital output, low to begin with. `off` must be safe from any thread."""
 
     def on(self) -> None: ...
@@ -52,3 +54,26 @@ class PinServo:
     def close(self) -> None:
         self.set_pulse(None)
         self._device.close()
+
+
+# JOINED: The servo that presses the toy's own button.
+
+
+class Finger:
+    """A `Line` that is on while the finger is down.
+
+    Its pulses never end. A servo with none stays where it is, which may be on the button.
+    """
+
+    def __init__(self, servo: ServoSignal, build: settings.FingerSettings) -> None:
+        self._servo, self._build = servo, build
+        self.off()
+
+    def on(self) -> None:
+        self._servo.set_pulse(self._build.down_us)
+
+    def off(self) -> None:
+        self._servo.set_pulse(self._build.up_us)
+
+    def close(self) -> None:
+        self.off()

@@ -19,7 +19,7 @@ class Fault(StrEnum):
     NOT_EXACT = "not-exact"
 
 
-class Listener(Protocol):
+class RigListener(Protocol):
     """A receiver of a rig's news. Both methods are called on the loop."""
 
     def button_changed(self, button: int, pressed: bool) -> None:
@@ -40,7 +40,7 @@ class Rig(Protocol):
     def obstacle(self) -> Fault | None:
         """What forbids moving right now: LID_OPEN, CARD_IN_SLOT or DISCONNECTED."""
 
-    def listen(self, listener: Listener) -> None:
+    def listen(self, listener: RigListener) -> None:
         """A button that is already held is not reported as a press."""
 
     async def throw(self, cards: int, on_card: Callable[[], None]) -> Fault | None:
@@ -65,3 +65,34 @@ class Rig(Protocol):
 
     def close(self) -> None:
         """Leave every output low, and let go of the hardware."""
+
+
+# JOINED: The toy as it is sold.
+
+
+class UnwiredRig:
+    """A `Rig` with no parts. The table gives its throws to people instead."""
+
+    description = "no wires: people press the toy's own button"
+    obstacle = None
+
+    def listen(self, listener: RigListener) -> None:
+        """It has no switches."""
+
+    async def throw(self, cards: int, on_card: Callable[[], None]) -> Fault | None:
+        return Fault.DISCONNECTED
+
+    def cut(self) -> None:
+        """It has no motor."""
+
+    def arm(self) -> None:
+        """It has no motor."""
+
+    def set_servo(self, pulse_us: float | None) -> None:
+        """It has no servo."""
+
+    def set_buzzer(self, on: bool) -> None:
+        """It has no buzzer."""
+
+    def close(self) -> None:
+        """It holds nothing."""

@@ -17,7 +17,7 @@ STEADY_SPANS_PER_CARD = 12
 # A card that the roller's momentum carries out follows the last one closely.
 CLOSE_CARDS_STEADY_MS = 2
 # The wait for the toy ends after this many times `toy_ms`, plus the time for its largest hit.
-TOY_PATIENCE = 5
+TOY_TIMEOUT_FACTOR = 5
 
 
 class Thrower:
@@ -177,7 +177,7 @@ class Thrower:
         # The toy runs its own motor, so no cut can end this wait: its cards still count.
         timing, released_s = self._timing, self._loop.time()
         deadline_s = released_s + max(timing.toy_ms, 1.5 * timing.card_ms) / 1000
-        longest_ms = TOY_PATIENCE * timing.toy_ms + self._most_toy_cards * timing.card_ms
+        longest_ms = TOY_TIMEOUT_FACTOR * timing.toy_ms + self._most_toy_cards * timing.card_ms
         last_s = released_s + longest_ms / 1000
         while await self._news_by(min(deadline_s, last_s)):
             deadline_s = max(deadline_s, self._loop.time() + timing.stall_ms / 1000)

@@ -39,7 +39,7 @@ class Turntable:
     def reaches(self, angle_deg: float) -> bool:
         return angle_deg % CIRCLE_DEG <= self._build.reach_deg
 
-    def is_bound_for(self, angle_deg: float) -> bool:
+    def is_heading_for(self, angle_deg: float) -> bool:
         """Whether it is there, or on its way."""
         return self._certain_at_s < math.inf and (
             angle_deg == self.target_deg  # as it is at most presses
@@ -47,7 +47,7 @@ class Turntable:
         )
 
     def rotate_to(self, angle_deg: float) -> None:
-        if self.is_bound_for(angle_deg):
+        if self.is_heading_for(angle_deg):
             return
         self.target_deg = self.nearest(angle_deg)
         if self._certain_at_s == math.inf:

@@ -1,4 +1,4 @@
-"""The connection to the broker, which mends itself and saves nothing up."""
+"""The topics of one Launcher, as docs/mqtt.md lists them."""
 
 import asyncio
 import logging
@@ -18,9 +18,29 @@ from paho.mqtt.subscribeoptions import SubscribeOptions
 
 from launcher.config.settings import MqttSettings
 from launcher.errors import ConfigError
-from launcher.mqtt.topics import OFFLINE, Topics
 from launcher.platforms import system
 from launcher.text import printable, read_text
+
+ONLINE, OFFLINE = "online", "offline"
+
+
+class Topics:
+    """Each begins with the setting `mqtt.topic`."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.availability = f"{root}/availability"
+        self.state = f"{root}/state"
+        self.command = f"{root}/command"
+        self.result = f"{root}/result"
+        self.echo = f"{root}/echo"
+
+    def event(self, kind: str) -> str:
+        return f"{self.root}/event/{kind}"
+
+
+# JOINED: The connection to the broker, which mends itself and saves nothing up.
+
 
 KEEPALIVE_S = 10
 ECHO_EVERY_S = 1.0
@@ -154,7 +174,7 @@ def _password(path: Path) -> str:
     try:
         with path.open("rb") as file:
             text = read_text(file, str(path), _MOST_PASSWORD_BYTES, ConfigError)
-        if system.anybody_may_read(path):
+        if system.is_world_readable(path):
             log.warning("Anybody may read %s: use `chmod 600` on it", path)
     except OSError as error:
         raise ConfigError(f"Cannot read mqtt.password_file, {path}: {error.strerror}") from None

@@ -5,8 +5,8 @@ from importlib import import_module
 from typing import Any
 
 from launcher.config.settings import MqttSettings
-from launcher.mqtt.topics import Topics
-from rules.event import EVENTS
+from launcher.mqtt.broker import Topics
+from rules.events import EVENTS
 from rules.wording import Message, Translator
 
 Config = dict[str, Any]

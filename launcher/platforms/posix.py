@@ -28,10 +28,10 @@ else:
 
 _NICENESS = 10  # far behind play, yet not starved by a camera
 
-ENDING_SIGNALS = ("SIGTERM", "SIGHUP")
+TERMINATION_SIGNALS = ("SIGTERM", "SIGHUP")
 """The names of those that ask a process to end, besides Ctrl-C's."""
 
-APART_FROM_CTRL_C: dict[str, Any] = {"start_new_session": True}
+DETACH_FROM_CTRL_C: dict[str, Any] = {"start_new_session": True}
 """For `Popen`: a child that the terminal's Ctrl-C does not reach."""
 
 
@@ -43,13 +43,13 @@ def user_folders() -> tuple[str, str]:
     )
 
 
-def spare_socket(home_name: str) -> str:
+def fallback_socket(home_name: str) -> str:
     """A place of this user's own for a home's socket."""
     folder = os.environ.get("XDG_RUNTIME_DIR") or "/tmp"
     return f"{folder}/launcher-{os.getuid()}-{home_name}/socket"
 
 
-def service_listens(path: str) -> bool:
+def is_service_listening(path: str) -> bool:
     with socket.socket(socket.AF_UNIX) as probe:
         probe.setblocking(False)
         try:
@@ -74,7 +74,7 @@ def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]
         finally:
             with suppress(OSError):
                 os.unlink(path)
-                if path == home.spare_socket:
+                if path == home.fallback_socket:
                     os.rmdir(os.path.dirname(path))
 
 
@@ -85,7 +85,7 @@ def _bind_first(listener: socket.socket, home: "Home") -> str:
         try:
             with suppress(FileExistsError):
                 os.mkdir(folder, 0o700)
-            if path == home.spare_socket and os.lstat(folder).st_uid != os.getuid():
+            if path == home.fallback_socket and os.lstat(folder).st_uid != os.getuid():
                 raise PermissionError(0, "it belongs to another user")
             with suppress(FileNotFoundError):
                 os.unlink(path)
@@ -102,7 +102,7 @@ def connect_as_owner(home: "Home", timeout_s: float) -> tuple[socket.socket, str
     for path in home.sockets:
         connection = socket.socket(socket.AF_UNIX)
         try:
-            if path != home.spare_socket or os.stat(path).st_uid == os.getuid():
+            if path != home.fallback_socket or os.stat(path).st_uid == os.getuid():
                 _connect_within(connection, path, timeout_s)
                 return connection, None
         except BlockingIOError:
@@ -140,7 +140,7 @@ def keep_alive(connection: socket.socket, idle_s: int) -> None:
     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 1)
 
 
-def own_addresses() -> Iterator[str]:
+def local_addresses() -> Iterator[str]:
     """This computer's IPv4 addresses, with the likeliest for a phone to reach first."""
     names = sorted((name for _, name in socket.if_nameindex()), key=lambda n: n[0] not in "we")
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as asker:
@@ -151,7 +151,7 @@ def own_addresses() -> Iterator[str]:
                     yield address
 
 
-def most_open_files() -> int:
+def max_open_files() -> int:
     import resource
 
     return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
@@ -187,15 +187,15 @@ def copy_owner(source: "Path", target: "Path") -> None:
     os.chown(target, status.st_uid, status.st_gid)
 
 
-def anybody_may_read(path: "Path") -> bool:
+def is_world_readable(path: "Path") -> bool:
     return bool(path.stat().st_mode & stat.S_IROTH)
 
 
-def on_ending_signal(loop: "AbstractEventLoop", callback: Callable[[], object]) -> None:
-    """Have the loop call back on Ctrl-C, and on `ENDING_SIGNALS`."""
+def on_termination_signal(loop: "AbstractEventLoop", callback: Callable[[], object]) -> None:
+    """Have the loop call back on Ctrl-C, and on `TERMINATION_SIGNALS`."""
     import signal
 
-    for name in ("SIGINT", *ENDING_SIGNALS):
+    for name in ("SIGINT", *TERMINATION_SIGNALS):
         loop.add_signal_handler(signal.Signals[name], callback)
 
 
@@ -205,5 +205,5 @@ def lower_priority(pid: int) -> None:
         os.setpriority(os.PRIO_PROCESS, pid, _NICENESS)
 
 
-def sharpen_timers() -> None:
+def use_precise_timers() -> None:
     """Let a wait of a millisecond take about that long, as it does here anyway."""

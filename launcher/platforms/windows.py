@@ -26,8 +26,8 @@ if TYPE_CHECKING:
 
     from launcher.paths import Home
 
-ENDING_SIGNALS = ("SIGTERM", "SIGBREAK")
-APART_FROM_CTRL_C: dict[str, Any] = {"creationflags": 0x200}  # CREATE_NEW_PROCESS_GROUP
+TERMINATION_SIGNALS = ("SIGTERM", "SIGBREAK")
+DETACH_FROM_CTRL_C: dict[str, Any] = {"creationflags": 0x200}  # CREATE_NEW_PROCESS_GROUP
 
 _LOOPBACK = "127.0.0.1"
 _MOST_SELECTED_SOCKETS = 512
@@ -70,11 +70,11 @@ def user_folders() -> tuple[str, str]:
     return _profile_folder(), _profile_folder()
 
 
-def spare_socket(home_name: str) -> str:
+def fallback_socket(home_name: str) -> str:
     return os.path.join(_profile_folder(), "launcher-keys", home_name)
 
 
-def service_listens(path: str) -> bool:
+def is_service_listening(path: str) -> bool:
     return False
 
 
@@ -82,7 +82,7 @@ def service_listens(path: str) -> bool:
 def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]:
     import secrets
 
-    key, path = secrets.token_urlsafe(16), home.spare_socket
+    key, path = secrets.token_urlsafe(16), home.fallback_socket
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with socket.socket() as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
@@ -101,7 +101,7 @@ def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]
 def connect_as_owner(home: "Home", timeout_s: float) -> tuple[socket.socket, str | None] | None:
     with (
         suppress(FileNotFoundError, PermissionError, ConnectionError),
-        open(home.spare_socket, encoding="ascii") as file,
+        open(home.fallback_socket, encoding="ascii") as file,
     ):
         with suppress(BlockingIOError), _locked(file.fileno(), _FAIL_AT_ONCE):
             return None
@@ -114,7 +114,7 @@ def keep_alive(connection: socket.socket, idle_s: int) -> None:
     connection.ioctl(socket.SIO_KEEPALIVE_VALS, (1, idle_s * 1000, 1000))
 
 
-def own_addresses() -> Iterator[str]:
+def local_addresses() -> Iterator[str]:
     with suppress(OSError):
         found = [
             a for a in socket.gethostbyname_ex("")[2] if not a.startswith(("127.", "169.254."))
@@ -123,7 +123,7 @@ def own_addresses() -> Iterator[str]:
         yield from sorted(found, key=lambda address: address.endswith(".1"))
 
 
-def most_open_files() -> int:
+def max_open_files() -> int:
     return _MOST_SELECTED_SOCKETS
 
 
@@ -155,12 +155,12 @@ def copy_owner(source: "Path", target: "Path") -> None:
     """A new file has its folder's permissions."""
 
 
-def anybody_may_read(path: "Path") -> bool:
+def is_world_readable(path: "Path") -> bool:
     """A file's mode does not tell."""
     return False
 
 
-def on_ending_signal(loop: "AbstractEventLoop", callback: Callable[[], object]) -> None:
+def on_termination_signal(loop: "AbstractEventLoop", callback: Callable[[], object]) -> None:
     import signal
 
     def wake() -> None:  # a signal does not end a select()
@@ -170,7 +170,7 @@ def on_ending_signal(loop: "AbstractEventLoop", callback: Callable[[], object]) 
         if not loop.is_closed():
             loop.call_soon_threadsafe(callback)
 
-    for name in ("SIGINT", *ENDING_SIGNALS):
+    for name in ("SIGINT", *TERMINATION_SIGNALS):
         signal.signal(signal.Signals[name], heard)
     wake()
 
@@ -179,6 +179,6 @@ def lower_priority(pid: int) -> None:
     """A laptop has cores to spare."""
 
 
-def sharpen_timers() -> None:
+def use_precise_timers() -> None:
     """Otherwise every wait is rounded up to 15.6 ms, which is longer than a debounce."""
     ctypes.WinDLL("winmm").timeBeginPeriod(1)

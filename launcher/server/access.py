@@ -1,9 +1,14 @@
-"""Who may use the page's address: the right host, the same origin, the token, a fair rate."""
+"""The table's secret."""
 
 import ipaddress
+import logging
+import re
+import secrets
 import socket
 import time
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
@@ -12,9 +17,45 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from launcher.appliance.address import is_local_name
+from launcher.files import replace_file
 from launcher.server.page_files import PUBLIC_PATHS, PageFiles
-from launcher.server.token import Token
-from launcher.views.shapes import failure
+from launcher.views.shapes import failure_json
+
+log = logging.getLogger(__name__)
+
+
+class Token:
+    """Kept in a file, so that phones stay joined across restarts."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self.value = ""
+        with suppress(OSError, UnicodeError):
+            self.value = path.read_text("utf-8-sig").strip() if path else ""
+        if not re.fullmatch(r"[\w-]{16,200}", self.value, re.ASCII):
+            self.replace()
+
+    def matches(self, offered: str) -> bool:
+        return secrets.compare_digest(offered.encode(errors="replace"), self.value.encode())
+
+    def added_to(self, address: str) -> str:
+        """The address that lets a phone join."""
+        return f"{address}?token={self.value}"
+
+    def replace(self) -> None:
+        self.value = secrets.token_urlsafe(16)
+        if self._path is None:
+            return
+        try:
+            replace_file(self._path, f"{self.value}\n".encode(), secret=True)
+        except OSError as error:
+            log.warning(
+                "The page's token is not saved (%s): it lasts until a restart", error.strerror
+            )
+
+
+# JOINED: Who may use the page's address: the right host, the same origin, the token, a fair rate.
+
 
 REQUESTS_A_SECOND = 100
 REQUEST_BURST = 300
@@ -32,7 +73,7 @@ _HEADERS = {
 
 
 def error_response(status: int, code: str, message: str) -> Response:
-    return JSONResponse(failure(code, message), status)
+    return JSONResponse(failure_json(code, message), status)
 
 
 def too_fast() -> Response:
@@ -116,3 +157,21 @@ class AccessCheck:
         if scheme.lower() == "bearer":
             return self._token.matches(bearer.strip())
         return self._token.matches(request.cookies.get(self._cookie, ""))
+
+
+# JOINED: Guarding the owner's socket where it has no file permissions.
+
+
+class KeyCheck:
+    """Wraps the owner's app. The page's token is not this key, so it gets no phone in."""
+
+    def __init__(self, app: ASGIApp, key: str) -> None:
+        self._app, self._expected = app, f"Bearer {key}".encode()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        offered = dict(scope["headers"]).get(b"authorization", b"")
+        if secrets.compare_digest(offered, self._expected):
+            await self._app(scope, receive, send)
+        else:
+            refusal = error_response(401, "no-token", "This port is for the daemon's own user")
+            await refusal(scope, receive, send)

@@ -1,8 +1,9 @@
-"""The HTTP routes. They run on the server's own loop, and hand commands to the table's."""
+"""Recognising a `stop` that a phone has sent more than once."""
 
 import asyncio
 import io
 import logging
+from collections import deque
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import suppress
@@ -17,34 +18,51 @@ from starlette.routing import BaseRoute, Route, Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from launcher.app import App
-from launcher.buttons.card import card_json
+from launcher.buttons.instructions import instructions_json
 from launcher.commands.types import Status, Stop, Wait
 from launcher.errors import LauncherError, NoDaemonError, UsageError
 from launcher.limits import MAX_WAITS
 from launcher.machine.rig import Fault
-from launcher.server import asking
-from launcher.server.access import error_response, too_fast
+from launcher.server import request_parsing
+from launcher.server.access import Token, error_response, too_fast
 from launcher.server.camera_relay import CameraRelay
-from launcher.server.events import MAX_STREAMS, Broadcast, Stream
-from launcher.server.handover import Handover
-from launcher.server.history import HistoryRoutes
-from launcher.server.joining import Joining
-from launcher.server.json_texts import JsonTexts, to_json
+from launcher.server.event_stream import MAX_STREAMS, Broadcast, EventForwarder, EventStream
+from launcher.server.history_routes import HistoryRoutes
 from launcher.server.leaving import EventResponse
-from launcher.server.page_files import PageFiles
-from launcher.server.repeats import Repeats
+from launcher.server.page_files import PageFiles, words_for_page
+from launcher.server.pairing_routes import PairingRoutes
 from launcher.server.sockets import page_address
-from launcher.server.token import Token
-from launcher.server.words import words_for_page
-from launcher.server.worker import settle
+from launcher.server.state_formatter import StateFormatter, settle, to_json
 from launcher.table import requests
 from launcher.table.advice import advice
 from launcher.table.requests import CommandResult, Refused, Snapshot
 from launcher.threads import result_of
-from rules.engine.explain import explain
+from rules.explain import explain
 from rules.games import GAMES, every_rulebook
 from rules.refusal import refusal
 from rules.wording import Message, Translator, find_language
+
+_KEYS_REMEMBERED = 256
+
+
+class IdempotencyKeys:
+    """The latest `Idempotency-Key` headers. A request without one is never a repeat."""
+
+    def __init__(self) -> None:
+        self._heard: deque[int] = deque(maxlen=_KEYS_REMEMBERED)
+
+    def is_repeat(self, request: Request) -> bool:
+        key = request.headers.get("idempotency-key")
+        if not key:
+            return False
+        if hash(key) in self._heard:
+            return True
+        self._heard.append(hash(key))
+        return False
+
+
+# JOINED: The HTTP routes. They run on the server's own loop, and hand commands to the table's.
+
 
 T = TypeVar("T")
 STOP_SYNC_S = 0.2  # how long the answer to `stop` waits for the disk
@@ -73,12 +91,12 @@ class Api:
         self._station, self._table = app, app.table
         self._token, self._address = token, address
         self.page_files = PageFiles(lambda: self._table.settings.table.language)
-        self._stops = Repeats()
-        self._view, self._texts = app.view, JsonTexts(app.view)
+        self._stops = IdempotencyKeys()
+        self._view, self._texts = app.view, StateFormatter(app.view)
         self.broadcast = Broadcast(self._texts, self._table.bus.first_unpublished)
-        self._handover = Handover(self._table, loop, self.broadcast)
+        self._handover = EventForwarder(self._table, loop, self.broadcast)
         self._camera = CameraRelay(app.view, self._note_camera)
-        self._joining = Joining(app, token)
+        self._joining = PairingRoutes(app, token)
         self._waits = 0
         self._at_start = self._table.snapshot()
         self._history = HistoryRoutes(self._table.journal, app.view)
@@ -130,11 +148,11 @@ class Api:
         return await result_of(taken)
 
     async def _state(self, request: Request) -> Response:
-        wording = asking.wording_for(request, self._view)
+        wording = request_parsing.wording_for(request, self._view)
         return _json_text(await self._texts.state(await self._snapshot(), wording))
 
     async def _command(self, request: Request) -> Response:
-        asked = await asking.read_command(request)
+        asked = await request_parsing.read_command(request)
         try:
             order = self._station.request(asked.line)
             if isinstance(order.command, Stop):  # first, whatever else is wrong with the request
@@ -149,20 +167,22 @@ class Api:
         text = await self._texts.result(result, self._wording_of(asked))
         return _json_text(text, 409 if result.refused else 200)
 
-    def _wording_of(self, asked: asking.Asked) -> Translator:
+    def _wording_of(self, asked: request_parsing.CommandBody) -> Translator:
         try:
             return self._view.wording(asked.language, shell=not asked.plain)
         except UsageError:  # the result says so, unless it is a stop's
             return self._view.wording()
 
     async def _run(
-        self, order: requests.CommandRequest, asked: asking.Asked, request: Request
+        self, order: requests.CommandRequest, asked: request_parsing.CommandBody, request: Request
     ) -> CommandResult:
         view = self._view
         is_late = self._lateness(request)
 
         def applies(now: Snapshot) -> bool:
-            holds = not asked.expect or asking.holds(asked.expect, view.state(now, view.wording()))
+            holds = not asked.expect or request_parsing.matches_expected(
+                asked.expect, view.state(now, view.wording())
+            )
             if is_late and is_late():
                 raise refusal("stale.late")
             return holds
@@ -186,12 +206,12 @@ class Api:
         if (within_ms := request.query_params.get("within_ms")) is None:
             return None
         machine, clock = self._table.machine, self._station.loop.time
-        deadline_s = clock() + asking.whole_number(within_ms, "within_ms") / 1000
+        deadline_s = clock() + request_parsing.whole_number(within_ms, "within_ms") / 1000
         stops = machine.stops
         return lambda: clock() > deadline_s or machine.stops != stops
 
     async def _stop(
-        self, order: requests.CommandRequest, asked: asking.Asked, request: Request
+        self, order: requests.CommandRequest, asked: request_parsing.CommandBody, request: Request
     ) -> str:
         """Every wait here has a limit, so that the answer comes even if another thread has hung."""
         result, wording = None, self._wording_of(asked)
@@ -240,16 +260,18 @@ class Api:
         after = request.query_params.get("after")
         if after is not None:
             after = request.headers.get("last-event-id") or after
-        wording = partial(asking.wording_for, request, self._view)
+        wording = partial(request_parsing.wording_for, request, self._view)
         wording()  # a language that there is not is refused before the stream begins
         stream = _kind_of_stream(request)(
             self.broadcast,
             wording,
-            states=after is None or asking.is_on(request, "state"),
+            states=after is None or request_parsing.is_on(request, "state"),
             events=after is not None,
-            after=None if after is None or after == "now" else asking.whole_number(after, "after"),
+            after=None
+            if after is None or after == "now"
+            else request_parsing.whole_number(after, "after"),
         )
-        stream.is_attended = not asking.is_on(request, "unattended")
+        stream.is_attended = not request_parsing.is_on(request, "unattended")
         await self._on_table(self._handover.subscribe(stream))
         await asyncio.sleep(0)  # its adding is on this loop's queue by now, but may not have run
         if len(self.broadcast.streams) > MAX_STREAMS:  # counted now, as many may come together
@@ -258,7 +280,7 @@ class Api:
         return EventResponse(stream, self.broadcast.remove)
 
     async def _rules(self, request: Request) -> Response:
-        wording = asking.wording_for(request, self._view)
+        wording = request_parsing.wording_for(request, self._view)
         house = request.query_params.get("house", "").split(",")[:10]
         packages = [one.to_data() for one in GAMES.load()]
 
@@ -269,8 +291,8 @@ class Api:
         return _json({"games": games, "packages": packages})
 
     async def _buttons(self, request: Request) -> Response:
-        wording = asking.wording_for(request, self._view)
-        return _json(card_json(self._station.settings.pins, wording))
+        wording = request_parsing.wording_for(request, self._view)
+        return _json(instructions_json(self._station.settings.pins, wording))
 
     async def _words(self, request: Request) -> Response:
         usual = self._table.settings.table.language
@@ -292,7 +314,7 @@ class Api:
 
     async def _new_token(self, request: Request) -> Response:
         self._token.replace()
-        self._station.pairing.turn_all_away()
+        self._station.pairing.reject_all()
         self.broadcast.end_all()  # whoever watched with the old one must join again
         return await self._page(request)
 
@@ -301,9 +323,9 @@ class Api:
         return _json({"backend": app.rig.description, "mock": app.sim is not None})
 
 
-def _kind_of_stream(request: Request) -> type[Stream]:
-    if not asking.is_on(request, "lines"):
-        return Stream
+def _kind_of_stream(request: Request) -> type[EventStream]:
+    if not request_parsing.is_on(request, "lines"):
+        return EventStream
     from launcher.server.lines import StreamWithLines
 
     return StreamWithLines

@@ -15,9 +15,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from launcher.server import asking
+from launcher.server import request_parsing
 from launcher.server.access import error_response
-from launcher.server.asking import BadRequestError
+from launcher.server.request_parsing import BadRequestError
 from launcher.table.camera_health import HEALTHS
 from launcher.views.state import View
 from rules.wording import Message
@@ -56,10 +56,10 @@ class CameraRelay:
         return routes + cameras_own if for_owner else routes
 
     async def _relay(self, request: Request) -> Response:
-        wording = asking.wording_for(request, self._view)
+        wording = request_parsing.wording_for(request, self._view)
         params: dict[str, Any] = dict(request.query_params)
         if request.method == "POST":
-            params = await asking.read_object(request, MAX_REQUEST_BYTES)
+            params = await request_parsing.read_object(request, MAX_REQUEST_BYTES)
         elif len(request.scope["query_string"]) > MAX_REQUEST_BYTES:
             raise BadRequestError(f"A query has at most {MAX_REQUEST_BYTES} bytes")
         if len(self._waiting) >= MAX_WAITING:
@@ -84,7 +84,7 @@ class CameraRelay:
             self._unsent.pop(number, None)
 
     async def _report(self, request: Request) -> Response:
-        report = await asking.read_object(request, MAX_REQUEST_BYTES)
+        report = await request_parsing.read_object(request, MAX_REQUEST_BYTES)
         name, health = report.get("name"), report.get("health")
         if not (name and isinstance(name, str)) or health not in HEALTHS:
             raise BadRequestError(f"A report has a name, and a health: {', '.join(HEALTHS)}")
@@ -104,9 +104,9 @@ class CameraRelay:
         return Response(reply, media_type="application/json")
 
     async def _answer(self, request: Request) -> Response:
-        number = asking.whole_number(request.query_params.get("id", ""), "id")
-        status = 409 if asking.is_on(request, "refused") else 200
-        body = await asking.read_body(request, MAX_ANSWER_BYTES)
+        number = request_parsing.whole_number(request.query_params.get("id", ""), "id")
+        status = 409 if request_parsing.is_on(request, "refused") else 200
+        body = await request_parsing.read_body(request, MAX_ANSWER_BYTES)
         if (waiting := self._waiting.get(number)) and not waiting.done():
             waiting.set_result(Response(body, status, media_type="application/json"))
         return JSONResponse({"ok": True})

@@ -25,7 +25,7 @@ _OTHER_FILES = 128  # for the journal, the pins, and connections on their way in
 _NO_FILE_PAUSE_S = 0.005
 
 
-class BoundedProtocol(H11Protocol):
+class LimitedConnection(H11Protocol):
     """One connection, which has only so long to send each request."""
 
     _overdue: asyncio.TimerHandle | None = None
@@ -77,10 +77,10 @@ class ConnectionLimiter:
     ) -> None:
         """`entrances` is all of this process's, since they share its files."""
         self._loop, self._server, self._listener = loop, server, listener
-        self._connections: list[BoundedProtocol] = []  # oldest first
+        self._connections: list[LimitedConnection] = []  # oldest first
         self._arriving: set[asyncio.Task[Any]] = set()
         self._closed = False
-        files = system.most_open_files()
+        files = system.max_open_files()
         self._room = min(MAX_CONNECTIONS, max(_NEWCOMERS, (files - _OTHER_FILES) // 2))
         self._entrances = entrances
         listener.setblocking(False)
@@ -91,12 +91,12 @@ class ConnectionLimiter:
         self._closed = True
         self._loop.remove_reader(self._listener)
 
-    def add(self, connection: BoundedProtocol) -> None:
+    def add(self, connection: LimitedConnection) -> None:
         self._connections.append(connection)
         if len(self._connections) > self._room:
             self._make_way()
 
-    def discard(self, connection: BoundedProtocol) -> None:
+    def discard(self, connection: LimitedConnection) -> None:
         if connection in self._connections:
             self._connections.remove(connection)
 
@@ -132,8 +132,8 @@ class ConnectionLimiter:
         self._loop.remove_reader(self._listener)
         self._loop.call_later(_NO_FILE_PAUSE_S, self._listen)
 
-    def _protocol(self) -> BoundedProtocol:
+    def _protocol(self) -> LimitedConnection:
         server = self._server
-        return BoundedProtocol(
+        return LimitedConnection(
             self, config=server.config, server_state=server.server_state, app_state={}
         )

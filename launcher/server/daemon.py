@@ -1,4 +1,4 @@
-"""The daemon's life: take the locks, serve, and leave with the motor off."""
+"""Writing the log in a thread of its own: it may be a file on a slow disk, or a full pipe."""
 
 import asyncio
 import logging
@@ -6,34 +6,53 @@ import os
 import socket
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from logging.handlers import QueueHandler, QueueListener
 from pathlib import Path
+from queue import SimpleQueue
 
 from launcher.app import App
 from launcher.appliance.power import ask_to_switch_off, can_switch_off
-from launcher.config.kinds import split_address
 from launcher.config.settings import Settings
+from launcher.config.value_types import split_address
 from launcher.errors import LauncherError
-from launcher.journal.migration import size_bytes
+from launcher.journal.store import size_bytes
 from launcher.locks import home_lock
 from launcher.paths import Home
 from launcher.platforms import system
 from launcher.server import notify
+from launcher.server.access import Token
+from launcher.server.admin_routes import AdminRoutes
+from launcher.server.health_monitor import HealthMonitor
 from launcher.server.last_settings import record_settings, remove_other_settings
-from launcher.server.logs import logging_in_background
-from launcher.server.lookout import HealthMonitor
-from launcher.server.restore import Restorer
+from launcher.server.restore_routes import Restorer
 from launcher.server.sockets import DEFAULT_PORT, owner_socket, page_address, tcp_socket
-from launcher.server.token import Token
-from launcher.server.upkeep import AdminRoutes
 from launcher.server.warm_up import warming_up
 from launcher.server.watchdog import Watchdog
 from launcher.server.web import WebServer
-from launcher.starting import lasting_objects
+from launcher.startup import exempt_from_gc
 from launcher.threads import call_unless_closed
 from rules.wording import catalogue
+
+
+@contextmanager
+def logging_in_background() -> Iterator[None]:
+    root = logging.getLogger()
+    records: SimpleQueue[logging.LogRecord] = SimpleQueue()
+    handlers, root.handlers = root.handlers, [QueueHandler(records)]
+    writer = QueueListener(records, *handlers, respect_handler_level=True)
+    writer.start()
+    try:
+        yield
+    finally:
+        root.handlers = handlers
+        writer.stop()
+
+
+# JOINED: The daemon's life: take the locks, serve, and leave with the motor off.
+
 
 # How long the web thread may keep the interpreter from the machine's. The default is 5 ms.
 SWITCH_INTERVAL_S = 0.0002
@@ -57,7 +76,7 @@ def serve(
     `on_ready` is given the page's address and its token.
     """
     with ExitStack() as parts, ExitStack() as starting:
-        starting.enter_context(lasting_objects())
+        starting.enter_context(exempt_from_gc())
         parts.enter_context(logging_in_background())
         parts.enter_context(home_lock(home))
         watchdog = parts.enter_context(closing(Watchdog(home)))  # before any package is imported
@@ -76,7 +95,7 @@ def serve(
             restorer.wants_restart = False
             loop.stop()
 
-        system.on_ending_signal(loop, end)
+        system.on_termination_signal(loop, end)
         tcp = parts.enter_context(_page_socket(listen or settings.page.listen, mock))
         owner = parts.enter_context(owner_socket(home))
         token = Token(Path(home.token))

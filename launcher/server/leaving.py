@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from launcher.server.events import Stream
+from launcher.server.event_stream import EventStream
 
 
 async def has_gone(request: Request) -> bool:
@@ -21,7 +21,7 @@ async def has_gone(request: Request) -> bool:
 class EventResponse(StreamingResponse):
     """A stream of events, until it ends or its reader goes."""
 
-    def __init__(self, stream: Stream, on_end: Callable[[Stream], None]) -> None:
+    def __init__(self, stream: EventStream, on_end: Callable[[EventStream], None]) -> None:
         super().__init__(stream.read(), media_type="text/event-stream")
         self._stream, self._on_end = stream, on_end
 

@@ -4,16 +4,16 @@ import json
 from collections.abc import AsyncIterator
 
 from launcher.client.messages import MessageReader
-from launcher.server.events import Stream
-from launcher.voice.caller import Caller
+from launcher.server.event_stream import EventStream
+from launcher.voice.commentator import Commentator
 from launcher.voice.lines import speakable
 
 
-class StreamWithLines(Stream):
+class StreamWithLines(EventStream):
     """It listens to itself as `launcher voice` would, and adds messages named `lines`."""
 
     async def read(self) -> AsyncIterator[bytes]:
-        messages, caller = MessageReader(), Caller()
+        messages, caller = MessageReader(), Commentator()
         async for frames in super().read():
             yield frames
             if self._wants_events and self._wants_states:

@@ -41,5 +41,7 @@ def tcp_socket(host: str, port: int) -> socket.socket:
 def page_address(host: str, port: int) -> str:
     """Worked out each time it is asked for: Wi-Fi may come up after the daemon does."""
     if host in ("0.0.0.0", "::"):
-        host = next(system.own_addresses(), f"{socket.gethostname().removesuffix('.local')}.local")
+        host = next(
+            system.local_addresses(), f"{socket.gethostname().removesuffix('.local')}.local"
+        )
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"

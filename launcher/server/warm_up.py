@@ -9,9 +9,9 @@ from importlib import import_module
 MODULES = (
     "launcher.buttons.menu",
     "launcher.journal.history",
-    "launcher.journal.standings",
+    "launcher.journal.history",
     "launcher.server.lines",
-    "launcher.server.page_html",
+    "launcher.server.page_files",
 )
 
 

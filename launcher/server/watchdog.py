@@ -14,7 +14,7 @@ from launcher.hung_packages import HungPackages, record_path
 from launcher.paths import Home
 from launcher.server import notify
 from launcher.threads import call_unless_closed
-from rules.packages.package import Package, Supervisor
+from rules.installed_package import Package, Supervisor
 
 CALL_LIMIT_S = 5.0  # One call into a package may take this long.
 STARTING_CALL_LIMIT_S = 20.0  # An import from a slow card gets longer.

@@ -12,12 +12,10 @@ from starlette.types import ASGIApp
 
 from launcher.app import App
 from launcher.clock import wait_for
-from launcher.server.access import AccessCheck
+from launcher.server.access import AccessCheck, KeyCheck, Token
 from launcher.server.api import Api
 from launcher.server.connections import ConnectionLimiter
-from launcher.server.key_check import KeyCheck
 from launcher.server.sockets import OwnerSocket
-from launcher.server.token import Token
 
 
 class _Server(uvicorn.Server):

@@ -6,7 +6,7 @@ from launcher.config.settings import Settings
 from launcher.machine.jobs import Job, cards_by_player, is_secret
 from launcher.machine.rig import Fault
 from rules.state import Game
-from rules.wording import Listed, Message
+from rules.wording import Message, WordList
 
 _CLEAR_BY_THEMSELVES = (Fault.LID_OPEN, Fault.CARD_IN_SLOT, Fault.DISCONNECTED)
 
@@ -35,7 +35,7 @@ def advice(
         if for_nobody := sum(job.cards for job in held if not job.player):
             shares.append(Message(unit, count=for_nobody))
         return Message(
-            f"fault.{fault}", shares=Listed(shares, "and"), reach=describe_reach(settings)
+            f"fault.{fault}", shares=WordList(shares, "and"), reach=describe_reach(settings)
         )
     passed = fault in _CLEAR_BY_THEMSELVES and not persists
     what = Message(f"fault.{fault}.past") if passed else describe_fault(fault)

@@ -7,11 +7,9 @@ from dataclasses import dataclass, replace
 from launcher.config.settings import Settings
 from launcher.machine.jobs import Job, Task
 from launcher.table import events
-from rules.common_moves import Press
-from rules.event import Event
-from rules.events import HandScored, Played, Renamed, RoundStarted, Started
+from rules.common_moves import Move, Press
+from rules.events import Event, HandScored, Played, Renamed, RoundStarted, Started
 from rules.games.casual import HitSeat
-from rules.move import Move
 
 
 def is_for_people(job: Job, settings: Settings) -> bool:

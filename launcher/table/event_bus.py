@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from rules.event import Event
+from rules.events import Event
 from rules.refusal import refusal
 
 log = logging.getLogger(__name__)

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from rules.event import Event, event
-from rules.events import passes
-from rules.wording import Listed, Message, Translator
+from rules.events import Event, describe_passes, event
+from rules.wording import Message, Translator, WordList
 
 
 def _amount(cards: int, estimate: bool = False) -> Message:
@@ -64,7 +63,7 @@ class BeyondReach(Event):
     reach: Message
 
     def message(self) -> Message:
-        return self._worded("", players=Listed(self.players, "and"), count=len(self.players))
+        return self._worded("", players=WordList(self.players, "and"), count=len(self.players))
 
 
 @event("aimed", "text")
@@ -146,7 +145,7 @@ class PressByHand(Event):
 
     def message(self) -> Message:
         variant = ".until-cards" if self.until_cards and self.players else _for(self.players)
-        return self._worded(variant, players=Listed(self.players, "and"), count=self.hits)
+        return self._worded(variant, players=WordList(self.players, "and"), count=self.hits)
 
 
 @event("press-reported", "text")
@@ -167,7 +166,7 @@ class TakeByHand(Event):
     cards: int
 
     def message(self) -> Message:
-        players = Listed(self.players, "and")
+        players = WordList(self.players, "and")
         return self._worded(_for(self.players), players=players, amount=_amount(self.cards))
 
 
@@ -207,7 +206,7 @@ class GivenBack(Event):
     receivers: Mapping[str, str]
 
     def message(self) -> Message:
-        return self._worded("", passes=passes(self.receivers))
+        return self._worded("", passes=describe_passes(self.receivers))
 
 
 @event("done")

@@ -13,16 +13,21 @@ from launcher.table.seats import chair_angles_deg, find_seat, read_chairs
 from launcher.table.table import Table, Work
 from launcher.table.throw_queue import Cause
 from launcher.table.undo_history import as_undoable
-from rules.common_moves import Count, Deal, Press, Reload
+from rules.common_moves import Count, Deal, Move, Press, Reload
 from rules.effects import Hit, Throw
-from rules.engine.gentle import Gentle, GentleForAll, GentleSet, at_the_table, most_cards, respelled
-from rules.engine.referee import decide, new_game
-from rules.event import Event
-from rules.events import HandsPassed
+from rules.engine.gentle import (
+    Gentle,
+    GentleForAll,
+    GentleSet,
+    limits_of_players,
+    limits_under_current_names,
+    most_cards,
+)
+from rules.events import Event, HandsPassed
 from rules.games import rulebook_of
-from rules.move import Move
 from rules.parsing.names import split_names
-from rules.parsing.reading import Reader
+from rules.parsing.reading import MoveParser
+from rules.referee import decide, new_game
 from rules.refusal import Refusal, refusal
 from rules.state import Game
 from rules.wording import ENGLISH, Message
@@ -49,7 +54,7 @@ class GameCommands:
         self._bus.emit(events.GameStarted(game.name, game.players) if game else events.GameEnded())
         if game:
             if not rulebook_of(game).draws_exactly:
-                for player, most in at_the_table(game).items():
+                for player, most in limits_of_players(game).items():
                     self._bus.emit(GentleSet(player, most))
                 self._report_shared_limit(game)
             self._table.seating.report_out_of_reach(game, game.players)
@@ -134,7 +139,7 @@ class GameCommands:
         book = rulebook_of(game)
         # In a refereed game the turn says whose press it is, wherever the Launcher faces.
         facing = None if book.refereed else self._table.seating.facing()
-        reader = partial(Reader, game, book, self._table.chance, facing=facing)
+        reader = partial(MoveParser, game, book, self._table.chance, facing=facing)
         if request.english_first:
             with suppress(Refusal):
                 return reader(ENGLISH).move(typed.kind, typed.words)
@@ -171,7 +176,9 @@ class GameCommands:
             self._table.planner.require_exact_throws(book.title, Message("not-exact.rewire"))
         if game.odds:
             self._require_control_of_odds()
-        gentle = respelled({} if settings.toy_picks_count else self._history.gentle, game.players)
+        gentle = limits_under_current_names(
+            {} if settings.toy_picks_count else self._history.gentle, game.players
+        )
         return replace(game, calibration=settings.turntable.seat_angles_deg, gentle=gentle)
 
     def _report_shared_limit(self, game: Game) -> None:

@@ -11,7 +11,7 @@ from launcher.table.seats import find_seat, read_angles_deg
 from launcher.table.table import Table, Work
 from launcher.table.throw_queue import Cause
 from rules.refusal import Refusal, refusal
-from rules.wording import Listed, find_language, languages
+from rules.wording import WordList, find_language, languages
 
 
 class MachineCommands:
@@ -135,4 +135,4 @@ class SettingsCommands:
 def _read_language(text: str) -> str:
     if language := find_language([text]):
         return language
-    raise refusal("usage.language", text=text[:40], choices=Listed(languages()))
+    raise refusal("usage.language", text=text[:40], choices=WordList(languages()))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from launcher.commands import types as commands
 from launcher.limits import MAX_OPTIONS
-from launcher.table.question import (
+from launcher.table.question_types import (
     ChanceToCancel,
     HoldToCancel,
     HowMany,
@@ -23,9 +23,9 @@ from rules.cards import card_name
 from rules.games import every_rulebook
 from rules.parsing.names import find_player
 from rules.refusal import refusal
-from rules.wording import ENGLISH, Listed, Message, Words
+from rules.wording import ENGLISH, Message, WordList, Words
 from rules.wording.catalogue import catalogue
-from rules.wording.wording import PARAMETER
+from rules.wording.messages import PARAMETER
 
 USUAL_WAIT_S = 20.0
 _IMPLIED = {"drink", "drinks"}
@@ -129,7 +129,7 @@ def _message(message_id: str, params: dict[str, Words] | None = None) -> Message
         raise refusal("usage.message", text=message_id[:40])
     needed = {name for name, _ in PARAMETER.findall("".join(text))}
     if missing := sorted(needed - _IMPLIED - params.keys()):
-        raise refusal("usage.parameters", text=message_id, names=Listed(missing, "and"))
+        raise refusal("usage.parameters", text=message_id, names=WordList(missing, "and"))
     return Message(message_id, **params)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from launcher.limits import MAX_QUESTION_OPEN_S
 from launcher.table.event_bus import EventBus
 from launcher.table.events import Announced, Answered, Asked, WhyClosed
-from launcher.table.question import (
+from launcher.table.question_types import (
     HOLD_S,
     Answer,
     ChanceToCancel,

@@ -9,7 +9,7 @@ from launcher.machine.jobs import Job, Task
 from launcher.machine.rig import Fault
 from launcher.table.by_hand import PendingCardReturns
 from launcher.table.event_bus import NumberedEvent
-from launcher.table.question import OpenQuestion
+from launcher.table.question_types import OpenQuestion
 from launcher.table.revisions import Revisions
 from rules.state import Game
 from rules.wording import ENGLISH, Message

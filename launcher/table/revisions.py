@@ -2,11 +2,10 @@
 
 from dataclasses import astuple, dataclass
 
-from launcher.journal.rows import Entry
+from launcher.journal.records import Entry
 from launcher.table.event_bus import EventBus
 from launcher.table.events import Undone
-from rules.event import Event
-from rules.events import Played, RoundStarted
+from rules.events import Event, Played, RoundStarted
 
 
 @dataclass(frozen=True)

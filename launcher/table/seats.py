@@ -10,10 +10,10 @@ from launcher.machine.machine import Machine
 from launcher.table.advice import describe_reach
 from launcher.table.event_bus import EventBus
 from launcher.table.events import BeyondReach
-from launcher.table.question import Option
+from launcher.table.question_types import Option
 from launcher.table.throw_queue import ThrowQueue
 from launcher.table.undo_history import UndoHistory
-from rules.angles import CIRCLE_DEG, even_angles_deg, go_once_round, nearest_player
+from rules.angles import CIRCLE_DEG, even_angles_deg, in_clockwise_order, nearest_player
 from rules.common_moves import Recalibrate
 from rules.engine.seating import same_person
 from rules.parsing.names import find_player
@@ -127,7 +127,7 @@ def read_angles_deg(words: Sequence[str]) -> list[float]:
     with suppress(ValueError):
         angles_deg = list(map(float, " ".join(words).replace("°", " ").replace(",", " ").split()))
         on_the_circle = all(0 <= angle_deg <= CIRCLE_DEG for angle_deg in angles_deg)
-        if on_the_circle and 2 <= len(angles_deg) <= MAX_SEATS and go_once_round(angles_deg):
+        if on_the_circle and 2 <= len(angles_deg) <= MAX_SEATS and in_clockwise_order(angles_deg):
             return angles_deg
     raise refusal("bad-chair.angles", most=MAX_SEATS)
 

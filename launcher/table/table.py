@@ -11,7 +11,7 @@ from launcher.commands.types import Command
 from launcher.config.overrides import SettingsOverrides
 from launcher.config.settings import Settings
 from launcher.journal.journal import Journal
-from launcher.journal.rows import MachineState
+from launcher.journal.records import MachineState
 from launcher.limits import MAX_WAITING_COMMANDS
 from launcher.machine.jobs import Job
 from launcher.machine.machine import Machine
@@ -34,7 +34,7 @@ from launcher.table.revisions import RevisionTracker
 from launcher.table.seats import Seating, owner_of_button
 from launcher.table.throw_queue import Cause, ThrowQueue
 from launcher.table.undo_history import UndoHistory
-from rules.event import Event
+from rules.events import Event
 from rules.refusal import Refusal, refusal
 from rules.state import Game
 from rules.wording import Message

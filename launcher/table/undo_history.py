@@ -6,18 +6,17 @@ from dataclasses import replace
 
 from launcher.config.settings import Settings
 from launcher.journal.journal import Journal
-from launcher.journal.rows import Entry
+from launcher.journal.records import Entry
 from launcher.machine.jobs import Job, Task
 from launcher.table.by_hand import with_tasks
 from launcher.table.requests import Undoable
-from rules.common_moves import Receive, Spill, StopCounting
-from rules.engine.gentle import respelled
-from rules.engine.referee import decide
+from rules.common_moves import Move, Receive, Spill, StopCounting
+from rules.engine.gentle import limits_under_current_names
 from rules.engine.seating import same_person
 from rules.games import rulebook_of
-from rules.move import Move
 from rules.odds import PRESETS
 from rules.parsing.names import same_name
+from rules.referee import decide
 from rules.refusal import refusal
 from rules.state import Game
 from rules.wording import Message
@@ -209,7 +208,7 @@ class UndoHistory:
         """A game that was restored, merged or gone back to may lack a limit that was set since."""
         top = self._journal.top
         if top and top.game:
-            gentle = respelled(self.gentle, top.game.players)
+            gentle = limits_under_current_names(self.gentle, top.game.players)
             if gentle != top.game.gentle and self._can_limit:
                 top.game = replace(top.game, gentle=gentle)
                 self._journal.touch(top)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from launcher.table import events
 from launcher.table.event_bus import NumberedEvent
-from launcher.views.shapes import EventJson, Step
+from launcher.views.shapes import EventJson, StepJson
 from rules.cards import Card
 from rules.wording import Message, Translator
 
@@ -27,8 +27,8 @@ def news(told: Iterable[NumberedEvent], wording: Translator) -> list[str]:
     return [wording.say(one.event.message()) for one in told if one.event.telling == "news"]
 
 
-def steps(told: Iterable[NumberedEvent]) -> list[Step]:
-    did: list[Step] = []
+def steps(told: Iterable[NumberedEvent]) -> list[StepJson]:
+    did: list[StepJson] = []
     for numbered in told:
         event = numbered.event
         match event:

@@ -1,7 +1,7 @@
 """Asking for a language."""
 
 from launcher.errors import UsageError
-from rules.wording import Listed, Message, find_language, languages
+from rules.wording import Message, WordList, find_language, languages
 
 TABLE_LANGUAGE = "table"
 """Asks for whichever `table.language` names."""
@@ -12,4 +12,4 @@ def read_language(text: str) -> str:
         return text
     if language := find_language(text.split(",")):
         return language
-    raise UsageError(Message("error.usage.language", text=text[:40], choices=Listed(languages())))
+    raise UsageError(Message("error.usage.language", text=text[:40], choices=WordList(languages())))

@@ -6,7 +6,7 @@ EventJson = dict[str, Any]
 """`n`, `type`, `text`, and the fields of that type of event."""
 
 
-class Step(TypedDict):
+class StepJson(TypedDict):
     do: Literal["aim", "hit", "throw", "draw", "press", "put-back"]
     player: str | None
     cards: NotRequired[int]
@@ -15,10 +15,10 @@ class Step(TypedDict):
     estimate: NotRequired[bool]
 
 
-class Last(TypedDict):
+class LastCommandJson(TypedDict):
     seq: int
     line: str
-    did: list[Step]
+    did: list[StepJson]
     say: list[str]
     events: list[EventJson]
 
@@ -37,7 +37,7 @@ class ChairJson(TypedDict):
     player: str | None
 
 
-class Lineup(TypedDict):
+class LineupJson(TypedDict):
     game: str
     players: list[str]
     chairs: list[int | None]
@@ -118,11 +118,11 @@ class GameJson(TypedDict):
     deal_to: list[str]
 
 
-class State(GameJson):
+class StateJson(GameJson):
     seq: int
     marks: dict[str, int]
     language: str
-    lineup: Lineup | None
+    lineup: LineupJson | None
     calibrated_chairs: list[float]
     reach: float
     put_back: dict[str, int]
@@ -159,7 +159,7 @@ class State(GameJson):
     drinks_word: str
     undo: str | None
     undo_text: str | None
-    last: Last | None
+    last: LastCommandJson | None
     warnings: list[str]
     sim: NotRequired[SimJson]
 
@@ -172,15 +172,15 @@ class ErrorJson(TypedDict):
 class ResultJson(TypedDict):
     ok: bool
     error: NotRequired[ErrorJson]
-    did: list[Step]
+    did: list[StepJson]
     say: NotRequired[list[str]]
     events: list[EventJson]
     last_event: NotRequired[int]
     unfinished: NotRequired[bool]
-    state: State
+    state: StateJson
 
 
-def failure(code: str, message: str) -> dict[str, object]:
+def failure_json(code: str, message: str) -> dict[str, object]:
     """A result for a request that reached no table."""
     error = {"code": code, "message": message}
     return {"ok": False, "error": error, "did": [], "events": [], "state": None}

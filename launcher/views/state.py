@@ -1,4 +1,4 @@
-"""States and results as JSON."""
+"""The part of the state that comes from the game alone, and has no words."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -12,18 +12,168 @@ from launcher.machine.rig import Fault
 from launcher.table import camera_health
 from launcher.table.by_hand import reminders
 from launcher.table.events import CardLanded
+from launcher.table.question_types import HowMany, OpenQuestion
 from launcher.table.requests import CommandResult, LastCommand, Snapshot
 from launcher.views.events import event_json, news, steps
-from launcher.views.game import NO_GAME, game_json, lineup_json
 from launcher.views.language import TABLE_LANGUAGE, read_language
-from launcher.views.question import question_json
-from launcher.views.shapes import CameraJson, ErrorJson, GameJson, Last, ResultJson, SimJson, State
-from rules.engine.prompts import prompt
-from rules.engine.rounds import LOW_TRAY_CARDS
+from launcher.views.shapes import (
+    CameraJson,
+    ErrorJson,
+    GameJson,
+    LastCommandJson,
+    LineupJson,
+    QuestionJson,
+    ResultJson,
+    SimJson,
+    StateJson,
+)
+from rules import offers
+from rules.engine import counts
+from rules.engine.rounds import LOW_TRAY_CARDS, needs_reload, score_unit, unscored
+from rules.engine.seating import sitting_in
 from rules.games import GAMES, rulebook_of
 from rules.odds import PRESETS
+from rules.offers import prompt
 from rules.state import Game
 from rules.wording import ENGLISH, Message, Translator
+
+NO_GAME: GameJson = {
+    "game": "free",
+    "phase": "idle",
+    "turn": None,
+    "direction": "left",
+    "top": None,
+    "color": None,
+    "hands": {},
+    "scores": {},
+    "drinks": {},
+    "owes": None,
+    "catchable": None,
+    "winner": None,
+    "edition": None,
+    "house": [],
+    "odds": None,
+    "gentle": {},
+    "tally": None,
+    "target": None,
+    "hand_size": None,
+    "seats": [],
+    "chairs": [],
+    "absent": {},
+    "dealer": None,
+    "die": None,
+    "went_out": None,
+    "paused": False,
+    "round": 0,
+    "unscored": [],
+    "called": [],
+    "in_doubt": [],
+    "counted": True,
+    "entered": {},
+    "rounds": [],
+    "reload": False,
+    "can": {"press": True},
+    "deal_to": [],
+}
+
+
+def game_json(game: Game, *, can_deal: bool) -> GameJson:
+    drinks, book = game.drinks, rulebook_of(game)
+    has_hits = not book.draws_exactly
+    return {
+        "game": game.name,
+        "phase": game.phase,
+        "turn": game.turn,
+        "direction": game.direction,
+        "top": str(game.top) if game.top else None,
+        "color": game.color,
+        "hands": {name: game.hands[name] for name in game.players},
+        "scores": {name: game.scores[name] for name in game.players},
+        "drinks": {name: drinks[name] for name in game.players},
+        "owes": _owes(game),
+        "catchable": game.catchable,
+        "winner": game.winner,
+        "edition": game.edition,
+        "house": list(game.house),
+        "odds": game.odds,
+        "gentle": {
+            name: most for name, most in game.gentle.items() if name in game.players and has_hits
+        },
+        "tally": score_unit(game, book),
+        "target": game.target,
+        "hand_size": game.hand_size,
+        "seats": [
+            {
+                "name": name,
+                "angle": game.seats[name].angle_deg,
+                "button": game.seats[name].button,
+                "chair": game.chair_of.get(name),
+                "color": game.markers[name],
+            }
+            for name in game.players
+        ],
+        "chairs": [
+            {"number": number, "angle": angle_deg, "player": sitting_in(game, number)}
+            for number, angle_deg in enumerate(game.chairs_deg, 1)
+        ],
+        "absent": dict(game.absent),
+        "dealer": game.dealer,
+        "die": game.die,
+        "went_out": game.went_out,
+        "paused": game.paused,
+        "round": game.round_number or len(game.rounds) + (not game.winner),
+        "unscored": unscored(game),
+        "called": [name for name in game.players if name in game.protected],
+        "in_doubt": list(counts.uncertain_players(game)),
+        "counted": not game.uncounted,
+        "entered": dict(game.entered),
+        "rounds": list(map(dict, game.rounds)),
+        "reload": needs_reload(game, book),
+        "can": offers.offers(game) | ({} if can_deal else {"deal": False}),
+        "deal_to": offers.dealt_to(game) if can_deal else [],
+    }
+
+
+def lineup_json(game: Game) -> LineupJson:
+    """Everybody who played last, even if they got up one by one at the end."""
+    players = list(game.players if len(game.players) > 1 else game.markers)
+    chairs = list(map(game.chair_of.get, players))
+    lineup: LineupJson = {"game": game.name, "players": players, "chairs": chairs}
+    if game.gentle:
+        lineup["gentle"] = dict(game.gentle)
+    return lineup
+
+
+def _owes(game: Game) -> dict[str, str | int] | None:
+    if game.penalties:
+        owed = game.penalties[0]
+        if owed.until_cards:
+            return {"player": owed.player, "hits": 1, "until_cards": True}
+        return {"player": owed.player, "hits": owed.hits}
+    return {"player": game.stack.player, game.stack.unit: game.stack.amount} if game.stack else None
+
+
+# JOINED: The open question as JSON.
+
+
+def question_json(open_question: OpenQuestion, wording: Translator) -> QuestionJson:
+    question = open_question.question
+    counted = question if isinstance(question, HowMany) else None
+    return {
+        "id": open_question.id,
+        "kind": question.kind,
+        "text": wording.say(open_question.words),
+        "options": [
+            {"value": option.value, "text": wording.say(Message("ask.option", option=option.label))}
+            for option in question.options
+        ],
+        "offered": question.offered,
+        "least": counted.least if counted else None,
+        "most": counted.most if counted else None,
+    }
+
+
+# JOINED: States and results as JSON.
 
 
 class View:
@@ -45,11 +195,11 @@ class View:
         state = self.state(result.state, wording)
         return cast(ResultJson, {**outcome(result, wording), "state": state})
 
-    def state(self, now: Snapshot, wording: Translator) -> State:
-        wording = in_game(wording, now.game)
+    def state(self, now: Snapshot, wording: Translator) -> StateJson:
+        wording = with_house_rules(wording, now.game)
         game, settings, say = now.game, now.settings, wording.say
         of_game = self._game(game)
-        state: State = {
+        state: StateJson = {
             "seq": now.seq,
             **of_game,  # type: ignore[typeddict-item]  # mypy wants `sim` to come from here
             "marks": asdict(now.marks),
@@ -121,7 +271,7 @@ class View:
 
 def outcome(result: CommandResult, wording: Translator) -> dict[str, object]:
     """All of a result but its state."""
-    wording = in_game(wording, result.state.game)
+    wording = with_house_rules(wording, result.state.game)
     if refused := result.refused:
         error: ErrorJson = {"code": refused.code, "message": wording.say(refused.message)}
         return {"ok": False, "error": error, "did": [], "events": []}
@@ -135,7 +285,7 @@ def outcome(result: CommandResult, wording: Translator) -> dict[str, object]:
     }
 
 
-def in_game(wording: Translator, game: Game | None) -> Translator:
+def with_house_rules(wording: Translator, game: Game | None) -> Translator:
     """A game's house rules can change what things are called."""
     return wording._replace(house=game.house) if game and game.house else wording
 
@@ -150,7 +300,7 @@ def _has_cards_left(game: Game | None) -> bool:
     return game is not None and game.tray > LOW_TRAY_CARDS and bool(rulebook_of(game).deck)
 
 
-def _last(last: LastCommand, wording: Translator) -> Last:
+def _last(last: LastCommand, wording: Translator) -> LastCommandJson:
     worth_telling = (told for told in last.events if not isinstance(told.event, CardLanded))
     return {
         "seq": last.seq,

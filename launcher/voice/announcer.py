@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from launcher.voice.lines import Line
+from launcher.voice.lines import VoiceLine
 
 
 class Output(Protocol):
@@ -18,24 +18,24 @@ class Output(Protocol):
 
 
 class _Waiting(NamedTuple):
-    line: Line
+    line: VoiceLine
     due_s: float
 
 
 class Announcer:
-    """Does what each `Line` asks. The TV view's `speech.js` does the same in a browser."""
+    """Does what each `VoiceLine` asks. The TV view's `speech.js` does the same in a browser."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop, output: Output) -> None:
         self._loop, self._output = loop, output
         self._waiting: list[_Waiting] = []
-        self._saying: tuple[Line, asyncio.Task[None]] | None = None
+        self._saying: tuple[VoiceLine, asyncio.Task[None]] | None = None
         self._alarm: asyncio.Handle | None = None
 
     @property
     def is_speaking(self) -> bool:
         return self._saying is not None
 
-    def add(self, lines: Sequence[Line]) -> None:
+    def add(self, lines: Sequence[VoiceLine]) -> None:
         for line in lines:
             if line.effect:
                 self._output.play_effect(line.effect)

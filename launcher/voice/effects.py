@@ -1,10 +1,15 @@
 """The effects, each synthesised from a few notes."""
 
 import math
+import os
+import unicodedata
 from array import array
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
-from launcher.voice.sound import LOUDEST, RATE_HZ, Sound, mixed, silence
+from launcher.voice.sound import LOUDEST, RATE_HZ, Sound, mixed, read_wav, silence, trimmed
 
 _LOUDNESS = 0.25  # a voice must be understood over them
 _ATTACK_S = 0.004
@@ -44,3 +49,74 @@ def _played(note: _Note) -> Sound:
 
     times_s = (n / RATE_HZ for n in range(int(note.length_s * RATE_HZ)))
     return silence(note.start_s) + array("h", map(sample, times_s))
+
+
+# JOINED: An owner's sound files: `EFFECT.wav` in a folder, and `names/PLAYER.wav`.
+
+
+LONGEST_S = 10
+LARGEST_MIB = 16
+NAMES_FOLDER = "names"
+
+
+@dataclass
+class OwnSounds:
+    """What was found. `skipped` names each file that cannot be used, and why."""
+
+    effects: dict[str, Sound] = field(default_factory=dict)
+    names: dict[str, Sound] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+
+
+def find_path(config_folder: Path, setting: str) -> Path:
+    return config_folder / os.path.expanduser(setting)  # noqa: PTH111  # Path's raises for ~nobody
+
+
+def load_own_sounds(folder: Path, players: Collection[str] | None = None) -> OwnSounds:
+    """The effects, and the names of `players`, or of everybody.
+
+    Files are listed and then compared with the names, so no name is ever part of a path.
+    """
+    own = OwnSounds()
+    skip = own.skipped.append
+    by_key = {_key(player): player for player in players or ()}
+    for path in _listed(folder, skip):
+        if _key(path.name) == NAMES_FOLDER:
+            for file in _listed(path, skip):
+                player = file.stem if players is None else by_key.get(_key(file.stem))
+                if player and (sound := _read(file, skip)):
+                    own.names[player] = sound
+        elif _key(path.stem) in EFFECT_NAMES:
+            if sound := _read(path, skip):
+                own.effects[_key(path.stem)] = sound
+        elif path.suffix.lower() == ".wav":
+            effects = ", ".join(EFFECT_NAMES)
+            skip(f"{path}: the effects are {effects}, and a name belongs in {NAMES_FOLDER}/")
+    return own
+
+
+def _key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().strip()
+
+
+def _listed(folder: Path, skip: Callable[[str], None]) -> Iterator[Path]:
+    try:
+        yield from (path for path in sorted(folder.iterdir()) if not path.name.startswith("."))
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        skip(f"{folder}: {error.strerror}")
+
+
+def _read(path: Path, skip: Callable[[str], None]) -> "Sound | None":
+    try:
+        if not path.is_file():
+            raise ValueError("it is not a file")
+        if path.stat().st_size > LARGEST_MIB << 20:
+            raise ValueError(f"it is larger than {LARGEST_MIB} MiB")
+        if sound := trimmed(read_wav(path.read_bytes(), LONGEST_S)):
+            return sound
+        raise ValueError("it is silent")
+    except (OSError, ValueError) as error:
+        skip(f"{path}: {getattr(error, 'strerror', None) or error}")
+    return None

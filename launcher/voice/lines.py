@@ -7,7 +7,7 @@ Topic = Literal["call", "reminder", "question", "announcement", "refusal", "faul
 _MARKUP = frozenset("[]<>")  # [[phonemes]] and <SSML>
 
 
-class Line(NamedTuple):
+class VoiceLine(NamedTuple):
     """Its `effect` sounds at once. Its `text` is due after `delay_s`, and stale `keeps_s` later.
 
     Waiting lines of the topics that it `drops` are never said, and one that is being said is
@@ -24,9 +24,9 @@ class Line(NamedTuple):
     keeps_s: float = 4
 
 
-def hush(*topics: Topic) -> Line:
+def stop_topics(*topics: Topic) -> VoiceLine:
     """A line that only ends others."""
-    return Line("call", drops=topics, cuts=topics)
+    return VoiceLine("call", drops=topics, cuts=topics)
 
 
 def speakable(text: str) -> str:

@@ -1,18 +1,83 @@
-"""Where speech and effects go: aloud, or into a folder."""
+"""Speech that is ready before it is needed."""
 
 import asyncio
 import logging
+import re
 from array import array
-from collections.abc import Callable
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from launcher.files import replace_file
 from launcher.voice.effects import make_effects
-from launcher.voice.phrases import Phrases
-from launcher.voice.sound import Sound, mixed
+from launcher.voice.sound import RATE_HZ, Sound, as_wav, mixed, silence
 from launcher.voice.speaker import Speaker
-from launcher.voice.synthesisers import VoiceError
-from launcher.voice.wav import as_wav
+from launcher.voice.synthesisers import Synthesiser, VoiceError
+from rules.wording import ENGLISH
+
+CACHE_BYTES = 24 << 20
+LONGEST_PHRASE_S = 30
+_AFTER_A_SENTENCE = silence(0.2)
+_BESIDE_A_NAME = silence(0.05)
+_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+")
+
+
+class PhraseCache:
+    """A synthesiser with a bounded cache. A phrase is a sentence, or its part beside one of the
+    `recorded_names`, so a long line starts as soon as its first phrase is ready.
+    """
+
+    def __init__(self, synthesiser: Synthesiser, cache_bytes: int = CACHE_BYTES) -> None:
+        self._synthesiser, self._room_bytes = synthesiser, cache_bytes
+        self.language = ENGLISH
+        self.recorded_names: Mapping[str, Sound] = {}
+        self._cache: OrderedDict[tuple[str, str], Sound] = OrderedDict()
+        self.cached_bytes = 0
+
+    async def sounds_of(self, text: str) -> AsyncIterator[Sound]:
+        for sentence in _BETWEEN_SENTENCES.split(text):
+            phrases = self._split(sentence)
+            for left, phrase in zip(reversed(range(len(phrases))), phrases, strict=True):
+                sound = self.recorded_names.get(phrase) or await self._spoken(phrase)
+                yield sound + (_BESIDE_A_NAME if left else _AFTER_A_SENTENCE)
+
+    async def prepare(self, texts: Iterable[str]) -> None:
+        """It stops short of pushing its own first phrases out."""
+        prepared: dict[str, int] = {}
+        with suppress(VoiceError):  # saying a line will report it
+            for sentence in (each for text in texts for each in _BETWEEN_SENTENCES.split(text)):
+                for phrase in self._split(sentence):
+                    if sum(prepared.values()) > self._room_bytes * 0.8:
+                        return
+                    if phrase not in self.recorded_names:
+                        prepared[phrase] = 2 * len(await self._spoken(phrase))
+
+    def _split(self, sentence: str) -> list[str]:
+        names = "|".join(map(re.escape, sorted(self.recorded_names, key=len, reverse=True)))
+        parts = re.split(rf"(?<!\w)({names})(?!\w)", sentence) if names else [sentence]
+        # A lone "!" would be read out as "exclamation".
+        parts = [
+            p if p in self.recorded_names else p.lstrip(" ,.:;!?").rstrip(" ¡¿") for p in parts
+        ]
+        return list(filter(None, parts))
+
+    async def _spoken(self, phrase: str) -> Sound:
+        key = self.language, phrase
+        if key not in self._cache:
+            sound = await asyncio.to_thread(self._synthesiser.speak, phrase, self.language)
+            if key not in self._cache:
+                self._cache[key] = sound[: LONGEST_PHRASE_S * RATE_HZ]
+                self.cached_bytes += 2 * len(self._cache[key])
+        self._cache.move_to_end(key)
+        sound = self._cache[key]
+        while self.cached_bytes > self._room_bytes:
+            self.cached_bytes -= 2 * len(self._cache.popitem(last=False)[1])
+        return sound
+
+
+# JOINED: Where speech and effects go: aloud, or into a folder.
+
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +85,7 @@ log = logging.getLogger(__name__)
 class SoundOutput:
     """What both outputs are made of. `report` is told when the synthesiser fails, or works."""
 
-    def __init__(self, phrases: Phrases, report: Callable[[VoiceError | None], None]) -> None:
+    def __init__(self, phrases: PhraseCache, report: Callable[[VoiceError | None], None]) -> None:
         self.phrases, self._report = phrases, report
         self._usual_effects = make_effects()
         self.own_effects: dict[str, Sound] = {}
@@ -40,11 +105,11 @@ class SoundOutput:
         raise NotImplementedError
 
 
-class Aloud(SoundOutput):
+class SpeakerOutput(SoundOutput):
     """To the speaker."""
 
     def __init__(
-        self, phrases: Phrases, report: Callable[[VoiceError | None], None], speaker: Speaker
+        self, phrases: PhraseCache, report: Callable[[VoiceError | None], None], speaker: Speaker
     ) -> None:
         super().__init__(phrases, report)
         self._speaker = speaker
@@ -76,11 +141,11 @@ class Aloud(SoundOutput):
         self._effects_playing[name] = self._speaker.play(sound)
 
 
-class Recording(SoundOutput):
+class FolderOutput(SoundOutput):
     """To `N.wav` and `N.txt`, and `effects/N-NAME.wav`, numbered on from what is there."""
 
     def __init__(
-        self, phrases: Phrases, report: Callable[[VoiceError | None], None], folder: Path
+        self, phrases: PhraseCache, report: Callable[[VoiceError | None], None], folder: Path
     ) -> None:
         super().__init__(phrases, report)
         self._folder, self._volume_percent = folder, 100

@@ -1,25 +1,86 @@
-"""From text to sound: espeak-ng, or Piper."""
+"""Names in other scripts, and emoji, as text that a synthesiser can say.
+
+espeak-ng spells out a script that is not its voice's ("Chinese letter, Chinese letter"), and is
+silent for a symbol that it does not know.
+"""
 
 import json
 import logging
+import re
 import shutil
 import subprocess
 import threading
+import unicodedata
 from array import array
+from collections.abc import Callable
 from functools import lru_cache
 from importlib.util import find_spec
+from itertools import groupby
 from pathlib import Path
 from typing import Protocol
 
+from anyascii import anyascii
+
 from launcher.errors import LauncherError
 from launcher.voice.lines import speakable
-from launcher.voice.romanising import romanised
-from launcher.voice.sound import Sound, resampled, trimmed
-from launcher.voice.wav import read_wav
+from launcher.voice.sound import Sound, read_wav, resampled, trimmed
 from rules.wording import Message, Translator, find_language
 
+_END_OF_LATIN = "\u0250"  # espeak-ng reads the accented letters before this one.
+_SKIN_TONES_AND_VARIANTS = re.compile("[\U0001f3fb-\U0001f3ff\ufe00-\ufe0f\u20e3]")
+_FLAG_OR_SYMBOL = re.compile("[\U0001f1e6-\U0001f1ff]{2}|.")
+_SCRIPTS_WITH_UNWRITTEN_VOWELS = ("ARABIC", "HEBREW", "THAI")
+_BETWEEN_CONSONANTS = re.compile(r"(?<=[^aeiou])(?=[^aeiouy])(?!(?<=[cdgkpstz])h)")
+_WAW_AS_A_VOWEL = re.compile("(?<=.)[\u0648\u05d5]")
+_ALEF_AND_AIN = str.maketrans(dict.fromkeys("\u0627\u0623\u0622\u0639\u05d0\u05e2", "a"))
+
+
+def romanised(text: str, can_say: Callable[[str], bool]) -> str:
+    """The text in Latin letters, with the English name of each symbol that the voice cannot say."""
+    text = _SKIN_TONES_AND_VARIANTS.sub("", unicodedata.normalize("NFKC", text))
+    pieces = []
+    for kind, characters in groupby(text, _kind):
+        piece = "".join(characters)
+        if kind == "letters":
+            piece = _in_latin_letters(piece)
+        elif kind == "symbols":
+            names = (s if can_say(s) else _english_name(s) for s in _FLAG_OR_SYMBOL.findall(piece))
+            piece = f" {' '.join(names)} "  # espeak-ng cuts short a name that touches other text.
+        pieces.append(piece)
+    return "".join(pieces)
+
+
+def _kind(character: str) -> str:
+    category = unicodedata.category(character)
+    if character < _END_OF_LATIN:
+        return "plain"
+    if category[0] in "LMN":
+        return "letters"
+    return "symbols" if category in ("So", "Cn") else "plain"  # Cn is an emoji newer than Python.
+
+
+def _in_latin_letters(word: str) -> str:
+    latin = anyascii(_WAW_AS_A_VOWEL.sub("u", word).translate(_ALEF_AND_AIN))
+    latin = re.sub("(?<=[a-z])(?=[A-Z])", " ", latin)  # Chinese and Korean come as "LiMing".
+    letters = re.sub("[^a-z0-9 ]", "", latin.lower())
+    if unicodedata.name(word[0], "").startswith(_SCRIPTS_WITH_UNWRITTEN_VOWELS):
+        # With no vowels, "mhmd" would be spelled out. "Mahamad" is near enough to answer to.
+        return letters if letters.isdigit() else _BETWEEN_CONSONANTS.sub("a", letters)
+    return letters
+
+
+def _english_name(symbol: str) -> str:
+    code = anyascii(symbol)
+    if emoji := re.fullmatch(r":(\w+):", code):
+        return emoji[1].replace("_", " ")
+    return unicodedata.name(symbol, "").lower() if len(symbol) == 1 else code
+
+
+# JOINED: From text to sound: espeak-ng, or Piper.
+
+
 WORDS_A_MINUTE, WORD_GAP_MS = 160, 10  # docs/voice.md says how these were chosen
-PATIENCE_S = 10
+ESPEAK_TIMEOUT_S = 10
 log = logging.getLogger(__name__)
 
 
@@ -51,7 +112,7 @@ class Espeak:
         try:
             with self._take_process(language) as process:
                 try:
-                    wav, complaint = process.communicate(words, PATIENCE_S)
+                    wav, complaint = process.communicate(words, ESPEAK_TIMEOUT_S)
                 finally:
                     process.kill()
             if process.returncode:
@@ -129,7 +190,7 @@ def _espeak_can_say(symbol: str, language: str) -> bool:
     words = f"{speakable(symbol)}\n".encode()
     try:
         done = subprocess.run(
-            command, input=words, capture_output=True, timeout=PATIENCE_S, check=False
+            command, input=words, capture_output=True, timeout=ESPEAK_TIMEOUT_S, check=False
         )
     except (OSError, subprocess.TimeoutExpired):
         return False

@@ -15,11 +15,10 @@ from launcher.config import settings as config
 from launcher.paths import Home
 from launcher.text import printable
 from launcher.voice.announcer import Announcer
-from launcher.voice.caller import Caller
-from launcher.voice.lines import Line, Topic
-from launcher.voice.outputs import Aloud, Recording, SoundOutput
-from launcher.voice.own_sounds import find_path, load_own_sounds
-from launcher.voice.phrases import Phrases
+from launcher.voice.commentator import Commentator
+from launcher.voice.effects import find_path, load_own_sounds
+from launcher.voice.lines import Topic, VoiceLine
+from launcher.voice.outputs import FolderOutput, PhraseCache, SoundOutput, SpeakerOutput
 from launcher.voice.speaker import Speaker
 from launcher.voice.status import StatusFile, status_path
 from launcher.voice.synthesisers import Espeak, Piper, Synthesiser, VoiceError
@@ -51,14 +50,14 @@ class Voice:
                 synthesiser = Piper(find_path(config_folder, settings.piper), synthesiser)
             except VoiceError as error:
                 status.report("piper", error)
-        phrases, report = Phrases(synthesiser), partial(status.report, "synthesiser")
+        phrases, report = PhraseCache(synthesiser), partial(status.report, "synthesiser")
         self._output: SoundOutput = (
-            Recording(phrases, report, record)
+            FolderOutput(phrases, report, record)
             if record
-            else Aloud(phrases, report, Speaker(settings.device, status.report_speaker))
+            else SpeakerOutput(phrases, report, Speaker(settings.device, status.report_speaker))
         )
         GAMES.load()  # for the words of their cards and colours
-        self._caller = Caller()
+        self._caller = Commentator()
         self._announcer: Announcer | None = None
         self._prepared_for: object = None
         self._preparing: asyncio.Task[None] | None = None
@@ -77,7 +76,7 @@ class Voice:
         async with aclosing(follow(self._home, self._language)) as messages:
             async for message in messages:
                 lines = self._caller.hear(message)
-                is_recording = isinstance(self._output, Recording)
+                is_recording = isinstance(self._output, FolderOutput)
                 announcer.add(list(map(_never_outrun, lines)) if is_recording else lines)
                 if message.name == "state":
                     self._on_state(message.data)
@@ -128,7 +127,7 @@ class Voice:
         await self._output.phrases.prepare(self._caller.script.likely_texts(players, call_word))
 
 
-def _never_outrun(line: Line) -> Line:
+def _never_outrun(line: VoiceLine) -> VoiceLine:
     """A recording has every line, however quick the play. Only a reminder can be withdrawn."""
     drops: tuple[Topic, ...] = ("reminder",) if "reminder" in line.drops else ()
     delay_s = line.delay_s if line.topic == "reminder" else 0

@@ -6,11 +6,9 @@ from functools import cache
 from operator import attrgetter
 from random import Random
 
-from rules.bots.cards import HiddenCards
-from rules.cards import Card
-from rules.common_moves import Catch, Deal, Play, Press, Score, Start
-from rules.engine import house, plays, scoring
-from rules.move import Move
+from rules.cards import Card, HiddenCards
+from rules.common_moves import Catch, Deal, Move, Play, Press, Score, Start
+from rules.engine import house_rules, plays, rounds
 from rules.rulebook import Face, Rulebook
 from rules.state import Game
 
@@ -40,7 +38,7 @@ def choose(
     if game.penalties:
         return _PRESS
     if game.phase == "score":
-        loser = scoring.unscored(game)[0]
+        loser = rounds.unscored(game)[0]
         return Score(loser, sum(book.face[card.face].points for card in cards.hands[loser]))
     if game.turn is None:
         return Deal() if game.undealt else _turn_up(book, cards, chance)
@@ -51,7 +49,7 @@ def choose(
 
 
 def _jump_in(game: Game, book: Rulebook, cards: HiddenCards, chance: Random) -> Play | None:
-    if not (game.top and game.phase == "play" and house.may_jump_in(game)):
+    if not (game.top and game.phase == "play" and house_rules.may_jump_in(game)):
         return None
     for player, hand in cards.hands.items():
         if player != game.turn and game.top in hand and chance.random() < NOTICES_A_TWIN:
@@ -64,12 +62,12 @@ def _jump_in(game: Game, book: Rulebook, cards: HiddenCards, chance: Random) -> 
 def play_one_of(
     choices: list[Card], game: Game, book: Rulebook, player: str, hand: list[Card], chance: Random
 ) -> Play | None:
-    fitting = plays.fitting(game, book, choices)
+    fitting = plays.matching_cards(game, book, choices)
     if not fitting:
         return None
     card = chance.choice([*filter(_color_of, fitting)] or fitting)
     face = book.face[card.face]
-    needs = house.needs(game.house, face) if game.house else face.needs
+    needs = house_rules.needs(game.house, face) if game.house else face.needs
     if not (face.wild or needs or len(hand) == 2):
         return _plain_play(card)
     beneath = _others_of_color(hand, card) if "with" in face.needs else 0
@@ -102,7 +100,7 @@ def _others_of_color(hand: list[Card], card: Card) -> int:
 
 def pick_player(game: Game, face: Face, player: str, chance: Random) -> str | None:
     """The closest rival, if the card picks anybody."""
-    if "at" not in house.needs(game.house, face):
+    if "at" not in house_rules.needs(game.house, face):
         return None
     # Ties are drawn, or the first seat would be picked on and its wins understated.
     rivals = (name for name in game.players if name != player)

@@ -1,7 +1,7 @@
 """Calling "UNO" or "Mad", and catching a call that was missed."""
 
 from rules.common_moves import Call
-from rules.engine import house
+from rules.engine import house_rules
 from rules.events import Called, Caught
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
@@ -31,7 +31,7 @@ def caught(game: Draft, book: Rulebook, player: str) -> Caught:
     if game.uncounted:
         require_play(game)
     on_the_tables_word = game.turn and (game.watched or game.uncounted)
-    if on_the_tables_word and house.top_passed_hands(game):
+    if on_the_tables_word and house_rules.top_passed_hands(game):
         raise refusal("not-catchable.passed")
     if on_the_tables_word and player in (game.called, *game.protected):
         raise refusal("not-catchable.called", player=player, word=book.call_word)

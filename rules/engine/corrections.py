@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from rules.cards import ANY_COLOR
 from rules.common_moves import Count, GoOut, Rename, SetPoints, SetTable
-from rules.engine import gentle, plays, rounds, scoring, seating
+from rules.engine import gentle, plays, rounds, seating
+from rules.engine import rounds as scoring
 from rules.events import Counted, PointsSet, Renamed, TableSet
 from rules.parsing.names import new_name
 from rules.refusal import refusal
@@ -57,7 +58,7 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
         setattr(game, field, keys(getattr(game, field)))
     # A name that came from an earlier correction may be another child's, so it keeps its limit.
     kept = {old: game.gentle[old]} if old in game.gentle and game.ids[new] != old else {}
-    game.gentle = gentle.respelled(kept | keys(game.gentle), [new])
+    game.gentle = gentle.limits_under_current_names(kept | keys(game.gentle), [new])
     game.hit_cards = keys(game.hit_cards)
     game.departures = {
         one(name): left._replace(after=one(left.after)) for name, left in game.departures.items()
@@ -76,7 +77,7 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
 
 def set_points(game: Draft, book: Rulebook, move: SetPoints) -> Consequences:
     seating.require_person(game, move.player)
-    if scoring.tally_of(game, book) != "points":
+    if scoring.score_unit(game, book) != "points":
         raise refusal("no-choice.points", game=book.title)
     if not book.faces and abs(move.points) > MAX_TOTAL_POINTS:
         raise refusal("bad-points.signed", most=MAX_TOTAL_POINTS)
@@ -115,7 +116,7 @@ def set_table(game: Draft, book: Rulebook, move: SetTable) -> Consequences:
     turn = move.turn or game.turn or game.beside(game.dealer, 1)
     if game.top is None:
         game.tray = max(0, game.tray - 1)
-        game.play_has_begun()
+        game.mark_play_begun()
     if top != game.top or turn != game.turn:
         rounds.clear_table(game)
         game.phase, game.penalties = "play", ()

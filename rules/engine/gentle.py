@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated
 
-from rules.event import Event, event
-from rules.move import BuiltInMove, Player
+from rules.common_moves import BuiltInMove, Player
+from rules.events import Event, event
 from rules.parsing.names import same_name
-from rules.parsing.syntax import FLAG, ArgumentType, Syntax, Typed
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
-from rules.state import Draft, Position
+from rules.state import BaseGame, Draft
+from rules.syntax import FLAG, Argument, ArgumentType, Syntax
 from rules.wording import Message
 
 USUAL_MOST_CARDS = 3
@@ -21,8 +21,8 @@ class Gentle(BuiltInMove):
     """No hit on this player throws more than `most` cards; or, with `off`, any hit may again."""
 
     player: Player
-    most: Annotated[int | None, Typed(MOST_CARDS, "--most")] = None
-    off: Annotated[bool, Typed(FLAG, "--off")] = False
+    most: Annotated[int | None, Argument(MOST_CARDS, "--most")] = None
+    off: Annotated[bool, Argument(FLAG, "--off")] = False
 
     syntax = Syntax("gentle", ("Ben", "Ben --most 2", "Ben --off"))
     while_held = when_over = True
@@ -64,19 +64,19 @@ def set_gentle(game: Draft, book: Rulebook, move: Gentle) -> Consequences:
     return [GentleSet(move.player, most)]
 
 
-def most_cards(game: Position, player: str | None) -> int | None:
+def most_cards(game: BaseGame, player: str | None) -> int | None:
     """The limit for a hit on this player. A hit at nobody may be anybody's, so has the lowest."""
     if player or not game.gentle:
         return game.gentle.get(player or "")
-    return min(at_the_table(game).values(), default=None)
+    return min(limits_of_players(game).values(), default=None)
 
 
-def at_the_table(game: Position) -> dict[str, int]:
+def limits_of_players(game: BaseGame) -> dict[str, int]:
     """The game also remembers the limits of those who are not playing."""
     return {name: most for name, most in game.gentle.items() if name in game.players}
 
 
-def respelled(limits: Mapping[str, int], players: Sequence[str]) -> dict[str, int]:
+def limits_under_current_names(limits: Mapping[str, int], players: Sequence[str]) -> dict[str, int]:
     """The same limits, under the names as these players now write them."""
     return {
         next((name for name in players if same_name(name, was)), was): most

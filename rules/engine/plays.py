@@ -6,7 +6,8 @@ from functools import lru_cache
 from rules.cards import ANY_COLOR, Card, card_name, color_name
 from rules.common_moves import Play, Start
 from rules.effects import Consequence
-from rules.engine import calls, counts, house, watched
+from rules.engine import calls, counts, house_rules
+from rules.engine import counts as watched
 from rules.events import (
     Called,
     ColorCalled,
@@ -17,11 +18,10 @@ from rules.events import (
     Skipped,
     Started,
 )
-from rules.frozen import FrozenDict
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Face, Rulebook
-from rules.state import Draft, LastPlay, Position
-from rules.wording import Listed, Message, Words
+from rules.state import BaseGame, Draft, FrozenDict, LastPlay
+from rules.wording import Message, WordList, Words
 
 _played = lru_cache(1024)(Played)  # quicker than making one at every play
 
@@ -49,11 +49,11 @@ def make_way_for_missed(game: Draft, book: Rulebook, move: Play) -> None:
 def jump_in(game: Draft, book: Rulebook, move: Play) -> Consequences:
     """Give the turn to a player who may lay this card out of turn, if that is what the move is."""
     player = move.by
-    if player is None or player == game.turn or not house.may_jump_in(game):
+    if player is None or player == game.turn or not house_rules.may_jump_in(game):
         return ()
     if move.card != game.top:
         raise refusal("out-of-turn.jump-in", player=game.turn or "", other=player)
-    if house.is_last(game, player, move) and not book.face[move.card.face].may_be_last:
+    if house_rules.is_last(game, player, move) and not book.face[move.card.face].may_be_last:
         return ()
     game.phase, game.turn = "play", player
     return [JumpedIn(player)]
@@ -62,14 +62,14 @@ def jump_in(game: Draft, book: Rulebook, move: Play) -> Consequences:
 def take_turn(game: Draft) -> None:
     """A turn is being taken: whatever could be claimed about the last one lapses."""
     if game.undealt and game.turn:
-        game.has_a_hand(game.turn)
+        game.mark_dealt(game.turn)
     game.catchable = game.called = game.last_play = None
     game.just_seen = False
     if game.own:
         game.own = game.own.after_turn()
 
 
-def fitting(game: Position, book: Rulebook, cards: Iterable[Card]) -> list[Card]:
+def matching_cards(game: BaseGame, book: Rulebook, cards: Iterable[Card]) -> list[Card]:
     """Those that go on the pile, or answer the stack if there is one."""
     if game.stack:
         return [card for card in cards if game.stack.unit in book.face[card.face].answers]
@@ -80,10 +80,10 @@ def fitting(game: Position, book: Rulebook, cards: Iterable[Card]) -> list[Card]
 
 
 def require_fit(game: Draft, book: Rulebook, card: Card) -> None:
-    if (card.color == game.color and not game.stack) or fitting(game, book, (card,)):
+    if (card.color == game.color and not game.stack) or matching_cards(game, book, (card,)):
         return
     if stack := game.stack:
-        answers = Listed(face.title for face in book.faces if stack.unit in face.answers)
+        answers = WordList(face.title for face in book.faces if stack.unit in face.answers)
         raise refusal("owed.stack", player=stack.player, count=stack.amount, answers=answers)
     top, color = game.top or card, color_name(game.color or "")
     fits: list[Words] = [color, book.face[top.face].title] if top.color else [color]
@@ -92,7 +92,7 @@ def require_fit(game: Draft, book: Rulebook, card: Card) -> None:
         "no-match",
         card=card_name(card),
         top=pile if top.color else Message("card.called", card=pile, color=color),
-        choices=Listed(Message("card.any", kind=kind) for kind in (*fits, book.wild_word)),
+        choices=WordList(Message("card.any", kind=kind) for kind in (*fits, book.wild_word)),
     )
 
 
@@ -105,7 +105,7 @@ def face_of(book: Rulebook, card: Card) -> Face:
 
 def require_color(book: Rulebook, face: Face, card: Card, color: str | None) -> None:
     if face.wild and color not in (*book.colors, ANY_COLOR):
-        raise refusal("needs-color", face=face.title, colors=Listed(map(color_name, book.colors)))
+        raise refusal("needs-color", face=face.title, colors=WordList(map(color_name, book.colors)))
     if not face.wild and color not in (None, card.color):
         raise refusal("not-wild", wild=book.wild_word)
 
@@ -114,7 +114,7 @@ def color_in_force(card: Card, called: str | None) -> str | None:
     return card.color or (None if called == ANY_COLOR else called)
 
 
-def may_cover_others(game: Position, face: Face) -> bool:
+def may_cover_others(game: BaseGame, face: Face) -> bool:
     """Whether more cards may be laid down beneath this one."""
     return game.phase == "discard" or "with" in face.needs
 
@@ -127,7 +127,7 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> Non
     if move.beneath and not may_cover_others(game, face):
         raise refusal("no-choice.beneath", face=face.title)
     _require_whether_out(game, player, move, face)
-    cards = None if move.out else counts.known(game, player)
+    cards = None if move.out else counts.known_hand_size(game, player)
     if cards is None:
         if not 0 <= move.beneath < len(book.deck):
             raise refusal("too-many.deck", most=len(book.deck) - 1)
@@ -141,7 +141,10 @@ def _require_whether_out(game: Draft, player: str, move: Play, face: Face) -> No
     """After a call, a card that acts differently as a last card must say whether it is one."""
     if move.out and move.not_out:
         raise refusal("usage.out")
-    passes_hands = house.SEVEN_ZERO in game.house and face.name in (house.SWAPS, house.PASSES_ON)
+    passes_hands = house_rules.SEVEN_ZERO in game.house and face.name in (
+        house_rules.SWAPS,
+        house_rules.PASSES_ON,
+    )
     if (
         _may_be_last(game, player, move)
         and not move.seen
@@ -158,13 +161,15 @@ def _may_be_last(game: Draft, player: str, move: Play) -> bool:
 def _require_named(game: Draft, book: Rulebook, player: str, move: Play, face: Face) -> None:
     """Check the colour, the player and the side that are named with a card, or should be."""
     require_color(book, face, move.card, move.color)
-    picks = "at" in house.needs(game.house, face)
+    picks = "at" in house_rules.needs(game.house, face)
     if picks and move.at in (None, player):
         # A last 7 swaps nothing, so it may name a player or not.
-        may_be_last = (game.uncounted and not move.not_out) or house.is_last(game, player, move)
+        may_be_last = (game.uncounted and not move.not_out) or house_rules.is_last(
+            game, player, move
+        )
         if "at" in face.needs or not may_be_last:
             others = [name for name in game.players if name != player]
-            raise refusal("needs-player", face=face.title, players=Listed(others))
+            raise refusal("needs-player", face=face.title, players=WordList(others))
     if "to" in face.needs and move.to not in ("left", "right"):
         raise refusal("needs-direction", face=face.title)
     if move.at and not picks:
@@ -203,15 +208,15 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
         played.append(Called(player, book.call_word))
     if face.action:
         played += face.action(game, player, move)
-    elif house.SEVEN_ZERO in game.house and game.hands[player]:
+    elif house_rules.SEVEN_ZERO in game.house and game.hands[player]:
         played += _seven_or_zero(game, player, move)
     return played
 
 
 def _seven_or_zero(game: Draft, player: str, move: Play) -> Consequences:
-    if move.card.face == house.SWAPS and move.at:
+    if move.card.face == house_rules.SWAPS and move.at:
         return pass_hands(game, {player: move.at, move.at: player})
-    if move.card.face != house.PASSES_ON:
+    if move.card.face != house_rules.PASSES_ON:
         return ()
     if player in game.in_doubt:  # it may have been their last card, and then no hand has moved
         game.in_doubt = game.players
@@ -229,7 +234,7 @@ def start(game: Draft, book: Rulebook, move: Start) -> Consequences:
     game.top, game.color = move.card, color_in_force(move.card, move.color)
     game.phase, game.turn = "play", game.after(game.dealer)
     game.discards, game.tray = 1, max(0, game.tray - 1)
-    game.play_has_begun()
+    game.mark_play_begun()
     started: list[Consequence] = [Started(move.card, game.color)]
     if game.color and face.wild:
         started.append(ColorCalled(game.color))
@@ -256,6 +261,6 @@ def pass_hands(game: Draft, receivers: Mapping[str, str]) -> Consequences:
     game.catchable = None
     game.in_doubt = tuple(receivers.get(name, name) for name in game.in_doubt)
     for giver in receivers:
-        game.has_a_hand(giver)
+        game.mark_dealt(giver)
         game.end_protection(giver)
     return [HandsPassed(FrozenDict(receivers))]

@@ -1,13 +1,14 @@
 """Beginning a round, dealing it, and keeping count of the tray."""
 
-from rules.common_moves import Deal, Receive, Reload, Spill
-from rules.effects import Throw
-from rules.engine.debts import end_hits_until_cards
-from rules.events import Reloaded, RoundStarted, Won
-from rules.frozen import FrozenDict
+from typing import Literal
+
+from rules.common_moves import Deal, Receive, Reload, Score, Spill
+from rules.effects import Consequence, Hit, Throw
+from rules.engine.penalties import end_hits_until_cards
+from rules.events import HandScored, Reloaded, RoundStarted, Scored, Tied, Totals, WentOut, Won
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
-from rules.state import LEFT, Departure, Draft, Position
+from rules.state import LEFT, BaseGame, Departure, Draft, FrozenDict
 
 LOW_TRAY_CARDS = 12  # the most that one hit is known to throw
 FULL_PILE_SHARE = 0.75
@@ -69,7 +70,7 @@ def deal(game: Draft, book: Rulebook, move: Deal) -> Consequences:
         raise refusal("dealt")
     dealt_to = [move.to] if move.to else waiting
     for player in dealt_to:
-        game.has_a_hand(player)
+        game.mark_dealt(player)
         cards = game.hand_size if move.counted else 0
         game.tray = max(0, game.tray + game.hands[player] - cards)
         game.set_hand(player, cards)
@@ -102,10 +103,100 @@ def reload(game: Draft, book: Rulebook, move: Reload) -> Consequences:
     return [Reloaded(None if game.uncounted else returned)]
 
 
-def needs_reload(game: Position, book: Rulebook) -> bool:
+def needs_reload(game: BaseGame, book: Rulebook) -> bool:
     if game.phase in ("start", "score", "over") or not book.deck:
         return False
     if game.discards == 1 and not game.loose:
         return False
     is_low = game.tray <= LOW_TRAY_CARDS and not game.uncounted
     return is_low or game.discards >= FULL_PILE_SHARE * len(book.deck)
+
+
+# JOINED: From going out to the next round, or to the end of the game.
+
+
+LOWEST_WINS = "lowest-wins"
+FIRST_OUT = "first-out"
+MAX_HAND_POINTS = 9999
+
+
+def go_out(game: Draft, player: str) -> Consequences:
+    clear_table(game)
+    game.phase, game.went_out = "score", player
+    game.set_hand(player, 0)
+    if game.target is not None:  # there is none with `first-out`
+        return [WentOut(player)]
+    # No press is waited for once the game is over, so what is still owed fires by itself.
+    hits = [Hit(owed.player, owed.hits, owed.until_cards) for owed in game.penalties]
+    return [*hits, WentOut(player), *win(game, player)]
+
+
+def score_unit(game: BaseGame, book: Rulebook) -> Literal["points", "drinks"] | None:
+    """What this game adds up for each player."""
+    if game.target or (Score in book.handlers and not book.faces):
+        return "points"
+    return "drinks" if hasattr(game.own, "drinks") else None
+
+
+def scored_people(game: BaseGame) -> list[str]:
+    """Who is part of this round's scoring: the players, and those who have left during it."""
+    return [*game.players, *(name for name, left in game.departures.items() if left.in_scoring)]
+
+
+def unscored(game: BaseGame) -> list[str]:
+    """The losers whose hands have yet to be entered."""
+    if game.phase != "score":
+        return []
+    done = (game.went_out, *game.entered)
+    return [name for name in scored_people(game) if name not in done]
+
+
+def score(game: Draft, book: Rulebook, move: Score) -> Consequences:
+    if game.phase != "score":
+        raise refusal("wrong-phase.nobody-out")
+    if move.player not in scored_people(game):
+        raise refusal("left-earlier", player=move.player)
+    if move.player == game.went_out:
+        raise refusal("went-out.score", player=move.player)
+    if any(owed.player == move.player for owed in game.penalties):
+        raise refusal("owed.score", player=move.player)
+    if not 0 <= move.points <= MAX_HAND_POINTS:
+        raise refusal("bad-points", most=MAX_HAND_POINTS)
+    game.entered = {**game.entered, move.player: move.points}
+    return [HandScored(move.player, move.points), *settle_if_complete(game, book)]
+
+
+def settle_if_complete(game: Draft, book: Rulebook) -> Consequences:
+    counts = game.went_out is not None or LOWEST_WINS in game.house
+    if game.phase != "score" or (counts and unscored(game)):
+        return ()
+    news: list[Consequence] = [*_award(game)] if counts else [Scored(None, 0)]
+    ahead = leaders(game)
+    if len(ahead) == 1:
+        return [*news, *win(game, ahead[0])]
+    if ahead:
+        news.append(Tied(ahead))
+    return [*news, next_round(game, book)]
+
+
+def _award(game: Draft) -> Consequences:
+    went_out = game.went_out or ""
+    total = sum(game.entered.values())
+    lowest_wins = LOWEST_WINS in game.house
+    gains = game.entered if lowest_wins else {went_out: total}
+    for name, points in gains.items():
+        game.set_total(name, game.totals[name] + points)
+    game.rounds = (*game.rounds, game.totals)
+    return [*([] if lowest_wins else [Scored(went_out, total)]), Totals(FrozenDict(game.scores))]
+
+
+def leaders(game: BaseGame) -> tuple[str, ...]:
+    """Nobody until the target is reached. More than one is a tie, which another round settles."""
+    lowest_wins = LOWEST_WINS in game.house
+    # Somebody who left early has few points for that reason alone, so cannot win with them.
+    names = scored_people(game) if lowest_wins else game.totals
+    totals = {name: game.totals[name] for name in names}
+    if game.target is None or max(totals.values()) < game.target:
+        return ()
+    best = min(totals.values()) if lowest_wins else max(totals.values())
+    return tuple(name for name, total in totals.items() if total == best)

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from threading import RLock
 
 from rules.games import casual, dealer, extreme, madone
+from rules.installed_package import Package
 from rules.packages.finding import find_packages
-from rules.packages.package import Package
 from rules.parsing.spelling import read_choice
 from rules.rulebook import Rulebook
-from rules.state import Position
+from rules.state import BaseGame
 from rules.wording import Message
 
 _BUILT_IN = (casual.EDITIONS, extreme.EDITIONS, madone.EDITIONS, dealer.EDITIONS)
@@ -67,7 +67,7 @@ def find_rulebook(game: str, edition: str | None = None) -> Rulebook:
     return editions[read_choice(edition or "standard", list(editions), "edition")]
 
 
-def rulebook_of(game: Position) -> Rulebook:
+def rulebook_of(game: BaseGame) -> Rulebook:
     try:
         return GAMES.loaded[game.name][game.edition]  # every move asks, so skip the lock
     except KeyError:

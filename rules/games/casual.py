@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import Annotated
 
-from rules.common_moves import Catch, Deal, GoOut, Press, Reload, Score
+from rules.common_moves import BuiltInMove, Catch, Deal, GoOut, Player, Press, Reload, Score
 from rules.effects import Hit
-from rules.engine import rounds, scoring
+from rules.engine import rounds
+from rules.engine import rounds as scoring
 from rules.events import Caught, Penalized, Reloaded
 from rules.games import extreme
-from rules.move import BuiltInMove, Player
-from rules.parsing.syntax import TIMES, Syntax
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft
+from rules.syntax import TIMES, Syntax
 
 
 class HitSeat(BuiltInMove):
@@ -45,8 +45,8 @@ def _hits(
     if victim := player or facing:
         if victim == game.went_out:
             raise refusal("went-out.hit", player=victim)
-        game.has_a_hand(victim)
-    game.play_has_begun()
+        game.mark_dealt(victim)
+    game.mark_play_begun()
     return [Hit(player, times)]
 
 

@@ -2,17 +2,15 @@
 
 from typing import Annotated
 
-from rules.common_moves import Deal, Press, Reload, Score
+from rules.common_moves import BuiltInMove, Deal, Player, Press, Reload, Score
 from rules.effects import Consequence, Throw
 from rules.engine import rounds, seating
 from rules.engine.corrections import MAX_TOTAL_POINTS
-from rules.event import Event, event
-from rules.events import Reloaded, Scored
-from rules.move import BuiltInMove, Player
-from rules.parsing.syntax import ArgumentType, Syntax, Typed
+from rules.events import Event, Reloaded, Scored, event
 from rules.refusal import refusal
 from rules.rulebook import UNKNOWN_DECK_CARDS, Consequences, Rulebook
 from rules.state import Draft
+from rules.syntax import Argument, ArgumentType, Syntax
 from rules.wording import Message
 
 _CARDS = ArgumentType("N", "whole", least=1, most=UNKNOWN_DECK_CARDS)
@@ -22,7 +20,7 @@ class Draw(BuiltInMove):
     """A player takes so many cards from the Launcher."""
 
     player: Player
-    cards: Annotated[int, Typed(_CARDS, "--cards")] = 1
+    cards: Annotated[int, Argument(_CARDS, "--cards")] = 1
 
     syntax = Syntax("draw", ("Ben", "Ben --cards 3"))
     offered = "yes"
@@ -53,15 +51,15 @@ def _deal(game: Draft, book: Rulebook, move: Deal) -> Consequences:
 def _draw(game: Draft, book: Rulebook, move: Draw) -> Consequences:
     if not 1 <= move.cards <= UNKNOWN_DECK_CARDS:
         raise refusal("bad-count.draw", most=UNKNOWN_DECK_CARDS)
-    game.has_a_hand(move.player)
-    game.play_has_begun()
+    game.mark_dealt(move.player)
+    game.mark_play_begun()
     return [Draws(move.player, move.cards), Throw(move.player, move.cards)]
 
 
 def _press(game: Draft, book: Rulebook, move: Press) -> Consequences:
     if player := move.by or move.facing:
         return _draw(game, book, Draw(player))
-    game.play_has_begun()
+    game.mark_play_begun()
     return [Throw(None, 1)]
 
 

@@ -1,30 +1,101 @@
-"""UNO Extreme, with the referee told of every card."""
+"""The cards of UNO Extreme and of the editions sold as UNO Attack."""
 
 from dataclasses import replace
+from functools import partial
 
 from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, Score, SetTable, Start
 from rules.effects import Hit
-from rules.engine import calls, corrections, debts, house, plays, rounds, scoring, watched
-from rules.games import extreme_cards
+from rules.engine import calls, corrections, counts, house_rules, penalties, plays, rounds
+from rules.engine import rounds as scoring
 from rules.refusal import refusal
-from rules.rulebook import Consequences, Rulebook
+from rules.rulebook import Consequences, Face, Rulebook, number_faces
 from rules.state import Draft, Penalty, Stack
+
+NEXT_AFTER_EXTREME = "next-after-extreme"
+STACK_HITS = "stack-hits"
+HIT_FIRE_MOST_HITS = 20  # its wording says so too
+
+
+def _hit_next(hits: int, game: Draft, player: str, move: Play) -> Consequences:
+    if STACK_HITS in game.house:
+        return penalties.raise_stack(game, player, "hits", hits)
+    game.turn = game.after(player, 2)
+    return penalties.penalize(game, Penalty(game.after(player), hits, is_turn=True))
+
+
+def _hit_fire(game: Draft, player: str, move: Play) -> Consequences:
+    game.turn = game.after(player, 2)
+    penalty = Penalty(game.after(player), HIT_FIRE_MOST_HITS, is_turn=True, until_cards=True)
+    return penalties.penalize(game, penalty)
+
+
+def _extreme_hit(game: Draft, player: str, move: Play) -> Consequences:
+    assert move.at
+    game.turn = game.after(player, 1 if NEXT_AFTER_EXTREME in game.house else 2)
+    return penalties.penalize(game, Penalty(move.at, 2, is_turn=False))
+
+
+def _attack_attack(game: Draft, player: str, move: Play) -> Consequences:
+    assert move.at
+    game.turn = game.after(move.at)
+    return penalties.penalize(game, Penalty(move.at, 2, is_turn=False))
+
+
+def _all_hit(game: Draft, player: str, move: Play) -> Consequences:
+    others = [game.beside(player, places) for places in range(1, len(game.players))]
+    return [
+        hit for name in others for hit in penalties.penalize(game, Penalty(name, 1, is_turn=False))
+    ]
+
+
+def _trade_hands(game: Draft, player: str, move: Play) -> Consequences:
+    assert move.at
+    return plays.pass_hands(game, {player: move.at, move.at: player})
+
+
+_wild = partial(Face, points=50, copies=2, wild=True, may_start=False)
+
+STANDARD_FACES = (
+    # The box holds no 0, but cards from other decks find their way in.
+    *number_faces({0: 0} | dict.fromkeys(range(1, 10), 2)),
+    Face("skip", 20, 2, plays.skip),
+    Face("reverse", 20, 2, plays.reverse),
+    Face("hit2", 20, 2, partial(_hit_next, 2), answers=("hits",)),
+    Face("discard-all", 30, 2, needs=("with",)),
+    _wild("wild", copies=4, may_start=True),
+    _wild("extreme-hit", copies=4, action=_extreme_hit, needs=("at",)),
+)
+
+CLASSIC_FACES = (
+    Face("trade-hands", 30, 1, _trade_hands, needs=("at",), may_be_last=False),
+    _wild("all-hit", action=_all_hit),
+    _wild("hit-fire", action=_hit_fire),
+)
+
+MODERN_FACES = (
+    _wild("hit4", points=40, action=partial(_hit_next, 4), answers=("hits",)),
+    _wild("attack-attack", action=_attack_attack, needs=("at",)),
+    _wild("custom", may_start=True),
+)
+
+# JOINED: UNO Extreme, with the referee told of every card.
+
 
 CATCH_HITS = 2
 
 
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     if game.just_seen and move.was_just_seen(game):
-        return watched.enter_again(game, book, move)
+        return counts.enter_again(game, book, move)
     if move.missed:
         plays.make_way_for_missed(game, book, move)
-    debts.require_no_penalty(game)
+    penalties.require_no_penalty(game)
     jumped = plays.jump_in(game, book, move) if move.by else ()
     player = plays.require_turn(game, move.by)
     face = plays.face_of(book, move.card)
     if not move.missed:
         plays.require_fit(game, book, move.card)
-    is_last = house.is_last(game, player, move)
+    is_last = house_rules.is_last(game, player, move)
     if is_last and not face.may_be_last:
         raise refusal("last-card", face=face.title)
     plays.require_choices(game, book, player, move)
@@ -41,13 +112,13 @@ def _go_out(game: Draft, player: str) -> Consequences:
 
 
 def _claim_out(game: Draft, book: Rulebook, move: GoOut) -> Consequences:
-    watched.require_doubt(game, book, move)
+    counts.require_doubt(game, book, move)
     return _go_out(game, move.player)
 
 
 def _take_stack(game: Draft, stack: Stack) -> Consequences:
-    debts.close_stack(game, stack)
-    return debts.penalize(game, Penalty(stack.player, stack.amount, is_turn=True))
+    penalties.close_stack(game, stack)
+    return penalties.penalize(game, Penalty(stack.player, stack.amount, is_turn=True))
 
 
 def _press(game: Draft, book: Rulebook, move: Press) -> Consequences:
@@ -57,26 +128,26 @@ def _press(game: Draft, book: Rulebook, move: Press) -> Consequences:
             raise refusal("out-of-turn.press", player=owed.player, other=move.by)
         if owed.is_turn:
             game.catchable = None
-        return debts.pay_one_hit(game)
+        return penalties.pay_one_hit(game)
     player = plays.require_turn(game, move.by)
     plays.take_turn(game)
     if game.stack:
         # Where penalties are pressed, this press is the first of them.
         taken = _take_stack(game, game.stack)
-        return [*taken, *debts.pay_one_hit(game)] if game.penalties else taken
+        return [*taken, *penalties.pay_one_hit(game)] if game.penalties else taken
     game.turn = game.after(player)
     return [Hit(player)]
 
 
 def _catch(game: Draft, book: Rulebook, move: Catch) -> Consequences:
     news = calls.caught(game, book, move.player)
-    return [news, *debts.penalize(game, Penalty(move.player, CATCH_HITS, is_turn=False))]
+    return [news, *penalties.penalize(game, Penalty(move.player, CATCH_HITS, is_turn=False))]
 
 
 STANDARD = Rulebook(
     name="extreme",
     colors=("red", "yellow", "green", "blue"),
-    faces=extreme_cards.STANDARD,
+    faces=STANDARD_FACES,
     hand_size=7,
     call_word="UNO",
     target=500,
@@ -93,17 +164,17 @@ STANDARD = Rulebook(
         SetTable: corrections.set_table,
     },
     house_rules=(
-        debts.PRESS_PENALTIES,
-        extreme_cards.NEXT_AFTER_EXTREME,
-        extreme_cards.STACK_HITS,
+        penalties.PRESS_PENALTIES,
+        NEXT_AFTER_EXTREME,
+        STACK_HITS,
         scoring.LOWEST_WINS,
         scoring.FIRST_OUT,
-        *house.FOR_ANY_PILE,
+        *house_rules.FOR_ANY_PILE,
     ),
 )
 
 EDITIONS = (
     STANDARD,
-    replace(STANDARD, edition="classic", faces=STANDARD.faces + extreme_cards.CLASSIC),
-    replace(STANDARD, edition="modern", faces=STANDARD.faces + extreme_cards.MODERN),
+    replace(STANDARD, edition="classic", faces=STANDARD.faces + CLASSIC_FACES),
+    replace(STANDARD, edition="modern", faces=STANDARD.faces + MODERN_FACES),
 )

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from rules.packages.package import Package
+from rules.installed_package import Package
 
 GROUP = "launcher.games"
 

@@ -6,12 +6,11 @@ from inspect import getattr_static, isfunction
 from random import Random
 from typing import Any
 
-from rules.bots.cards import HiddenCards
-from rules.common_moves import Play, Start
-from rules.engine.referee import EVERY_GAME, decide, decide_by
-from rules.move import Move
+from rules.cards import HiddenCards
+from rules.common_moves import Move, Play, Start
+from rules.installed_package import InvalidPackageError, Package, is_ctrl_c
 from rules.packages.check_outcome import check_consequences, check_game, check_message, check_own
-from rules.packages.package import Package, UnfitError, is_ctrl_c
+from rules.referee import COMMON_HANDLERS, decide, decide_by
 from rules.refusal import Refusal
 from rules.rulebook import Bot, Consequences, Rulebook
 from rules.state import Game, OwnState
@@ -31,9 +30,9 @@ def decide_safely(
         else:
             if after.own is not game.own:
                 if type(after.own) is not type(book.own):
-                    raise UnfitError(f"a move set `own` to {after.own!r}")
+                    raise InvalidPackageError(f"a move set `own` to {after.own!r}")
                 check_own(after.own)
-            if type(move) not in EVERY_GAME:
+            if type(move) not in COMMON_HANDLERS:
                 check_game(game, after, book)
                 check_consequences(consequences, after, book, move)
             return after, consequences
@@ -89,7 +88,7 @@ def bot(
     with package.blamed():
         move = choose(game, book, cards, chance)
         if type(move) not in book.handlers or not _has_the_cards(move, game, cards):
-            raise UnfitError(f"its bot chose {move!r}, which it cannot do")
+            raise InvalidPackageError(f"its bot chose {move!r}, which it cannot do")
         decide(game, move)
         return move
 

@@ -7,13 +7,11 @@ from functools import partial, reduce
 from importlib import import_module
 
 from rules.bots import strategy
+from rules.installed_package import InvalidPackageError, Package
 from rules.packages import guard
-from rules.packages.check_rulebook import check_rulebook
-from rules.packages.check_words import checked_words
-from rules.packages.expansion import Expansion
-from rules.packages.package import Package, UnfitError
+from rules.packages.check_expansion import check_rulebook, checked_words
 from rules.refusal import Refusal
-from rules.rulebook import Rulebook
+from rules.rulebook import Expansion, Rulebook
 from rules.wording import ENGLISH
 from rules.wording.catalogue import add_texts
 
@@ -22,7 +20,7 @@ def load(package: Package, games: dict[str, dict[str, Rulebook]]) -> None:
     """What a package prints while it loads must not end up in a command's JSON."""
     package.hang_record = package.supervisor.hang_record(package)
     if package.hang_record:
-        package.set_aside(UnfitError("it hung the daemon"))
+        package.set_aside(InvalidPackageError("it hung the daemon"))
         return
     with suppress(Refusal), package.blamed(), redirect_stdout(sys.stderr):
         expansion = _imported(package.target)
@@ -43,9 +41,9 @@ def _imported(target: str) -> Expansion:
     module, _, name = map(str.strip, target.partition(":"))
     found: object = reduce(getattr, name.split(".") if name else (), import_module(module))
     if type(found) is not Expansion:
-        raise UnfitError(f"{target} is a {type(found).__name__}, not an Expansion")
+        raise InvalidPackageError(f"{target} is a {type(found).__name__}, not an Expansion")
     if not (isinstance(found.rulebooks, list | tuple) and found.rulebooks):
-        raise UnfitError("`rulebooks` must be a list of at least one Rulebook")
+        raise InvalidPackageError("`rulebooks` must be a list of at least one Rulebook")
     return found
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from rules.refusal import refusal
-from rules.wording import ENGLISH, Listed, Message, Translator
+from rules.wording import ENGLISH, Message, Translator, WordList
 
 MAX_NAME_CHARS = 40
 # Persian, Indic scripts and emoji need the joiners, and flags such as Scotland's the tags.
@@ -15,14 +15,14 @@ _PASTED_MARKS = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202d\u2060\u
 _COMMAS = ",\uff0c\u3001"
 
 
-def folded(name: str) -> str:
+def comparable_name(name: str) -> str:
     """The same for every way to type one name."""
     plain = unicodedata.normalize("NFKC", _PASTED_MARKS.sub("", name))
     return " ".join(plain.replace("\u2019", "'").casefold().split())
 
 
 def _unaccented(name: str) -> str:
-    letters = unicodedata.normalize("NFD", folded(name))
+    letters = unicodedata.normalize("NFD", comparable_name(name))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
@@ -42,12 +42,12 @@ def split_names(words: Sequence[str], language: str = ENGLISH) -> list[str]:
             names.append(word)
         else:
             parts = re.split(f"[{_COMMAS}&]", word)
-            names += [part for part in parts if folded(part) not in separators]
+            names += [part for part in parts if comparable_name(part) not in separators]
     return names
 
 
 def same_name(one: str, other: str) -> bool:
-    return folded(one) == folded(other)
+    return comparable_name(one) == comparable_name(other)
 
 
 def new_name(text: str, taken: Sequence[str]) -> str:
@@ -59,11 +59,11 @@ def new_name(text: str, taken: Sequence[str]) -> str:
         raise refusal("bad-name.long", most=MAX_NAME_CHARS)
     if any(map(_is_unprintable, name)):
         raise refusal("bad-name.unprintable", name=name)
-    if folded(name).isdecimal():
+    if comparable_name(name).isdecimal():
         raise refusal("bad-name.number", name=name)
     if name.startswith("-"):
         raise refusal("bad-name.dash", name=name)
-    if folded(name) in map(folded, taken):
+    if comparable_name(name) in map(comparable_name, taken):
         raise refusal("bad-name.taken", name=name)
     return name
 
@@ -72,16 +72,16 @@ def find_player(players: Sequence[str], text: str) -> str:
     """Read a name, a unique start of one, or a seat number."""
     if text in players:
         return text
-    word = folded(text)
+    word = comparable_name(text)
     if word.isdecimal() and len(word) < 3:
         if 1 <= int(word) <= len(players):
             return players[int(word) - 1]
         raise refusal("unknown-player.seat", seat=word, count=len(players))
     for matches in (str.__eq__, str.startswith):
-        for fold in (folded, _unaccented):
+        for fold in (comparable_name, _unaccented):
             found = [name for name in players if fold(text) and matches(fold(name), fold(text))]
             if len(found) == 1:
                 return found[0]
             if found:
-                raise refusal("ambiguous", text=text, choices=Listed(found))
-    raise refusal("unknown-player", text=text, players=Listed(players))
+                raise refusal("ambiguous", text=text, choices=WordList(found))
+    raise refusal("unknown-player", text=text, players=WordList(players))

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from rules.cards import ANY_COLOR, Card, color_name
 from rules.parsing.names import find_player, same_name
 from rules.parsing.spelling import read_card, read_choice, read_points
-from rules.parsing.syntax import ArgumentType, Implied, annotations
 from rules.refusal import Refusal, refusal
 from rules.state import Game
+from rules.syntax import ArgumentType, Implied, annotations
 from rules.wording import ENGLISH, Message
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ M = TypeVar("M")
 
 
 @dataclass(eq=False, repr=False)
-class Reader:
+class MoveParser:
     """All that it takes to understand one command. `facing` is whom the Launcher faces."""
 
     game: Game
@@ -91,13 +91,13 @@ class Reader:
         return int(number)
 
 
-PLAYER = ArgumentType("NAME", read=Reader.player)
-PERSON = ArgumentType("NAME", read=Reader.person)
+PLAYER = ArgumentType("NAME", read=MoveParser.player)
+PERSON = ArgumentType("NAME", read=MoveParser.person)
 NEW_NAME = ArgumentType("NAME")
-CARD = ArgumentType("CARD", "words", Reader.card)
-COLOR = ArgumentType("COLOUR", read=Reader.color)
-SIDE = ArgumentType("left|right", read=Reader.side)
-LEFTOVERS = ArgumentType("ITEM...", "words", Reader.points, signed=True)
+CARD = ArgumentType("CARD", "words", MoveParser.card)
+COLOR = ArgumentType("COLOUR", read=MoveParser.color)
+SIDE = ArgumentType("left|right", read=MoveParser.side)
+LEFTOVERS = ArgumentType("ITEM...", "words", MoveParser.points, signed=True)
 AMOUNT = ArgumentType("N", "whole")
 TOTAL = ArgumentType("N", "whole", signed=True)
 ANGLE = ArgumentType("DEG", "number", most=360)

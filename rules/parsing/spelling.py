@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rules.cards import Card, color_name
 from rules.refusal import Refusal, refusal
-from rules.wording import ENGLISH, Listed, Message, Translator, Words
+from rules.wording import ENGLISH, Message, Translator, WordList, Words
 
 if TYPE_CHECKING:
     from rules.rulebook import Face, Rulebook
@@ -81,15 +81,15 @@ class _Speller:
             "unknown-card.typed" if wilds.items else "unknown-card.no-wilds",
             text=text,
             game=book.title,
-            colors=Listed(map(color_name, book.colors)),
-            faces=Listed([*spans, *symbols.items]),
+            colors=WordList(map(color_name, book.colors)),
+            faces=WordList([*spans, *symbols.items]),
             wilds=wilds,
         )
 
-    def _listed(self, faces: Iterable[str]) -> Listed:
+    def _listed(self, faces: Iterable[str]) -> WordList:
         """English readers are shown the names that scripts use."""
         in_english = self._language == ENGLISH
-        return Listed(face if in_english else self._book.face[face].title for face in faces)
+        return WordList(face if in_english else self._book.face[face].title for face in faces)
 
     def _splits(self, word: str) -> Iterator[tuple[str | None, str]]:
         """Each way to split a word into a colour, if any, and the rest: longest colours first."""
@@ -111,11 +111,11 @@ def read_card(book: "Rulebook", text: str, language: str = ENGLISH) -> tuple[Car
     readings = speller.exact(word) or speller.named_wild(word) or [speller.shortened(word, text)]
     color, face = readings[0]
     if len(colors := dict.fromkeys(c for c, other in readings if c and other is face)) > 1:
-        raise refusal("ambiguous", text=text, choices=Listed(map(color_name, colors)))
+        raise refusal("ambiguous", text=text, choices=WordList(map(color_name, colors)))
     if face.wild:
         return Card(None, face.name), color
     if color is None:
-        every_color = Listed(map(color_name, book.colors))
+        every_color = WordList(map(color_name, book.colors))
         raise refusal("unknown-card.color", face=face.title, colors=every_color)
     return Card(color, face.name), None
 
@@ -132,11 +132,13 @@ def read_choice(
     if len(begun) == 1:
         return begun.pop()
     if begun:
-        raise refusal("ambiguous", text=text, choices=Listed(names[n] for n in names if n in begun))
+        raise refusal(
+            "ambiguous", text=text, choices=WordList(names[n] for n in names if n in begun)
+        )
     what = Message(f"kind.{kind}")
     if not names:
         raise refusal("unknown-word.none", text=text, kind=what)
-    raise refusal("unknown-word", text=text, kind=what, choices=Listed(names.values()))
+    raise refusal("unknown-word", text=text, kind=what, choices=WordList(names.values()))
 
 
 def read_points(book: "Rulebook", text: str, language: str = ENGLISH) -> int:

@@ -63,7 +63,7 @@ def catalogue(language: str) -> Catalogue:
 
 
 @cache
-def own_name(language: str) -> str:
+def native_name(language: str) -> str:
     """As its speakers call it. The rest of its catalogue is not kept for this."""
     return str(catalogue.__wrapped__(language).texts.get("language", language))
 

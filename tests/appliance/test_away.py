@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.appliance.away import IDLE_S, PATIENCE_S, decide
+from launcher.appliance.away import IDLE_S, TIMEOUT_S, decide
 from launcher.errors import HardwareError
 
 ALWAYS_THERE = (
@@ -39,7 +39,7 @@ def becomes(first, at_s, then):
 
 def test_with_no_network_it_starts_after_a_minute():
     assert Manager(becomes("unavailable", 10, "disconnected")).run() == [
-        (PATIENCE_S, "connection up id launcher-hotspot ifname wlan0")
+        (TIMEOUT_S, "connection up id launcher-hotspot ifname wlan0")
     ]
 
 
@@ -47,7 +47,7 @@ def test_with_no_network_it_starts_after_a_minute():
     "manager",
     [
         Manager(becomes("connected", 5, "disconnected")),
-        Manager(becomes("disconnected", PATIENCE_S, "connected")),
+        Manager(becomes("disconnected", TIMEOUT_S, "connected")),
         Manager(becomes("connecting (getting IP configuration)", 300, "connected")),
         Manager(lambda now_s: "connected (externally)"),
         Manager(lambda now_s: "disconnected", cable=lambda now_s: "connected"),

@@ -12,7 +12,7 @@ from launcher.appliance import power
 from launcher.appliance.address import local_name
 from launcher.appliance.card import card_html
 from launcher.appliance.hotspot import Hotspot
-from launcher.cli.dispatch import run
+from launcher.cli.main import run
 from launcher.errors import LauncherError
 from launcher.paths import Home
 from rules.wording import Translator

@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.cli.dispatch import run
+from launcher.cli.main import run
 from launcher.commands.parsing import parse_words
 from launcher.table.requests import CommandRequest
 from rules.wording import languages

@@ -84,9 +84,9 @@ def test_nor_is_one_that_is_given_the_code_of_a_phone_that_has_gone(sit_down):
     table, family = sit_down()
     door, meant = table.app.pairing, asks(table)
     begin(table, family)
-    door.turn_all_away()
+    door.reject_all()
     while (late := door.ask("next door")).code != meant.code:
-        door.turn_all_away()
+        door.reject_all()
     knock(family, meant.code)
     assert not late.admitted
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from launcher.camera import deck
-from launcher.cli.dispatch import run
+from launcher.cli.main import run
 
 FORMAT_1 = Path(__file__).parents[1] / "backup/fixtures/format-1.zip"
 

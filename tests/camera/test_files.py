@@ -19,8 +19,8 @@ from launcher.camera.deck import MOST_LESSONS, deck_path, editing_deck, load_dec
 from launcher.camera.pictures import MOST_FILE_BYTES, encode_jpeg, load_picture
 from launcher.camera.recording import Recording
 from launcher.camera.simulated.pile import SimulatedPile, photograph
-from launcher.camera.sources.film import Film
-from launcher.cli.dispatch import run
+from launcher.camera.sources import Film
+from launcher.cli.main import run
 from launcher.paths import find_home
 from rules.games import find_rulebook
 from tests.support.camera import EXTREME, card
@@ -191,7 +191,7 @@ def test_without_the_extra_it_says_how_to_install_it():
 
 def test_the_daemon_and_the_other_commands_never_load_opencv():
     done = python(
-        "import sys, launcher.server.daemon; from launcher.cli.dispatch import run\n"
+        "import sys, launcher.server.daemon; from launcher.cli.main import run\n"
         "run(['--help']); run(['--mock', 'fire'])\n"
         "sys.exit(bool({'cv2', 'numpy', 'PIL'} & set(sys.modules)))"
     )

@@ -1,6 +1,6 @@
 """The camera under house rules, and at a game whose cards it does not know."""
 
-from launcher.cli.dispatch import run
+from launcher.cli.main import run
 from tests.support.evening import Evening
 
 

@@ -4,13 +4,12 @@ from random import Random
 
 import pytest
 
-from launcher.demo.bot_hands import BotHands
-from launcher.demo.camera_bots import CameraBots
+from launcher.demo.camera_bots import BotControls, CameraBots
 from rules import moves, new_game
 from tests.support.uncounted import Toy
 
 
-class PhoneHands(BotHands):
+class PhoneHands(BotControls):
     def do(self, *words):
         if words[0] != "sim":  # there is no simulated tray or lid to keep in step
             super().do(*words)

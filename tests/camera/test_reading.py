@@ -2,13 +2,11 @@ import cv2
 import numpy as np
 import pytest
 
-from launcher.camera.advice import advise
-from launcher.camera.deck import Deck
+from launcher.camera.deck import Deck, cards_to_teach, crop_card
 from launcher.camera.reader import Reader
-from launcher.camera.simulated.art import card_art
+from launcher.camera.setup_requests import advise
+from launcher.camera.simulated.drawing import Pose, bare_mat, card_art, paint_card
 from launcher.camera.simulated.pile import photograph, taught_deck
-from launcher.camera.simulated.scene import Pose, bare_mat, paint_card
-from launcher.camera.teaching import crop_card, plan
 from rules.games import GAMES, find_rulebook
 from tests.support.camera import EXTREME, MADONE, card, reader_of
 
@@ -22,13 +20,13 @@ def without(book, face):
 
 @EVERY_BOOK
 def test_the_plan_names_each_face_in_the_box_once_and_every_color(book):
-    cards = plan(Deck(), book)
+    cards = cards_to_teach(Deck(), book)
     assert sorted(c.face for c in cards) == sorted({c.face for c in book.deck})
     assert {c.color for c in cards} == {*book.colors, None}
 
 
 def test_another_edition_needs_only_its_own_cards():
-    cards = plan(taught_deck(EXTREME), find_rulebook("extreme", "classic"))
+    cards = cards_to_teach(taught_deck(EXTREME), find_rulebook("extreme", "classic"))
     assert [c.face for c in cards] == ["trade-hands", "all-hit", "hit-fire"]
 
 
@@ -70,7 +68,7 @@ def test_a_picture_of_no_card_gives_none():
 
 
 def test_a_lesson_is_cropped_outside_the_white_border():
-    for seed, each in enumerate(plan(Deck(), MADONE)):
+    for seed, each in enumerate(cards_to_teach(Deck(), MADONE)):
         crop = crop_card(photograph(each, seed=seed))
         rim = (crop[4, 20:-20], crop[-5, 20:-20], crop[20:-20, 4], crop[20:-20, -5])
         assert np.concatenate(rim).min() > 170, each

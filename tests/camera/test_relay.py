@@ -81,7 +81,7 @@ def test_what_is_too_large_or_no_report_is_refused(daemon):
 
 
 def test_the_daemon_and_the_doctor_import_no_opencv():
-    code = "import sys, launcher.server.daemon, launcher.admin.doctor.camera; print(*sys.modules)"
+    code = "import sys, launcher.server.daemon, launcher.admin.doctor.extras; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
     assert not {"cv2", "numpy", "PIL"} & set(modules)

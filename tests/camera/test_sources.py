@@ -9,11 +9,17 @@ import cv2
 import numpy as np
 import pytest
 
-from launcher.camera import CameraError
+from launcher.camera import CameraError, sources
 from launcher.camera.pictures import encode_jpeg
-from launcher.camera.sources import Frame, Outage, feeds, open_source
-from launcher.camera.sources.live import STALL_S, LiveSource
-from launcher.camera.sources.mjpeg import MOST_FRAME_BYTES, jpegs
+from launcher.camera.sources import (
+    MOST_FRAME_BYTES,
+    STALL_S,
+    Frame,
+    LiveSource,
+    Outage,
+    jpegs,
+    open_source,
+)
 
 
 def grey(level):
@@ -49,8 +55,8 @@ def phone():
 
 
 def stream(phone, path, login=""):
-    address = feeds.stream_address(f"http://{login}127.0.0.1:{phone.server_port}{path}")
-    return closing(LiveSource(partial(feeds.http_stream, address), stall_s=0.3))
+    address = sources.stream_address(f"http://{login}127.0.0.1:{phone.server_port}{path}")
+    return closing(LiveSource(partial(sources.http_stream, address), stall_s=0.3))
 
 
 def test_a_stream_that_stalls_is_reported_and_comes_back(phone):
@@ -115,7 +121,7 @@ def test_a_usb_camera_that_is_plugged_in_late_is_found(tmp_path, monkeypatch, mo
     capture.grab = lambda: not threading.Event().wait(0.02)
     monkeypatch.setattr(cv2, "VideoCapture", lambda *_: capture)
     device = tmp_path / "video0"
-    with closing(LiveSource(partial(feeds.usb_camera, str(device)), stall_s=0.2)) as source:
+    with closing(LiveSource(partial(sources.usb_camera, str(device)), stall_s=0.2)) as source:
         frames = iter(source)
         assert any(outage.reason == "unplugged" for outage in islice(frames, 20))
         device.touch()

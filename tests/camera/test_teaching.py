@@ -7,16 +7,15 @@ import stat
 import pytest
 
 from launcher.camera import CameraError, recording
-from launcher.camera import sight as sight_module
-from launcher.camera.advice import Advice
+from launcher.camera import vision as sight_module
 from launcher.camera.deck import MOST_LESSONS, deck_path, editing_deck, load_deck
 from launcher.camera.recording import Recording
-from launcher.camera.setup_requests import SetupRequests
-from launcher.camera.sight import Sight
-from launcher.camera.simulated.art import ACTION_PICTURES
+from launcher.camera.setup_requests import Advice, SetupRequests
+from launcher.camera.simulated.drawing import ACTION_PICTURES
 from launcher.camera.simulated.pile import SimulatedPile
-from launcher.camera.sources.film import Film
-from launcher.cli.dispatch import run
+from launcher.camera.sources import Film
+from launcher.camera.vision import Vision
+from launcher.cli.main import run
 from launcher.paths import find_home
 from launcher.server.camera_relay import MAX_ANSWER_BYTES
 from rules.wording import Translator
@@ -30,7 +29,7 @@ class Owner:
     def __init__(self, book=EXTREME):
         self.book, self.said, self.pile = book, [], SimulatedPile(seed=2)
         self.path = deck_path(find_home(), book)
-        self.sight = Sight(find_home(), lambda note: self.said.append(str(note.message)))
+        self.sight = Vision(find_home(), lambda note: self.said.append(str(note.message)))
         self.requests = SetupRequests(self.sight)
         self.sight.follow(book)
         self.do("wait", 0.1)

@@ -2,11 +2,10 @@ from random import Random
 
 import pytest
 
-from launcher.camera.deck import Deck
+from launcher.camera.deck import Deck, cards_to_teach
 from launcher.camera.reader import Reader
 from launcher.camera.simulated.pile import taught_deck
 from launcher.camera.sources import Frame
-from launcher.camera.teaching import plan
 from launcher.camera.watcher import Watcher
 from tests.support.camera import EXTREME, MADONE, WatchedPile, card, in_words, reader_of
 
@@ -87,7 +86,7 @@ def test_a_card_laid_on_an_unreadable_one_is_another_play(watched):
 
 def test_a_deck_is_taught_from_nothing_one_card_at_a_time():
     deck, watched = Deck(), WatchedPile()
-    for asked in plan(deck, EXTREME):
+    for asked in cards_to_teach(deck, EXTREME):
         watched.watcher.use(Reader(deck, EXTREME))
         assert watched.lay(str(asked)) == ["Laid ?"]
         deck.add(asked, watched.sightings[0].reading.crop)

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from launcher.cli.dispatch import run
+from launcher.cli.main import run
 from launcher.demo.camera_bots import CameraBots
 from rules import new_game
 

@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
-from launcher.cli.dispatch import run
+from launcher.cli.main import run
 
 
 class Done(NamedTuple):

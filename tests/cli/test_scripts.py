@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from launcher.commands.parsing import click_command, declarations, parse_line
-from launcher.commands.words import join_words, split_line
+from launcher.commands.quoting import join_words, split_line
 from launcher.errors import UsageError
 
 CLEAN = """# An evening

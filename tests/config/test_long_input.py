@@ -8,9 +8,9 @@ from random import Random
 import pytest
 
 from launcher import limits
-from launcher.admin.calibrate.config_file import require_writable, save_changes
-from launcher.config.bounded_toml import parse_toml
+from launcher.admin.settings_file import require_writable, save_changes
 from launcher.config.reader import load_settings
+from launcher.config.toml_syntax import parse_toml
 from launcher.errors import ConfigError, UsageError
 from launcher.text import read_text
 

@@ -7,8 +7,8 @@ import click
 import pytest
 
 from docs.generate import regenerated
-from launcher.cli.dispatch import options_first
 from launcher.cli.group import launcher
+from launcher.cli.main import options_first
 from launcher.config.reader import parse_settings
 from launcher.config.settings import Settings
 from launcher.machine.rig import Fault

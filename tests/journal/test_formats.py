@@ -19,7 +19,7 @@ from launcher.journal import store
 from launcher.journal.frames import frame, read_row
 from launcher.journal.history import past_games
 from launcher.journal.journal import Journal
-from launcher.journal.rows import Entry, MachineState
+from launcher.journal.records import Entry, MachineState
 from rules import new_game
 from tests.journal.make_fixture import FIXTURES, contents
 from tests.support.daemon import launcher, wait_until

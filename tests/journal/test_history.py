@@ -4,10 +4,8 @@ import csv
 
 import pytest
 
-from launcher.journal.history import past_games
-from launcher.journal.outcome import winner_of
+from launcher.journal.history import Standings, past_games, winner_of
 from launcher.journal.spreadsheet import as_csv, separator_for
-from launcher.journal.standings import Standings
 
 
 def latest(table):

@@ -6,16 +6,14 @@ from random import Random
 
 import pytest
 
-from launcher.journal import schema
+from launcher.journal import records
 from launcher.journal.frames import frame, read_row
-from launcher.journal.game_encoder import GameEncoder
-from launcher.journal.rows import Entry
+from launcher.journal.records import Entry, GameEncoder
 from launcher.journal.upgrades import upgraded
 from rules import Game, codec, new_game
-from rules.bots.simulation import Tally, carry_out
-from rules.bots.table import BotTable
 from rules.odds import Odds
 from rules.schema import Schema
+from rules.simulation import BotTable, GameStatistics, make_move_and_throw
 
 JOB = {
     "kind": "hit",
@@ -117,25 +115,25 @@ MACHINE_STATE = {
 }
 SCHEMAS = {
     name: value
-    for module in (codec, schema)
+    for module in (codec, records)
     for name, value in vars(module).items()
     if isinstance(value, Schema)
 }
 
 
 def decode(data):
-    return schema.decode_entry(read_row(frame(data)), [{"Ana": 40, "Ben": 0}])
+    return records.decode_entry(read_row(frame(data)), [{"Ana": 40, "Ben": 0}])
 
 
 def test_an_entry_is_stored_as_exactly_these_bytes():
     entry = decode(ENTRY)
     assert entry.game.rounds == ({"Ana": 40, "Ben": 0}, {"Ana": 40, "Ben": 7})
-    assert schema.encode_entry(entry) == frame(ENTRY)
+    assert records.encode_entry(entry) == frame(ENTRY)
 
 
 def test_the_machines_state_is_stored_as_exactly_these_bytes():
-    state = schema.decode_machine_state(read_row(frame(MACHINE_STATE)))
-    assert (state.unknown_fields, schema.encode_machine_state(state)) == ({}, frame(MACHINE_STATE))
+    state = records.decode_machine_state(read_row(frame(MACHINE_STATE)))
+    assert (state.unknown_fields, records.encode_machine_state(state)) == ({}, frame(MACHINE_STATE))
 
 
 def test_fields_that_came_after_format_2_are_left_out_at_their_defaults():
@@ -146,8 +144,8 @@ def test_fields_that_came_after_format_2_are_left_out_at_their_defaults():
     spelled_out = decode(ENTRY | {"game": GAME | newer, "dropped": [JOB | {"landed": 0}]})
     assert decode(short) == spelled_out
     games = GameEncoder()
-    assert schema.encode_entry(decode(ENTRY), games) == frame(ENTRY)
-    assert schema.encode_entry(spelled_out, games) == frame(short)
+    assert records.encode_entry(decode(ENTRY), games) == frame(ENTRY)
+    assert records.encode_entry(spelled_out, games) == frame(short)
 
 
 def test_a_frame_is_a_checksum_a_length_and_ascii_json():
@@ -183,7 +181,7 @@ def test_a_game_with_anything_unknown_is_not_understood_and_keeps_its_bytes(chan
     data = ENTRY | {"game": GAME | change}
     entry = decode(data)
     assert (entry.game, entry.not_understood.game["players"]) == (None, ["Ana", "Ben"])
-    assert schema.encode_entry(entry) == frame(data)
+    assert records.encode_entry(entry) == frame(data)
 
 
 @pytest.mark.parametrize("field", [*ENTRY, "unheard_of"])
@@ -191,14 +189,14 @@ def test_a_game_with_anything_unknown_is_not_understood_and_keeps_its_bytes(chan
 def test_no_value_in_any_field_makes_reading_fail(field, value):
     data = ENTRY | {field: value}
     entry = decode(data)
-    assert entry.not_understood is None or schema.encode_entry(entry) == frame(data)
+    assert entry.not_understood is None or records.encode_entry(entry) == frame(data)
 
 
 @pytest.mark.parametrize("change", [{"fault": "on-fire"}, {"jobs": [JOB | {"spin": 1}]}], ids=str)
 def test_a_machines_state_that_is_partly_unknown_keeps_the_stop_and_asks_for_a_check(change):
-    state = schema.decode_machine_state(read_row(frame(MACHINE_STATE | change | {"lamp": 1})))
+    state = records.decode_machine_state(read_row(frame(MACHINE_STATE | change | {"lamp": 1})))
     assert (state.stopped, state.top_id, state.fault) == (True, 9, "interrupted")
-    assert read_row(schema.encode_machine_state(state)).data["lamp"] == 1
+    assert read_row(records.encode_machine_state(state)).data["lamp"] == 1
 
 
 @pytest.mark.parametrize(
@@ -217,6 +215,6 @@ def test_the_quick_encoder_gives_what_the_schema_does_whatever_came_before():
     table, games = BotTable(new_game("madone", ['A,"game":null', "Zoë"]), Random(1)), GameEncoder()
     odds = Odds({2: 1}, Random(1))
     while not table.game.winner:
-        carry_out(table, table.next_move(), odds, Tally())
-        stored = schema.encode_entry(Entry(1, 1, ',"game":null', 0, table.game), games)
+        make_move_and_throw(table, table.next_move(), odds, GameStatistics())
+        stored = records.encode_entry(Entry(1, 1, ',"game":null', 0, table.game), games)
         assert read_row(stored).data["game"] == json.loads(json.dumps(codec.to_data(table.game)))

@@ -15,7 +15,7 @@ import pytest
 
 from launcher.journal import ram_log
 from launcher.journal.store import Store
-from launcher.server.logs import logging_in_background
+from launcher.server.daemon import logging_in_background
 from tests.support.daemon import wait_until
 
 # Every use of the store waits for as long as the file `stall` exists.

@@ -3,9 +3,8 @@
 import json
 from random import Random
 
-from launcher.cli.dispatch import run
-from launcher.journal.history import past_games
-from launcher.journal.standings import Standings
+from launcher.cli.main import run
+from launcher.journal.history import Standings, past_games
 from launcher.journal.store import Store
 from launcher.paths import Home
 

@@ -12,8 +12,7 @@ from random import Random
 import pytest
 
 from launcher.journal import merging, ram_log, recovery
-from launcher.journal.all_rows import DamagedJournalError, MissingRowsError
-from launcher.journal.frames import read_row
+from launcher.journal.frames import DamagedJournalError, MissingRowsError, read_row
 from launcher.journal.history import past_games
 from launcher.journal.journal import Journal
 from launcher.journal.store import Store

@@ -6,9 +6,8 @@ from copy import deepcopy
 
 import pytest
 
-from launcher.admin.calibrate.dialogue import Dialogue
-from launcher.admin.calibrate.finger import STEP_US, find_finger, trials_on
-from launcher.cli.dispatch import run
+from launcher.admin.calibrate import STEP_US, Dialogue, find_finger, trials_on
+from launcher.cli.main import run
 from launcher.config.printer import as_toml
 from launcher.config.reader import parse_settings
 from launcher.errors import ConfigError, LauncherError

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from launcher.machine.sim.rotor import Drive
+from launcher.machine.sim.shooter import Drive
 from tests.support.drives import record_drives, spans_ms
 from tests.support.table import hits
 

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from launcher.demo.bot_game import NAMES
+from launcher.demo.bot_players import NAMES
 
 
 @pytest.mark.parametrize("players", range(2, 11))

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from launcher.admin.backup.archive import write_backup
+from launcher.admin.backup.making import write_backup
 from launcher.paths import Home
 from tests.support.daemon import launcher
 from tests.support.tools import require_tool

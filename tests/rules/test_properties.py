@@ -7,13 +7,12 @@ from random import Random
 
 import pytest
 
-from rules import Refusal, apply, codec, moves, new_game
-from rules.bots.simulation import Tally, carry_out
-from rules.bots.table import BotTable
-from rules.engine import offers, scoring
-from rules.engine.prompts import prompt
+from rules import Refusal, apply, codec, moves, new_game, offers
+from rules.engine import rounds
 from rules.games import GAMES
 from rules.odds import DEFAULT_WEIGHTS, Odds
+from rules.offers import prompt
+from rules.simulation import BotTable, GameStatistics, make_move_and_throw
 from tests.support.house import some_rules
 
 BOOKS = [book for editions in GAMES.values() for book in editions.values() if book.refereed]
@@ -65,7 +64,7 @@ def interfere(table, chance, number):
     elif roll < 0.02 and len(game.players) > 2:
         leaver = chance.choice(game.players)
         table.make(moves.Leave(leaver))
-        if leaver in scoring.unscored(table.game):
+        if leaver in rounds.unscored(table.game):
             table.make(moves.Score(leaver, 0))
     elif roll < 0.1:
         stored = json.dumps(codec.to_data(game))
@@ -83,7 +82,7 @@ def play_to_the_end(table, odds, chance, meddle=interfere):
         if table.game.phase == "over":
             check_every_card_is_somewhere(table)
             return
-        carry_out(table, table.next_move(), odds, Tally())
+        make_move_and_throw(table, table.next_move(), odds, GameStatistics())
     pytest.fail("the game did not end")
 
 
@@ -105,7 +104,7 @@ def test_no_game_is_stuck_when_every_card_is_in_a_hand(book, players):
         table = seeded_table(book, players, chance)
         odds = Odds(DEFAULT_WEIGHTS, chance)
         while table.game.phase == "start":
-            carry_out(table, table.next_move(), odds, Tally())
+            make_move_and_throw(table, table.next_move(), odds, GameStatistics())
         table.receive(chance.choice(table.game.players), len(book.deck))
         assert (table.game.tray, table.game.discards) == (0, 1)
         play_to_the_end(table, odds, chance, meddle=lambda *_: None)

@@ -11,8 +11,7 @@ from typing import Generic, TypeVar
 import pytest
 
 import rules
-from rules import Card, Hit, PassHands, Refusal, Say, Throw, apply, moves, new_game
-from rules.engine import offers
+from rules import Card, Hit, PassHands, Refusal, Say, Throw, apply, moves, new_game, offers
 from rules.games import GAMES
 from rules.games.extreme import STANDARD
 from rules.rulebook import Face

@@ -14,14 +14,14 @@ from launcher.commands.parsing import click_command, declarations
 from launcher.machine.rig import Fault
 from rules import Refusal
 from rules.cards import card_name
-from rules.engine.explain import explain
-from rules.event import EVENTS
+from rules.common_moves import Move
+from rules.events import EVENTS
+from rules.explain import explain
 from rules.games import GAMES, find_rulebook
-from rules.move import Move
 from rules.parsing.spelling import read_card, read_points
-from rules.wording import Listed, Message, Translator, find_language, languages
+from rules.wording import Message, Translator, WordList, find_language, languages
 from rules.wording.catalogue import FOLDER, catalogue
-from rules.wording.wording import PARAMETER, STYLES
+from rules.wording.messages import PARAMETER, STYLES
 
 ROOT = Path(__file__).parents[2]
 ENGLISH = catalogue("en")
@@ -192,7 +192,7 @@ def test_what_people_typed_stays_text():
 
 
 def test_a_message_survives_being_stored():
-    message = Message("event.tied", players=Listed(["Ana", Message("color.red"), 3], "and"))
+    message = Message("event.tied", players=WordList(["Ana", Message("color.red"), 3], "and"))
     assert Message.from_data(message.to_data()) == message
 
 
@@ -211,7 +211,7 @@ def test_one_more_file_is_one_more_language(tmp_path, mocker):
     (tmp_path / "pl.po").write_text("\r\n".join(lines), "utf-8-sig")
     mocker.patch.object(module, "FOLDER", str(tmp_path))
     mocker.patch.object(module, "languages", module.languages.__wrapped__)
-    mocker.patch("rules.wording.wording.catalogue", module.catalogue.__wrapped__)
+    mocker.patch("rules.wording.messages.catalogue", module.catalogue.__wrapped__)
 
     polish = Translator(find_language(["xx", "pl-PL"]))
 

@@ -9,9 +9,8 @@ from itertools import islice
 
 import pytest
 
-from launcher.server.events import KEPT_EVENTS, Broadcast, Stream
-from launcher.server.handover import Handover
-from launcher.server.json_texts import JsonTexts
+from launcher.server.event_stream import KEPT_EVENTS, Broadcast, EventForwarder, EventStream
+from launcher.server.state_formatter import StateFormatter
 from launcher.table.event_bus import NumberedEvent
 from rules.events import Turn
 from rules.wording import Translator
@@ -65,8 +64,8 @@ def test_numbers_only_rise_and_a_reader_is_told_if_it_may_have_missed_some(daemo
 
 def test_a_reader_loses_nothing_until_it_is_too_far_behind_and_is_then_told(table):
     async def read_after(events):
-        source = Broadcast(JsonTexts(table.app.view), next_event=1)
-        stream = Stream(source, Translator, states=False, events=True, after=0)
+        source = Broadcast(StateFormatter(table.app.view), next_event=1)
+        stream = EventStream(source, Translator, states=False, events=True, after=0)
         source.add(stream, table.app.table.snapshot())
         async with aclosing(stream.read()) as frames:
             await anext(frames)
@@ -79,7 +78,7 @@ def test_a_reader_loses_nothing_until_it_is_too_far_behind_and_is_then_told(tabl
 
 def test_events_that_nobody_was_reading_are_kept_as_far_back_as_any_others(table):
     async def first_frames(after):
-        stream = Stream(source, Translator, states=False, events=True, after=after)
+        stream = EventStream(source, Translator, states=False, events=True, after=after)
         await handover.subscribe(stream)
         await asyncio.sleep(0)
         async with aclosing(stream.read()) as frames:
@@ -88,8 +87,8 @@ def test_events_that_nobody_was_reading_are_kept_as_far_back_as_any_others(table
         return first
 
     feed = table.app.table.bus
-    source = Broadcast(JsonTexts(table.app.view), feed.first_unpublished)
-    handover = Handover(table.app.table, table.loop, source)
+    source = Broadcast(StateFormatter(table.app.view), feed.first_unpublished)
+    handover = EventForwarder(table.app.table, table.loop, source)
     for _ in range(2):  # before any reader, and after the last has gone
         last = [feed.emit(Turn("Ana")) for _ in range(KEPT_EVENTS + 1)][-1].n
         table.wait(0)

@@ -6,13 +6,13 @@ from contextlib import aclosing
 
 from launcher.client.stream import follow
 from launcher.paths import Home
-from launcher.voice.caller import Caller
+from launcher.voice.commentator import Commentator
 from tests.support.daemon import PATIENCE_S
 
 
 def test_the_voice_and_the_camera_hear_the_new_language_on_the_stream_that_they_have(daemon, home):
     async def listen():
-        caller, said, lines = Caller(), [], ["settings --language de --drink Keks", "hit Ben"]
+        caller, said, lines = Commentator(), [], ["settings --language de --drink Keks", "hit Ben"]
         async with aclosing(follow(Home.at(str(home)))) as messages:
             async for message in messages:
                 said += [line.text for line in caller.hear(message) if line.text]

@@ -19,7 +19,7 @@ from launcher.limits import MAX_WAITING_COMMANDS, MAX_WAITS
 from launcher.paths import Home
 from launcher.server import connections
 from launcher.server.connections import MAX_CONNECTIONS
-from launcher.server.events import MAX_STREAMS
+from launcher.server.event_stream import MAX_STREAMS
 from tests.support.daemon import PATIENCE_S, wait_until
 
 pytestmark = pytest.mark.slow

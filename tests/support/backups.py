@@ -4,7 +4,7 @@ import json
 from contextlib import closing, redirect_stdout
 from io import StringIO
 
-from launcher.cli.dispatch import run
+from launcher.cli.main import run
 from launcher.journal.history import past_games
 from launcher.journal.journal import Journal
 

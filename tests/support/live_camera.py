@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from launcher.camera.deck import deck_path, editing_deck
 from launcher.camera.pictures import encode_jpeg
 from launcher.camera.simulated.pile import SimulatedPile
-from launcher.camera.sources.source import FRAMES_PER_S
+from launcher.camera.sources import FRAMES_PER_S
 from launcher.paths import Home
 from tests.support.camera import deck_of
 from tests.support.daemon import LAUNCHER, PATIENCE_S, wait_until

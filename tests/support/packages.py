@@ -6,8 +6,7 @@ import textwrap
 from pathlib import Path
 
 from launcher.commands import parsing
-from rules import games
-from rules.engine import referee
+from rules import games, referee
 from rules.wording import catalogue
 
 EXAMPLE = Path(__file__).parents[2] / "examples/launcher-family-games"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from launcher.install import request
+from launcher.install import command as request
 
 CHECKOUT = Path(__file__).parents[2]
 THEIR_BOOT_CONFIG = b"# caf\xe9\r\ndtparam=audio=on\r\n[cm4]\r\notg_mode=1\n"

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from launcher.demo.bot_players import line_for, opening_lines
 from rules import moves
-from rules.bots.table import BotTable
 from rules.odds import DEFAULT_WEIGHTS
+from rules.simulation import BotTable
 
 
 class Toy:

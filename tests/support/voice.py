@@ -11,9 +11,9 @@ from dataclasses import dataclass
 
 from launcher.client.messages import StreamMessage
 from launcher.views.events import event_json
-from launcher.views.state import in_game
+from launcher.views.state import with_house_rules
 from launcher.voice.announcer import Announcer
-from launcher.voice.caller import Caller
+from launcher.voice.commentator import Commentator
 
 CHARACTER_S = 0.077  # espeak-ng's pace in English, the slowest of the four
 
@@ -31,7 +31,7 @@ class Listener:
     def __init__(self, table, language="table"):
         self._table, self._station = table, table.app
         self._wording = table.app.view.wording(language, shell=False)
-        self._caller, self._announcer = Caller(), Announcer(table.loop, self)
+        self._caller, self._announcer = Commentator(), Announcer(table.loop, self)
         self.utterances, self.effects, self._already_heard = [], [], 0
         table.app.table.bus.listeners.append(self._on_news)
         self._on_news([], True)
@@ -62,7 +62,7 @@ class Listener:
         self.effects.append(name)
 
     def _on_news(self, events, changed):
-        wording = in_game(self._wording, self._station.table.game)
+        wording = with_house_rules(self._wording, self._station.table.game)
         self.hear(*(event_json(numbered, wording) for numbered in events))
         if changed:
             snapshot = self._station.table.snapshot()

@@ -115,7 +115,7 @@ class Walk:
         line = self.chance.choice(untried if untried and self.chance.random() < 0.15 else lines)
         if line == "admit":
             door = self.table.app.pairing
-            door.turn_all_away()
+            door.reject_all()
             line += f" {door.ask('phone').code}"
         blind = (
             before["game"] in ("casual", "dealer") and not before["facing"] and not before["fault"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.commands.words import join_words, split_line
+from launcher.commands.quoting import join_words, split_line
 
 HALF_A_TURN = "turntable = { travel_deg = 180, gear_ratio = 1 }"
 BUTTON_WIRING = 'machine.wiring = "button"'

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from rules.engine.explain import explain
+from rules.explain import explain
 from rules.games import find_rulebook
 from rules.odds import PRESETS
 from rules.wording import Translator, languages

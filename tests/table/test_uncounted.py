@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from launcher.cli import render
-from launcher.cli.dispatch import run
+from launcher.cli.main import run
 from launcher.config.printer import as_toml
 from launcher.config.reader import parse_settings
 from launcher.errors import ConfigError

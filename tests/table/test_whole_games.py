@@ -4,8 +4,7 @@ from random import Random
 
 import pytest
 
-from launcher.demo.bot_game import NAMES
-from launcher.demo.bot_players import BotPlayers
+from launcher.demo.bot_players import NAMES, BotPlayers
 from rules import new_game
 from rules.games import GAMES
 from tests.support.house import some_rules

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from launcher.voice.caller import STALLED_S
+from launcher.voice.commentator import REMINDER_AFTER_S
 from rules.wording import languages
 from tests.support.voice import Listener
 
@@ -206,15 +206,15 @@ def test_an_answer_ends_its_question(listen):
 
 def test_a_stalled_table_is_reminded_once(listen):
     table, voice = listen(*GAME)
-    table.wait(STALLED_S - 5)
+    table.wait(REMINDER_AFTER_S - 5)
     table.run("play red 1")
-    table.wait(STALLED_S - 1)
+    table.wait(REMINDER_AFTER_S - 1)
     assert voice.heard() == []
 
     table.wait(2)
     assert re.fullmatch(r"[^.]*Ben\.", *voice.heard())
     table.run("aim Cy")
-    table.wait(10 * STALLED_S)
+    table.wait(10 * REMINDER_AFTER_S)
 
     assert voice.heard() == []
 
@@ -223,7 +223,7 @@ def test_a_stalled_table_is_reminded_once(listen):
 def test_no_reminder_when_it_is_nobodys_move(listen, lines):
     table, voice = listen(*lines)
 
-    table.wait(2 * STALLED_S)
+    table.wait(2 * REMINDER_AFTER_S)
 
     assert voice.heard() == []
 

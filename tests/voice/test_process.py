@@ -10,8 +10,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from launcher.voice.sound import RATE_HZ
-from launcher.voice.wav import as_wav, read_wav
+from launcher.voice.sound import RATE_HZ, as_wav, read_wav
 from tests.support.daemon import LAUNCHER, PATIENCE_S, QUICK, launcher, wait_until
 from tests.support.tools import require_tool
 

@@ -12,14 +12,11 @@ from types import SimpleNamespace
 import pytest
 
 from launcher.voice import synthesisers
-from launcher.voice.devices import devices_to_try
-from launcher.voice.effects import make_effects
-from launcher.voice.own_sounds import load_own_sounds
-from launcher.voice.phrases import Phrases
-from launcher.voice.romanising import romanised
-from launcher.voice.sound import LOUDEST, RATE_HZ, mixed
-from launcher.voice.synthesisers import Espeak, Piper, VoiceError
-from launcher.voice.wav import read_wav
+from launcher.voice.effects import load_own_sounds, make_effects
+from launcher.voice.outputs import PhraseCache
+from launcher.voice.sound import LOUDEST, RATE_HZ, mixed, read_wav
+from launcher.voice.speaker import devices_to_try
+from launcher.voice.synthesisers import Espeak, Piper, VoiceError, romanised
 from tests.support.pi import pi  # noqa: F401
 from tests.support.tools import require_tool
 
@@ -142,7 +139,7 @@ def sounds_of(phrases, text):
 
 
 def test_a_prepared_line_needs_no_synthesis():
-    phrases = Phrases(synthesiser := Counting())
+    phrases = PhraseCache(synthesiser := Counting())
     asyncio.run(phrases.prepare(["Hit 2!", "2 hits for Ana."]))
 
     assert len(sounds_of(phrases, "Hit 2! 2 hits for Ana.")) == 2
@@ -150,7 +147,7 @@ def test_a_prepared_line_needs_no_synthesis():
 
 
 def test_the_cache_is_bounded_and_keeps_what_is_in_use():
-    phrases = Phrases(synthesiser := Counting(), cache_bytes=2000)
+    phrases = PhraseCache(synthesiser := Counting(), cache_bytes=2000)
     asyncio.run(phrases.prepare(f"Ready {n}." for n in range(100)))
     assert len(synthesiser.asked) < 10
 
@@ -161,7 +158,7 @@ def test_the_cache_is_bounded_and_keeps_what_is_in_use():
 
 
 def test_a_recorded_name_takes_the_place_of_the_spoken_one():
-    phrases = Phrases(synthesiser := Counting())
+    phrases = PhraseCache(synthesiser := Counting())
     phrases.recorded_names = {"Ana": array("h", [7]), "(.*": array("h", [8])}
 
     sounds = sounds_of(phrases, "¡Ana gana! Anabel hits (.*!")

@@ -18,7 +18,7 @@ _LONGEST_LINE_BYTES = 10_000_100  # A row's length has at most seven digits.
 _USUAL_START = re.compile(rb'#([0-9a-f]{8}) (\d{1,7}) (\{)"id":(\d{1,15}),"game_id":(\d{1,15}),')
 
 
-class Move(NamedTuple):
+class EntryRow(NamedTuple):
     """An entry's row that passes its checksum."""
 
     id: int
@@ -27,7 +27,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True)
-class StoredGame:
+class GameOutline:
     """What tells one game of a journal from another, and how far it got. Free play is one too."""
 
     id: int
@@ -38,7 +38,7 @@ class StoredGame:
     points: list[str]  # sorted and without names, so that renaming changes nothing
     ids_taken: int = 0  # by its entries, and by any that damage took
 
-    def is_ahead_of(self, other: "StoredGame") -> bool:
+    def is_ahead_of(self, other: "GameOutline") -> bool:
         """Whether it holds points that `other`, a copy of the same game, lacks."""
         if self.progress != other.progress:
             return self.progress > other.progress
@@ -46,23 +46,23 @@ class StoredGame:
 
 
 @dataclass
-class Games:
+class JournalOutline:
     """A journal's games, oldest first."""
 
     machine_state: Row | None = None
-    games: list[StoredGame] = field(default_factory=list)
+    games: list[GameOutline] = field(default_factory=list)
     latest_format: int = 0
-    _by_move: dict[tuple[float, str], StoredGame] = field(default_factory=dict)
+    _by_move: dict[tuple[float, str], GameOutline] = field(default_factory=dict)
 
     @property
-    def played(self) -> list[StoredGame]:
+    def played(self) -> list[GameOutline]:
         return [game for game in self.games if not game.is_free_play]
 
-    def add(self, game: StoredGame) -> None:
+    def add(self, game: GameOutline) -> None:
         self.games.append(game)
         self._by_move[game.first_move] = self._by_move[game.last_move] = game
 
-    def copy_of(self, game: StoredGame) -> StoredGame | None:
+    def copy_of(self, game: GameOutline) -> GameOutline | None:
         """Its last move finds a game whose first was lost to damage."""
         return self._by_move.get(game.first_move) or self._by_move.get(game.last_move)
 
@@ -72,10 +72,10 @@ def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
         yield line.removesuffix(b"\n")
 
 
-def games_in(lines: Iterable[bytes]) -> Games:
+def outline_journal(lines: Iterable[bytes]) -> JournalOutline:
     """Raises `DamagedRowError` unless they are one whole journal, or nothing at all."""
     state, moves = checked(lines)
-    found = Games(state, latest_format=state.number("format") if state else 0)
+    found = JournalOutline(state, latest_format=state.number("format") if state else 0)
     found_games = []
     for _, (first, *rest) in groupby(moves, attrgetter("game_id")):
         last = read_row((rest or [first])[-1].stored)
@@ -88,7 +88,7 @@ def games_in(lines: Iterable[bytes]) -> Games:
     return found
 
 
-def checked(lines: Iterable[bytes]) -> tuple[Row | None, Iterator[Move]]:
+def checked(lines: Iterable[bytes]) -> tuple[Row | None, Iterator[EntryRow]]:
     """The machine's state, and the entries. These raise if they are not all there, in order."""
     lines = iter(lines)
     first = next(lines, None)
@@ -98,7 +98,7 @@ def checked(lines: Iterable[bytes]) -> tuple[Row | None, Iterator[Move]]:
     return state, _in_order(lines, state.number("top_id") if state else 0)
 
 
-def _in_order(lines: Iterator[bytes], top_id: int) -> Iterator[Move]:
+def _in_order(lines: Iterator[bytes], top_id: int) -> Iterator[EntryRow]:
     last_id = game_id = 0
     for line in lines:
         entry_id, its_game_id = _ids(line)
@@ -107,7 +107,7 @@ def _in_order(lines: Iterator[bytes], top_id: int) -> Iterator[Move]:
         if its_game_id != game_id or not last_id:
             game_id = its_game_id if last_id < its_game_id <= entry_id else entry_id
         last_id = entry_id
-        yield Move(entry_id, game_id, line)
+        yield EntryRow(entry_id, game_id, line)
     if last_id != top_id:
         raise DamagedRowError("its latest moves are missing")
 
@@ -123,7 +123,7 @@ def _ids(line: bytes) -> tuple[int, int]:
     return row.number("id"), row.number("game_id")
 
 
-def _outline(game_id: int, first: Row, last: Row) -> StoredGame:
+def _outline(game_id: int, first: Row, last: Row) -> GameOutline:
     """The rows need not be understood, so no field is taken to be there."""
     stored = last.data.get("game")
     game = stored if isinstance(stored, dict) else {}
@@ -133,7 +133,7 @@ def _outline(game_id: int, first: Row, last: Row) -> StoredGame:
             rounds += earlier
     drinks = game["own"].get("drinks") if isinstance(game.get("own"), dict) else game.get("drinks")
     tallies = [game.get("scores"), game.get("absent"), game.get("entered"), drinks]
-    return StoredGame(
+    return GameOutline(
         game_id,
         _time_and_line(first),
         _time_and_line(last),

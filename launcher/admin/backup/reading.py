@@ -13,7 +13,7 @@ from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from launcher.admin.backup import BackupError, contents
-from launcher.admin.backup.games import Games, games_in, lines_of
+from launcher.admin.backup.games import JournalOutline, lines_of, outline_journal
 from launcher.errors import LauncherError
 from launcher.journal import upgrades
 from launcher.journal.frames import DamagedRowError
@@ -60,7 +60,7 @@ class Backup:
             if name.startswith(contents.UNUSABLE)
         ]
 
-    def check(self) -> Games:
+    def check(self) -> JournalOutline:
         """Read all that a restore would use."""
         for name in self.files:
             data = self.file(name)
@@ -69,9 +69,9 @@ class Backup:
         return self.games
 
     @cached_property
-    def games(self) -> Games:
+    def games(self) -> JournalOutline:
         with self._refusing():
-            games = games_in(self._lines())
+            games = outline_journal(self._lines())
             if games.latest_format > upgrades.FORMAT:
                 raise BackupError(_LATER)
         return games

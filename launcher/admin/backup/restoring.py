@@ -16,16 +16,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from launcher.admin.backup import BackupError, contents, settings
-from launcher.admin.backup.archive import make_way_back
+from launcher.admin.backup.making import (
+    ROUTES,
+    Rows,
+    acknowledged_rows,
+    make_backup_before_restore,
+    reply_from,
+    unless_refused,
+)
 from launcher.admin.backup.new_journal import NewJournal
-from launcher.admin.backup.passwords import without_passwords
 from launcher.admin.backup.reading import Backup, read_whole
-from launcher.admin.backup.source import ROUTES, Rows, acknowledged_rows, reply_from, unless_refused
+from launcher.admin.backup.settings import without_passwords
 from launcher.client.daemon import Daemon
 from launcher.errors import LauncherError, NoDaemonError
 from launcher.files import replace_file
 from launcher.journal.journal import Journal
-from launcher.journal.rows import MachineState
+from launcher.journal.records import MachineState
 from launcher.locks import home_lock
 from launcher.paths import SERVICE_STATE, Home
 from launcher.platforms import system
@@ -140,7 +146,9 @@ class Restore:
         folder = contents.shared_folder(self._home)
         names = (folder / f"before-restore-{number}.zip" for number in count(1))
         kept = next(name for name in names if not os.path.lexists(name))
-        replace_file(kept, make_way_back(self._home, rows, self.settings.data).data, secret=True)
+        replace_file(
+            kept, make_backup_before_restore(self._home, rows, self.settings.data).data, secret=True
+        )
         system.sync(folder)
         return kept
 

@@ -1,16 +1,16 @@
 """The settings file on its way into a backup, and on its way back into the file that is here."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from launcher.admin.backup.passwords import without_passwords
-from launcher.config.bounded_toml import parse_toml
 from launcher.config.printer import as_toml
 from launcher.config.reader import normal_key, parse_settings, tidied
 from launcher.config.settings import Settings
+from launcher.config.toml_syntax import parse_toml
 from launcher.errors import ConfigError
 from launcher.limits import MAX_CALIBRATED_CONFIG_BYTES, MAX_CONFIG_BYTES
 from launcher.text import read_text
@@ -211,3 +211,25 @@ def _holds_good_keys(text: str) -> bool:
     except (ValueError, KeyError, AttributeError, TypeError):
         return False
     return True
+
+
+# JOINED: Keeping the password of a camera's address out of a backup. No other setting holds a secret.
+
+
+_SECRET_PARAMETER = re.compile(
+    r"""(?i)([?&][\w-]*(?:pass|pwd|pw\b|token|key|secret|auth)[\w-]*=)[^&\s"']+"""
+)
+_LOGIN = re.compile(
+    r"""(?: (?<=://) | (?: ^ | (?<=["']) ) (?=[\w.-]+:(?!//)) )  # after a scheme, or with none
+        .* (?: @ | \\u0040 )
+    """,
+    re.VERBOSE,
+)
+
+
+def without_passwords(text: str) -> str:
+    """Any text, with the login and the secret parameters taken out of each address in it.
+
+    A password may hold any character, so a login is taken to end at its line's last @.
+    """
+    return _SECRET_PARAMETER.sub(r"\1", _LOGIN.sub("", text))

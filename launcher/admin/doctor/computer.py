@@ -2,20 +2,28 @@
 
 import os
 import re
+import struct
 import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from pathlib import Path
 
-from launcher.admin.doctor.exposure import check_pigpiod
-from launcher.admin.doctor.finding import Finding, failure
-from launcher.admin.doctor.supply import is_sagging
+from launcher.admin.doctor import Finding, failure
+from launcher.admin.doctor.power import has_under_voltage
+from launcher.appliance import hotspot
+from launcher.appliance.address import local_name
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError
-from launcher.install import analogue_audio, boot_config
+from launcher.install import boot_config, network
+from launcher.install import boot_config as analogue_audio
+from launcher.install.network import HOTSPOT_UNIT
+from launcher.install.units import DAEMON, UNITS_FOLDER
 from launcher.machine.backends.board import Board, find_board, system_root
 from launcher.machine.backends.choose import choose_backend
 from launcher.machine.backends.kernel_pwm import find_channel, overlay_line, pwm_pins
 from launcher.machine.backends.lgpio_chip import find_chip, import_lgpio
+from launcher.machine.backends.pigpio_socket import HOST, pigpiod_answers
 
 SUPPLY_RECORD = "/run/launcher-supply"  # from launcher-supply.service
 _LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16
@@ -90,7 +98,7 @@ def _analogue_audio(board: Board) -> Finding:
         text = (system_root() / path.lstrip("/")).read_text("latin-1")
     except OSError as error:
         return Finding(check, "skip", f"cannot read {path}: {error.strerror}")
-    if lines := analogue_audio.lines_that_start_it(text):
+    if lines := analogue_audio.audio_lines(text):
         fix = f"run `sudo launcher install`, or take audio out of {path}; then reboot"
         return Finding(check, "warn", f"{lines[0]} shares the servo's PWM, and can stop it", fix)
     with suppress(OSError):
@@ -127,7 +135,7 @@ def _flags_in(answer: bytes) -> int | None:
 
 def _flags_without_the_firmware() -> int | None:
     """As in the service's sandbox: the kernel's alarm, and what the firmware said at its start."""
-    sagging, earlier = is_sagging(), 0
+    sagging, earlier = has_under_voltage(), 0
     with suppress(OSError):
         earlier = _flags_in((system_root() / SUPPLY_RECORD.lstrip("/")).read_bytes()) or 0
     if sagging:
@@ -135,3 +143,97 @@ def _flags_without_the_firmware() -> int | None:
     if earlier & (_LOW_NOW | _LOW_SINCE_BOOT):
         return _LOW_SINCE_BOOT
     return None if sagging is None else 0
+
+
+# JOINED: Whether pigpiod, which asks nobody for a password, can be reached from the network.
+
+
+_LISTENING = "0A"
+_FIX = f"start it as `pigpiod -l -n {HOST}`, as the installer arranges"
+
+
+def check_pigpiod(port: int) -> Finding:
+    addresses = list(_listeners(port))
+    exposed = [address for address in addresses if not address.is_loopback]
+    if not addresses:
+        return Finding("pigpiod", "ok", f"nothing listens on port {port}")
+    if not pigpiod_answers(port):
+        detail = f"something listens on port {port}, but no pigpiod answers at {HOST}"
+        return Finding("pigpiod", "warn", detail, f"if it is pigpiod, {_FIX}")
+    if exposed:
+        detail = f"it listens on {exposed[0]}, so anyone on the network may run the motor"
+        return Finding("pigpiod", "fail", detail, _FIX)
+    return Finding("pigpiod", "ok", "it listens on loopback only")
+
+
+def _listeners(port: int) -> Iterator[IPv4Address | IPv6Address]:
+    for table in ("tcp", "tcp6"):
+        with suppress(OSError):
+            for row in (system_root() / "proc/net" / table).read_text().splitlines()[1:]:
+                _, local, _, state, *_ = row.split()
+                address, _, its_port = local.partition(":")
+                if state == _LISTENING and int(its_port, 16) == port:
+                    # The kernel prints an address as 32-bit words in its own byte order.
+                    words = [int(address[at : at + 8], 16) for at in range(0, len(address), 8)]
+                    yield ip_address(struct.pack(f"={len(words)}I", *words))
+
+
+# JOINED: Whether phones can find the installed service: by its name at home, and by its hotspot away.
+# JOINED: It only reads files, so that it works inside the daemon's sandbox too.
+
+
+_INSTALL = "run `sudo launcher install` again"
+
+
+def check_network(listen: str) -> Iterator[Finding]:
+    """`listen` is the setting `page.listen`. With no service installed there is nothing to say."""
+    if _file(DAEMON.path).exists():
+        yield _check_announcement(listen)
+        yield _check_hotspot()
+
+
+def _check_announcement(listen: str) -> Finding:
+    check, name = "announcement", local_name()
+    wanted = network.avahi_file_for(listen)
+    if wanted is None:
+        return Finding(check, "skip", f"page.listen is {listen}, which no phone can look up")
+    if _text(network.AVAHI_FILE) != wanted.decode():
+        return Finding(check, "warn", "the page is not announced, or at another port", _INSTALL)
+    if not (pid := _text("/run/avahi-daemon/pid").strip()):
+        fix = "run `sudo systemctl enable --now avahi-daemon`"
+        return Finding(check, "warn", f"avahi is not running, so {name} leads nowhere", fix)
+    title = re.search(r"running \[(.+?)\]", _text(f"/proc/{pid}/cmdline"))
+    if title and title[1].lower() != name:
+        detail = f"another computer is {name}, so this one is {title[1]}"
+        fix = "give it another name with `sudo raspi-config`, reboot, and print the card again"
+        return Finding(check, "warn", detail, fix)
+    return Finding(check, "ok", f"phones find this computer as {name}")
+
+
+def _check_hotspot() -> Finding:
+    check = "hotspot"
+    if not _file(f"{UNITS_FOLDER}/{HOTSPOT_UNIT}").exists():
+        return Finding(check, "skip", "there is none: `sudo launcher install --hotspot` adds it")
+    own = hotspot.read_hotspot(_file(hotspot.HOTSPOT_FILE))
+    if own is None:
+        fix = f"log in again if you have only just joined the group, or else {_INSTALL}"
+        return Finding(check, "warn", f"{hotspot.HOTSPOT_FILE} cannot be read", fix)
+    if not _file(f"{UNITS_FOLDER}/multi-user.target.wants/{HOTSPOT_UNIT}").is_symlink():
+        return Finding(check, "warn", f"{HOTSPOT_UNIT} is not enabled", _INSTALL)
+    switches = _file("/sys/class/rfkill").glob("*")
+    radios = [switch for switch in switches if _text(switch / "type").strip() == "wlan"]
+    if not radios:
+        return Finding(check, "warn", "there is no Wi-Fi radio", "plug in a Wi-Fi adapter")
+    if all("1" in _text(radio / "soft") + _text(radio / "hard") for radio in radios):
+        return Finding(check, "warn", "Wi-Fi is blocked", hotspot.COUNTRY_FIX)
+    return Finding(check, "ok", f"away from home it makes the Wi-Fi {own.name}")
+
+
+def _file(path: str) -> Path:
+    return system_root() / path.lstrip("/")
+
+
+def _text(path: str | Path) -> str:
+    with suppress(OSError):
+        return (_file(path) if isinstance(path, str) else path).read_text("utf-8", "replace")
+    return ""

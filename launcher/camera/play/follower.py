@@ -5,13 +5,13 @@ from typing import Any, Protocol
 
 from launcher.camera import CameraError, sightings
 from launcher.camera.pictures import Picture
-from launcher.camera.play import between_cards
-from launcher.camera.play.ledger import Fate, LaidCard, Ledger
-from launcher.camera.play.line import Line, NotYet, Send, phrase, question
-from launcher.camera.play.tally import Tally
-from launcher.camera.play.turns import Turn
+from launcher.camera.play import turns
+from launcher.camera.play.connection import NotYet, Send, TableConnection, phrase, question
+from launcher.camera.play.ledger import CardStatus, LaidCard, Ledger
+from launcher.camera.play.scoring import HandScorer
+from launcher.camera.play.turns import CardEntry
 from launcher.camera.reader import Reading
-from launcher.views.shapes import EventJson, State
+from launcher.views.shapes import EventJson, StateJson
 from rules.cards import Card
 from rules.rulebook import Rulebook
 
@@ -19,7 +19,7 @@ RETRY_S = 2.0
 _ANOTHER_CARD = "camera.play.another-card"
 
 
-class Eyes(Protocol):
+class PileViewer(Protocol):
     """What the follower may ask of whoever watches the frames."""
 
     def top(self) -> Reading | None: ...
@@ -32,9 +32,9 @@ class Follower:
     It has no thread, clock or socket of its own. `send` may block until a throw is over.
     """
 
-    def __init__(self, send: Send, eyes: Eyes) -> None:
-        self._line, self._eyes, self._ledger = Line(send), eyes, Ledger()
-        self._tally = Tally(self._line)
+    def __init__(self, send: Send, eyes: PileViewer) -> None:
+        self._line, self._eyes, self._ledger = TableConnection(send), eyes, Ledger()
+        self._tally = HandScorer(self._line)
         self._has_looked = False
         self._corrections: list[EventJson] = []  # events that the next state will explain
         self._taken_back: list[LaidCard] = []
@@ -61,7 +61,7 @@ class Follower:
             case sightings.Laid(reading) | sightings.Returned(reading):
                 if self._is_put_back(reading):
                     ledger.top = self._taken_back.pop()  # put back before anything was made of it
-                elif ledger.lay(reading).fate is Fate.ENTERED:
+                elif ledger.lay(reading).fate is CardStatus.ENTERED:
                     self._line.confirm()
             case sightings.Clarified(reading):
                 if ledger.top:
@@ -87,7 +87,7 @@ class Follower:
                 self._ledger.find(self._eyes.top())
             self._go_on()
 
-    def _hear_state(self, state: State) -> None:
+    def _hear_state(self, state: StateJson) -> None:
         before = self._line.state if self._line.book else state
         self._line.hear_state(state)
         top = self._card_named(state["top"])
@@ -111,7 +111,7 @@ class Follower:
             case "answered":
                 self._line.hear_answer(event)
             case "refused":  # somebody pressed, and wants to know what the table waits for
-                self._line.forget_answers(between_cards.BETWEEN_CARDS)
+                self._line.forget_answers(turns.BETWEEN_CARDS)
                 self._go_on()
             case "round-started" | "game-started":
                 self._ledger.expect_nothing()
@@ -130,7 +130,7 @@ class Follower:
 
     def _take_back(self) -> None:
         laid = self._ledger.take_top()
-        if not (laid and laid.card and laid.fate is Fate.ENTERED):
+        if not (laid and laid.card and laid.fate is CardStatus.ENTERED):
             return
         if self._is_in_play():
             self._taken_back.append(laid)
@@ -153,7 +153,7 @@ class Follower:
         is_scoring = state["phase"] == "score"
         if book is None or state["winner"] or not (book.refereed or is_scoring):
             for laid in waiting:
-                laid.fate = Fate.VOID
+                laid.fate = CardStatus.VOID
             return False
         if self._is_reloaded():
             line.run("reload")
@@ -167,31 +167,31 @@ class Follower:
             return True
         if is_scoring and self._tally.close_hand_if_complete(book):
             return True
-        if between_cards.ask_for_the_die(line, book):
+        if turns.ask_for_the_die(line, book):
             return True
         if waiting:
             waiting[0].fate = self._settle(book, waiting[0], is_covered=len(waiting) > 1)
             return True
         if is_scoring:
             self._tally.invite(book)
-        return between_cards.ask_while_no_card_waits(line)
+        return turns.ask_while_no_card_waits(line)
 
-    def _settle(self, book: Rulebook, laid: LaidCard, *, is_covered: bool) -> Fate:
+    def _settle(self, book: Rulebook, laid: LaidCard, *, is_covered: bool) -> CardStatus:
         state = self._line.state
         if laid.was_found and not self._is_in_play():
-            return Fate.VOID
+            return CardStatus.VOID
         # A card that was not seen to go on another may be the table's top card, back again.
         if self._is_in_play() and not laid.lies_on and laid.may_be(state["top"]):
             laid.card = self._card_named(state["top"])
-            return Fate.ENTERED
+            return CardStatus.ENTERED
         card = laid.card = laid.card or self._identify(laid)
         if card is None or card not in book.cards:
             self._line.say("camera.play.show-again")
-            return Fate.MISSED
+            return CardStatus.MISSED
         if state["phase"] == "score":
             self._tally.add(laid, book.face[card.face].points)
-            return Fate.ENTERED
-        return Turn(self._line, book, laid, card).settle(is_covered=is_covered)
+            return CardStatus.ENTERED
+        return CardEntry(self._line, book, laid, card).settle(is_covered=is_covered)
 
     def _identify(self, laid: LaidCard) -> Card | None:
         if not laid.reading.guesses:

@@ -7,7 +7,7 @@ from launcher.camera.reader import Reading
 from rules.cards import Card
 
 
-class Fate(Enum):
+class CardStatus(Enum):
     WAITING = auto()
     ENTERED = auto()  # the table has it, from the camera or from a phone
     VOID = auto()  # a misfit, a cancelled or undone play, or no part of a game
@@ -20,7 +20,7 @@ class LaidCard:
 
     reading: Reading
     card: Card | None
-    fate: Fate = Fate.WAITING
+    fate: CardStatus = CardStatus.WAITING
     lies_on: "LaidCard | None" = None
     was_found: bool = False  # it was there when the camera looked, and not seen to arrive
     instead_of: list[Card] = field(default_factory=list)  # the table has them, and the mat has not
@@ -45,7 +45,7 @@ class Ledger:
     @property
     def waiting(self) -> list[LaidCard]:
         """Oldest first."""
-        self._queue = [laid for laid in self._queue if laid.fate is Fate.WAITING]
+        self._queue = [laid for laid in self._queue if laid.fate is CardStatus.WAITING]
         return self._queue
 
     def lay(self, reading: Reading) -> LaidCard:
@@ -61,7 +61,7 @@ class Ledger:
         for place, card in enumerate(laid.instead_of):
             if laid.may_be(card):
                 self._unseen = laid.instead_of[place + 1 :] + self._unseen
-                laid.card, laid.fate, laid.instead_of = card, Fate.ENTERED, []
+                laid.card, laid.fate, laid.instead_of = card, CardStatus.ENTERED, []
                 return
 
     def find(self, reading: Reading | None) -> None:
@@ -69,13 +69,13 @@ class Ledger:
         top, self._unseen = self.top, []
         if reading is None:
             self._clear_mat()
-        elif not (top and top.fate is Fate.WAITING and top.may_be(reading.card)):
+        elif not (top and top.fate is CardStatus.WAITING and top.may_be(reading.card)):
             self.top = LaidCard(reading, reading.card, was_found=True)
             self._queue.append(self.top)
 
     def clarify(self, reading: Reading) -> None:
-        if (top := self.top) and top.fate is not Fate.ENTERED:
-            top.card, top.fate = reading.card, Fate.WAITING
+        if (top := self.top) and top.fate is not CardStatus.ENTERED:
+            top.card, top.fate = reading.card, CardStatus.WAITING
             self._queue = [*(laid for laid in self._queue if laid is not top), top]
             self._match(top)
 
@@ -83,14 +83,14 @@ class Ledger:
         taken = self.top
         if taken:
             self.top = taken.lies_on
-            if taken.fate is not Fate.ENTERED:
-                taken.fate, self._unseen = Fate.VOID, taken.instead_of + self._unseen
+            if taken.fate is not CardStatus.ENTERED:
+                taken.fate, self._unseen = CardStatus.VOID, taken.instead_of + self._unseen
         return taken
 
     def lift(self, *, in_play: bool) -> None:
         """The mat is bare. If it held only one card, that may have been taken back."""
         laid = self.lifted = self.top
-        if laid and not laid.lies_on and laid.fate is Fate.WAITING:
+        if laid and not laid.lies_on and laid.fate is CardStatus.WAITING:
             self.take_top()
             self.lifted = None
         if not in_play:  # nothing is going to be put back
@@ -124,11 +124,11 @@ class Ledger:
         """A phone has entered a card. Gives the one on the mat that it must be, if any."""
         undecided = self.waiting or ([self.top] if self.top else [])
         for place, laid in enumerate(undecided):
-            is_unknown = laid.card is None and laid.fate in (Fate.WAITING, Fate.MISSED)
-            if is_unknown or (laid.card == card and laid.fate is not Fate.ENTERED):
+            is_unknown = laid.card is None and laid.fate in (CardStatus.WAITING, CardStatus.MISSED)
+            if is_unknown or (laid.card == card and laid.fate is not CardStatus.ENTERED):
                 for earlier in undecided[:place]:
-                    earlier.fate = Fate.VOID
-                laid.card, laid.fate = card, Fate.ENTERED
+                    earlier.fate = CardStatus.VOID
+                laid.card, laid.fate = card, CardStatus.ENTERED
                 return laid
         self._unseen.append(card)
         return None
@@ -145,18 +145,18 @@ class Ledger:
                 self._unseen.pop()
             return
         above, laid = [], self.top
-        while laid and (was_a_play or laid.fate is not Fate.ENTERED or laid.card != top):
-            was_a_play &= laid.fate is not Fate.ENTERED
+        while laid and (was_a_play or laid.fate is not CardStatus.ENTERED or laid.card != top):
+            was_a_play &= laid.fate is not CardStatus.ENTERED
             above.append(laid)
             laid = laid.lies_on
-        if any(laid.fate is Fate.ENTERED for laid in above):
+        if any(laid.fate is CardStatus.ENTERED for laid in above):
             for laid in above:
-                laid.fate = Fate.VOID
+                laid.fate = CardStatus.VOID
 
     def agree_after_set(self, top: Card) -> None:
         """People have said which card is on top, and they can see it."""
         self.expect_nothing()
         for laid in self.waiting:
-            laid.fate = Fate.VOID
+            laid.fate = CardStatus.VOID
         if self.top:
-            self.top.card, self.top.fate, self.top.undoable_at = top, Fate.ENTERED, None
+            self.top.card, self.top.fate, self.top.undoable_at = top, CardStatus.ENTERED, None

@@ -9,13 +9,19 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from launcher.camera.deck import Deck
+from launcher.camera.deck import Deck, cards_to_teach, crop_card
 from launcher.camera.pictures import Picture
-from launcher.camera.simulated.art import ACTION_PICTURES, card_art
-from launcher.camera.simulated.scene import SIZE_PX, Pose, Sensor, bare_mat, paint_card, paint_hand
-from launcher.camera.sources import Frame, Outage
-from launcher.camera.sources.source import FRAMES_PER_S
-from launcher.camera.teaching import crop_card, plan
+from launcher.camera.simulated.drawing import (
+    ACTION_PICTURES,
+    SIZE_PX,
+    Pose,
+    Sensor,
+    bare_mat,
+    card_art,
+    paint_card,
+    paint_hand,
+)
+from launcher.camera.sources import FRAMES_PER_S, Frame, Outage
 from rules import Card
 from rules.rulebook import Rulebook
 
@@ -262,7 +268,7 @@ def photograph(card: Card, picture: int = 0, seed: int = 0) -> Picture:
 def taught_deck(book: Rulebook) -> Deck:
     """Taught from the plan's few cards, and from each Action picture."""
     deck = Deck()
-    for card in plan(deck, book):
+    for card in cards_to_teach(deck, book):
         for picture in range(ACTION_PICTURES if card.face == "action" else 1):
             crop = crop_card(photograph(card, picture))
             assert crop is not None

@@ -1,14 +1,333 @@
-"""Where frames come from: a USB camera, a Pi camera, a phone's stream, or a film."""
+"""What every source gives."""
 
+import base64
+import http.client
+import os
 import re
+import select
+import shutil
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Literal, Protocol
+from urllib.parse import SplitResult, quote, unquote, urlsplit
+
+import cv2
 
 from launcher.camera import CameraError
-from launcher.camera.sources import feeds
-from launcher.camera.sources.film import Film, PlayedFilm
-from launcher.camera.sources.live import LiveSource
-from launcher.camera.sources.source import Frame, Outage, Source
+from launcher.camera.pictures import (
+    Picture,
+    at_working_size,
+    check_size,
+    decode_picture,
+    name_for_opencv,
+    require_file,
+)
+
+FRAMES_PER_S = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`number` and `time_s` only rise. In a film they count from its start."""
+
+    picture: Picture = field(repr=False)
+    number: int
+    time_s: float
+
+
+@dataclass(frozen=True)
+class Outage:
+    """No frame has come for a while. `detail` is for the owner, in English."""
+
+    reason: Literal["unplugged", "stalled", "bad-stream"]
+    detail: str
+
+
+class Source(Protocol):
+    def __iter__(self) -> Iterator[Frame | Outage]:
+        """About ten frames a second. A live one ends only when it is closed."""
+
+    def close(self) -> None: ...
+
+
+# JOINED: Cutting a stream of bytes into its JPEG pictures, whatever lies between them.
+
+
+MOST_FRAME_BYTES = 4 * 2**20
+_START, _END, _SCAN = b"\xff\xd8\xff", b"\xff\xd9", 0xDA
+
+
+def jpegs(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The newest whole picture after each chunk that ends one."""
+    held = bytearray()
+    for chunk in chunks:
+        held += chunk
+        newest = None
+        while (start := held.find(_START)) >= 0 and (end := _end_of(held, start)):
+            newest = bytes(held[start:end])
+            del held[:end]
+        if newest:
+            yield newest
+        if len(held) > MOST_FRAME_BYTES:
+            limit = f"{MOST_FRAME_BYTES // 2**20} MiB"
+            raise CameraError(f"The stream is not MJPEG, or a frame is over the limit of {limit}")
+
+
+def _end_of(data: bytearray, start: int) -> int | None:
+    """Steps over the header's segments, since a thumbnail in one has an end mark of its own."""
+    at = start + 2
+    while at + 4 <= len(data):
+        if data[at] != 0xFF or data[at + 1] == _SCAN:
+            end = data.find(_END, at)
+            return end + 2 if end >= 0 else None
+        at += 2 + int.from_bytes(data[at + 2 : at + 4])
+    return None
+
+
+# JOINED: A camera read by its own thread, so that only its newest frame is ever seen.
+
+
+FrameStream = Generator[Callable[[], Picture], None, None]
+"""One connection's frames, each decoded only if it is called. It raises when it is lost."""
+
+STALL_S = 2.0
+_RETRY_S = 0.5
+_STALLED = Outage("stalled", "The camera sends no pictures")
+
+
+class LiveSource:
+    """Connects again whenever the feed is lost, and repeats an outage until then."""
+
+    def __init__(self, connect: Callable[[], FrameStream], stall_s: float = STALL_S) -> None:
+        self._connect, self._stall_s = connect, stall_s
+        self._news = threading.Condition()
+        self._closed = threading.Event()
+        self._newest: Frame | None = None
+        self._outage = _STALLED
+        self._count = 0
+        self._thread = threading.Thread(target=self._keep_reading, name="camera", daemon=True)
+        self._thread.start()
+
+    def __iter__(self) -> Iterator[Frame | Outage]:
+        wait_s = self._stall_s
+        while True:
+            with self._news:
+                self._news.wait_for(lambda: self._newest or self._closed.is_set(), wait_s)
+                frame, self._newest = self._newest, None
+            if self._closed.is_set():
+                return
+            wait_s = self._stall_s if frame else min(self._stall_s, _RETRY_S)
+            yield frame or self._outage
+
+    def close(self) -> None:
+        """Any thread may call it."""
+        self._closed.set()
+        with self._news:
+            self._news.notify_all()
+        self._thread.join(timeout=6)
+
+    def _keep_reading(self) -> None:
+        while not self._closed.is_set():
+            try:
+                with closing(self._connect()) as feed:
+                    self._read(feed)
+            except TimeoutError:
+                self._outage = _STALLED
+            except OSError as error:
+                self._outage = Outage("unplugged", error.strerror or str(error))
+            except CameraError as error:
+                self._outage = Outage("bad-stream", str(error))
+            self._closed.wait(_RETRY_S)
+
+    def _read(self, feed: FrameStream) -> None:
+        due_s = 0.0
+        for decode in feed:
+            now_s = time.monotonic()
+            if self._closed.is_set():
+                return
+            if now_s < due_s:
+                continue
+            due_s = max(due_s + 1 / FRAMES_PER_S, now_s + 0.5 / FRAMES_PER_S)
+            try:
+                frame = Frame(decode(), self._count, now_s)
+            except CameraError as error:  # Wi-Fi spoils a frame now and then
+                self._outage = Outage("bad-stream", str(error))
+                continue
+            self._count += 1
+            with self._news:
+                self._newest, self._outage = frame, _STALLED
+                self._news.notify_all()
+        raise OSError("The camera stopped sending")
+
+
+# JOINED: One connection to each kind of live camera.
+
+
+_WIDTH_PX, _HEIGHT_PX = 640, 480
+_SILENCE_S = 5  # before connecting again; a Pi camera takes some seconds to start
+_CHUNK_BYTES = 2**18
+
+
+def usb_camera(device: str) -> FrameStream:
+    os.close(os.open(device, os.O_RDWR | os.O_NONBLOCK))  # OpenCV would not say what is wrong
+    capture = cv2.VideoCapture(device, cv2.CAP_V4L2)
+
+    def decode() -> Picture:
+        try:
+            decoded, picture = capture.retrieve()
+        except cv2.error:
+            decoded = False
+        if not decoded:
+            raise CameraError(f"{device} sends damaged pictures")
+        return at_working_size(picture)
+
+    try:
+        if not capture.isOpened():
+            raise OSError(f"{device} is not a camera, or another program has it")
+        capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WIDTH_PX)
+        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _HEIGHT_PX)
+        while capture.grab():
+            yield decode
+    finally:
+        capture.release()
+
+
+def pi_camera_command() -> list[str]:
+    found = shutil.which("rpicam-vid") or shutil.which("libcamera-vid")
+    if not found:
+        raise CameraError("A Pi camera needs rpicam-vid: sudo apt install rpicam-apps-lite")
+    size = f"--width {_WIDTH_PX} --height {_HEIGHT_PX} --framerate {FRAMES_PER_S}"
+    rest = "--codec mjpeg --quality 85 --timeout 0 --nopreview --flush --output -"
+    return [found, *size.split(), *rest.split()]
+
+
+def program(command: Sequence[str]) -> FrameStream:
+    """A program that writes MJPEG to its standard output."""
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet) as process:
+        assert process.stdout
+        try:
+            yield from _frames(_chunks(process.stdout.fileno()))
+        finally:
+            process.kill()
+
+
+def _chunks(pipe: int) -> Iterator[bytes]:
+    while select.select([pipe], [], [], _SILENCE_S)[0]:
+        if not (chunk := os.read(pipe, _CHUNK_BYTES)):
+            return
+        yield chunk
+    raise TimeoutError
+
+
+def stream_address(text: str) -> SplitResult:
+    try:
+        address = urlsplit(text)
+        if address.scheme == "http" and address.hostname and address.port != 0:
+            address.hostname.encode("idna")
+            return address
+    except ValueError:
+        pass
+    raise CameraError("A stream's address looks like http://192.168.1.20:8080/video")
+
+
+def http_stream(address: SplitResult) -> FrameStream:
+    """It follows no redirect and uses no proxy, so it talks to that one address alone."""
+    headers = {}
+    if address.username:
+        login = unquote(f"{address.username}:{address.password or ''}")
+        headers["Authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
+    path = quote(address._replace(scheme="", netloc="", fragment="").geturl() or "/", "/?&=%+:,")
+    try:
+        phone = http.client.HTTPConnection(address.hostname or "", address.port or 80, _SILENCE_S)
+        with closing(phone):
+            phone.request("GET", path, headers=headers)
+            with phone.getresponse() as answer:
+                if answer.status != 200:
+                    raise CameraError(f"The stream's address answers with status {answer.status}")
+                if answer.getheader("Content-Type", "").startswith("text/"):
+                    raise CameraError("That address is a page: give its MJPEG stream's instead")
+                yield from _frames(iter(partial(answer.read1, _CHUNK_BYTES), b""))
+    except (http.client.IncompleteRead, http.client.RemoteDisconnected):
+        return
+    except http.client.HTTPException:
+        raise CameraError("That address does not answer in HTTP") from None
+
+
+def _frames(chunks: Iterable[bytes]) -> FrameStream:
+    for jpeg in jpegs(chunks):
+        yield partial(decode_picture, jpeg, "The camera's picture")
+
+
+# JOINED: A film, read as fast as it is asked for.
+
+
+MOST_FILM_PIXELS = 9_000_000
+MOST_FILM_HOURS = 4
+
+
+def is_film(path: Path) -> bool:
+    """By its first bytes. Other things that FFmpeg opens, such as playlists, can name addresses."""
+    require_file(path)
+    with path.open("rb") as file:
+        head = file.read(12)
+    if head[4:8] == b"ftyp":
+        return head[8:] not in (b"heic", b"heix", b"mif1", b"avif")  # stills
+    return (head[:4], head[8:]) == (b"RIFF", b"AVI ") or head[:4] == b"\x1a\x45\xdf\xa3"
+
+
+class Film:
+    def __init__(self, path: Path) -> None:
+        if not is_film(path):
+            raise CameraError(f"{path} is not an AVI, MP4, MOV, MKV or WebM film")
+        self._path = path
+        threads = [cv2.CAP_PROP_N_THREADS, 1] if hasattr(cv2, "CAP_PROP_N_THREADS") else []
+        self._capture = capture = cv2.VideoCapture(name_for_opencv(path), cv2.CAP_FFMPEG, threads)
+        if not capture.isOpened():
+            raise CameraError(f"{path} is damaged, or in a format that cannot be played")
+        width, height = map(capture.get, (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT))
+        check_size(int(width), int(height), str(path), MOST_FILM_PIXELS)
+        rate = capture.get(cv2.CAP_PROP_FPS)
+        self._frames_per_s = rate if 0 < rate <= 240 else FRAMES_PER_S
+        self._length = capture.get(cv2.CAP_PROP_FRAME_COUNT)
+        if self._length / self._frames_per_s > MOST_FILM_HOURS * 3600:
+            raise CameraError(f"{path} is longer than the limit of {MOST_FILM_HOURS} hours")
+
+    def __iter__(self) -> Iterator[Frame]:
+        every = max(1, round(self._frames_per_s / FRAMES_PER_S))
+        number = 0
+        while self._capture.grab():
+            if number % every == 0:
+                decoded, picture = self._capture.retrieve()
+                if decoded:
+                    yield Frame(at_working_size(picture), number, number / self._frames_per_s)
+            number += 1
+        # Some formats only estimate their length.
+        if self._capture.isOpened() and number < max(1, 0.9 * self._length):
+            raise CameraError(f"{self._path} is damaged or cut short after {number} frames")
+
+    def close(self) -> None:
+        self._capture.release()
+
+
+class PlayedFilm(Film):
+    """A film at its own speed, to stand in for a camera."""
+
+    def __iter__(self) -> Iterator[Frame]:
+        started_s = time.monotonic()
+        for frame in super().__iter__():
+            time.sleep(max(0, started_s + frame.time_s - time.monotonic()))
+            yield frame
+
+
+# JOINED: Where frames come from: a USB camera, a Pi camera, a phone's stream, or a film.
+
 
 __all__ = ["Frame", "Outage", "Source", "open_source"]
 
@@ -21,11 +340,11 @@ def open_source(name: str, *, in_real_time: bool = False) -> Source:
     if usb := re.fullmatch(r"usb(?::(\d{1,3}))?", name, re.IGNORECASE):
         name = f"/dev/video{usb[1] or 0}"
     if name.startswith("/dev/"):
-        return LiveSource(partial(feeds.usb_camera, name))
+        return LiveSource(partial(usb_camera, name))
     if name.lower() == "pi":
-        return LiveSource(partial(feeds.program, feeds.pi_camera_command()))
+        return LiveSource(partial(program, pi_camera_command()))
     if "://" in name:
-        return LiveSource(partial(feeds.http_stream, feeds.stream_address(name)))
+        return LiveSource(partial(http_stream, stream_address(name)))
     if not Path(name).exists():
         raise CameraError(f"{name} is no camera or film: try usb, pi, an http:// address or a file")
     return (PlayedFilm if in_real_time else Film)(Path(name))

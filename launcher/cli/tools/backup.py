@@ -13,7 +13,7 @@ from launcher.cli.service_config import stored_home
 from launcher.text import printable
 
 if TYPE_CHECKING:
-    from launcher.admin.backup.archive import NewBackup
+    from launcher.admin.backup.making import NewBackup
 
 
 @click.command(epilog=examples("backup launcher.zip", "backup /media/stick"))
@@ -26,8 +26,7 @@ def backup(options: Options, file: Path) -> None:
     backup of that name only if it holds all that the earlier one does.
     """
     from launcher.admin.backup import BackupError
-    from launcher.admin.backup.archive import FILE_NAME, make_backup
-    from launcher.admin.backup.source import with_daemons_settings
+    from launcher.admin.backup.making import FILE_NAME, make_backup, with_daemons_settings
     from launcher.files import replace_file
 
     home = stored_home(options)

@@ -4,7 +4,7 @@ from contextlib import nullcontext, suppress
 
 import click
 
-from launcher.buttons.card import card_json
+from launcher.buttons.instructions import instructions_json
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.client.daemon import Json
@@ -21,7 +21,7 @@ def buttons(options: Options) -> None:
             nullcontext() if options.remote else suppress(LauncherError)
         ):  # the daemon knows what is fitted
             card = options.daemon().get("/api/buttons")
-    card = card or card_json(options.settings().pins, options.wording())
+    card = card or instructions_json(options.settings().pins, options.wording())
     if options.json:
         render.show_json({"ok": True, **card})
     else:

@@ -17,8 +17,7 @@ from launcher.limits import MAX_LINE_CHARS, MAX_SEATS
 from launcher.text import printable
 
 if TYPE_CHECKING:
-    from launcher.admin.calibrate.dialogue import Dialogue
-    from launcher.admin.calibrate.routine import Changes
+    from launcher.admin.calibrate import Changes, Dialogue
     from launcher.config.settings import Settings
 
 
@@ -36,9 +35,8 @@ def calibrate(options: Options, seats: int | None, only: str | None, yes: bool) 
 
     With --mock it saves only to a file named with --config.
     """
-    from launcher.admin.calibrate.config_file import require_writable, save_changes
-    from launcher.admin.calibrate.dialogue import Dialogue
-    from launcher.admin.calibrate.routine import Changes, measure
+    from launcher.admin.calibrate import Changes, Dialogue, measure
+    from launcher.admin.settings_file import require_writable, save_changes
     from launcher.cli.workbench import RESTART, daemon_is_stale, open_workbench, settings_in_force
 
     def say(text: str) -> None:
@@ -85,7 +83,7 @@ def calibrate(options: Options, seats: int | None, only: str | None, yes: bool) 
 
 def _use_daemons_settings(options: Options) -> None:
     """Measurements are only right for the settings that the running daemon moves by."""
-    from launcher.admin.backup.source import with_daemons_settings
+    from launcher.admin.backup.making import with_daemons_settings
 
     in_use = with_daemons_settings(options.home).config
     if options.config is not None and Path(options.config).resolve() != Path(in_use).resolve():
@@ -96,8 +94,7 @@ def _use_daemons_settings(options: Options) -> None:
 def _find_finger(
     options: Options, settings: "Settings", owner: "Dialogue", *, yes: bool, has_daemon: bool
 ) -> "Changes":
-    from launcher.admin.calibrate.finger import find_finger, trials_on
-    from launcher.admin.calibrate.routine import differences
+    from launcher.admin.calibrate import differences, find_finger, trials_on
 
     if not settings.has_finger:
         raise UsageError('This build has no finger: see machine.wiring = "finger"')

@@ -64,7 +64,7 @@ def camera(context: click.Context, source: str | None, record: Path | None) -> N
 
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     with ExitStack() as parts, suppress(KeyboardInterrupt):
-        for name in system.ENDING_SIGNALS:
+        for name in system.TERMINATION_SIGNALS:
             signal.signal(signal.Signals[name], signal.default_int_handler)
         try:
             frames = open_source(source or options.settings().camera.source, in_real_time=True)
@@ -91,8 +91,7 @@ def teach(
     if folder is None:
         require_linux("A live camera", "name a folder of pictures")
     require_extra()
-    from launcher.camera.deck import deck_path, editing_deck, load_deck
-    from launcher.camera.teaching import plan, read_folder
+    from launcher.camera.deck import cards_to_teach, deck_path, editing_deck, load_deck, read_folder
     from launcher.cli.live_teaching import teach_live
 
     book = _rulebook(game, edition)
@@ -113,7 +112,7 @@ def teach(
         deck = load_deck(path)
         cards, skipped = [lesson.card for lesson in deck.lessons if lesson.id > last_id], []
     taught = list(dict.fromkeys(map(str, cards)))
-    missing = [str(card) for card in plan(deck, book)]
+    missing = [str(card) for card in cards_to_teach(deck, book)]
     if options.json:
         render.show_json({"ok": True, "taught": taught, "missing": missing, "skipped": skipped})
         return
@@ -169,7 +168,7 @@ def _readings(reader: "Reader", path: Path) -> Iterator[tuple[int | None, "Readi
     """A picture's one card, or each card laid in a film, with its frame."""
     from launcher.camera.pictures import load_picture
     from launcher.camera.sightings import Laid
-    from launcher.camera.sources.film import Film, is_film
+    from launcher.camera.sources import Film, is_film
     from launcher.camera.watcher import Watcher
 
     if not is_film(path):

@@ -131,7 +131,7 @@ def _mock_daemon(options: Options) -> Iterator[None]:
                 [sys.executable, "-P", "-m", "launcher", *arguments],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                **system.APART_FROM_CTRL_C,
+                **system.DETACH_FROM_CTRL_C,
             )
             parts.enter_context(child)  # leaving closes its input, and waits
             if not (child.stdout and child.stdout.readline()):

@@ -11,11 +11,11 @@ import click
 
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.config.kinds import ADDRESS
+from launcher.config.value_types import ADDRESS
 from launcher.paths import find_real_home, find_simulator_home, is_home_named
-from launcher.starting import lasting_objects
+from launcher.startup import exempt_from_gc
 
-START_AGAIN = 75  # the exit status that asks systemd for that
+RESTART_EXIT_STATUS = 75  # the exit status that asks systemd for that
 
 
 def _address(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
@@ -55,7 +55,7 @@ def daemon(
     """
     is_apart = in_simulator_home or (options.mock_pins and not is_home_named())
     options.home = find_simulator_home() if is_apart else find_real_home()
-    with lasting_objects():
+    with exempt_from_gc():
         from launcher.server.daemon import serve
 
         settings = options.settings()
@@ -96,6 +96,6 @@ def daemon(
 def _start_in_a_fresh_process() -> NoReturn:
     """A pin library keeps threads and callbacks of its own, which must not outlive its pins."""
     if os.environ.get("NOTIFY_SOCKET"):
-        sys.exit(START_AGAIN)
+        sys.exit(RESTART_EXIT_STATUS)
     sys.stdout.flush()
     os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])

@@ -16,9 +16,9 @@ from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.targets import Target
 from launcher.cli.tools.daemon import listen_option
 from launcher.cli.tools.page import show_invitation
-from launcher.client.daemon import PATIENCE_S, Daemon
-from launcher.config.kinds import split_address
-from launcher.demo.bot_game import bot_command, make_game
+from launcher.client.daemon import TIMEOUT_S, Daemon
+from launcher.config.value_types import split_address
+from launcher.demo.bot_players import bot_command, make_game
 from launcher.paths import Home
 from launcher.platforms import IS_LINUX
 from launcher.views.language import TABLE_LANGUAGE
@@ -103,7 +103,7 @@ def _start_voice(options: Options, home: Home, parts: ExitStack) -> "Voice | Non
         render.show(f"There is no voice. {error}", err=True)
         return None
     parts.enter_context(voice.running_in_background())
-    voice.listening.wait(PATIENCE_S)
+    voice.listening.wait(TIMEOUT_S)
     return voice
 
 
@@ -115,8 +115,8 @@ def _stage(
     from launcher.app import App
     from launcher.cli.local import LocalTarget
     from launcher.config.settings import MachineSettings, PinsSettings
+    from launcher.server.access import Token
     from launcher.server.sockets import owner_socket, page_address, tcp_socket
-    from launcher.server.token import Token
     from launcher.server.web import WebServer
 
     simulator = options.home.simulator()

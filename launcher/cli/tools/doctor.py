@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from launcher.admin.doctor.finding import Finding, failure
+from launcher.admin.doctor import Finding, failure
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.service_config import prefer_service_config, service_file
@@ -60,8 +60,7 @@ def doctor(options: Options, inputs: bool, move: bool) -> None:
 
 def _examine(options: Options, settings: "Settings", inputs: bool, move: bool) -> Iterator[Finding]:
     from launcher.admin.doctor.computer import check_computer
-    from launcher.admin.doctor.inputs import check_inputs
-    from launcher.admin.doctor.moves import check_moves
+    from launcher.admin.doctor.hardware import check_inputs, check_moves
     from launcher.cli.workbench import RESTART, daemon_is_stale, open_workbench
 
     daemon, path = Daemon(options.home), options.config_path
@@ -95,7 +94,7 @@ def _examine(options: Options, settings: "Settings", inputs: bool, move: bool) -
 
 def _examine_voice(options: Options, settings: "Settings") -> Iterator[Finding]:
     if IS_LINUX and not options.private:  # a private simulator has none
-        from launcher.admin.doctor.voice import check_voice
+        from launcher.admin.doctor.extras import check_voice
 
         daemon, sound = Daemon(options.home), None
         with suppress(LauncherError):
@@ -105,7 +104,7 @@ def _examine_voice(options: Options, settings: "Settings") -> Iterator[Finding]:
 
 def _examine_camera(options: Options) -> Iterator[Finding]:
     if IS_LINUX and not options.private:
-        from launcher.admin.doctor.camera import check_camera
+        from launcher.admin.doctor.extras import check_camera
         from launcher.install.units import CAMERA
 
         with suppress(LauncherError):  # a daemon that does not answer has been reported
@@ -113,14 +112,14 @@ def _examine_camera(options: Options) -> Iterator[Finding]:
 
 
 def _examine_network(options: Options, settings: "Settings") -> Iterator[Finding]:
-    from launcher.admin.doctor.network import check_network
+    from launcher.admin.doctor.computer import check_network
 
     if not options.private:
         yield from check_network(settings.page.listen)
 
 
 def _examine_packages(options: Options) -> Iterator[Finding]:
-    from launcher.admin.doctor.packages import check_packages
+    from launcher.admin.doctor.extras import check_packages
 
     return check_packages(None if options.private else Daemon(options.home))
 

@@ -47,7 +47,7 @@ def history(options: Options, limit: int | None, as_csv: bool) -> None:
 
 def _wording(options: Options) -> Translator:
     daemon = options.daemon()
-    if not options.private and daemon.is_meant():
+    if not options.private and daemon.handles_commands():
         return Translator(daemon.state()["language"])
     with suppress(ConfigError):  # past games are worth seeing even so
         return options.wording()
@@ -56,11 +56,10 @@ def _wording(options: Options) -> Translator:
 
 def _read(options: Options, limit: int, *, brief: bool) -> Json:
     daemon = options.daemon()
-    if daemon.is_meant():
+    if daemon.handles_commands():
         return daemon.get(f"/api/history?limit={limit}" + ("&brief=1" if brief else ""))
-    from launcher.journal.history import past_games
+    from launcher.journal.history import Standings, past_games
     from launcher.journal.journal import Journal
-    from launcher.journal.standings import Standings
 
     with closing(Journal(Path(options.home.journal), read_only=True)) as journal:
         journal.check().result()

@@ -4,7 +4,7 @@ import click
 
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.install.flags import FLAGS
+from launcher.install.command import FLAGS
 from launcher.platforms import require_linux
 from launcher.text import printable
 
@@ -22,7 +22,7 @@ def install(options: Options, /, source: str | None, **flags: bool) -> None:
     sudo. With --mock it is a dry run.
     """
     require_linux("The system service")
-    from launcher.install.request import carry_out
+    from launcher.install.command import run_installer
 
     said: list[str] = []
 
@@ -31,6 +31,6 @@ def install(options: Options, /, source: str | None, **flags: bool) -> None:
         render.show(printable(line), err=options.json)
 
     flags["dry_run"] |= options.private
-    carry_out(say, source, **flags)
+    run_installer(say, source, **flags)
     if options.json:
         render.show_json({"ok": True, "dry_run": flags["dry_run"], "say": said})

@@ -33,8 +33,8 @@ def restore(options: Options, file: Path, yes: bool) -> None:
     starts again by itself.
     """
     from launcher.admin.backup import BackupError
+    from launcher.admin.backup.making import with_daemons_settings
     from launcher.admin.backup.restoring import Restore
-    from launcher.admin.backup.source import with_daemons_settings
 
     home = stored_home(options)
     job = Restore(with_daemons_settings(home) if options.config is None else home, file)

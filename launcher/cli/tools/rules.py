@@ -13,7 +13,7 @@ from launcher.client.daemon import Json
 from launcher.errors import LauncherError, UsageError
 from rules import Refusal
 from rules.cards import face_name
-from rules.engine.explain import explain
+from rules.explain import explain
 from rules.games import GAMES, find_rulebook
 from rules.wording import ENGLISH, Message, Translator, Words
 

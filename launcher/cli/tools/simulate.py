@@ -11,13 +11,12 @@ import click
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.client.daemon import Json
-from launcher.demo.bot_game import bot_command, make_game
+from launcher.demo.bot_players import bot_command, make_game
 from launcher.errors import UsageError
-from rules.bots.simulation import play_game
-from rules.bots.statistics import summarize
-from rules.engine.explain import explain
+from rules.explain import explain
 from rules.games import rulebook_of
 from rules.odds import Odds
+from rules.simulation import play_game, summarize
 from rules.wording import Translator
 
 MAX_GAMES = 1_000_000

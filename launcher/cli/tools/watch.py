@@ -8,7 +8,7 @@ from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.errors import NoDaemonError, UsageError
 from launcher.text import printable
-from launcher.views.shapes import State
+from launcher.views.shapes import StateJson
 
 
 @click.command(epilog=examples("watch", "watch --json"))
@@ -31,7 +31,7 @@ def watch(options: Options) -> None:
     raise NoDaemonError("The daemon has stopped")
 
 
-def _picture(state: State) -> str:
+def _picture(state: StateJson) -> str:
     last = state["last"]
     news = [f"> {printable(last['line'])}", *render.news(last["events"])] if last else []
     return "\n".join([*render.table(state), *news])

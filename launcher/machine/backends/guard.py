@@ -21,7 +21,7 @@ READY, ON, OFF, RENEW = b"ready", b"1", b"0", b"r"
 FINGER = "finger"
 
 
-def obey(daemon: socket.socket, write: Callable[[bool], object]) -> None:
+def run_orders(daemon: socket.socket, write: Callable[[bool], object]) -> None:
     """Return when the daemon has gone. The line is high only within a lease."""
     high, ends_s = False, 0.0
     while True:
@@ -40,7 +40,7 @@ def obey(daemon: socket.socket, write: Callable[[bool], object]) -> None:
             daemon.send(order)
 
 
-def guard(daemon: socket.socket, chip: int, pin: int) -> None:
+def guard_pin(daemon: socket.socket, chip: int, pin: int) -> None:
     lgpio = import_lgpio()
     try:
         handle = lgpio.gpiochip_open(chip)
@@ -49,7 +49,7 @@ def guard(daemon: socket.socket, chip: int, pin: int) -> None:
         raise pin_refused(pin, error) from None
     try:
         daemon.send(READY)
-        obey(daemon, lambda high: lgpio.gpio_write(handle, pin, int(high)))
+        run_orders(daemon, lambda high: lgpio.gpio_write(handle, pin, int(high)))
     finally:
         lgpio.gpio_write(handle, pin, 0)
 
@@ -62,7 +62,7 @@ def guard_finger(daemon: socket.socket, duty_file: str, up_us: int, down_us: int
 
     try:
         daemon.send(READY)
-        obey(daemon, move)
+        run_orders(daemon, move)
     finally:
         move(False)
 
@@ -81,7 +81,7 @@ def main() -> None:
             if sys.argv[1] == FINGER:
                 guard_finger(daemon, sys.argv[2], *map(int, sys.argv[3:]))
             else:
-                guard(daemon, *map(int, sys.argv[1:]))
+                guard_pin(daemon, *map(int, sys.argv[1:]))
         except HardwareError as error:
             daemon.send(str(error).encode())
 

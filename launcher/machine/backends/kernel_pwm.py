@@ -20,7 +20,7 @@ _ADDRESS, _RP1_ADDRESS = "20c000.pwm", "98000.pwm"
 _OR_WITHOUT = 'set turntable.pulses = "software" (coarse) or pins.servo = false'
 
 
-class Channel(NamedTuple):
+class PwmChannel(NamedTuple):
     chip: Path
     number: int
 
@@ -45,7 +45,7 @@ def overlay_line(*pins: int) -> str | None:
     return f"dtoverlay={'pwm-2chan' if second else 'pwm'},{uses}"
 
 
-def find_channel(board: Board, pin: int, settings: Settings | None = None) -> Channel:
+def find_channel(board: Board, pin: int, settings: Settings | None = None) -> PwmChannel:
     """With `settings`, an error's advice suits the whole build."""
     channels, address = (_RP1_CHANNELS, _RP1_ADDRESS) if board.has_rp1 else (_CHANNELS, _ADDRESS)
     is_finger = settings and settings.has_finger and pin == settings.pins.finger
@@ -56,7 +56,7 @@ def find_channel(board: Board, pin: int, settings: Settings | None = None) -> Ch
         )
     for chip in (system_root() / "sys/class/pwm").glob("pwmchip*"):
         if (chip / "device").resolve().name.endswith(address):
-            return Channel(chip, channels[pin])
+            return PwmChannel(chip, channels[pin])
     line = overlay_line(*pwm_pins(settings) if settings else [pin])
     raise HardwareError(
         f"The {part}'s PWM overlay is not loaded: add {line} to "
@@ -64,20 +64,20 @@ def find_channel(board: Board, pin: int, settings: Settings | None = None) -> Ch
     )
 
 
-def servo_channel(board: Board, settings: Settings) -> Channel | None:
+def servo_channel(board: Board, settings: Settings) -> PwmChannel | None:
     if settings.pins.servo and settings.turntable.pulses == "hardware":
         return find_channel(board, settings.pins.servo, settings)
     return None
 
 
-def lift_finger(board: Board, settings: Settings) -> Channel:
+def lift_finger(board: Board, settings: Settings) -> PwmChannel:
     """The pulses outlive this process, and hold it up."""
     channel = find_channel(board, settings.pins.finger, settings)
     KernelServo(channel).set_pulse(settings.finger.up_us)
     return channel
 
 
-def end_pulses(channel: Channel) -> None:
+def end_pulses(channel: PwmChannel) -> None:
     """End any that a killed process left running."""
     duty = channel.folder / "duty_cycle"
     with suppress(FileNotFoundError):
@@ -88,7 +88,7 @@ def end_pulses(channel: Channel) -> None:
 class KernelServo:
     """A `ServoSignal`. At rest the channel stays enabled, with no pulse: that holds the pin low."""
 
-    def __init__(self, channel: Channel) -> None:
+    def __init__(self, channel: PwmChannel) -> None:
         self._folder = channel.folder
         try:
             if not self._folder.exists():

@@ -1,5 +1,7 @@
 """The terms on which the motor may run: only while this process keeps saying that it is alive."""
 
+import asyncio
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,7 +10,7 @@ if TYPE_CHECKING:  # the guard process imports this module, and stays small
 
 LEASE_S = 0.4  # this long after the last renewal, the line is pulled low from outside
 RENEW_S = 0.1
-ANSWER_S = 0.5  # a pigpiod or a guard that takes longer is given up for lost
+REPLY_TIMEOUT_S = 0.5  # a pigpiod or a guard that takes longer is given up for lost
 
 OnLost = Callable[[str], None]
 """Told, from any thread, why the hardware can no longer be reached."""
@@ -19,3 +21,32 @@ class LeasedRig(NamedTuple):
 
     rig: "Rig"
     renew: Callable[[], None]
+
+
+# JOINED: Noticing that this process stood still, so that nothing decided before then is acted on.
+
+
+FROZEN_S = 2.0  # a shorter silence is only a busy computer
+RECOVERY_S = 0.3  # presses and commands that piled up in a freeze are refused for this long
+
+
+class Heartbeat:
+    """Its owner beats it from a timer on the machine's loop."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop = loop
+        self._beat_s = math.inf  # a loop that has yet to start is not frozen
+        self._thawed_s = -math.inf
+
+    @property
+    def recovering(self) -> bool:
+        now_s = self._loop.time()
+        return now_s < self._thawed_s or now_s - self._beat_s > FROZEN_S
+
+    def beat(self) -> float:
+        """Return the seconds since the last beat."""
+        now_s = self._loop.time()
+        silent_s, self._beat_s = now_s - self._beat_s, now_s
+        if silent_s > FROZEN_S:
+            self._thawed_s = now_s + RECOVERY_S
+        return silent_s

@@ -37,7 +37,7 @@ def _import_elsewhere() -> Any:
             raise HardwareError(f"lgpio cannot be imported ({error}): {_GET_LGPIO}") from None
 
 
-class Header(NamedTuple):
+class HeaderChip(NamedTuple):
     """The header's GPIO chip, open."""
 
     chip: int
@@ -45,7 +45,7 @@ class Header(NamedTuple):
 
 
 @contextmanager
-def open_header() -> Iterator[Header]:
+def open_header() -> Iterator[HeaderChip]:
     """The chip's number changes between kernels. lgpio sleeps as it closes one, so that is last."""
     lgpio, refused = import_lgpio(), None
     with ExitStack() as opened:
@@ -58,7 +58,7 @@ def open_header() -> Iterator[Header]:
                 continue
             opened.callback(lgpio.gpiochip_close, handle)
             if lgpio.gpio_get_chip_info(handle)[3] in HEADER_LABELS:
-                yield Header(chip, handle)
+                yield HeaderChip(chip, handle)
                 return
     if refused:
         raise HardwareError(

@@ -12,9 +12,9 @@ from launcher.locks import hardware_lock
 from launcher.machine.backends.board import find_board
 from launcher.machine.backends.choose import choose_backend
 from launcher.machine.backends.kernel_pwm import end_pulses, lift_finger, servo_channel
-from launcher.machine.backends.lease import ANSWER_S
+from launcher.machine.backends.lease import REPLY_TIMEOUT_S
 from launcher.machine.backends.lgpio_chip import claim_low, open_header
-from launcher.machine.backends.pigpio_wire import HOST, BareClient, refused_by_pigpiod
+from launcher.machine.backends.pigpio_socket import HOST, MinimalClient, refused_by_pigpiod
 from launcher.machine.backends.wiring import motor_pins
 
 
@@ -49,14 +49,14 @@ def _by_pigpio(settings: Settings) -> None:
     port = settings.machine.pigpio_port
     pins = filter(None, (*motor_pins(settings), settings.pins.servo, settings.pins.buzzer))
     try:
-        with socket.create_connection((HOST, port), ANSWER_S) as connection:
-            pi = BareClient(connection)
+        with socket.create_connection((HOST, port), REPLY_TIMEOUT_S) as connection:
+            pi = MinimalClient(connection)
             finger, up_us = settings.pins.finger, settings.finger.up_us
             is_stuck = settings.has_finger and pi.set_servo_pulsewidth(finger, up_us) < 0
             refused = [f"GPIO {finger}"] * is_stuck
             # A write also ends a servo's pulses. One pin's refusal holds up no other.
             refused += [f"GPIO {pin}" for pin in pins if pi.write(pin, 0) < 0]
-            from launcher.machine.backends.pigpio_lease import clear_old_scripts
+            from launcher.machine.backends.pigpio_script import clear_old_scripts
 
             clear_old_scripts(pi)
     except OSError:

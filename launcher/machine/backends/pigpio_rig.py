@@ -14,11 +14,11 @@ from gpiozero.pins.pigpio import PiGPIOFactory, PiGPIOPin
 from launcher.config.settings import Settings
 from launcher.errors import ConfigError, HardwareError
 from launcher.machine.backends.lease import LeasedRig, OnLost
-from launcher.machine.backends.pigpio_edges import EdgeReader
-from launcher.machine.backends.pigpio_lease import ScriptedLine
-from launcher.machine.backends.pigpio_wire import (
+from launcher.machine.backends.pigpio_script import ScriptedLine
+from launcher.machine.backends.pigpio_socket import (
     HOST,
-    CommandWire,
+    CommandSocket,
+    EdgeReader,
     pigpiod_answers,
     refused_by_pigpiod,
 )
@@ -55,7 +55,7 @@ class _Factory(PiGPIOFactory):  # type: ignore[misc]
         self.pin_class = _Pin
         pi, lose = self.connection, partial(on_lost, silent)
         atexit.unregister(pi.stop)
-        pi.sl.s = CommandWire(pi.sl.s, lose)
+        pi.sl.s = CommandSocket(pi.sl.s, lose)
         try:
             pi._notify.stop()  # the client's own reader of edges
             self.edges = EdgeReader(pi, port, lose)

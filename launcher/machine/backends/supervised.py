@@ -6,9 +6,8 @@ import math
 from collections.abc import Callable
 
 from launcher.errors import HardwareError, LauncherError
-from launcher.machine.backends.heartbeat import Heartbeat
-from launcher.machine.backends.lease import LEASE_S, RENEW_S, LeasedRig, OnLost
-from launcher.machine.rig import Fault, Listener
+from launcher.machine.backends.lease import LEASE_S, RENEW_S, Heartbeat, LeasedRig, OnLost
+from launcher.machine.rig import Fault, RigListener
 
 LAPSE_S = LEASE_S - 0.05  # better to end a throw needlessly than to miss that its motor was cut
 REOPEN_S = 2.0
@@ -22,7 +21,7 @@ class SupervisedRig:
         self, loop: asyncio.AbstractEventLoop, open_leased: Callable[[OnLost], LeasedRig]
     ) -> None:
         self._loop, self._open_leased = loop, open_leased
-        self._listener: Listener | None = None
+        self._listener: RigListener | None = None
         self._lost_because: str | None = None
         self._throwing = self._lapsed = self._closed = False
         self._heartbeat = Heartbeat(loop)
@@ -41,7 +40,7 @@ class SupervisedRig:
         obstacle = None if self._disconnected else self._rig.obstacle
         return Fault.DISCONNECTED if self._disconnected else obstacle
 
-    def listen(self, listener: Listener) -> None:
+    def listen(self, listener: RigListener) -> None:
         self._listener = listener
         self._rig.listen(listener)
 
@@ -79,7 +78,7 @@ class SupervisedRig:
 
     @property
     def _disconnected(self) -> bool:
-        return bool(self._lost_because) or self._heartbeat.thawing
+        return bool(self._lost_because) or self._heartbeat.recovering
 
     def _keep_beating(self) -> None:
         self._timer = self._loop.call_later(RENEW_S, self._keep_beating)

@@ -1,15 +1,52 @@
-"""The toy's insides: a tray, a roller and the beam across the slot."""
+"""The motor's speed, and the current that it draws as it starts."""
 
 import asyncio
+import math
 from collections.abc import Callable
+from enum import Enum, auto
 from random import Random
 
 from launcher.config.settings import Settings
-from launcher.limits import TRAYFUL_CARDS
+from launcher.limits import FULL_TRAY_CARDS
 from launcher.machine.sim.pins import WiredFactory
-from launcher.machine.sim.rotor import Drive, Rotor
 from rules.effects import Hit
 from rules.odds import Odds
+
+
+class Drive(Enum):
+    """What the motor's driver is doing."""
+
+    FORWARD = auto()
+    REVERSE = auto()
+    BRAKE = auto()
+    COAST = auto()
+
+
+# Time constants. They are guesses for a small toy motor: nobody has measured this one.
+CONNECTED_S, COASTING_S = 0.012, 0.2
+_FINAL_SPEED = {Drive.FORWARD: 1, Drive.REVERSE: -1, Drive.BRAKE: 0, Drive.COAST: 0}
+
+
+class Rotor:
+    """A DC motor's moving part. Speeds are shares of its top speed, and currents of its stall's."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop, self._since_s = loop, loop.time()
+        self._speed = 0.0
+        self.drive = Drive.COAST
+        self.peak_current = 0.0
+
+    def set_drive(self, drive: Drive) -> None:
+        now_s, final = self._loop.time(), _FINAL_SPEED[self.drive]
+        constant_s = COASTING_S if self.drive is Drive.COAST else CONNECTED_S
+        self._speed = final + (self._speed - final) * math.exp((self._since_s - now_s) / constant_s)
+        self.drive, self._since_s = drive, now_s
+        if drive is not Drive.COAST:
+            self.peak_current = max(self.peak_current, abs(_FINAL_SPEED[drive] - self._speed))
+
+
+# JOINED: The toy's insides: a tray, a roller and the beam across the slot.
+
 
 IN_BEAM_SHARE = 0.25  # of the time that a card takes to feed
 GLITCH_S = 0.0004
@@ -37,7 +74,7 @@ class Shooter:
         self._sensor = factory.pin(pins.sensor) if pins.sensor else None
         self._blocked_high = settings.inputs.sensor_blocked == "high"
         self.rotor = Rotor(loop)
-        self.tray = TRAYFUL_CARDS
+        self.tray = FULL_TRAY_CARDS
         self.jammed = self.will_stick = self.sticking_out = False
         self._driven = self._in_beam = self._fed = False
         self._toy_cards = 0

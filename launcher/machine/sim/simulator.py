@@ -7,10 +7,9 @@ from collections.abc import Mapping
 from random import Random
 
 from launcher.config.settings import Settings
-from launcher.limits import MAX_SIM_TRAY_CARDS, TRAYFUL_CARDS
-from launcher.machine.sim.fingertip import Fingertip
+from launcher.limits import FULL_TRAY_CARDS, MAX_SIM_TRAY_CARDS
 from launcher.machine.sim.pins import WiredFactory, WiredPin
-from launcher.machine.sim.platter import Platter
+from launcher.machine.sim.servos import Fingertip, Platter
 from launcher.machine.sim.shooter import Shooter
 from launcher.views.shapes import SimJson
 from rules.angles import nearest_player
@@ -19,7 +18,7 @@ from rules.state import Seat
 
 PRESS_S = 0.04
 BOUNCE_S = 0.0008
-NOTICE_S = 0.025  # longer than any debounce, so the machine has seen the change
+DEBOUNCE_WAIT_S = 0.025  # longer than any debounce, so the machine has seen the change
 
 
 class Simulator:
@@ -74,7 +73,7 @@ class Simulator:
         self.shooter.tray = min(self.shooter.tray + cards, MAX_SIM_TRAY_CARDS)
 
     def refill(self) -> None:
-        self.shooter.tray = max(self.shooter.tray, TRAYFUL_CARDS)
+        self.shooter.tray = max(self.shooter.tray, FULL_TRAY_CARDS)
 
     def gather_cards(self) -> None:
         """People put the deck back between rounds, unless they have just set the tray up."""
@@ -85,15 +84,15 @@ class Simulator:
         if self._lid is None:
             raise refusal("not-fitted.lid")
         self._lid.drive(is_open)
-        await asyncio.sleep(NOTICE_S)
+        await asyncio.sleep(DEBOUNCE_WAIT_S)
 
     async def take_card(self) -> None:
         self.shooter.take_card()
-        await asyncio.sleep(NOTICE_S)
+        await asyncio.sleep(DEBOUNCE_WAIT_S)
 
     async def rest_hand(self, button: int) -> None:
         """Wait as a person does between two presses that are meant as two."""
-        rested_s = self._released_s.get(button, -math.inf) + NOTICE_S
+        rested_s = self._released_s.get(button, -math.inf) + DEBOUNCE_WAIT_S
         rested_s += self._settings.inputs.rearm_ms / 1000
         await asyncio.sleep(max(0.0, rested_s - self._loop.time()))
 

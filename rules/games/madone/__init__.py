@@ -1,15 +1,312 @@
-"""MadOne, with the Launcher as its draw pile."""
+"""What only MadOne keeps track of."""
 
-from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, SetTable, Start
+from collections.abc import Mapping
+from functools import partial
+from random import Random
+from typing import Annotated, Any, NamedTuple, Self
+
+from rules.bots import strategy
+from rules.cards import Card, HiddenCards, color_name
+from rules.common_moves import (
+    BuiltInMove,
+    Call,
+    Catch,
+    Deal,
+    GoOut,
+    Move,
+    Play,
+    Player,
+    Press,
+    Reload,
+    SetTable,
+    Start,
+)
 from rules.effects import Throw
-from rules.engine import calls, corrections, debts, house, plays, rounds, watched
-from rules.games.madone import bot, cards, moves
-from rules.games.madone.events import Kept, die_face_name
-from rules.games.madone.state import MIX, UNLUCKY, MadOneState, own
+from rules.engine import calls, corrections, counts, house_rules, penalties, plays, rounds
+from rules.events import Event, event
+from rules.parsing.reading import MoveParser
+from rules.parsing.spelling import read_choice
 from rules.refusal import refusal
-from rules.rulebook import Consequences, Face, Rulebook
-from rules.state import Draft, Game
-from rules.wording import Message
+from rules.rulebook import Consequences, Face, Handler, Rulebook, number_faces
+from rules.state import LEFT, RIGHT, BaseGame, Draft, FrozenDict, Game, Unit
+from rules.syntax import Argument, ArgumentType, Syntax
+from rules.wording import Message, WordList
+
+MIX = "mix"
+UNLUCKY = "+2"
+
+
+class MadOneState(NamedTuple):
+    """The die, the race after an Action card, and the drinks of those who have had any."""
+
+    die: str | None = None
+    racing: bool = False  # an Action card is down, and nobody has been named last
+    drinks: Mapping[str, int] = FrozenDict()
+
+    def after_turn(self) -> "MadOneState":
+        return self._replace(die=None, racing=False) if self.die or self.racing else self
+
+    def after_leaving(self) -> "MadOneState":
+        return self._replace(die=None)
+
+    def renamed(self, old: str, new: str) -> "MadOneState":
+        return self._replace(drinks={new if k == old else k: n for k, n in self.drinks.items()})
+
+    def to_data(self) -> dict[str, Any]:
+        return {"die": self.die, "racing": self.racing, "drinks": self.drinks}
+
+    def from_data(self, data: dict[str, Any]) -> "MadOneState":
+        drinks = {name: taken for name, taken in data["drinks"].items() if taken}
+        return MadOneState(data["die"], data["racing"], FrozenDict(drinks))
+
+
+def own(game: BaseGame) -> MadOneState:
+    assert isinstance(game.own, MadOneState)
+    return game.own
+
+
+# JOINED: MadOne's own events.
+
+
+def die_face_name(face: str) -> Message:
+    return Message(f"die.{face}") if face in (MIX, UNLUCKY) else color_name(face)
+
+
+@event("kept", "text")
+class Kept(Event):
+    """A player keeps the card that they drew, or discards nothing after a roll."""
+
+    player: str
+
+
+@event("rolled", "news")
+class Rolled(Event):
+    """The die has fallen."""
+
+    player: str
+    face: str
+
+    def message(self) -> Message:
+        return self._worded("", face=die_face_name(self.face))
+
+
+@event("race", "text")
+class Race(Event):
+    """An Action card is down: everybody does what it shows."""
+
+
+@event("drank", "news")
+class Drank(Event):
+    """A player takes drinks, for Shots or for being last."""
+
+    player: str
+    drinks: int
+
+    def message(self) -> Message:
+        return Message("event.drank", player=self.player, count=self.drinks)
+
+
+@event("owned-up", "news")
+class OwnedUp(Event):
+    """A player's last card is an action card, which costs two more."""
+
+    player: str
+
+
+# JOINED: MadOne's own moves, each with what it does.
+
+
+PENALTY_CARDS = 2
+
+
+class Keep(BuiltInMove):
+    """The drawn card stays in the hand, or nothing is discarded after a roll."""
+
+    syntax = Syntax("keep")
+    offered = "as a claim"
+
+
+def _keep(game: Draft, book: Rulebook, move: Keep) -> Consequences:
+    player = game.turn
+    if player is None or game.phase not in ("drawn", "discard"):
+        raise refusal("wrong-phase.keep")
+    game.phase, game.turn, game.called = "play", game.after(player), None
+    game.own = own(game)._replace(die=None)
+    return [Kept(player)]
+
+
+def _read_die(reader: MoveParser, word: str | None) -> str:
+    die = reader.book.die
+    if not die:
+        return ""  # the referee says that this game has no die
+    if word is None:
+        return reader.chance.choice(die)
+    return read_choice(word, {face: die_face_name(face) for face in die}, "die", reader.language)
+
+
+class Roll(BuiltInMove):
+    """How the die fell."""
+
+    face: Annotated[str, Argument(ArgumentType("FACE", read=_read_die), optional=True)]
+
+    syntax = Syntax("roll", ("", "pink", "+2"))
+    offered = "yes"
+
+    @classmethod
+    def sample(cls, book: Rulebook, player: str) -> Self:
+        return cls(UNLUCKY)
+
+
+def _roll(game: Draft, book: Rulebook, move: Roll) -> Consequences:
+    player = game.turn
+    if player is None or game.phase != "roll":
+        raise refusal("wrong-phase.rolled")
+    if move.face not in book.die:
+        raise refusal("unknown-word.die", faces=WordList(map(die_face_name, book.die)))
+    game.own = own(game)._replace(die=move.face)
+    if move.face == UNLUCKY:
+        game.phase, game.turn, game.called = "play", game.after(player), None
+        return [Rolled(player, move.face), Throw(player, PENALTY_CARDS)]
+    game.phase = "discard"
+    return [Rolled(player, move.face)]
+
+
+class Last(BuiltInMove):
+    """Who was slowest after an Action card."""
+
+    player: Player
+
+    syntax = Syntax("last", ("Cy",))
+    offered = "yes"
+    while_held = True
+
+
+def _last(game: Draft, book: Rulebook, move: Last) -> Consequences:
+    if not own(game).racing:
+        raise refusal("wrong-phase.last")
+    game.own = own(game)._replace(racing=False)
+    return drink(game, move.player, 1)
+
+
+def drink(game: Draft, player: str, drinks: int) -> Consequences:
+    tally = own(game).drinks
+    game.own = own(game)._replace(drinks={**tally, player: tally.get(player, 0) + drinks})
+    return [Drank(player, drinks)]
+
+
+class OwnUp(BuiltInMove):
+    """A player's only card is an action card."""
+
+    player: Player
+
+    syntax = Syntax("own-up", ("Cy",))
+    offered = "as a claim"
+
+
+def _own_up(game: Draft, book: Rulebook, move: OwnUp) -> Consequences:
+    cards = game.hands[move.player]
+    if game.uncounted:
+        calls.require_play(game)
+    elif game.turn is None or cards != 1:
+        raise refusal("not-last-card", player=move.player, count=cards)
+    return last_card_penalty(move.player)
+
+
+def last_card_penalty(player: str) -> Consequences:
+    return [OwnedUp(player), Throw(player, PENALTY_CARDS)]
+
+
+HANDLERS: dict[type[Move], Handler] = {Keep: _keep, Roll: _roll, Last: _last, OwnUp: _own_up}
+
+# JOINED: The cards of MadOne. No deck list is published, so the numbers of copies are assumed.
+
+
+def _again(game: Draft, player: str, move: Play) -> Consequences:
+    game.turn = player
+    return ()
+
+
+def _race(game: Draft, player: str, move: Play) -> Consequences:
+    game.own = own(game)._replace(racing=True)
+    return [Race()]
+
+
+def _stack(unit: Unit, amount: int, game: Draft, player: str, move: Play) -> Consequences:
+    return penalties.raise_stack(game, player, unit, amount)
+
+
+def _backfire(game: Draft, player: str, move: Play) -> Consequences:
+    return penalties.return_stack(game, game.stack) if game.stack else ()
+
+
+def _pass_hands(game: Draft, player: str, move: Play) -> Consequences:
+    side = LEFT if move.to == "left" else RIGHT
+    return plays.pass_hands(game, {name: game.beside(name, side) for name in game.players})
+
+
+def _roll_card(game: Draft, player: str, move: Play) -> Consequences:
+    game.phase, game.turn = "roll", player
+    return ()
+
+
+_colored = partial(Face, copies=1, may_start=False, may_be_last=False)
+_black = partial(_colored, copies=4, wild=True)
+
+FACES = (
+    *number_faces({0: 1} | dict.fromkeys(range(1, 10), 2) | {10: 1}),
+    _colored("skip", action=plays.skip),
+    _colored("direction", action=plays.reverse),
+    _colored("again", action=_again),
+    _colored("action", action=_race),
+    _colored("take2", action=partial(_stack, "cards", 2), answers=("cards",)),
+    _colored("shot", action=partial(_stack, "shots", 1), answers=("shots",)),
+    _colored("roll", action=_roll_card),
+    _black("take5", action=partial(_stack, "cards", 5), answers=("cards",)),
+    _black("backfire", action=_backfire, answers=("cards", "shots")),
+    _black("pass-hands", action=_pass_hands, needs=("to",)),
+)
+
+# JOINED: How a bot makes MadOne's own moves.
+
+
+def choose(game: Game, book: Rulebook, cards: HiddenCards, chance: Random) -> Move:
+    if own(game).racing:
+        return Last(chance.choice(game.players))
+    return strategy.choose(game, book, cards, chance, _take_turn)
+
+
+def _take_turn(game: Game, book: Rulebook, player: str, cards: HiddenCards, chance: Random) -> Move:
+    hand = cards.hands[player]
+    if game.phase == "roll":
+        return Roll(chance.choice(book.die))
+    if game.phase == "discard":
+        return _shed(game, book, player, hand, chance)
+    drawn = game.phase == "drawn"
+    give_up = Keep() if drawn else Press()
+    if len(hand) == 1 and not book.face[hand[0].face].may_be_last:
+        return OwnUp(player) if cards.tray or len(cards.pile) > 1 else give_up
+    choices = hand[-1:] if drawn else hand
+    return strategy.play_one_of(choices, game, book, player, hand, chance) or give_up
+
+
+def _shed(game: Game, book: Rulebook, player: str, hand: list[Card], chance: Random) -> Move:
+    die = own(game).die
+    color = die if die in book.colors else strategy.favourite_color(book, hand)
+    suit = [card for card in hand if card.color == color]
+    if len(suit) == len(hand):
+        suit.sort(key=lambda card: card.is_number, reverse=True)
+        if not suit[0].is_number:
+            suit.pop()
+    if not suit:
+        return Keep()
+    at = strategy.pick_player(game, book.face[suit[0].face], player, chance)
+    return Play(
+        suit[0], at=at, beneath=len(suit) - 1, call=strategy.calls(len(hand) - len(suit), chance)
+    )
+
+
+# JOINED: MadOne, with the Launcher as its draw pile.
+
 
 ALCOHOL_FREE = "alcohol-free"  # it changes only words
 _COLORS = ("pink", "yellow", "green", "blue")
@@ -17,7 +314,7 @@ _COLORS = ("pink", "yellow", "green", "blue")
 
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     if move.was_just_seen(game):
-        return watched.enter_again(game, book, move)
+        return counts.enter_again(game, book, move)
     if move.missed:
         plays.make_way_for_missed(game, book, move)
     kept = _keep_if_next(game, move.by) if move.by and move.by != game.turn else ()
@@ -29,12 +326,12 @@ def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     elif not move.missed:
         plays.require_fit(game, book, move.card)
     plays.require_choices(game, book, player, move)
-    is_last = house.is_last(game, player, move)
+    is_last = house_rules.is_last(game, player, move)
     if is_last and not face.may_be_last:
         plays.take_turn(game)
         if not game.stack:
             game.phase, game.turn = "play", game.after(player)
-        return [*kept, *moves.last_card_penalty(player)]
+        return [*kept, *last_card_penalty(player)]
 
     played = [*kept, *jumped, *plays.lay_down(game, book, player, move)]
     return [*played, *rounds.win(game, player)] if is_last else played
@@ -44,7 +341,7 @@ def _require_discard(game: Draft, player: str, face: Face, move: Play) -> None:
     die = own(game).die or MIX
     if face.wild or die not in (MIX, move.card.color):
         raise refusal("no-match.mix" if die == MIX else "no-match.die", face=die_face_name(die))
-    if house.is_last(game, player, move) and not face.may_be_last:
+    if house_rules.is_last(game, player, move) and not face.may_be_last:
         raise refusal("last-card.on-top")
 
 
@@ -69,18 +366,18 @@ def _press(game: Draft, book: Rulebook, move: Press) -> Consequences:
     if stack is None:
         game.phase = "drawn"
         return [*kept, Throw(player, 1)]
-    debts.close_stack(game, stack)
+    penalties.close_stack(game, stack)
     if stack.unit == "shots":
-        return moves.drink(game, player, stack.amount)
+        return drink(game, player, stack.amount)
     return [Throw(player, stack.amount)]
 
 
 def _catch(game: Draft, book: Rulebook, move: Catch) -> Consequences:
-    return [calls.caught(game, book, move.player), Throw(move.player, moves.PENALTY_CARDS)]
+    return [calls.caught(game, book, move.player), Throw(move.player, PENALTY_CARDS)]
 
 
 def _claim_out(game: Draft, book: Rulebook, move: GoOut) -> Consequences:
-    watched.require_doubt(game, book, move)
+    counts.require_doubt(game, book, move)
     game.set_hand(move.player, 0)
     return rounds.win(game, move.player)
 
@@ -102,17 +399,17 @@ EDITIONS = (
     Rulebook(
         name="madone",
         colors=_COLORS,
-        faces=cards.FACES,
+        faces=FACES,
         hand_size=8,
         call_word="Mad",
-        house_rules=(ALCOHOL_FREE, *house.FOR_ANY_PILE),
+        house_rules=(ALCOHOL_FREE, *house_rules.FOR_ANY_PILE),
         die=(*_COLORS, MIX, UNLUCKY),
         youngest_starts=True,
         draws_exactly=True,
         own=MadOneState(),
-        implied_moves={"drawn": moves.Keep()},
+        implied_moves={"drawn": Keep()},
         prompt=_prompt,
-        bot=bot.choose,
+        bot=choose,
         handlers={
             Deal: rounds.deal,
             Start: plays.start,
@@ -123,7 +420,7 @@ EDITIONS = (
             GoOut: _claim_out,
             Reload: rounds.reload,
             SetTable: corrections.set_table,
-            **moves.HANDLERS,
+            **HANDLERS,
         },
     ),
 )

@@ -1,7 +1,7 @@
 """A stand-in for lgpio, whose lines are files that a test can watch from outside.
 
 As with the kernel's, a line has one owner at a time, and keeps its level when that owner dies.
-tests/vm/test_stand_ins.py compares it with the real one.
+tests/e2e/vm/test_stand_ins.py compares it with the real one.
 """
 
 import fcntl

@@ -1,0 +1,168 @@
+"""Checks of the voice. Play does not need it, so none of them fails; and none makes a sound."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from launcher.admin.doctor import Finding, failure
+from launcher.camera import CameraError, require_extra
+from launcher.client.daemon import Daemon
+from launcher.commands.parsing import declarations
+from launcher.config.settings import VoiceSettings
+from launcher.errors import LauncherError
+from launcher.paths import SERVICE_STATE, Home
+from launcher.table.camera_health import BLIND
+from launcher.views.shapes import SoundJson
+from launcher.voice.effects import find_path, load_own_sounds
+from launcher.voice.speaker import devices_to_try
+from launcher.voice.status import VoiceStatus, read_status
+from launcher.voice.synthesisers import Espeak, VoiceError, piper_language
+from rules.games import GAMES
+
+
+def check_voice(
+    home: Home, settings: VoiceSettings, config_folder: Path, sound: SoundJson | None
+) -> Iterator[Finding]:
+    """`sound` is the daemon's, if one is running."""
+    level, volume = (
+        (sound["level"], sound["volume"]) if sound else (settings.level, settings.volume)
+    )
+    if level == "off":
+        yield Finding("voice", "skip", "its level is off")
+        return
+    status = read_status(home)
+    live = status if status and status.running else None
+    try:
+        Espeak()
+        for part, trouble in (live.troubles if live else {}).items():
+            if part != "speaker":
+                raise VoiceError(trouble)
+        if settings.piper:
+            piper_language(find_path(config_folder, settings.piper))
+        if not volume:
+            raise VoiceError("Its volume is 0: run `launcher sound --volume 80`")
+        yield _process(home, status, has_daemon=sound is not None)
+    except VoiceError as error:
+        yield _warning("voice", error)
+    yield _speaker(settings, live)
+    own = load_own_sounds(find_path(config_folder, settings.sounds))
+    if own.skipped:
+        fix = "save each as an uncompressed WAV file, or remove it"
+        yield Finding("own sounds", "warn", f"skipped {'; '.join(own.skipped)}", fix)
+    elif used := [*own.effects, *own.names]:
+        yield Finding("own sounds", "ok", ", ".join(used))
+
+
+def _process(home: Home, status: VoiceStatus | None, *, has_daemon: bool) -> Finding:
+    if status and status.running:
+        return Finding("voice", "ok", "it is running")
+    if not has_daemon:
+        return Finding("voice", "skip", "there is no daemon to speak for")
+    fix = "run `launcher voice`"
+    if home.state == SERVICE_STATE:
+        fix = "see `journalctl -u launcher-voice`, and `sudo systemctl restart launcher-voice`"
+    return Finding("voice", "warn", "it was killed" if status else "it is not running", fix)
+
+
+def _speaker(settings: VoiceSettings, live: VoiceStatus | None) -> Finding:
+    if live and live.device:
+        return Finding("speaker", "ok", f"playing through {live.device}")
+    try:
+        if live and "speaker" in live.troubles:
+            raise VoiceError(live.troubles["speaker"])
+        devices = devices_to_try(settings.device)
+    except VoiceError as error:
+        return _warning("speaker", error)
+    return Finding("speaker", "skip", f"the voice will try {', '.join(devices)}")
+
+
+def _warning(check: str, error: VoiceError) -> Finding:
+    return failure(check, error)._replace(status="warn")
+
+
+# JOINED: Checks of the camera. Play does not need it, so none of them fails; and none opens it.
+
+
+_BLINDNESS = {
+    "dark": ("its picture is dark", "light the mat, and uncover the lens"),
+    "covered": ("it is covered", "uncover the lens, and point it at the mat"),
+}
+_NO_PICTURE = ("it sends no picture", "check its cable, and camera.source in the settings")
+
+
+def check_camera(home: Home, *, is_installed: bool) -> Iterator[Finding]:
+    """`is_installed` says that it has a service, and so ought to be running."""
+    daemon = Daemon(home)
+    if not daemon.is_running():
+        yield Finding("camera", "skip", "there is no daemon to watch for")
+        return
+    view, known = daemon.get("/api/camera/view"), daemon.state().get("camera")
+    if not view["ok"]:
+        was_running = known is not None and known["health"] != "off"
+        yield _absence(home) if is_installed or was_running else _NONE
+    elif view["health"] in BLIND:
+        what, fix = _BLINDNESS.get(view["health"], _NO_PICTURE)
+        yield Finding(
+            "camera", "warn", f"{what} ({view['detail']})" if view["detail"] else what, fix
+        )
+    else:
+        yield Finding("camera", "ok", "it sees the mat")
+        yield from _decks(daemon)
+
+
+_NONE = Finding("camera", "skip", "none is running")
+
+
+def _absence(home: Home) -> Finding:
+    try:
+        require_extra()
+    except CameraError as error:
+        return failure("camera", error)._replace(status="warn")
+    fix = "run `launcher camera`"
+    if home.state == SERVICE_STATE:
+        fix = "see `journalctl -u launcher-camera`, and `sudo systemctl restart launcher-camera`"
+    return Finding("camera", "warn", "its process is not running", fix)
+
+
+def _decks(daemon: Daemon) -> Iterator[Finding]:
+    taught = []
+    for name, editions in GAMES.items():
+        book = editions["standard"]
+        if book.refereed and book.deck:
+            deck = daemon.get(f"/api/camera/deck?game={name}")
+            if not deck["ok"]:
+                yield failure("decks", CameraError(deck["error"]["message"]))._replace(
+                    status="warn"
+                )
+                return
+            taught += [] if deck["missing"] else [name]
+    if taught:
+        yield Finding("decks", "ok", f"taught: {', '.join(taught)}")
+    else:
+        yield Finding("decks", "warn", "none is fully taught", "open Camera in the page's menu")
+
+
+# JOINED: Checks of the packages of games. The other games do not need them, so none of these fails.
+
+
+_RESTART = "restart the daemon"
+
+
+def check_packages(daemon: Daemon | None) -> Iterator[Finding]:
+    """A running daemon knows best, since a package may have failed in the middle of a game."""
+    declarations()  # which sets aside a package with a move named as a tool is
+    here = known = [package.to_data() for package in GAMES.load()]
+    with suppress(LauncherError):
+        known = daemon.get("/api/rules").get("packages", []) if daemon else here
+    newer = [one for one in here if one["target"] not in {other["target"] for other in known}]
+    for package in (*known, *newer):
+        name, games = package["name"], ", ".join(package["games"])
+        if problem := package["problem"]:
+            fix = f"mend it or uninstall it, and {_RESTART}"
+            if record := package.get("hang_record"):
+                fix = f"mend it, delete {record}, and {_RESTART}"
+            yield Finding("package", "warn", f"{name} is set aside: {problem}", fix)
+        elif package in newer:
+            yield Finding("package", "warn", f"{name} is newer than the daemon: {games}", _RESTART)
+        else:
+            yield Finding("package", "ok", f"{name}: {games}")

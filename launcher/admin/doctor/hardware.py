@@ -1,0 +1,156 @@
+"""Checks of the lid, the sensor and the buttons: as they stand, or as the owner works them."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from launcher.admin.doctor import Finding, failure
+from launcher.admin.workbench import Workbench
+from launcher.config.settings import Settings
+from launcher.errors import LauncherError
+from launcher.machine.rig import Fault
+
+PATIENCE_S = 15.0
+
+
+class _Obstacle(NamedTuple):
+    """An input that shows as a fault."""
+
+    check: str
+    pin: int | None
+    fault: Fault
+    active_high: bool
+    active: str
+    at_rest: str
+    make_active: str
+    put_back: str
+    wiring: str
+
+
+def _pin_name(settings: Settings, key: str) -> str:
+    on_arduino = settings.machine.backend == "serial"
+    return f"the Arduino's {key} pin" if on_arduino else f"pins.{key}"
+
+
+def _obstacles(settings: Settings) -> list[_Obstacle]:
+    pins, blocked_high = settings.pins, settings.inputs.sensor_blocked == "high"
+    return [
+        _Obstacle(
+            "lid", pins.lid, Fault.LID_OPEN, True, "open", "closed",
+            "Open the lid.", "Close it.",
+            f"its switch must join {_pin_name(settings, 'lid')} to ground while it is closed; "
+            "with none, set pins.lid = false",
+        ),
+        _Obstacle(
+            "sensor", pins.sensor, Fault.CARD_IN_SLOT, blocked_high, "blocked", "clear",
+            "Hold a card in the slot.", "Take it out.",
+            f"check its aim, its wire to {_pin_name(settings, 'sensor')} and inputs.sensor_blocked",
+        ),
+    ]  # fmt: skip
+
+
+def check_inputs(
+    bench: Workbench, settings: Settings, ask: Callable[[str], None] | None
+) -> Iterator[Finding]:
+    """With `ask`, the owner is told to work each one."""
+    for obstacle in _obstacles(settings):
+        yield _check_obstacle(bench, obstacle, ask)
+    if ask is None:
+        yield Finding("buttons", "skip", "they need a hand: run `launcher doctor --inputs`")
+    elif bench.app is None:
+        yield Finding("buttons", "skip", "a press would throw: stop the daemon to try them")
+    else:
+        build = settings.turntable
+        seats = min(len(build.seat_angles_deg) or build.seats, len(settings.pins.seats))
+        for button in range(seats + 1):
+            finding = _check_button(bench, settings, button, ask)
+            yield finding
+            if button == 1 and finding.status != "ok":
+                break  # seat buttons are optional, so most likely there are none
+
+
+def _check_obstacle(bench: Workbench, it: _Obstacle, ask: Callable[[str], None] | None) -> Finding:
+    if not it.pin:
+        return Finding(it.check, "skip", "not fitted")
+    fault = bench.fault
+    if fault is it.fault:
+        return Finding(it.check, "fail", f"it reads as {it.active}", f"if it is not, {it.wiring}")
+    if fault in (Fault.STOPPED, Fault.DISCONNECTED, Fault.LID_OPEN):
+        return Finding(it.check, "skip", f"the fault {fault} hides it")
+    if ask is None:
+        return Finding(it.check, "ok", f"it reads as {it.at_rest}")
+    for active, order, reading in (
+        (True, it.make_active, it.active),
+        (False, it.put_back, it.at_rest),
+    ):
+        ask(order)
+        if bench.sim:
+            bench.sim.factory.pin(it.pin).drive(active == it.active_high)
+        if not bench.wait_until(partial(_shows, bench, it.fault, active), PATIENCE_S):
+            return Finding(it.check, "fail", f"it never read as {reading}", it.wiring)
+    return Finding(it.check, "ok", f"it read as {it.active}, then {it.at_rest}")
+
+
+def _shows(bench: Workbench, fault: Fault, wanted: bool) -> bool:
+    return (bench.fault is fault) == wanted
+
+
+def _check_button(
+    bench: Workbench, settings: Settings, button: int, ask: Callable[[str], None]
+) -> Finding:
+    name = f"seat {button} button" if button else "big button"
+    key = _pin_name(settings, f"seats (number {button})" if button else "button")
+    bench.pressed.clear()
+    is_optional = button > 0 or settings.has_finger
+    ask(f"Press the {name}." + (" If there is none, wait." if is_optional else ""))
+    if bench.sim and bench.app:
+        bench.app.loop.run_until_complete(bench.sim.press(button))
+    bench.wait_until(lambda: bool(bench.pressed), PATIENCE_S)
+    pressed = set(bench.pressed)
+    if pressed == {button}:
+        return Finding(name, "ok", "it was pressed")
+    if pressed:
+        return Finding(name, "fail", "another button answered", f"it belongs on {key}")
+    fix = f"check that it is not stuck, and that it joins {key} to ground"
+    return Finding(name, "warn" if is_optional else "fail", "no press came", fix)
+
+
+# JOINED: The checks that move something. They run only when asked for.
+
+
+TRIAL_DEG = 45
+
+
+def check_moves(bench: Workbench, settings: Settings) -> Iterator[Finding]:
+    if settings.pins.servo:
+        there_deg = min(TRIAL_DEG, int(settings.turntable.reach_deg))
+        lines = [f"aim --angle {angle_deg}" for angle_deg in (0, there_deg, 0)]
+        yield _attempt(bench, "turntable", lines, f"it should have turned {there_deg}° and back")
+    else:
+        yield Finding("turntable", "skip", "not fitted")
+    if settings.has_finger:
+        yield _check_finger(bench)
+    elif settings.toy_picks_count:
+        yield _attempt(bench, "motor", ["fire"], "the toy's button should have been pressed")
+    else:
+        seen = "the sensor saw a card" if settings.pins.sensor else "a card should have come"
+        yield _attempt(bench, "motor", ["fire --cards 1"], seen)
+
+
+def _check_finger(bench: Workbench) -> Finding:
+    outcome = "it should have pressed the toy's button and lifted; if not, run `launcher calibrate`"
+    finding = _attempt(bench, "finger", ["fire"], outcome)
+    tip = bench.sim and bench.sim.fingertip
+    if finding.status == "ok" and tip and (tip.touches or not tip.presses):
+        trouble = "it rests on the button" if tip.touches else "it did not press the button"
+        return Finding("finger", "fail", trouble, "run `launcher calibrate`")
+    return finding
+
+
+def _attempt(bench: Workbench, check: str, lines: list[str], outcome: str) -> Finding:
+    try:
+        for line in lines:
+            bench.move(line)
+    except LauncherError as error:
+        return failure(check, error)
+    return Finding(check, "ok", outcome)

@@ -1,0 +1,119 @@
+"""The flags that the installer's two command lines share."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from launcher.errors import HardwareError, UsageError
+from launcher.install import network, steps
+from launcher.install.system import TargetSystem, run_program
+from launcher.machine.backends.board import find_board
+
+FLAGS = {
+    "--dry-run": "Show every change, and make none.",
+    "--yes": "Change config.txt without asking, and ask nothing else.",
+    "--camera": "Also install the camera's service. Upgrades keep it.",
+    "--no-camera": "Remove the camera's service, but keep the taught decks.",
+    "--hotspot": "Make its own Wi-Fi when no known one appears. Upgrades keep the answer.",
+    "--no-hotspot": "Never make its own Wi-Fi, and forget that password.",
+    "--uninstall": "Undo it, but keep the settings and the games.",
+    "--purge": "With --uninstall: remove those too, and the user.",
+}
+
+# JOINED: Where to install from. Never a bare name: `launcher` on PyPI is another project.
+
+
+_HOW = "give a checkout's folder, a wheel, or a URL that starts with git+"
+
+
+def find_source(given: str | None) -> str:
+    """What to hand to pip. With nothing given, where this copy came from."""
+    source = _own_source() if given is None else given
+    if source.startswith("git+"):
+        return source
+    if urlsplit(source).scheme in ("https", "ssh"):
+        return f"git+{source}"
+    path = Path(source).expanduser().resolve()
+    if _is_checkout(path) or (path.suffix == ".whl" and path.is_file()):
+        return str(path)
+    raise UsageError(f"Cannot install from {source!r}: {_HOW}")
+
+
+def _is_checkout(folder: Path) -> bool:
+    return (folder / "pyproject.toml").is_file() and (folder / "launcher").is_dir()
+
+
+def _own_source() -> str:
+    if _is_checkout(checkout := Path(__file__).parents[2]):
+        return str(checkout)
+    record = json.loads(metadata.distribution("launcher").read_text("direct_url.json") or "{}")
+    if "url" not in record:
+        raise UsageError(f"This copy does not know where it came from: {_HOW}")
+    if "vcs_info" not in record:
+        return unquote(urlsplit(str(record["url"])).path)
+    revision = record["vcs_info"].get("requested_revision")
+    return f"git+{record['url']}" + (f"@{revision}" if revision else "")
+
+
+# JOINED: One run of the installer, from either of its two command lines.
+
+
+ROOT = Path("/")
+
+
+def run_installer(
+    say: Callable[[str], None],
+    source: str | None,
+    *,
+    dry_run: bool,
+    yes: bool,
+    camera: bool,
+    no_camera: bool,
+    hotspot: bool = False,
+    no_hotspot: bool = False,
+    uninstall: bool,
+    purge: bool,
+) -> None:
+    if purge and not uninstall:
+        raise UsageError("--purge removes the settings and the games: give --uninstall with it")
+    if camera + no_camera + uninstall > 1:
+        raise UsageError("Give only one of --camera, --no-camera and --uninstall")
+    if hotspot + no_hotspot + uninstall > 1:
+        raise UsageError("Give only one of --hotspot, --no-hotspot and --uninstall")
+    if source is not None and uninstall:
+        raise UsageError("--uninstall takes no source: leave it out")
+    source = "" if uninstall else find_source(source)
+    if not dry_run and not uninstall and find_board(ROOT) is None:
+        raise HardwareError("This is no Raspberry Pi: to see what would be done, add --dry-run")
+    if not dry_run and os.geteuid() != 0:
+        raise UsageError("The installer changes the system: run it with sudo, or add --dry-run")
+    host = TargetSystem(say, dry_run, ROOT, run_program)
+    agrees = (lambda question: True) if yes else (lambda question: bool(_ask(question)))
+    umask = os.umask(0o022)  # the service's user must be able to read what is written
+    try:
+        if uninstall:
+            steps.uninstall(host, agrees, purge=purge)
+        else:
+            owner = os.environ.get("SUDO_USER") or os.environ.get("USER")
+            given = hotspot if hotspot or no_hotspot else None
+            wishes = steps.InstallOptions(
+                owner=None if owner == "root" else owner,
+                camera=camera if camera or no_camera else None,
+                hotspot=network.wants_hotspot(host, given, (lambda _: None) if yes else _ask),
+            )
+            steps.install(host, source, wishes, agrees)
+    finally:
+        os.umask(umask)
+    if dry_run:
+        say("This was a dry run: nothing was changed.")
+
+
+def _ask(question: str) -> bool | None:
+    """None if nobody is there to answer."""
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    line = sys.stdin.readline() if sys.stdin else ""
+    return line.strip().lower() in ("y", "yes") if line else None

@@ -1,0 +1,64 @@
+"""A rulebook in words, for `launcher rules` and the page."""
+
+from collections.abc import Sequence
+from itertools import count, takewhile
+from typing import Any
+
+from rules.common_moves import is_about_a_player
+from rules.engine.house_rules import needs
+from rules.rulebook import Rulebook
+from rules.wording import Message, Translator
+
+
+def explain(book: Rulebook, wording: Translator, house: Sequence[str] = ()) -> dict[str, Any]:
+    """`house` are the house rules in force. They can change a text, and what a card needs."""
+    known, house = Translator().knows, tuple(rule for rule in house if rule in book.house_rules)
+    wording = wording._replace(house=house)
+
+    def text(message_id: str) -> str:
+        return wording.say(Message(message_id)) if known(message_id) else ""
+
+    steps = takewhile(known, (f"game.{book.name}.how.{step}" for step in count(1)))
+    return {
+        "game": book.name,
+        "edition": book.edition,
+        "title": wording.say(book.title),
+        "summary": wording.say(book.summary),
+        "note": text(f"game.{book.played_as or book.name}.note.{book.edition}"),
+        "how_to_play": list(map(text, steps)),
+        "refereed": book.refereed,
+        "youngest_starts": book.youngest_starts,
+        "draws_exactly": book.draws_exactly,
+        "has_drinks": hasattr(book.own, "drinks"),
+        "hand_size": book.hand_size,
+        "deck_size": len(book.deck),
+        "target": book.target,
+        "call": book.call_word,
+        "colors": list(book.colors),
+        "inks": dict(book.inks),
+        "die": list(book.die),
+        "house_rules": {rule: text(f"house.{rule}.text") for rule in book.house_rules},
+        "moves": [
+            {
+                "name": move.syntax.name,
+                "about_a_player": is_about_a_player(move),
+                "claim": move.offered == "as a claim",
+            }
+            for move in book.handlers
+            if move.syntax
+        ],
+        "faces": [
+            {
+                "name": face.name,
+                "title": wording.say(face.title),
+                "wild": face.wild,
+                "points": face.points,
+                "copies": face.copies,
+                "needs": list(needs(house, face)),
+                "drawing": face.drawing,
+                "may_be_last": face.may_be_last,
+                "text": text(f"face.{face.name}.text"),
+            }
+            for face in book.faces
+        ],
+    }

@@ -1,0 +1,212 @@
+"""Checking a package's rulebook before anybody can play it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass
+from typing import get_args
+
+from rules import common_moves as common
+from rules.cards import ANY_COLOR
+from rules.common_moves import Move, player_fields
+from rules.engine.rounds import MAX_HAND_POINTS
+from rules.installed_package import InvalidPackageError
+from rules.packages.check_outcome import check_own, is_count
+from rules.referee import COMMON_HANDLERS, MAX_TARGET_POINTS
+from rules.rulebook import Face, Rulebook
+from rules.state import Unit
+from rules.syntax import Syntax
+from rules.wording import ENGLISH, Translator
+from rules.wording.catalogue import Texts
+from rules.wording.messages import PARAMETER, STYLES
+
+MAX_COLORS = 6
+MAX_FACES = 40
+MAX_DECK_CARDS = 240
+_NAME = r"[a-z][a-z0-9-]{0,23}"
+_INK = r"#[0-9a-fA-F]{6}"
+_SVG_PATH = r"[MmLlHhVvCcSsQqTtAaZz0-9 ,.-]{0,1000}"
+_NO_COLORS = (ANY_COLOR, "wild", "plain")  # the page has other uses for these
+_NO_MOVES = ("beneath",)  # in `can`, and no command
+_NEEDED = (
+    *(common.Deal, common.Start, common.Play, common.Press, common.Catch, common.Reload),
+    common.GoOut,  # where nobody counts, nothing else ends a round
+)
+
+
+def check_rulebook(book: Rulebook, known: Sequence[Rulebook], english: Texts) -> None:
+    """Raise unless it can join the `known` ones. `english` are its package's words."""
+    if type(book) is not Rulebook:
+        raise InvalidPackageError(f"`rulebooks` has a {type(book).__name__}, which is no Rulebook")
+    _require_names([book.name])
+    _require_names([book.edition])
+    _require_names(book.house_rules)
+    editions = [other for other in known if other.name == book.name]
+    if any(other.edition == book.edition for other in editions):
+        raise InvalidPackageError(f"there is a {book.edition} edition of {book.name} already")
+    if not editions and book.edition != "standard":
+        raise InvalidPackageError(f"{book.name} has no standard edition, which must come first")
+    if not all(other.refereed for other in (book, *editions)):
+        raise InvalidPackageError(f"{book.name} has no referee, so a package cannot add to it")
+    if book.die != (editions[0].die if editions else ()):
+        raise InvalidPackageError("a package cannot have a die of its own")
+    _check_numbers(book)
+    _check_colors(book, known)
+    _check_faces(book)
+    own_moves = _own_moves(book, known)
+    check_own(book.own)
+    # Every command of the Launcher's has its help, so this also finds a name that is taken.
+    helps = [f"help.{move.syntax.name}" for move in own_moves if move.syntax]
+    for message_id in helps if editions else [book.title.id, *helps]:
+        if message_id not in english:
+            taken = Translator().knows(message_id)
+            raise InvalidPackageError(
+                f"{message_id} is taken" if taken else f"it lacks words: {message_id}"
+            )
+    if lacking := [m for m in _messages(book) if m not in english and not Translator().knows(m)]:
+        raise InvalidPackageError(f"it lacks words: {', '.join(lacking)}")
+
+
+def _require_names(names: Iterable[object], pattern: str = _NAME) -> None:
+    if not isinstance(names, list | tuple) or len(set(names)) != len(names):
+        raise InvalidPackageError(f"{names!r} must be a tuple with no name twice")
+    for name in names:
+        if not (isinstance(name, str) and re.fullmatch(pattern, name)):
+            raise InvalidPackageError(f"{name!r} is no name: use a to z, digits and dashes")
+
+
+def _check_numbers(book: Rulebook) -> None:
+    if len(book.deck) > MAX_DECK_CARDS or len(book.faces) > MAX_FACES:
+        raise InvalidPackageError(
+            f"a deck has at most {MAX_DECK_CARDS} cards, of {MAX_FACES} faces"
+        )
+    if not is_count(book.hand_size, 1, (len(book.deck) - 1) // 2):
+        raise InvalidPackageError(f"{len(book.deck)} cards make no two hands of {book.hand_size!r}")
+    if book.target is not None and not is_count(book.target, 1, MAX_TARGET_POINTS):
+        raise InvalidPackageError(f"`target` must be None, or from 1 to {MAX_TARGET_POINTS}")
+    if book.target and not any(face.points and face.copies for face in book.faces):
+        raise InvalidPackageError("no card has points, so nobody could reach `target`")
+    if not (isinstance(book.call_word, str) and re.fullmatch(r"\w[\w '!-]{0,19}", book.call_word)):
+        raise InvalidPackageError("`call_word` must be a word of up to 20 letters")
+    if {type(book.youngest_starts), type(book.draws_exactly)} != {bool}:
+        raise InvalidPackageError("`youngest_starts` and `draws_exactly` must be True or False")
+
+
+def _check_colors(book: Rulebook, known: Sequence[Rulebook]) -> None:
+    _require_names(book.colors, "[a-z]{1,24}")
+    if not 2 <= len(book.colors) <= MAX_COLORS or set(book.colors) & set(_NO_COLORS):
+        raise InvalidPackageError(f"a game has 2 to {MAX_COLORS} colours, and none is {_NO_COLORS}")
+    usual = {color for other in known if not other.package for color in other.colors}
+    if set(book.inks) != set(book.colors) - usual:
+        raise InvalidPackageError(
+            f"`inks` must be for just these: {sorted(set(book.colors) - usual)}"
+        )
+    for color, ink in book.inks.items():
+        if not re.fullmatch(_INK, ink):
+            raise InvalidPackageError(f'the ink of {color} must look like "#0b7285"')
+
+
+def _check_faces(book: Rulebook) -> None:
+    _require_names([face.name for face in book.faces], f"{_NAME}|[0-9]{{1,2}}")
+    for face in book.faces:
+        if not (
+            type(face) is Face
+            and is_count(face.points, 0, MAX_HAND_POINTS)
+            and is_count(face.copies, 0, MAX_DECK_CARDS)
+            and (face.action is None or callable(face.action))
+            and {type(face.wild), type(face.may_start), type(face.may_be_last)} == {bool}
+            and set(face.needs) <= {"at", "to", "with"}
+            and set(face.answers) <= set(get_args(Unit))
+            and re.fullmatch(_SVG_PATH, face.drawing)
+        ):
+            raise InvalidPackageError(f"the face {face.name} has a field that makes no sense")
+    if not any(card.color and book.face[card.face].may_start for card in book.deck):
+        raise InvalidPackageError("no coloured card may start a round")
+
+
+def _own_moves(book: Rulebook, known: Sequence[Rulebook]) -> list[type[Move]]:
+    """Those that no known game has. Only their handlers are the package's code, and are guarded."""
+    for needed in (*_NEEDED, *([common.Score] if book.target else [])):
+        if needed not in book.handlers:
+            raise InvalidPackageError(f"it has no handler for {needed.__name__}")
+    for move, handler in book.handlers.items():
+        if move in COMMON_HANDLERS or not callable(handler):
+            raise InvalidPackageError(f"{handler!r} cannot handle {move!r}")
+    if not all(type(move) in book.handlers for move in book.implied_moves.values()):
+        raise InvalidPackageError("an implied move has no handler")
+    theirs = {*COMMON_HANDLERS, *(move for other in known for move in other.handlers)}
+    taken = [name for move in theirs if move.syntax for name in move.syntax.names.split("|")]
+    own = [move for move in book.handlers if move not in theirs]
+    for move in own:
+        if (name := _move_name(move)) in (*taken, *_NO_MOVES):
+            raise InvalidPackageError(f"the command {name} is taken")
+        taken.append(name)
+    return own
+
+
+def _move_name(move: type[Move]) -> str:
+    syntax = getattr(move, "syntax", None)
+    if not (move.__bases__ == (Move,) and is_dataclass(move) and isinstance(syntax, Syntax)):
+        raise InvalidPackageError(f"{move.__name__} must be a dataclass of Move, with a `syntax`")
+    _require_names([syntax.names])
+    has = tuple(field.name for field in fields(move))
+    if has not in ((), ("player",)) or has != player_fields(move):
+        raise InvalidPackageError(f"{move.__name__} may have one field, which is `player: Player`")
+    if methods := {"sample", "summary", "__post_init__"} & vars(move).keys():
+        raise InvalidPackageError(f"{move.__name__} may not have its own {min(methods)}")
+    move(*has)  # as an offer will make one
+    return syntax.name
+
+
+def _messages(book: Rulebook) -> Iterator[str]:
+    yield from (book.summary.id, book.wild_word.id, f"game.{book.name}.how.1")
+    if book.edition != "standard":
+        yield f"edition.{book.edition}.title"
+    yield from (f"color.{color}" for color in book.colors)
+    yield from (f"house.{rule}.{part}" for rule in book.house_rules for part in ("title", "text"))
+    for face in book.faces:
+        if not face.name.isdigit():
+            yield from (f"face.{face.name}", f"face.{face.name}.text")
+    for move in book.handlers:
+        if move.syntax and not move.__module__.startswith("rules."):
+            yield f"undo.{move.syntax.name}"
+            if move.offered == "as a claim":
+                yield f"move.{move.syntax.name}"
+
+
+# JOINED: Checking a package's words before they join the catalogues.
+
+
+_KINDS = ("color", "edition", "error", "face", "game", "help", "house", "move", "news", "prompt")
+_STARTS = tuple(f"{kind}." for kind in (*_KINDS, "undo"))
+
+
+def checked_words(words: object) -> dict[str, Texts]:
+    """A colour that has its name already keeps it, so that two packages can both have purple."""
+    if not (isinstance(words, Mapping) and isinstance(words.get(ENGLISH), Mapping)):
+        raise InvalidPackageError('`words` must have English, as {"en": {ID: TEXT}}')
+    knows = Translator().knows
+    for language, texts in words.items():
+        for message_id in texts:
+            if knows(message_id) and not message_id.startswith("color."):
+                raise InvalidPackageError(f"the message {message_id} is taken")
+            if not message_id.startswith(_STARTS):
+                raise InvalidPackageError(
+                    f"{message_id} must begin with one of {', '.join(_STARTS)}"
+                )
+            if message_id not in words[ENGLISH]:
+                raise InvalidPackageError(f"{message_id} is in {language}, but not in English")
+    return {
+        language: {key: _text(key, text) for key, text in texts.items() if not knows(key)}
+        for language, texts in words.items()
+    }
+
+
+def _text(message_id: str, text: object) -> str | list[str]:
+    forms = list(text) if isinstance(text, list | tuple) and len(text) == 2 else [text]
+    for form in forms:
+        if not (type(form) is str and form.strip() and all(map(str.isprintable, form.split()))):
+            raise InvalidPackageError(f"{message_id} must be a text, or a pair of them")
+        if styles := {style for _, style in PARAMETER.findall(form)} - {"", *STYLES}:
+            raise InvalidPackageError(f"{message_id} asks for the unknown style {min(styles)}")
+    lines = [" ".join(str(form).split()) for form in forms]
+    return lines if len(lines) == 2 else lines[0]

@@ -1,0 +1,197 @@
+"""The referee: makes games and applies moves, whichever the rulebook."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+
+from rules.angles import even_angles_deg
+from rules.common_moves import (
+    ChangeChair,
+    Count,
+    Join,
+    Leave,
+    Move,
+    Play,
+    Recalibrate,
+    Receive,
+    Rename,
+    SetPoints,
+    Spill,
+    StopCounting,
+)
+from rules.effects import Effect, as_effects
+from rules.engine import corrections, counts, rounds, seating
+from rules.engine import rounds as scoring
+from rules.engine import seating as chairs
+from rules.engine.gentle import Gentle, set_gentle
+from rules.events import Turn
+from rules.games import every_rulebook, find_rulebook, rulebook_of
+from rules.odds import PRESETS
+from rules.parsing.names import find_player
+from rules.parsing.spelling import read_choice
+from rules.refusal import Refusal, refusal
+from rules.rulebook import Consequences, Handler, Rulebook
+from rules.state import Draft, Game, Seat
+from rules.wording import Message
+
+MAX_TARGET_POINTS = 100_000
+_turn = lru_cache(64)(Turn)  # quicker than making one at every move
+
+COMMON_HANDLERS: Mapping[type[Move], Handler] = {
+    Receive: rounds.receive,
+    Spill: rounds.spill,
+    StopCounting: counts.stop_counting,
+    Count: corrections.recount,
+    Rename: corrections.rename,
+    SetPoints: corrections.set_points,
+    Gentle: set_gentle,
+    Join: seating.join,
+    Leave: seating.leave,
+    ChangeChair: chairs.change_chair,
+    Recalibrate: chairs.recalibrate,
+}
+
+
+def new_game(
+    name: str,
+    players: Sequence[str],
+    *,
+    edition: str | None = None,
+    house: Sequence[str] = (),
+    hand_size: int | None = None,
+    first: str | None = None,
+    target: int | None = None,
+    angles_deg: Sequence[float] | None = None,
+    in_chairs: Sequence[int] | None = None,
+    odds: str | None = None,
+) -> Game:
+    """Seat `players` clockwise, or `in_chairs`. Chairs count from 1, and stand at `angles_deg`.
+
+    Every word is read as people type it.
+    """
+    book = find_rulebook(name, edition)
+    if book.package and book.package.problem:
+        raise book.package.refusal()
+    named = seating.tidy_names(players)
+    chairs_deg = tuple(angles_deg or even_angles_deg(len(named)))
+    chair_of = _chairs(named, in_chairs or range(1, len(named) + 1), len(chairs_deg))
+    seats = {player: Seat(chairs_deg[chair - 1], chair) for player, chair in chair_of.items()}
+    names = tuple(seats)
+    starter = named[0] if first is None else find_player(names, first)
+    chosen = {read_choice(rule, book.house_rules, "house-rule") for rule in house}
+    game = Game(
+        name=book.name,
+        edition=book.edition,
+        house=tuple(sorted(chosen)),
+        hand_size=_hand_size(book, len(names), hand_size),
+        target=_target(book, target, chosen),
+        odds=_odds(book, odds),
+        players=names,
+        seats=seats,
+        dealer=names[names.index(starter) - 1],
+        scores=dict.fromkeys(names, 0),
+        markers={player: place for place, player in enumerate(names)},
+        chairs_deg=chairs_deg,
+        chair_of=chair_of,
+        own=book.own,
+    )
+    draft = Draft.of(game)
+    rounds.begin_round(draft, book)
+    return draft.finish(game)
+
+
+def _chairs(players: Sequence[str], numbers: Sequence[int], most: int) -> dict[str, int]:
+    """In the order of the chairs."""
+    if len(set(numbers)) != len(numbers) or len(numbers) != len(players):
+        raise refusal("bad-chair.each", count=len(players))
+    for number in numbers:
+        chairs.require_chair(number, min(most, seating.MAX_PLAYERS))
+    return {player: chair for chair, player in sorted(zip(numbers, players, strict=True))}
+
+
+def _hand_size(book: Rulebook, players: int, wanted: int | None) -> int:
+    most = (book.most_cards - 1) // players
+    cards = book.hand_size if wanted is None else wanted
+    if not 1 <= cards <= most:
+        raise refusal("bad-count.each", count=players, most=most)
+    return cards
+
+
+def _odds(book: Rulebook, wanted: str | None) -> str | None:
+    if wanted is not None and book.draws_exactly:
+        raise refusal("no-choice.hits", game=book.title)
+    names = {name: Message(f"odds.{name}") for name in PRESETS}
+    return None if wanted is None else read_choice(wanted, names, "odds")
+
+
+def _target(book: Rulebook, wanted: int | None, house: set[str]) -> int | None:
+    if scoring.FIRST_OUT in house:
+        if wanted is not None or scoring.LOWEST_WINS in house:
+            raise refusal("no-choice.first-out")
+        return None
+    if wanted is not None and book.target is None:
+        raise refusal("no-choice.target", game=book.title)
+    if wanted is not None and not 1 <= wanted <= MAX_TARGET_POINTS:
+        raise refusal("bad-points.target", most=MAX_TARGET_POINTS)
+    return wanted or book.target
+
+
+def decide(game: Game, move: Move) -> tuple[Game, Consequences]:
+    """Return the game after `move`, with its events and the cards to throw, or raise `Refusal`."""
+    book = rulebook_of(game)
+    if book.package:
+        from rules.packages.guard import decide_safely
+
+        return decide_safely(book.package, game, book, move)
+    return decide_by(book, game, move)
+
+
+def decide_by(book: Rulebook, game: Game, move: Move) -> tuple[Game, Consequences]:
+    """As `decide`, trusting the rulebook."""
+    draft = Draft.of(game)
+    consequences = _make(draft, book, move)
+    after = draft.finish(game)
+    if after.turn and (after.turn != game.turn or (type(move) is Play and after.phase == "play")):
+        return after, [*consequences, _turn(after.turn)]
+    return after, consequences
+
+
+def _make(game: Draft, book: Rulebook, move: Move) -> Consequences:
+    kind: type = type(move)
+    handler = book.handlers.get(kind) or COMMON_HANDLERS.get(kind)
+    if handler is None:
+        raise refusal("wrong-game", game=book.title, summary=book.summary)
+    if game.winner and not move.when_over:
+        raise refusal("game-over", player=game.winner)
+    seating.require_players(game, move)
+    return handler(game, book, move)
+
+
+def apply(game: Game | Draft, move: Move) -> tuple[Game, Sequence[Effect]]:
+    """Return the game after `move` and what must happen, or raise `Refusal`."""
+    after, consequences = decide(game if isinstance(game, Game) else Game(**vars(game)), move)
+    return after, as_effects(consequences)
+
+
+def allows(game: Game, move: Move) -> bool:
+    book = rulebook_of(game)
+    try:
+        if book.package:  # whose outcome is checked as well
+            decide(game, move)
+        else:
+            _make(Draft.of(game), book, move)
+    except Refusal:
+        return False
+    return True
+
+
+@cache
+def typed_moves() -> dict[str, type[Move]]:
+    """Every move that can be typed in any game, by each of its names."""
+    books = every_rulebook()
+    books.sort(key=lambda book: not book.refereed)
+    moves = [
+        *books[0].handlers,
+        *COMMON_HANDLERS,
+        *(move for book in books for move in book.handlers),
+    ]
+    return {name: move for move in moves if move.syntax for name in move.syntax.names.split("|")}

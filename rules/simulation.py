@@ -1,0 +1,183 @@
+"""A table of bots: the referee's record and the hidden cards, kept in step."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from random import Random
+from typing import Any
+
+from rules import moves
+from rules.bots import strategy
+from rules.cards import HiddenCards
+from rules.effects import Hit, Throw
+from rules.engine.rounds import needs_reload
+from rules.events import HandsPassed
+from rules.games import rulebook_of
+from rules.odds import Odds
+from rules.referee import decide, decide_by
+from rules.rulebook import Consequences
+from rules.state import Game
+
+
+class BotTable:
+    """Whoever runs it carries out the hits and throws of each move, and reports with `receive`."""
+
+    def __init__(self, game: Game, chance: Random) -> None:
+        if played_as := rulebook_of(game).played_as:
+            game = replace(game, name=played_as, phase="start")
+        self.game = game
+        self.book = rulebook_of(game)
+        self._decide = decide if self.book.package else partial(decide_by, self.book)
+        self._chance = chance
+        self._shuffle_and_deal()
+
+    def next_move(self) -> moves.Move:
+        if len(self.cards.pile) > len(self.cards.tray) and needs_reload(self.game, self.book):
+            return moves.Reload()
+        return (self.book.bot or strategy.choose)(self.game, self.book, self.cards, self._chance)
+
+    def make(self, move: moves.Move) -> Consequences:
+        before = self.game
+        self.game, consequences = self._decide(before, move)
+        if not isinstance(move, moves.Play):
+            self._move_cards(before, move)
+        elif before.turn and self.game.discards > before.discards:
+            self.cards.discard(move.by or before.turn, move.card, move.beneath)
+        for item in consequences:
+            if type(item) is HandsPassed:
+                self.cards.pass_hands(item.receivers)
+        if before.phase == "score" and self.game.phase == "start":
+            self._shuffle_and_deal()
+        return consequences
+
+    def receive(self, player: str, cards: int) -> int:
+        """Draw what the tray has, up to `cards`, and tell the referee."""
+        drawn = self.cards.draw(player, cards)
+        if drawn:
+            self.game, _ = self._decide(self.game, moves.Receive(player, drawn))
+        return drawn
+
+    def _shuffle_and_deal(self) -> None:
+        while True:
+            self.cards = HiddenCards(self.book.deck, self._chance)
+            for player in self.game.players:
+                self.cards.draw(player, self.game.hand_size)
+            if any(self.book.face[card.face].may_start for card in self.cards.tray):
+                return
+
+    def _move_cards(self, before: Game, move: moves.Move) -> None:
+        match move:
+            case moves.Start(card):
+                self.cards.tray.remove(card)
+                self.cards.pile.append(card)
+            case moves.Reload():
+                self.cards.reload()
+            case moves.Join(name):
+                self.cards.draw(name, before.hand_size)
+            case moves.Leave(player):
+                self.cards.give_up(player)
+
+
+# JOINED: Whole games with no machine, and what they add up to.
+
+
+# Odds that throw more than players can shed, or never throw, make a game that does not end.
+MAX_DECISIONS_PER_ROUND = 20_000
+_TURNS = (moves.Play, moves.Press)
+
+
+@dataclass
+class GameStatistics:
+    """What happened in one game."""
+
+    decisions: int = 0
+    turns: int = 0
+    rounds: int = 0
+    cards_thrown: int = 0
+    reloads: int = 0
+    winner: str | None = None
+    drinks: Counter[str] = field(default_factory=Counter)
+
+
+def make_move_and_throw(
+    table: BotTable, move: moves.Move, odds: Odds, tally: GameStatistics
+) -> None:
+    """Make one move, and throw what it calls for."""
+    tally.decisions += 1
+    if type(move) in _TURNS:
+        tally.turns += 1
+    else:
+        tally.rounds += isinstance(move, moves.Start)
+        tally.reloads += isinstance(move, moves.Reload)
+    for effect in table.make(move):
+        if type(effect) is Hit and effect.player:
+            cards = sum(odds.hits(effect, table.game.gentle.get(effect.player)))
+            _throw(table, effect.player, cards, tally)
+        elif type(effect) is Throw and effect.player and not effect.counted:
+            _throw(table, effect.player, effect.cards, tally)
+
+
+def _throw(table: BotTable, player: str, cards: int, tally: GameStatistics) -> None:
+    if not cards:
+        return
+    if cards > len(table.cards.tray) and len(table.cards.pile) > 1:
+        table.make(moves.Reload())
+        tally.reloads += 1
+    tally.cards_thrown += table.receive(player, cards)
+
+
+def play_game(game: Game, odds: Odds, chance: Random) -> GameStatistics:
+    """Play to the end. A game that is given up has no winner."""
+    table, tally = BotTable(game, chance), GameStatistics()
+    odds, decisions_this_round = odds.preset(game.odds), 0
+    while table.game.phase != "over" and decisions_this_round < MAX_DECISIONS_PER_ROUND:
+        make_move_and_throw(table, table.next_move(), odds, tally)
+        decisions_this_round = 0 if table.game.phase == "start" else decisions_this_round + 1
+    tally.winner = table.game.winner
+    tally.drinks.update(table.game.drinks)
+    return tally
+
+
+# JOINED: Many games' tallies as one report.
+
+
+_BUCKETS = 12
+
+
+def summarize(tallies: Sequence[GameStatistics], players: Sequence[str]) -> dict[str, Any]:
+    wins = Counter(tally.winner for tally in tallies)
+    measures = ("turns", "rounds", "cards_thrown", "reloads")
+    return {
+        "games": len(tallies),
+        "unfinished": wins[None],
+        "decisions": sum(tally.decisions for tally in tallies),
+        **{name: _spread([getattr(tally, name) for tally in tallies]) for name in measures},
+        "histogram": _histogram([tally.turns for tally in tallies]),
+        "seats": [
+            {
+                "seat": seat,
+                "wins": wins[name],
+                "drinks": sum(tally.drinks[name] for tally in tallies) / len(tallies),
+            }
+            for seat, name in enumerate(players, 1)
+        ],
+    }
+
+
+def _spread(values: list[int]) -> dict[str, float]:
+    values.sort()
+    median, p90 = (values[math.ceil(share * len(values)) - 1] for share in (0.5, 0.9))
+    return {"mean": sum(values) / len(values), "median": median, "p90": p90, "max": values[-1]}
+
+
+def _histogram(values: list[int]) -> list[dict[str, int]]:
+    least = (max(values) - min(values) + 1) / _BUCKETS
+    round_widths = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
+    width = next(width for width in round_widths if width >= least)
+    counts = Counter(value // width for value in values)
+    return [
+        {"from": n * width, "to": (n + 1) * width - 1, "games": counts[n]}
+        for n in range(min(counts), max(counts) + 1)
+    ]

@@ -1,0 +1,36 @@
+import pytest
+
+from tests.e2e.page.phone import Phone, chromium
+from tests.support.tools import require_tool
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Not for the session: Playwright keeps a loop running, and other tests run their own."""
+    with chromium(require_tool("chromium", "chromium")) as browser:
+        yield browser
+
+
+@pytest.fixture
+def make_phone(browser):
+    """Every test also checks that no page threw, logged an error or broke the security policy."""
+    phones = []
+
+    def make(daemon, **options):
+        phones.append(Phone(browser, daemon, **options))
+        return phones[-1]
+
+    yield make
+    for phone in phones:
+        phone.context.close()
+    assert [error for phone in phones for error in phone.errors] == []
+
+
+@pytest.fixture
+def phone(make_phone, daemon):
+    return make_phone(daemon).join()
+
+
+@pytest.fixture
+def other_phone(make_phone, daemon):
+    return make_phone(daemon).join()

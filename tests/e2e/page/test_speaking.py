@@ -1,0 +1,91 @@
+"""The voice's settings on the page, and the TV view speaking."""
+
+import pytest
+
+from launcher.commands.quoting import join_words
+from launcher.voice.commentator import REMINDER_AFTER_S
+from tests.e2e.page.phone import TELEVISION
+from tests.support.daemon import wait_until
+
+# A browser under test has no voices. This one speaks until the test says that it has finished.
+SYNTHESISER = """
+window.spoken = [];
+speechSynthesis.speak = (utterance) => {
+    window.speaking = utterance;
+    spoken.push(utterance.text);
+};
+speechSynthesis.cancel = () => {
+    spoken.push("(cut)");
+    const cut = speaking;
+    setTimeout(() => cut.onerror());
+};
+"""
+
+
+@pytest.fixture
+def tv(make_phone, daemon):
+    daemon.run("new extreme Ana Ben Cy", "start red 5", "sound --volume 60")
+    tv = make_phone(daemon, viewport=TELEVISION, locale="en-GB")
+    tv.context.add_init_script(SYNTHESISER)
+    tv.page.clock.install()
+    tv.join().open("Voice")
+    with tv.page.expect_response(lambda response: "lines=true" in response.url):
+        tv.choose("This screen", "Speak in the TV view")
+    tv.open("TV view")
+    return tv
+
+
+def has_said(tv, *texts):
+    wait_until(lambda: len(tv.page.evaluate("spoken")) >= len(texts))
+    assert tv.catch_up().page.evaluate("spoken.splice(0)") == list(texts)
+
+
+def finish(tv):
+    tv.page.evaluate("speaking.onend()")
+
+
+def test_the_level_and_the_volume_are_set_from_the_menu(daemon, phone):
+    phone.open("Voice")
+
+    phone.choose("How much it says", "Quiet")
+    wait_until(lambda: daemon.state["sound"]["level"] == "quiet")
+    state = phone.do(phone.page.locator(".stepper button").first)
+
+    assert state["sound"] == {"level": "quiet", "volume": 70}
+    phone.shows(".stepper output", "70")
+
+
+def test_the_tv_view_says_the_voices_lines_by_the_voices_rules(daemon, tv):
+    daemon.run("count Ana 2", "play red 1")
+    has_said(tv, "Ana has 2 cards.")
+    assert tv.page.evaluate("[speaking.lang, speaking.volume.toFixed(1)]") == ["en", "0.6"]
+
+    daemon.run("catch Ana")
+    has_said(tv, "(cut)", "Ana forgot to call UNO!")
+    finish(tv)
+    has_said(tv, "2 hits for Ana.")
+
+    daemon.run("stop", "play red skip")
+    has_said(tv, "(cut)", "The Launcher is stopped. Resume to go on.")
+    tv.page.clock.fast_forward(5000)
+    finish(tv)
+    has_said(tv)  # the skip has gone stale
+
+    daemon.run("resume")
+    tv.catch_up()
+    for _ in range(REMINDER_AFTER_S // 20):  # in steps, or the page would give its connection up
+        daemon.run("sim clear")
+        tv.catch_up().page.clock.fast_forward(20_100)
+    assert ["Ana" in text for text in tv.page.evaluate("spoken")] == [True]
+
+
+def test_a_name_is_only_text_and_only_the_tv_view_speaks(daemon, tv):
+    daemon.run(join_words(["join", "<speak>[[x]]"]))
+    wait_until(lambda: tv.page.evaluate("spoken.length"))
+    assert tv.page.evaluate("spoken.pop()").startswith("speak x joins")
+    finish(tv)
+
+    tv.open("Scores")
+    daemon.run("play red skip")
+
+    has_said(tv)

@@ -1,0 +1,94 @@
+"""What the installer does for the announcement and the hotspot."""
+
+import io
+from xml.etree import ElementTree
+
+import pytest
+
+from launcher.appliance.hotspot import HOTSPOT_FILE, PROFILE, read_hotspot
+from launcher.cli.main import run
+from launcher.install import network
+from launcher.install.network import HOTSPOT_UNIT_PATH, QUESTION
+
+
+@pytest.fixture(autouse=True)
+def network_manager(system):
+    return system.pi.write("usr/bin/nmcli", "")
+
+
+def has_hotspot(system):
+    (verdict,) = {system.path(path).exists() for path in (PROFILE, HOTSPOT_UNIT_PATH)}
+    return verdict
+
+
+@pytest.mark.parametrize(
+    ("listen", "port"),
+    [("", "8080"), ("0.0.0.0:9000", "9000"), ("127.0.0.1:8080", None), ("0.0.0.0:0", None)],
+)
+def test_the_announcement_follows_the_pages_port(system, listen, port):
+    run(["install", "--yes"])
+    system.pi.write("etc/launcher/config.toml", f'page.listen = "{listen}"')
+
+    run(["install", "--yes"])
+
+    record = system.path(network.AVAHI_FILE)
+    assert (ElementTree.parse(record).findtext("*/port") if record.exists() else None) == port
+
+
+@pytest.mark.parametrize(("answer", "agreed"), [("y\n", True), ("\n", False)])
+def test_the_owner_is_asked_once(system, monkeypatch, capsys, answer, agreed):
+    monkeypatch.setattr("sys.stdin", io.StringIO(answer))
+    assert run(["install"]) == 0
+    assert QUESTION in capsys.readouterr().err
+
+    monkeypatch.setattr("sys.stdin", io.StringIO("n\n" if agreed else "y\n"))
+    assert run(["install"]) == 0
+
+    assert QUESTION not in capsys.readouterr().err
+    assert has_hotspot(system) == agreed
+
+
+@pytest.mark.parametrize("flags", [[], ["--yes"]])
+def test_neither_silence_nor_yes_is_an_answer(system, flags):
+    assert run(["install", *flags]) == 0
+
+    assert (has_hotspot(system), system.path(HOTSPOT_FILE).exists()) == (False, False)
+
+
+def test_the_password_is_secret_and_outlasts_upgrades_but_not_a_change_of_mind(system, capsys):
+    run(["install", "--yes", "--hotspot"])
+    first = read_hotspot(system.path(HOTSPOT_FILE))
+
+    run(["install", "--yes"])
+
+    assert f"\npsk={first.password}\n" in system.path(PROFILE).read_text()
+    assert "\nautoconnect=false\n" in system.path(PROFILE).read_text()
+    assert {system.path(path).stat().st_mode & 0o777 for path in (PROFILE, HOTSPOT_FILE)} == {0o600}
+    assert first.password not in str((system.commands, capsys.readouterr()))
+    assert not [line for line in system.commands if "nmcli" in line or "start launcher-hot" in line]
+    run(["install", "--no-hotspot"])
+    assert (has_hotspot(system), read_hotspot(system.path(HOTSPOT_FILE))) == (False, None)
+    run(["install", "--hotspot"])
+    assert read_hotspot(system.path(HOTSPOT_FILE)).password != first.password
+
+
+def test_uninstalling_removes_it_all(system):
+    before = system.files()
+    run(["install", "--yes", "--hotspot"])
+
+    run(["install", "--uninstall", "--yes"])
+
+    assert {path.name for path in system.files().keys() - before.keys()} == {
+        "config.toml",
+        "config.txt.before-launcher",
+    }
+    assert "systemctl disable --now launcher-hotspot.service" in system.commands
+    assert not system.running
+
+
+def test_a_hotspot_is_refused_without_network_manager(system, network_manager, capsys):
+    network_manager.unlink()
+
+    assert run(["install", "--hotspot"]) == 2
+
+    assert ("NetworkManager" in capsys.readouterr().err, system.commands) == (True, [])

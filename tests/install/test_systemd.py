@@ -1,0 +1,152 @@
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from launcher.admin.doctor.computer import SUPPLY_RECORD
+from launcher.appliance import power
+from launcher.cli.tools.daemon import RESTART_EXIT_STATUS
+from launcher.install.release import VENV
+from launcher.paths import SERVICE_DECKS, SERVICE_SOCKET, SERVICE_STATE, SERVICE_VOICE, find_home
+from tests.support.daemon import launcher
+from tests.support.tools import require_tool
+
+pytestmark = pytest.mark.slow
+SYSTEMD = Path(__file__).parents[2] / "systemd"
+UNIT = (SYSTEMD / "launcher.service").read_text()
+
+
+def analyze(*arguments):
+    command = [require_tool("systemd-analyze", "systemd"), *arguments]
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return done.returncode, done.stdout
+
+
+def verify(path, text):
+    """`verify` wants each program to exist, so one that does stands in for them."""
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(re.sub(rf"{VENV}/bin/\w+|/usr/bin/pigpiod", sys.executable, text))
+    unit = path.parent.with_suffix("") if path.suffix == ".conf" else path
+    return analyze("verify", "--recursive-errors=no", unit)
+
+
+def value(key, unit=UNIT):
+    return re.search(rf"^{key}=(.*)", unit, re.MULTILINE)[1]
+
+
+def test_the_unit_verifies_and_a_misspelt_one_would_not(tmp_path):
+    assert verify(tmp_path / "launcher.service", UNIT) == (0, "")
+    assert verify(tmp_path / "launcher.service", UNIT.replace("WatchdogSec", "Watchdog"))[0] != 0
+
+
+def test_the_drop_in_for_pigpiod_verifies(tmp_path):
+    (tmp_path / "pigpiod.service").write_text("[Service]\nType=forking\nExecStart=/bin/true\n")
+    drop_in = (SYSTEMD / "pigpiod-loopback.conf").read_text()
+
+    assert verify(tmp_path / "pigpiod.service.d/loopback.conf", drop_in) == (0, "")
+
+
+def test_its_exposure_is_at_most_3():
+    status, said = analyze(
+        "security", "--offline=true", "--threshold=30", SYSTEMD / "launcher.service"
+    )
+
+    assert status == 0, said
+
+
+def test_the_sandbox_leaves_the_hardware_within_reach():
+    assert not re.search(r"^(PrivateDevices|ProtectKernelTunables|PrivateUsers)=", UNIT, re.M)
+    assert {"gpiochip", "ttyACM", "ttyUSB"} == set(re.findall(r"DeviceAllow=char-(\w+) rw", UNIT))
+    assert value("SupplementaryGroups") == "gpio dialout"
+
+
+def test_it_is_started_again_after_a_restore():
+    assert value("SuccessExitStatus") == value("RestartForceExitStatus") == str(RESTART_EXIT_STATUS)
+
+
+def test_its_folders_are_where_the_command_looks():
+    assert f"/var/lib/{value('StateDirectory')}" == SERVICE_STATE
+    assert f"/run/{value('RuntimeDirectory')}/socket" == SERVICE_SOCKET
+
+
+@pytest.mark.parametrize(("key", "says"), [("ExecStart", "Own the pins"), ("ExecStopPost", "low")])
+def test_its_commands_exist(key, says):
+    program, *arguments = shlex.split(value(key).lstrip("-"))
+
+    assert program == f"{VENV}/bin/launcher"
+    assert says in launcher(*arguments, "--help").stdout
+
+
+def test_switching_off_watches_one_file_in_the_daemons_own_folder(tmp_path):
+    watcher = Path(power.SWITCH_OFF_UNIT).name
+    for name in (watcher.replace(".path", ".service"), watcher):
+        assert verify(tmp_path / name, (SYSTEMD / name).read_text()) == (0, "")
+    assert value("PathExists", (SYSTEMD / watcher).read_text()) == power.REQUEST
+    assert Path(power.REQUEST).parent == Path("/run", value("RuntimeDirectory"))
+    assert value("RuntimeDirectoryMode") == "0750"
+    assert f"\nWants={watcher}\n" in UNIT
+
+
+def test_the_firmware_is_asked_once_the_daemon_is_watching_the_supply_itself(tmp_path):
+    name = "launcher-supply.service"
+    unit = (SYSTEMD / name).read_text()
+
+    assert verify(tmp_path / name, unit) == (0, "")
+    assert value("StandardOutput", unit) == f"truncate:{SUPPLY_RECORD}"
+    assert (value("After", unit), f"\nWants={name}\n" in UNIT) == ("launcher.service", True)
+
+
+def test_the_hotspots_unit_verifies_and_its_exposure_is_at_most_3(tmp_path):
+    unit = SYSTEMD / "launcher-hotspot.service"
+
+    assert verify(tmp_path / unit.name, unit.read_text()) == (0, "")
+    status, said = analyze("security", "--offline=true", "--threshold=30", unit)
+    assert status == 0, said
+
+
+VOICE = (SYSTEMD / "launcher-voice.service").read_text()
+
+
+def test_the_voices_unit_verifies_and_its_exposure_is_at_most_1_5(tmp_path):
+    assert verify(tmp_path / "launcher-voice.service", VOICE) == (0, "")
+    status, said = analyze(
+        "security", "--offline=true", "--threshold=15", SYSTEMD / "launcher-voice.service"
+    )
+    assert status == 0, said
+
+
+def test_the_voice_reaches_sound_cards_and_no_pins():
+    assert re.findall(r"^DeviceAllow=(.*)", VOICE, re.M) == ["char-alsa rw"]
+    assert value("SupplementaryGroups", VOICE) == "audio"
+    assert not re.search(r"^(PrivateDevices|ProcSubset)=", VOICE, re.M)
+    assert f"/run/{value('RuntimeDirectory', VOICE)}" == SERVICE_VOICE
+
+
+def test_the_voice_waits_for_the_service_even_if_it_starts_first(monkeypatch):
+    monkeypatch.delenv("LAUNCHER_HOME")
+    monkeypatch.setenv(*value("Environment", VOICE).split("="))
+
+    assert find_home().sockets[0] == SERVICE_SOCKET
+
+
+CAMERA = (SYSTEMD / "launcher-camera.service").read_text()
+
+
+def test_the_cameras_unit_verifies_and_its_exposure_is_at_most_2(tmp_path):
+    assert verify(tmp_path / "launcher-camera.service", CAMERA) == (0, "")
+    status, said = analyze(
+        "security", "--offline=true", "--threshold=20", SYSTEMD / "launcher-camera.service"
+    )
+    assert status == 0, said
+
+
+def test_the_camera_keeps_its_decks_where_the_owner_may_teach_them_too(monkeypatch):
+    monkeypatch.delenv("LAUNCHER_HOME")
+    monkeypatch.setenv("STATE_DIRECTORY", folder := f"/var/lib/{value('StateDirectory', CAMERA)}")
+
+    assert (find_home().decks, find_home().sockets[0]) == (folder, SERVICE_SOCKET)
+    assert folder == SERVICE_DECKS
+    assert (value("StateDirectoryMode", CAMERA), value("Group", CAMERA)) == ("2770", "launcher")
