@@ -1,4 +1,4 @@
-"""The event loop is the only clock: monotonic, and either real or virtual."""
+"""Event loops on real time and on virtual time. The loop's time is the program's only clock."""
 
 import asyncio
 import selectors
@@ -10,7 +10,7 @@ from launcher.platforms import system
 
 
 class _RealTimeLoop(asyncio.SelectorEventLoop):
-    """On Linux it has the usual clock. That of Windows ticks only 64 times a second."""
+    """A loop with a precise clock. On Windows, asyncio's own ticks only 64 times a second."""
 
     time = staticmethod(time.perf_counter)
 
@@ -26,7 +26,7 @@ def real_time_loop() -> asyncio.AbstractEventLoop:
 
 
 class _SkippingSelector(selectors.SelectSelector):
-    """Instead of waiting for the next timer, moves the clock to it.
+    """A selector that moves the clock to the next timer instead of waiting for it.
 
     Unlike epoll, select also waits for bytes that are on their way through a pty.
     """
@@ -48,20 +48,20 @@ class _SkippingSelector(selectors.SelectSelector):
 
 
 class VirtualTimeLoop(asyncio.SelectorEventLoop):
-    """Runs the same code as on a Pi, and never waits for a timer."""
+    """A loop that never waits for a timer, for tests and the simulator."""
 
     def __init__(self) -> None:
-        self._skipper = _SkippingSelector()
-        super().__init__(self._skipper)
-        # A float far from zero cannot hold the default of a nanosecond.
+        self._skipping_selector = _SkippingSelector()
+        super().__init__(self._skipping_selector)
+        # The default resolution of a nanosecond is lost to rounding once the time is large.
         self._clock_resolution = 1e-6
 
     def time(self) -> float:
-        return self._skipper.now_s
+        return self._skipping_selector.now_s
 
     def skip_only_while(self, condition: Callable[[], object]) -> None:
-        """Otherwise, time passes as it really does."""
-        self._skipper.may_skip = condition
+        """Skip waits only while `condition` is true, and otherwise follow real time."""
+        self._skipping_selector.may_skip = condition
 
 
 async def wait_for(event: asyncio.Event, deadline_s: float) -> bool:

@@ -1,15 +1,19 @@
-"""Every error that is the user's to read. `code` is stable; the message names the cause."""
+"""The errors that are shown to users, and the shell's exit statuses.
+
+An error's `code` is stable, so that programs can test it. Its message names the cause.
+"""
 
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # The guard process imports this module, and must start quickly.
     from rules.wording import Message
 
 REFUSED = 1
 BAD_USAGE = 2
 UNAVAILABLE = 3
 
-# The codes that only an owner or a program meets. The rest are in the catalogues, as `error.CODE`.
+# Players never see these codes, so they are not translated. Every other code is in the
+# catalogues, as `error.CODE`.
 OTHER_CODES = {
     "backup": "A backup cannot be made, read or restored.",
     "bad-host": "The request's Host is not the table's.",
@@ -19,7 +23,7 @@ OTHER_CODES = {
     "install": "The installer could not finish.",
     "no-camera-extra": "The extra `camera` is not installed.",
     "no-daemon": "No daemon answers.",
-    "no-hardware": "The pins or the board cannot be had.",
+    "no-hardware": "The pins or the board are not available.",
     "no-route": "There is no such route.",
     "no-token": "The request lacks the table's token.",
     "refused": "A tool could not go on.",
@@ -30,12 +34,12 @@ OTHER_CODES = {
 
 
 class LauncherError(Exception):
-    """The root of them all."""
+    """The base class of every error that is shown to users."""
 
     code = "refused"
 
     def __init__(self, message: "Message | str", code: str | None = None) -> None:
-        """What players may meet is a `Message`; what only an owner meets may be plain English."""
+        """Give a `Message` if players may see the error. One for the owner may be in English."""
         super().__init__(message)
         self.message, self.code = message, code or self.code
 
@@ -63,7 +67,7 @@ class NoAnswerError(NoDaemonError):
 
 
 class HardwareError(LauncherError):
-    """The pins or the board cannot be had."""
+    """The pins or the board are not available."""
 
     code = "no-hardware"
 

@@ -10,22 +10,23 @@ from launcher.platforms import system
 
 
 def replace_file(path: Path, data: bytes, *, secret: bool = False) -> None:
-    """Keeps its mode, its owner where allowed, and any symbolic link to it.
+    """Write a file atomically, keeping its mode, its owner if allowed, and symbolic links to it.
 
-    A `secret` one is this user's alone instead, from the moment that it is made.
+    A `secret` file is instead readable only by this user, from the moment that it is created.
     """
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    temporary = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        with open(draft, "xb", opener=partial(os.open, mode=0o600 if secret else 0o666)) as file:
+        opener = partial(os.open, mode=0o600 if secret else 0o666)
+        with open(temporary, "xb", opener=opener) as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if not secret:
-            with suppress(OSError):  # there may be no old file, and FAT has neither
-                shutil.copymode(target, draft)
-                system.copy_owner(target, draft)
-        system.replace(draft, target)
+            with suppress(OSError):  # There may be no old file, and FAT has no modes or owners.
+                shutil.copymode(target, temporary)
+                system.copy_owner(target, temporary)
+        system.replace(temporary, target)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

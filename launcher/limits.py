@@ -1,4 +1,4 @@
-"""Bounds on what people and programs may ask for, each above anything a table needs."""
+"""Limits on what people and programs may ask for. Each is above what a real table needs."""
 
 FULL_TRAY_CARDS = 120
 MAX_SIM_TRAY_CARDS = 10_000
@@ -10,7 +10,7 @@ MAX_CALIBRATED_CONFIG_BYTES = 32 * 1024
 MAX_CALIBRATED_CONFIG_LINES = 1000
 MAX_CONFIG_DEPTH = 8
 MAX_DECK_BYTES = 16 * 2**20
-DECK_FORMAT = 1  # of a taught deck's file: the latest that can be read, and the one written
+DECK_FORMAT = 1  # Taught decks are written in this format. A later one cannot be read.
 MAX_WAITING_COMMANDS = 64
 MAX_WAITS = 32
 MAX_SEATS = 10
@@ -19,5 +19,5 @@ MAX_COUNTED = 9999
 MAX_QUESTION_WAIT_S = 120
 MAX_QUESTION_OPEN_S = 180
 MAX_SIM_HOLD_S = 60
-OWN_ODDS = "own"  # those of the settings file
+OWN_ODDS = "own"  # This name selects the odds in the settings file.
 VOICE_LEVELS = ("off", "quiet", "caller")

@@ -1,4 +1,4 @@
-"""One daemon for a home, and one process for the pins."""
+"""Locks that allow only one daemon in a home, and only one process on the pins."""
 
 import os
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ def _lock(folder: Path, if_taken: LauncherError) -> Iterator[None]:
 
 @contextmanager
 def home_lock(home: Home) -> Iterator[None]:
-    """The simulator takes the real home's too, so that a command can only mean one daemon."""
+    """Lock a home. The simulator also locks the real one, so the two daemons never run together."""
     with ExitStack() as held:
         for folder in map(Path, dict.fromkeys((home.real.state, home.state))):
             with suppress(OSError):
@@ -36,7 +36,7 @@ def home_lock(home: Home) -> Iterator[None]:
 
 @contextmanager
 def hardware_lock() -> Iterator[None]:
-    """Pins are the machine's, whichever home asks. Any user can lock a folder that exists."""
+    """Lock the pins against every other home and user, on a folder that any user can lock."""
     shared = "/run/lock" if Path("/run/lock").is_dir() else "/tmp"
     taken = HardwareError("Another launcher process is running and has the pins: stop it first")
     with _lock(Path(os.environ.get("LAUNCHER_LOCK_FOLDER") or shared), taken):

@@ -1,7 +1,10 @@
-"""Where an instance keeps its files. Imported by every command, so it avoids pathlib."""
+"""Homes: where a Launcher keeps its files and its socket, and which home a command uses."""
 
 import os
+import socket
 import zlib
+from contextlib import AbstractContextManager
+from pathlib import Path
 
 from launcher.errors import NoDaemonError, UsageError
 from launcher.platforms import system
@@ -12,27 +15,27 @@ SERVICE_STATE = "/var/lib/launcher"
 # The camera's service and the owner both write here, and neither may write the daemon's folder.
 SERVICE_DECKS = "/var/lib/launcher-camera"
 SERVICE_VOICE = "/run/launcher-voice"
-_LONGEST_SOCKET_PATH_BYTES = 100
-_PATIENCE_S = 0.1
+_MAX_SOCKET_PATH_BYTES = 100
+_PROBE_TIMEOUT_S = 0.1
 
 
 class Home:
-    """The paths of one instance."""
+    """The paths of one Launcher: the system service's, a user's, or the simulator's."""
 
     def __init__(self, state: str, config: str, socket_path: str) -> None:
         self.state = state
         self.config = config
-        self.real = self  # The simulator's home points at the one that it stands beside.
-        self.journal = os.path.join(state, "journal.sqlite")
-        self.last_settings = os.path.join(state, "last-settings.toml")
-        self.decks = SERVICE_DECKS if state == SERVICE_STATE else os.path.join(state, "decks")
-        self.token = os.path.join(state, "token")
+        self.real = self  # In the simulator's home, this is the real home that contains it.
+        self.journal = str(Path(state, "journal.sqlite"))
+        self.last_settings = str(Path(state, "last-settings.toml"))
+        self.decks = SERVICE_DECKS if state == SERVICE_STATE else str(Path(state, "decks"))
+        self.token = str(Path(state, "token"))
         voice_folder = SERVICE_VOICE if state == SERVICE_STATE else state
-        self.voice_status = os.path.join(voice_folder, "voice.json")
-        # The spare serves a folder that is read-only, or too deep for a socket's address.
+        self.voice_status = str(Path(voice_folder, "voice.json"))
+        # The fallback is used if the folder is read-only, or its path is too long for a socket.
         name = f"{zlib.crc32(os.fsencode(os.path.normcase(state))):08x}"
         self.fallback_socket = system.fallback_socket(name)
-        fits = len(os.fsencode(socket_path)) <= _LONGEST_SOCKET_PATH_BYTES
+        fits = len(os.fsencode(socket_path)) <= _MAX_SOCKET_PATH_BYTES
         self.sockets = [socket_path, self.fallback_socket] if fits else [self.fallback_socket]
 
     @property
@@ -41,24 +44,33 @@ class Home:
 
     @property
     def own_config(self) -> str:
-        """Where settings may be written. The simulator must never change the real ones."""
-        return os.path.join(self.state, "config.toml") if self.is_simulated else self.config
+        """The settings file that may be written. The simulator must never change the real ones."""
+        return str(Path(self.state, "config.toml")) if self.is_simulated else self.config
 
     def simulator(self) -> "Home":
         """The simulator's own home. It reads the real settings until it has some of its own."""
         real = self.real
-        state = os.path.join(real.state, "simulator")
-        home = Home(state, real.config, os.path.join(state, "socket"))
+        state = str(Path(real.state, "simulator"))
+        home = Home(state, real.config, str(Path(state, "socket")))
         home.real = real
-        home.last_settings = real.last_settings  # They are about real pins, for `motor-off`.
+        home.last_settings = real.last_settings  # `motor-off` needs the real pins' settings.
+        # Unlike `Path.exists`, this does not raise in a folder that only the service may read.
         if os.path.exists(home.own_config):
             home.config = home.own_config
         return home
 
+    def listen(self) -> AbstractContextManager[tuple[socket.socket, str | None]]:
+        """Open the daemon's end of the owner's socket. See `system.listen_for_owner`."""
+        return system.listen_for_owner(self)
+
+    def connect(self, timeout_s: float) -> tuple[socket.socket, str | None] | None:
+        """Connect to this home's daemon, if one runs. See `system.connect_as_owner`."""
+        return system.connect_as_owner(self, timeout_s)
+
     def has_daemon(self) -> bool:
         try:
-            found = system.connect_as_owner(self, _PATIENCE_S)
-        except (TimeoutError, NoDaemonError):  # It is crowded, or is not this user's to use.
+            found = self.connect(_PROBE_TIMEOUT_S)
+        except (TimeoutError, NoDaemonError):  # It is overloaded, or this user may not use it.
             return True
         if found:
             found[0].close()
@@ -67,7 +79,7 @@ class Home:
     @classmethod
     def at(cls, folder: str) -> "Home":
         folder = os.path.realpath(os.path.expanduser(folder))
-        return cls(folder, os.path.join(folder, "config.toml"), os.path.join(folder, "socket"))
+        return cls(folder, str(Path(folder, "config.toml")), str(Path(folder, "socket")))
 
     @classmethod
     def of_service(cls) -> "Home":
@@ -75,12 +87,12 @@ class Home:
 
     @classmethod
     def of_user(cls) -> "Home":
-        state, config = (os.path.join(folder, "launcher") for folder in system.user_folders())
-        return cls(state, os.path.join(config, "config.toml"), os.path.join(state, "socket"))
+        state, config = (str(Path(folder, "launcher")) for folder in system.user_folders())
+        return cls(state, str(Path(config, "config.toml")), str(Path(state, "socket")))
 
 
 def find_home() -> Home:
-    """The home that commands mean: the simulator's, while only its daemon runs, else the real."""
+    """The home that commands use: the real one, unless only the simulator's daemon is running."""
     real = find_real_home()
     simulator = real.simulator()
     is_simulating = os.path.isdir(simulator.state) and simulator.has_daemon()
@@ -88,7 +100,7 @@ def find_home() -> Home:
 
 
 def find_real_home() -> Home:
-    """`LAUNCHER_HOME`; else the system service's, if it runs or this is it; else the user's."""
+    """The first that applies of `LAUNCHER_HOME`, the running service's home, and the user's."""
     if folder := os.environ.get("LAUNCHER_HOME"):
         return Home.at(folder)
     if _is_service() or _service_runs():
@@ -97,7 +109,10 @@ def find_real_home() -> Home:
 
 
 def find_simulator_home() -> Home:
-    """For starting a simulated daemon. Commands meant for it must not reach another one."""
+    """The home for a new simulated daemon.
+
+    It is refused while a real daemon runs, which would get the commands meant for the simulator.
+    """
     real = find_real_home()
     if real.has_daemon():
         raise UsageError(

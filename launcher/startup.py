@@ -1,4 +1,4 @@
-"""Starting a process quickly."""
+"""Keeping the garbage collector away from the objects that a process creates at its start."""
 
 import gc
 from collections.abc import Iterator
@@ -7,9 +7,10 @@ from contextlib import contextmanager
 
 @contextmanager
 def exempt_from_gc() -> Iterator[None]:
-    """For imports and set-up, which make next to no garbage: the collector never looks at them.
+    """Exempt everything that exists when the block ends from garbage collection.
 
-    Looking would slow the start and the exit, and a full collection would stall a press.
+    Imports and set-up leave almost no garbage. Scanning their objects in a full collection would
+    delay the response to a button.
     """
     was_enabled = gc.isenabled()
     gc.disable()

@@ -1,19 +1,13 @@
-"""Text as people save it, and text that is safe to show."""
+"""Reading text files in the encodings that people save, and escaping text for a terminal."""
 
-import codecs
+import json
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from launcher.errors import LauncherError
 
-_BY_MARK = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# Tried only where a run of returns begins: trying from each one would be quadratic.
+# The pattern matches only from the first of a run of returns, or it would take quadratic time.
 _RETURNS_AND_NEWLINE = re.compile(r"\r(?<!\r\r)\r*+\n")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u200e\u200f"))
 
@@ -34,9 +28,10 @@ def read_text(stream: BinaryIO, name: str, max_bytes: int, error: type[LauncherE
 
 
 def read_lines(stream: BinaryIO, max_chars: int) -> Iterator[str]:
-    """Each line of UTF-8 or Windows text as it comes, with no more of it in memory than needed.
+    """Yield each line of UTF-8 or Windows text as it arrives.
 
-    One that is longer than `max_chars` is given at once, cut short but still too long.
+    A very long line is truncated to save memory. It stays longer than `max_chars`, so that the
+    caller refuses it.
     """
     max_bytes = 4 * (max_chars + 1)
     while data := stream.readline(max_bytes):
@@ -45,30 +40,27 @@ def read_lines(stream: BinaryIO, max_chars: int) -> Iterator[str]:
             line = without_invisibles(data.decode("utf-8"))
         except UnicodeDecodeError:
             line = data.decode("cp1252", "replace")
-        # The mark stops a long line's blank end from being trimmed, to leave a command.
+        # Without the dots, stripping a truncated line's blanks could leave a valid command.
         yield f"{line.strip():<{max_chars}}..." if is_cut else line
         while is_cut and data and not data.endswith(b"\n"):
             data = stream.readline(max_bytes)
 
 
 def _decode(data: bytes) -> str:
-    for mark, encoding in _BY_MARK:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
+    """Decode with the standard library alone, because the installer reads the settings with it."""
     try:
-        return data.decode("utf-8")
+        # This tells UTF-8, UTF-16 and UTF-32 apart, with or without a byte order mark.
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
         return data.decode("cp1252")
 
 
 def without_invisibles(text: str) -> str:
-    """Drop the marks that come along when text is pasted."""
+    """Remove the invisible characters that pasted text often contains."""
     return text.translate(_INVISIBLE)
 
 
 def printable(text: str) -> str:
-    """Escape whatever a terminal would obey instead of showing."""
+    """Escape control characters, which a terminal would act on instead of showing."""
     controls = r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
     return re.sub(controls, lambda found: ascii(found[0])[1:-1], text)

@@ -1,4 +1,4 @@
-"""Handing work to a loop from another thread, and waiting on a loop for another thread."""
+"""Passing work and results between an event loop and other threads."""
 
 import asyncio
 from collections.abc import Callable
@@ -10,13 +10,13 @@ T = TypeVar("T")
 
 
 def call_unless_closed(loop: asyncio.AbstractEventLoop, work: Callable[[], object]) -> None:
-    """`call_soon_threadsafe`, for a thread that may outlive the loop."""
+    """Call `work` on the loop from another thread. If the loop has closed, do nothing."""
     with suppress(RuntimeError):
         loop.call_soon_threadsafe(work)
 
 
 async def result_of(work: Future[T]) -> T:
-    """Unlike with `asyncio.wrap_future`, the work goes on if whoever waits is cancelled."""
+    """Await another thread's result. Unlike `asyncio.wrap_future`, this never cancels the work."""
     if not work.done():
         loop, done = asyncio.get_running_loop(), asyncio.Event()
         work.add_done_callback(lambda _: call_unless_closed(loop, done.set))

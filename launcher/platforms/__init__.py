@@ -1,6 +1,8 @@
-"""All that differs between Linux, macOS and Windows. Every command imports it, so it is light.
+"""Everything that differs between Linux, macOS and Windows.
 
-`posix` and `windows` have the same names, and `posix` says what each is for.
+`system` is the module for this computer. `posix` and `windows` define the same names, which are
+documented in `posix`. Every command and the installer import this package, so its top-level
+imports are few, and all from the standard library.
 """
 
 import sys

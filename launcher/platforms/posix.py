@@ -1,4 +1,4 @@
-"""Linux and macOS."""
+"""The platform functions for Linux and macOS."""
 
 import sys
 
@@ -6,33 +6,35 @@ assert sys.platform != "win32"
 
 import fcntl
 import os
+import resource
+import signal
 import socket
 import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from launcher.errors import LauncherError, NoDaemonError
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Importing asyncio would slow every command in the shell.
     from asyncio import AbstractEventLoop
-    from pathlib import Path
 
     from launcher.paths import Home
 
 if sys.platform == "darwin":
-    _SIOCGIFADDR, _TCP_KEEPIDLE = 0xC0206921, socket.TCP_KEEPALIVE
+    _TCP_KEEPIDLE = socket.TCP_KEEPALIVE
 else:
-    _SIOCGIFADDR, _TCP_KEEPIDLE = 0x8915, socket.TCP_KEEPIDLE
+    _TCP_KEEPIDLE = socket.TCP_KEEPIDLE
 
-_NICENESS = 10  # far behind play, yet not starved by a camera
+_NICENESS = 10  # This is well below the daemon's priority, but the camera cannot starve it.
 
 TERMINATION_SIGNALS = ("SIGTERM", "SIGHUP")
-"""The names of those that ask a process to end, besides Ctrl-C's."""
+"""The names of the signals that ask a process to end, besides Ctrl-C's."""
 
 DETACH_FROM_CTRL_C: dict[str, Any] = {"start_new_session": True}
-"""For `Popen`: a child that the terminal's Ctrl-C does not reach."""
+"""Arguments for `Popen` that keep the terminal's Ctrl-C from reaching the child."""
 
 
 def user_folders() -> tuple[str, str]:
@@ -44,7 +46,7 @@ def user_folders() -> tuple[str, str]:
 
 
 def fallback_socket(home_name: str) -> str:
-    """A place of this user's own for a home's socket."""
+    """A socket path that belongs to this user, for a home whose folder cannot hold one."""
     folder = os.environ.get("XDG_RUNTIME_DIR") or "/tmp"
     return f"{folder}/launcher-{os.getuid()}-{home_name}/socket"
 
@@ -61,9 +63,9 @@ def is_service_listening(path: str) -> bool:
 
 @contextmanager
 def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]:
-    """A socket that other users cannot use, and the key that must be shown on it, if any.
+    """Listen on a socket that other users cannot use. Yield it, and any key that clients need.
 
-    Call it with the home's lock held: any socket that is there is then a stale one.
+    The caller must hold the home's lock, because an existing socket is removed as stale.
     """
     with socket.socket(socket.AF_UNIX) as listener:
         path = _bind_first(listener, home)
@@ -98,7 +100,10 @@ def _bind_first(listener: socket.socket, home: "Home") -> str:
 
 
 def connect_as_owner(home: "Home", timeout_s: float) -> tuple[socket.socket, str | None] | None:
-    """The other end of `listen_for_owner`, or None. Raises `TimeoutError` if it is crowded."""
+    """Connect to `listen_for_owner`, and return the connection and the key.
+
+    Return None if nothing listens, and raise `TimeoutError` if the daemon's backlog stays full.
+    """
     for path in home.sockets:
         connection = socket.socket(socket.AF_UNIX)
         try:
@@ -121,7 +126,7 @@ def connect_as_owner(home: "Home", timeout_s: float) -> tuple[socket.socket, str
 
 
 def _connect_within(connection: socket.socket, path: str, timeout_s: float) -> None:
-    """A full backlog holds a plain connect() for ever, and fails a timed one at once."""
+    """Retry while the backlog is full, which makes a connect() with a timeout fail at once."""
     connection.settimeout(timeout_s)
     deadline_s = time.monotonic() + timeout_s
     while True:
@@ -142,24 +147,22 @@ def keep_alive(connection: socket.socket, idle_s: int) -> None:
 
 def local_addresses() -> Iterator[str]:
     """This computer's IPv4 addresses, with the likeliest for a phone to reach first."""
-    names = sorted((name for _, name in socket.if_nameindex()), key=lambda n: n[0] not in "we")
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as asker:
-        for name in names:
-            with suppress(OSError):
-                reply = fcntl.ioctl(asker, _SIOCGIFADDR, name.encode().ljust(256, b"\0"))
-                if not (address := socket.inet_ntoa(reply[20:24])).startswith("127."):
-                    yield address
+    import ifaddr  # The installer imports this module before any library is installed.
+
+    # The names of Wi-Fi and Ethernet adapters begin with w and e.
+    for adapter in sorted(ifaddr.get_adapters(), key=lambda adapter: adapter.name[0] not in "we"):
+        for address in adapter.ips:
+            if isinstance(address.ip, str) and not address.ip.startswith("127."):
+                yield address.ip
 
 
 def max_open_files() -> int:
-    import resource
-
     return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
 @contextmanager
-def lock_folder(folder: "Path", *, wait: bool = False) -> Iterator[None]:
-    """Raises `BlockingIOError` if it is taken. It goes with its process, so is never stale."""
+def lock_folder(folder: Path, *, wait: bool = False) -> Iterator[None]:
+    """Lock a folder, or raise `BlockingIOError`. The lock is released if the process dies."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
@@ -168,8 +171,8 @@ def lock_folder(folder: "Path", *, wait: bool = False) -> Iterator[None]:
         os.close(descriptor)
 
 
-def sync(path: "Path") -> None:
-    """Take a file, or the names in a folder, to the disk."""
+def sync(path: Path) -> None:
+    """Flush a file, or a folder's list of names, to the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -177,33 +180,31 @@ def sync(path: "Path") -> None:
         os.close(descriptor)
 
 
-def replace(draft: "Path", target: "Path") -> None:
+def replace(source: Path, target: Path) -> None:
     """Rename over a file that another program may be reading."""
-    draft.replace(target)
+    source.replace(target)
 
 
-def copy_owner(source: "Path", target: "Path") -> None:
+def copy_owner(source: Path, target: Path) -> None:
     status = source.stat()
     os.chown(target, status.st_uid, status.st_gid)
 
 
-def is_world_readable(path: "Path") -> bool:
+def is_world_readable(path: Path) -> bool:
     return bool(path.stat().st_mode & stat.S_IROTH)
 
 
 def on_termination_signal(loop: "AbstractEventLoop", callback: Callable[[], object]) -> None:
     """Have the loop call back on Ctrl-C, and on `TERMINATION_SIGNALS`."""
-    import signal
-
     for name in ("SIGINT", *TERMINATION_SIGNALS):
         loop.add_signal_handler(signal.Signals[name], callback)
 
 
 def lower_priority(pid: int) -> None:
-    """Let the game go before this child, where the computer may be a small one."""
+    """Lower a child process's priority, so that it does not slow the game on a small computer."""
     with suppress(OSError):
         os.setpriority(os.PRIO_PROCESS, pid, _NICENESS)
 
 
 def use_precise_timers() -> None:
-    """Let a wait of a millisecond take about that long, as it does here anyway."""
+    """Make waits accurate to about a millisecond. On these systems they already are."""

@@ -1,7 +1,7 @@
-"""Windows. `posix` says what each name is for.
+"""The platform functions for Windows. Each is documented in `posix`.
 
 Python has no Unix sockets here. The owner's socket is a loopback port instead, and each request
-on it must show a key. Both are in a file under the user's profile, which other users cannot read,
+on it must carry a key. Both are in a file under the user's profile, which other users cannot read,
 wherever the home itself may be. The daemon holds a lock on that file, so that nothing is sent to
 whoever has the port after a daemon was killed.
 """
@@ -13,16 +13,18 @@ assert sys.platform == "win32"
 import ctypes
 import msvcrt
 import os
+import secrets
+import signal
 import socket
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from ctypes import wintypes
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # Importing asyncio would slow every command in the shell.
     from asyncio import AbstractEventLoop
-    from pathlib import Path
 
     from launcher.paths import Home
 
@@ -30,11 +32,11 @@ TERMINATION_SIGNALS = ("SIGTERM", "SIGBREAK")
 DETACH_FROM_CTRL_C: dict[str, Any] = {"creationflags": 0x200}  # CREATE_NEW_PROCESS_GROUP
 
 _LOOPBACK = "127.0.0.1"
-_MOST_SELECTED_SOCKETS = 512
+_MAX_SELECTED_SOCKETS = 512
 _SIGNAL_POLL_S = 0.1
 _REPLACE_TRIES, _REPLACE_PAUSE_S = 40, 0.025
 _FAIL_AT_ONCE, _EXCLUSIVE = 1, 2
-_LOCKED_BYTE = 1 << 20  # past the end, since nobody else can read a locked byte
+_LOCKED_BYTE = 1 << 20  # This is past the file's end, because others cannot read a locked byte.
 _ERROR_LOCK_VIOLATION = 33
 _kernel32 = ctypes.WinDLL("kernel32", use_last_error=True)
 
@@ -50,7 +52,7 @@ class _Overlapped(ctypes.Structure):
 
 @contextmanager
 def _locked(descriptor: int, flags: int) -> Iterator[None]:
-    """msvcrt's own locks can neither be shared nor waited for."""
+    """Lock a file with LockFileEx, because msvcrt's locks cannot be shared or waited for."""
     handle = wintypes.HANDLE(msvcrt.get_osfhandle(descriptor))
     where = ctypes.byref(_Overlapped(offset=_LOCKED_BYTE))
     if not _kernel32.LockFileEx(handle, flags, 0, 1, 0, where):
@@ -80,8 +82,6 @@ def is_service_listening(path: str) -> bool:
 
 @contextmanager
 def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]:
-    import secrets
-
     key, path = secrets.token_urlsafe(16), home.fallback_socket
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with socket.socket() as listener:
@@ -124,61 +124,59 @@ def local_addresses() -> Iterator[str]:
 
 
 def max_open_files() -> int:
-    return _MOST_SELECTED_SOCKETS
+    return _MAX_SELECTED_SOCKETS
 
 
 @contextmanager
-def lock_folder(folder: "Path", *, wait: bool = False) -> Iterator[None]:
+def lock_folder(folder: Path, *, wait: bool = False) -> Iterator[None]:
     flags = _EXCLUSIVE | (0 if wait else _FAIL_AT_ONCE)
     with (folder / ".lock").open("ab") as file, _locked(file.fileno(), flags):
         yield
 
 
-def sync(path: "Path") -> None:
-    """A folder cannot be opened, and a file must be open for writing."""
+def sync(path: Path) -> None:
+    # Windows cannot open a folder, and flushes only a file that is open for writing.
     if not path.is_dir():
         with path.open("r+b") as file:
             os.fsync(file.fileno())
 
 
-def replace(draft: "Path", target: "Path") -> None:
-    """An open file cannot be replaced, and a virus scanner opens each new one for a moment."""
+def replace(source: Path, target: Path) -> None:
+    # Retry, because an open file cannot be replaced, and virus scanners open new files briefly.
     for _ in range(_REPLACE_TRIES):
         with suppress(PermissionError):
-            draft.replace(target)
+            source.replace(target)
             return
         time.sleep(_REPLACE_PAUSE_S)
-    draft.replace(target)
+    source.replace(target)
 
 
-def copy_owner(source: "Path", target: "Path") -> None:
-    """A new file has its folder's permissions."""
+def copy_owner(source: Path, target: Path) -> None:
+    """Do nothing, because a new file inherits its folder's permissions."""
 
 
-def is_world_readable(path: "Path") -> bool:
-    """A file's mode does not tell."""
+def is_world_readable(path: Path) -> bool:
+    # On Windows, a file's mode does not say who may read it.
     return False
 
 
 def on_termination_signal(loop: "AbstractEventLoop", callback: Callable[[], object]) -> None:
-    import signal
-
-    def wake() -> None:  # a signal does not end a select()
+    def wake() -> None:  # On Windows, a signal does not interrupt select().
         loop.call_later(_SIGNAL_POLL_S, wake)
 
-    def heard(number: int, frame: object) -> None:
+    def on_signal(number: int, frame: object) -> None:
         if not loop.is_closed():
             loop.call_soon_threadsafe(callback)
 
     for name in ("SIGINT", *TERMINATION_SIGNALS):
-        signal.signal(signal.Signals[name], heard)
+        signal.signal(signal.Signals[name], on_signal)
     wake()
 
 
 def lower_priority(pid: int) -> None:
-    """A laptop has cores to spare."""
+    """Do nothing, because a laptop has cores to spare."""
 
 
 def use_precise_timers() -> None:
-    """Otherwise every wait is rounded up to 15.6 ms, which is longer than a debounce."""
+    # By default every wait is rounded up to 15.6 ms, which is longer than a debounce.
     ctypes.WinDLL("winmm").timeBeginPeriod(1)
