@@ -1,6 +1,7 @@
-"""A pure referee: a game and a move in, a new game and effects (or a refusal) out.
+"""The referee for card games. It does no input or output.
 
-The names in `__all__` and the moves in `rules.moves` are the public surface.
+`apply` takes a game and a move, and returns the new game and its effects, or raises `Refusal`. The
+names in `__all__` and the moves in `rules.moves` are public.
 """
 
 from importlib import import_module
@@ -14,13 +15,14 @@ if TYPE_CHECKING:
     from rules.refusal import Refusal
     from rules.state import Game
 else:
-    # On demand, so that a command which only needs `rules.wording` starts quickly.
+    # The public names are imported on first use, because every shell command imports
+    # `rules.wording` and should not wait for the whole referee.
     def __getattr__(name: str) -> object:
         if name == "moves":
             return import_module("rules.moves")
         if name in __all__:
-            homes = map(import_module, ("rules.effects", "rules.referee", "rules.cards"))
-            return next(getattr(home, name) for home in homes if hasattr(home, name))
+            modules = map(import_module, ("rules.effects", "rules.referee", "rules.cards"))
+            return next(getattr(module, name) for module in modules if hasattr(module, name))
         raise AttributeError(f"module 'rules' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

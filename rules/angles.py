@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # The settings import this module, and `motor-off` must start quickly.
     from rules.state import Seat
 
 CIRCLE_DEG = 360.0
@@ -18,7 +18,7 @@ def degrees_apart(one_deg: float, other_deg: float) -> float:
 
 
 def in_clockwise_order(angles_deg: Sequence[float]) -> bool:
-    """Whether these are two or more different seats, in clockwise order."""
+    """Whether these are two or more different angles that go clockwise once round the table."""
     following = [*angles_deg[1:], *angles_deg[:1]]
     gaps_deg = [(b - a) % CIRCLE_DEG for a, b in zip(angles_deg, following, strict=True)]
     return 0 not in gaps_deg and round(sum(gaps_deg)) == CIRCLE_DEG

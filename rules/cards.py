@@ -1,4 +1,4 @@
-"""A card, as the table sees it, and what it is called."""
+"""Cards, their names, and a simulated deck of them."""
 
 from collections.abc import Mapping
 from random import Random
@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from rules.wording import Message, Translator, Words
 
-ANY_COLOR = "any"  # called with a wild whose colour nobody entered
+ANY_COLOR = "any"
+"""The colour that is given with a wild card when nobody entered the real one."""
 
 
 class Card(NamedTuple):
-    """A colour and a face. `color` is None on the cards that call a colour."""
+    """A colour and a face. `color` is None on a wild card."""
 
     color: str | None
     face: str
@@ -28,7 +29,7 @@ def color_name(color: str) -> Message:
 
 
 def face_name(face: str) -> Words:
-    """A number, or a face that has no wording yet, goes by its own name."""
+    """The translated name of a face. A face that is in no catalogue, such as 7, keeps its id."""
     return Message(f"face.{face}") if Translator().knows(f"face.{face}") else face
 
 
@@ -38,11 +39,16 @@ def card_name(card: Card) -> Words:
     return Message("card.colored", color=color_name(card.color), face=face_name(card.face))
 
 
-# JOINED: The physical cards, which the referee never sees.
+def die_face_name(face: str) -> Message:
+    """The translated name of a face of a die, which shows either a symbol or a colour."""
+    return Message(f"die.{face}") if Translator().knows(f"die.{face}") else color_name(face)
 
 
 class HiddenCards:
-    """One deck, split between the tray, the discard pile and the hands."""
+    """A simulated deck, split between the tray, the discard pile and the hands.
+
+    The bots look at these cards. The referee never does.
+    """
 
     def __init__(self, deck: tuple[Card, ...], chance: Random) -> None:
         self._chance = chance
@@ -51,14 +57,14 @@ class HiddenCards:
         self.hands: dict[str, list[Card]] = {}
 
     def draw(self, player: str, cards: int) -> int:
-        """Move cards from the tray to a hand, and say how many there were."""
+        """Move up to `cards` cards from the tray to a hand, and return how many were moved."""
         drawn = self.tray[:cards]
         del self.tray[:cards]
         self.hands.setdefault(player, []).extend(drawn)
         return len(drawn)
 
     def discard(self, player: str, top: Card, beneath: int) -> None:
-        """`top` goes on the pile, over so many others of its colour."""
+        """Put `top` on the pile, over `beneath` other cards of its colour."""
         hand = self.hands[player]
         hand.remove(top)
         for _ in range(beneath):
@@ -74,6 +80,6 @@ class HiddenCards:
     def pass_hands(self, receivers: Mapping[str, str]) -> None:
         self.hands |= {to: self.hands[giver] for giver, to in receivers.items()}
 
-    def give_up(self, player: str) -> None:
-        """A leaver's hand goes under the pile, or into the tray before there is one."""
+    def return_hand(self, player: str) -> None:
+        """Put a leaving player's hand under the pile, or into the tray if there is no pile yet."""
         (self.pile or self.tray)[:0] = self.hands.pop(player)

@@ -1,129 +1,27 @@
-"""A game as JSON-ready data, and back. Journals hold this: see docs/journal.md to change it."""
+"""Converts a game to JSON data and back. `rules.stored_fields` lists the fields."""
 
-from typing import Any, get_args
+from typing import Any
 
-from rules.cards import Card
 from rules.games import GAMES, rulebook_of
-from rules.odds import PRESETS
-from rules.schema import (
-    FLAG,
-    INTEGER,
-    NUMBER,
-    OBJECT,
-    TEXT,
-    Codec,
-    Data,
-    Schema,
-    dict_of,
-    list_of,
-    one_of,
-    optional,
-)
-from rules.state import LEFT, RIGHT, Departure, Game, LastPlay, Penalty, Phase, Seat, Stack, Unit
+from rules.packages.guard import own_from_data
+from rules.schema import Data, Schema
+from rules.state import Game
+from rules.stored_fields import GAME_FIELDS, SPARSE_FIELDS
 
 
 def _game(own: Data | None = None, **fields: Any) -> Game:
-    """What only one game keeps is loaded by that game."""
+    """Build a game from its loaded fields. The game's rulebook loads `own`."""
     book = GAMES[fields["name"]][fields["edition"]]
     if not own:
         return Game(**fields, own=book.own)
     if book.package:
-        from rules.packages.guard import own_from_data
-
         return Game(**fields, own=own_from_data(book, own))
     if not (book.own and own.keys() <= book.own.to_data().keys()):
-        raise ValueError("it keeps something that this game does not")
+        raise ValueError("the stored game has state that its rulebook does not know")
     return Game(**fields, own=book.own.from_data(own))
 
 
-CARD = Schema(Card, ("color", "color", optional(TEXT)), ("face", "face", TEXT))
-SEAT = Schema(
-    Seat,
-    ("angle_deg", "angle_deg", NUMBER),
-    ("button", "button", INTEGER),
-)
-PENALTY = Schema(
-    Penalty,
-    ("player", "player", TEXT),
-    ("hits", "hits", INTEGER),
-    ("is_turn", "is_turn", FLAG),
-    ("until_cards", "until_cards", FLAG),
-    ("begun", "begun", FLAG),
-)
-STACK = Schema(
-    Stack,
-    ("player", "player", TEXT),
-    ("unit", "unit", one_of(get_args(Unit))),
-    ("amount", "amount", INTEGER),
-    ("sender", "sender", optional(TEXT)),
-    ("furthest", "furthest", TEXT),
-)
-DEPARTURE = Schema(
-    Departure,
-    ("angle_deg", "angle_deg", NUMBER),
-    ("button", "button", INTEGER),
-    ("after", "after", TEXT),
-    ("hand", "hand", optional(INTEGER)),
-    ("undealt", "undealt", FLAG),
-    ("in_scoring", "in_scoring", FLAG),
-)
-LAST_PLAY = Schema(LastPlay, ("player", "player", TEXT), ("may_be_last", "may_be_last", FLAG))
-GAME = Schema(
-    _game,
-    ("name", "name", TEXT),
-    ("edition", "edition", TEXT),
-    ("house", "house", list_of(TEXT)),
-    ("hand_size", "hand_size", INTEGER),
-    ("target", "target", optional(INTEGER)),
-    ("players", "players", list_of(TEXT)),
-    ("seats", "seats", dict_of(SEAT.as_list)),
-    ("dealer", "dealer", TEXT),
-    ("scores", "scores", dict_of(INTEGER)),
-    ("rounds", "rounds", list_of(dict_of(INTEGER))),
-    ("winner", "winner", optional(TEXT)),
-    ("absent", "absent", dict_of(INTEGER)),
-    ("markers", "markers", dict_of(INTEGER)),
-    ("ids", "ids", dict_of(TEXT)),
-    ("chairs_deg", "chairs_deg", list_of(NUMBER)),
-    ("chair_of", "chair_of", dict_of(INTEGER)),
-    ("calibration", "calibration", optional(list_of(NUMBER))),
-    ("odds", "odds", optional(one_of(PRESETS))),
-    ("gentle", "gentle", dict_of(INTEGER)),
-    ("hit_cards", "hit_cards", dict_of(INTEGER)),
-    ("phase", "phase", one_of(get_args(Phase))),
-    ("hands", "hands", dict_of(INTEGER)),
-    ("undealt", "undealt", list_of(TEXT)),
-    ("newcomers", "newcomers", list_of(TEXT)),
-    ("turn", "turn", optional(TEXT)),
-    ("step", "step", one_of((LEFT, RIGHT))),
-    ("top", "top", optional(CARD.as_list)),
-    ("color", "color", optional(TEXT)),
-    ("discards", "discards", INTEGER),
-    ("tray", "tray", INTEGER),
-    ("loose", "loose", INTEGER),
-    ("penalties", "penalties", list_of(PENALTY.as_list)),
-    ("stack", "stack", optional(STACK.as_list)),
-    ("called", "called", optional(TEXT)),
-    ("catchable", "catchable", optional(TEXT)),
-    ("went_out", "went_out", optional(TEXT)),
-    ("entered", "entered", dict_of(INTEGER)),
-    ("broken_off", "broken_off", optional(list_of(optional(TEXT)))),
-    ("watched", "watched", FLAG),
-    ("just_seen", "just_seen", FLAG),
-    ("seen_from", "seen_from", optional(TEXT)),
-    ("in_doubt", "in_doubt", list_of(TEXT)),
-    ("uncounted", "uncounted", FLAG),
-    ("round_number", "round_number", INTEGER),
-    ("departures", "departures", dict_of(DEPARTURE.as_list)),
-    ("protected", "protected", list_of(TEXT)),
-    ("caught", "caught", list_of(TEXT)),
-    ("last_play", "last_play", optional(LAST_PLAY.as_list)),
-    ("own", "own", optional(Codec(OBJECT.load, lambda own: own.to_data()))),
-    sparse=(
-        *("odds", "gentle", "hit_cards", "seen_from", "uncounted"),
-        *("round_number", "departures", "protected", "caught", "last_play"),
-    ),
-)
+GAME = Schema(_game, *GAME_FIELDS, sparse=SPARSE_FIELDS)
 
 
 def to_data(game: Game) -> Data:
@@ -131,12 +29,12 @@ def to_data(game: Game) -> Data:
 
 
 def from_data(data: Data) -> Game:
-    """Raise one of `NOT_UNDERSTOOD` unless `data` is a whole game that these rules know."""
+    """Load a game. Raise one of `LOAD_ERRORS` if it is incomplete or has no rulebook here."""
     game = GAME.load(data)
     book = rulebook_of(game)
     if set(game.house) - set(book.house_rules) or (game.top and game.top not in book.cards):
-        raise ValueError("it has a house rule or a card that this game does not")
+        raise ValueError("the stored game has an unknown house rule or card")
     for by_player in (game.seats, game.hands, game.scores, game.markers):
         if not set(game.players) <= set(by_player):
-            raise ValueError("a player is missing")
+            raise ValueError("the stored game lacks a player's seat, hand, score or marker")
     return game

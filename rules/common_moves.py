@@ -1,60 +1,63 @@
-"""What every move is. A move is declared once, as a class in its own game's module."""
+"""The `Move` base class, and the moves that several games share.
 
+A move that belongs to one game is declared in that game's module.
+"""
+
+from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from rules.cards import Card, card_name
-from rules.parsing.reading import (
+from rules.house_rules import JUMP_IN
+from rules.state import BaseGame, Game
+from rules.syntax import (
     AMOUNT,
-    ANGLE,
     CARD,
     COLOR,
-    LEFTOVERS,
-    NEW_NAME,
+    FLAG,
     PERSON,
     PLAYER,
     SIDE,
-    TOTAL,
+    Argument,
+    ArgumentType,
+    Syntax,
+    arguments_of,
 )
-from rules.state import BaseGame, Game
-from rules.syntax import FLAG, Argument, Implied, Syntax, annotations, arguments_of
-from rules.value import Value
 from rules.wording import Message, Words
-
-if TYPE_CHECKING:
-    from rules.rulebook import Rulebook
 
 Player = Annotated[str, Argument(PLAYER)]
 Person = Annotated[str, Argument(PERSON)]
 """A player, or somebody who has left the game."""
+CalledColor = Annotated[str | None, Argument(COLOR, "--color --colour")]
+By = Annotated[str | None, Argument(PLAYER, "--by")]
+Seen = Annotated[bool, Argument(FLAG, "--seen")]
+"""Whether the camera, and not a person, entered the move."""
 
 
 class Move:
-    """The base of all moves. Players are named exactly."""
-
-    __slots__ = ()
+    """The base class of all moves, which are frozen dataclasses. They name players exactly."""
 
     syntax: ClassVar[Syntax | None] = None
-    """How it is typed; None if only the Launcher makes it."""
+    """How the move is typed, or None if only the Launcher makes it."""
     offered: ClassVar[Literal["no", "yes", "as a claim"]] = "no"
-    """Whether `can` tells of it. A claim also has a button on the page, labelled `move.NAME`."""
+    """Whether the state's `can` lists it. A claim also has a button, labelled `move.NAME`."""
     while_held: ClassVar[bool] = False
-    """It puts the record right, or cannot wait, so held cards do not stand in its way."""
+    """Whether it is allowed while cards are held, as corrections and urgent moves are."""
     when_over: ClassVar[bool] = False
-    """It can be made in a game that has been won."""
+    """Whether it is allowed after the game is won. It is then also allowed during a pause."""
     when_paused: ClassVar[bool] = False
-    """It can be made while the game waits for a second player. So can those `when_over`."""
+    """Whether it is allowed while the game waits for a second player."""
     keeps_aim: ClassVar[bool] = False
-    """The Launcher does not then turn to whoever is next."""
+    """Whether the Launcher stays where it is afterwards, instead of turning to the next player."""
 
     @classmethod
-    def sample(cls, book: "Rulebook", player: str) -> Self:
-        """One that is allowed if any is, for finding what is on offer."""
+    def sample(cls, player: str) -> Self:
+        """An instance to try, to find out whether moves of this class are allowed now."""
         make: Any = cls
         return make(player) if is_about_a_player(cls) else make()  # type: ignore[no-any-return]
 
     def summary(self, before: Game) -> Message:
-        """What an undo of it would take back, worded by `undo.NAME`."""
+        """The description of this move for `undo`, which is the message `undo.NAME`."""
         assert self.syntax
         params: dict[str, Words] = {"player": before.on_button or ""}
         for name in arguments_of(type(self)):
@@ -64,26 +67,12 @@ class Move:
         return Message(f"undo.{self.syntax.name}", **params)
 
 
-class BuiltInMove(Move, Value):
-    """The base of this project's moves, which programs know as frozen dataclasses with slots."""
-
-    def __init_subclass__(cls, **options: Any) -> None:
-        if BuiltInMove in cls.__bases__:
-            super().__init_subclass__(**options)
-        else:  # a program's own, which `dataclass` may be about to work on
-            super(Value, cls).__init_subclass__(**options)
-
-    def __setstate__(self, state: dict[str, Any] | list[Any]) -> None:
-        """A dataclass with slots is pickled as a list."""
-        vars(self).update(state if isinstance(state, dict) else vars(type(self)(*state)))
-
-
 def move_words(move: Move) -> list[str]:
-    """The command that makes it."""
+    """The words of the command that makes this move."""
     assert move.syntax
     words = [move.syntax.name]
-    for name, how in arguments_of(type(move)).items():
-        value, flag = getattr(move, name), how.flags.partition(" ")[0]
+    for name, argument in arguments_of(type(move)).items():
+        value, flag = getattr(move, name), argument.flags.partition(" ")[0]
         if not flag:
             words += str(value).split() if isinstance(value, Card) else [str(value)]
         elif value:
@@ -92,42 +81,33 @@ def move_words(move: Move) -> list[str]:
 
 
 def is_about_a_player(move: type) -> bool:
-    return isinstance(annotations(move).get("player"), Argument)
+    return "player" in arguments_of(move)
 
 
 @cache
 def player_fields(move: type) -> tuple[str, ...]:
-    return tuple(name for name, how in arguments_of(move).items() if how.kind is PLAYER)
+    """The fields of a move that must name somebody who is playing."""
+    return tuple(name for name, argument in arguments_of(move).items() if argument.kind is PLAYER)
 
 
-# JOINED: The moves that games have in common.
+@dataclass(frozen=True)
+class Deal(Move):
+    """Throw a hand to everybody who has none yet, or only `to` one player.
 
-
-if TYPE_CHECKING:
-    from rules.rulebook import Rulebook
-
-JUMP_IN = "jump-in"
-
-CalledColor = Annotated[str | None, Argument(COLOR, "--color --colour")]
-By = Annotated[str | None, Argument(PLAYER, "--by")]
-Seen = Annotated[bool, Argument(FLAG, "--seen")]
-
-
-class Deal(BuiltInMove):
-    """Throw a hand to everyone who has none yet, or only `to` one player.
-
-    Unless `counted`, those hands start empty, and `Receive` fills them.
+    If `counted`, the hands are counted as full at once. Otherwise they start empty, and `Receive`
+    fills them as the cards land.
     """
 
     to: Annotated[str | None, Argument(PLAYER, "--to")] = None
-    counted: Annotated[bool, Implied(lambda reader: False)] = True
+    counted: bool = True
 
     syntax = Syntax("deal", ("", "--to Dee"))
     offered = "yes"
 
 
-class Start(BuiltInMove):
-    """The card turned up."""
+@dataclass(frozen=True)
+class Start(Move):
+    """Turn up the first card of a round."""
 
     card: Annotated[Card, Argument(CARD)]
     color: CalledColor = None
@@ -135,11 +115,13 @@ class Start(BuiltInMove):
     syntax = Syntax("start", ("red 5", "wild --color blue"))
 
 
-class Play(BuiltInMove):
-    """The player on turn, or one who jumps in, plays `card` with `beneath` more under it.
+@dataclass(frozen=True)
+class Play(Move):
+    """Play `card`, with `beneath` more cards under it. `by` is needed only to jump in.
 
-    `out` says that it was their last card, whatever the count says, and `not_out` that it was not.
-    A card that was `missed` is on the pile already, so it need not fit and anybody can be `by`.
+    `out` says that it was the player's last card, whatever the count says, and `not_out` says that
+    it was not. A `missed` card is already on the pile, so it need not match and anybody can have
+    played it.
     """
 
     card: Annotated[Card, Argument(CARD)]
@@ -159,7 +141,7 @@ class Play(BuiltInMove):
     )
 
     def was_just_seen(self, game: BaseGame) -> bool:
-        """Whether it only repeats what the camera has entered."""
+        """Whether this only repeats the play that the camera has just entered."""
         if not game.just_seen or self.seen or self.missed or self.card != game.top:
             return False
         return JUMP_IN not in game.house or self.by in (None, game.seen_from)
@@ -167,14 +149,18 @@ class Play(BuiltInMove):
     def summary(self, before: Game) -> Message:
         if self.was_just_seen(before):
             return Message("undo.play.again", card=card_name(self.card))
-        return Move.summary(self, before)
+        return super().summary(before)
 
 
-class Press(BuiltInMove):
-    """The big button or, with `by`, that player's own. `facing` is whom the Launcher faces."""
+@dataclass(frozen=True)
+class Press(Move):
+    """Press the big button or, with `by`, that player's seat button.
+
+    `facing` is the player whom the Launcher faces.
+    """
 
     by: By = None
-    facing: Annotated[str | None, Implied(lambda reader: reader.facing)] = None
+    facing: str | None = None
 
     syntax = Syntax("press", ("", "--by Ben"))
     offered = "yes"
@@ -185,8 +171,9 @@ class Press(BuiltInMove):
         return Message("undo.press", player=player) if player else Message("undo.press.anybody")
 
 
-class Call(BuiltInMove):
-    """ "UNO!" or "Mad!"."""
+@dataclass(frozen=True)
+class Call(Move):
+    """Call "UNO!" or "Mad!"."""
 
     player: Player
 
@@ -195,8 +182,9 @@ class Call(BuiltInMove):
     while_held = True
 
 
-class Catch(BuiltInMove):
-    """`player` missed the call."""
+@dataclass(frozen=True)
+class Catch(Move):
+    """Catch `player` for not calling."""
 
     player: Player
 
@@ -205,8 +193,9 @@ class Catch(BuiltInMove):
     while_held = True
 
 
-class GoOut(BuiltInMove):
-    """A player is out, on the table's word."""
+@dataclass(frozen=True)
+class GoOut(Move):
+    """Say that a player is out, when the referee cannot tell from the counts."""
 
     player: Player
 
@@ -214,23 +203,25 @@ class GoOut(BuiltInMove):
     offered = "yes"
 
 
-class Score(BuiltInMove):
-    """The points left in a loser's hand; or, where no cards are known, points for a player."""
+@dataclass(frozen=True)
+class Score(Move):
+    """Enter the points in a loser's hand. In the game `dealer`, give points to a player."""
 
     player: Person
-    points: Annotated[int, Argument(LEFTOVERS)]
+    points: Annotated[int, Argument(ArgumentType("ITEM...", "words", "points", signed=True))]
 
     syntax = Syntax("score", ("Ben 5 skip wild", "Ben 75"))
     when_paused = True
     offered = "yes"
 
     @classmethod
-    def sample(cls, book: "Rulebook", player: str) -> Self:
+    def sample(cls, player: str) -> Self:
         return cls(player, 0)
 
 
-class Count(BuiltInMove):
-    """A hand's true size. During play, a size of 0 means that the player is out."""
+@dataclass(frozen=True)
+class Count(Move):
+    """Correct the size of a hand. During play, a size of 0 means that the player is out."""
 
     player: Player
     cards: Annotated[int, Argument(AMOUNT)]
@@ -239,18 +230,20 @@ class Count(BuiltInMove):
     while_held = True
 
 
-class Join(BuiltInMove):
-    """Somebody sits down to the left of `after`; or in their old chair, or after the last."""
+@dataclass(frozen=True)
+class Join(Move):
+    """Seat somebody to the left of `after`. By default they take their old chair, or sit last."""
 
-    name: Annotated[str, Argument(NEW_NAME)]
+    name: Annotated[str, Argument(ArgumentType("NAME"))]
     after: Annotated[str | None, Argument(PLAYER, "--after")] = None
 
     syntax = Syntax("join", ("Dee --after Ana",))
     while_held = when_over = True
 
 
-class Leave(BuiltInMove):
-    """A player gets up."""
+@dataclass(frozen=True)
+class Leave(Move):
+    """Take a player out of the game. They may join again."""
 
     player: Player
 
@@ -258,43 +251,49 @@ class Leave(BuiltInMove):
     while_held = True
 
 
-class ChangeChair(BuiltInMove):
-    """A player moves to `chair`, swapping with whoever is there; or swaps with another player.
+@dataclass(frozen=True)
+class ChangeChair(Move):
+    """Move a player to `chair`, to another player's place, or to an angle between chairs.
 
-    With `angle_deg`, they sit at that angle, which may be between two chairs.
+    A player who is already in that chair swaps with them.
     """
 
     player: Player
     chair: Annotated[int | None, Argument(AMOUNT, "--chair")] = None
     swap_with: Annotated[str | None, Argument(PLAYER, "--with")] = None
-    angle_deg: Annotated[float | None, Argument(ANGLE, "--angle")] = None
+    angle_deg: Annotated[
+        float | None, Argument(ArgumentType("DEG", "number", most=360), "--angle")
+    ] = None
 
     syntax = Syntax("move", ("Ben --chair 5", "Ben --with Ana", "Ben --angle 50"))
     while_held = when_over = True
 
 
-class Rename(BuiltInMove):
-    """A player's name is corrected."""
+@dataclass(frozen=True)
+class Rename(Move):
+    """Correct a player's name."""
 
     player: Person
-    name: Annotated[str, Argument(NEW_NAME._replace(metavar="NEW"))]
+    name: Annotated[str, Argument(ArgumentType("NEW"))]
 
     syntax = Syntax("rename", ("Ana Anna",))
     while_held = when_over = True
 
 
-class SetPoints(BuiltInMove):
-    """A player's total is corrected."""
+@dataclass(frozen=True)
+class SetPoints(Move):
+    """Correct a player's total."""
 
     player: Person
-    points: Annotated[int, Argument(TOTAL)]
+    points: Annotated[int, Argument(ArgumentType("N", "whole", signed=True))]
 
     syntax = Syntax("points", ("Ana 120",))
     while_held = when_over = True
 
 
-class SetTable(BuiltInMove):
-    """How the table really stands, after cards that nobody entered."""
+@dataclass(frozen=True)
+class SetTable(Move):
+    """Correct the top card, colour, turn or direction, after cards that nobody entered."""
 
     top: Annotated[Card | None, Argument(CARD, "--top")] = None
     color: CalledColor = None
@@ -306,33 +305,37 @@ class SetTable(BuiltInMove):
     offered = "yes"
 
     @classmethod
-    def sample(cls, book: "Rulebook", player: str) -> Self:
+    def sample(cls, player: str) -> Self:
         return cls(direction="left")
 
 
-class Recalibrate(BuiltInMove):
-    """The table's chairs are now at these angles."""
+@dataclass(frozen=True)
+class Recalibrate(Move):
+    """Report the angles that the table's chairs now have."""
 
     angles_deg: tuple[float, ...]
 
     when_over = True
 
 
-class StopCounting(BuiltInMove):
-    """For the rest of the round, cards reach hands unseen."""
+@dataclass(frozen=True)
+class StopCounting(Move):
+    """Report that thrown cards cannot be counted for the rest of this round."""
 
     when_over = True
 
 
-class Reload(BuiltInMove):
-    """The discard pile, less its top card, is back in the tray."""
+@dataclass(frozen=True)
+class Reload(Move):
+    """Put the discard pile, except for its top card, back in the tray."""
 
     syntax = Syntax("reload")
     while_held = when_paused = keeps_aim = True
 
 
-class Receive(BuiltInMove):
-    """Cards have left the Launcher for this player."""
+@dataclass(frozen=True)
+class Receive(Move):
+    """Report cards that the Launcher has thrown to a player."""
 
     player: Player
     cards: int
@@ -341,8 +344,9 @@ class Receive(BuiltInMove):
     when_over = True
 
 
-class Spill(BuiltInMove):
-    """Cards have left the Launcher for no hand."""
+@dataclass(frozen=True)
+class Spill(Move):
+    """Report cards that the Launcher has thrown to nobody."""
 
     cards: int
 

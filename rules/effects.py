@@ -1,24 +1,29 @@
-"""What a move asks of the world. Cards that land come back as `moves.Receive`."""
+"""The effects of a move. Whoever throws cards reports them back with `moves.Receive`."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from rules.events import Event, HandsPassed
 from rules.wording import Message, Translator
 
 
-class Hit(NamedTuple):
-    """Gambles on the odds. With no player, the hit goes wherever the Launcher faces."""
+@dataclass(frozen=True)
+class Hit:
+    """One or more hits, each of which throws a random number of cards, often none.
+
+    With no player, the cards go wherever the Launcher faces.
+    """
 
     player: str | None
     times: int = 1
     until_cards: bool = False
 
 
-class Throw(NamedTuple):
-    """An exact number of cards. If `counted`, they are in the hand's count already.
+@dataclass(frozen=True)
+class Throw:
+    """An exact number of cards to throw. If `counted`, the hand's count already includes them.
 
-    Only `dealer` may name no player, and then they go wherever the Launcher faces.
+    Only the game `dealer` may name no player. The cards then go wherever the Launcher faces.
     """
 
     player: str | None
@@ -26,14 +31,16 @@ class Throw(NamedTuple):
     counted: bool = False
 
 
-class PassHands(NamedTuple):
-    """Hands change owners: giver to receiver."""
+@dataclass(frozen=True)
+class PassHands:
+    """Players pass their hands. `receivers` maps each giver to the player who gets their hand."""
 
     receivers: dict[str, str]
 
 
-class Say(NamedTuple):
-    """News in English, in which `{player}`, `{drink}` and `{drinks}` are left to fill in."""
+@dataclass(frozen=True)
+class Say:
+    """An announcement in English. The caller fills in `{player}`, `{drink}` and `{drinks}`."""
 
     text: str
     player: str = ""
@@ -41,19 +48,20 @@ class Say(NamedTuple):
 
 Effect = Hit | Throw | PassHands | Say
 Consequence = Event | Hit | Throw
-"""What a move comes to inside the referee: things that happened, and cards to throw."""
+"""One item of a handler's result: an event that happened, or cards to throw."""
 
 
 def as_effects(consequences: Iterable[Consequence]) -> list[Effect]:
+    """Convert a handler's result to the public effects that `apply` returns."""
     effects: list[Effect] = []
     for item in consequences:
         if not isinstance(item, Event):
             effects.append(item)
         elif isinstance(item, HandsPassed):
             effects.append(PassHands(dict(item.receivers)))
-        elif item.telling == "news":
+        elif item.prominence == "news":
             message = item.message()
-            blanks = {name: f"{{{name}}}" for name in ("player", "drink", "drinks")}
-            text = Translator().say(Message(message.id, **message.params | blanks))
+            placeholders = {name: f"{{{name}}}" for name in ("player", "drink", "drinks")}
+            text = Translator().say(Message(message.id, **message.params | placeholders))
             effects.append(Say(text, getattr(item, "player", None) or ""))
     return effects

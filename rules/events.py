@@ -1,50 +1,55 @@
-"""What every event is."""
+"""The `Event` base class, and the events that all games share.
+
+The manual's list of events is generated from their docstrings.
+"""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Literal, TypeVar
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, TypeVar, dataclass_transform
 
 from rules.cards import Card, card_name, color_name
 from rules.state import Side, Unit
-from rules.value import Value
 from rules.wording import Message, WordList
 
 Prominence = Literal["silent", "text", "news"]
+"""Whether an event has no sentence, has one, or has one that is also in a result's `say`."""
 E = TypeVar("E", bound="Event")
 
 EVENTS: dict[str, type["Event"]] = {}
-"""Every kind of event that has been declared, by its `type`."""
+"""Every event class that has been declared, by its `type`."""
 
 
-class Event(Value):
-    """Something that the table would notice. Its fields are its JSON."""
+@dataclass(frozen=True)
+class Event:
+    """Something that happened at the table. Its fields become its JSON."""
 
     type: ClassVar[str]
-    telling: ClassVar[Prominence]
+    prominence: ClassVar[Prominence]
 
     def fields(self) -> dict[str, Any]:
         return dict(vars(self))
 
     def message(self) -> Message:
-        """It as a sentence, unless it is silent."""
+        """The event as a sentence. A silent event has none in the catalogues."""
         return self._worded("")
 
     def _worded(self, variant: str, **more: Any) -> Message:
+        """The message `event.TYPE` plus `variant`, with the event's fields as its parameters."""
         fields = {k: card_name(v) if isinstance(v, Card) else v for k, v in self.fields().items()}
         return Message(f"event.{self.type}{variant}", **fields | more)
 
 
-def event(name: str, telling: Prominence = "silent") -> Callable[[type[E]], type[E]]:
-    """Declare an event. `event.NAME` words one with "text"; "news" is also in a result's `say`."""
+@dataclass_transform(frozen_default=True)
+def event(name: str, prominence: Prominence = "silent") -> Callable[[type[E]], type[E]]:
+    """Make a subclass of `Event` a frozen dataclass, and register it under `name`."""
 
     def declare(kind: type[E]) -> type[E]:
-        kind.type, kind.telling = name, telling
-        EVENTS[name] = kind
+        kind.type, kind.prominence = name, prominence
+        kind.telling = prominence  # type: ignore[attr-defined]  # TEMPORARY
+        EVENTS[name] = dataclass(frozen=True)(kind)
         return kind
 
     return declare
-
-
-# JOINED: The events that games have in common. The manual's list is made from these docstrings.
 
 
 @event("round-started", "text")
@@ -80,7 +85,7 @@ class Played(Event):
 
 @event("jumped-in", "news")
 class JumpedIn(Event):
-    """A player takes the turn, to play the top card's twin."""
+    """A player takes the turn, to play a card that is identical to the top card."""
 
     player: str
 
@@ -94,7 +99,7 @@ class AlreadySeen(Event):
 
 @event("color-called", "text")
 class ColorCalled(Event):
-    """A wild has called a colour."""
+    """A colour is chosen for a wild card."""
 
     color: str
 
@@ -128,7 +133,7 @@ class Reversed(Event):
 
 @event("hands-passed", "text")
 class HandsPassed(Event):
-    """Hands change owners: giver to receiver."""
+    """Players pass their hands. `receivers` maps each giver to whoever gets their hand."""
 
     receivers: Mapping[str, str]
 
@@ -151,7 +156,7 @@ class Called(Event):
 
 @event("caught", "news")
 class Caught(Event):
-    """A player is caught without the call."""
+    """A player is caught for not calling UNO, or Mad."""
 
     player: str
     word: str
@@ -159,7 +164,7 @@ class Caught(Event):
 
 @event("penalized")
 class Penalized(Event):
-    """A card or a catch gives a player hits, or hits `until_cards` come."""
+    """A player gets hits for a card or a catch. With `until_cards`, they end once cards come."""
 
     player: str
     hits: int
@@ -168,7 +173,7 @@ class Penalized(Event):
 
 @event("stacked")
 class Stacked(Event):
-    """A debt of `hits`, `cards` or `shots` is on a player, who may answer it."""
+    """A stack of `hits`, `cards` or `shots` is on a player, who may add to it or take it."""
 
     player: str
     unit: Unit
@@ -196,7 +201,7 @@ class HandScored(Event):
 
 @event("scored", "news")
 class Scored(Event):
-    """Points go to whoever went out, or to null if they have left. In `dealer`, to anybody."""
+    """A player gets points, usually for going out. `player` is null if nobody gets them."""
 
     player: str | None
     points: int
@@ -243,7 +248,7 @@ class Joined(Event):
 
 @event("left", "news")
 class Left(Event):
-    """A player gets up."""
+    """A player leaves the table."""
 
     player: str
 
@@ -261,7 +266,7 @@ class Counted(Event):
 
 @event("moved", "text")
 class Moved(Event):
-    """A player changes seats, perhaps having `swapped` with another. `chair` may be null."""
+    """A player changes seats, and may have `swapped` with another. `chair` may be null."""
 
     player: str
     chair: int | None
@@ -273,7 +278,7 @@ class Moved(Event):
 
 @event("renamed", "text")
 class Renamed(Event):
-    """A player who was called `old` is now `player`."""
+    """A player's name changes from `old` to `player`."""
 
     old: str
     player: str
@@ -292,7 +297,7 @@ class PointsSet(Event):
 
 @event("table-set", "text")
 class TableSet(Event):
-    """The table has said how things really stand."""
+    """The top card, the colour, the turn or the direction is corrected."""
 
     card: Card
     color: str | None
@@ -302,7 +307,7 @@ class TableSet(Event):
 
 @event("reloaded", "news")
 class Reloaded(Event):
-    """The pile is back in the tray. `cards` is null where nobody counts them."""
+    """The pile is back in the tray. `cards` is null if they were not counted."""
 
     cards: int | None
 

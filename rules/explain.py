@@ -1,17 +1,17 @@
-"""A rulebook in words, for `launcher rules` and the page."""
+"""Describes a rulebook as JSON data, for `launcher rules` and the page."""
 
 from collections.abc import Sequence
 from itertools import count, takewhile
 from typing import Any
 
+from rules import house_rules
 from rules.common_moves import is_about_a_player
-from rules.engine.house_rules import needs
 from rules.rulebook import Rulebook
 from rules.wording import Message, Translator
 
 
 def explain(book: Rulebook, wording: Translator, house: Sequence[str] = ()) -> dict[str, Any]:
-    """`house` are the house rules in force. They can change a text, and what a card needs."""
+    """Describe a game. The `house` rules in force can change a text, and what a card needs."""
     known, house = Translator().knows, tuple(rule for rule in house if rule in book.house_rules)
     wording = wording._replace(house=house)
 
@@ -38,6 +38,8 @@ def explain(book: Rulebook, wording: Translator, house: Sequence[str] = ()) -> d
         "inks": dict(book.inks),
         "die": list(book.die),
         "house_rules": {rule: text(f"house.{rule}.text") for rule in book.house_rules},
+        "house_rule_excludes": house_rules.exclusions(book.house_rules),
+        "house_rules_without_target": house_rules.without_target(book.house_rules),
         "moves": [
             {
                 "name": move.syntax.name,
@@ -54,7 +56,7 @@ def explain(book: Rulebook, wording: Translator, house: Sequence[str] = ()) -> d
                 "wild": face.wild,
                 "points": face.points,
                 "copies": face.copies,
-                "needs": list(needs(house, face)),
+                "needs": list(face.needs_under(house)),
                 "drawing": face.drawing,
                 "may_be_last": face.may_be_last,
                 "text": text(f"face.{face.name}.text"),

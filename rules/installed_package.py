@@ -1,41 +1,52 @@
-"""One installed package of games, and what has become of it."""
+"""The status of one installed package of games, and the handling of its errors."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import asdict, dataclass, field
+from opcode import opname
+from traceback import format_exception_only
 from typing import Any, ClassVar
 
 from rules.refusal import Refusal, refusal
 from rules.wording import Message
 
-_MOST_PROBLEM_CHARS = 300
+_MAX_PROBLEM_CHARS = 300
+
+log = logging.getLogger(__name__)
+log.addHandler(logging.NullHandler())  # The shell shows a package's warning, but no traceback.
 
 
 class InvalidPackageError(Exception):
-    """A package has broken a rule of docs/games.md. The text is for its programmer."""
+    """A package has broken a rule of docs/games.md. The text is meant for its programmer."""
 
 
 class Supervisor:
-    """How a program guards against packages that hang. This one does nothing."""
+    """The hooks with which a program detects packages that hang. This default does nothing."""
 
     def hang_record(self, package: "Package") -> str | None:
-        """The file that says that it has hung before, in which case it is not imported."""
+        """The file that records an earlier hang, if any. Such a package is not imported."""
         return None
 
     def running(self, package: "Package") -> AbstractContextManager[None]:
-        """Entered around each call into its code, on any thread."""
+        """A context that is entered around each call into a package, on any thread."""
         return nullcontext()
 
 
+@dataclass(eq=False)
 class Package:
-    """One entry point, as `MODULE:NAME`. With a `problem` it is set aside until a restart."""
+    """One entry point of an installed package.
+
+    Once it has a `problem`, it is set aside: no new game can use it until the next restart.
+    """
 
     supervisor: ClassVar[Supervisor] = Supervisor()
 
-    def __init__(self, name: str, target: str) -> None:
-        self.name, self.target = name, target
-        self.games: list[str] = []  # each as `new` would be given it
-        self.problem: str | None = None
-        self.hang_record: str | None = None
+    name: str
+    target: str  # The entry point, as `MODULE:NAME`.
+    games: list[str] = field(default_factory=list)  # Each as it would be typed after `new`.
+    problem: str | None = None
+    hang_record: str | None = None
 
     @property
     def warning(self) -> Message:
@@ -44,14 +55,14 @@ class Package:
         return Message("package.set-aside", package=self.name, problem=self.problem or "")
 
     def to_data(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return asdict(self)
 
     def refusal(self) -> Refusal:
         return refusal("set-aside", package=self.name, problem=self.problem or "")
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Whatever goes wrong inside, even `sys.exit`, sets it aside and comes out as a refusal."""
+    def catching_errors(self) -> Iterator[None]:
+        """Turn any exception, even `SystemExit`, into a refusal, and set the package aside."""
         with self.supervisor.running(self):
             try:
                 yield
@@ -62,30 +73,22 @@ class Package:
                 raise self.refusal() from None
 
     def set_aside(self, error: BaseException) -> None:
-        """Only the first problem is kept, and logged."""
-        import logging
-
+        """Record and log a problem, unless the package already has one."""
         if self.problem is None:
             self.problem = _one_line(error)
-            log = logging.getLogger(__name__)
-            log.addHandler(logging.NullHandler())  # a shell shows the warning, and no traceback
             log.warning("%s", self.warning, exc_info=error if error.__traceback__ else None)
 
 
 def is_ctrl_c(error: BaseException) -> bool:
-    """Whether it is a `KeyboardInterrupt` that came from a signal, and not from a `raise`."""
+    """Whether this is a `KeyboardInterrupt` from a signal, and not from a `raise` statement."""
     if type(error) is not KeyboardInterrupt or not (origin := error.__traceback__):
         return False
-    from opcode import opname
-
     while origin.tb_next:
         origin = origin.tb_next
     return opname[origin.tb_frame.f_code.co_code[origin.tb_lasti]] != "RAISE_VARARGS"
 
 
 def _one_line(error: BaseException) -> str:
-    from traceback import format_exception_only
-
     text = str(error) if type(error) is InvalidPackageError else format_exception_only(error)[-1]
     words = "".join(letter if letter.isprintable() else " " for letter in text).split()
-    return " ".join(words)[:_MOST_PROBLEM_CHARS]
+    return " ".join(words)[:_MAX_PROBLEM_CHARS]

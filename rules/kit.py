@@ -1,11 +1,11 @@
-"""All that a card or a game of your own needs, as docs/games.md explains.
+"""Everything that a package of cards or games needs to import. See docs/games.md.
 
 The names in `__all__` are public, and later releases keep them.
 """
 
 from collections.abc import Mapping
 
-from rules.bots.strategy import choose as usual_bot
+from rules.bots import choose as usual_bot
 from rules.cards import Card, HiddenCards
 from rules.common_moves import Call, Catch, Deal, Move, Play, Player, Press, Start
 from rules.effects import Hit, Throw
@@ -61,7 +61,7 @@ EXTREME: Rulebook = extreme.STANDARD
 
 
 def _catch(game: Draft, book: Rulebook, move: Catch) -> Consequences:
-    """A game that `draws_exactly` has no hits, so there it costs a card for each."""
+    """In a game that `draws_exactly`, a catch costs one card for each of the usual hits."""
     if book.draws_exactly:
         return [calls.caught(game, book, move.player), Throw(move.player, extreme.CATCH_HITS)]
     return EXTREME.handlers[Catch](game, book, move)
@@ -72,12 +72,12 @@ USUAL_HANDLERS: Mapping[type[Move], Handler] = FrozenDict({**EXTREME.handlers, C
 
 
 def penalize(game: Draft, player: str, hits: int) -> Consequences:
-    """Hit a player, who keeps their turn. Unlike a bare `Hit`, it heeds the house rules."""
+    """Hit a player, who keeps their turn. Unlike a plain `Hit`, this follows the house rules."""
     return penalties.penalize(game, Penalty(player, hits, is_turn=False))
 
 
 def end_turn(game: Draft, by: str | None = None) -> str:
-    """End a turn with no card played, and say whose it was. `by` must be that player, if given."""
+    """End the turn with no card played, and return its player. `by`, if given, must be them."""
     penalties.require_no_penalty(game)
     player = plays.require_turn(game, by)
     plays.take_turn(game)

@@ -1,4 +1,4 @@
-"""The public names of the moves, from wherever each is declared."""
+"""All the public moves, gathered from the modules that declare them."""
 
 from rules.common_moves import (
     Call,

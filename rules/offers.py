@@ -1,22 +1,19 @@
-"""What can be done now. Found by asking the referee, so it cannot disagree with it.
+"""What the players can do now, and the prompt that tells them what the game waits for.
 
-Every answer to a command waits for this, so a built-in game is spared the questions whose answers
-follow from others. A game from a package is asked about every card.
+The offers are found by trying each move on the referee, so they cannot disagree with it.
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
-from operator import attrgetter, countOf
 
 from rules.cards import Card
-from rules.common_moves import Call, Deal, Move, Play, Score, is_about_a_player
+from rules.common_moves import Call, Deal, Move, Play, Score, Start, is_about_a_player
 from rules.effects import Throw
-from rules.engine import counts, house_rules, plays, rounds
+from rules.engine import counts, plays, rounds
 from rules.games import rulebook_of
-from rules.referee import COMMON_HANDLERS, allows, decide, typed_moves
+from rules.referee import allows, decide, typed_moves
 from rules.refusal import Refusal
-from rules.rulebook import Rulebook
 from rules.state import Game
 from rules.wording import Message, WordList
 
@@ -28,17 +25,15 @@ def offers(game: Game) -> Offers:
     book = rulebook_of(game)
     can: Offers = {}
     for name, move in _offered_moves().items():
-        is_known = move in book.handlers or move in COMMON_HANDLERS
         if is_about_a_player(move):
-            players = _worth_asking_about(game, move) if is_known else ()
-            can[name] = [p for p in players if allows(game, move.sample(book, p))]
+            can[name] = [p for p in _candidates(game, move) if allows(game, move.sample(p))]
         else:
-            can[name] = is_known and allows(game, move.sample(book, ""))
-    startable = (card for card in book.cards if book.face[card.face].may_start)
-    can["start"] = list(map(str, startable)) if game.phase == "start" and not game.paused else []
+            can[name] = allows(game, move.sample(""))
+    starts = (Start(card, card.color or book.colors[0]) for card in book.cards)
+    can["start"] = [str(start.card) for start in starts if allows(game, start)]
     cards = playable(game)
     can["play"] = list(map(str, cards))
-    can["beneath"] = {str(card): under for card in cards if (under := _beneath(game, book, card))}
+    can["beneath"] = {str(card): under for card in cards if (under := _counts_beneath(game, card))}
     can["play_next"] = []
     if implied := book.implied_moves.get(game.phase):
         with suppress(Refusal):
@@ -47,8 +42,8 @@ def offers(game: Game) -> Offers:
     return can
 
 
-def _worth_asking_about(game: Game, move: type[Move]) -> Sequence[str]:
-    """A call is always heard, but is worth a button only when it can change something."""
+def _candidates(game: Game, move: type[Move]) -> Sequence[str]:
+    """The people to try a move for. A call is offered only where it would change something."""
     if move is Score:
         put_down = (name for name, left in game.departures.items() if left.hand is not None)
         return [*game.players, *put_down]
@@ -66,12 +61,12 @@ def _worth_asking_about(game: Game, move: type[Move]) -> Sequence[str]:
 
 
 def _offered_moves() -> dict[str, type[Move]]:
-    """By their first names, whichever game they are of."""
+    """The moves of all games that the offers list, by name."""
     return {m.syntax.name: m for m in typed_moves().values() if m.offered != "no" and m.syntax}
 
 
 def dealt_to(game: Game) -> list[str]:
-    """Who would get cards from a deal."""
+    """The players who would get cards from a deal."""
     try:
         _, consequences = decide(game, Deal())
     except Refusal:
@@ -81,59 +76,36 @@ def dealt_to(game: Game) -> list[str]:
 
 
 def playable(game: Game) -> list[Card]:
-    if game.turn is None:
-        return []
-    book = rulebook_of(game)
-    if game.phase != "play":
-        return [card for card in book.cards if allows(game, plain_play(game, card))]
-    cards = plays.matching_cards(game, book, book.cards)
-    alike = [] if book.package else [card for card in cards if _is_plain_number(game, book, card)]
-    are_allowed = bool(alike) and allows(game, plain_play(game, alike[0]))
-    return [c for c in cards if (are_allowed if c in alike else allows(game, plain_play(game, c)))]
-
-
-def _is_plain_number(game: Game, book: Rulebook, card: Card) -> bool:
-    """A built-in game allows all such cards that fit or none, so it is asked about only one."""
-    return card.is_number and not house_rules.needs(game.house, book.face[card.face])
+    return [card for card in rulebook_of(game).cards if allows(game, plain_play(game, card))]
 
 
 def jumpers(game: Game) -> list[str]:
-    """Who could play the top card's twin out of turn."""
-    if not (game.top and house_rules.may_jump_in(game)):
+    """The players who could jump in with a card that is identical to the top card."""
+    if not (game.top and plays.may_jump_in(game)):
         return []
     top, others = game.top, (name for name in game.players if name != game.turn)
     return [name for name in others if allows(game, plain_play(game, top, by=name))]
 
 
-def _beneath(game: Game, book: Rulebook, card: Card) -> list[int]:
-    """How many cards may go under it, unless it is played alone."""
-    if game.uncounted or not game.turn:  # any number may, and nobody need be asked for it
+def _counts_beneath(game: Game, card: Card) -> list[int]:
+    """The numbers of cards that may go under this one, or nothing if it must be played alone."""
+    if game.uncounted or not game.turn:  # Without counts, the players are not asked how many.
         return []
-    if not (book.package or plays.may_cover_others(game, book.face[card.face])):
-        return []
-
-    def may_go(cards: int) -> bool:
-        return allows(game, plain_play(game, card, cards))
-
-    of_its_color = countOf(map(attrgetter("color"), book.deck), card.color)
+    of_its_color = sum(other.color == card.color for other in rulebook_of(game).deck)
     numbers = range(1, min(of_its_color, game.hands[game.turn]))
-    all_may = numbers and not book.package and may_go(numbers[-1])
-    more = list(numbers if all_may else takewhile(may_go, numbers))
-    return [0, *more] if more else []
+    allowed = list(takewhile(lambda cards: allows(game, plain_play(game, card, cards)), numbers))
+    return [0, *allowed] if allowed else []
 
 
 def plain_play(game: Game, card: Card, beneath: int = 0, by: str | None = None) -> Play:
-    """A play of this card, with any choice that it needs made somehow."""
+    """A play of this card, with an arbitrary valid answer to each choice that it needs."""
     book = rulebook_of(game)
-    needs, player = house_rules.needs(game.house, book.face[card.face]), by or game.turn
+    needs, player = book.face[card.face].needs_under(game.house), by or game.turn
     at = game.after(player) if player and "at" in needs else None
     to = "left" if "to" in needs else None
-    # As if seen, or the top card would always pass, as the same play entered again.
     color = card.color or book.colors[0]
+    # Without `seen`, a card that the camera has just entered would be accepted as a repeat.
     return Play(card, color, at, beneath, to, by=by, seen=game.just_seen, not_out=True)
-
-
-# JOINED: What the table is waiting for.
 
 
 def prompt(game: Game) -> Message:
@@ -151,7 +123,7 @@ def prompt(game: Game) -> Message:
     if message := own_prompt and own_prompt(game):
         return message
     if game.phase == "start":
-        return _before_the_start(game)
+        return _prompt_before_start(game)
     if game.phase == "score":
         losers = WordList(rounds.unscored(game), "and")
         if game.went_out:
@@ -162,7 +134,7 @@ def prompt(game: Game) -> Message:
     return Message("prompt.turn", player=game.turn) if game.turn else Message("prompt.play-on")
 
 
-def _before_the_start(game: Game) -> Message:
+def _prompt_before_start(game: Game) -> Message:
     first, waiting = game.beside(game.dealer, 1), dealt_to(game)
     if not waiting:
         return Message("prompt.start", player=first)

@@ -1,54 +1,23 @@
-"""The referee: makes games and applies moves, whichever the rulebook."""
+"""The referee, which creates games and applies moves to them under any rulebook."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache
 
+from rules import house_rules
 from rules.angles import even_angles_deg
-from rules.common_moves import (
-    ChangeChair,
-    Count,
-    Join,
-    Leave,
-    Move,
-    Play,
-    Recalibrate,
-    Receive,
-    Rename,
-    SetPoints,
-    Spill,
-    StopCounting,
-)
+from rules.common_moves import Move
 from rules.effects import Effect, as_effects
-from rules.engine import corrections, counts, rounds, seating
-from rules.engine import rounds as scoring
-from rules.engine import seating as chairs
-from rules.engine.gentle import Gentle, set_gentle
-from rules.events import Turn
+from rules.engine import rounds, seating
+from rules.engine.dispatch import COMMON_HANDLERS, run_handler
 from rules.games import every_rulebook, find_rulebook, rulebook_of
 from rules.odds import PRESETS
+from rules.packages import guard
 from rules.parsing.names import find_player
 from rules.parsing.spelling import read_choice
 from rules.refusal import Refusal, refusal
-from rules.rulebook import Consequences, Handler, Rulebook
+from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft, Game, Seat
 from rules.wording import Message
-
-MAX_TARGET_POINTS = 100_000
-_turn = lru_cache(64)(Turn)  # quicker than making one at every move
-
-COMMON_HANDLERS: Mapping[type[Move], Handler] = {
-    Receive: rounds.receive,
-    Spill: rounds.spill,
-    StopCounting: counts.stop_counting,
-    Count: corrections.recount,
-    Rename: corrections.rename,
-    SetPoints: corrections.set_points,
-    Gentle: set_gentle,
-    Join: seating.join,
-    Leave: seating.leave,
-    ChangeChair: chairs.change_chair,
-    Recalibrate: chairs.recalibrate,
-}
 
 
 def new_game(
@@ -64,9 +33,10 @@ def new_game(
     in_chairs: Sequence[int] | None = None,
     odds: str | None = None,
 ) -> Game:
-    """Seat `players` clockwise, or `in_chairs`. Chairs count from 1, and stand at `angles_deg`.
+    """Create a game. Names of games, rules and players are read as people type them.
 
-    Every word is read as people type it.
+    The players sit clockwise, or in the chairs `in_chairs`. Chairs are numbered from 1, and stand
+    at `angles_deg`.
     """
     book = find_rulebook(name, edition)
     if book.package and book.package.problem:
@@ -94,17 +64,17 @@ def new_game(
         chair_of=chair_of,
         own=book.own,
     )
-    draft = Draft.of(game)
+    draft = game.copy()
     rounds.begin_round(draft, book)
     return draft.finish(game)
 
 
 def _chairs(players: Sequence[str], numbers: Sequence[int], most: int) -> dict[str, int]:
-    """In the order of the chairs."""
+    """Each player's chair, in the order of the chairs."""
     if len(set(numbers)) != len(numbers) or len(numbers) != len(players):
         raise refusal("bad-chair.each", count=len(players))
     for number in numbers:
-        chairs.require_chair(number, min(most, seating.MAX_PLAYERS))
+        seating.require_chair(number, min(most, seating.MAX_PLAYERS))
     return {player: chair for chair, player in sorted(zip(numbers, players, strict=True))}
 
 
@@ -124,14 +94,13 @@ def _odds(book: Rulebook, wanted: str | None) -> str | None:
 
 
 def _target(book: Rulebook, wanted: int | None, house: set[str]) -> int | None:
-    if scoring.FIRST_OUT in house:
-        if wanted is not None or scoring.LOWEST_WINS in house:
-            raise refusal("no-choice.first-out")
+    house_rules.require_compatible(house, wanted)
+    if house_rules.without_target(house):
         return None
     if wanted is not None and book.target is None:
         raise refusal("no-choice.target", game=book.title)
-    if wanted is not None and not 1 <= wanted <= MAX_TARGET_POINTS:
-        raise refusal("bad-points.target", most=MAX_TARGET_POINTS)
+    if wanted is not None and not 1 <= wanted <= rounds.MAX_TARGET_POINTS:
+        raise refusal("bad-points.target", most=rounds.MAX_TARGET_POINTS)
     return wanted or book.target
 
 
@@ -139,46 +108,19 @@ def decide(game: Game, move: Move) -> tuple[Game, Consequences]:
     """Return the game after `move`, with its events and the cards to throw, or raise `Refusal`."""
     book = rulebook_of(game)
     if book.package:
-        from rules.packages.guard import decide_safely
-
-        return decide_safely(book.package, game, book, move)
-    return decide_by(book, game, move)
-
-
-def decide_by(book: Rulebook, game: Game, move: Move) -> tuple[Game, Consequences]:
-    """As `decide`, trusting the rulebook."""
-    draft = Draft.of(game)
-    consequences = _make(draft, book, move)
-    after = draft.finish(game)
-    if after.turn and (after.turn != game.turn or (type(move) is Play and after.phase == "play")):
-        return after, [*consequences, _turn(after.turn)]
-    return after, consequences
-
-
-def _make(game: Draft, book: Rulebook, move: Move) -> Consequences:
-    kind: type = type(move)
-    handler = book.handlers.get(kind) or COMMON_HANDLERS.get(kind)
-    if handler is None:
-        raise refusal("wrong-game", game=book.title, summary=book.summary)
-    if game.winner and not move.when_over:
-        raise refusal("game-over", player=game.winner)
-    seating.require_players(game, move)
-    return handler(game, book, move)
+        return guard.run_checked(book.package, game, book, move)
+    return run_handler(game, book, move)
 
 
 def apply(game: Game | Draft, move: Move) -> tuple[Game, Sequence[Effect]]:
-    """Return the game after `move` and what must happen, or raise `Refusal`."""
+    """Return the game after `move` and its effects, or raise `Refusal`."""
     after, consequences = decide(game if isinstance(game, Game) else Game(**vars(game)), move)
     return after, as_effects(consequences)
 
 
 def allows(game: Game, move: Move) -> bool:
-    book = rulebook_of(game)
     try:
-        if book.package:  # whose outcome is checked as well
-            decide(game, move)
-        else:
-            _make(Draft.of(game), book, move)
+        decide(game, move)
     except Refusal:
         return False
     return True
@@ -187,8 +129,8 @@ def allows(game: Game, move: Move) -> bool:
 @cache
 def typed_moves() -> dict[str, type[Move]]:
     """Every move that can be typed in any game, by each of its names."""
-    books = every_rulebook()
-    books.sort(key=lambda book: not book.refereed)
+    # The order is that of the help, which begins with the moves of a refereed game.
+    books = sorted(every_rulebook(), key=lambda book: not book.refereed)
     moves = [
         *books[0].handlers,
         *COMMON_HANDLERS,

@@ -1,43 +1,49 @@
-"""The shape of a game's definition: cards as data, and a handler for each move."""
+"""The definition of a game: its cards as data, and a handler for each move."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from rules.cards import Card, face_name
+from rules.cards import Card, HiddenCards, face_name
 from rules.common_moves import Move, Play
 from rules.effects import Consequence
+from rules.house_rules import SEVEN_ZERO
+from rules.installed_package import Package
 from rules.state import Draft, Game, OwnState, Phase, Unit
 from rules.wording import Message, Words
 
-if TYPE_CHECKING:
-    from rules.cards import HiddenCards
-    from rules.installed_package import Package
-
-UNKNOWN_DECK_CARDS = 120  # a full tray
+UNKNOWN_DECK_CARDS = 120  # This is a full tray.
 
 Consequences = Sequence[Consequence]
 Handler = Callable[[Draft, "Rulebook", Any], Consequences]
+"""Makes one kind of move. It changes the draft and returns what follows, or raises `Refusal`."""
 Action = Callable[[Draft, str, Play], Consequences]
-"""What a card does once it is down. The turn has already moved to the next player."""
-Bot = Callable[[Game, "Rulebook", "HiddenCards", Random], Move]
+"""What a card does once it is on the pile. The turn has already moved to the next player."""
+Bot = Callable[[Game, "Rulebook", HiddenCards, Random], Move]
 
 
 @dataclass(frozen=True)
 class Face:
-    """One kind of card, worded by `face.NAME`. `copies` is of each colour, or of a wild."""
+    """One kind of card. Its title is the message `face.NAME`.
+
+    `copies` is the number in each colour, or the total for a wild card.
+    """
 
     name: str
     points: int = 0
     copies: int = 0
     action: Action | None = None
     wild: bool = False
-    needs: tuple[str, ...] = ()  # of "at", "to" and "with", the last being optional
-    answers: tuple[Unit, ...] = ()  # the stacks that it may be played on
+    needs: tuple[str, ...] = ()  # Any of "at" (a player), "to" (a side), "with" (cards beneath).
+    answers: tuple[Unit, ...] = ()  # The kinds of stack that it may be played on.
     may_start: bool = True
     may_be_last: bool = True
-    drawing: str = ""  # for the page, if it has none: an SVG path on a square of 24
+    drawing: str = ""  # An SVG path on a square of 24, for a card that the page has no icon for.
+
+    def needs_under(self, house: Sequence[str]) -> tuple[str, ...]:
+        """`needs`, under these house rules. With `seven-zero`, a 7 picks a player."""
+        return (*self.needs, "at") if self.name == "7" and SEVEN_ZERO in house else self.needs
 
     @property
     def title(self) -> Words:
@@ -50,7 +56,7 @@ def number_faces(copies: Mapping[int, int]) -> tuple[Face, ...]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rulebook:
-    """One edition of one game, worded by `game.NAME.*`."""
+    """One edition of one game. Its texts are the messages `game.NAME.*`."""
 
     name: str
     colors: tuple[str, ...]
@@ -60,22 +66,22 @@ class Rulebook:
     call_word: str
     edition: str = "standard"
     target: int | None = None
-    house_rules: tuple[str, ...] = ()
+    house_rules: tuple[str, ...] = ()  # The names of those that can be chosen.
     die: tuple[str, ...] = ()
-    played_as: str | None = None  # the game that people play, where the referee sees no cards
+    played_as: str | None = None  # The game that people really play, if no cards are entered.
     youngest_starts: bool = False
-    draws_exactly: bool = False  # the Launcher is a draw pile, not a gamble
-    own: OwnState | None = None  # as a game begins
-    # In these phases the next player may go ahead, which is taken to mean this move.
+    draws_exactly: bool = False  # The Launcher acts as a draw pile, and there are no random hits.
+    own: OwnState | None = None  # The value of `Game.own` in a new game.
+    # In each of these phases the next player may simply play on, which implies the given move.
     implied_moves: Mapping[Phase, Move] = field(default_factory=dict)
-    prompt: Callable[[Game], Message | None] | None = None  # for its own phases
-    bot: Bot | None = None  # for its own moves
-    inks: Mapping[str, str] = field(default_factory=dict)  # of colours that are new, as "#0b7285"
-    package: "Package | None" = None  # filled in as it is loaded; None is built in
+    prompt: Callable[[Game], Message | None] | None = None  # The prompt in the game's own phases.
+    bot: Bot | None = None  # A bot that knows the game's own moves.
+    inks: Mapping[str, str] = field(default_factory=dict)  # Each new colour, such as "#0b7285".
+    package: Package | None = None  # The loader sets this. A built-in game has None.
 
-    face: Mapping[str, Face] = field(init=False)
-    cards: tuple[Card, ...] = field(init=False)  # each kind once
-    deck: tuple[Card, ...] = field(init=False)
+    face: Mapping[str, Face] = field(init=False)  # The faces by name.
+    cards: tuple[Card, ...] = field(init=False)  # One of each different card.
+    deck: tuple[Card, ...] = field(init=False)  # Every card, with its copies.
 
     def __post_init__(self) -> None:
         face = {face.name: face for face in self.faces}
@@ -90,11 +96,12 @@ class Rulebook:
 
     @property
     def refereed(self) -> bool:
+        """Whether every card that is played is entered and checked."""
         return self.played_as is None and bool(self.faces)
 
     @property
     def most_cards(self) -> int:
-        """How many there are, or could be if it knows no cards."""
+        """The size of the deck, or of a full tray if the deck is unknown."""
         return len(self.deck) or UNKNOWN_DECK_CARDS
 
     @property
@@ -110,12 +117,9 @@ class Rulebook:
         return Message(f"game.{self.played_as or self.name}.wild")
 
 
-# JOINED: What a package's entry point names.
-
-
 @dataclass(frozen=True)
 class Expansion:
-    """A package's games and editions, with their words by language and then by message id.
+    """What a package's entry point names: rulebooks, and texts by language and message id.
 
     English is enough. A plural is a pair of texts, for one and for several.
     """

@@ -1,20 +1,22 @@
-"""Describing how a value is stored as JSON, field by field, apart from its Python names."""
+"""Schemas that say how a record is stored as JSON, independently of its Python names."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 Data = dict[str, Any]
 LOAD_ERRORS = (LookupError, TypeError, ValueError, AttributeError)
-"""What loading raises when the data is not of the kind."""
+"""The exceptions that loading raises for data that does not fit its schema."""
 
 
-class Codec(NamedTuple):
-    """How one value is loaded from JSON, and dumped to it.
+@dataclass(frozen=True)
+class Codec:
+    """The functions that load one value from JSON data and dump it again.
 
-    With no `dump` it goes as it is, and so does a field that is empty.
+    Without `dump`, the value is stored as it is. So is an empty field of a record.
     """
 
     load: Callable[[Any], Any]
@@ -40,7 +42,7 @@ def one_of(choices: Iterable[object]) -> Codec:
 
 
 def optional(kind: Codec) -> Codec:
-    load, dump = kind
+    load, dump = kind.load, kind.dump
     return Codec(
         lambda data: None if data is None else load(data),
         dump and (lambda value: None if value is None else dump(value)),
@@ -48,7 +50,7 @@ def optional(kind: Codec) -> Codec:
 
 
 def list_of(kind: Codec, container: Callable[[Iterable[Any]], object] = tuple) -> Codec:
-    load, dump = kind
+    load, dump = kind.load, kind.dump
     return Codec(
         lambda data: container(map(load, _LIST.load(data))),
         dump and (lambda values: [*map(dump, values)]),
@@ -56,7 +58,7 @@ def list_of(kind: Codec, container: Callable[[Iterable[Any]], object] = tuple) -
 
 
 def dict_of(kind: Codec) -> Codec:
-    load, dump = kind
+    load, dump = kind.load, kind.dump
     return Codec(
         lambda data: {name: load(item) for name, item in data.items()},
         dump and (lambda values: dict(zip(values, map(dump, values.values()), strict=True))),
@@ -64,11 +66,11 @@ def dict_of(kind: Codec) -> Codec:
 
 
 class Schema(Generic[T]):
-    """A class's fields, each as its stored name, its attribute and its kind.
+    """The stored form of a class. Each field has a stored name, an attribute and a codec.
 
-    Data that lacks a field loads with the class's default. Data with an unknown one does not load.
-    So a field that is `sparse` is left out while it is empty, as its default must be, and a release
-    from before it can read the rest.
+    A missing field loads with the class's default, and an unknown field is an error. A `sparse`
+    field is left out while it is empty, so that a release from before that field can still read the
+    data. Its default must be empty.
     """
 
     def __init__(
@@ -85,7 +87,7 @@ class Schema(Generic[T]):
 
     @property
     def as_list(self) -> Codec:
-        """Only the values, in order, so new fields go at the end. For small and flat classes."""
+        """A codec that stores only the values, in order. New fields must go at the end."""
         assert not (self._dumps or self.sparse)
 
         def load(data: Any) -> T:
@@ -97,7 +99,7 @@ class Schema(Generic[T]):
     def dump(self, value: T) -> Data:
         data = dict(zip(self.fields, self.values(value), strict=True))
         for name, dump in self._dumps:
-            if item := data[name]:  # a press waits for this, and most of them are empty
+            if item := data[name]:
                 data[name] = dump(item)
         for name in self.sparse:
             if not data[name]:
@@ -112,7 +114,7 @@ class Schema(Generic[T]):
         return self.make(**values)
 
     def loadable_fields(self, data: object) -> Data:
-        """Those fields that would load, as they are stored."""
+        """The fields of `data` that would load, in their stored form."""
         part = {}
         for name, item in data.items() if isinstance(data, dict) else ():
             with suppress(*LOAD_ERRORS):

@@ -1,62 +1,67 @@
-"""A table of bots: the referee's record and the hidden cards, kept in step."""
+"""Whole games played by bots with no machine, and their statistics."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from random import Random
 from typing import Any
 
-from rules import moves
-from rules.bots import strategy
+from rules import bots
+from rules import common_moves as moves
 from rules.cards import HiddenCards
 from rules.effects import Hit, Throw
 from rules.engine.rounds import needs_reload
 from rules.events import HandsPassed
 from rules.games import rulebook_of
 from rules.odds import Odds
-from rules.referee import decide, decide_by
+from rules.referee import decide
 from rules.rulebook import Consequences
 from rules.state import Game
 
+# With odds that throw far too much or nothing at all, a round never ends, so it is abandoned.
+MAX_DECISIONS_PER_ROUND = 20_000
+_HISTOGRAM_BARS = 12
+
 
 class BotTable:
-    """Whoever runs it carries out the hits and throws of each move, and reports with `receive`."""
+    """A game played by bots, which keeps the referee's state and a simulated deck in step.
+
+    The caller throws the cards that each move asks for, and reports them with `receive`.
+    """
 
     def __init__(self, game: Game, chance: Random) -> None:
         if played_as := rulebook_of(game).played_as:
             game = replace(game, name=played_as, phase="start")
         self.game = game
         self.book = rulebook_of(game)
-        self._decide = decide if self.book.package else partial(decide_by, self.book)
         self._chance = chance
         self._shuffle_and_deal()
 
     def next_move(self) -> moves.Move:
         if len(self.cards.pile) > len(self.cards.tray) and needs_reload(self.game, self.book):
             return moves.Reload()
-        return (self.book.bot or strategy.choose)(self.game, self.book, self.cards, self._chance)
+        return (self.book.bot or bots.choose)(self.game, self.book, self.cards, self._chance)
 
     def make(self, move: moves.Move) -> Consequences:
         before = self.game
-        self.game, consequences = self._decide(before, move)
+        self.game, consequences = decide(before, move)
         if not isinstance(move, moves.Play):
             self._move_cards(before, move)
         elif before.turn and self.game.discards > before.discards:
             self.cards.discard(move.by or before.turn, move.card, move.beneath)
         for item in consequences:
-            if type(item) is HandsPassed:
+            if isinstance(item, HandsPassed):
                 self.cards.pass_hands(item.receivers)
         if before.phase == "score" and self.game.phase == "start":
             self._shuffle_and_deal()
         return consequences
 
     def receive(self, player: str, cards: int) -> int:
-        """Draw what the tray has, up to `cards`, and tell the referee."""
+        """Give a player up to `cards` from the tray, tell the referee, and return how many."""
         drawn = self.cards.draw(player, cards)
         if drawn:
-            self.game, _ = self._decide(self.game, moves.Receive(player, drawn))
+            self.game, _ = decide(self.game, moves.Receive(player, drawn))
         return drawn
 
     def _shuffle_and_deal(self) -> None:
@@ -77,15 +82,7 @@ class BotTable:
             case moves.Join(name):
                 self.cards.draw(name, before.hand_size)
             case moves.Leave(player):
-                self.cards.give_up(player)
-
-
-# JOINED: Whole games with no machine, and what they add up to.
-
-
-# Odds that throw more than players can shed, or never throw, make a game that does not end.
-MAX_DECISIONS_PER_ROUND = 20_000
-_TURNS = (moves.Play, moves.Press)
+                self.cards.return_hand(player)
 
 
 @dataclass
@@ -102,78 +99,71 @@ class GameStatistics:
 
 
 def make_move_and_throw(
-    table: BotTable, move: moves.Move, odds: Odds, tally: GameStatistics
+    table: BotTable, move: moves.Move, odds: Odds, stats: GameStatistics
 ) -> None:
-    """Make one move, and throw what it calls for."""
-    tally.decisions += 1
-    if type(move) in _TURNS:
-        tally.turns += 1
-    else:
-        tally.rounds += isinstance(move, moves.Start)
-        tally.reloads += isinstance(move, moves.Reload)
+    """Make one move, and give out the cards that it throws."""
+    stats.decisions += 1
+    stats.turns += isinstance(move, moves.Play | moves.Press)
+    stats.rounds += isinstance(move, moves.Start)
+    stats.reloads += isinstance(move, moves.Reload)
     for effect in table.make(move):
-        if type(effect) is Hit and effect.player:
+        if isinstance(effect, Hit) and effect.player:
             cards = sum(odds.hits(effect, table.game.gentle.get(effect.player)))
-            _throw(table, effect.player, cards, tally)
-        elif type(effect) is Throw and effect.player and not effect.counted:
-            _throw(table, effect.player, effect.cards, tally)
+            _throw(table, effect.player, cards, stats)
+        elif isinstance(effect, Throw) and effect.player and not effect.counted:
+            _throw(table, effect.player, effect.cards, stats)
 
 
-def _throw(table: BotTable, player: str, cards: int, tally: GameStatistics) -> None:
+def _throw(table: BotTable, player: str, cards: int, stats: GameStatistics) -> None:
     if not cards:
         return
     if cards > len(table.cards.tray) and len(table.cards.pile) > 1:
         table.make(moves.Reload())
-        tally.reloads += 1
-    tally.cards_thrown += table.receive(player, cards)
+        stats.reloads += 1
+    stats.cards_thrown += table.receive(player, cards)
 
 
 def play_game(game: Game, odds: Odds, chance: Random) -> GameStatistics:
-    """Play to the end. A game that is given up has no winner."""
-    table, tally = BotTable(game, chance), GameStatistics()
+    """Play a game to its end. An abandoned game has no winner."""
+    table, stats = BotTable(game, chance), GameStatistics()
     odds, decisions_this_round = odds.preset(game.odds), 0
     while table.game.phase != "over" and decisions_this_round < MAX_DECISIONS_PER_ROUND:
-        make_move_and_throw(table, table.next_move(), odds, tally)
+        make_move_and_throw(table, table.next_move(), odds, stats)
         decisions_this_round = 0 if table.game.phase == "start" else decisions_this_round + 1
-    tally.winner = table.game.winner
-    tally.drinks.update(table.game.drinks)
-    return tally
+    stats.winner = table.game.winner
+    stats.drinks.update(table.game.drinks)
+    return stats
 
 
-# JOINED: Many games' tallies as one report.
-
-
-_BUCKETS = 12
-
-
-def summarize(tallies: Sequence[GameStatistics], players: Sequence[str]) -> dict[str, Any]:
-    wins = Counter(tally.winner for tally in tallies)
+def summarize(games: Sequence[GameStatistics], players: Sequence[str]) -> dict[str, Any]:
+    """Combine the statistics of many games into one report."""
+    wins = Counter(stats.winner for stats in games)
     measures = ("turns", "rounds", "cards_thrown", "reloads")
     return {
-        "games": len(tallies),
+        "games": len(games),
         "unfinished": wins[None],
-        "decisions": sum(tally.decisions for tally in tallies),
-        **{name: _spread([getattr(tally, name) for tally in tallies]) for name in measures},
-        "histogram": _histogram([tally.turns for tally in tallies]),
+        "decisions": sum(stats.decisions for stats in games),
+        **{name: _distribution([getattr(stats, name) for stats in games]) for name in measures},
+        "histogram": _histogram([stats.turns for stats in games]),
         "seats": [
             {
                 "seat": seat,
                 "wins": wins[name],
-                "drinks": sum(tally.drinks[name] for tally in tallies) / len(tallies),
+                "drinks": sum(stats.drinks[name] for stats in games) / len(games),
             }
             for seat, name in enumerate(players, 1)
         ],
     }
 
 
-def _spread(values: list[int]) -> dict[str, float]:
+def _distribution(values: list[int]) -> dict[str, float]:
     values.sort()
     median, p90 = (values[math.ceil(share * len(values)) - 1] for share in (0.5, 0.9))
     return {"mean": sum(values) / len(values), "median": median, "p90": p90, "max": values[-1]}
 
 
 def _histogram(values: list[int]) -> list[dict[str, int]]:
-    least = (max(values) - min(values) + 1) / _BUCKETS
+    least = (max(values) - min(values) + 1) / _HISTOGRAM_BARS
     round_widths = (digit * 10**power for power in range(9) for digit in (1, 2, 5))
     width = next(width for width in round_widths if width >= least)
     counts = Counter(value // width for value in values)

@@ -1,20 +1,17 @@
-"""Values that cannot be changed."""
+"""The state of one game."""
 
 from collections.abc import Mapping
 from dataclasses import FrozenInstanceError, dataclass, field
-from typing import Any, Literal, NamedTuple, NoReturn, Protocol, Self, TypeVar
+from typing import Any, Literal, NoReturn, Protocol, Self, TypeVar
 
 from rules.cards import Card
-from rules.value import describe
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 
 class FrozenDict(dict[K, V]):
-    """A dict that refuses every change. Being a dict, it still goes through `json.dumps`."""
-
-    __slots__ = ()
+    """An immutable dict. It subclasses `dict` so that `json.dumps` accepts it."""
 
     def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
         raise TypeError("a game's mappings cannot be changed in place: assign a new one")
@@ -22,38 +19,22 @@ class FrozenDict(dict[K, V]):
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
 
-    def __copy__(self) -> dict[K, V]:
-        """A copy is its maker's own, to change."""
-        return dict(self)
-
-    def __deepcopy__(self, memo: object) -> dict[K, V]:
-        return dict(self)
-
     def __reduce__(self) -> tuple[object, ...]:
+        """The `copy` module would otherwise fill its copy item by item, which is refused."""
         return FrozenDict, (dict(self),)
 
 
-_ALREADY_FROZEN = frozenset({str, int, float, bool, type(None), FrozenDict})
-
-
 def frozen(value: Any) -> Any:
-    """The same value, with every container in it one that cannot be changed."""
-    if type(value) in _ALREADY_FROZEN:
+    """The same value, with every dict, list and set in it replaced by an immutable one."""
+    if value is None or isinstance(value, (str, int, Card, FrozenDict)):
         return value
     if isinstance(value, dict):
-        if _ALREADY_FROZEN.issuperset(map(type, value.values())):
-            return FrozenDict(value)
         return FrozenDict({key: frozen(item) for key, item in value.items()})
-    if isinstance(value, tuple) and _ALREADY_FROZEN.issuperset(map(type, value)):
-        return value
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         return type(value)(*map(frozen, value))
     if isinstance(value, list | tuple):
         return tuple(map(frozen, value))
     return frozenset(value) if isinstance(value, set) else value
-
-
-# JOINED: All that the table knows about one game.
 
 
 Phase = Literal["start", "play", "drawn", "roll", "discard", "score", "over"]
@@ -64,15 +45,20 @@ LEFT = 1
 RIGHT = -1
 
 
-class Seat(NamedTuple):
-    """Where a player sits, clockwise, and which seat button (from 1) is theirs."""
+@dataclass(frozen=True)
+class Seat:
+    """A player's angle round the table, and the number (from 1) of their seat button."""
 
     angle_deg: float
     button: int
 
 
-class Penalty(NamedTuple):
-    """Hits that wait for the button, one press each."""
+@dataclass(frozen=True)
+class Penalty:
+    """Hits that a player owes. Under `press-penalties`, each one waits for a press.
+
+    `is_turn` says that taking them counts as the player's turn.
+    """
 
     player: str
     hits: int
@@ -81,8 +67,13 @@ class Penalty(NamedTuple):
     begun: bool = False
 
 
-class Stack(NamedTuple):
-    """A debt that can still be answered. Play goes on after `furthest` once it is paid."""
+@dataclass(frozen=True)
+class Stack:
+    """A penalty that its player may pass on, by playing a card that answers it.
+
+    `furthest` is the furthest player whom it has reached. Once it is taken, play goes on after
+    them.
+    """
 
     player: str
     unit: Unit
@@ -91,8 +82,9 @@ class Stack(NamedTuple):
     furthest: str
 
 
-class Departure(NamedTuple):
-    """Where a player sat when they left, and what they put down."""
+@dataclass(frozen=True)
+class Departure:
+    """Where a player sat when they left, and the hand that they put down."""
 
     angle_deg: float
     button: int
@@ -102,79 +94,83 @@ class Departure(NamedTuple):
     in_scoring: bool = False  # They left during this round's scoring, so they are part of it.
 
 
-class LastPlay(NamedTuple):
-    """Who played the top card, and whether the table has yet to say if it was their last."""
+@dataclass(frozen=True)
+class LastPlay:
+    """Who played the top card, and whether it may have been their last card."""
 
     player: str
     may_be_last: bool
 
 
 class OwnState(Protocol):
-    """What only one game keeps: a NamedTuple of that game's module."""
+    """The state that only one game needs. It is a NamedTuple in that game's module."""
 
     def after_turn(self) -> Self:
-        """Without whatever lasts only until the next turn is taken."""
+        """Return the state without whatever lasts only until the next turn is taken."""
 
     def after_leaving(self) -> Self:
-        """Without whatever belonged to the turn of a player who has left."""
+        """Return the state without whatever belonged to the turn of a player who has left."""
 
     def renamed(self, old: str, new: str) -> Self: ...
     def to_data(self) -> dict[str, Any]: ...
     def from_data(self, data: dict[str, Any]) -> Self: ...
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False)
 class BaseGame:
-    """The fields of a game and what follows from them: all that `Game` and `Draft` share."""
+    """The fields and the read-only methods that `Game` and `Draft` share."""
 
+    # These fields last for the whole game.
     name: str
     edition: str
-    house: tuple[str, ...]
+    house: tuple[str, ...]  # The house rules in force.
     hand_size: int
-    target: int | None
-    players: tuple[str, ...]
+    target: int | None  # The points that end the game. With None, the first player out wins.
+    players: tuple[str, ...]  # In clockwise order.
     seats: Mapping[str, Seat]
     dealer: str
     scores: Mapping[str, int]
-    rounds: tuple[Mapping[str, int], ...] = ()  # everyone's total after each round
+    rounds: tuple[Mapping[str, int], ...] = ()  # Everybody's total after each round.
     winner: str | None = None
-    absent: Mapping[str, int] = field(default_factory=dict)  # the points of those who have left
-    markers: Mapping[str, int] = field(default_factory=dict)  # a number to colour each person by
-    ids: Mapping[str, str] = field(default_factory=dict)  # who they are, if not their name
-    chairs_deg: tuple[float, ...] = ()
-    chair_of: Mapping[str, int] = field(default_factory=dict)  # from 1; a leaver's is remembered
-    calibration: tuple[float, ...] | None = None  # the table's chairs, when it was last told
-    odds: str | None = None  # one of `odds.PRESETS`, in place of the table's own
-    gentle: Mapping[str, int] = field(default_factory=dict)  # the most cards in one hit on them
-    hit_cards: Mapping[str, int] = field(default_factory=dict)  # what hits have thrown at each
+    absent: Mapping[str, int] = field(default_factory=dict)  # The points of those who have left.
+    markers: Mapping[str, int] = field(default_factory=dict)  # Each person's colour on the page.
+    ids: Mapping[str, str] = field(default_factory=dict)  # Ids that outlast a change of name.
+    chairs_deg: tuple[float, ...] = ()  # The angle of each chair.
+    chair_of: Mapping[str, int] = field(default_factory=dict)  # From 1. It is kept after leaving.
+    calibration: tuple[float, ...] | None = None  # The angles of the last `Recalibrate`.
+    odds: str | None = None  # One of `odds.PRESETS`, which replaces the table's odds.
+    gentle: Mapping[str, int] = field(default_factory=dict)  # The most cards in a hit, by player.
+    hit_cards: Mapping[str, int] = field(default_factory=dict)  # The cards that hits gave each.
 
+    # Most of these fields start again with each round.
     phase: Phase = "start"
-    hands: Mapping[str, int] = field(default_factory=dict)
-    undealt: tuple[str, ...] = ()  # whom `deal` deals to
-    newcomers: tuple[str, ...] = ()  # who joined in this round
+    hands: Mapping[str, int] = field(default_factory=dict)  # The number of cards in each hand.
+    undealt: tuple[str, ...] = ()  # The players who are waiting for a hand.
+    newcomers: tuple[str, ...] = ()  # The players who joined in this round.
     turn: str | None = None
-    step: int = LEFT
+    step: int = LEFT  # The direction of play.
     top: Card | None = None
-    color: str | None = None
-    discards: int = 0
-    tray: int = 0
-    loose: int = 0  # cards fired at nobody, which a reload gathers up
+    color: str | None = None  # The colour in force. With None, every card matches.
+    discards: int = 0  # The number of cards in the pile.
+    tray: int = 0  # The number of cards in the Launcher.
+    loose: int = 0  # The number of cards that were thrown at nobody. A reload collects them.
     penalties: tuple[Penalty, ...] = ()
     stack: Stack | None = None
-    called: str | None = None
-    catchable: str | None = None
+    called: str | None = None  # The player on turn, if they called UNO before playing.
+    catchable: str | None = None  # The player who can be caught for not calling UNO.
     went_out: str | None = None
-    entered: Mapping[str, int] = field(default_factory=dict)
-    broken_off: tuple[Phase, str | None] | None = None  # phase and turn, if a correction won
-    watched: bool = False  # a camera entered the top card
-    just_seen: bool = False  # and since then no phone has entered it, and no turn was taken
-    seen_from: str | None = None  # who played the card that the camera last entered
-    in_doubt: tuple[str, ...] = ()  # whose counts the camera may have left too high
+    entered: Mapping[str, int] = field(default_factory=dict)  # The hands scored in this round.
+    # If a corrected total ended the game, this is the phase and the turn that it interrupted.
+    broken_off: tuple[Phase, str | None] | None = None
+    watched: bool = False  # The camera entered the top card.
+    just_seen: bool = False  # Nobody has entered that card again, or taken a turn since.
+    seen_from: str | None = None  # The player of that card.
+    in_doubt: tuple[str, ...] = ()  # The players whose counts the camera may have left too high.
     own: OwnState | None = None
-    uncounted: bool = False  # cards may have come unseen in this round, so `hands` are guesses
+    uncounted: bool = False  # Cards were thrown without being counted, so `hands` are guesses.
     round_number: int = 0
     departures: Mapping[str, Departure] = field(default_factory=dict)
-    # The next three are kept only while calls and catches are taken on the table's word.
+    # The next three are used only while calls and catches cannot be checked against the counts.
     protected: tuple[str, ...] = ()  # These players have called, and their hands are unchanged.
     caught: tuple[str, ...] = ()  # These players have been caught since they last played.
     last_play: LastPlay | None = None
@@ -182,17 +178,13 @@ class BaseGame:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, BaseGame) and vars(self) == vars(other)
 
-    def __repr__(self) -> str:
-        return describe(self, vars(self))
-
     def beside(self, player: str, places: int) -> str:
-        """The player so many places to the left; to the right if negative."""
+        """The player who sits `places` to the left, or to the right if it is negative."""
         return self.players[(self.players.index(player) + places) % len(self.players)]
 
     def after(self, player: str, places: int = 1) -> str:
-        """The player so many places on, in the direction of play."""
-        players = self.players  # as `beside`, but every move asks
-        return players[(players.index(player) + places * self.step) % len(players)]
+        """The player who comes `places` later, in the direction of play."""
+        return self.beside(player, places * self.step)
 
     @property
     def direction(self) -> Side:
@@ -210,10 +202,10 @@ class BaseGame:
 
     @property
     def on_button(self) -> str | None:
-        """Whose press the table waits for."""
+        """The player who is expected to press the button next."""
         return self.penalties[0].player if self.penalties else self.turn
 
-    # Every game can be asked for these three, though only one that has them keeps them.
+    # The die, the race and the drinks are kept in `own`. Games without them get empty values.
 
     @property
     def die(self) -> str | None:
@@ -231,26 +223,12 @@ class BaseGame:
         return int(getattr(self.own, "drinks", {}).get(person, 0))
 
 
-_FIELD_COUNT = len(BaseGame.__dataclass_fields__)
-_CONTAINERS = tuple(
-    name
-    for name, kind in BaseGame.__annotations__.items()
-    if name != "hands" and any(word in str(kind) for word in ("tuple", "Mapping", "OwnState"))
-)
-
-
 class Game(BaseGame):
-    """A game at one moment. Nothing in it can be changed: `apply` returns a new one."""
+    """A game at one moment. It is immutable, and `apply` returns a new one."""
 
-    def __init__(self, *fields: Any, **named: Any) -> None:
-        kept = {name: named.pop(name) for name in ("die", "racing", "drinks") if name in named}
-        given = vars(BaseGame(*fields, **named))
-        if kept and given["own"]:
-            given["own"] = given["own"]._replace(**kept)
-        vars(self).update(zip(given, map(frozen, given.values()), strict=True))
-
-    def __deepcopy__(self, memo: object) -> "Game":
-        return self
+    def __init__(self, *values: Any, **named: Any) -> None:
+        fields = vars(BaseGame(*values, **named))
+        vars(self).update({name: frozen(value) for name, value in fields.items()})
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise FrozenInstanceError(f"a Game cannot be changed, so {name} cannot be set")
@@ -259,52 +237,45 @@ class Game(BaseGame):
         raise FrozenInstanceError(f"a Game cannot be changed, so {name} cannot be deleted")
 
     def copy(self) -> "Draft":
-        """A copy whose fields can be assigned to. `apply` takes it as it takes a game."""
-        return Draft.of(self)
+        """A copy whose fields can be assigned to. `apply` accepts it in place of a game."""
+        draft = object.__new__(Draft)
+        draft.__dict__ = vars(self).copy()
+        return draft
 
 
 class Draft(BaseGame):
-    """The game while one move is being made. Assign to its fields; their contents are frozen."""
-
-    @classmethod
-    def of(cls, game: BaseGame) -> "Draft":
-        # A quarter of the cost of copy.copy, and every move pays it.
-        draft = object.__new__(cls)
-        draft.__dict__ = game.__dict__.copy()
-        return draft
+    """The copy of a game that a move changes. Assign to its fields, whose contents are frozen."""
 
     def finish(self, original: Game) -> Game:
-        """Become a `Game`, so that whoever has kept hold of the draft can change nothing."""
-        fields, before = self.__dict__, original.__dict__
-        if len(fields) != _FIELD_COUNT:
-            raise TypeError(f"a game has no {fields.keys() - before.keys()}: keep it in `own`")
-        if type(self.hands) is not FrozenDict:  # nearly every move changes this one, and no other
-            self.hands = frozen(self.hands)
-        if type(self) is _DraftToFreeze:
-            for name in _CONTAINERS:
-                if fields[name] is not before[name]:
-                    fields[name] = frozen(fields[name])
-        game: Any = self
-        game.__class__ = Game
-        return game  # type: ignore[no-any-return]
+        """Return a new game, which is `original` with the changes that were made to this copy."""
+        game, before = object.__new__(Game), vars(original)
+        fields = before.copy()
+        for name, value in vars(self).items():
+            if name not in before:
+                raise TypeError(f"a game has no field {name!r}: keep it in `own`")
+            if value is not before[name]:
+                fields[name] = frozen(value)
+        object.__setattr__(game, "__dict__", fields)
+        return game
 
     def mark_dealt(self, player: str) -> None:
-        """The player is playing, so they were dealt to one way or another."""
+        """Record that the player has a hand, whether or not the Launcher dealt it."""
         if player in self.undealt:
             self.undealt = tuple(name for name in self.undealt if name != player)
 
     def mark_play_begun(self) -> None:
+        """Assume that everybody has a hand, except those who joined during this round."""
         self.undealt = tuple(name for name in self.undealt if name in self.newcomers)
 
     def set_hand(self, player: str, cards: int) -> None:
-        if cards != self.hands[player] and self.catchable == player:
-            self.catchable = None
         if cards != self.hands[player]:
             self.end_protection(player)
+            if self.catchable == player:
+                self.catchable = None
         self.hands = FrozenDict({**self.hands, player: cards})
 
     def end_protection(self, player: str) -> None:
-        """The player's hand has changed, so their call no longer protects them."""
+        """End the protection that a call gave the player, because their hand has changed."""
         if player in self.protected:
             self.protected = tuple(name for name in self.protected if name != player)
 
@@ -313,21 +284,3 @@ class Draft(BaseGame):
             self.absent = {**self.absent, person: points}
         else:
             self.scores = {**self.scores, person: points}
-
-
-class _DraftToFreeze(Draft):
-    """What a draft becomes once it is given a container. Most never are, and finish sooner."""
-
-
-class _ContainerField:
-    """A draft's field that can hold a container. It is read as any other field is."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-
-    def __set__(self, draft: Draft, value: object) -> None:
-        draft.__dict__[self._name], draft.__class__ = value, _DraftToFreeze
-
-
-for _name in _CONTAINERS:
-    setattr(Draft, _name, _ContainerField(_name))

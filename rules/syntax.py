@@ -1,48 +1,17 @@
-"""Declaring how a command is typed. Parsing, help, completion and the bots all work from this."""
+"""The declarations of how a command is typed. Parsing, help and completion are built from them."""
 
-from collections.abc import Callable
-from functools import cache
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-
-if TYPE_CHECKING:
-    from rules.parsing.reading import MoveParser
-
-
-class ArgumentType(NamedTuple):
-    """What a field holds. `read` turns what was typed, or None, into a move's value."""
-
-    metavar: str
-    shape: Literal["word", "words", "whole", "number", "flag"] = "word"
-    read: Callable[["MoveParser", Any], Any] | None = None
-    least: float = 0
-    most: float | None = None
-    choices: tuple[str, ...] = ()
-    signed: bool = False  # "-20" is one of these, and no option
-
-
-FLAG = ArgumentType("", "flag")
-
-
-class Argument(NamedTuple):
-    """Annotates a field that people type: an option if it has `flags`, or else an argument."""
-
-    kind: ArgumentType
-    flags: str = ""
-    optional: bool = False  # an argument that may be left out, though its field has no default
-
+from dataclasses import dataclass
+from typing import Literal
 
 MAX_TIMES = 100
-TIMES = Argument(ArgumentType("N", "whole", least=1, most=MAX_TIMES), "--times")
 
 
-class Implied(NamedTuple):
-    """Annotates a move's field that nobody types, since the table knows it."""
+@dataclass(frozen=True)
+class Syntax:
+    """A command's names, separated by `|`, and the arguments of each example in its help.
 
-    read: Callable[["MoveParser"], Any]
-
-
-class Syntax(NamedTuple):
-    """A command's names, and what follows the name in each example. `help.NAME` explains it."""
+    The help text is the message `help.NAME`.
+    """
 
     names: str
     examples: tuple[str, ...] = ("",)
@@ -52,13 +21,52 @@ class Syntax(NamedTuple):
         return self.names.partition("|")[0]
 
 
-@cache
-def annotations(command: type) -> dict[str, Argument | Implied]:
-    """The annotated fields of a command's dataclass, in order."""
-    bases = reversed(command.__mro__[:-1])
-    types = {name: t for base in bases for name, t in base.__annotations__.items()}
-    return {name: t.__metadata__[0] for name, t in types.items() if hasattr(t, "__metadata__")}
+@dataclass(frozen=True)
+class ArgumentType:
+    """The type of a command's argument.
+
+    If its meaning depends on the game, `read_as` names the method of `MoveParser` that reads it.
+    """
+
+    metavar: str
+    shape: Literal["word", "words", "whole", "number", "flag"] = "word"
+    read_as: Literal["player", "person", "card", "color", "side", "points", "die"] | None = None
+    least: float = 0
+    most: float | None = None
+    choices: tuple[str, ...] = ()
+    signed: bool = False  # A word such as "-20" is a value, and not an option.
+
+    @property
+    def read(self) -> str | None:  # TEMPORARY
+        return self.read_as
+
+
+@dataclass(frozen=True)
+class Argument:
+    """The annotation of a field that people type. It is positional unless it has `flags`."""
+
+    kind: ArgumentType
+    flags: str = ""
+    optional: bool = False  # It may be left out, although its field has no default.
+
+
+FLAG = ArgumentType("", "flag")
+PLAYER = ArgumentType("NAME", read_as="player")
+PERSON = ArgumentType("NAME", read_as="person")
+CARD = ArgumentType("CARD", "words", read_as="card")
+COLOR = ArgumentType("COLOUR", read_as="color")
+SIDE = ArgumentType("left|right", read_as="side")
+AMOUNT = ArgumentType("N", "whole")
+TIMES = Argument(ArgumentType("N", "whole", least=1, most=MAX_TIMES), "--times")
 
 
 def arguments_of(command: type) -> dict[str, Argument]:
-    return {name: how for name, how in annotations(command).items() if isinstance(how, Argument)}
+    """The fields of a command's dataclass that are annotated with an `Argument`, in order."""
+    bases = reversed(command.__mro__[:-1])
+    types = {name: hint for base in bases for name, hint in base.__annotations__.items()}
+    return {
+        name: note
+        for name, hint in types.items()
+        for note in getattr(hint, "__metadata__", ())
+        if isinstance(note, Argument)
+    }

@@ -1,1 +1,1 @@
-"""JOINED: say what this package is."""
+"""The handlers and checks that games are built from. They change a `Draft`, given a rulebook."""

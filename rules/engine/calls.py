@@ -1,11 +1,11 @@
 """Calling "UNO" or "Mad", and catching a call that was missed."""
 
 from rules.common_moves import Call
-from rules.engine import house_rules
 from rules.events import Called, Caught
+from rules.house_rules import SEVEN_ZERO
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
-from rules.state import Draft
+from rules.state import BaseGame, Draft
 
 
 def call(game: Draft, book: Rulebook, move: Call) -> Consequences:
@@ -27,33 +27,39 @@ def call(game: Draft, book: Rulebook, move: Call) -> Consequences:
 
 
 def caught(game: Draft, book: Rulebook, player: str) -> Caught:
-    """Uphold a catch, or refuse it. The penalty is each game's own."""
+    """Accept a catch or refuse it. Each game adds its own penalty."""
     if game.uncounted:
         require_play(game)
-    on_the_tables_word = game.turn and (game.watched or game.uncounted)
-    if on_the_tables_word and house_rules.top_passed_hands(game):
+    # The camera hears no calls, and guessed counts prove nothing, so the players are believed.
+    is_unverifiable = game.turn and (game.watched or game.uncounted)
+    if is_unverifiable and game.top and passes_hands(game, game.top.face):
         raise refusal("not-catchable.passed")
-    if on_the_tables_word and player in (game.called, *game.protected):
+    if is_unverifiable and player in (game.called, *game.protected):
         raise refusal("not-catchable.called", player=player, word=book.call_word)
-    if on_the_tables_word and player in game.caught:
+    if is_unverifiable and player in game.caught:
         raise refusal("not-catchable.again", player=player)
-    if game.catchable != player and not on_the_tables_word:
+    if game.catchable != player and not is_unverifiable:
         if (cards := game.hands[player]) == 1:
             raise refusal("not-catchable.late", player=player)
         raise refusal("not-catchable.cards", player=player, count=cards)
     game.catchable = None
-    if on_the_tables_word:
+    if is_unverifiable:
         game.caught = (*game.caught, player)
     return Caught(player, book.call_word)
 
 
 def protect(game: Draft, player: str) -> None:
-    """Keep a call that no count can check."""
+    """Remember a call that cannot be checked against a count, so that a catch is refused."""
     if player not in game.protected:
         game.protected = (*game.protected, player)
 
 
 def require_play(game: Draft) -> None:
-    """With no count to go by, any claim about a hand stands while the round is being played."""
+    """Refuse unless a round is being played."""
     if game.turn is None:
         raise refusal(f"wrong-phase.{game.phase}")
+
+
+def passes_hands(game: BaseGame, face: str) -> bool:
+    """Whether the house rule `seven-zero` makes this face move hands between players."""
+    return SEVEN_ZERO in game.house and face in ("7", "0")

@@ -1,12 +1,12 @@
-"""Putting the record right: a count, a name, a total, or how the table stands."""
+"""Handlers that correct a count, a name, a total, or the state of the table."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TypeVar
 
 from rules.cards import ANY_COLOR
 from rules.common_moves import Count, GoOut, Rename, SetPoints, SetTable
 from rules.engine import gentle, plays, rounds, seating
-from rules.engine import rounds as scoring
 from rules.events import Counted, PointsSet, Renamed, TableSet
 from rules.parsing.names import new_name
 from rules.refusal import refusal
@@ -22,9 +22,9 @@ def recount(game: Draft, book: Rulebook, move: Count) -> Consequences:
         raise refusal("went-out.count", player=move.player)
     if move.cards == 0 and game.turn and game.hands[move.player] and GoOut in book.handlers:
         game.discards += game.hands[move.player]
-        game.in_doubt = (*game.in_doubt, move.player)  # This lets the table's word put them out.
+        game.in_doubt = (*game.in_doubt, move.player)  # `GoOut` needs an uncertain count.
         return book.handlers[GoOut](game, book, GoOut(move.player))
-    may_be_empty = game.top is None or not game.hands[move.player]  # a deal has yet to arrive
+    may_be_empty = game.top is None or not game.hands[move.player]  # The deal may be on its way.
     if not (0 if may_be_empty else 1) <= move.cards <= book.most_cards:
         raise refusal("bad-count", most=book.most_cards)
     game.tray = max(0, game.tray + game.hands[move.player] - move.cards)
@@ -37,39 +37,42 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
     old = move.player
     seating.require_person(game, old)
     new = new_name(move.name, [name for name in game.markers if name != old])
-
     if new == old:
         return ()
 
-    def one(name: T) -> T | str:
+    def renamed(name: T) -> T | str:
         return new if name == old else name
 
-    def keys(by_name: Mapping[str, T]) -> dict[str, T]:
-        return {one(name): value for name, value in by_name.items()}
+    def renamed_keys(by_name: Mapping[str, T]) -> dict[str, T]:
+        return {renamed(name): value for name, value in by_name.items()}
 
     game.ids = {old: old, **game.ids}
     if game.broken_off:
-        game.broken_off = game.broken_off[0], one(game.broken_off[1])
+        game.broken_off = game.broken_off[0], renamed(game.broken_off[1])
     for field in ("dealer", "winner", "turn", "called", "catchable", "went_out", "seen_from"):
-        setattr(game, field, one(getattr(game, field)))
+        setattr(game, field, renamed(getattr(game, field)))
     for field in ("players", "undealt", "newcomers", "in_doubt", "protected", "caught"):
-        setattr(game, field, tuple(map(one, getattr(game, field))))
+        setattr(game, field, tuple(map(renamed, getattr(game, field))))
     for field in ("seats", "scores", "absent", "hands", "entered", "chair_of", "markers", "ids"):
-        setattr(game, field, keys(getattr(game, field)))
+        setattr(game, field, renamed_keys(getattr(game, field)))
     # A name that came from an earlier correction may be another child's, so it keeps its limit.
     kept = {old: game.gentle[old]} if old in game.gentle and game.ids[new] != old else {}
-    game.gentle = gentle.limits_under_current_names(kept | keys(game.gentle), [new])
-    game.hit_cards = keys(game.hit_cards)
+    game.gentle = gentle.limits_under_current_names(kept | renamed_keys(game.gentle), [new])
+    game.hit_cards = renamed_keys(game.hit_cards)
     game.departures = {
-        one(name): left._replace(after=one(left.after)) for name, left in game.departures.items()
+        renamed(name): replace(left, after=renamed(left.after))
+        for name, left in game.departures.items()
     }
     if game.last_play:
-        game.last_play = game.last_play._replace(player=one(game.last_play.player))
-    game.rounds = tuple(map(keys, game.rounds))
-    game.penalties = tuple(owed._replace(player=one(owed.player)) for owed in game.penalties)
+        game.last_play = replace(game.last_play, player=renamed(game.last_play.player))
+    game.rounds = tuple(map(renamed_keys, game.rounds))
+    game.penalties = tuple(replace(owed, player=renamed(owed.player)) for owed in game.penalties)
     if stack := game.stack:
-        game.stack = stack._replace(
-            player=one(stack.player), sender=one(stack.sender), furthest=one(stack.furthest)
+        game.stack = replace(
+            stack,
+            player=renamed(stack.player),
+            sender=renamed(stack.sender),
+            furthest=renamed(stack.furthest),
         )
     game.own = game.own and game.own.renamed(old, new)
     return [Renamed(old, new)]
@@ -77,31 +80,30 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
 
 def set_points(game: Draft, book: Rulebook, move: SetPoints) -> Consequences:
     seating.require_person(game, move.player)
-    if scoring.score_unit(game, book) != "points":
+    if rounds.score_unit(game, book) != "points":
         raise refusal("no-choice.points", game=book.title)
     if not book.faces and abs(move.points) > MAX_TOTAL_POINTS:
         raise refusal("bad-points.signed", most=MAX_TOTAL_POINTS)
     if book.faces and not 0 <= move.points <= MAX_TOTAL_POINTS:
         raise refusal("bad-points.total", most=MAX_TOTAL_POINTS)
-    corrected = {move.player: move.points}
     game.set_total(move.player, move.points)
     if game.rounds and move.player in game.rounds[-1]:
-        game.rounds = (*game.rounds[:-1], {**game.rounds[-1], **corrected})
-    news = [PointsSet(move.player, move.points)]
-    leaders = scoring.leaders(game)
+        game.rounds = (*game.rounds[:-1], {**game.rounds[-1], move.player: move.points})
+    events = [PointsSet(move.player, move.points)]
+    leaders = rounds.leaders(game)
     if leaders == (game.winner,):
-        return news
+        return events
     if len(leaders) == 1:
-        if not game.winner:  # the next correction may take this one back, so keep the round
+        if not game.winner:  # Remember the round, because the next correction may undo the win.
             game.broken_off = "play" if game.turn else game.phase, game.turn
-        return [*news, *rounds.win(game, leaders[0])]
+        return [*events, *rounds.win(game, leaders[0])]
     if game.winner and game.broken_off:
         (game.phase, game.turn), game.winner, game.broken_off = game.broken_off, None, None
-    return [*news, rounds.next_round(game, book)] if game.winner else news
+    return [*events, rounds.next_round(game, book)] if game.winner else events
 
 
 def set_table(game: Draft, book: Rulebook, move: SetTable) -> Consequences:
-    """No card acts, and no hand changes: nobody can say who played what was missed."""
+    """Set the given fields. No card acts and no hand changes, since nobody knows who played."""
     if move == SetTable():
         raise refusal("usage.set")
     top = move.top or game.top

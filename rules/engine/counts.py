@@ -1,6 +1,8 @@
-"""Rounds in which nobody counts what the toy throws.
+"""Hands whose sizes are uncertain.
 
-Their `hands` are guesses. Ask `known` before anything is refused, or decided, by a count.
+If nothing counts the cards that are thrown, `game.hands` are guesses. Use `known_hand_size` before
+refusing or deciding anything by a count. A camera also makes counts uncertain, because it cannot
+see how many cards lie under the top one.
 """
 
 from rules.common_moves import GoOut, Play, StopCounting
@@ -12,13 +14,18 @@ from rules.state import BaseGame, Draft
 
 
 def known_hand_size(game: BaseGame, player: str) -> int | None:
-    """The cards in a hand, unless only the table can say."""
+    """The number of cards in a hand, or None if it is only a guess."""
     return None if game.uncounted else game.hands[player]
 
 
 def uncertain_players(game: BaseGame) -> tuple[str, ...]:
-    """Who goes out on the table's word."""
+    """The players who may be declared out, because their counts may be wrong."""
     return game.players if game.uncounted else game.in_doubt
+
+
+def is_last_card(game: BaseGame, player: str, move: Play) -> bool:
+    """Whether this play is known to empty the player's hand."""
+    return move.out or known_hand_size(game, player) == 1 + move.beneath
 
 
 def stop_counting(game: Draft, book: Rulebook, move: StopCounting) -> Consequences:
@@ -26,28 +33,26 @@ def stop_counting(game: Draft, book: Rulebook, move: StopCounting) -> Consequenc
     return ()
 
 
-# JOINED: What changes when a camera enters the cards: it hears no call, and cannot count a bundle.
-
-
-def note_play(game: Draft, player: str, move: Play, hides_cards: bool) -> None:
+def note_who_entered(game: Draft, player: str, move: Play, hides_cards: bool) -> None:
+    """Record whether the camera entered a play, and whether it may have missed cards beneath."""
     game.watched = game.just_seen = move.seen
     game.seen_from = player if move.seen else None
     if hides_cards and player not in game.in_doubt:
         game.in_doubt = (*game.in_doubt, player)
 
 
-def enter_again(game: Draft, book: Rulebook, move: Play) -> Consequences:
-    """A phone enters the card that the camera just has. All that it can add is a wild's colour."""
+def confirm_seen_card(game: Draft, book: Rulebook, move: Play) -> Consequences:
+    """Handle a person entering the card that the camera just did. It may add a wild's colour."""
     game.just_seen = False
-    news: list[Consequence] = [AlreadySeen(move.card)]
+    events: list[Consequence] = [AlreadySeen(move.card)]
     if game.color is None and move.color in book.colors:
         game.color = move.color
-        news.append(ColorCalled(move.color))
-    return news
+        events.append(ColorCalled(move.color))
+    return events
 
 
-def require_doubt(game: Draft, book: Rulebook, move: GoOut) -> None:
-    """Only a player whose count is in doubt goes out on the table's word."""
+def require_uncertain_count(game: Draft, book: Rulebook, move: GoOut) -> None:
+    """Refuse to declare a player out, unless their count is uncertain."""
     if not (game.watched or uncertain_players(game)):
         raise refusal("wrong-game", game=book.title, summary=book.summary)
     if game.turn is None:

@@ -1,9 +1,10 @@
-"""Gentle players, whose hits are cut short."""
+"""Gentle players, who have a limit on the number of cards in one hit."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Annotated
 
-from rules.common_moves import BuiltInMove, Player
+from rules.common_moves import Move, Player
 from rules.events import Event, event
 from rules.parsing.names import same_name
 from rules.refusal import refusal
@@ -17,8 +18,9 @@ HIGHEST_MOST_CARDS = 99
 MOST_CARDS = ArgumentType("N", "whole", least=1, most=HIGHEST_MOST_CARDS)
 
 
-class Gentle(BuiltInMove):
-    """No hit on this player throws more than `most` cards; or, with `off`, any hit may again."""
+@dataclass(frozen=True)
+class Gentle(Move):
+    """Limit each hit on a player to `most` cards or, with `off`, remove the limit."""
 
     player: Player
     most: Annotated[int | None, Argument(MOST_CARDS, "--most")] = None
@@ -30,7 +32,7 @@ class Gentle(BuiltInMove):
 
 @event("gentle-set", "news")
 class GentleSet(Event):
-    """A hit on this player now throws at `most` so many cards; null lifts the limit."""
+    """A hit on this player now throws at `most` so many cards. Null means no limit."""
 
     player: str
     most: int | None
@@ -41,7 +43,7 @@ class GentleSet(Event):
 
 @event("gentle-for-all", "news")
 class GentleForAll(Event):
-    """Nobody knows whom the big button hits, so it throws at `most` so many cards at anybody."""
+    """The big button cannot tell whom it hits, so it throws at `most` so many at anybody."""
 
     most: int
 
@@ -65,20 +67,20 @@ def set_gentle(game: Draft, book: Rulebook, move: Gentle) -> Consequences:
 
 
 def most_cards(game: BaseGame, player: str | None) -> int | None:
-    """The limit for a hit on this player. A hit at nobody may be anybody's, so has the lowest."""
+    """The limit for a hit on this player. If the player is unknown, the lowest limit applies."""
     if player or not game.gentle:
         return game.gentle.get(player or "")
     return min(limits_of_players(game).values(), default=None)
 
 
 def limits_of_players(game: BaseGame) -> dict[str, int]:
-    """The game also remembers the limits of those who are not playing."""
+    """The limits of those who are playing. The game also remembers other people's limits."""
     return {name: most for name, most in game.gentle.items() if name in game.players}
 
 
 def limits_under_current_names(limits: Mapping[str, int], players: Sequence[str]) -> dict[str, int]:
-    """The same limits, under the names as these players now write them."""
+    """The same limits, with each name spelled as it is in `players`."""
     return {
-        next((name for name in players if same_name(name, was)), was): most
-        for was, most in limits.items()
+        next((name for name in players if same_name(name, stored)), stored): most
+        for stored, most in limits.items()
     }

@@ -1,37 +1,38 @@
-"""What players owe: penalties, which must be taken, and stacks, which can be answered."""
+"""Penalties, which must be taken, and stacks, which can be passed on."""
+
+from dataclasses import replace
 
 from rules.effects import Hit
 from rules.events import Penalized, Stacked
+from rules.house_rules import PRESS_PENALTIES
 from rules.refusal import refusal
 from rules.rulebook import Consequences
 from rules.state import Draft, Penalty, Stack, Unit
 
-PRESS_PENALTIES = "press-penalties"
-
 
 def penalize(game: Draft, penalty: Penalty) -> Consequences:
-    """Fire a penalty now or, under the house rule, leave it for the button."""
+    """Throw a penalty now or, under `press-penalties`, keep it until the player presses."""
     game.mark_dealt(penalty.player)
-    news = Penalized(penalty.player, penalty.hits, penalty.until_cards)
+    event = Penalized(penalty.player, penalty.hits, penalty.until_cards)
     if PRESS_PENALTIES in game.house:
         game.penalties = (*game.penalties, penalty)
-        return [news]
-    return [news, Hit(penalty.player, penalty.hits, penalty.until_cards)]
+        return [event]
+    return [event, Hit(penalty.player, penalty.hits, penalty.until_cards)]
 
 
 def pay_one_hit(game: Draft) -> Consequences:
     first, *rest = game.penalties
-    if first.until_cards and game.uncounted:  # only the table will see them come
+    if first.until_cards and game.uncounted:  # The Launcher cannot tell when cards come.
         game.penalties = tuple(rest)
         return [Hit(first.player, first.hits, until_cards=True)]
     if first.hits > 1:
-        rest.insert(0, first._replace(hits=first.hits - 1, begun=True))
+        rest.insert(0, replace(first, hits=first.hits - 1, begun=True))
     game.penalties = tuple(rest)
     return [Hit(first.player)]
 
 
 def end_hits_until_cards(game: Draft, player: str) -> None:
-    """Cards came for `player`: a penalty that lasts until then is over."""
+    """End a penalty that lasts until cards come, because `player` has received some."""
     first = game.penalties[0] if game.penalties else None
     if first and first.until_cards and first.begun and first.player == player:
         game.penalties = game.penalties[1:]
@@ -57,11 +58,11 @@ def raise_stack(game: Draft, sender: str, unit: Unit, amount: int) -> Consequenc
 
 
 def return_stack(game: Draft, stack: Stack) -> Consequences:
-    """Send a stack back. If its sender has left, it leaves with them."""
+    """Send a stack back to its sender. If they have left, it is dropped."""
     if stack.sender is None:
         close_stack(game, stack)
         return ()
-    game.stack = stack._replace(player=stack.sender, sender=stack.player)
+    game.stack = replace(stack, player=stack.sender, sender=stack.player)
     game.turn = stack.sender
     return [Stacked(stack.sender, stack.unit, stack.amount, returned=True)]
 
@@ -71,13 +72,14 @@ def close_stack(game: Draft, stack: Stack) -> None:
     game.turn = game.after(stack.furthest)
 
 
-def forgive(game: Draft, leaver: str) -> None:
+def drop_for_leaver(game: Draft, leaver: str) -> None:
     game.penalties = tuple(owed for owed in game.penalties if owed.player != leaver)
     stack = game.stack
     if stack and stack.player == leaver:
         close_stack(game, stack)
     elif stack:
-        game.stack = stack._replace(
+        game.stack = replace(
+            stack,
             sender=None if stack.sender == leaver else stack.sender,
             furthest=game.after(leaver, -1) if stack.furthest == leaver else stack.furthest,
         )

@@ -1,13 +1,11 @@
-"""What every refereed game does with a card: check it, lay it down, let it act."""
+"""Playing a card in any refereed game: checking it, laying it down, and running its action."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 from rules.cards import ANY_COLOR, Card, card_name, color_name
 from rules.common_moves import Play, Start
 from rules.effects import Consequence
-from rules.engine import calls, counts, house_rules
-from rules.engine import counts as watched
+from rules.engine import calls, counts
 from rules.events import (
     Called,
     ColorCalled,
@@ -18,16 +16,15 @@ from rules.events import (
     Skipped,
     Started,
 )
+from rules.house_rules import JUMP_IN, SEVEN_ZERO
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Face, Rulebook
 from rules.state import BaseGame, Draft, FrozenDict, LastPlay
 from rules.wording import Message, WordList, Words
 
-_played = lru_cache(1024)(Played)  # quicker than making one at every play
-
 
 def require_turn(game: Draft, by: str | None, phases: tuple[str, ...] = ("play",)) -> str:
-    """Return the player on turn, if a move can be made and `by` allows it."""
+    """Return the player on turn. Refuse in any other phase, or if `by` is somebody else."""
     if game.turn is None or game.phase not in phases:
         raise refusal(f"wrong-phase.{game.phase}")
     if by and by != game.turn:
@@ -35,8 +32,8 @@ def require_turn(game: Draft, by: str | None, phases: tuple[str, ...] = ("play",
     return game.turn
 
 
-def make_way_for_missed(game: Draft, book: Rulebook, move: Play) -> None:
-    """Put the table as it must have been for a card that was laid and not entered."""
+def prepare_for_missed_card(game: Draft, book: Rulebook, move: Play) -> None:
+    """Make the game accept a card that was played earlier and not entered."""
     calls.require_play(game)
     player, face = move.by or game.turn, face_of(book, move.card)
     if game.phase != "discard" or player != game.turn:
@@ -46,22 +43,28 @@ def make_way_for_missed(game: Draft, book: Rulebook, move: Play) -> None:
     game.turn, game.penalties = player, ()
 
 
+def may_jump_in(game: BaseGame) -> bool:
+    """Whether a card that is identical to the top card could be played out of turn now."""
+    is_waiting = game.penalties or game.stack or game.phase not in ("play", "drawn")
+    return JUMP_IN in game.house and not is_waiting and bool(game.top and game.top.color)
+
+
 def jump_in(game: Draft, book: Rulebook, move: Play) -> Consequences:
-    """Give the turn to a player who may lay this card out of turn, if that is what the move is."""
+    """If the move is a valid jump-in, give the turn to its player."""
     player = move.by
-    if player is None or player == game.turn or not house_rules.may_jump_in(game):
+    if player is None or player == game.turn or not may_jump_in(game):
         return ()
     if move.card != game.top:
         raise refusal("out-of-turn.jump-in", player=game.turn or "", other=player)
-    if house_rules.is_last(game, player, move) and not book.face[move.card.face].may_be_last:
+    if counts.is_last_card(game, player, move) and not book.face[move.card.face].may_be_last:
         return ()
     game.phase, game.turn = "play", player
     return [JumpedIn(player)]
 
 
 def take_turn(game: Draft) -> None:
-    """A turn is being taken: whatever could be claimed about the last one lapses."""
-    if game.undealt and game.turn:
+    """Begin a turn. Calls and catches that belong to the previous turn expire."""
+    if game.turn:
         game.mark_dealt(game.turn)
     game.catchable = game.called = game.last_play = None
     game.just_seen = False
@@ -70,7 +73,7 @@ def take_turn(game: Draft) -> None:
 
 
 def matching_cards(game: BaseGame, book: Rulebook, cards: Iterable[Card]) -> list[Card]:
-    """Those that go on the pile, or answer the stack if there is one."""
+    """Those of `cards` that match the pile, or that answer the stack if there is one."""
     if game.stack:
         return [card for card in cards if game.stack.unit in book.face[card.face].answers]
     if game.top and game.color is None:
@@ -79,8 +82,8 @@ def matching_cards(game: BaseGame, book: Rulebook, cards: Iterable[Card]) -> lis
     return [card for card in cards if card.color in colors or card.face == face]
 
 
-def require_fit(game: Draft, book: Rulebook, card: Card) -> None:
-    if (card.color == game.color and not game.stack) or matching_cards(game, book, (card,)):
+def require_match(game: Draft, book: Rulebook, card: Card) -> None:
+    if matching_cards(game, book, [card]):
         return
     if stack := game.stack:
         answers = WordList(face.title for face in book.faces if stack.unit in face.answers)
@@ -120,10 +123,10 @@ def may_cover_others(game: BaseGame, face: Face) -> bool:
 
 
 def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> None:
-    """Check all that comes with a card."""
+    """Check the options of a play: its colour, player, side and number of cards."""
     face = book.face[move.card.face]
-    if face.needs or face.wild or game.house or move.color is not None or move.at or move.to:
-        _require_named(game, book, player, move, face)
+    require_color(book, face, move.card, move.color)
+    _require_player_and_side(game, player, move, face)
     if move.beneath and not may_cover_others(game, face):
         raise refusal("no-choice.beneath", face=face.title)
     _require_whether_out(game, player, move, face)
@@ -138,18 +141,11 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> Non
 
 
 def _require_whether_out(game: Draft, player: str, move: Play, face: Face) -> None:
-    """After a call, a card that acts differently as a last card must say whether it is one."""
+    """After a call, require `out` or `not_out` for a card that acts differently when last."""
     if move.out and move.not_out:
         raise refusal("usage.out")
-    passes_hands = house_rules.SEVEN_ZERO in game.house and face.name in (
-        house_rules.SWAPS,
-        house_rules.PASSES_ON,
-    )
-    if (
-        _may_be_last(game, player, move)
-        and not move.seen
-        and (passes_hands or not face.may_be_last)
-    ):
+    it_matters = calls.passes_hands(game, face.name) or not face.may_be_last
+    if it_matters and _may_be_last(game, player, move) and not move.seen:
         raise refusal("needs-out", player=player)
 
 
@@ -158,13 +154,12 @@ def _may_be_last(game: Draft, player: str, move: Play) -> bool:
     return game.uncounted and player in game.protected and not (move.out or move.not_out)
 
 
-def _require_named(game: Draft, book: Rulebook, player: str, move: Play, face: Face) -> None:
-    """Check the colour, the player and the side that are named with a card, or should be."""
-    require_color(book, face, move.card, move.color)
-    picks = "at" in house_rules.needs(game.house, face)
+def _require_player_and_side(game: Draft, player: str, move: Play, face: Face) -> None:
+    """Check that a player and a side are given if, and only if, the card needs them."""
+    picks = "at" in face.needs_under(game.house)
     if picks and move.at in (None, player):
         # A last 7 swaps nothing, so it may name a player or not.
-        may_be_last = (game.uncounted and not move.not_out) or house_rules.is_last(
+        may_be_last = (game.uncounted and not move.not_out) or counts.is_last_card(
             game, player, move
         )
         if "at" in face.needs or not may_be_last:
@@ -179,11 +174,12 @@ def _require_named(game: Draft, book: Rulebook, player: str, move: Play, face: F
 
 
 def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Consequence]:
+    """Move a checked card from the hand to the pile, pass the turn on, and run its action."""
     called = move.call or game.called == player
     last_play = LastPlay(player, _may_be_last(game, player, move))
     take_turn(game)
     face = book.face[move.card.face]
-    watched.note_play(game, player, move, move.seen and may_cover_others(game, face))
+    counts.note_who_entered(game, player, move, move.seen and may_cover_others(game, face))
     left = game.hands[player] - 1 - move.beneath
     if move.out:
         game.tray, left = max(0, game.tray + left), 0  # The count was wrong by so many cards.
@@ -201,30 +197,31 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
     game.phase, game.turn = "play", game.after(player)
     if left == 1 and not (called or move.seen or game.uncounted):
         game.catchable = player
-    played: list[Consequence] = [_played(player, move.card, game.color, move.beneath)]
+    played: list[Consequence] = [Played(player, move.card, game.color, move.beneath)]
     if game.color and not move.card.color:
         played.append(ColorCalled(game.color))
     if move.call and left and (left == 1 or game.uncounted):
         played.append(Called(player, book.call_word))
     if face.action:
         played += face.action(game, player, move)
-    elif house_rules.SEVEN_ZERO in game.house and game.hands[player]:
+    elif SEVEN_ZERO in game.house and game.hands[player]:
         played += _seven_or_zero(game, player, move)
     return played
 
 
 def _seven_or_zero(game: Draft, player: str, move: Play) -> Consequences:
-    if move.card.face == house_rules.SWAPS and move.at:
+    if move.card.face == "7" and move.at:
         return pass_hands(game, {player: move.at, move.at: player})
-    if move.card.face != house_rules.PASSES_ON:
+    if move.card.face != "0":
         return ()
-    if player in game.in_doubt:  # it may have been their last card, and then no hand has moved
+    if player in game.in_doubt:
+        # If this was really their last card, no hands were passed. So every count is uncertain.
         game.in_doubt = game.players
     return pass_hands(game, {name: game.after(name) for name in game.players})
 
 
 def start(game: Draft, book: Rulebook, move: Start) -> Consequences:
-    """A start card acts as if the dealer had played it."""
+    """Turn up the start card, which acts as if the dealer had played it."""
     if game.phase != "start":
         raise refusal("wrong-phase.started")
     face = face_of(book, move.card)

@@ -1,4 +1,4 @@
-"""Beginning a round, dealing it, and keeping count of the tray."""
+"""The course of a round: dealing it, counting the tray, going out and scoring."""
 
 from typing import Literal
 
@@ -6,16 +6,20 @@ from rules.common_moves import Deal, Receive, Reload, Score, Spill
 from rules.effects import Consequence, Hit, Throw
 from rules.engine.penalties import end_hits_until_cards
 from rules.events import HandScored, Reloaded, RoundStarted, Scored, Tied, Totals, WentOut, Won
+from rules.house_rules import FIRST_OUT as FIRST_OUT  # TEMPORARY
+from rules.house_rules import LOWEST_WINS as LOWEST_WINS
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import LEFT, BaseGame, Departure, Draft, FrozenDict
 
-LOW_TRAY_CARDS = 12  # the most that one hit is known to throw
-FULL_PILE_SHARE = 0.75
+LOW_TRAY_CARDS = 12  # This is the most that one hit is known to throw.
+FULL_PILE_SHARE = 0.75  # A reload is due once this share of the deck is in the pile.
+MAX_HAND_POINTS = 9999
+MAX_TARGET_POINTS = 100_000
 
 
 def clear_table(game: Draft) -> None:
-    """End whatever was in motion: nobody is on turn, and nobody can be caught."""
+    """End the current turn, with its stack and its chances to call and to catch."""
     game.turn = game.stack = game.called = game.catchable = game.last_play = None
     game.just_seen = False
     if game.own:
@@ -89,7 +93,7 @@ def receive(game: Draft, book: Rulebook, move: Receive) -> Consequences:
     game.tray = max(0, game.tray - move.cards)
     if move.by_a_hit and move.cards and not game.uncounted:
         so_far = game.hit_cards.get(move.player, 0)
-        game.hit_cards = FrozenDict({**game.hit_cards, move.player: so_far + move.cards})
+        game.hit_cards = {**game.hit_cards, move.player: so_far + move.cards}
     if move.cards:
         end_hits_until_cards(game, move.player)
     return ()
@@ -112,34 +116,26 @@ def needs_reload(game: BaseGame, book: Rulebook) -> bool:
     return is_low or game.discards >= FULL_PILE_SHARE * len(book.deck)
 
 
-# JOINED: From going out to the next round, or to the end of the game.
-
-
-LOWEST_WINS = "lowest-wins"
-FIRST_OUT = "first-out"
-MAX_HAND_POINTS = 9999
-
-
 def go_out(game: Draft, player: str) -> Consequences:
     clear_table(game)
     game.phase, game.went_out = "score", player
     game.set_hand(player, 0)
-    if game.target is not None:  # there is none with `first-out`
+    if game.target is not None:  # With no target, the first player out wins.
         return [WentOut(player)]
-    # No press is waited for once the game is over, so what is still owed fires by itself.
+    # Nobody can press once the game is over, so the penalties that remain are thrown now.
     hits = [Hit(owed.player, owed.hits, owed.until_cards) for owed in game.penalties]
     return [*hits, WentOut(player), *win(game, player)]
 
 
 def score_unit(game: BaseGame, book: Rulebook) -> Literal["points", "drinks"] | None:
-    """What this game adds up for each player."""
+    """What this game adds up for each player, if anything."""
     if game.target or (Score in book.handlers and not book.faces):
         return "points"
     return "drinks" if hasattr(game.own, "drinks") else None
 
 
 def scored_people(game: BaseGame) -> list[str]:
-    """Who is part of this round's scoring: the players, and those who have left during it."""
+    """The people in this round's scoring: the players, and those who have left during it."""
     return [*game.players, *(name for name, left in game.departures.items() if left.in_scoring)]
 
 
@@ -163,20 +159,20 @@ def score(game: Draft, book: Rulebook, move: Score) -> Consequences:
     if not 0 <= move.points <= MAX_HAND_POINTS:
         raise refusal("bad-points", most=MAX_HAND_POINTS)
     game.entered = {**game.entered, move.player: move.points}
-    return [HandScored(move.player, move.points), *settle_if_complete(game, book)]
+    return [HandScored(move.player, move.points), *_finish_scoring_if_complete(game, book)]
 
 
-def settle_if_complete(game: Draft, book: Rulebook) -> Consequences:
-    counts = game.went_out is not None or LOWEST_WINS in game.house
-    if game.phase != "score" or (counts and unscored(game)):
+def _finish_scoring_if_complete(game: Draft, book: Rulebook) -> Consequences:
+    is_scored = game.went_out is not None or LOWEST_WINS in game.house
+    if game.phase != "score" or (is_scored and unscored(game)):
         return ()
-    news: list[Consequence] = [*_award(game)] if counts else [Scored(None, 0)]
+    events: list[Consequence] = [*_award(game)] if is_scored else [Scored(None, 0)]
     ahead = leaders(game)
     if len(ahead) == 1:
-        return [*news, *win(game, ahead[0])]
+        return [*events, *win(game, ahead[0])]
     if ahead:
-        news.append(Tied(ahead))
-    return [*news, next_round(game, book)]
+        events.append(Tied(ahead))
+    return [*events, next_round(game, book)]
 
 
 def _award(game: Draft) -> Consequences:
@@ -191,9 +187,9 @@ def _award(game: Draft) -> Consequences:
 
 
 def leaders(game: BaseGame) -> tuple[str, ...]:
-    """Nobody until the target is reached. More than one is a tie, which another round settles."""
+    """The best players, once the target is reached. If they tie, another round is played."""
     lowest_wins = LOWEST_WINS in game.house
-    # Somebody who left early has few points for that reason alone, so cannot win with them.
+    # Somebody who left early has a low total only because they missed rounds, so they cannot win.
     names = scored_people(game) if lowest_wins else game.totals
     totals = {name: game.totals[name] for name in names}
     if game.target is None or max(totals.values()) < game.target:

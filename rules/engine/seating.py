@@ -1,13 +1,17 @@
-"""People who sit down, and people who get up."""
+"""Who sits where: joining, leaving, changing chairs, and chairs that are calibrated again.
+
+Play goes round in the order of the seats.
+"""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations, count
 
 from rules.angles import CIRCLE_DEG, degrees_apart
 from rules.common_moves import ChangeChair, Join, Leave, Move, Recalibrate, player_fields
 from rules.engine import gentle, penalties, rounds
-from rules.engine import rounds as scoring
 from rules.events import Joined, Left, Moved
+from rules.house_rules import LOWEST_WINS
 from rules.parsing.names import new_name, same_name
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
@@ -18,7 +22,7 @@ MAX_PLAYERS = 10
 
 
 def tidy_names(typed: Sequence[str]) -> list[str]:
-    """The players of a new game."""
+    """Check the players of a new game, and return their tidied names."""
     if not MIN_PLAYERS <= len(typed) <= MAX_PLAYERS:
         raise refusal("player-count", least=MIN_PLAYERS, most=MAX_PLAYERS, count=len(typed))
     names: list[str] = []
@@ -28,7 +32,7 @@ def tidy_names(typed: Sequence[str]) -> list[str]:
 
 
 def same_person(name: str, known_in: BaseGame, other: BaseGame) -> str | None:
-    """What somebody is called at another moment of the same game, if they have joined by then."""
+    """The name that somebody has at another moment of the same game, if they are in it then."""
     who = known_in.ids.get(name, name)
     return next((person for person in other.markers if other.ids.get(person, person) == who), None)
 
@@ -54,8 +58,8 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     name = next((earlier for earlier in game.absent if same_name(earlier, name)), name)
     is_back = name in game.absent
     # Stored games from before 0.3 were won by the last player left. A return reopens those.
-    won_by_staying = len(game.players) == 1 and game.winner not in scoring.leaders(game)
-    if game.winner and not (is_back and won_by_staying):
+    won_as_last_player = len(game.players) == 1 and game.winner not in rounds.leaders(game)
+    if game.winner and not (is_back and won_as_last_player):
         raise refusal("game-over", player=game.winner)
     if len(game.players) == MAX_PLAYERS:
         raise refusal("player-count.full", most=MAX_PLAYERS)
@@ -68,10 +72,10 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     take_place(game, name)
     game.gentle = gentle.limits_under_current_names(game.gentle, [name])
 
-    level = max(game.scores.values()) if scoring.LOWEST_WINS in game.house else 0
-    game.scores = {**game.scores, name: game.absent.get(name, level)}
+    points_to_start = max(game.scores.values()) if LOWEST_WINS in game.house else 0
+    game.scores = {**game.scores, name: game.absent.get(name, points_to_start)}
     game.absent = {other: points for other, points in game.absent.items() if other != name}
-    if name in game.ids.values() and not is_back:  # it was somebody else's, before a correction
+    if name in game.ids.values() and not is_back:  # It is the id of somebody who was renamed.
         game.ids = {**game.ids, name: f"{name}\n{len(game.markers)}"}
     game.markers = {**game.markers, name: _marker(game, name)}
     if left and left.hand is not None:
@@ -95,16 +99,16 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
 
 
 def _marker(game: Draft, name: str) -> int:
-    """Their own if it is free; else one that nobody has had; else one that nobody here has."""
+    """Choose a colour: their old one, or else one never used, or else one not in use now."""
     in_use = {game.markers[other] for other in game.players if other != name}
     unused = (marker for marker in range(MAX_PLAYERS) if marker not in game.markers.values())
-    wishes = (game.markers.get(name), *unused, *range(MAX_PLAYERS))
-    return next(marker for marker in wishes if marker is not None and marker not in in_use)
+    candidates = (game.markers.get(name), *unused, *range(MAX_PLAYERS))
+    return next(marker for marker in candidates if marker is not None and marker not in in_use)
 
 
 def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
     player = move.player
-    penalties.forgive(game, player)
+    penalties.drop_for_leaver(game, player)
     if game.turn == player:
         game.phase, game.turn = "play", game.after(player)
         game.own = game.own and game.own.after_leaving()
@@ -119,7 +123,8 @@ def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
     else:
         game.tray += game.hands[player]
     departure = Departure(
-        *game.seats[player],
+        game.seats[player].angle_deg,
+        game.seats[player].button,
         after=game.beside(player, -1),
         hand=game.hands[player],
         undealt=player in game.undealt,
@@ -137,9 +142,6 @@ def leave(game: Draft, book: Rulebook, move: Leave) -> Consequences:
     if game.last_play and game.last_play.player == player:
         game.last_play = None
     return [Left(player)]
-
-
-# JOINED: Who sits in which chair. Play goes round in the order of the chairs.
 
 
 def sitting_in(game: BaseGame, chair: int) -> str | None:
@@ -164,13 +166,12 @@ def sit_in(game: Draft, player: str, chair: int, button: int | None = None) -> N
     game.chair_of = {**game.chair_of, player: chair}
     game.seats = {**game.seats, player: Seat(game.chairs_deg[chair - 1], button)}
     if holder and holder not in game.chair_of:
-        game.seats = {**game.seats, holder: others[holder]._replace(button=_free_button(game))}
+        game.seats = {**game.seats, holder: replace(others[holder], button=_free_button(game))}
 
 
 def sit_after(game: Draft, player: str, right: str) -> None:
-    """To the left of `right`: in a free chair if there is one, or else halfway to the next."""
+    """Seat a player to the left of `right`, in a free chair or else halfway to the next seat."""
     right_deg = game.seats[right].angle_deg
-
     gap_deg = min(_clockwise_deg(right_deg, seat.angle_deg) for seat in game.seats.values())
     chairs = {n: _clockwise_deg(right_deg, deg) for n, deg in enumerate(game.chairs_deg, 1)}
     free = sorted((chair for chair in chairs if chairs[chair] < gap_deg), key=chairs.__getitem__)
@@ -202,7 +203,7 @@ def sit_as_before(game: Draft, player: str, left: Departure | None) -> None:
 
 
 def take_place(game: Draft, newcomer: str) -> None:
-    """Join the order of play after the neighbour on the right. Whoever was to start still does."""
+    """Add a newcomer to the order of play, without changing who starts the round."""
     right = _right_of(game, game.seats[newcomer].angle_deg)
     place = game.players.index(right) + 1
     game.players = (*game.players[:place], newcomer, *game.players[place:])
@@ -211,7 +212,7 @@ def take_place(game: Draft, newcomer: str) -> None:
 
 
 def put_in_order(game: Draft) -> None:
-    """Make the order of play that of the seats. Whoever was to start still does."""
+    """Sort the players by their seats, without changing who starts the round."""
     starter = game.beside(game.dealer, 1)
     first_deg = game.chairs_deg[0]
     game.players = tuple(
@@ -247,7 +248,7 @@ def _sit_at_angle(game: Draft, player: str, angle_deg: float) -> Consequences:
         return ()
     if _is_taken(game, angle_deg):
         raise refusal("bad-chair.taken", degrees=f"{angle_deg:g}")
-    game.seats = {**game.seats, player: game.seats[player]._replace(angle_deg=angle_deg)}
+    game.seats = {**game.seats, player: replace(game.seats[player], angle_deg=angle_deg)}
     game.chair_of = {name: chair for name, chair in game.chair_of.items() if name != player}
     if angle_deg in game.chairs_deg:
         sit_in(game, player, game.chairs_deg.index(angle_deg) + 1)
@@ -256,7 +257,7 @@ def _sit_at_angle(game: Draft, player: str, angle_deg: float) -> Consequences:
 
 
 def recalibrate(game: Draft, book: Rulebook, move: Recalibrate) -> Consequences:
-    """Everybody stays in their chair as it moves, with their button and in the same order."""
+    """Move the chairs to new angles. Players keep their chairs, their buttons and their order."""
     angles_deg = move.angles_deg
     known, game.calibration = game.calibration is not None, angles_deg
     if not known:
@@ -276,9 +277,9 @@ def recalibrate(game: Draft, book: Rulebook, move: Recalibrate) -> Consequences:
     free = [chair for chair in range(1, len(angles_deg) + 1) if chair not in chair_of.values()]
     game.chairs_deg, game.chair_of = angles_deg, chair_of
     game.seats = {
-        name: seats[name]._replace(angle_deg=angles_deg[chair_of[name] - 1]) for name in in_chairs
+        name: replace(seats[name], angle_deg=angles_deg[chair_of[name] - 1]) for name in in_chairs
     }
-    for player in _from(game.players, in_chairs[0]):
+    for player in _starting_from(game.players, in_chairs[0]):
         if player not in in_chairs:
             _reseat(game, player, seats, free if player in had_chairs else added)
     put_in_order(game)
@@ -286,7 +287,7 @@ def recalibrate(game: Draft, book: Rulebook, move: Recalibrate) -> Consequences:
 
 
 def _new_numbers(old_deg: Sequence[float], new_deg: Sequence[float]) -> dict[int, int]:
-    """Each chair's new number by its old one, after chairs may have been added or removed.
+    """Map each chair's old number to its new one, since chairs may have been added or removed.
 
     Chairs keep their numbers, unless another pairing leaves most of the angles unchanged.
     """
@@ -319,21 +320,21 @@ def _reseat(game: Draft, player: str, before: Mapping[str, Seat], chairs: Sequen
     if between:
         chair = min(between, key=lambda n: degrees_apart(angles_deg[n], seat.angle_deg))
         game.chair_of = {**game.chair_of, player: chair}
-        seat = seat._replace(angle_deg=angles_deg[chair])
+        seat = replace(seat, angle_deg=angles_deg[chair])
     elif was_halfway or _clockwise_deg(right_deg, seat.angle_deg) >= gap_deg:
-        seat = seat._replace(angle_deg=(right_deg + gap_deg / 2) % CIRCLE_DEG)
+        seat = replace(seat, angle_deg=(right_deg + gap_deg / 2) % CIRCLE_DEG)
     game.seats = {**game.seats, player: seat}
 
 
 def _recognise_chairs(game: Draft, angles_deg: tuple[float, ...]) -> None:
-    """A game that knew only angles finds its players in the table's chairs, and moves nobody."""
+    """On a game's first calibration, match players to chairs by angle, without moving them."""
     angles = {name: seat.angle_deg for name, seat in game.seats.items()}
     found = {name: angles_deg.index(deg) + 1 for name, deg in angles.items() if deg in angles_deg}
     if len(found) > 1 and len(angles_deg) >= len(game.players):
         game.chairs_deg, game.chair_of = angles_deg, found
 
 
-def _from(players: Sequence[str], first: str) -> list[str]:
+def _starting_from(players: Sequence[str], first: str) -> list[str]:
     place = players.index(first)
     return [*players[place:], *players[:place]]
 
@@ -344,7 +345,7 @@ def _free_button(game: Draft) -> int:
 
 
 def _clockwise_deg(from_deg: float, to_deg: float) -> float:
-    """How far it is clockwise. From an angle to itself is a whole circle."""
+    """The clockwise distance between two angles. From an angle to itself it is a whole circle."""
     return (to_deg - from_deg) % CIRCLE_DEG or CIRCLE_DEG
 
 

@@ -1,11 +1,11 @@
-"""Every game and edition. A built-in game is a module with `EDITIONS`, named here."""
+"""The registry of games and editions. A built-in game is a module with `EDITIONS`."""
 
 from collections.abc import Iterator, Mapping
 from threading import RLock
 
 from rules.games import casual, dealer, extreme, madone
 from rules.installed_package import Package
-from rules.packages.finding import find_packages
+from rules.packages.loading import add_package, find_packages
 from rules.parsing.spelling import read_choice
 from rules.rulebook import Rulebook
 from rules.state import BaseGame
@@ -14,8 +14,11 @@ from rules.wording import Message
 _BUILT_IN = (casual.EDITIONS, extreme.EDITIONS, madone.EDITIONS, dealer.EDITIONS)
 
 
-class _Games(Mapping[str, dict[str, Rulebook]]):
-    """Rulebooks by game and edition. Packages are loaded on first use, as they import this."""
+class _GameRegistry(Mapping[str, dict[str, Rulebook]]):
+    """The rulebooks by game and edition.
+
+    Packages are loaded on first use and not on import, because they import this module themselves.
+    """
 
     def __init__(self) -> None:
         self.loaded = {books[0].name: {book.edition: book for book in books} for books in _BUILT_IN}
@@ -23,18 +26,16 @@ class _Games(Mapping[str, dict[str, Rulebook]]):
         self._loading = RLock()
 
     def load(self) -> list[Package]:
-        """Every installed package. Their words are in the catalogues once this has been called."""
+        """Load the installed packages once, with their texts, and return them."""
         with self._loading:
             if self._packages is None:
                 self._packages = find_packages()
                 for package in self._packages:
-                    from rules.packages.loading import load
-
-                    load(package, self.loaded)
+                    add_package(package, self.loaded)
             return self._packages
 
     def leave_out_packages(self) -> None:
-        """For a process that must never run their code."""
+        """Use only the built-in games, in a process that must never run a package's code."""
         self._packages = self._packages or []
 
     @property
@@ -54,7 +55,7 @@ class _Games(Mapping[str, dict[str, Rulebook]]):
         return len(self.loaded)
 
 
-GAMES = _Games()
+GAMES = _GameRegistry()
 
 
 def every_rulebook() -> list[Rulebook]:
@@ -62,13 +63,13 @@ def every_rulebook() -> list[Rulebook]:
 
 
 def find_rulebook(game: str, edition: str | None = None) -> Rulebook:
-    """Read a game's name and edition as people type them."""
+    """Find a rulebook by the names of its game and edition, as people type them."""
     editions = GAMES[read_choice(game, list(GAMES), "game")]
     return editions[read_choice(edition or "standard", list(editions), "edition")]
 
 
 def rulebook_of(game: BaseGame) -> Rulebook:
-    try:
-        return GAMES.loaded[game.name][game.edition]  # every move asks, so skip the lock
+    try:  # A game that is already loaded must not wait for a package that is slow to import.
+        return GAMES.loaded[game.name][game.edition]
     except KeyError:
         return GAMES[game.name][game.edition]

@@ -1,22 +1,23 @@
-"""UNO Extreme as people have always played it: only hits and scores are entered."""
+"""UNO Extreme with no referee. The players enter only hits and scores."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Annotated
 
-from rules.common_moves import BuiltInMove, Catch, Deal, GoOut, Player, Press, Reload, Score
+from rules.common_moves import Catch, Deal, GoOut, Move, Player, Press, Reload, Score
 from rules.effects import Hit
 from rules.engine import rounds
-from rules.engine import rounds as scoring
 from rules.events import Caught, Penalized, Reloaded
 from rules.games import extreme
+from rules.house_rules import FIRST_OUT, LOWEST_WINS
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft
 from rules.syntax import TIMES, Syntax
 
 
-class HitSeat(BuiltInMove):
-    """Hits on the table's word."""
+@dataclass(frozen=True)
+class HitSeat(Move):
+    """Hit a player, because the others say so."""
 
     player: Player
     times: Annotated[int, TIMES] = 1
@@ -41,7 +42,7 @@ def _catch(game: Draft, book: Rulebook, move: Catch) -> Consequences:
 def _hits(
     game: Draft, player: str | None, times: int, *, facing: str | None = None
 ) -> Consequences:
-    # Hits go on while scoring: the card that went out may have been a Hit 2.
+    # Hits are allowed during the scoring, because the last card may have been a Hit 2.
     if victim := player or facing:
         if victim == game.went_out:
             raise refusal("went-out.hit", player=victim)
@@ -53,19 +54,19 @@ def _hits(
 def _go_out(game: Draft, book: Rulebook, move: GoOut) -> Consequences:
     if game.phase == "score":
         raise refusal("wrong-phase.already-out")
-    return scoring.go_out(game, move.player)
+    return rounds.go_out(game, move.player)
 
 
 def _deal(game: Draft, book: Rulebook, move: Deal) -> Consequences:
-    if move.to:  # on the table's word
+    if move.to:  # The players decide who needs a hand.
         game.undealt = (*game.undealt, move.to)
-    elif not game.undealt and game.phase == "play":  # a table that keeps no score deals again
+    elif not game.undealt and game.phase == "play":  # They play on without scoring.
         return [rounds.begin_round(game, book), *rounds.deal(game, book, move)]
     return rounds.deal(game, book, move)
 
 
 def _reload(game: Draft, book: Rulebook, move: Reload) -> Consequences:
-    # Nobody counts the pile here, so suppose that hands are about their starting size.
+    # The pile is not counted in this game, so assume that the hands have their starting size.
     game.tray, game.loose = max(game.tray + game.loose, rounds.fresh_tray(game, book)), 0
     return [Reloaded(None)]
 
@@ -81,10 +82,10 @@ EDITIONS = tuple(
             HitSeat: _hit,
             Catch: _catch,
             GoOut: _go_out,
-            Score: scoring.score,
+            Score: rounds.score,
             Reload: _reload,
         },
-        house_rules=(scoring.LOWEST_WINS, scoring.FIRST_OUT),
+        house_rules=(LOWEST_WINS, FIRST_OUT),
     )
     for book in extreme.EDITIONS
 )

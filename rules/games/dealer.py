@@ -1,8 +1,9 @@
-"""A dealer for any card game. It knows no cards and no rules: it deals, and adds up points."""
+"""A dealer for any card game. It knows no cards or rules, and only deals and adds up points."""
 
+from dataclasses import dataclass, replace
 from typing import Annotated
 
-from rules.common_moves import BuiltInMove, Deal, Player, Press, Reload, Score
+from rules.common_moves import Deal, Move, Player, Press, Reload, Score
 from rules.effects import Consequence, Throw
 from rules.engine import rounds, seating
 from rules.engine.corrections import MAX_TOTAL_POINTS
@@ -16,8 +17,9 @@ from rules.wording import Message
 _CARDS = ArgumentType("N", "whole", least=1, most=UNKNOWN_DECK_CARDS)
 
 
-class Draw(BuiltInMove):
-    """A player takes so many cards from the Launcher."""
+@dataclass(frozen=True)
+class Draw(Move):
+    """Throw an exact number of cards to a player."""
 
     player: Player
     cards: Annotated[int, Argument(_CARDS, "--cards")] = 1
@@ -38,14 +40,14 @@ class Draws(Event):
 
 
 def _deal(game: Draft, book: Rulebook, move: Deal) -> Consequences:
-    """One card at a time. Once everybody has a hand, it is the next hand, from the next dealer."""
-    news: list[Consequence] = []
-    if move.to:  # on the table's word
+    """Deal one card at a time. If everybody already has a hand, begin the next round first."""
+    events: list[Consequence] = []
+    if move.to:  # The players decide who needs a hand.
         game.undealt = (*game.undealt, move.to)
     elif not game.undealt:
-        news.append(rounds.next_round(game, book))
+        events.append(rounds.next_round(game, book))
     hands = [hand for hand in rounds.deal(game, book, move) if isinstance(hand, Throw)]
-    return [*news, *[hand._replace(cards=1) for hand in hands] * game.hand_size]
+    return [*events, *[replace(hand, cards=1) for hand in hands] * game.hand_size]
 
 
 def _draw(game: Draft, book: Rulebook, move: Draw) -> Consequences:
@@ -64,7 +66,7 @@ def _press(game: Draft, book: Rulebook, move: Press) -> Consequences:
 
 
 def _score(game: Draft, book: Rulebook, move: Score) -> Consequences:
-    """A hand's first score opens its line in `rounds`, and the later ones update that line."""
+    """Add points. The first score of a round adds a row to `rounds`, and later ones update it."""
     seating.require_person(game, move.player)
     player, total = move.player, game.totals[move.player] + move.points
     if abs(total) > MAX_TOTAL_POINTS:
@@ -73,7 +75,7 @@ def _score(game: Draft, book: Rulebook, move: Score) -> Consequences:
     earlier = game.rounds[:-1] if game.entered else game.rounds
     game.rounds = (*earlier, game.totals)
     game.entered = {**game.entered, player: game.entered.get(player, 0) + move.points}
-    game.undealt = ()  # the hand has been played, so a newcomer waits for the next with the rest
+    game.undealt = ()  # This round has been played, so a newcomer waits for the next deal.
     return [Scored(player, move.points)]
 
 

@@ -1,19 +1,26 @@
-"""The cards of UNO Extreme and of the editions sold as UNO Attack."""
+"""UNO Extreme and the editions sold as UNO Attack, with every card entered and refereed."""
 
 from dataclasses import replace
 from functools import partial
 
 from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, Score, SetTable, Start
 from rules.effects import Hit
-from rules.engine import calls, corrections, counts, house_rules, penalties, plays, rounds
-from rules.engine import rounds as scoring
+from rules.engine import calls, corrections, counts, penalties, plays, rounds
+from rules.house_rules import (
+    FIRST_OUT,
+    JUMP_IN,
+    LOWEST_WINS,
+    NEXT_AFTER_EXTREME,
+    PRESS_PENALTIES,
+    SEVEN_ZERO,
+    STACK_HITS,
+)
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Face, Rulebook, number_faces
 from rules.state import Draft, Penalty, Stack
 
-NEXT_AFTER_EXTREME = "next-after-extreme"
-STACK_HITS = "stack-hits"
-HIT_FIRE_MOST_HITS = 20  # its wording says so too
+CATCH_HITS = 2
+HIT_FIRE_MOST_HITS = 20  # The card's text in the catalogues also gives this number.
 
 
 def _hit_next(hits: int, game: Draft, player: str, move: Play) -> Consequences:
@@ -56,7 +63,7 @@ def _trade_hands(game: Draft, player: str, move: Play) -> Consequences:
 _wild = partial(Face, points=50, copies=2, wild=True, may_start=False)
 
 STANDARD_FACES = (
-    # The box holds no 0, but cards from other decks find their way in.
+    # The box has no 0, but one from another deck is accepted.
     *number_faces({0: 0} | dict.fromkeys(range(1, 10), 2)),
     Face("skip", 20, 2, plays.skip),
     Face("reverse", 20, 2, plays.reverse),
@@ -78,41 +85,36 @@ MODERN_FACES = (
     _wild("custom", may_start=True),
 )
 
-# JOINED: UNO Extreme, with the referee told of every card.
-
-
-CATCH_HITS = 2
-
 
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
-    if game.just_seen and move.was_just_seen(game):
-        return counts.enter_again(game, book, move)
+    if move.was_just_seen(game):
+        return counts.confirm_seen_card(game, book, move)
     if move.missed:
-        plays.make_way_for_missed(game, book, move)
+        plays.prepare_for_missed_card(game, book, move)
     penalties.require_no_penalty(game)
-    jumped = plays.jump_in(game, book, move) if move.by else ()
+    jumped = plays.jump_in(game, book, move)
     player = plays.require_turn(game, move.by)
     face = plays.face_of(book, move.card)
     if not move.missed:
-        plays.require_fit(game, book, move.card)
-    is_last = house_rules.is_last(game, player, move)
+        plays.require_match(game, book, move.card)
+    is_last = counts.is_last_card(game, player, move)
     if is_last and not face.may_be_last:
         raise refusal("last-card", face=face.title)
     plays.require_choices(game, book, player, move)
     played = plays.lay_down(game, book, player, move)
     if is_last:
         played += _go_out(game, player)
-    return [*jumped, *played] if jumped else played
+    return [*jumped, *played]
 
 
 def _go_out(game: Draft, player: str) -> Consequences:
     # The round is over, so nobody can answer a stack.
     taken = _take_stack(game, game.stack) if game.stack else ()
-    return [*taken, *scoring.go_out(game, player)]
+    return [*taken, *rounds.go_out(game, player)]
 
 
 def _claim_out(game: Draft, book: Rulebook, move: GoOut) -> Consequences:
-    counts.require_doubt(game, book, move)
+    counts.require_uncertain_count(game, book, move)
     return _go_out(game, move.player)
 
 
@@ -132,7 +134,7 @@ def _press(game: Draft, book: Rulebook, move: Press) -> Consequences:
     player = plays.require_turn(game, move.by)
     plays.take_turn(game)
     if game.stack:
-        # Where penalties are pressed, this press is the first of them.
+        # Under `press-penalties`, this press also takes the first of the hits.
         taken = _take_stack(game, game.stack)
         return [*taken, *penalties.pay_one_hit(game)] if game.penalties else taken
     game.turn = game.after(player)
@@ -140,8 +142,8 @@ def _press(game: Draft, book: Rulebook, move: Press) -> Consequences:
 
 
 def _catch(game: Draft, book: Rulebook, move: Catch) -> Consequences:
-    news = calls.caught(game, book, move.player)
-    return [news, *penalties.penalize(game, Penalty(move.player, CATCH_HITS, is_turn=False))]
+    event = calls.caught(game, book, move.player)
+    return [event, *penalties.penalize(game, Penalty(move.player, CATCH_HITS, is_turn=False))]
 
 
 STANDARD = Rulebook(
@@ -159,17 +161,18 @@ STANDARD = Rulebook(
         Call: calls.call,
         Catch: _catch,
         GoOut: _claim_out,
-        Score: scoring.score,
+        Score: rounds.score,
         Reload: rounds.reload,
         SetTable: corrections.set_table,
     },
     house_rules=(
-        penalties.PRESS_PENALTIES,
+        PRESS_PENALTIES,
         NEXT_AFTER_EXTREME,
         STACK_HITS,
-        scoring.LOWEST_WINS,
-        scoring.FIRST_OUT,
-        *house_rules.FOR_ANY_PILE,
+        LOWEST_WINS,
+        FIRST_OUT,
+        SEVEN_ZERO,
+        JUMP_IN,
     ),
 )
 

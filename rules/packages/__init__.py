@@ -1,4 +1,1 @@
-"""Cards and games from other people's packages: finding, checking and guarding them.
-
-With none installed, only `finding` and `package` are imported.
-"""
+"""Loading, checking and guarding the cards and games of other people's packages."""

@@ -1,4 +1,4 @@
-"""Checking a package's rulebook before anybody can play it."""
+"""Checks a package's rulebooks and texts before anybody can play them."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -8,10 +8,10 @@ from typing import get_args
 from rules import common_moves as common
 from rules.cards import ANY_COLOR
 from rules.common_moves import Move, player_fields
-from rules.engine.rounds import MAX_HAND_POINTS
+from rules.engine.dispatch import COMMON_HANDLERS
+from rules.engine.rounds import MAX_HAND_POINTS, MAX_TARGET_POINTS
 from rules.installed_package import InvalidPackageError
 from rules.packages.check_outcome import check_own, is_count
-from rules.referee import COMMON_HANDLERS, MAX_TARGET_POINTS
 from rules.rulebook import Face, Rulebook
 from rules.state import Unit
 from rules.syntax import Syntax
@@ -25,18 +25,24 @@ MAX_DECK_CARDS = 240
 _NAME = r"[a-z][a-z0-9-]{0,23}"
 _INK = r"#[0-9a-fA-F]{6}"
 _SVG_PATH = r"[MmLlHhVvCcSsQqTtAaZz0-9 ,.-]{0,1000}"
-_NO_COLORS = (ANY_COLOR, "wild", "plain")  # the page has other uses for these
-_NO_MOVES = ("beneath",)  # in `can`, and no command
-_NEEDED = (
+_RESERVED_COLORS = (ANY_COLOR, "wild", "plain")  # The page uses these names.
+_RESERVED_MOVES = ("beneath",)  # This is a key of the state's `can`, though no command has it.
+_MESSAGE_PREFIXES = (
+    *("color.", "edition.", "error.", "face.", "game.", "help.", "house.", "move.", "news."),
+    *("prompt.", "undo."),
+)
+_REQUIRED_MOVES = (
     *(common.Deal, common.Start, common.Play, common.Press, common.Catch, common.Reload),
-    common.GoOut,  # where nobody counts, nothing else ends a round
+    common.GoOut,  # When cards are not counted, no other move can end a round.
 )
 
 
 def check_rulebook(book: Rulebook, known: Sequence[Rulebook], english: Texts) -> None:
-    """Raise unless it can join the `known` ones. `english` are its package's words."""
+    """Raise unless `book` is valid beside the `known` ones. `english` has its package's texts."""
     if type(book) is not Rulebook:
-        raise InvalidPackageError(f"`rulebooks` has a {type(book).__name__}, which is no Rulebook")
+        raise InvalidPackageError(
+            f"`rulebooks` has a {type(book).__name__}, which is not a Rulebook"
+        )
     _require_names([book.name])
     _require_names([book.edition])
     _require_names(book.house_rules)
@@ -54,16 +60,18 @@ def check_rulebook(book: Rulebook, known: Sequence[Rulebook], english: Texts) ->
     _check_faces(book)
     own_moves = _own_moves(book, known)
     check_own(book.own)
-    # Every command of the Launcher's has its help, so this also finds a name that is taken.
+    # Every built-in command has a help text, so this also finds a name that is taken.
     helps = [f"help.{move.syntax.name}" for move in own_moves if move.syntax]
     for message_id in helps if editions else [book.title.id, *helps]:
         if message_id not in english:
             taken = Translator().knows(message_id)
             raise InvalidPackageError(
-                f"{message_id} is taken" if taken else f"it lacks words: {message_id}"
+                f"{message_id} is taken" if taken else f"missing texts: {message_id}"
             )
-    if lacking := [m for m in _messages(book) if m not in english and not Translator().knows(m)]:
-        raise InvalidPackageError(f"it lacks words: {', '.join(lacking)}")
+    if missing := [
+        m for m in _required_messages(book) if m not in english and not Translator().knows(m)
+    ]:
+        raise InvalidPackageError(f"missing texts: {', '.join(missing)}")
 
 
 def _require_names(names: Iterable[object], pattern: str = _NAME) -> None:
@@ -71,7 +79,9 @@ def _require_names(names: Iterable[object], pattern: str = _NAME) -> None:
         raise InvalidPackageError(f"{names!r} must be a tuple with no name twice")
     for name in names:
         if not (isinstance(name, str) and re.fullmatch(pattern, name)):
-            raise InvalidPackageError(f"{name!r} is no name: use a to z, digits and dashes")
+            raise InvalidPackageError(
+                f"{name!r} is not a valid name: use a to z, digits and dashes"
+            )
 
 
 def _check_numbers(book: Rulebook) -> None:
@@ -80,7 +90,9 @@ def _check_numbers(book: Rulebook) -> None:
             f"a deck has at most {MAX_DECK_CARDS} cards, of {MAX_FACES} faces"
         )
     if not is_count(book.hand_size, 1, (len(book.deck) - 1) // 2):
-        raise InvalidPackageError(f"{len(book.deck)} cards make no two hands of {book.hand_size!r}")
+        raise InvalidPackageError(
+            f"{len(book.deck)} cards are too few for two hands of {book.hand_size!r}"
+        )
     if book.target is not None and not is_count(book.target, 1, MAX_TARGET_POINTS):
         raise InvalidPackageError(f"`target` must be None, or from 1 to {MAX_TARGET_POINTS}")
     if book.target and not any(face.points and face.copies for face in book.faces):
@@ -93,12 +105,14 @@ def _check_numbers(book: Rulebook) -> None:
 
 def _check_colors(book: Rulebook, known: Sequence[Rulebook]) -> None:
     _require_names(book.colors, "[a-z]{1,24}")
-    if not 2 <= len(book.colors) <= MAX_COLORS or set(book.colors) & set(_NO_COLORS):
-        raise InvalidPackageError(f"a game has 2 to {MAX_COLORS} colours, and none is {_NO_COLORS}")
-    usual = {color for other in known if not other.package for color in other.colors}
-    if set(book.inks) != set(book.colors) - usual:
+    if not 2 <= len(book.colors) <= MAX_COLORS or set(book.colors) & set(_RESERVED_COLORS):
         raise InvalidPackageError(
-            f"`inks` must be for just these: {sorted(set(book.colors) - usual)}"
+            f"a game has 2 to {MAX_COLORS} colours, and may not use {_RESERVED_COLORS}"
+        )
+    built_in = {color for other in known if not other.package for color in other.colors}
+    if set(book.inks) != set(book.colors) - built_in:
+        raise InvalidPackageError(
+            f"`inks` must be for just these: {sorted(set(book.colors) - built_in)}"
         )
     for color, ink in book.inks.items():
         if not re.fullmatch(_INK, ink):
@@ -118,14 +132,14 @@ def _check_faces(book: Rulebook) -> None:
             and set(face.answers) <= set(get_args(Unit))
             and re.fullmatch(_SVG_PATH, face.drawing)
         ):
-            raise InvalidPackageError(f"the face {face.name} has a field that makes no sense")
+            raise InvalidPackageError(f"the face {face.name} has an invalid field")
     if not any(card.color and book.face[card.face].may_start for card in book.deck):
         raise InvalidPackageError("no coloured card may start a round")
 
 
 def _own_moves(book: Rulebook, known: Sequence[Rulebook]) -> list[type[Move]]:
-    """Those that no known game has. Only their handlers are the package's code, and are guarded."""
-    for needed in (*_NEEDED, *([common.Score] if book.target else [])):
+    """Check the handlers, and return the moves that no known game has."""
+    for needed in (*_REQUIRED_MOVES, *([common.Score] if book.target else [])):
         if needed not in book.handlers:
             raise InvalidPackageError(f"it has no handler for {needed.__name__}")
     for move, handler in book.handlers.items():
@@ -133,31 +147,35 @@ def _own_moves(book: Rulebook, known: Sequence[Rulebook]) -> list[type[Move]]:
             raise InvalidPackageError(f"{handler!r} cannot handle {move!r}")
     if not all(type(move) in book.handlers for move in book.implied_moves.values()):
         raise InvalidPackageError("an implied move has no handler")
-    theirs = {*COMMON_HANDLERS, *(move for other in known for move in other.handlers)}
-    taken = [name for move in theirs if move.syntax for name in move.syntax.names.split("|")]
-    own = [move for move in book.handlers if move not in theirs]
+    known_moves = {*COMMON_HANDLERS, *(move for other in known for move in other.handlers)}
+    taken = [name for move in known_moves if move.syntax for name in move.syntax.names.split("|")]
+    own = [move for move in book.handlers if move not in known_moves]
     for move in own:
-        if (name := _move_name(move)) in (*taken, *_NO_MOVES):
+        if (name := _move_name(move)) in (*taken, *_RESERVED_MOVES):
             raise InvalidPackageError(f"the command {name} is taken")
         taken.append(name)
     return own
 
 
 def _move_name(move: type[Move]) -> str:
+    """Check a package's move class, and return its name.
+
+    Only handlers are guarded, so the class may not have methods that the Launcher would call.
+    """
     syntax = getattr(move, "syntax", None)
     if not (move.__bases__ == (Move,) and is_dataclass(move) and isinstance(syntax, Syntax)):
         raise InvalidPackageError(f"{move.__name__} must be a dataclass of Move, with a `syntax`")
     _require_names([syntax.names])
-    has = tuple(field.name for field in fields(move))
-    if has not in ((), ("player",)) or has != player_fields(move):
+    field_names = tuple(field.name for field in fields(move))
+    if field_names not in ((), ("player",)) or field_names != player_fields(move):
         raise InvalidPackageError(f"{move.__name__} may have one field, which is `player: Player`")
     if methods := {"sample", "summary", "__post_init__"} & vars(move).keys():
         raise InvalidPackageError(f"{move.__name__} may not have its own {min(methods)}")
-    move(*has)  # as an offer will make one
+    move(*field_names)  # The offers will construct it like this, so that must work.
     return syntax.name
 
 
-def _messages(book: Rulebook) -> Iterator[str]:
+def _required_messages(book: Rulebook) -> Iterator[str]:
     yield from (book.summary.id, book.wild_word.id, f"game.{book.name}.how.1")
     if book.edition != "standard":
         yield f"edition.{book.edition}.title"
@@ -173,15 +191,11 @@ def _messages(book: Rulebook) -> Iterator[str]:
                 yield f"move.{move.syntax.name}"
 
 
-# JOINED: Checking a package's words before they join the catalogues.
-
-
-_KINDS = ("color", "edition", "error", "face", "game", "help", "house", "move", "news", "prompt")
-_STARTS = tuple(f"{kind}." for kind in (*_KINDS, "undo"))
-
-
 def checked_words(words: object) -> dict[str, Texts]:
-    """A colour that has its name already keeps it, so that two packages can both have purple."""
+    """Check and tidy a package's texts.
+
+    A colour that already has a name keeps it, so that two packages can both use purple.
+    """
     if not (isinstance(words, Mapping) and isinstance(words.get(ENGLISH), Mapping)):
         raise InvalidPackageError('`words` must have English, as {"en": {ID: TEXT}}')
     knows = Translator().knows
@@ -189,9 +203,9 @@ def checked_words(words: object) -> dict[str, Texts]:
         for message_id in texts:
             if knows(message_id) and not message_id.startswith("color."):
                 raise InvalidPackageError(f"the message {message_id} is taken")
-            if not message_id.startswith(_STARTS):
+            if not message_id.startswith(_MESSAGE_PREFIXES):
                 raise InvalidPackageError(
-                    f"{message_id} must begin with one of {', '.join(_STARTS)}"
+                    f"{message_id} must begin with one of {', '.join(_MESSAGE_PREFIXES)}"
                 )
             if message_id not in words[ENGLISH]:
                 raise InvalidPackageError(f"{message_id} is in {language}, but not in English")

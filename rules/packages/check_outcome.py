@@ -1,9 +1,8 @@
-"""Checking what a package's move came to, before it is stored or thrown."""
+"""Checks the result of a package's move, before it is stored or any card is thrown."""
 
 import json
 from collections.abc import Iterator
 
-from rules.codec import GAME
 from rules.common_moves import Deal, Move
 from rules.effects import Hit, Throw
 from rules.events import Event, HandsPassed
@@ -11,18 +10,19 @@ from rules.installed_package import InvalidPackageError
 from rules.rulebook import Consequences, Rulebook
 from rules.schema import LOAD_ERRORS
 from rules.state import Game, OwnState
+from rules.stored_fields import GAME_FIELDS
 from rules.syntax import MAX_TIMES
 from rules.wording import Message, Translator
 
-MAX_THROW_CARDS = 120  # a trayful, as for `fire`
+MAX_THROW_CARDS = 120  # This is a full tray, which is also the limit of `fire`.
 MAX_CONSEQUENCES = 200
 MAX_OWN_BYTES = 4096
 _MAX_COUNT = 999_999
-_TABLES_OWN = {
+_READ_ONLY_FIELDS = {
     *("name", "edition", "house", "hand_size", "target", "players", "markers", "ids"),
     *("seats", "chairs_deg", "chair_of", "calibration", "odds", "gentle", "hit_cards"),
 }
-_WITH_NO_TURN = ("start", "score", "over")
+_PHASES_WITH_NO_TURN = ("start", "score", "over")
 
 
 def is_count(value: object, least: int = 0, most: int = _MAX_COUNT) -> bool:
@@ -31,20 +31,20 @@ def is_count(value: object, least: int = 0, most: int = _MAX_COUNT) -> bool:
 
 def check_message(message: object) -> None:
     if not isinstance(message, Message):
-        raise InvalidPackageError(f"{message!r} is no Message")
+        raise InvalidPackageError(f"{message!r} is not a Message")
     if not Translator().knows(message.id):
-        raise InvalidPackageError(f"it lacks words: {message.id}")
+        raise InvalidPackageError(f"missing texts: {message.id}")
     json.dumps(message.to_data())
 
 
 def check_own(own: OwnState | None) -> None:
-    """The journal and the views will call these, at a time when it is too late to refuse."""
+    """Try a package's state now. When the journal and views use it, it is too late to refuse."""
     if own is None:
         return
     stored = json.dumps(own.to_data(), allow_nan=False)
     if len(stored) > MAX_OWN_BYTES or own.from_data(json.loads(stored)) != own:
         raise InvalidPackageError(
-            f"`own` must come back whole from at most {MAX_OWN_BYTES} bytes of JSON"
+            f"`own` must load unchanged from at most {MAX_OWN_BYTES} bytes of JSON"
         )
     drinks, die = getattr(own, "drinks", {}), getattr(own, "die", None)
     is_racing = getattr(own, "racing", False)
@@ -54,22 +54,24 @@ def check_own(own: OwnState | None) -> None:
         and isinstance(is_racing, int | None)
     ):
         raise InvalidPackageError(
-            "`own.drinks`, `own.die` and `own.racing` mean what they mean in MadOne"
+            "`own.drinks`, `own.die` and `own.racing` must have the same types as in MadOne"
         )
 
 
 def check_game(before: Game, game: Game, book: Rulebook) -> None:
-    """It must come back from the journal as it is, and make sense to the table."""
-    for name, (attribute, kind) in GAME.fields.items():
+    """Check that the game is consistent, and that it would load from the journal unchanged."""
+    for name, attribute, kind in GAME_FIELDS:
         value = getattr(game, attribute)
         if value is getattr(before, attribute) or name == "own":
             continue
         try:
             stored = json.dumps(kind.dump(value) if kind.dump else value)
-            is_whole = kind.load(json.loads(stored)) == value
+            survives_storing = kind.load(json.loads(stored)) == value
         except LOAD_ERRORS:
-            is_whole = False
-        if not is_whole or (name in _TABLES_OWN and value != getattr(before, attribute)):
+            survives_storing = False
+        if not survives_storing or (
+            name in _READ_ONLY_FIELDS and value != getattr(before, attribute)
+        ):
             raise InvalidPackageError(f"a move set `{name}` to {value!r}")
     if not (
         {*_players_named(game)} <= {None, *game.players}
@@ -87,7 +89,7 @@ def check_game(before: Game, game: Game, book: Rulebook) -> None:
         raise InvalidPackageError(f"a penalty has 1 to {MAX_TIMES} hits")
     if game.top not in (None, *book.cards) or game.color not in (None, *book.colors):
         raise InvalidPackageError("a move left a card or a colour that the game does not have")
-    is_over, is_idle = game.phase == "over", game.phase in _WITH_NO_TURN
+    is_over, is_idle = game.phase == "over", game.phase in _PHASES_WITH_NO_TURN
     if is_idle != (game.turn is None) or is_over != bool(game.winner) or not (is_idle or game.top):
         raise InvalidPackageError(
             f"a move left the phase {game.phase}, and the turn with {game.turn}"
@@ -107,11 +109,11 @@ def _players_named(game: Game) -> Iterator[str | None]:
 
 
 def check_consequences(items: Consequences, game: Game, book: Rulebook, move: Move) -> None:
-    """One move may ask no more of the machine than one command may."""
-    if not isinstance(items, list | tuple) or isinstance(items, Hit | Throw):
-        raise InvalidPackageError(f"a move came to {items!r}, where a list was due")
+    """Check what a move returned. It may ask no more of the machine than one command may."""
+    if not isinstance(items, list | tuple):
+        raise InvalidPackageError(f"a move returned {items!r} instead of a list")
     if len(items) > MAX_CONSEQUENCES:
-        raise InvalidPackageError(f"a move comes to at most {MAX_CONSEQUENCES} things")
+        raise InvalidPackageError(f"a move may return at most {MAX_CONSEQUENCES} items")
     hits = cards = 0
     for item in items:
         if type(item) is Hit and item.player in game.players and is_count(item.times, 1):
@@ -141,14 +143,16 @@ def _check_throw(throw: Throw, book: Rulebook, move: Move) -> None:
 
 
 def _check_event(item: object, game: Game) -> None:
-    """Listeners rely on the fields of each type, so a package has no types of its own."""
+    """Check an event. Packages may not define event types, as listeners rely on their fields."""
     if not (isinstance(item, Event) and type(item).__module__.startswith("rules.")):
-        raise InvalidPackageError(f"a move came to {item!r}, which the table cannot do")
+        raise InvalidPackageError(
+            f"a move returned {item!r}, which is not a valid hit, throw or event"
+        )
     named = [getattr(item, "player", None)]
     if isinstance(item, HandsPassed):
         named += [*item.receivers, *item.receivers.values()]
     if not {*named} <= {None, *game.markers}:
         raise InvalidPackageError(f"{item!r} names somebody who is not at the table")
     json.dumps(item.fields(), default=Message.to_data)
-    if item.telling != "silent":
+    if item.prominence != "silent":
         check_message(item.message())

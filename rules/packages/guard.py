@@ -1,4 +1,4 @@
-"""Running a package's code, so that its mistakes end as refusals and change nothing."""
+"""Runs a package's code so that its mistakes become refusals and change nothing."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,21 +8,22 @@ from typing import Any
 
 from rules.cards import HiddenCards
 from rules.common_moves import Move, Play, Start
+from rules.engine.dispatch import COMMON_HANDLERS, run_handler
 from rules.installed_package import InvalidPackageError, Package, is_ctrl_c
 from rules.packages.check_outcome import check_consequences, check_game, check_message, check_own
-from rules.referee import COMMON_HANDLERS, decide, decide_by
 from rules.refusal import Refusal
 from rules.rulebook import Bot, Consequences, Rulebook
 from rules.state import Game, OwnState
 from rules.wording import Message
 
 
-def decide_safely(
+def run_checked(
     package: Package, game: Game, book: Rulebook, move: Move
 ) -> tuple[Game, Consequences]:
-    with package.blamed():
+    """Make a move under a package's rulebook, and check the result before it is used."""
+    with package.catching_errors():
         try:
-            after, consequences = decide_by(book, game, move)
+            after, consequences = run_handler(game, book, move)
         except Refusal as error:
             if not isinstance(error.message, str):
                 check_message(error.message)
@@ -40,7 +41,7 @@ def decide_safely(
 
 
 def own_from_data(book: Rulebook, data: dict[str, Any]) -> OwnState:
-    """A stored game that its package cannot read is not understood. New games may still do."""
+    """Load a package's own state. A failure affects this game only, not the whole package."""
     assert book.package
     with Package.supervisor.running(book.package):
         try:
@@ -50,15 +51,15 @@ def own_from_data(book: Rulebook, data: dict[str, Any]) -> OwnState:
         except BaseException as error:
             if is_ctrl_c(error):
                 raise
-    raise ValueError("its package cannot read what it kept")
+    raise ValueError("the package cannot load its own stored state")
 
 
 def guard_own(package: Package, kind: type[OwnState]) -> None:
-    """Guard the parts of its class that the journal and the views use outside any move."""
+    """Wrap the members of a package's state that the journal and the views use between moves."""
 
     def guarded(method: Callable[[OwnState], object]) -> Callable[[OwnState], object]:
         def call(own: OwnState) -> object:
-            with package.blamed():
+            with package.catching_errors():
                 return method(own)
 
         return call
@@ -73,23 +74,25 @@ def guard_own(package: Package, kind: type[OwnState]) -> None:
             setattr(kind, name, property(guarded(member.fget)))
 
 
-def prompt(package: Package, ask: Callable[[Game], Message | None], game: Game) -> Message | None:
-    """The usual prompt stands in for one that fails."""
-    with suppress(Refusal), package.blamed():
+def checked_prompt(
+    package: Package, ask: Callable[[Game], Message | None], game: Game
+) -> Message | None:
+    """A package's prompt, or None if it fails, so that the usual prompt is shown."""
+    with suppress(Refusal), package.catching_errors():
         if (message := ask(game)) is not None:
             check_message(message)
         return message
     return None
 
 
-def bot(
+def checked_bot(
     package: Package, choose: Bot, game: Game, book: Rulebook, cards: HiddenCards, chance: Random
 ) -> Move:
-    with package.blamed():
+    with package.catching_errors():
         move = choose(game, book, cards, chance)
         if type(move) not in book.handlers or not _has_the_cards(move, game, cards):
             raise InvalidPackageError(f"its bot chose {move!r}, which it cannot do")
-        decide(game, move)
+        run_checked(package, game, book, move)
         return move
 
 

@@ -1,12 +1,14 @@
-"""Importing a package, and adding all of it to the games or none of it."""
+"""Finds the installed packages of games, and imports them."""
 
+import logging
+import re
 import sys
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
-from functools import partial, reduce
-from importlib import import_module
+from functools import partial
+from importlib.metadata import EntryPoint, distributions
 
-from rules.bots import strategy
+from rules import bots
 from rules.installed_package import InvalidPackageError, Package
 from rules.packages import guard
 from rules.packages.check_expansion import check_rulebook, checked_words
@@ -15,15 +17,35 @@ from rules.rulebook import Expansion, Rulebook
 from rules.wording import ENGLISH
 from rules.wording.catalogue import add_texts
 
+GROUP = "launcher.games"
 
-def load(package: Package, games: dict[str, dict[str, Rulebook]]) -> None:
-    """What a package prints while it loads must not end up in a command's JSON."""
+log = logging.getLogger(__name__)
+
+
+def find_packages() -> list[Package]:
+    """The entry points in `GROUP`, sorted by the name of their distribution."""
+    targets: dict[str, list[str]] = {}
+    for distribution in distributions():
+        # `entry_points()` would fail as a whole if any unrelated distribution were malformed.
+        try:
+            if points := distribution.entry_points.select(group=GROUP):
+                name = re.sub(r"[\W_]+", "-", distribution.name).lower()
+                # If two versions are on the path, Python imports the first.
+                targets.setdefault(name, [point.value for point in points])
+        except Exception:
+            log.info("Skipped a distribution whose metadata cannot be read.", exc_info=True)
+    return [Package(name, target) for name in sorted(targets) for target in targets[name]]
+
+
+def add_package(package: Package, games: dict[str, dict[str, Rulebook]]) -> None:
+    """Import a package and add all of its rulebooks to `games`, or none if any check fails."""
     package.hang_record = package.supervisor.hang_record(package)
     if package.hang_record:
         package.set_aside(InvalidPackageError("it hung the daemon"))
         return
-    with suppress(Refusal), package.blamed(), redirect_stdout(sys.stderr):
-        expansion = _imported(package.target)
+    # Whatever a package prints while it loads must not end up in a command's JSON output.
+    with suppress(Refusal), package.catching_errors(), redirect_stdout(sys.stderr):
+        expansion = _import_expansion(package.target)
         words = checked_words(expansion.words)
         known = [book for editions in games.values() for book in editions.values()]
         added: list[Rulebook] = []
@@ -37,9 +59,8 @@ def load(package: Package, games: dict[str, dict[str, Rulebook]]) -> None:
             package.games.append(book.name + edition)
 
 
-def _imported(target: str) -> Expansion:
-    module, _, name = map(str.strip, target.partition(":"))
-    found: object = reduce(getattr, name.split(".") if name else (), import_module(module))
+def _import_expansion(target: str) -> Expansion:
+    found: object = EntryPoint("", target, GROUP).load()
     if type(found) is not Expansion:
         raise InvalidPackageError(f"{target} is a {type(found).__name__}, not an Expansion")
     if not (isinstance(found.rulebooks, list | tuple) and found.rulebooks):
@@ -53,6 +74,6 @@ def _guarded(book: Rulebook, package: Package) -> Rulebook:
     return replace(
         book,
         package=package,
-        prompt=book.prompt and partial(guard.prompt, package, book.prompt),
-        bot=partial(guard.bot, package, book.bot or strategy.choose),
+        prompt=book.prompt and partial(guard.checked_prompt, package, book.prompt),
+        bot=partial(guard.checked_bot, package, book.bot or bots.choose),
     )

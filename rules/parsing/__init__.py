@@ -1,1 +1,1 @@
-"""JOINED: say what this package is."""
+"""Parsing what people type: the names of players, cards and colours, and whole moves."""

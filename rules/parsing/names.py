@@ -1,4 +1,4 @@
-"""Players' names: which are allowed, and finding one as people type it."""
+"""Checks new players' names, and finds a player from what was typed."""
 
 import re
 import unicodedata
@@ -8,15 +8,15 @@ from rules.refusal import refusal
 from rules.wording import ENGLISH, Message, Translator, WordList
 
 MAX_NAME_CHARS = 40
-# Persian, Indic scripts and emoji need the joiners, and flags such as Scotland's the tags.
+# Persian, Indic scripts and emoji need the joiners. Flags such as Scotland's need the tags.
 _JOINERS = "\u200c\u200d" + "".join(map(chr, range(0xE0020, 0xE0080)))
-# These come along when a name is pasted, and say nothing.
+# These invisible characters come along when a name is pasted, and are removed.
 _PASTED_MARKS = re.compile("[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202d\u2060\u2066-\u2069\ufeff]")
 _COMMAS = ",\uff0c\u3001"
 
 
 def comparable_name(name: str) -> str:
-    """The same for every way to type one name."""
+    """A form of a name that ignores case, spacing and differences in Unicode encoding."""
     plain = unicodedata.normalize("NFKC", _PASTED_MARKS.sub("", name))
     return " ".join(plain.replace("\u2019", "'").casefold().split())
 
@@ -27,17 +27,18 @@ def _unaccented(name: str) -> str:
 
 
 def _is_unprintable(character: str) -> bool:
-    # Unassigned code points pass: they are emoji newer than this Python.
+    # Unassigned code points are allowed, because they may be emoji that are newer than this Python.
     return unicodedata.category(character) in ("Cc", "Cf", "Cs") and character not in _JOINERS
 
 
 def split_names(words: Sequence[str], language: str = ENGLISH) -> list[str]:
-    """A list of names as people write one. A word with a space in it is one name."""
+    """Split a list such as "Ana, Ben and Cy". A quoted word with a space in it is one name."""
     names = []
     separators = ("", *(Translator(one).say(Message("list.typed")) for one in (ENGLISH, language)))
-    for word in (word.strip().rstrip(_COMMAS) if word.strip() else None for word in words):
-        if word is None:
-            names.append("")  # to be refused, as an empty name
+    for typed in words:
+        word = typed.strip().rstrip(_COMMAS)
+        if not typed.strip():
+            names.append("")  # `new_name` will refuse this as an empty name.
         elif len(word.split()) > 1:
             names.append(word)
         else:
@@ -51,7 +52,7 @@ def same_name(one: str, other: str) -> bool:
 
 
 def new_name(text: str, taken: Sequence[str]) -> str:
-    """Tidy a newcomer's name, or refuse it."""
+    """Return a new name with its spacing and encoding tidied, or refuse it."""
     name = " ".join(unicodedata.normalize("NFC", _PASTED_MARKS.sub("", text)).split())
     if not name.strip(_JOINERS):
         raise refusal("bad-name.empty")
@@ -69,7 +70,7 @@ def new_name(text: str, taken: Sequence[str]) -> str:
 
 
 def find_player(players: Sequence[str], text: str) -> str:
-    """Read a name, a unique start of one, or a seat number."""
+    """Find a player by their name, by a unique prefix of it, or by their seat number."""
     if text in players:
         return text
     word = comparable_name(text)

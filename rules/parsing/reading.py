@@ -1,52 +1,54 @@
-"""From the words that were typed to a move, and the kinds of word that there are."""
+"""Builds a move from a command's arguments, whose meaning depends on the game."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import Any, TypeVar
 
-from rules.cards import ANY_COLOR, Card, color_name
+from rules.cards import ANY_COLOR, Card, color_name, die_face_name
+from rules.common_moves import Deal, Press
 from rules.parsing.names import find_player, same_name
 from rules.parsing.spelling import read_card, read_choice, read_points
 from rules.refusal import Refusal, refusal
+from rules.rulebook import Rulebook
 from rules.state import Game
-from rules.syntax import ArgumentType, Implied, annotations
+from rules.syntax import PLAYER as PLAYER  # TEMPORARY
+from rules.syntax import arguments_of
 from rules.wording import ENGLISH, Message
-
-if TYPE_CHECKING:
-    from rules.rulebook import Rulebook
 
 M = TypeVar("M")
 
 
-@dataclass(eq=False, repr=False)
+@dataclass
 class MoveParser:
-    """All that it takes to understand one command. `facing` is whom the Launcher faces."""
+    """Parses one command. It has a method for each value of `ArgumentType.read_as`."""
 
     game: Game
-    book: "Rulebook"
+    book: Rulebook
     chance: Random
     language: str = ENGLISH
-    facing: str | None = None
+    facing: str | None = None  # The player whom the Launcher faces.
     _color_with_card: str | None = None
 
     def move(self, kind: type[M], words: Mapping[str, object]) -> M:
-        values = {}
-        for name, how in annotations(cast(type, kind)).items():
-            if isinstance(how, Implied):
-                values[name] = how.read(self)
-            elif how.kind.read:
-                values[name] = how.kind.read(self, words.get(name))
+        values: dict[str, Any] = {}
+        for name, argument in arguments_of(kind).items():
+            if argument.kind.read_as:
+                values[name] = getattr(self, argument.kind.read_as)(words.get(name))
             elif name in words:
                 values[name] = words[name]
+        if kind is Deal:
+            values["counted"] = False  # At a real table, cards are counted as they land.
+        elif kind is Press:
+            values["facing"] = self.facing
         return kind(**values)
 
     def player(self, word: str | None) -> str | None:
         return None if word is None else find_player(self.game.players, word)
 
     def person(self, word: str) -> str:
-        """A player, or somebody who has left. The start of a name means a player first."""
+        """Find a player, or somebody who has left. A prefix is matched against players first."""
         absent = list(self.game.absent)
         if name := next((name for name in absent if same_name(name, word)), None):
             return name
@@ -67,7 +69,7 @@ class MoveParser:
         return card
 
     def color(self, word: str | None) -> str | None:
-        """A wild may have been typed with its colour instead, as in "wild blue"."""
+        """Read a colour. It may instead have been typed with the card, as in "wild blue"."""
         earlier = self._color_with_card
         if word is None:
             return earlier
@@ -90,14 +92,11 @@ class MoveParser:
             raise refusal("bad-points.whole", text=text)
         return int(number)
 
-
-PLAYER = ArgumentType("NAME", read=MoveParser.player)
-PERSON = ArgumentType("NAME", read=MoveParser.person)
-NEW_NAME = ArgumentType("NAME")
-CARD = ArgumentType("CARD", "words", MoveParser.card)
-COLOR = ArgumentType("COLOUR", read=MoveParser.color)
-SIDE = ArgumentType("left|right", read=MoveParser.side)
-LEFTOVERS = ArgumentType("ITEM...", "words", MoveParser.points, signed=True)
-AMOUNT = ArgumentType("N", "whole")
-TOTAL = ArgumentType("N", "whole", signed=True)
-ANGLE = ArgumentType("DEG", "number", most=360)
+    def die(self, word: str | None) -> str:
+        """Read a face of the die, or roll the die if none was typed."""
+        if not self.book.die:
+            return ""  # The referee will refuse the move, since this game has no die.
+        if word is None:
+            return self.chance.choice(self.book.die)
+        faces = {face: die_face_name(face) for face in self.book.die}
+        return read_choice(word, faces, "die", self.language)

@@ -1,65 +1,65 @@
-"""Cards, colours and leftover hands, as people type them: in English, or in their own language."""
+"""Parses cards, colours and hands as people type them, in English or their own language."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 from rules.cards import Card, color_name
 from rules.refusal import Refusal, refusal
+from rules.rulebook import Face, Rulebook
 from rules.wording import ENGLISH, Message, Translator, WordList, Words
 
-if TYPE_CHECKING:
-    from rules.rulebook import Face, Rulebook
-
-_ATOM = re.compile(r"[^\W\d_]+|\d+|[^\s,_-]")
-_LONGEST_CARD_WORDS = 4  # as in "rouge changement de sens"
+_TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\s,_-]")
+_LONGEST_CARD_WORDS = 4  # An example is "rouge changement de sens".
 _TIMES = re.compile(r"\dx|x\d")  # A Hit 2 is printed "2x", which is also a way to say "two of".
 
 
-def _atoms(text: str) -> list[str]:
+def _tokens(text: str) -> list[str]:
+    """Split text into words, numbers and signs, in lower case and without accents."""
     letters = unicodedata.normalize("NFKD", text).casefold().replace("\u00d7", "x")
-    return _ATOM.findall("".join(c for c in letters if not unicodedata.combining(c)))
+    return _TOKEN.findall("".join(c for c in letters if not unicodedata.combining(c)))
 
 
-def _squashed(atoms: Sequence[str]) -> str:
-    """Run atoms together, but keep two numbers apart: "1 0" is no ten."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(atoms))
+def _joined(tokens: Sequence[str]) -> str:
+    """Join tokens without spaces, except between numbers, so that "1 0" does not become 10."""
+    return re.sub(r"(?<!\d) | (?!\d)", "", " ".join(tokens))
 
 
 def _spellings(names: Mapping[str, Words], language: str) -> dict[str, str]:
-    """Each way to type each name: itself, its wording, and the others that `ID.typed` lists."""
-    found = {_squashed(_atoms(name)): name for name in names}
-    for wording in dict.fromkeys((Translator(language), Translator())):
+    """Map each spelling to its name: the name itself, its translation, and those in `ID.typed`."""
+    found = {_joined(_tokens(name)): name for name in names}
+    for translator in dict.fromkeys((Translator(language), Translator())):
         for name, words in names.items():
             others = f"{words.id if isinstance(words, Message) else f'face.{name}'}.typed"
-            texts = wording.say(Message(others)).split(",") if wording.knows(others) else []
-            for text in (wording.say(words), *texts):
-                found.setdefault(_squashed(_atoms(text)), name)
+            texts = translator.say(Message(others)).split(",") if translator.knows(others) else []
+            for text in (translator.say(words), *texts):
+                found.setdefault(_joined(_tokens(text)), name)
     return found
 
 
-class _Speller:
-    """The spellings of one deck in one language."""
+class _DeckSpellings:
+    """The spellings of one deck's cards in one language."""
 
-    def __init__(self, book: "Rulebook", language: str) -> None:
+    def __init__(self, book: Rulebook, language: str) -> None:
         self._book, self._language = book, language
         self._faces = _spellings({face.name: face.title for face in book.faces}, language)
         self.colors = _spellings({color: color_name(color) for color in book.colors}, language)
 
-    def exact(self, word: str) -> list[tuple[str | None, "Face"]]:
+    def exact(self, word: str) -> list[tuple[str | None, Face]]:
+        """The colours and faces that a word can mean, if it spells a face in full."""
         found = {(c, self._faces[rest]): 0 for c, rest in self._splits(word) if rest in self._faces}
         readings = [(color, self._book.face[face]) for color, face in found]
         return readings[:1] if word in self._faces else readings
 
-    def named_wild(self, word: str) -> list[tuple[str | None, "Face"]]:
-        """A wild card with "Wild" before its own name, as boxes list it: "Wild Hit 4"."""
+    def named_wild(self, word: str) -> list[tuple[str | None, Face]]:
+        """Read a wild card that has "Wild" before its name, as in "Wild Hit 4"."""
         starts = (start for start, face in self._faces.items() if face == "wild")
         rests = (word.removeprefix(start) for start in starts if word.startswith(start))
         return [(color, face) for rest in rests for color, face in self.exact(rest) if face.wild]
 
-    def shortened(self, word: str, text: str) -> tuple[str | None, "Face"]:
+    def abbreviated(self, word: str, text: str) -> tuple[str | None, Face]:
+        """Read a card whose face is shortened to a unique prefix, or refuse it."""
         for color, rest in self._splits(word):
             if len(rest) < 2 or not rest.isalpha():
                 continue
@@ -87,12 +87,12 @@ class _Speller:
         )
 
     def _listed(self, faces: Iterable[str]) -> WordList:
-        """English readers are shown the names that scripts use."""
+        """List faces for a refusal. In English, the list has the ids that scripts use."""
         in_english = self._language == ENGLISH
         return WordList(face if in_english else self._book.face[face].title for face in faces)
 
     def _splits(self, word: str) -> Iterator[tuple[str | None, str]]:
-        """Each way to split a word into a colour, if any, and the rest: longest colours first."""
+        """Each way to split a word into a colour, if any, and the rest, longest colours first."""
         yield None, word
         for length in range(min(len(word), max(map(len, self.colors))), 0, -1):
             for spelling, color in self.colors.items():
@@ -102,13 +102,13 @@ class _Speller:
                     yield color, word[:-length]
 
 
-_speller = cache(_Speller)
+_deck_spellings = cache(_DeckSpellings)
 
 
-def read_card(book: "Rulebook", text: str, language: str = ENGLISH) -> tuple[Card, str | None]:
+def read_card(book: Rulebook, text: str, language: str = ENGLISH) -> tuple[Card, str | None]:
     """Return the card and, for a wild typed with a colour ("wild blue"), the colour called."""
-    speller, word = _speller(book, language), _squashed(_atoms(text))
-    readings = speller.exact(word) or speller.named_wild(word) or [speller.shortened(word, text)]
+    deck, word = _deck_spellings(book, language), _joined(_tokens(text))
+    readings = deck.exact(word) or deck.named_wild(word) or [deck.abbreviated(word, text)]
     color, face = readings[0]
     if len(colors := dict.fromkeys(c for c, other in readings if c and other is face)) > 1:
         raise refusal("ambiguous", text=text, choices=WordList(map(color_name, colors)))
@@ -123,17 +123,17 @@ def read_card(book: "Rulebook", text: str, language: str = ENGLISH) -> tuple[Car
 def read_choice(
     text: str, choices: Iterable[str] | Mapping[str, Words], kind: str, language: str = ENGLISH
 ) -> str:
-    """Read one of a few words, or a unique start of one. `kind.KIND` says what they are."""
+    """Read one of a few words, or a unique prefix. A refusal calls them the message `kind.KIND`."""
     names = choices if isinstance(choices, Mapping) else {name: name for name in choices}
-    word, spelled = _squashed(_atoms(text)), _spellings(names, language)
+    word, spelled = _joined(_tokens(text)), _spellings(names, language)
     if word in spelled:
         return spelled[word]
-    begun = {name for spelling, name in spelled.items() if word and spelling.startswith(word)}
-    if len(begun) == 1:
-        return begun.pop()
-    if begun:
+    matches = {name for spelling, name in spelled.items() if word and spelling.startswith(word)}
+    if len(matches) == 1:
+        return matches.pop()
+    if matches:
         raise refusal(
-            "ambiguous", text=text, choices=WordList(names[n] for n in names if n in begun)
+            "ambiguous", text=text, choices=WordList(names[n] for n in names if n in matches)
         )
     what = Message(f"kind.{kind}")
     if not names:
@@ -141,39 +141,40 @@ def read_choice(
     raise refusal("unknown-word", text=text, kind=what, choices=WordList(names.values()))
 
 
-def read_points(book: "Rulebook", text: str, language: str = ENGLISH) -> int:
+def read_points(book: Rulebook, text: str, language: str = ENGLISH) -> int:
     """Add up cards, with or without their colours, and plain points."""
-    speller = _speller(book, language)
+    deck = _deck_spellings(book, language)
     if re.search(r"(?<![\w-])[-\u2012-\u2015\u2212]{1,2}\s*\d", text):
         raise refusal("bad-points.minus")
     if re.search(r"\d,\d{3}", text):
         raise refusal("ambiguous.comma", text=text)
-    if not _atoms(text):
-        raise speller.not_a_card(text)
+    if not _tokens(text):
+        raise deck.not_a_card(text)
     points, words = 0, []
     for part in text.split(","):
-        whole = _squashed(_atoms(part))
-        if _TIMES.search(whole) and (found := speller.exact(whole)):
+        whole = _joined(_tokens(part))
+        if _TIMES.search(whole) and (found := deck.exact(whole)):
             points += found[0][1].points  # Alone between commas, "2x" can only be the card.
         else:
-            words += [_squashed(atoms) for atoms in map(_atoms, part.split()) if atoms]
+            words += [_joined(tokens) for tokens in map(_tokens, part.split()) if tokens]
     if "x" in words:
         raise refusal("ambiguous.times", text="x")
     while words:
         if _TIMES.match(words[0]):
             raise refusal("ambiguous.times", text=words[0])
-        value, used = _first_item(speller, words)
+        value, used = _first_item(deck, words)
         points += value
         words = words[used:]
     return points
 
 
-def _first_item(speller: _Speller, words: list[str]) -> tuple[int, int]:
+def _first_item(deck: _DeckSpellings, words: list[str]) -> tuple[int, int]:
+    """The points of the first card or number in `words`, and how many words it takes up."""
     for length in range(min(_LONGEST_CARD_WORDS, len(words)), 0, -1):
-        if found := speller.exact(_squashed(words[:length])):
+        if found := deck.exact(_joined(words[:length])):
             return found[0][1].points, length
     if re.fullmatch(r"[1-9]\d{0,8}", words[0]):
         return int(words[0]), 1
-    if len(words) > 1 and any(color.startswith(words[0]) for color in speller.colors):
-        return speller.shortened(words[1], words[1])[1].points, 2
-    return speller.shortened(words[0], words[0])[1].points, 1
+    if len(words) > 1 and any(color.startswith(words[0]) for color in deck.colors):
+        return deck.abbreviated(words[1], words[1])[1].points, 2
+    return deck.abbreviated(words[0], words[0])[1].points, 1

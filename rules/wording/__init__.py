@@ -1,4 +1,7 @@
-"""Words at the edge: a `Message` is data, and a `Translator` says it in one language."""
+"""Messages and their translation. A `Message` is data, and a `Translator` turns it into text.
+
+Every shell command imports this package, so it must stay quick to import.
+"""
 
 from rules.wording.catalogue import ENGLISH, find_language, languages
 from rules.wording.messages import Message, Translator, WordList, Words

@@ -2,16 +2,16 @@
 
 import gettext
 import json
-import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 ENGLISH = "en"
-FOLDER = os.path.dirname(__file__)
+FOLDER = Path(__file__).parent
 Texts = dict[str, str | list[str]]
-_added: dict[str, Texts] = {}  # by packages of games, for each language
+_added: dict[str, Texts] = {}  # The texts that packages have added, by language.
 
 
 class Catalogue:
@@ -29,13 +29,13 @@ class Catalogue:
 
 @cache
 def languages() -> list[str]:
-    """English first."""
-    found = sorted(name.removesuffix(".po") for name in os.listdir(FOLDER) if name.endswith(".po"))
+    """The codes of the languages that have a catalogue, with English first."""
+    found = sorted(path.stem for path in FOLDER.iterdir() if path.suffix == ".po")
     return sorted(found, key=lambda language: language != ENGLISH)
 
 
 def find_language(tags: Iterable[str]) -> str | None:
-    """The first that there is a catalogue for, of tags such as `de-AT` or `fr_CA.UTF-8`."""
+    """The language of the first tag, such as `de-AT` or `fr_CA.UTF-8`, that has a catalogue."""
     known = {language.lower(): language for language in languages()}
     for tag in tags:
         whole = tag.strip().lower().replace("-", "_").partition(".")[0]
@@ -45,7 +45,7 @@ def find_language(tags: Iterable[str]) -> str | None:
 
 
 def add_texts(texts_by_language: dict[str, Texts]) -> None:
-    """Their English stands in for whatever a language lacks."""
+    """Add a package's texts. Its English ones are used where a translation is missing."""
     for language in languages():
         added = _added.setdefault(language, {})
         added |= texts_by_language[ENGLISH] | texts_by_language.get(language, {})
@@ -56,7 +56,7 @@ def add_texts(texts_by_language: dict[str, Texts]) -> None:
 def catalogue(language: str) -> Catalogue:
     try:
         found = Catalogue(json.loads(_as_json(language)))
-    except (ValueError, LookupError):  # what was kept is damaged
+    except (ValueError, LookupError):  # The cache file is damaged.
         found = Catalogue(_parse(language))
     found.texts |= _added.get(language, {})
     return found
@@ -64,38 +64,40 @@ def catalogue(language: str) -> Catalogue:
 
 @cache
 def native_name(language: str) -> str:
-    """As its speakers call it. The rest of its catalogue is not kept for this."""
+    """The name of a language in that language. Its catalogue is not kept in memory for this."""
     return str(catalogue.__wrapped__(language).texts.get("language", language))
 
 
 def read_all() -> None:
-    """So that no language will need the disk. Until one is used, it takes little memory."""
+    """Read every catalogue now, so that using a language later never waits for the disk."""
     for language in languages():
         _as_json(language)
 
 
 @cache
 def _as_json(language: str) -> bytes:
-    """Parsing takes longer than a whole command, so the result is kept as Python keeps its own."""
-    stat = os.stat(os.path.join(FOLDER, f"{language}.po"))
+    """A parsed catalogue as JSON.
+
+    Parsing takes longer than a whole shell command, so the result is cached in `__pycache__`. It
+    ends with the time and the size of the `.po` file, which show whether it is stale.
+    """
+    stat = (FOLDER / f"{language}.po").stat()
     ending = b', "version": [%d, %d]}' % (stat.st_mtime_ns, stat.st_size)
-    kept = os.path.join(FOLDER, "__pycache__", f"{language}.json")
-    with suppress(OSError), open(kept, "rb") as file:
-        if (data := file.read()).endswith(ending):
+    cache_file = FOLDER / "__pycache__" / f"{language}.json"
+    with suppress(OSError):
+        if (data := cache_file.read_bytes()).endswith(ending):
             return data
     data = json.dumps(_parse(language)).encode().removesuffix(b"}") + ending
     with suppress(OSError):
-        os.makedirs(os.path.dirname(kept), exist_ok=True)
-        with open(kept, "wb") as draft:
-            draft.write(data)
+        cache_file.parent.mkdir(exist_ok=True)
+        cache_file.write_bytes(data)
     return data
 
 
 def _parse(language: str) -> dict[str, Any]:
-    import polib
+    import polib  # It is needed only when the cache is stale, so the shell does not wait for it.
 
-    with open(os.path.join(FOLDER, f"{language}.po"), encoding="utf-8-sig") as file:
-        entries = polib.pofile(file.read())
+    entries = polib.pofile((FOLDER / f"{language}.po").read_text("utf-8-sig"))
     rule = entries.metadata.get("Plural-Forms", "plural=n != 1").partition("plural=")[2]
     data: dict[str, Any] = {"texts": {}, "shell": {}, "plural": rule.strip("; ")}
     for entry in entries.translated_entries():

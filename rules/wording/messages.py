@@ -1,4 +1,4 @@
-"""Something to say, as an id and its parameters."""
+"""Messages, and the translator that formats them in one language."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,16 +7,14 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from rules.wording.catalogue import ENGLISH, catalogue
 
 Words: TypeAlias = "str | int | Message | WordList"
-"""A parameter. A string is said as it is, so it is a name or something that somebody typed."""
+"""A message's parameter. Strings are not translated, so they suit names and typed text."""
 
 
 class Message:
-    """An entry of the catalogues, with its parameters. `count` picks among plural forms.
+    """The id of a text in the catalogues, with its parameters. `str()` gives it in English.
 
-    `str` of one is its English.
+    The parameter `count` chooses the plural form.
     """
-
-    __slots__ = ("id", "params")
 
     def __init__(self, id: str, /, **params: Words) -> None:
         self.id, self.params = id, params
@@ -31,7 +29,6 @@ class Message:
         return f"Message({self.id!r}, **{self.params!r})"
 
     def __str__(self) -> str:
-
         return Translator().say(self)
 
     def to_data(self) -> dict[str, Any]:
@@ -44,9 +41,7 @@ class Message:
 
 
 class WordList:
-    """Several things as a sentence lists them: "a, b or c"."""
-
-    __slots__ = ("items", "joiner")
+    """Several items that are formatted as a list, such as "a, b or c"."""
 
     def __init__(self, items: Iterable[Words], joiner: Literal["or", "and"] = "or") -> None:
         self.items, self.joiner = tuple(items), joiner
@@ -70,9 +65,6 @@ def _from_data(data: Any) -> Words:
     return Message.from_data(data) if isinstance(data, dict) else data
 
 
-# JOINED: Turning messages into text.
-
-
 USUAL_DRINK = "drink"
 PARAMETER = re.compile(r"\{(\w+)(?::(\w+))?\}")
 
@@ -83,7 +75,7 @@ def _english_plural(noun: str) -> str:
     return f"{noun}es" if noun.endswith(("s", "x", "ch", "sh")) else f"{noun}s"
 
 
-# What a catalogue may ask of a parameter, as in `{card:cap}`.
+# These are the styles that a catalogue may apply to a parameter, as in `{card:cap}`.
 STYLES: dict[str, Callable[[str], str]] = {
     "cap": lambda text: text[:1].upper() + text[1:],
     "a": lambda text: f"an {text}" if text[:1] in "AEIOU8" else f"a {text}",
@@ -92,11 +84,12 @@ STYLES: dict[str, Callable[[str], str]] = {
 }
 
 
+# This is a NamedTuple because importing `dataclasses` would add 8 ms to every shell command.
 class Translator(NamedTuple):
-    """How to speak to one reader. With `shell`, a message may name commands and options.
+    """Formats messages for one reader. With `shell`, a text may name commands and options.
 
-    Every message may use `{drink}` and `{drinks}`, which are the table's word for one. Where one of
-    the `house` rules has an `ID.RULE`, that takes the place of `ID`.
+    Every text may use `{drink}` and `{drinks}`, which are the table's word for a drink. If the
+    catalogue has `ID.RULE` for one of the `house` rules, that text replaces `ID`.
     """
 
     language: str = ENGLISH
@@ -105,6 +98,7 @@ class Translator(NamedTuple):
     house: tuple[str, ...] = ()
 
     def say(self, words: Words) -> str:
+        """Format a message, a list or a plain value as text."""
         if isinstance(words, WordList):
             return self._list(words)
         if not isinstance(words, Message):
@@ -112,8 +106,12 @@ class Translator(NamedTuple):
 
         def parameter(found: re.Match[str]) -> str:
             name, style = found.groups()
-            said = self.say(words.params[name]) if name in words.params else self._implied(name)
-            return STYLES[style](said) if style else said
+            text = (
+                self.say(words.params[name])
+                if name in words.params
+                else self._default_parameter(name)
+            )
+            return STYLES[style](text) if style else text
 
         text = self._text(words)
         return PARAMETER.sub(parameter, text) if "{" in text else text
@@ -122,10 +120,10 @@ class Translator(NamedTuple):
         return message_id in catalogue(self.language).texts
 
     def _text(self, message: Message) -> str:
-        """A gap in a catalogue is no reason to stop a game: English will do, or even the id."""
+        """Find a message's text. A missing one must not stop a game, so use English or the id."""
         for rule in self.house:
-            if (ruled := f"{message.id}.{rule}") in catalogue(ENGLISH).texts:
-                message = Message(ruled, **message.params)
+            if (variant := f"{message.id}.{rule}") in catalogue(ENGLISH).texts:
+                message = Message(variant, **message.params)
         for language in (self.language, ENGLISH):
             found = catalogue(language)
             text = (self.shell and found.shell_texts.get(message.id)) or found.texts.get(message.id)
@@ -136,7 +134,7 @@ class Translator(NamedTuple):
                 return text
         return message.id
 
-    def _implied(self, name: str) -> str:
+    def _default_parameter(self, name: str) -> str:
         count = {"drink": 1, "drinks": 2}.get(name)
         return self.drink_word(count) if count else "?"
 

@@ -95,7 +95,7 @@ def test_a_hand_adds_up(text, points):
     "text", ["2x 5", "2x red 5", "wild 2x", "red 5 x2", "2 x 5", "red 2 x 5", "2x5", "3x skip"]
 )
 def test_2x_is_refused_in_a_hand_where_it_could_mean_two_of_a_card(text):
-    with pytest.raises(Refusal, match="could be a card, or say how many"):
+    with pytest.raises(Refusal, match="could be a card or a number of copies"):
         read_points(EXTREME, text)
 
 
@@ -160,8 +160,8 @@ def test_the_rulebooks_deck_has_112_cards():
 def test_the_rules_import_nothing_that_does_io_or_tells_the_time():
     imported = set()
     for path in Path(rules.__file__).parent.rglob("*.py"):
-        # These load the wording, and the games that are installed.
-        if path.name == "catalogue.py" or path.parent.name == "packages":
+        # These load the catalogues and the installed packages, and log a package's errors.
+        if path.name in ("catalogue.py", "installed_package.py") or path.parent.name == "packages":
             continue
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Import):
@@ -169,5 +169,5 @@ def test_the_rules_import_nothing_that_does_io_or_tells_the_time():
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module.split(".")[0])
     pure = "collections dataclasses functools importlib itertools math random re typing unicodedata"
-    also_pure = "bisect contextlib inspect operator rules threading types"
+    also_pure = "contextlib operator rules threading"
     assert imported <= {*pure.split(), *also_pure.split()}

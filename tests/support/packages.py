@@ -1,4 +1,4 @@
-"""Packages of games on a temporary path, as pip would leave them."""
+"""Helpers that put packages of games in a temporary folder, as pip would install them."""
 
 import importlib
 import sys
@@ -26,6 +26,7 @@ def forget_packages():
 def register(folder, name, *targets):
     info = folder / f"{name}-1.0.dist-info"
     info.mkdir(parents=True)
+    (info / "METADATA").write_text(f"Name: {name}\nVersion: 1.0\n")
     lines = "".join(f"game{number} = {target}\n" for number, target in enumerate(targets))
     (info / "entry_points.txt").write_text(f"[launcher.games]\n{lines}")
     return info

@@ -9,7 +9,7 @@ def fly_back(game: Draft, player: str, move: Play) -> Consequences:
     return penalize(game, game.after(player, -1), hits=1)
 
 
-DRAWING = "M3 4h14q3 0 3 3v14q-5-2-6-11Q5 9 3 4z"  # an SVG path, on a square of 24
+DRAWING = "M3 4h14q3 0 3 3v14q-5-2-6-11Q5 9 3 4z"  # This is an SVG path, on a square of 24.
 BOOMERANG = Face("boomerang", points=20, copies=1, action=fly_back, drawing=DRAWING)
 
 EXPANSION = Expansion(

@@ -12,7 +12,7 @@ class Bask(Move):
     """Pass without drawing, while the sun is out."""
 
     syntax = kit.Syntax("bask")
-    offered = "as a claim"  # it has a button on the page
+    offered = "as a claim"  # This gives it a button on the page.
 
 
 def is_sunny(game: Game | Draft) -> bool:
@@ -22,7 +22,7 @@ def is_sunny(game: Game | Draft) -> bool:
 def bask(game: Draft, book: Rulebook, move: Bask) -> Consequences:
     player = kit.end_turn(game)
     if not is_sunny(game):
-        raise kit.refusal("no-sun")  # a refusal throws the draft away
+        raise kit.refusal("no-sun")  # A refusal discards the changes made so far.
     return [kit.News(Message("news.basks", player=player))]
 
 
@@ -35,7 +35,7 @@ def rain(game: Draft, player: str, move: kit.Play) -> Consequences:
 
 
 def bot(game: Game, book: Rulebook, cards: kit.HiddenCards, chance: Random) -> Move:
-    """Not every time, or a table with nothing to play would bask for ever."""
+    """Bask only sometimes, because bots with nothing to play would otherwise bask for ever."""
     move = kit.usual_bot(game, book, cards, chance)
     basks = isinstance(move, kit.Press) and is_sunny(game) and chance.random() < 0.7
     return Bask() if basks else move

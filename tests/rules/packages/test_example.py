@@ -8,13 +8,13 @@ from importlib.metadata import entry_points
 from random import Random
 
 import pytest
+from rules.packages.finding import GROUP, find_packages
 
 from launcher.cli.completion import suggestions
 from rules import kit, new_game
 from rules.explain import explain
 from rules.games import GAMES, find_rulebook
 from rules.odds import DEFAULT_WEIGHTS, Odds
-from rules.packages.finding import GROUP, find_packages
 from rules.simulation import play_game
 from rules.wording import Translator
 from tests.support.daemon import launcher

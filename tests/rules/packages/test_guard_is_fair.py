@@ -1,4 +1,4 @@
-"""The guard finds no fault with what the built-in games do, so a package may borrow all of it."""
+"""The checks on packages accept all that the built-in games do, so packages can reuse it."""
 
 from random import Random
 
@@ -6,7 +6,7 @@ import pytest
 
 from rules.games import find_rulebook
 from rules.odds import DEFAULT_WEIGHTS, Odds
-from tests.rules.test_properties import play_to_the_end, seeded_table
+from tests.support.house import play_to_the_end, seeded_table
 from tests.support.packages import add_edition
 
 

@@ -1,14 +1,14 @@
-"""What only MadOne keeps track of."""
+"""MadOne, with the Launcher as its draw pile: its state, events, moves, cards and bot."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
 from random import Random
 from typing import Annotated, Any, NamedTuple, Self
 
-from rules.bots import strategy
-from rules.cards import Card, HiddenCards, color_name
+from rules import bots
+from rules.cards import Card, HiddenCards, die_face_name
 from rules.common_moves import (
-    BuiltInMove,
     Call,
     Catch,
     Deal,
@@ -22,29 +22,31 @@ from rules.common_moves import (
     Start,
 )
 from rules.effects import Throw
-from rules.engine import calls, corrections, counts, house_rules, penalties, plays, rounds
+from rules.engine import calls, corrections, counts, penalties, plays, rounds
 from rules.events import Event, event
-from rules.parsing.reading import MoveParser
-from rules.parsing.spelling import read_choice
+from rules.house_rules import ALCOHOL_FREE, JUMP_IN, SEVEN_ZERO
 from rules.refusal import refusal
-from rules.rulebook import Consequences, Face, Handler, Rulebook, number_faces
+from rules.rulebook import Consequences, Face, Rulebook, number_faces
 from rules.state import LEFT, RIGHT, BaseGame, Draft, FrozenDict, Game, Unit
 from rules.syntax import Argument, ArgumentType, Syntax
 from rules.wording import Message, WordList
 
+_COLORS = ("pink", "yellow", "green", "blue")
+# Besides the colours, the die has these two faces.
 MIX = "mix"
-UNLUCKY = "+2"
+DRAW_TWO = "+2"
+PENALTY_CARDS = 2
 
 
 class MadOneState(NamedTuple):
-    """The die, the race after an Action card, and the drinks of those who have had any."""
+    """The die, the race after an Action card, and how many drinks each person has had."""
 
     die: str | None = None
-    racing: bool = False  # an Action card is down, and nobody has been named last
+    racing: bool = False  # An Action card was played, and nobody has been named as last.
     drinks: Mapping[str, int] = FrozenDict()
 
     def after_turn(self) -> "MadOneState":
-        return self._replace(die=None, racing=False) if self.die or self.racing else self
+        return self._replace(die=None, racing=False)
 
     def after_leaving(self) -> "MadOneState":
         return self._replace(die=None)
@@ -65,13 +67,6 @@ def own(game: BaseGame) -> MadOneState:
     return game.own
 
 
-# JOINED: MadOne's own events.
-
-
-def die_face_name(face: str) -> Message:
-    return Message(f"die.{face}") if face in (MIX, UNLUCKY) else color_name(face)
-
-
 @event("kept", "text")
 class Kept(Event):
     """A player keeps the card that they drew, or discards nothing after a roll."""
@@ -81,7 +76,7 @@ class Kept(Event):
 
 @event("rolled", "news")
 class Rolled(Event):
-    """The die has fallen."""
+    """The die is rolled."""
 
     player: str
     face: str
@@ -92,7 +87,7 @@ class Rolled(Event):
 
 @event("race", "text")
 class Race(Event):
-    """An Action card is down: everybody does what it shows."""
+    """An Action card is played, and everybody races to do what it shows."""
 
 
 @event("drank", "news")
@@ -108,19 +103,14 @@ class Drank(Event):
 
 @event("owned-up", "news")
 class OwnedUp(Event):
-    """A player's last card is an action card, which costs two more."""
+    """A player admits that their last card is an action card, and draws two more."""
 
     player: str
 
 
-# JOINED: MadOne's own moves, each with what it does.
-
-
-PENALTY_CARDS = 2
-
-
-class Keep(BuiltInMove):
-    """The drawn card stays in the hand, or nothing is discarded after a roll."""
+@dataclass(frozen=True)
+class Keep(Move):
+    """Keep the card that was drawn, or discard nothing after a roll."""
 
     syntax = Syntax("keep")
     offered = "as a claim"
@@ -135,26 +125,18 @@ def _keep(game: Draft, book: Rulebook, move: Keep) -> Consequences:
     return [Kept(player)]
 
 
-def _read_die(reader: MoveParser, word: str | None) -> str:
-    die = reader.book.die
-    if not die:
-        return ""  # the referee says that this game has no die
-    if word is None:
-        return reader.chance.choice(die)
-    return read_choice(word, {face: die_face_name(face) for face in die}, "die", reader.language)
+@dataclass(frozen=True)
+class Roll(Move):
+    """Enter the face that the die shows."""
 
-
-class Roll(BuiltInMove):
-    """How the die fell."""
-
-    face: Annotated[str, Argument(ArgumentType("FACE", read=_read_die), optional=True)]
+    face: Annotated[str, Argument(ArgumentType("FACE", read_as="die"), optional=True)]
 
     syntax = Syntax("roll", ("", "pink", "+2"))
     offered = "yes"
 
     @classmethod
-    def sample(cls, book: Rulebook, player: str) -> Self:
-        return cls(UNLUCKY)
+    def sample(cls, player: str) -> Self:
+        return cls(DRAW_TWO)
 
 
 def _roll(game: Draft, book: Rulebook, move: Roll) -> Consequences:
@@ -164,15 +146,16 @@ def _roll(game: Draft, book: Rulebook, move: Roll) -> Consequences:
     if move.face not in book.die:
         raise refusal("unknown-word.die", faces=WordList(map(die_face_name, book.die)))
     game.own = own(game)._replace(die=move.face)
-    if move.face == UNLUCKY:
+    if move.face == DRAW_TWO:
         game.phase, game.turn, game.called = "play", game.after(player), None
         return [Rolled(player, move.face), Throw(player, PENALTY_CARDS)]
     game.phase = "discard"
     return [Rolled(player, move.face)]
 
 
-class Last(BuiltInMove):
-    """Who was slowest after an Action card."""
+@dataclass(frozen=True)
+class Last(Move):
+    """Name the player who was slowest after an Action card."""
 
     player: Player
 
@@ -189,13 +172,14 @@ def _last(game: Draft, book: Rulebook, move: Last) -> Consequences:
 
 
 def drink(game: Draft, player: str, drinks: int) -> Consequences:
-    tally = own(game).drinks
-    game.own = own(game)._replace(drinks={**tally, player: tally.get(player, 0) + drinks})
+    so_far = own(game).drinks
+    game.own = own(game)._replace(drinks={**so_far, player: so_far.get(player, 0) + drinks})
     return [Drank(player, drinks)]
 
 
-class OwnUp(BuiltInMove):
-    """A player's only card is an action card."""
+@dataclass(frozen=True)
+class OwnUp(Move):
+    """Admit that a player's only card is an action card."""
 
     player: Player
 
@@ -216,17 +200,12 @@ def last_card_penalty(player: str) -> Consequences:
     return [OwnedUp(player), Throw(player, PENALTY_CARDS)]
 
 
-HANDLERS: dict[type[Move], Handler] = {Keep: _keep, Roll: _roll, Last: _last, OwnUp: _own_up}
-
-# JOINED: The cards of MadOne. No deck list is published, so the numbers of copies are assumed.
-
-
-def _again(game: Draft, player: str, move: Play) -> Consequences:
+def _again_card(game: Draft, player: str, move: Play) -> Consequences:
     game.turn = player
     return ()
 
 
-def _race(game: Draft, player: str, move: Play) -> Consequences:
+def _action_card(game: Draft, player: str, move: Play) -> Consequences:
     game.own = own(game)._replace(racing=True)
     return [Race()]
 
@@ -252,12 +231,13 @@ def _roll_card(game: Draft, player: str, move: Play) -> Consequences:
 _colored = partial(Face, copies=1, may_start=False, may_be_last=False)
 _black = partial(_colored, copies=4, wild=True)
 
-FACES = (
+# No deck list is published, so the numbers of copies are assumed.
+_FACES = (
     *number_faces({0: 1} | dict.fromkeys(range(1, 10), 2) | {10: 1}),
     _colored("skip", action=plays.skip),
     _colored("direction", action=plays.reverse),
-    _colored("again", action=_again),
-    _colored("action", action=_race),
+    _colored("again", action=_again_card),
+    _colored("action", action=_action_card),
     _colored("take2", action=partial(_stack, "cards", 2), answers=("cards",)),
     _colored("shot", action=partial(_stack, "shots", 1), answers=("shots",)),
     _colored("roll", action=_roll_card),
@@ -266,32 +246,30 @@ FACES = (
     _black("pass-hands", action=_pass_hands, needs=("to",)),
 )
 
-# JOINED: How a bot makes MadOne's own moves.
 
-
-def choose(game: Game, book: Rulebook, cards: HiddenCards, chance: Random) -> Move:
+def _bot(game: Game, book: Rulebook, cards: HiddenCards, chance: Random) -> Move:
     if own(game).racing:
         return Last(chance.choice(game.players))
-    return strategy.choose(game, book, cards, chance, _take_turn)
+    return bots.choose(game, book, cards, chance, _bot_turn)
 
 
-def _take_turn(game: Game, book: Rulebook, player: str, cards: HiddenCards, chance: Random) -> Move:
+def _bot_turn(game: Game, book: Rulebook, player: str, cards: HiddenCards, chance: Random) -> Move:
     hand = cards.hands[player]
     if game.phase == "roll":
         return Roll(chance.choice(book.die))
     if game.phase == "discard":
-        return _shed(game, book, player, hand, chance)
+        return _bot_discard(game, book, player, hand, chance)
     drawn = game.phase == "drawn"
-    give_up = Keep() if drawn else Press()
+    no_play = Keep() if drawn else Press()
     if len(hand) == 1 and not book.face[hand[0].face].may_be_last:
-        return OwnUp(player) if cards.tray or len(cards.pile) > 1 else give_up
+        return OwnUp(player) if cards.tray or len(cards.pile) > 1 else no_play
     choices = hand[-1:] if drawn else hand
-    return strategy.play_one_of(choices, game, book, player, hand, chance) or give_up
+    return bots.play_one_of(choices, game, book, player, hand, chance) or no_play
 
 
-def _shed(game: Game, book: Rulebook, player: str, hand: list[Card], chance: Random) -> Move:
+def _bot_discard(game: Game, book: Rulebook, player: str, hand: list[Card], chance: Random) -> Move:
     die = own(game).die
-    color = die if die in book.colors else strategy.favourite_color(book, hand)
+    color = die if die in book.colors else bots.favourite_color(book, hand)
     suit = [card for card in hand if card.color == color]
     if len(suit) == len(hand):
         suit.sort(key=lambda card: card.is_number, reverse=True)
@@ -299,24 +277,20 @@ def _shed(game: Game, book: Rulebook, player: str, hand: list[Card], chance: Ran
             suit.pop()
     if not suit:
         return Keep()
-    at = strategy.pick_player(game, book.face[suit[0].face], player, chance)
+    at = bots.pick_player(game, book.face[suit[0].face], player, chance)
     return Play(
-        suit[0], at=at, beneath=len(suit) - 1, call=strategy.calls(len(hand) - len(suit), chance)
+        suit[0],
+        at=at,
+        beneath=len(suit) - 1,
+        call=bots.remembers_to_call(len(hand) - len(suit), chance),
     )
-
-
-# JOINED: MadOne, with the Launcher as its draw pile.
-
-
-ALCOHOL_FREE = "alcohol-free"  # it changes only words
-_COLORS = ("pink", "yellow", "green", "blue")
 
 
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     if move.was_just_seen(game):
-        return counts.enter_again(game, book, move)
+        return counts.confirm_seen_card(game, book, move)
     if move.missed:
-        plays.make_way_for_missed(game, book, move)
+        plays.prepare_for_missed_card(game, book, move)
     kept = _keep_if_next(game, move.by) if move.by and move.by != game.turn else ()
     jumped = plays.jump_in(game, book, move)
     player = plays.require_turn(game, move.by, ("play", "drawn", "discard"))
@@ -324,9 +298,9 @@ def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     if game.phase == "discard":
         _require_discard(game, player, face, move)
     elif not move.missed:
-        plays.require_fit(game, book, move.card)
+        plays.require_match(game, book, move.card)
     plays.require_choices(game, book, player, move)
-    is_last = house_rules.is_last(game, player, move)
+    is_last = counts.is_last_card(game, player, move)
     if is_last and not face.may_be_last:
         plays.take_turn(game)
         if not game.stack:
@@ -341,12 +315,12 @@ def _require_discard(game: Draft, player: str, face: Face, move: Play) -> None:
     die = own(game).die or MIX
     if face.wild or die not in (MIX, move.card.color):
         raise refusal("no-match.mix" if die == MIX else "no-match.die", face=die_face_name(die))
-    if house_rules.is_last(game, player, move) and not face.may_be_last:
+    if counts.is_last_card(game, player, move) and not face.may_be_last:
         raise refusal("last-card.on-top")
 
 
 def _keep_if_next(game: Draft, by: str | None) -> Consequences:
-    """The next player moving says that the drawn card was kept."""
+    """If the next player moves after a draw, take it that the drawn card was kept."""
     drawer = game.turn
     if game.phase != "drawn" or drawer is None:
         return ()
@@ -377,7 +351,7 @@ def _catch(game: Draft, book: Rulebook, move: Catch) -> Consequences:
 
 
 def _claim_out(game: Draft, book: Rulebook, move: GoOut) -> Consequences:
-    counts.require_doubt(game, book, move)
+    counts.require_uncertain_count(game, book, move)
     game.set_hand(move.player, 0)
     return rounds.win(game, move.player)
 
@@ -399,17 +373,17 @@ EDITIONS = (
     Rulebook(
         name="madone",
         colors=_COLORS,
-        faces=FACES,
+        faces=_FACES,
         hand_size=8,
         call_word="Mad",
-        house_rules=(ALCOHOL_FREE, *house_rules.FOR_ANY_PILE),
-        die=(*_COLORS, MIX, UNLUCKY),
+        house_rules=(ALCOHOL_FREE, SEVEN_ZERO, JUMP_IN),
+        die=(*_COLORS, MIX, DRAW_TWO),
         youngest_starts=True,
         draws_exactly=True,
         own=MadOneState(),
         implied_moves={"drawn": Keep()},
         prompt=_prompt,
-        bot=choose,
+        bot=_bot,
         handlers={
             Deal: rounds.deal,
             Start: plays.start,
@@ -420,7 +394,10 @@ EDITIONS = (
             GoOut: _claim_out,
             Reload: rounds.reload,
             SetTable: corrections.set_table,
-            **HANDLERS,
+            Keep: _keep,
+            Roll: _roll,
+            Last: _last,
+            OwnUp: _own_up,
         },
     ),
 )

@@ -1,30 +1,26 @@
-"""How a bot plays: legally, a little greedily, and sometimes forgetting to call."""
+"""The bots' strategy. They play legally, save their wild cards, and sometimes forget to call."""
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-from operator import attrgetter
 from random import Random
 
 from rules.cards import Card, HiddenCards
 from rules.common_moves import Catch, Deal, Move, Play, Press, Score, Start
-from rules.engine import house_rules, plays, rounds
+from rules.engine import plays, rounds
 from rules.rulebook import Face, Rulebook
 from rules.state import Game
 
+# These are probabilities.
 REMEMBERS_TO_CALL = 0.8
 NOTICES_MISSED_CALL = 0.7
-NOTICES_A_TWIN = 0.6
-_PRESS = Press()
-_plain_play = cache(Play)
-_color_of = attrgetter("color")
+NOTICES_A_JUMP_IN = 0.6
 
 
 def _take_turn(game: Game, book: Rulebook, player: str, cards: HiddenCards, chance: Random) -> Move:
     hand = cards.hands[player]
     if len(hand) == 1 and not book.face[hand[0].face].may_be_last:
-        return _PRESS
-    return play_one_of(hand, game, book, player, hand, chance) or _PRESS
+        return Press()
+    return play_one_of(hand, game, book, player, hand, chance) or Press()
 
 
 def choose(
@@ -34,9 +30,9 @@ def choose(
     chance: Random,
     take_turn: Callable[[Game, Rulebook, str, HiddenCards, Random], Move] = _take_turn,
 ) -> Move:
-    """The next move at a refereed table, whoever's it is."""
+    """Choose the next move in a refereed game, for whichever player has to make it."""
     if game.penalties:
-        return _PRESS
+        return Press()
     if game.phase == "score":
         loser = rounds.unscored(game)[0]
         return Score(loser, sum(book.face[card.face].points for card in cards.hands[loser]))
@@ -44,15 +40,14 @@ def choose(
         return Deal() if game.undealt else _turn_up(book, cards, chance)
     if game.catchable and chance.random() < NOTICES_MISSED_CALL:
         return Catch(game.catchable)
-    jump = _jump_in(game, book, cards, chance) if game.house else None
-    return jump or take_turn(game, book, game.turn, cards, chance)
+    return _jump_in(game, book, cards, chance) or take_turn(game, book, game.turn, cards, chance)
 
 
 def _jump_in(game: Game, book: Rulebook, cards: HiddenCards, chance: Random) -> Play | None:
-    if not (game.top and game.phase == "play" and house_rules.may_jump_in(game)):
+    if not (game.top and game.phase == "play" and plays.may_jump_in(game)):
         return None
     for player, hand in cards.hands.items():
-        if player != game.turn and game.top in hand and chance.random() < NOTICES_A_TWIN:
+        if player != game.turn and game.top in hand and chance.random() < NOTICES_A_JUMP_IN:
             play = play_one_of([game.top], game, book, player, hand, chance)
             if play and (len(hand) > 1 or book.face[game.top.face].may_be_last):
                 return replace(play, by=player)
@@ -62,14 +57,12 @@ def _jump_in(game: Game, book: Rulebook, cards: HiddenCards, chance: Random) -> 
 def play_one_of(
     choices: list[Card], game: Game, book: Rulebook, player: str, hand: list[Card], chance: Random
 ) -> Play | None:
-    fitting = plays.matching_cards(game, book, choices)
-    if not fitting:
+    """Play one of `choices` that matches, or return None if none does."""
+    matching = plays.matching_cards(game, book, choices)
+    if not matching:
         return None
-    card = chance.choice([*filter(_color_of, fitting)] or fitting)
+    card = chance.choice([card for card in matching if card.color] or matching)
     face = book.face[card.face]
-    needs = house_rules.needs(game.house, face) if game.house else face.needs
-    if not (face.wild or needs or len(hand) == 2):
-        return _plain_play(card)
     beneath = _others_of_color(hand, card) if "with" in face.needs else 0
     return Play(
         card,
@@ -77,11 +70,11 @@ def play_one_of(
         at=pick_player(game, face, player, chance),
         to=chance.choice(("left", "right")) if "to" in face.needs else None,
         beneath=beneath,
-        call=calls(len(hand) - beneath - 1, chance),
+        call=remembers_to_call(len(hand) - beneath - 1, chance),
     )
 
 
-def calls(cards_left: int, chance: Random) -> bool:
+def remembers_to_call(cards_left: int, chance: Random) -> bool:
     return cards_left == 1 and chance.random() < REMEMBERS_TO_CALL
 
 
@@ -99,9 +92,9 @@ def _others_of_color(hand: list[Card], card: Card) -> int:
 
 
 def pick_player(game: Game, face: Face, player: str, chance: Random) -> str | None:
-    """The closest rival, if the card picks anybody."""
-    if "at" not in house_rules.needs(game.house, face):
+    """The opponent with the fewest cards, if the card picks a player."""
+    if "at" not in face.needs_under(game.house):
         return None
-    # Ties are drawn, or the first seat would be picked on and its wins understated.
+    # Ties are broken at random. Otherwise the first seat would be picked more often, and win less.
     rivals = (name for name in game.players if name != player)
     return min(rivals, key=lambda name: (game.hands[name], chance.random()))

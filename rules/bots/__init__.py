@@ -1,1 +1,0 @@
-"""A simulated table with real hidden hands, and bots to play at it."""
