@@ -55,7 +55,7 @@ def test_a_wild_typed_with_a_colour_calls_it():
     ("book", "text", "words"),
     [
         (MADONE, "take", "could be take2 or take5"),
-        (EXTREME, "5", "Which 5?"),
+        (EXTREME, "5", "Which colour is the 5?"),
         (EXTREME, "purple 5", "is not a card"),
         (EXTREME, "red 10", "is not a card"),
         (MADONE, "pink 1 0", "is not a card"),

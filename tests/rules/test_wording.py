@@ -1,8 +1,11 @@
-"""Every language says everything, and the code asks for nothing that is not there."""
+"""Every language has every message, and the code uses only messages that exist."""
 
 import ast
 import re
 import shutil
+import subprocess
+import sys
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
@@ -38,13 +41,18 @@ def parameters(text):
     return {found[1] for form in forms(text) for found in PARAMETER.finditer(form)} - IMPLIED
 
 
+@cache
+def parsed(path):
+    return ast.parse(path.read_text("utf-8"))
+
+
 def source_files(*folders):
     return [path for folder in folders for path in sorted((ROOT / folder).rglob("*.py"))]
 
 
 def calls(*names):
     for path in source_files("launcher", "rules"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        for node in ast.walk(parsed(path)):
             if isinstance(node, ast.Call) and getattr(node.func, "id", None) in names:
                 yield path, node
 
@@ -67,7 +75,7 @@ def test_a_language_has_every_message_form_and_parameter(language, part):
             assert not re.search("[{}]", PARAMETER.sub("", form)), message_id
 
 
-@pytest.mark.parametrize("path", sorted(Path(FOLDER).glob("*.po")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.po")), ids=lambda path: path.name)
 def test_no_message_is_given_twice(path):
     polib.pofile(str(path), check_for_duplicates=True)
     assert len(polib.pofile(str(path)).untranslated_entries()) == 0
@@ -112,7 +120,7 @@ def test_whatever_is_declared_has_its_wording():
 def test_every_event_that_is_not_silent_has_a_sentence():
     for name, event in EVENTS.items():
         has_its_own = "message" in vars(event)
-        assert event.telling == "silent" or has_its_own or f"event.{name}" in ENGLISH.texts, name
+        assert event.prominence == "silent" or has_its_own or f"event.{name}" in ENGLISH.texts, name
 
 
 @EVERY_LANGUAGE
@@ -125,13 +133,15 @@ def test_players_are_shown_no_shell_syntax(language):
 
 def test_the_rules_and_the_table_hold_no_sentence():
     for path in source_files("rules", "launcher/table"):
-        tree = ast.parse(path.read_text("utf-8"))
+        tree = parsed(path)
         # Docstrings, and what is raised or logged for a programmer, are not for players.
         statements = (node for node in ast.walk(tree) if isinstance(node, ast.Expr | ast.Raise))
         exempt = {
             id(part)
             for node in statements
-            if not ast.unparse(node).startswith(("raise Refusal", "raise refusal", "self._tell"))
+            if not ast.unparse(node).startswith(
+                ("raise Refusal", "raise refusal", "self._bus.emit")
+            )
             for part in ast.walk(node)
         }
         for node in ast.walk(tree):
@@ -209,7 +219,7 @@ def test_one_more_file_is_one_more_language(tmp_path, mocker):
     lines = ['msgid ""', f'msgstr "Plural-Forms: {rule}\\n"', "", 'msgid "cards"']
     lines += ['msgid_plural "cards"', *(f'msgstr[{n}] "kart{end}"' for n, end in enumerate("ay."))]
     (tmp_path / "pl.po").write_text("\r\n".join(lines), "utf-8-sig")
-    mocker.patch.object(module, "FOLDER", str(tmp_path))
+    mocker.patch.object(module, "FOLDER", tmp_path)
     mocker.patch.object(module, "languages", module.languages.__wrapped__)
     mocker.patch("rules.wording.messages.catalogue", module.catalogue.__wrapped__)
 
@@ -224,10 +234,10 @@ def test_one_more_file_is_one_more_language(tmp_path, mocker):
 
 
 @pytest.mark.parametrize("damage", [lambda kept: kept[:-40], lambda kept: b"\0" * 9 + kept[9:]])
-def test_a_damaged_copy_of_a_catalogue_is_not_believed(tmp_path, mocker, damage):
+def test_a_damaged_cache_of_a_catalogue_is_not_used(tmp_path, mocker, damage):
     module = import_module("rules.wording.catalogue")
     shutil.copy(Path(FOLDER, "de.po"), tmp_path)
-    mocker.patch.object(module, "FOLDER", str(tmp_path))
+    mocker.patch.object(module, "FOLDER", tmp_path)
     mocker.patch.object(module, "_as_json", module._as_json.__wrapped__)
     kept = tmp_path / "__pycache__/de.json"
     whole = module.catalogue.__wrapped__("de").texts
@@ -235,3 +245,10 @@ def test_a_damaged_copy_of_a_catalogue_is_not_believed(tmp_path, mocker, damage)
     kept.write_bytes(damage(kept.read_bytes()))
 
     assert module.catalogue.__wrapped__("de").texts == whole
+
+
+def test_the_shell_imports_no_more_than_it_needs_for_messages():
+    code = "import sys, rules.wording; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT).split()
+    assert "rules.wording" in imported
+    assert not {"dataclasses", "polib", "rules.state"} & set(imported)

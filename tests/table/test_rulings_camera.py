@@ -29,7 +29,7 @@ def test_ruling_44_every_card_fits_until_a_coloured_one_sets_the_colour(table, l
     table.refuse("play red 1")
 
 
-def test_ruling_44_a_debt_must_still_be_answered_and_only_a_wild_has_any_colour(table):
+def test_ruling_44_a_stack_must_still_be_answered_and_only_a_wild_has_any_colour(table):
     table.run(*MADONE)
     table.refuse("play pink 1 --color any")
     table.run("play take5 --color any")
@@ -38,13 +38,13 @@ def test_ruling_44_a_debt_must_still_be_answered_and_only_a_wild_has_any_colour(
 
 
 @pytest.mark.parametrize("language", ["de", "fr", "es"])
-def test_ruling_44_in_every_language(make_table, language):
+def test_ruling_44_any_colour_works_in_every_language(make_table, language):
     table = make_table(f'table.language = "{language}"')
     table.run(*EXTREME, f"play wild --color {Translator(language).say(Message('color.any'))}")
     assert (table.top, table.color) == ("wild", None)
 
 
-def test_ruling_45_a_catch_is_on_the_tables_word_only_while_the_camera_enters_cards(table):
+def test_ruling_45_a_catch_is_unchecked_only_while_the_camera_enters_cards(table):
     table.run(*EXTREME, "count Ana 2", "play red 1 --seen")
     assert table.catchable is None
     table.run("play red 2 --seen")
@@ -54,7 +54,7 @@ def test_ruling_45_a_catch_is_on_the_tables_word_only_while_the_camera_enters_ca
     table.refuse("catch Ana")
 
 
-def test_ruling_45_going_out_is_on_the_tables_word_only_with_a_count_in_doubt(table):
+def test_ruling_45_only_a_player_with_an_uncertain_count_can_be_declared_out(table):
     table.run(*EXTREME, "play red discard-all --seen", "play red 1 --seen")
     assert table.can["out"] == table.in_doubt == ["Ana"]
     assert "still holds 6 cards" in table.refuse("out Ben")
@@ -65,13 +65,13 @@ def test_ruling_45_going_out_is_on_the_tables_word_only_with_a_count_in_doubt(ta
     assert table.in_doubt == []
 
 
-def test_ruling_45_changes_nothing_without_a_camera(table):
+def test_ruling_45_does_not_apply_without_a_camera(table):
     table.run(*EXTREME, "play red discard-all", "play red discard-all")
     assert table.send("out Ana")["error"]["code"] == "wrong-game"
     assert (table.can["catch"], table.turn) == ([], "Cy")
 
 
-def test_ruling_45_the_doubt_goes_with_the_hand(table):
+def test_ruling_45_an_uncertain_count_stays_uncertain_when_the_hand_is_passed(table):
     table.run(*MADONE, "play pink roll --seen", "roll blue", "play blue 3 --seen")
     table.run("play pass-hands --color any --to right --seen", "rename Cy Cyd")
     assert table.in_doubt == ["Cyd"]
@@ -79,13 +79,15 @@ def test_ruling_45_the_doubt_goes_with_the_hand(table):
     assert table.winner == "Cyd"
 
 
-def test_ruling_45_a_count_or_leaving_ends_the_doubt_that_missed_cards_began(table):
+def test_ruling_45_a_count_or_leaving_ends_the_uncertainty_after_missed_cards(table):
     table.run(*EXTREME, 'set --top "blue 8" --seen', "count Ana 3", "leave Ben")
     assert table.in_doubt == ["Cy"]
 
 
 @pytest.mark.parametrize(("game", "card"), [(EXTREME, "red hit2"), (MADONE, "pink take2")])
-def test_ruling_45_a_card_seen_and_then_entered_is_one_play_and_then_a_twin(table, game, card):
+def test_ruling_45_a_card_seen_and_then_entered_is_one_play_and_a_third_entry_is_another(
+    table, game, card
+):
     before = table.run(*game, f"play {card} --seen")["state"]
     again = table.run(f"play {card}")
     assert (again["did"], table.hands, table.turn) == ([], before["hands"], before["turn"])
@@ -99,6 +101,6 @@ def test_ruling_45_a_phone_adds_the_colour_to_a_wild_that_was_seen(table):
     assert (table.color, table.turn) == ("blue", "Ben")
 
 
-def test_ruling_45_after_another_turn_the_same_card_is_a_twin(table):
+def test_ruling_45_after_another_turn_the_same_card_is_a_new_play(table):
     table.run(*EXTREME, "play red 1 --seen", "press", "play red 1")
     assert table.hands["Cy"] == 6

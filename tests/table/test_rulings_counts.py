@@ -9,7 +9,7 @@ BUTTON_WIRING = 'machine.wiring = "button"'
 SCOTLAND = "\U0001f3f4\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
 
 
-def test_ruling_35_a_held_deal_is_what_has_arrived_and_a_true_count_changes_nothing(table):
+def test_ruling_35_a_held_deal_counts_what_arrived_and_a_correct_count_changes_nothing(table):
     table.run("new extreme Ana Ben Cy", "sim tray 9", "deal")
     assert table.hands == {"Ana": 7, "Ben": 2, "Cy": 0}
     assert table.held_for == {"Ben": 5, "Cy": 7}
@@ -132,14 +132,14 @@ def test_a_held_press_of_the_toy_becomes_a_hit_on_other_wiring(make_table, home)
     assert table.landed == {"Ben": 5}
 
 
-def test_a_bare_fire_lands_where_the_state_says_that_it_faces(table):
+def test_fire_with_no_options_throws_where_the_launcher_faces(table):
     table.run("new extreme Ana Ben Cy", "start red 5", "wait 3", "play red 1")
     assert table.facing == "Ben"
     table.run("fire")
     assert (table.landed, table.facing) == ({"Ben": 2}, "Ben")
 
 
-def test_fired_cards_bring_on_the_reload_and_no_undo_returns_them(table):
+def test_fired_cards_count_towards_a_reload_and_undo_does_not_return_them(table):
     table.run("new extreme Ana Ben", "start red 5", "play red 1", "fire --cards 90", "undo")
     assert table.reload
     assert table.run("reload")["say"] == ["90 cards back in the tray."]

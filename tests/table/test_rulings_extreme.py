@@ -138,7 +138,7 @@ def test_all_hit_starts_on_the_left_whatever_the_direction(table):
 
 @pytest.mark.parametrize(("odds", "count"), [(0, 20), (3, 1)])
 @pytest.mark.parametrize("house", ["", "--house press-penalties"])
-def test_ruling_34_hit_fire_ends_with_cards_or_at_its_bound(make_table, odds, count, house):
+def test_ruling_34_hit_fire_ends_with_cards_or_at_its_limit(make_table, odds, count, house):
     table = make_table(odds=odds)
     hit = hits(table.run(f"{FOUR} --edition classic {house}", "start red 5", "play hit-fire red"))
     while table.owes:

@@ -41,7 +41,7 @@ def test_ruling_46_the_first_out_wins_and_undo_reopens_the_game(table):
 
 
 @pytest.mark.parametrize("option", ["--target 100", "--house lowest-wins"])
-def test_ruling_51_first_out_leaves_nothing_to_score_by(table, option):
+def test_ruling_51_first_out_refuses_a_target_and_lowest_wins(table, option):
     assert "nothing is scored" in table.refuse(f"new casual Ana Ben --house first-out {option}")
 
 
@@ -79,7 +79,7 @@ def test_ruling_47_neither_acts_as_a_start_card_or_a_last_card(table, game, card
     assert "Ana" in (table.went_out, table.winner)
 
 
-def test_without_the_rule_a_seven_picks_nobody(table):
+def test_without_seven_zero_a_seven_picks_nobody(table):
     begin(table, "")
     table.refuse("play blue 7 --at Cy")
     assert "hands-passed" not in types(table.run("play blue 0"))
@@ -91,30 +91,30 @@ def test_ruling_52_a_seven_on_top_of_a_discard_swaps_what_is_left(table):
     assert table.hands == {"Ana": 8, "Ben": 4, "Cy": 8}
 
 
-def test_ruling_52_to_be_given_an_empty_hand_is_not_to_go_out(table):
+def test_ruling_52_receiving_an_empty_hand_is_not_going_out(table):
     table.run("new extreme Ana Ben --house seven-zero", "count Ben 0", "start blue 5")
     table.run("play blue 7 --at Ben")
     assert (table.phase, table.deal_to) == ("play", ["Ana"])
 
 
-def test_ruling_52_doubt_follows_a_swapped_hand_and_nobody_is_caught_on_the_tables_word(table):
+def test_ruling_52_a_swapped_hand_stays_uncertain_and_nobody_can_be_caught(table):
     begin(table, "seven-zero")
     table.run("play blue discard-all --seen", "play blue 7 --at Ana --seen")
     assert (table.in_doubt, table.can["catch"]) == (["Ben"], [])
     table.run("play blue 1 --seen", "catch Cy")
 
 
-def test_ruling_52_a_zero_from_a_doubtful_hand_may_have_been_its_last(table):
+def test_ruling_52_a_zero_from_an_uncertain_hand_may_have_been_its_last(table):
     begin(table, "seven-zero", players="Ana Ben")
     table.run("play blue discard-all --seen", "press", "play blue 0 --seen", "out Ana")
     assert table.went_out == "Ana"
 
 
 @PILES
-def test_ruling_48_a_twin_jumps_in_and_play_goes_on_from_there(table, game):
+def test_ruling_48_an_identical_card_jumps_in_and_play_goes_on_from_there(table, game):
     begin(table, "jump-in", game, "Ana Ben Cy Dee")
     assert table.can["jump_in"] == ["Ben", "Cy", "Dee"]
-    assert "twin" in table.refuse("play green 5 --by Cy")
+    assert "identical" in table.refuse("play green 5 --by Cy")
     result = table.run("play blue 5 --by Cy")
     assert (types(result)[:2], table.turn) == (["jumped-in", "played"], "Dee")
     assert table.undo_text == "Cy's blue 5"
@@ -155,7 +155,7 @@ def test_ruling_53_a_jump_is_a_play_like_any_other_for_the_call_and_for_going_ou
     assert table.went_out == "Dee"
 
 
-def test_ruling_53_between_two_a_twin_skip_takes_the_extra_turn(table):
+def test_ruling_53_with_two_players_jumping_in_on_a_skip_takes_the_extra_turn(table):
     begin(table, "jump-in", players="Ana Ben")
     table.run("play blue skip", "play blue skip --by Ben")
     assert table.turn == "Ben"
@@ -207,7 +207,7 @@ def test_ruling_54_the_rest_of_a_held_hit_is_cut_too_and_undo_holds_it_again(mak
     assert thrown(table.run("gentle Ben --most 2", "sim tray 50", "resume")) == [2]
 
 
-def test_ruling_54_deals_are_whole_and_a_game_with_no_hits_has_no_limits(make_table):
+def test_ruling_54_deals_are_not_limited_and_a_game_with_no_hits_has_no_limits(make_table):
     table = make_table(odds=9)
     assert thrown(table.run("new casual Ana Ben", "gentle Ben", "deal"), "throw") == [7, 7]
     assert thrown(table.run("fire --at Ben"), "throw") == [3]

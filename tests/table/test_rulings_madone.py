@@ -33,17 +33,17 @@ def test_ruling_20_the_next_players_move_implies_keep(table):
     assert (table.landed, table.turn) == ({"Ana": 1, "Ben": 1}, "Dee")
 
 
-def test_ruling_21_only_its_own_kind_or_a_backfire_answers_a_debt(table):
+def test_ruling_21_only_its_own_kind_or_a_backfire_answers_a_stack(table):
     table.run("play take5 --color pink")
     assert table.refuse("play pink shot") == (
-        "Ben faces a stack of 5: answer with Take 2, Take 5 or Backfire, or press"
+        "Ben faces a stack of 5: play Take 2, Take 5 or Backfire, or press the button to take it"
     )
     table.refuse("play pass-hands --color pink --to left")
     table.run("play green take2", "press")
     assert (table.landed, table.phase, table.turn) == ({"Cy": 7}, "play", "Dee")
 
 
-def test_ruling_22_play_goes_on_after_the_furthest_that_the_debt_reached(table):
+def test_ruling_22_play_goes_on_after_the_furthest_player_that_the_stack_reached(table):
     table.run("play blue take2", "play blue take2", "play backfire pink", "play backfire pink")
     assert table.owes == {"player": "Cy", "cards": 4}
     table.run("play backfire pink", "play pink take2", "play pink take2", "play backfire pink")
@@ -51,12 +51,12 @@ def test_ruling_22_play_goes_on_after_the_furthest_that_the_debt_reached(table):
     assert (table.landed, table.turn) == ({"Cy": 8}, "Ana")
 
 
-def test_ruling_22_even_if_that_is_the_one_who_paid(table):
+def test_ruling_22_the_furthest_player_may_be_the_one_who_took_the_stack(table):
     table.run("new madone Ana Ben", "start blue 1", "play blue shot", "play backfire pink", "press")
     assert (table.drinks, table.turn) == ({"Ana": 1, "Ben": 0}, "Ana")
 
 
-def test_ruling_22_a_backfire_at_someone_who_has_left_goes_with_them(table):
+def test_ruling_22_a_backfire_at_someone_who_has_left_drops_the_stack(table):
     table.run("play blue take2", "leave Ana", "play backfire pink")
     assert (table.owes, table.turn) == (None, "Cy")
 
@@ -66,7 +66,7 @@ def test_ruling_23_a_missed_mad_costs_two_cards(table):
     assert (table.landed, table.turn) == ({"Ana": 2}, "Ben")
 
 
-def test_ruling_24_a_last_action_card_on_a_debt_leaves_the_debt_and_the_turn(table):
+def test_ruling_24_a_last_action_card_on_a_stack_keeps_the_stack_and_the_turn(table):
     table.run("count Ben 1", "play blue take2")
     table.refuse("play blue skip")
     table.run("play pink take2")
@@ -120,12 +120,12 @@ def test_ruling_27_the_pi_can_throw_the_die(make_table):
 def test_ruling_28_the_first_out_wins_and_the_word_for_a_drink_is_a_setting(make_table):
     table = make_table('table.drink = "penalty"')
     table.run("new madone Ana Ben --cards 2", "start blue 1", "play blue shot", "play blue shot")
-    assert table.prompt == "Ana faces 2 penalties: answer, or press."
+    assert table.prompt == "Ana must take 2 penalties, or play a card on top."
     assert table.run("press")["say"] == ["Ana takes 2 penalties."]
     table.run("play blue 2")
     assert (table.phase, table.winner) == ("over", "Ben")
 
 
-def test_ruling_24_whoever_is_passed_one_card_is_asked_too(table):
+def test_ruling_24_a_player_who_is_passed_one_card_is_also_asked_to_own_up(table):
     table.run("count Ana 2", "play pass-hands --to left --color pink")
     assert table.can["own-up"] == ["Ben"]

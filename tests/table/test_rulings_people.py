@@ -34,7 +34,7 @@ def test_ruling_40_the_first_named_starts_and_play_follows_the_chairs(table):
     ("chairs", "words"),
     [("1,2", "3 different"), ("1,2,2", "3 different"), ("1,2,6", "no chair 6"), ("a", "such as")],
 )
-def test_ruling_40_chairs_that_cannot_be_are_refused(table, chairs, words):
+def test_ruling_40_impossible_chairs_are_refused(table, chairs, words):
     assert words in table.refuse(f"new casual Ana Ben Cy --chairs {chairs}")
 
 
@@ -52,7 +52,7 @@ def test_ruling_40_a_newcomer_takes_a_free_chair_or_squeezes_in(table):
     assert seats(table, "button") == {"Ana": 1, "Eli": 4, "Ben": 2, "Dee": 3, "Cy": 5}
 
 
-def test_ruling_40_whoever_moves_keeps_their_hand_turn_and_debt(table):
+def test_ruling_40_whoever_moves_keeps_their_hand_turn_and_penalty(table):
     table.run("new madone Ana Ben Cy", "start blue 1", "play blue take2", "move Ben --with Cy")
     assert (list(table.hands), table.turn) == (["Ana", "Cy", "Ben"], "Ben")
     table.run("press")
@@ -139,13 +139,13 @@ def test_ruling_43_corrections_throw_nothing_and_can_be_undone(table, line):
     ("line", "ends"),
     [("set --turn Cy", True), ("set --top b3", True), ("set --direction r", False)],
 )
-def test_ruling_43_a_new_top_card_or_turn_ends_a_debt_and_a_catch(table, line, ends):
+def test_ruling_43_a_new_top_card_or_turn_ends_a_stack_and_a_catch(table, line, ends):
     table.run("new madone Ana Ben Cy --cards 2", "start blue 1", "play blue take2", line)
     assert (table.owes is None, table.catchable is None) == (ends, ends)
 
 
 @pytest.mark.parametrize("line", ["set", "set --top wild", "set --top r5 --color blue"])
-def test_ruling_43_set_needs_a_table_that_can_be(table, line):
+def test_ruling_43_set_refuses_an_impossible_table(table, line):
     table.run("new extreme Ana Ben", "start red 5")
     table.refuse(line)
 
@@ -162,7 +162,7 @@ def test_ruling_43_held_cards_follow_a_new_name_and_a_new_chair(table):
     assert table.run("undo")["state"]["put_back"] == {"Ben": 4}
 
 
-def test_what_undos_leave_to_do_adds_up_and_lasts_until_play_goes_on(table):
+def test_cards_to_return_after_undos_add_up_and_last_until_play_goes_on(table):
     table.run("new madone Ana Ben Cy", "start blue 1", "press", "keep")
     table.run("play pass-hands --color blue --to left", "undo", "undo", "undo", "count Cy 4")
     assert table.put_back == {"Ana": 1}
@@ -171,7 +171,7 @@ def test_what_undos_leave_to_do_adds_up_and_lasts_until_play_goes_on(table):
     assert (table.put_back, table.give_back) == ({}, {})
 
 
-def test_only_the_counts_that_would_be_taken_are_offered_beneath_a_card(table):
+def test_only_the_counts_that_would_be_accepted_are_offered_beneath_a_card(table):
     table.run("new madone Ana Ben --cards 4", "start blue 1", "play blue roll", "roll pink")
     assert table.can["beneath"]["pink 3"] == [0, 1, 2]
     assert table.can["beneath"]["pink skip"] == [0, 1]
@@ -187,7 +187,7 @@ def test_only_the_counts_that_would_be_taken_are_offered_beneath_a_card(table):
         ("new extreme Ana Cy", {"entry", "turn", "round", "game"}),
     ],
 )
-def test_a_mark_changes_only_with_what_it_marks(table, line, changed):
+def test_a_revision_changes_only_when_its_part_of_the_game_does(table, line, changed):
     before = table.run("new extreme Ana Cy", "start red 5", "play red skip", "count Ana 7")
     marks = table.run(line)["state"]["marks"]
     assert {name for name in marks if marks[name] != before["state"]["marks"][name]} == changed
@@ -210,6 +210,6 @@ def test_held_cards_are_not_for_a_newcomer_who_takes_an_old_name(table):
     assert (table.hands, table.put_back["Ben"]) == ({"Ana": 7, "Ben": 9, "Cy": 7}, 4)
 
 
-def test_what_is_to_be_put_back_follows_a_name(table):
+def test_cards_to_put_back_follow_a_renamed_player(table):
     table.run("new casual Ana Ben", "rename Ben Bo", "hit Bo", "undo", "undo", "rename Ben Benny")
     assert table.put_back == {"Benny": 2}

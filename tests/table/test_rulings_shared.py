@@ -63,7 +63,7 @@ def test_ruling_4_a_pressed_hit_2_is_a_turn_and_a_pressed_extreme_hit_is_not(
     assert table.catchable == catchable
 
 
-def test_ruling_5_it_follows_the_turn_and_a_press_on_the_way_throws_on_arrival(table):
+def test_ruling_5_the_launcher_follows_the_turn_and_a_press_on_the_way_throws_on_arrival(table):
     table.run("new extreme Ana Ben", "start blue 1", "wait 3")
     started_s = table.loop.time()
     table.run("play blue 2")
@@ -72,7 +72,7 @@ def test_ruling_5_it_follows_the_turn_and_a_press_on_the_way_throws_on_arrival(t
     assert table.landed == {"Ben": 2}
 
 
-def test_ruling_5_a_setting_stops_it_following(make_table):
+def test_ruling_5_a_setting_stops_the_launcher_following_the_turn(make_table):
     table = make_table("turntable.follow = false")
     table.run("new extreme Ana Ben", "start blue 1", "play blue 2", "wait 3")
     assert table.sim.platter.angle_deg == 0
@@ -98,7 +98,7 @@ def test_ruling_7_only_resume_clears_a_stop(table):
 
 
 @pytest.mark.parametrize("line", ["undo", "new casual Dee Eli", "leave Ben"])
-def test_ruling_7_held_cards_that_are_moot_are_dropped(table, line):
+def test_ruling_7_held_cards_that_are_no_longer_owed_are_dropped(table, line):
     table.run("new extreme Ana Ben Cy", "start red 5", "sim lid open", "play red hit2", line)
     table.run("sim lid close", "resume")
     assert (table.held, table.fault, table.state["sim"]["thrown"]) == (0, None, 0)
@@ -151,7 +151,7 @@ def test_ruling_9_joining_before_the_start_card_does_not_change_who_starts(table
     assert table.turn == "Ana"
 
 
-def test_ruling_9_a_leaver_takes_their_debt_along(table):
+def test_ruling_9_a_leaver_no_longer_owes_their_penalty(table):
     table.run("new madone Ana Ben Cy", "start blue 1", "play blue take2", "leave Ben")
     assert (table.owes, table.turn) == (None, "Cy")
 

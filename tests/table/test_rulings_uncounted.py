@@ -22,7 +22,7 @@ def test_ruling_61_owed_presses_outlast_other_commands_and_a_restart(unwired, ma
 
 
 @pytest.mark.parametrize("line", ["play red 1", "done", "undo"])
-def test_ruling_61_what_ends_them(unwired, line):
+def test_ruling_61_these_commands_end_the_owed_presses(unwired, line):
     unwired.run("new extreme Ana Ben Cy", "start red 5", "play red hit2", "press")
     assert unwired.to_do_text == TWO_PRESSES
     unwired.run(*["undo"] * (line == "undo"), line)
@@ -43,7 +43,7 @@ def test_ruling_62_a_call_protects_until_the_hand_changes(unwired):
     assert unwired.can["catch"] == ["Ana", "Ben"]
 
 
-def test_ruling_62_one_catch_for_one_play(unwired):
+def test_ruling_62_a_player_can_be_caught_only_once_for_each_play(unwired):
     unwired.run("new extreme Ana Ben", "start red 5", "play red 1", "catch Ana")
     assert "already" in unwired.refuse("catch Ana")
     unwired.run("play red 2", "play red 3", "catch Ana")
@@ -70,7 +70,7 @@ def test_ruling_63_the_rules_for_a_last_card_apply(unwired):
     assert (unwired.winner, unwired.top, unwired.to_do[0]["cards"]) == (None, "blue 5", 2)
 
 
-def test_ruling_63_after_a_call_the_next_card_asks(unwired):
+def test_ruling_63_after_a_call_a_card_must_say_whether_it_is_the_last(unwired):
     unwired.run("new extreme Ana Ben --house seven-zero", "start red 5", "play red 1 --uno")
     assert unwired.run("play red 2")["state"]["questions"] == []
     assert "--out or --not-out" in unwired.refuse("play red 0")

@@ -1,20 +1,19 @@
-"""The example package, wherever a built-in game appears; and the surface that it is written to."""
+"""The example package works wherever a built-in game does, and uses only public names."""
 
 import ast
 import subprocess
 import sys
 import tomllib
-from importlib.metadata import entry_points
 from random import Random
 
 import pytest
-from rules.packages.finding import GROUP, find_packages
 
 from launcher.cli.completion import suggestions
 from rules import kit, new_game
 from rules.explain import explain
 from rules.games import GAMES, find_rulebook
 from rules.odds import DEFAULT_WEIGHTS, Odds
+from rules.packages.loading import GROUP, find_packages
 from rules.simulation import play_game
 from rules.wording import Translator
 from tests.support.daemon import launcher
@@ -42,7 +41,7 @@ def test_the_public_names_are_pinned_and_documented():
     assert all(getattr(kit, name) for name in kit.__all__)
 
 
-def test_the_example_uses_only_those():
+def test_the_example_uses_only_the_public_names():
     project = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]
     assert tuple(project["entry-points"][GROUP].values()) == EXAMPLE_TARGETS
     used = set()
@@ -56,16 +55,19 @@ def test_the_example_uses_only_those():
     assert used <= {"rules.kit", *(f"rules.kit.{name}" for name in kit.__all__)}
 
 
-def test_it_finds_what_the_standard_library_finds(site):
-    add_example(site)
-    (register(site, "fussy") / "entry_points.txt").write_bytes(
-        b"[console_scripts]\r\na=b:c\r\n\r\n[launcher.games]\r\n# d = e:f\r\n g = h.i:J.k \r\n"
-        b"[launcher.games.other]\r\nl = m:n\r\n"
-    )
+@pytest.mark.parametrize("junk", [b"[launcher.games]\nno equals sign\n", b"\xff\xfe[x]"])
+def test_a_malformed_distribution_does_not_hide_the_others(site, junk):
+    (register(site, "malformed") / "entry_points.txt").write_bytes(junk)
     (site / "empty-1.dist-info").mkdir()
-    expected = sorted(point.value for point in entry_points(group=GROUP))
-    assert sorted(package.target for package in find_packages()) == expected
-    assert len(expected) == 3
+    add_example(site)
+    assert tuple(package.target for package in find_packages()) == EXAMPLE_TARGETS
+
+
+def test_of_two_versions_only_the_first_on_the_path_is_used(site, monkeypatch):
+    register(site, "twice", "later:EXPANSION")
+    register(site / "first", "Twice", "earlier:EXPANSION")
+    monkeypatch.syspath_prepend(site / "first")
+    assert [(one.name, one.target) for one in find_packages()] == [("twice", "earlier:EXPANSION")]
 
 
 def imported_by(*arguments):
@@ -75,16 +77,7 @@ def imported_by(*arguments):
     return {line.split("'")[1] for line in lines}, done.stdout
 
 
-def test_with_no_package_only_the_finder_is_imported(site):
-    code = "import sys, rules.games as g; list(g.GAMES); print(*sys.modules)"
-    found = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "importlib.metadata" not in found
-    assert {name for name in found if "packages." in name} == {
-        "rules.packages.finding",
-        "rules.installed_package",
-    }
-
-
+@pytest.mark.slow
 def test_status_does_not_look_for_packages(example, make_daemon):
     make_daemon().run(*WEATHER)
     modules, shown = imported_by("status")
@@ -124,7 +117,7 @@ def test_a_small_deck_is_not_dealt_to_more_players_than_it_has_cards_for(site, m
 
 
 @pytest.mark.parametrize("players", [2, 5, 10])
-def test_bots_finish_both_under_every_house_rule_and_the_guard_finds_no_fault(example, players):
+def test_bots_finish_both_games_under_every_house_rule_with_no_problem(example, players):
     chance, names = Random(players), [f"P{number}" for number in range(players)]
     games = [new_game("weather", names)] * 5
     for rule in find_rulebook("extreme").house_rules:
@@ -183,7 +176,7 @@ def test_the_buttons_menu_starts_it(example, make_table, heard, started):
 
 
 @pytest.mark.parametrize("wiring", ["none", "finger"])
-def test_where_nobody_counts_it_ends_on_the_tables_word(example, make_table, wiring):
+def test_with_no_counts_the_players_say_who_is_out(example, make_table, wiring):
     table = make_table(f'machine.wiring = "{wiring}"')
     table.run(*WEATHER)
     assert table.run("play teal rain")["say"][-1] == "Ben: take 2 cards from the deck."

@@ -1,4 +1,4 @@
-"""A package that goes wrong is named and set aside, and takes nothing else with it."""
+"""A faulty package is named and set aside, and everything else keeps working."""
 
 import json
 import shutil
@@ -65,23 +65,23 @@ AT_LOADING = {
     "ValueError: a [2Jb": {"before": r"raise ValueError('a\n\x1b[2Jb')"},
     "has no attribute 'EXPANSION'": {"after": "del EXPANSION"},
     "is a Rulebook, not an Expansion": {"after": "EXPANSION = BOOK"},
-    "a str, which is no Rulebook": {"before": "BOOK = 'odd'"},
+    "a str, which is not a Rulebook": {"before": "BOOK = 'odd'"},
     "classic edition of extreme already": changed("edition='classic'"),
     "game.free.title is taken": changed("name='free', edition='standard'"),
     "no standard edition": changed("name='other'"),
     "has no referee": changed("name='casual'"),
-    "'Odd one' is no name": changed("edition='Odd one'"),
+    "'Odd one' is not a valid name": changed("edition='Odd one'"),
     "with no name twice": changed("faces=BOOK.faces * 2"),
     "no handler for Deal": changed("handlers={}"),
     "no handler for GoOut": changed(
         "handlers={move: do for move, do in BOOK.handlers.items() if move.__name__ != 'GoOut'}"
     ),
-    "make no two hands of 500": changed("hand_size=500"),
+    "too few for two hands of 500": changed("hand_size=500"),
     "at most 240 cards": changed("faces=(Face('1', 1, 100),)"),
     "`inks` must be for just these: ['teal']": changed("colors=('red', 'teal')"),
     "the ink of teal": changed("colors=('red', 'teal'), inks={'teal': 'red; top: 0'}"),
-    "the face 1 has a field": changed("faces=(Face('1', 1, 9, drawing='<svg>'),)"),
-    "lacks words: face.odd.text": {"before": "del WORDS['face.odd.text']"},
+    "the face 1 has an invalid field": changed("faces=(Face('1', 1, 9, drawing='<svg>'),)"),
+    "missing texts: face.odd.text": {"before": "del WORDS['face.odd.text']"},
     "must have English": {"after": "EXPANSION = Expansion([BOOK], {'de': WORDS})"},
     "the message face.skip is taken": {"before": "WORDS['face.skip'] = 'Mine'"},
     "voice.hit.9 must begin with": {"before": "WORDS['voice.hit.9'] = 'Mine'"},
@@ -96,12 +96,12 @@ AT_LOADING = {
 }
 
 
-@pytest.mark.parametrize("said", AT_LOADING)
-def test_one_that_cannot_be_loaded_adds_nothing(site, make_table, said):
-    add_edition(site, **AT_LOADING[said])
+@pytest.mark.parametrize("expected", AT_LOADING)
+def test_a_package_that_cannot_be_loaded_adds_nothing(site, make_table, expected):
+    add_edition(site, **AT_LOADING[expected])
     add_edition(site, "sound")
     table = make_table()
-    assert said in problem(table.run("status")["state"])
+    assert expected in problem(table.run("status")["state"])
     assert {book.package.name for e in GAMES.values() for book in e.values() if book.package} == {
         "sound"
     }
@@ -114,7 +114,7 @@ def test_a_move_named_as_a_tool_is_set_aside(site, make_table):
     assert "the command doctor is taken" in problem(make_table().run("status")["state"])
 
 
-def test_of_two_that_clash_the_first_by_name_stays(site, make_table):
+def test_of_two_packages_that_clash_the_first_by_name_stays(site, make_table):
     add_edition(site)
     register(site, "early", "odd_cards:EXPANSION")
     assert "is taken" in problem(make_table().run(*BEGIN)["state"])
@@ -127,7 +127,7 @@ IN_AN_ACTION = {
     "CancelledError": "raise __import__('asyncio').CancelledError",
     "RecursionError": "return action(game, player, move)",
     "not iterable": "return None",
-    "came to 'h'": "return 'hit'",
+    "returned 'h'": "return 'hit'",
     "assign a new one": "game.hands[player] = 0",
     "keep it in `own`": "game.mine = 1; return ()",
     "at most 100 hits": "return [Hit(player, 60), Hit(player, 60)]",
@@ -135,12 +135,12 @@ IN_AN_ACTION = {
     "times=1.5": "return [Hit(player, 1.5)]",
     "player='Nobody'": "return [Hit('Nobody')]",
     "player=None": "return [Hit(None)]",
-    "at most 200 things": "return [News(Message('face.odd'))] * 201",
+    "at most 200 items": "return [News(Message('face.odd'))] * 201",
     "at most 120 cards": "return [Throw(player, 121)]",
     "needs `draws_exactly`": "return [Throw(player, 1)]",
-    "lacks words: news.odd": "return [News(Message('news.odd'))]",
-    "lacks words: error.odd": "raise refusal('odd')",
-    "'plain' is no Message": "return [News('plain')]",
+    "missing texts: news.odd": "return [News(Message('news.odd'))]",
+    "missing texts: error.odd": "raise refusal('odd')",
+    "'plain' is not a Message": "return [News('plain')]",
     "not at the table": "game.turn = 'Nobody'; return ()",
     "the turn with None": "game.turn = None; return ()",
     "set `phase`": "game.phase = 'nap'; return ()",
@@ -155,12 +155,12 @@ IN_AN_ACTION = {
 }
 
 
-@pytest.mark.parametrize("said", IN_AN_ACTION)
-def test_a_card_that_goes_wrong_is_refused_and_the_game_goes_on(site, make_table, said):
-    add_edition(site, action=IN_AN_ACTION[said])
+@pytest.mark.parametrize("expected", IN_AN_ACTION)
+def test_a_card_that_goes_wrong_is_refused_and_the_game_goes_on(site, make_table, expected):
+    add_edition(site, action=IN_AN_ACTION[expected])
     table = make_table()
     before = table.run(*BEGIN)["state"]
-    assert said in problem(before)  # found while working out what is on offer
+    assert expected in problem(before)  # Finding the offers has already tried the card.
     assert "red odd" not in before["can"]["play"]
     result = table.send("play red odd")
     assert (result["error"]["code"], result["state"]) == ("set-aside", before)
@@ -169,10 +169,10 @@ def test_a_card_that_goes_wrong_is_refused_and_the_game_goes_on(site, make_table
 
 
 @pytest.mark.parametrize(
-    ("before", "line", "said"),
+    ("before", "line", "expected"),
     [
         (with_move(handler="sys.exit('bye')"), "hop", "SystemExit: bye"),
-        (with_move(handler="return Hit('Ana')"), "hop", "where a list was due"),
+        (with_move(handler="return Hit('Ana')"), "hop", "instead of a list"),
         (with_move(handler="game.own = 1; return []"), "hop", "set `own`"),
         (with_own("renamed = None"), "rename Ana Anna", "not callable"),
         (with_own("after_leaving = lambda self: Own({1})"), "leave Ana", "not JSON"),
@@ -185,14 +185,14 @@ def test_a_card_that_goes_wrong_is_refused_and_the_game_goes_on(site, make_table
     ],
 )
 def test_a_handler_or_its_state_that_goes_wrong_changes_nothing(
-    site, make_table, before, line, said
+    site, make_table, before, line, expected
 ):
     add_edition(site, before=before)
     table = make_table()
     earlier = table.run(*BEGIN)["state"]
     result = table.send(line)
     assert result["error"]["code"] == "set-aside"
-    assert said in problem(result["state"])
+    assert expected in problem(result["state"])
     assert result["state"] | {"warnings": []} == earlier | {"warnings": []}
 
 
@@ -216,7 +216,7 @@ def test_an_implied_move_that_goes_wrong_leaves_the_state_readable(site, make_ta
 
 
 @pytest.mark.parametrize("prompt", ["1 / 0", "sys.exit()", "'Go'", "Message('prompt.odd')"])
-def test_the_usual_prompt_stands_in_for_one_that_goes_wrong(site, make_table, prompt):
+def test_the_usual_prompt_replaces_one_that_goes_wrong(site, make_table, prompt):
     add_edition(site, **changed(f"prompt=lambda game: {prompt}"))
     state = make_table().run(*BEGIN)["state"]
     assert "Ana" in state["prompt"]
@@ -233,6 +233,7 @@ def test_a_bot_that_goes_wrong_is_named(site, choice):
         play_game(game, Odds(DEFAULT_WEIGHTS, Random(1)), Random(1))
 
 
+@pytest.mark.slow
 def test_the_shell_names_it_with_no_traceback_and_clean_json(site):
     add_edition(site, "noisy", before="print('hello'); sys.exit()")
     add_edition(site, **changed("bot=lambda *_: 1 / 0"))
@@ -246,6 +247,7 @@ def test_the_shell_names_it_with_no_traceback_and_clean_json(site):
         assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_the_doctor_names_what_failed_in_the_daemon_and_what_it_has_not_loaded(site, make_daemon):
     add_edition(site, "broken", before="import nowhere")
     add_edition(site, action="1 / 0")
@@ -265,6 +267,7 @@ def test_the_doctor_names_what_failed_in_the_daemon_and_what_it_has_not_loaded(s
 
 
 @pytest.mark.parametrize("how", ["removed", "broken", "cannot read"])
+@pytest.mark.slow
 def test_a_stored_game_is_kept_without_its_package_and_comes_back(site, make_daemon, how):
     def install(**more):
         return add_edition(site, action="game.own = Own(7); return ()", **more)

@@ -1,4 +1,4 @@
-"""A package that hangs delays no `stop`, and the next daemon starts without it."""
+"""A package that hangs does not delay `stop`, and the next daemon starts without it."""
 
 import json
 import signal
@@ -17,7 +17,7 @@ from tests.support.packages import add_edition
 pytestmark = pytest.mark.slow
 
 BEGIN = ("new extreme Ana Ben --edition odd", "start red 5")
-# `hang` does nothing until the test makes the file `trap`, and then names its thread in `caught`.
+# `hang` hangs on the thread that the file `trap` names, and creates the file `caught`.
 HANG = """
 import ctypes, os, pathlib, threading, time
 from typing import NamedTuple
@@ -55,8 +55,8 @@ def with_limits(seconds, *more):
     return [sys.executable, "-c", "\n".join([*lines, "import launcher.__main__"])]
 
 
-PATIENT = with_limits(3600, "w.LOOP_LIMIT_S = 3600")
-HASTY = with_limits(2)
+WITH_LONG_LIMITS = with_limits(3600, "w.LOOP_LIMIT_S = 3600")
+WITH_SHORT_LIMITS = with_limits(2)
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def install(site):
 
 
 @pytest.fixture
-def send_and_go_on():
+def send_in_background():
     def send(daemon, line):
         with suppress(NoDaemonError):
             daemon.send(line)
@@ -80,15 +80,15 @@ def send_and_go_on():
 
 
 @pytest.fixture
-def spring(send_and_go_on):
+def make_it_hang(send_in_background):
     """Return once the package has hung, on a thread with `thread` in its name."""
 
-    def spring(daemon, line, thread=""):
+    def make_it_hang(daemon, line, thread=""):
         (daemon.home / "trap").write_text(thread)
-        send_and_go_on(daemon, line)
+        send_in_background(daemon, line)
         wait_until((daemon.home / "caught").exists)
 
-    return spring
+    return make_it_hang
 
 
 @pytest.fixture
@@ -114,12 +114,12 @@ def assert_set_aside(daemon):
 
 @pytest.mark.parametrize("how", [LOOPS, SLEEPS])
 @pytest.mark.parametrize("place", ["action", "prompt", "die"])
-def test_stop_ends_a_throw_while_a_state_hangs(install, make_daemon, spring, place, how):
+def test_stop_ends_a_throw_while_a_state_hangs(install, make_daemon, make_it_hang, place, how):
     install(place, how)
-    daemon = make_daemon(program=PATIENT)
+    daemon = make_daemon(program=WITH_LONG_LIMITS)
     daemon.run(*BEGIN)
     with closing(daemon.client.ask("GET", "/api/events", None, PATIENCE_S)):
-        spring(daemon, "fire --cards 100", thread="packages")
+        make_it_hang(daemon, "fire --cards 100", thread="packages")
         result = daemon.run("stop")
         state = result["state"]
         assert (state["fault"], state["sim"]["motor"]) == ("stopped", False)
@@ -127,11 +127,11 @@ def test_stop_ends_a_throw_while_a_state_hangs(install, make_daemon, spring, pla
         assert json.loads(daemon.http("POST", "/api/command", {"line": "stop"}).body)["ok"]
 
 
-def test_stop_is_answered_while_the_table_hangs(install, make_daemon, spring):
+def test_stop_is_answered_while_the_table_hangs(install, make_daemon, make_it_hang):
     install()
-    daemon = make_daemon(program=PATIENT)
+    daemon = make_daemon(program=WITH_LONG_LIMITS)
     daemon.run(*BEGIN)
-    spring(daemon, "play red odd", thread="Main")
+    make_it_hang(daemon, "play red odd", thread="Main")
     state = daemon.run("stop")["state"]
     assert (state["fault"], state["top"]) == ("stopped", "red 5")
     for options in ([], ["--lang", "de"]):
@@ -140,13 +140,13 @@ def test_stop_is_answered_while_the_table_hangs(install, make_daemon, spring):
 
 @pytest.mark.parametrize("how", [LOOPS, KEEPS_THE_GIL])
 @pytest.mark.parametrize("thread", ["Main", "packages"])
-def test_the_service_ends_and_starts_without_the_game_until_the_record_goes(
-    install, make_daemon, spring, systemd, home, thread, how
+def test_the_service_ends_and_starts_without_the_game_until_the_record_is_deleted(
+    install, make_daemon, make_it_hang, systemd, home, thread, how
 ):
     install(how=how)
-    daemon = make_daemon(program=HASTY, env=as_a_service(home))
+    daemon = make_daemon(program=WITH_SHORT_LIMITS, env=as_a_service(home))
     daemon.run(*BEGIN)
-    spring(daemon, "play red odd", thread)
+    make_it_hang(daemon, "play red odd", thread)
     daemon.process.communicate(timeout=PATIENCE_S)
     assert daemon.process.returncode == 1
 
@@ -160,19 +160,23 @@ def test_the_service_ends_and_starts_without_the_game_until_the_record_goes(
 
 
 @pytest.mark.parametrize("place", ["to_data", "die", "prompt"])
-def test_a_hang_outside_any_move_is_blamed_on_the_package(install, make_daemon, spring, place):
+def test_a_hang_outside_any_move_is_blamed_on_the_package(
+    install, make_daemon, make_it_hang, place
+):
     install(place)
-    daemon = make_daemon(program=HASTY)
-    spring(daemon, BEGIN[0])
+    daemon = make_daemon(program=WITH_SHORT_LIMITS)
+    make_it_hang(daemon, BEGIN[0])
     assert "http://" in daemon.process.stdout.readline()
     assert_set_aside(daemon)
 
 
-def test_with_no_service_it_starts_itself_again_and_stays_stopped(install, make_daemon, spring):
+def test_with_no_service_it_starts_itself_again_and_stays_stopped(
+    install, make_daemon, make_it_hang
+):
     install()
     daemon = make_daemon(program=with_limits(4))
     daemon.run(*BEGIN)
-    spring(daemon, "play red odd", thread="Main")
+    make_it_hang(daemon, "play red odd", thread="Main")
     daemon.run("stop")
     assert "http://" in daemon.process.stdout.readline()
     assert_set_aside(daemon)
@@ -182,7 +186,7 @@ def test_with_no_service_it_starts_itself_again_and_stays_stopped(install, make_
 @pytest.mark.parametrize("place", ["import", "from_data"])
 def test_a_start_that_hangs_is_made_again_without_the_package(install, make_daemon, home, place):
     install(place)
-    daemon = make_daemon(program=HASTY)
+    daemon = make_daemon(program=WITH_SHORT_LIMITS)
     daemon.run(*BEGIN)
     daemon.end()
     (home / "trap").write_text("")
@@ -213,7 +217,7 @@ def test_a_hung_web_loop_ends_the_pings(make_daemon, systemd, home):
 
 def test_ctrl_c_stops_a_throw_while_a_state_hangs(install, make_daemon, home):
     install()
-    daemon = make_daemon(program=PATIENT)
+    daemon = make_daemon(program=WITH_LONG_LIMITS)
     daemon.run(*BEGIN)
     (home / "trap").write_text("packages")
     with (
@@ -230,6 +234,6 @@ def test_ctrl_c_stops_a_throw_while_a_state_hangs(install, make_daemon, home):
 def test_the_shell_leaves_out_a_package_that_hung_the_daemon(install, make_daemon, home):
     install("import")
     (home / "trap").write_text("")
-    make_daemon(program=HASTY)
+    make_daemon(program=WITH_SHORT_LIMITS)
     assert "hung-packages" in launcher("rules", "extreme").stderr
     assert "hung-packages" in launcher("doctor").stdout
