@@ -1,1 +1,1 @@
-"""One grammar for the shell, the console, scripts and the API."""
+"""The commands and their parser, which the shell, the console, scripts and the API share."""

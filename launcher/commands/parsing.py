@@ -1,7 +1,8 @@
-"""From a line of text to a typed command, by way of the declarations."""
+"""Parsing a line of text into a command, with click parsers made from the declarations."""
 
 import math
 from dataclasses import MISSING
+from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -12,6 +13,9 @@ from launcher.commands.tools import is_tool
 from launcher.commands.types import COMMANDS, Command, MakeMove, commands_in
 from launcher.config.overrides import LIVE_SETTINGS, settings_options
 from launcher.errors import UsageError
+from rules.games import every_rulebook
+from rules.installed_package import InvalidPackageError
+from rules.referee import typed_moves
 from rules.syntax import Argument, ArgumentType, Syntax, arguments_of
 from rules.wording import Message, Translator
 
@@ -19,16 +23,13 @@ from rules.wording import Message, Translator
 @cache
 def declarations() -> dict[str, type[Any]]:
     """Every command and move that can be typed, by name."""
-    from rules.referee import typed_moves
 
     _set_aside_moves_named_as_tools()
     return {**commands_in("machine"), **commands_in("game"), **typed_moves(), **COMMANDS}
 
 
 def _set_aside_moves_named_as_tools() -> None:
-    """The rules know every other command by its help, but not these."""
-    from rules.games import every_rulebook
-    from rules.installed_package import InvalidPackageError
+    """Disable any package with a move that is named like one of the shell's own commands."""
 
     for book in every_rulebook():
         for name in (move.syntax.name for move in book.handlers if move.syntax):
@@ -37,18 +38,18 @@ def _set_aside_moves_named_as_tools() -> None:
 
 
 def declaration(name: str) -> type[Any] | None:
-    """`status` and `stop` are found without importing the rules."""
+    """The type of the command or move with that name. Only a move loads the game packages."""
     return COMMANDS.get(name) or declarations().get(name)
 
 
 def parse_line(line: str) -> tuple[Command, str]:
-    """The command, and the line as it is kept."""
+    """Return the command, and the line in the tidy form that the journal keeps."""
     return parse_words(split_line(line))
 
 
 def parse_words(words: list[str]) -> tuple[Command, str]:
-    """As `parse_line`, for words that nobody typed, which need no tidying."""
-    if words and words[0].lower() == "launcher":  # pasted from a shell
+    """Like `parse_line`, for a line that is already split into words."""
+    if words and words[0].lower() == "launcher":  # The line was pasted from a shell.
         words = words[1:]
     if not words:
         raise UsageError(Message("error.usage.empty"))
@@ -60,7 +61,7 @@ def parse_words(words: list[str]) -> tuple[Command, str]:
     if declared is None:
         known = [other for other in declarations() if length == 1 or other.startswith("sim ")]
         raise unknown_command(name, known)
-    is_bare = len(words) == length and not arguments_of(declared)  # `stop` waits for no parser
+    is_bare = len(words) == length and not arguments_of(declared)  # This keeps `stop` quick.
     given = {} if is_bare else _read_fields(name, _with_whole_cards(declared, words[length:]))
     command = declared(**given) if issubclass(declared, Command) else MakeMove(declared, given)
     return command, join_words(words)
@@ -90,7 +91,7 @@ def _read_fields(name: str, words: list[str]) -> dict[str, Any]:
 
 @cache
 def click_command(name: str, wording: Translator = Translator()) -> click.Command:
-    """A declared command as click parses and explains it."""
+    """The click command that parses and explains a declared command."""
     declared: Any = declaration(name)
     syntax: Syntax = declared.syntax
     key = f"help.{name.replace(' ', '-')}"
@@ -111,7 +112,6 @@ def click_command(name: str, wording: Translator = Translator()) -> click.Comman
 
 
 def unknown_command(name: str, known: list[str]) -> UsageError:
-    from difflib import get_close_matches
 
     if close := get_close_matches(name, known, n=1):
         return UsageError(Message("error.usage.close", command=name, close=close[0]))

@@ -1,8 +1,9 @@
-"""From a TOML file to `Settings`. Every error names the file, the key and the fix."""
+"""Reading `Settings` from a TOML file. Every error names the file, the key and the fix."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,12 @@ _PINS_OF_ONE_PWM_CHANNEL = ({12, 18}, {13, 19})
 
 
 def load_settings(path: Path, *, required: bool = False) -> Settings:
-    """A file that is missing, and not `required`, gives the defaults."""
+    """Read a settings file. One that is missing gives the defaults, unless it is `required`."""
     return parse_settings(read_config_text(path, required=required), str(path))
 
 
 def read_config_text(path: Path, *, required: bool = False) -> str:
-    """The file as clean TOML: what a phone or a word processor did to it is undone."""
+    """Read the file's text, with a phone's or a word processor's curly quotes made straight."""
     try:
         with path.open("rb") as stream:
             text = read_text(stream, str(path), MAX_CONFIG_BYTES, ConfigError)
@@ -122,7 +123,7 @@ def _settings(document: dict[str, Any]) -> Settings:
 
 
 def _without_clashing_seats(settings: Settings) -> Settings:
-    """The default seat buttons end where one's pin has been given to something else."""
+    """Cut the default list of seat buttons short at the first pin that has another use."""
     taken = {pin for key, pin in settings.pins_in_use() if key != "seats"}
     seats = settings.pins.seats
     end = next((n for n, pin in enumerate(seats) if pin in taken), len(seats))
@@ -140,7 +141,7 @@ def _value(kind: ValueType, key: str, value: Any) -> Any:
     try:
         return kind.read(value)
     except ValueError as fix:
-        _, at, shown = repr(value).rpartition("@")  # an address may have a password before that
+        _, at, shown = repr(value).rpartition("@")  # An address may have a password before the @.
         raise ConfigError(f"{key} cannot be {'...@' if at else ''}{shown[:60]}: {fix}") from None
 
 
@@ -159,8 +160,6 @@ def _odds(table: dict[str, Any]) -> dict[int, float]:
 
 
 def _unknown(path: str, key: str, known: Iterable[str]) -> ConfigError:
-    from difflib import get_close_matches
-
     homes = [name for name, section in vars(Settings()).items() if hasattr(section, key)]
     if homes and homes != ["odds"]:
         fix = f"move it under [{homes[0]}]"

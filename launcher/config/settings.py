@@ -21,15 +21,16 @@ from launcher.limits import MAX_SEATS, VOICE_LEVELS
 from rules.odds import DEFAULT_WEIGHTS
 from rules.wording import ENGLISH, languages
 
-LONGEST_RUN_MS = 3000  # the cut-off circuit and the firmware are built around this
+LONGEST_RUN_MS = 3000  # The cut-off circuit and the firmware rely on this limit.
 # A brake keeps the cut-off's input high for all but the end of the pause. After so short a reset
 # it trips sooner, so a run and its brake together have a lower limit.
 CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS = 10, 2800
 CHANCE = number(0, 1)
 _FILE = text('a file\'s path, or ""', r".{0,250}")
 _TOPIC = r"[A-Za-z0-9_-]{1,50}(/[A-Za-z0-9_-]{1,50}){0,4}"
-LEAST_FINGER_US, MOST_FINGER_US = 500, 2500  # pigpio sends no others
-FINGER_REACH_US = 520  # from up, the furthest that calibrating goes; the clip is built around this
+LEAST_FINGER_US, MOST_FINGER_US = 500, 2500  # pigpio can send no other pulse widths.
+# Calibrating moves the finger at most this far from `up_us`. The clip's size depends on it.
+FINGER_REACH_US = 520
 FINGER_PULSE = whole(LEAST_FINGER_US, MOST_FINGER_US)
 
 
@@ -61,7 +62,7 @@ class MachineSettings:
 
 @dataclass(frozen=True)
 class PinsSettings:
-    """GPIO numbers; not 2 or 3 for the motor. With an Arduino, they only say what is fitted."""
+    """GPIO numbers. The motor cannot use 2 or 3. With an Arduino, they only say what is fitted."""
 
     forward: int = setting(23, PIN, "The H-bridge's forward input, the MOSFET or the optocoupler.")
     reverse: int = setting(24, PIN, "The H-bridge's reverse input.")
@@ -91,8 +92,8 @@ class MotorSettings:
     )
     reverse_ms: int = setting(50, whole(0, 500), "The run backwards that pulls the next card in.")
     max_run_ms: int = setting(2000, whole(200, LONGEST_RUN_MS), "The longest single run.")
-    duty_percent: int = setting(50, whole(5, 75), "The share of the time that it may run.")
-    duty_burst_s: int = setting(20, whole(4, 60), "Running time that a rested motor has in hand.")
+    duty_percent: int = setting(50, whole(5, 75), "The share of the time that the motor may run.")
+    duty_burst_s: int = setting(20, whole(4, 60), "How long a fully rested motor may run.")
     press_ms: int = setting(150, whole(20, 500), "Button or finger: how long the press lasts.")
     toy_ms: int = setting(
         1500, whole(200, 5000), "Button or finger: how long the toy may take to throw."
@@ -110,7 +111,7 @@ class FingerSettings:
 
 @dataclass(frozen=True)
 class InputsSettings:
-    """Telling a press or a card from noise."""
+    """The filters that tell a press or a card from electrical noise."""
 
     debounce_ms: int = setting(5, whole(1, 10), "A button or the lid must be steady this long.")
     rearm_ms: int = setting(
@@ -171,7 +172,7 @@ class TableSettings:
         live=True,
     )
     language: str = setting(
-        ENGLISH, choice(*languages()), "For whoever has not chosen one of their own.", live=True
+        ENGLISH, choice(*languages()), "The language for anybody who has not chosen one.", live=True
     )
 
 
@@ -240,7 +241,9 @@ class MqttSettings:
     """The MQTT client. A relative path starts from the settings file's folder."""
 
     broker: str = setting("", SERVER, "The broker, on port 1883 or with TLS 8883. Empty is none.")
-    username: str = setting("", text('a name, or ""', r".{0,200}"), "Empty signs in as nobody.")
+    username: str = setting(
+        "", text('a name, or ""', r".{0,200}"), "The user name. Empty connects anonymously."
+    )
     password_file: str = setting("", _FILE, "A file that holds the password, and nothing else.")
     tls: bool = setting(False, FLAG, "Encrypt, and check the broker's certificate.")
     ca_file: str = setting("", _FILE, "The certificate to trust. Empty trusts the system's.")
@@ -265,11 +268,15 @@ class MqttSettings:
 class SimSettings:
     """Faults for the simulated Launcher to have."""
 
-    seed: int = setting(0, whole(0, 2**31), "Repeats the faults, and the odds. 0 is a fresh one.")
-    slip_chance: float = setting(0.0, CHANCE, "That the roller slips on a card.")
-    extra_chance: float = setting(0.0, CHANCE, "That one more card flies as the motor stops.")
-    bounce_chance: float = setting(0.0, CHANCE, "That a button bounces.")
-    noise_chance: float = setting(0.0, CHANCE, "That a card comes with a glitch on the sensor.")
+    seed: int = setting(
+        0, whole(0, 2**31), "The seed for the faults and the odds. 0 picks a new one."
+    )
+    slip_chance: float = setting(0.0, CHANCE, "The chance that the roller slips on a card.")
+    extra_chance: float = setting(
+        0.0, CHANCE, "The chance that one more card flies as the motor stops."
+    )
+    bounce_chance: float = setting(0.0, CHANCE, "The chance that a button bounces.")
+    noise_chance: float = setting(0.0, CHANCE, "The chance of a glitch on the sensor with a card.")
     button_us: int = setting(
         0, whole(0, MOST_FINGER_US), "The finger's pulse that clicks the button. 0 suits [finger]."
     )
@@ -277,7 +284,7 @@ class SimSettings:
 
 @dataclass(frozen=True)
 class Settings:
-    """One section of the file for each field."""
+    """All of the settings. Each field is one section of the file."""
 
     machine: MachineSettings = field(default_factory=MachineSettings)
     pins: PinsSettings = field(default_factory=PinsSettings)
@@ -346,7 +353,7 @@ class Settings:
         return [*single, *(("seats", pin) for pin in self.pins.seats)]
 
     def unwired(self) -> "Settings":
-        """The same table, with nothing joined to the toy."""
+        """The same settings, for a table with no wires to the toy."""
         return replace(self, machine=MachineSettings(wiring="none"), pins=usual_pins("none"))
 
 

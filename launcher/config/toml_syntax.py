@@ -1,4 +1,4 @@
-"""Parsing TOML in a time that grows only with its length."""
+"""Parsing TOML in linear time, and explaining a line that is not what its writer meant."""
 
 import re
 import tomllib
@@ -9,7 +9,7 @@ from typing import Any
 from launcher.config.value_types import ValueType
 from launcher.limits import MAX_CONFIG_DEPTH
 
-# One that is never closed runs to the end, so that no text is searched twice.
+# A string that is never closed runs to the end, so that no text is searched twice.
 _STRING_OR_COMMENT = re.compile(
     r'''  """ (?: \\. | [^"] | "(?!"") )*+ "{0,5}
         | \'\'\' (?: [^'] | '(?!'') )*+ '{0,5}
@@ -34,9 +34,6 @@ def parse_toml(text: str) -> dict[str, Any]:
             if depth > MAX_CONFIG_DEPTH:
                 raise ValueError(f"brackets go at most {MAX_CONFIG_DEPTH} deep (at line {number})")
     return tomllib.loads(text)
-
-
-# JOINED: Explaining a line of the settings that is not the TOML that its writer meant.
 
 
 KindOf = Callable[[str], ValueType]

@@ -1,4 +1,4 @@
-"""The kinds of value that a setting can hold. Each reader raises ValueError with the fix."""
+"""The types of value that a setting can hold, and `setting`, which declares one."""
 
 import math
 import re
@@ -14,7 +14,7 @@ FIRST_PIN, LAST_PIN = 2, 27
 
 @dataclass(frozen=True)
 class ValueType:
-    """`allowed` completes the sentence "Use ..."."""
+    """A reader for one type of value. `allowed` completes its error, "Use ..."."""
 
     allowed: str
     convert: Callable[[Any], Any]
@@ -101,10 +101,10 @@ def split_address(address: str) -> tuple[str, int]:
 
 
 def split_server(server: str, usual_port: int) -> tuple[str, int]:
-    """As `split_address`, but the port may be left out."""
+    """Like `split_address`, but the port may be left out."""
     has_port = re.search(r":[0-9]+$", server)
     host, port = split_address(server if has_port else f"{server}:{usual_port}")
-    host.encode("idna")  # as a look-up will: "a..b" raises
+    host.encode("idna")  # This refuses names such as "a..b", as a DNS look-up would.
     return _require(port, (host, port))
 
 

@@ -20,7 +20,7 @@ def is_for_people(job: Job, settings: Settings) -> bool:
 
 
 def merged(jobs: Sequence[Job]) -> list[Job]:
-    """One job for each player and move, in order. Hits until cards come count as one."""
+    """Merge jobs into one for each player and move. "Press until cards come" is one press."""
     cards = Counter[Job]()
     for job in jobs:
         cards[replace(job, cards=0, landed=0)] += job.cards

@@ -1,4 +1,4 @@
-"""The events of the machine and of the table as a whole. The games' own are in `rules`."""
+"""The events of the machine and of the table as a whole. The games' events are in `rules`."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -14,7 +14,7 @@ def _amount(cards: int, estimate: bool = False) -> Message:
 
 @event("game-started", "text")
 class GameStarted(Event):
-    """A new game is on."""
+    """A new game has begun."""
 
     game: str
     players: tuple[str, ...]
@@ -25,7 +25,7 @@ class GameStarted(Event):
 
 @event("game-ended")
 class GameEnded(Event):
-    """The game is put away, and the button is a toy again."""
+    """The game has been closed, so the button only throws, as on the toy."""
 
 
 @event("sound-set", "news")
@@ -68,7 +68,7 @@ class BeyondReach(Event):
 
 @event("aimed", "text")
 class Aimed(Event):
-    """The Launcher sets off for a seat: `for_cards`, or because of `aim`."""
+    """The Launcher begins to turn to a seat, either to throw (`for_cards`) or for `aim`."""
 
     player: str | None
     angle: float
@@ -82,7 +82,7 @@ class Aimed(Event):
 
 @event("hit")
 class HitBegun(Event):
-    """One gamble is about to be thrown. How many cards it has is not told."""
+    """One hit is about to be thrown. Its number of cards is kept secret until they land."""
 
     player: str | None
 
@@ -255,7 +255,7 @@ WhyClosed = Literal["answered", "cancelled", "lapsed", "outdated"]
 
 @event("asked", "text")
 class Asked(Event):
-    """A question is put, or a press has moved it on. A hold would pick what is `offered`."""
+    """A question is asked, or a press has changed what is `offered`, which a hold would pick."""
 
     question: int
     kind: str

@@ -140,7 +140,7 @@ def _number(text: str) -> int:
 
 
 def _card(text: str) -> Words:
-    """A card of any game, since a deck may be taught with no game on."""
+    """The name of a card of any game, since the camera can be taught with no game started."""
     for book in every_rulebook():
         for card in book.cards:
             if str(card) == text:

@@ -1,6 +1,6 @@
 """The kinds of question that the table can be asked, and what a press does to each.
 
-They all work alike: a press means "next", "no" or "one more", and a hold means "this one".
+On the buttons, a press always means "next", "no" or "one more", and a hold means "this one".
 """
 
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from rules.wording import Message, WordList, Words
 
 BIG_BUTTON = 0
 HOLD_S = 1.0
-MOST_COUNTED_SINGLY = 20  # more than this is counted in tens, then ones
+MOST_COUNTED_SINGLY = 20  # A wider range is counted in tens and then in ones.
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ YES, NO = Option("yes", Message("ask.yes")), Option("no", Message("ask.no"))
 
 @dataclass(frozen=True)
 class Answer:
-    """What a question came to, and how to say it."""
+    """The answer to a question, and the words in which it is read back."""
 
     value: str | int | tuple[str | int, ...]
     label: Words
@@ -38,7 +38,7 @@ _YES_ANSWER = Answer(YES.value, YES.label)
 
 @dataclass(frozen=True)
 class Question:
-    """A question at one moment. A press gives the question as it then stands, or its answer."""
+    """A question at one moment. Pressing or typing returns either its next state or its answer."""
 
     message: Words
 
@@ -52,7 +52,7 @@ class Question:
 
     @property
     def offered(self) -> str | int | None:
-        """What a hold would pick."""
+        """The answer that holding a button would give now."""
         return None
 
     def in_full(self) -> Message:
@@ -60,11 +60,11 @@ class Question:
         raise NotImplementedError
 
     def for_phones(self) -> Message:
-        """As `in_full`, at a table with no buttons."""
+        """The question, and how to answer it at a table with no buttons."""
         return Message("ask.on-a-phone", question=self.message)
 
     def in_brief(self) -> Message:
-        """What is said after a press."""
+        """The short form that is said after each press."""
         return self.in_full()
 
     def pressed(self, button: int) -> "Question | Answer":
@@ -86,7 +86,7 @@ class Question:
 
 @dataclass(frozen=True)
 class Which(Question):
-    """One of several options, which are offered in turn."""
+    """A choice among several options, which are offered one after another."""
 
     among: tuple[Option, ...]
     place: int = 0
@@ -122,7 +122,7 @@ class Which(Question):
 
 
 class Who(Which):
-    """One of the players."""
+    """A choice of one player."""
 
     @property
     def kind(self) -> str:
@@ -131,7 +131,7 @@ class Who(Which):
 
 @dataclass(frozen=True)
 class WhoElse(Question):
-    """Any number of seats: each presses their own button, and a hold of the big one ends it."""
+    """A choice of several seats. Each presses its own button, and holding the big one ends it."""
 
     among: tuple[Option, ...]
     chosen: tuple[Option, ...] = ()
@@ -175,7 +175,7 @@ class WhoElse(Question):
 
 @dataclass(frozen=True)
 class HowMany(Question):
-    """A number, counted up by presses. Past the most, it begins again."""
+    """A number that is counted up by presses, and starts again after `most`."""
 
     least: int
     most: int
@@ -228,7 +228,7 @@ class HowMany(Question):
 
 
 class YesNo(Question):
-    """A hold is yes, and a press is no."""
+    """A question to which a hold says yes, and a press says no."""
 
     @property
     def kind(self) -> str:
@@ -254,7 +254,7 @@ class YesNo(Question):
 
 @dataclass(frozen=True)
 class ChanceToCancel(Question):
-    """Something that will go ahead, with `answer`, unless a button is touched in time."""
+    """A notice of something that goes ahead, with `answer`, unless a button is touched in time."""
 
     answer: Answer = _YES_ANSWER
 
@@ -274,7 +274,7 @@ class ChanceToCancel(Question):
 
 
 class HoldToCancel(ChanceToCancel):
-    """A chance to cancel at a moment when people press out of habit, so a press does nothing."""
+    """A chance to cancel that needs a hold, for moments when people press out of habit."""
 
     def in_full(self) -> Message:
         return Message("ask.cancel.by-hold", question=self.message)
@@ -282,11 +282,11 @@ class HoldToCancel(ChanceToCancel):
 
 @dataclass(frozen=True)
 class OpenQuestion:
-    """The question that the table is being asked. No other ever has its `id`."""
+    """The question that the table is being asked. Its `id` is never used again."""
 
     id: int
     question: Question
-    words: Message  # with how to answer it at this table
+    words: Message  # These include how to answer it at this table.
 
 
 def _picked(option: Option) -> Answer:

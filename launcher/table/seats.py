@@ -89,7 +89,7 @@ class Seating:
 
 
 def find_seat(game: Game | None, settings: Settings, word: str) -> tuple[str | None, float]:
-    """The player at a seat, if a game is on, and its angle."""
+    """Read a seat's name or number. Return its player, if there is a game, and its angle."""
     if game:
         player = find_player(game.players, word)
         return player, game.seats[player].angle_deg

@@ -106,7 +106,7 @@ class Table:
             bus.advance(is_move=True)
         self._on_change()
         bus.on_change.append(self._on_change)
-        self.queue.on_progress.append(self._save)
+        self.queue.before_motor += [self._report_fault, self._save]
         self._first_sync = loop.create_task(journal.sync())  # The loop holds tasks only weakly.
         journal.on_warnings = bus.advance
         journal.on_readable = self._merge_stored_games

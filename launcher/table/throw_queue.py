@@ -51,8 +51,7 @@ class ThrowQueue:
         self._jobs: list[Job] = []
         self.halted_by: Fault | None = None
         self.busy = False
-        self.on_progress: list[Callable[[], None]] = []
-        """These are called when the jobs must be saved, though the state looks the same."""
+        self.before_motor: list[Callable[[], None]] = []
 
     @property
     def _settings(self) -> Settings:
@@ -172,8 +171,8 @@ class ThrowQueue:
         self._jobs += jobs
         self.busy = True
         try:
-            self._bus.changed()  # This saves the move and its jobs before the motor starts.
-            await self._history.recorded()
+            self._bus.advance(is_move=True)
+            await self._record_jobs()
             if self._settings.people_draw:
                 self._leave_to_people(cause)
             self.halted_by = self.fault or await self._throw_all(cause)
@@ -247,9 +246,7 @@ class ThrowQueue:
         self._begin(job)
         if job.presses and job.cards:  # A restart must know that this press may have been made.
             self._jobs[place] = replace(job, pressing=True)
-            for save in self.on_progress:
-                save()
-            await self._history.recorded()
+            await self._record_jobs()
         fault = await self._machine.throw(job.cards, on_card) if job.cards else None
         self._jobs[place] = replace(self._jobs[place], pressing=False)
         pressed = bool(job.presses and fault is None)
@@ -276,6 +273,12 @@ class ThrowQueue:
                     job.player, job.kind, self._planner.guessed_cards, True, True, guessed=True
                 )
             )
+
+    async def _record_jobs(self) -> None:
+        """Save the move and its jobs before the motor starts, so that a kill loses neither."""
+        for subscriber in self.before_motor:
+            subscriber()
+        await self._history.recorded()
 
     def _credit(self, job: Job, cards: int, extra: int) -> None:
         """Record cards that have left, of which `extra` were more than the job asked for."""

@@ -31,7 +31,10 @@ def as_undoable(entry: Entry) -> Undoable:
 
 
 class UndoHistory:
-    """The journal as the table uses it. Changes reach the disk with the table's next save."""
+    """The stack of entries, whose top one holds the current game.
+
+    Changes reach the disk with the table's next save.
+    """
 
     def __init__(self, journal: Journal, settings: Settings) -> None:
         self._journal = journal
@@ -186,7 +189,7 @@ class UndoHistory:
             return
         title = rulebook_of(before).title
         if entry.id == entry.game_id:
-            # A game with no target has no winner, so it is finished once it has been put away.
+            # A game with no target has no winner, so it is finished once another has begun.
             if before.winner or (before.rounds and before.target is None):
                 raise refusal("confirm.go-back", game=title)
         elif entry.game and entry.game.winner and not before.winner:
@@ -205,7 +208,7 @@ class UndoHistory:
             self.limits = {**others, **changed}
 
     def _apply_limits(self) -> None:
-        """A game that was restored, merged or gone back to may lack a limit that was set since."""
+        """Give the current game the stored limits, which a restored or older game may lack."""
         top = self._journal.top
         if top and top.game:
             gentle = limits_under_current_names(self.gentle, top.game.players)
