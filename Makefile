@@ -9,7 +9,7 @@ folder_of = $(wildcard tests/$(1) tests/e2e/$(1))
 PYTEST := $(BIN)/pytest -n 2 --dist worksteal
 NO_SUITES := $(foreach suite,$(SUITES),--ignore=$(call folder_of,$(suite)))
 
-.PHONY: run test test-all test-slow $(SUITES:%=test-%) lint long vm-test bench bench-against docs
+.PHONY: run test test-all test-slow $(SUITES:%=test-%) lint long vm-test bench docs
 
 # A mock daemon, its page, and a console on it.
 run: $(VENV)/.run
@@ -31,13 +31,14 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # The crash and soak tests at full length: 200 kills and 100,000 commands.
 long: $(VENV)/.test
 	LAUNCHER_LONG_RUN=1 $(BIN)/pytest -n 2 -rP tests/journal/test_crashes.py tests/journal/test_soak.py \
-		tests/table/test_random_walk.py
+		tests/table/test_random_walk.py tests/admin/backup/test_random_walk.py
 
-# The installer, the units and the pins, on a real kernel: see docs/vm.md.
+# The installer, the units and the pins, on a real kernel: see docs/contributing.md.
 vm-test: $(VENV)/.vm
 	$(BIN)/pytest -n 2 --dist loadgroup -v -rP tests/e2e/vm $(PYTEST_ARGS)
 
@@ -45,10 +46,6 @@ bench: $(VENV)/.suites $(PEERS)/.installed
 	$(BIN)/python -m compileall -q launcher rules # as an install does
 	$(BIN)/python -m rules.wording
 	$(BIN)/python -m benchmarks $(PEERS)/bin/python
-
-# make bench-against REV=97ff12a
-bench-against: $(VENV)/.test
-	$(BIN)/python -m benchmarks.against $(REV)
 
 docs: $(VENV)/.run
 	$(BIN)/python docs/generate.py

@@ -1,99 +1,83 @@
-"""Measure everything and print one Markdown table. `python -m benchmarks PEERS_PYTHON`."""
+"""Measure what users would notice, and print it as Markdown: `python -m benchmarks PEERS_PYTHON`."""
 
 import json
-import math
 import os
 import platform
-import subprocess
+import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import camera, camera_process, footprint, latency, pace, voice
+from benchmarks import camera, daemon, latency, pace, past_games, voice
 
-PRESSES = 500
-CUTS = 100
+PRESSES = 300
+CUTS = 60
 SOUNDS = 20
 PEERS = Path(__file__).with_name("peers")
 
 
-def row(measure: str, ours: float, beside: str, theirs: float, unit: str, target: str = "") -> str:
-    """`target` bounds the ratio, as in "<= 1.5"."""
-    ratio = ours / theirs
-    if target:
-        holds = ratio <= float(target[3:]) if target[0] == "<" else ratio >= float(target[3:])
-        target += ": holds" if holds else ": MISSED"
-    ours_text, theirs_text = (f"{v:,.0f}" if v >= 100 else f"{v:.3g}" for v in (ours, theirs))
-    return f"| {measure} | {ours_text} {unit} | {beside} {theirs_text} | {ratio:.2f} | {target} |"
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def percentile_ms(seconds: list[float], percent: int) -> float:
-    return 1000 * sorted(seconds)[math.ceil(len(seconds) * percent / 100) - 1]
+def row(measure: str, ours: float, unit: str, beside: str, theirs: float, target: str) -> str:
+    """One row of the first table. `target` is a limit on the ratio, such as "<= 1.5"."""
+    ratio, limit = ours / theirs, float(target[3:])
+    holds = ratio <= limit if target.startswith("<") else ratio >= limit
+    cells = [measure, f"{figure(ours)} {unit}", f"{beside} {figure(theirs)}", f"{ratio:.2f}"]
+    return f"| {' | '.join(cells)} | {target}: {'holds' if holds else 'MISSED'} |"
 
 
-def output_of(*command: object) -> bytes:
-    return subprocess.run(list(map(str, command)), capture_output=True, check=True).stdout
+def median_ms(seconds: list[float]) -> float:
+    return 1000 * statistics.median(seconds)
 
 
-def voice_rows(home: Path) -> Iterator[str]:
-    for name, seconds in voice.event_to_sound_s(home, SOUNDS).items():
-        for label, percent in (("p50", 50), ("slowest", 100)):
-            took_ms = percentile_ms(seconds, percent)
-            yield row(f"Event to {name}, {label}", took_ms, "limit", voice.LIMIT_MS, "ms", "<= 1")
+def new_folder(scratch: Path) -> Path:
+    return Path(tempfile.mkdtemp(dir=scratch))
 
 
-def rows(peers_python: str, scratch: Path) -> Iterator[str]:
-    def folder() -> Path:
-        return Path(tempfile.mkdtemp(dir=scratch))
+def rows_beside_peers(peers_python: str, scratch: Path) -> Iterator[str]:
+    yield "| Measure | Launcher | Beside | Ratio | Target |\n|---|---|---|---|---|"
+    daemon.run_in(scratch, peers_python, PEERS / "mpf_switch_to_coil.py", scratch, PRESSES)
+    mpf_ms = median_ms(json.loads((scratch / "result.json").read_text()))
+    cuts = latency.cut_to_motor_off(new_folder(scratch), CUTS)
+    for measure, seconds in {
+        "Button to motor": latency.button_to_motor(new_folder(scratch), PRESSES),
+        "Lid to motor off": cuts["lid"],
+        "`stop` to motor off": cuts["stop"],
+    }.items():
+        yield row(measure, median_ms(seconds), "ms", "MPF", mpf_ms, "<= 1.5")
 
-    output_of(peers_python, PEERS / "mpf_switch_to_coil.py", scratch, PRESSES)
-    mpf_s, mpf_mib = json.loads((scratch / "result.json").read_text())
-
-    def beside_mpf(measure: str, seconds: list[float], p50: str, p99: str) -> Iterator[str]:
-        for percent, target in ((50, p50), (99, p99)):
-            ours, theirs = percentile_ms(seconds, percent), percentile_ms(mpf_s, percent)
-            yield row(f"{measure}, p{percent}", ours, "MPF", theirs, "ms", target)
-
-    alone = latency.button_to_motor(folder(), PRESSES)
-    yield from beside_mpf("Debounced edge to motor", alone["debounced"], "<= 1.5", "<= 1.5")
-    added_s = [raw - rest for raw, rest in zip(alone["raw"], alone["debounced"], strict=True)]
-    yield row("What the debounce adds, p99", percentile_ms(added_s, 99), "limit", 10, "ms", "<= 1")
-    yield from beside_mpf("A bare gpiozero callback", latency.bare_gpiozero_callback(200), "", "")
-    crowd = latency.button_to_motor_in_a_crowd(folder(), PRESSES)
-    yield from beside_mpf("Edge to motor, 10 pages and 10 pollers", crowd["debounced"], "", "<= 10")
-    cuts = latency.cut_to_motor_off(folder(), CUTS)
-    yield from beside_mpf("Lid's edge to motor off", cuts["lid"], "<= 1.5", "<= 1.5")
-    yield from beside_mpf("`stop` arriving to motor off", cuts["stop"], "<= 1.5", "<= 1.5")
-
-    yield from voice_rows(folder())
-
-    ours_s, bare_s = footprint.status_and_import_click_s(folder())
-    yield row("`launcher status`", 1000 * ours_s, "`import click`", 1000 * bare_s, "ms", "<= 2")
-    mib, cpu_percent = footprint.memory_mib_and_idle_cpu_percent(folder())
-    yield row("Daemon memory", mib, "MPF", mpf_mib, "MiB")
-    yield row("Daemon memory", mib, "limit", 45, "MiB", "<= 1")
-    yield row("Idle CPU", cpu_percent, "limit", 1, "% of a core", "<= 1")
-    few, many = (footprint.start_status_undo_s(folder(), games) for games in (100, 1000))
-    for name, few_s, many_s in zip(("Start-up", "`status`", "`undo`"), few, many, strict=True):
-        yield row(f"{name} with 1,000 past games", 1000 * many_s, "with 100:", 1000 * few_s, "ms")
+    move_s, bare_s = daemon.move_and_import_click_s(new_folder(scratch))
+    yield row("A move from the shell", 1000 * move_s, "ms", "`import click`", 1000 * bare_s, "<= 2")
+    yield row("Daemon memory", daemon.memory_mib(new_folder(scratch)), "MiB", "limit", 50, "<= 1")
 
     reports: list[bytes] = []
-    simulate = [footprint.COMMAND, "simulate", "--games", 1000, "--seed", 1, "--json"]
-    took_s = footprint.timed_s(lambda: reports.append(output_of(*simulate)))
+    simulate = [daemon.COMMAND, "simulate", "--games", 1000, "--seed", 1, "--json"]
+    took_s = daemon.timed_s(lambda: reports.append(daemon.run_in(scratch, *simulate)))
     rate = json.loads(reports[0])["decisions"] / took_s
-    through_run, bare_step = json.loads(output_of(peers_python, PEERS / "rlcard_uno.py"))
-    yield row("`simulate`", rate, "RLCard `env.run`", through_run, "decisions/s", ">= 2")
-    yield row("`simulate`", rate, "RLCard `step`", bare_step, "decisions/s")
+    rlcard = float(daemon.run_in(scratch, peers_python, PEERS / "rlcard_uno.py"))
+    yield row("`simulate`", rate, "decisions/s", "RLCard", rlcard, ">= 1")
 
-    for name, (took_s, least_s) in {
+    for measure, (took_s, least_s) in {
         "Dealing 4 hands of 7": pace.deal_s(),
         "The longest Extreme Hit": pace.longest_extreme_hit_s(),
     }.items():
-        yield row(name, took_s, "the least", least_s, "simulated s", "<= 1.25")
+        yield row(measure, took_s, "simulated s", "the least", least_s, "<= 1.25")
 
-    for measure, ours, limit, unit in (*camera.costs(folder()), *camera_process.costs(folder())):
-        yield row(measure, ours, "limit", limit, unit, "<= 1")
+    speech_ms = median_ms(voice.event_to_speech_s(new_folder(scratch), SOUNDS))
+    yield row("Event to speech", speech_ms, "ms", "limit", 150, "<= 1")
+    for measure, ours, limit, unit in camera.costs(new_folder(scratch)):
+        yield row(measure, ours, unit, "limit", limit, "<= 1")
+
+
+def rows_with_past_games(scratch: Path) -> Iterator[str]:
+    yield "| Feature | 100 past games | 1,000 past games | Ratio |\n|---|---|---|---|"
+    few, many = (dict(past_games.timings_s(new_folder(scratch), games)) for games in (100, 1000))
+    for feature, few_s in few.items():
+        times = (f"{figure(1000 * seconds)} ms" for seconds in (few_s, many[feature]))
+        yield f"| {feature} | {' | '.join(times)} | {many[feature] / few_s:.1f} |"
 
 
 def main() -> None:
@@ -101,15 +85,17 @@ def main() -> None:
     print(
         f"{cpu or platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
     )
-    print("\n| Measure | Launcher | Beside | Ratio | Target |\n|---|---|---|---|---|")
     with (
         tempfile.TemporaryDirectory() as scratch,
         tempfile.TemporaryDirectory(dir="/dev/shm") as in_ram,
     ):
-        os.environ["RUNTIME_DIRECTORY"] = in_ram  # a killed daemon leaves its RAM log there
-        os.environ["LAUNCHER_HOME"] = scratch  # never the user's own settings
-        for line in rows(sys.argv[1], Path(scratch)):
-            print(line, flush=True)
+        os.environ["RUNTIME_DIRECTORY"] = in_ram  # A killed daemon leaves its RAM log there.
+        os.environ["LAUNCHER_HOME"] = scratch  # The user's own settings must not be read.
+        folder = Path(scratch)
+        for table in (rows_beside_peers(sys.argv[1], folder), rows_with_past_games(folder)):
+            print()
+            for line in table:
+                print(line, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,10 @@
-"""What watching a simulated pile costs. `python -m benchmarks.camera` prints these rows alone."""
+"""What watching a simulated pile costs. Run as a program, it watches a recorded stream."""
 
 import json
 import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,7 +20,7 @@ from rules.games import find_rulebook
 
 BOOK = find_rulebook("extreme")
 CARDS = 60
-PAUSE_S = 2  # between cards: a brisk game
+PAUSE_S = 2  # This is the time between cards in a brisk game.
 
 
 def costs(folder: Path) -> Iterator[tuple[str, float, float, str]]:
@@ -69,9 +68,4 @@ def _watch(folder: Path) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        print(json.dumps(_watch(Path(sys.argv[1]))))
-    else:
-        with tempfile.TemporaryDirectory() as scratch:
-            for measure, ours, limit, unit in costs(Path(scratch)):
-                print(f"{measure}: {ours:.3g} {unit} (limit {limit})")
+    print(json.dumps(_watch(Path(sys.argv[1]))))

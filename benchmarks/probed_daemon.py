@@ -1,4 +1,4 @@
-"""The real daemon, with a stopwatch on its pins. It prints the times, in seconds, as it ends."""
+"""The real daemon, with timers on its pins. It prints the times, in seconds, as it ends."""
 
 import atexit
 import json
@@ -13,11 +13,8 @@ from launcher.machine.machine import Machine
 from launcher.machine.sim.pins import WiredPin
 from launcher.server.connections import LimitedConnection
 
-_STARTS_BY_PIN = {
-    (f"GPIO{PinsSettings.button}", False): "raw",
-    (f"GPIO{PinsSettings.lid}", True): "lid",
-}
-_ENDED_BY_LEVEL = {True: ("raw", "debounced"), False: ("lid", "stop")}
+_LID_OPENS = f"GPIO{PinsSettings.lid}", True
+_ENDED_BY_LEVEL = {True: ("button",), False: ("lid", "stop")}
 _started_s: dict[str, float] = {}
 _seconds: dict[str, list[float]] = defaultdict(list)
 
@@ -37,6 +34,10 @@ def _start(measure: str | None) -> None:
         _started_s[measure] = perf_counter()
 
 
+def _on_input(pin: WiredPin, high: bool) -> None:
+    _start("lid" if (pin.info.name, high) == _LID_OPENS else None)
+
+
 def _on_write(pin: WiredPin, level: float) -> None:
     now_s = perf_counter()
     if pin.info.name == f"GPIO{PinsSettings.forward}":
@@ -47,8 +48,8 @@ def _on_write(pin: WiredPin, level: float) -> None:
 
 
 if __name__ == "__main__":
-    _before(WiredPin, "drive", lambda pin, high: _start(_STARTS_BY_PIN.get((pin.info.name, high))))
-    _before(Machine, "button_changed", lambda _, n, down: _start("debounced" if down else None))
+    _before(WiredPin, "drive", _on_input)
+    _before(Machine, "button_changed", lambda _, n, down: _start("button" if down else None))
     _before(
         LimitedConnection, "data_received", lambda _, b: _start("stop" if b'"stop"' in b else None)
     )

@@ -41,10 +41,8 @@ def main(folder: Path, presses: int) -> None:
 
     def press(machine: Any) -> None:
         if len(closed_s) == presses:
-            status = Path("/proc/self/status").read_text()
-            memory_kib = int(status.partition("VmRSS:")[2].split()[0])
             seconds = [end - start for start, end in zip(closed_s, pulsed_s, strict=True)]
-            (folder / "result.json").write_text(json.dumps([seconds, memory_kib / 1024]))
+            (folder / "result.json").write_text(json.dumps(seconds))
             machine.stop("measured")
             return
         closed_s.append(time.perf_counter())
@@ -59,7 +57,7 @@ def main(folder: Path, presses: int) -> None:
 
     MachineController._run_loop = run_with_presses
     VirtualDriver.pulse = lambda driver, settings: pulsed_s.append(time.perf_counter())
-    mpf.commands.game.report_crash = lambda *details: None  # it would offer to send a report
+    mpf.commands.game.report_crash = lambda *details: None  # It would offer to send a report.
     (folder / "config").mkdir(exist_ok=True)
     (folder / "config" / "config.yaml").write_text(CONFIG)
     mpf.commands.game.Command("", str(folder), ["-t", "-b", "-x"])
