@@ -25,13 +25,15 @@ class Event:
 
     type: ClassVar[str]
     prominence: ClassVar[Prominence]
+    count_field: ClassVar[str | None]
 
     def fields(self) -> dict[str, Any]:
         return dict(vars(self))
 
     def message(self) -> Message:
         """The event as a sentence. A silent event has none in the catalogues."""
-        return self._worded("")
+        count = {"count": getattr(self, self.count_field)} if self.count_field else {}
+        return self._worded("", **count)
 
     def _worded(self, variant: str, **more: Any) -> Message:
         """The message `event.TYPE` plus `variant`, with the event's fields as its parameters."""
@@ -40,11 +42,16 @@ class Event:
 
 
 @dataclass_transform(frozen_default=True)
-def event(name: str, prominence: Prominence = "silent") -> Callable[[type[E]], type[E]]:
-    """Make a subclass of `Event` a frozen dataclass, and register it under `name`."""
+def event(
+    name: str, prominence: Prominence = "silent", count: str | None = None
+) -> Callable[[type[E]], type[E]]:
+    """Make a subclass of `Event` a frozen dataclass, and register it under `name`.
+
+    `count` names the field that chooses the plural form of its sentence.
+    """
 
     def declare(kind: type[E]) -> type[E]:
-        kind.type, kind.prominence = name, prominence
+        kind.type, kind.prominence, kind.count_field = name, prominence, count
         kind.telling = prominence  # type: ignore[attr-defined]  # TEMPORARY
         EVENTS[name] = dataclass(frozen=True)(kind)
         return kind
@@ -78,9 +85,7 @@ class Played(Event):
     beneath: int
 
     def message(self) -> Message:
-        return (
-            self._worded(".several", count=1 + self.beneath) if self.beneath else self._worded("")
-        )
+        return self._worded(".several" if self.beneath else "", count=1 + self.beneath)
 
 
 @event("jumped-in", "news")
@@ -188,15 +193,12 @@ class WentOut(Event):
     player: str
 
 
-@event("hand-scored", "news")
+@event("hand-scored", "news", count="points")
 class HandScored(Event):
     """A loser's hand has been entered."""
 
     player: str
     points: int
-
-    def message(self) -> Message:
-        return self._worded("", count=self.points)
 
 
 @event("scored", "news")
@@ -234,16 +236,13 @@ class Won(Event):
     player: str
 
 
-@event("joined", "news")
+@event("joined", "news", count="cards")
 class Joined(Event):
     """Somebody sits down, with a hand of `cards`. They are `back` if they have played before."""
 
     player: str
     cards: int
     back: bool
-
-    def message(self) -> Message:
-        return self._worded("", count=self.cards)
 
 
 @event("left", "news")
@@ -253,15 +252,12 @@ class Left(Event):
     player: str
 
 
-@event("counted", "text")
+@event("counted", "text", count="cards")
 class Counted(Event):
     """The size of a hand is corrected."""
 
     player: str
     cards: int
-
-    def message(self) -> Message:
-        return self._worded("", count=self.cards)
 
 
 @event("moved", "text")
@@ -284,15 +280,12 @@ class Renamed(Event):
     player: str
 
 
-@event("points-set", "text")
+@event("points-set", "text", count="points")
 class PointsSet(Event):
     """A total is corrected."""
 
     player: str
     points: int
-
-    def message(self) -> Message:
-        return self._worded("", count=self.points)
 
 
 @event("table-set", "text")

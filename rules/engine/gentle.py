@@ -41,14 +41,11 @@ class GentleSet(Event):
         return self._worded(".off") if self.most is None else self._worded("", count=self.most)
 
 
-@event("gentle-for-all", "news")
+@event("gentle-for-all", "news", count="most")
 class GentleForAll(Event):
     """The big button cannot tell whom it hits, so it throws at `most` so many at anybody."""
 
     most: int
-
-    def message(self) -> Message:
-        return self._worded("", count=self.most)
 
 
 def set_gentle(game: Draft, book: Rulebook, move: Gentle) -> Consequences:

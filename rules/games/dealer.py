@@ -12,7 +12,6 @@ from rules.refusal import refusal
 from rules.rulebook import UNKNOWN_DECK_CARDS, Consequences, Rulebook
 from rules.state import Draft
 from rules.syntax import Argument, ArgumentType, Syntax
-from rules.wording import Message
 
 _CARDS = ArgumentType("N", "whole", least=1, most=UNKNOWN_DECK_CARDS)
 
@@ -28,15 +27,12 @@ class Draw(Move):
     offered = "yes"
 
 
-@event("draws", "text")
+@event("draws", "text", count="cards")
 class Draws(Event):
     """A player has asked for `cards`, which are about to be thrown."""
 
     player: str
     cards: int
-
-    def message(self) -> Message:
-        return self._worded("", count=self.cards)
 
 
 def _deal(game: Draft, book: Rulebook, move: Deal) -> Consequences:

@@ -11,7 +11,7 @@ from rules.common_moves import Move, player_fields
 from rules.engine.dispatch import COMMON_HANDLERS
 from rules.engine.rounds import MAX_HAND_POINTS, MAX_TARGET_POINTS
 from rules.installed_package import InvalidPackageError
-from rules.packages.check_outcome import check_own, is_count
+from rules.packages.guard import check_own, is_count
 from rules.rulebook import Face, Rulebook
 from rules.state import Unit
 from rules.syntax import Syntax
@@ -68,9 +68,8 @@ def check_rulebook(book: Rulebook, known: Sequence[Rulebook], english: Texts) ->
             raise InvalidPackageError(
                 f"{message_id} is taken" if taken else f"missing texts: {message_id}"
             )
-    if missing := [
-        m for m in _required_messages(book) if m not in english and not Translator().knows(m)
-    ]:
+    required = _required_messages(book)
+    if missing := [one for one in required if one not in english and not Translator().knows(one)]:
         raise InvalidPackageError(f"missing texts: {', '.join(missing)}")
 
 

@@ -1,20 +1,38 @@
-"""Runs a package's code so that its mistakes become refusals and change nothing."""
+"""Runs a package's code and checks its results, before anything is stored or thrown.
 
-from collections.abc import Callable
+A package's mistake becomes a refusal, and changes nothing.
+"""
+
+import json
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from inspect import getattr_static, isfunction
 from random import Random
 from typing import Any
 
 from rules.cards import HiddenCards
-from rules.common_moves import Move, Play, Start
+from rules.common_moves import Deal, Move, Play, Start
+from rules.effects import Hit, Throw
 from rules.engine.dispatch import COMMON_HANDLERS, run_handler
+from rules.events import Event, HandsPassed
 from rules.installed_package import InvalidPackageError, Package, is_ctrl_c
-from rules.packages.check_outcome import check_consequences, check_game, check_message, check_own
 from rules.refusal import Refusal
 from rules.rulebook import Bot, Consequences, Rulebook
+from rules.schema import LOAD_ERRORS
 from rules.state import Game, OwnState
-from rules.wording import Message
+from rules.stored_fields import GAME_FIELDS
+from rules.syntax import MAX_TIMES
+from rules.wording import Message, Translator
+
+MAX_THROW_CARDS = 120  # This is a full tray, which is also the limit of `fire`.
+MAX_CONSEQUENCES = 200
+MAX_OWN_BYTES = 4096
+_MAX_COUNT = 999_999
+_READ_ONLY_FIELDS = {
+    *("name", "edition", "house", "hand_size", "target", "players", "markers", "ids"),
+    *("seats", "chairs_deg", "chair_of", "calibration", "odds", "gentle", "hit_cards"),
+}
+_PHASES_WITH_NO_TURN = ("start", "score", "over")
 
 
 def run_checked(
@@ -101,3 +119,136 @@ def _has_the_cards(move: Move, game: Game, cards: HiddenCards) -> bool:
         hand = cards.hands.get(move.by or game.turn or "", [])
         return move.card in hand and move.beneath < [c.color for c in hand].count(move.card.color)
     return not isinstance(move, Start) or move.card in cards.tray
+
+
+def is_count(value: object, least: int = 0, most: int = _MAX_COUNT) -> bool:
+    return type(value) is int and least <= value <= most
+
+
+def check_message(message: object) -> None:
+    if not isinstance(message, Message):
+        raise InvalidPackageError(f"{message!r} is not a Message")
+    if not Translator().knows(message.id):
+        raise InvalidPackageError(f"missing texts: {message.id}")
+    json.dumps(message.to_data())
+
+
+def check_own(own: OwnState | None) -> None:
+    """Try a package's state now. When the journal and views use it, it is too late to refuse."""
+    if own is None:
+        return
+    stored = json.dumps(own.to_data(), allow_nan=False)
+    if len(stored) > MAX_OWN_BYTES or own.from_data(json.loads(stored)) != own:
+        raise InvalidPackageError(
+            f"`own` must load unchanged from at most {MAX_OWN_BYTES} bytes of JSON"
+        )
+    drinks, die = getattr(own, "drinks", {}), getattr(own, "die", None)
+    is_racing = getattr(own, "racing", False)
+    if not (
+        all(map(is_count, drinks.values()))
+        and isinstance(die, str | None)
+        and isinstance(is_racing, int | None)
+    ):
+        raise InvalidPackageError(
+            "`own.drinks`, `own.die` and `own.racing` must have the same types as in MadOne"
+        )
+
+
+def check_game(before: Game, game: Game, book: Rulebook) -> None:
+    """Check that the game is consistent, and that it would load from the journal unchanged."""
+    for name, attribute, kind in GAME_FIELDS:
+        value = getattr(game, attribute)
+        if value is getattr(before, attribute) or name == "own":
+            continue
+        try:
+            stored = json.dumps(kind.dump(value) if kind.dump else value)
+            survives_storing = kind.load(json.loads(stored)) == value
+        except LOAD_ERRORS:
+            survives_storing = False
+        if not survives_storing or (
+            name in _READ_ONLY_FIELDS and value != getattr(before, attribute)
+        ):
+            raise InvalidPackageError(f"a move set `{name}` to {value!r}")
+    if not (
+        {*_players_named(game)} <= {None, *game.players}
+        and {*_players_or_leavers_named(game)} <= {None, *game.markers}
+    ):
+        raise InvalidPackageError("a move named somebody who is not at the table")
+    counts = (*game.hands.values(), *game.totals.values(), game.tray, game.discards, game.loose)
+    if not (game.hands.keys() == game.scores.keys() == {*game.players}):
+        raise InvalidPackageError("a move took away a player's hand or score")
+    if game.absent.keys() != before.absent.keys():
+        raise InvalidPackageError("a move changed who has left")
+    if not all(map(is_count, counts)):
+        raise InvalidPackageError("a move left a count or a score below zero, or far too high")
+    if not all(is_count(owed.hits, 1, MAX_TIMES) for owed in game.penalties):
+        raise InvalidPackageError(f"a penalty has 1 to {MAX_TIMES} hits")
+    if game.top not in (None, *book.cards) or game.color not in (None, *book.colors):
+        raise InvalidPackageError("a move left a card or a colour that the game does not have")
+    is_over, is_idle = game.phase == "over", game.phase in _PHASES_WITH_NO_TURN
+    if is_idle != (game.turn is None) or is_over != bool(game.winner) or not (is_idle or game.top):
+        raise InvalidPackageError(
+            f"a move left the phase {game.phase}, and the turn with {game.turn}"
+        )
+
+
+def _players_or_leavers_named(game: Game) -> Iterator[str | None]:
+    yield from (game.winner, game.went_out, *game.entered, *game.protected, *game.caught)
+
+
+def _players_named(game: Game) -> Iterator[str | None]:
+    yield from (game.turn, game.dealer, game.called, game.catchable)
+    yield from (*game.undealt, *game.newcomers, *game.in_doubt)
+    yield from (owed.player for owed in game.penalties)
+    if stack := game.stack:
+        yield from (stack.player, stack.sender, stack.furthest)
+
+
+def check_consequences(items: Consequences, game: Game, book: Rulebook, move: Move) -> None:
+    """Check what a move returned. It may ask no more of the machine than one command may."""
+    if not isinstance(items, list | tuple):
+        raise InvalidPackageError(f"a move returned {items!r} instead of a list")
+    if len(items) > MAX_CONSEQUENCES:
+        raise InvalidPackageError(f"a move may return at most {MAX_CONSEQUENCES} items")
+    hits = cards = 0
+    for item in items:
+        if type(item) is Hit and item.player in game.players and is_count(item.times, 1):
+            hits += item.times
+            _require_flag(item.until_cards)
+        elif type(item) is Throw and item.player in game.players and is_count(item.cards, 1):
+            cards += item.cards
+            _check_throw(item, book, move)
+        else:
+            _check_event(item, game)
+    if hits > MAX_TIMES or cards > len(book.deck):
+        raise InvalidPackageError(
+            f"a move gives at most {MAX_TIMES} hits, and throws at most the deck"
+        )
+
+
+def _require_flag(value: object) -> None:
+    if type(value) is not bool:
+        raise InvalidPackageError(f"{value!r} is neither True nor False")
+
+
+def _check_throw(throw: Throw, book: Rulebook, move: Move) -> None:
+    if throw.cards > MAX_THROW_CARDS:
+        raise InvalidPackageError(f"a throw has at most {MAX_THROW_CARDS} cards")
+    if not isinstance(move, Deal) and (throw.counted or not book.draws_exactly):
+        raise InvalidPackageError("a Throw needs `draws_exactly`, and cannot be `counted`")
+
+
+def _check_event(item: object, game: Game) -> None:
+    """Check an event. Packages may not define event types, as listeners rely on their fields."""
+    if not (isinstance(item, Event) and type(item).__module__.startswith("rules.")):
+        raise InvalidPackageError(
+            f"a move returned {item!r}, which is not a valid hit, throw or event"
+        )
+    named = [getattr(item, "player", None)]
+    if isinstance(item, HandsPassed):
+        named += [*item.receivers, *item.receivers.values()]
+    if not {*named} <= {None, *game.markers}:
+        raise InvalidPackageError(f"{item!r} names somebody who is not at the table")
+    json.dumps(item.fields(), default=Message.to_data)
+    if item.prominence != "silent":
+        check_message(item.message())
