@@ -8,6 +8,8 @@ from launcher.cli.main import run
 from launcher.journal.history import past_games
 from launcher.journal.journal import Journal
 
+DECK = json.dumps({"format": 1, "last_id": 0, "left_out": ["blank"], "lessons": []})
+
 
 def shell(*words):
     """The JSON that the command prints, whether it works or not."""

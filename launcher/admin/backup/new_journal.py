@@ -35,8 +35,7 @@ class Merge:
 def plan_merge(ours: JournalOutline, theirs: JournalOutline, *, is_another_build: bool) -> Merge:
     """A game that both have is the backup's, unless more of it has been scored here.
 
-    The games go in the order in which they began, except that the backup's latest one comes last,
-    and so is on the table. If that one has been scored further here, the table stays as it is.
+    The games go in the order in which they began, except that the one on the table comes last.
     """
     from_backup = [game for game in theirs.games if not _is_behind(game, ours)]
     replaced = {copy.id for game in from_backup if (copy := ours.copy_of(game))}
@@ -45,7 +44,11 @@ def plan_merge(ours: JournalOutline, theirs: JournalOutline, *, is_another_build
     their_offsets: Offsets = {}
     here = [(game, our_offsets) for game in from_here]
     there = [(game, their_offsets) for game in from_backup]
-    takes_table = bool(there) and from_backup[-1] is theirs.games[-1]
+    takes_table = (
+        bool(there)
+        and from_backup[-1] is theirs.games[-1]
+        and not _is_playing_a_later_game(ours, from_here, theirs.games[-1])
+    )
     latest = there if takes_table or not here else here
     on_table = [latest.pop()] if latest else []
     next_id = 1
@@ -66,11 +69,6 @@ def plan_merge(ours: JournalOutline, theirs: JournalOutline, *, is_another_build
         for key, choice in their_state.choices.items()
         if not (is_another_build and key.startswith("turntable."))
     }
-    our_limits = {
-        name: most
-        for name, most in our_state.gentle.items()
-        if not any(same_name(name, other) for other in their_state.gentle)
-    }
     state = replace(
         state,
         top_id=next_id - 1,
@@ -78,7 +76,7 @@ def plan_merge(ours: JournalOutline, theirs: JournalOutline, *, is_another_build
         seq=max(our_state.seq, their_state.seq),
         next_event=max(our_state.next_event, their_state.next_event),
         choices=our_state.choices | choices,
-        gentle=our_limits | their_state.gentle,
+        gentle=_merged_limits(our_state.gentle, their_state.gentle),
         merged=our_state.merged,
     )
     return Merge(our_offsets, their_offsets, state)
@@ -91,6 +89,29 @@ def kept_rows(lines: Iterable[bytes], offsets: Offsets) -> Iterator[tuple[int, b
             row = read_row(move.stored) if offset else None
             stored = renumbered(row, offset, row.number("serial")) if row else move.stored
             yield move.id + offset, stored
+
+
+def _is_playing_a_later_game(
+    ours: JournalOutline, kept: list[GameOutline], their_latest: GameOutline
+) -> bool:
+    """Whether the game on the table is kept, unfinished, and later than the backup's latest."""
+    if not kept or (current := kept[-1]) is not ours.games[-1]:
+        return False
+    _, is_won = current.progress
+    # A Pi's clock may be wrong, so the order in this journal counts before the time.
+    is_later = ours.copy_of(their_latest) is not None or current.last_move > their_latest.last_move
+    return is_later and not (current.is_free_play or is_won)
+
+
+def _merged_limits(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, int]:
+    """The children's limits. The backup's replace ours, but a lifted one (0) removes none."""
+    merged = dict(ours)
+    for name, most_cards in theirs.items():
+        spellings = [other for other in merged if same_name(name, other)]
+        if most_cards or not spellings:
+            merged = {other: most for other, most in merged.items() if other not in spellings}
+            merged[name] = most_cards
+    return merged
 
 
 def _is_behind(game: GameOutline, others: JournalOutline) -> bool:

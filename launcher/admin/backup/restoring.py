@@ -26,7 +26,6 @@ from launcher.admin.backup.making import (
 )
 from launcher.admin.backup.new_journal import NewJournal
 from launcher.admin.backup.reading import Backup, read_whole
-from launcher.admin.backup.settings import without_passwords
 from launcher.client.daemon import Daemon
 from launcher.errors import LauncherError, NoDaemonError
 from launcher.files import replace_file
@@ -70,8 +69,8 @@ class Restore:
         ]
         if self.backup.lacks_password:
             source = settings.settings_in(self.settings.data).camera.source
-            if without_passwords(source) == source:
-                notes.append("A backup holds no password: add the camera's to camera.source.")
+            if not settings.may_hold_password(source):
+                notes.append("A backup holds no password: set camera.source to the full address.")
         return notes + self.settings.notes
 
     def carry_out(self) -> Restored:

@@ -18,6 +18,16 @@ from launcher.text import read_text
 # These sections describe one build, so they are restored together or not at all.
 BUILD = ("machine", "pins", "motor", "finger", "inputs", "turntable")
 _NAME = "config.toml"
+# Cameras take passwords under any name and in any part of an address, so no name is looked for.
+_LINE_WITH_A_PASSWORD = re.compile(
+    r"""  :// .* [@?=\\]  # an address with a scheme, and a login, parameters or an escape
+        | (?:^|["'\s]) [\w.-]+ : \S .* (?:@|\\u0040)  # USER:PASSWORD@HOST
+        | \? [\w.-]+ =  # a query
+        | source ["'\s]* = ["'\s]* [^"'\s/] [^"']* [@?=\\]  # any of those signs in the setting
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_LEFT_OUT = "# A line that may hold a password was left out of the backup."
 Keys = dict[str, dict[str, Any]]  # by section
 
 
@@ -41,25 +51,40 @@ def states_any(data: bytes) -> bool:
     return any(_keys(_text(data)).values())
 
 
+def may_hold_password(source: str) -> bool:
+    """Whether `camera.source` is an address with a login or parameters. No other key is secret."""
+    return not source.startswith("/") and any(sign in source for sign in "@?=")
+
+
 def for_backup(data: bytes) -> tuple[bytes, bool]:
-    """The file with no password in it, usable or not, and whether the camera's was taken out."""
+    """Return the file without passwords, and whether `camera.source` had to be left out.
+
+    Comments and files that cannot be parsed may hold passwords too.
+    """
     try:
         text = _text(data)
     except ConfigError:
         text = data.decode(errors="replace").replace("\0", "")
-    if without_passwords(text) == text:
-        return data, False
+    cleaned = "\n".join(
+        _LEFT_OUT if _LINE_WITH_A_PASSWORD.search(line) else line for line in text.split("\n")
+    )
+    cleaned_data = data if cleaned == text else cleaned.encode()
     try:
-        source = parse_settings(text, _NAME).camera.source
+        lacks_source = may_hold_password(parse_settings(text, _NAME).camera.source)
     except ConfigError:
-        return without_passwords(text).encode(), False
-    keys, bare = _keys(text), without_passwords(source)
-    if bare != source:
-        keys["camera"]["source"] = bare
-    with suppress(ValueError):  # An @ in a comment may have taken too much out of its line.
-        if _keys(without_passwords(text)) == keys:
-            return without_passwords(text).encode(), bare != source
-    return _with_keys("", keys).encode(), bare != source
+        return cleaned_data, False
+    keys = _keys(text)
+    if lacks_source:
+        del keys["camera"]["source"]
+    with suppress(ValueError):
+        if _non_empty(_keys(cleaned)) == _non_empty(keys):
+            return cleaned_data, lacks_source
+    # Removing whole lines took too much or too little, so the file is written from its keys.
+    return _with_keys("", keys).encode(), lacks_source
+
+
+def _non_empty(keys: Keys) -> Keys:
+    return {section: values for section, values in keys.items() if values}
 
 
 def with_defaults_stated(data: bytes, later: bytes) -> bytes:
@@ -90,11 +115,8 @@ def merged(ours: bytes, theirs: bytes) -> MergedSettings:
         text = _text(theirs)  # With nothing here to keep, the backup's comments come back too.
     else:
         keys = _differing(_keys(_text(theirs)), before, wanted)
-        source = before.camera.source
-        if "camera" in keys and without_passwords(source) != source:
-            del keys["camera"]
-            if without_passwords(source) != without_passwords(wanted.camera.source):
-                notes.append("Not restored: camera.source, as the one here holds a password.")
+        if may_hold_password(before.camera.source) and keys.get("camera", {}).pop("source", None):
+            notes.append("Not restored: camera.source, as the one here may hold a password.")
         build = {section: keys.pop(section) for section in BUILD if section in keys}
         is_set_up = any(getattr(before, name) != getattr(Settings(), name) for name in BUILD)
         result.is_another_build = is_set_up and before.machine.wiring != wanted.machine.wiring
@@ -211,25 +233,3 @@ def _holds_good_keys(text: str) -> bool:
     except (ValueError, KeyError, AttributeError, TypeError):
         return False
     return True
-
-
-# JOINED: Keeping the password of a camera's address out of a backup. No other setting holds a secret.
-
-
-_SECRET_PARAMETER = re.compile(
-    r"""(?i)([?&][\w-]*(?:pass|pwd|pw\b|token|key|secret|auth)[\w-]*=)[^&\s"']+"""
-)
-_LOGIN = re.compile(
-    r"""(?: (?<=://) | (?: ^ | (?<=["']) ) (?=[\w.-]+:(?!//)) )  # after a scheme, or with none
-        .* (?: @ | \\u0040 )
-    """,
-    re.VERBOSE,
-)
-
-
-def without_passwords(text: str) -> str:
-    """Any text, with the login and the secret parameters taken out of each address in it.
-
-    A password may hold any character, so a login is taken to end at its line's last @.
-    """
-    return _SECRET_PARAMETER.sub(r"\1", _LOGIN.sub("", text))

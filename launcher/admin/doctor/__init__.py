@@ -1,20 +1,24 @@
-"""Finding what is wrong with a build, and saying how to mend it."""
+"""The checks of `launcher doctor`, which find what is wrong and say how to fix it."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from launcher.errors import LauncherError
 
-# JOINED: What one check found.
+CheckStatus = Literal["ok", "warn", "fail", "skip"]
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True)
+class Finding:
+    """The result of one check."""
+
     check: str
-    status: Literal["ok", "warn", "fail", "skip"]
+    status: CheckStatus
     detail: str
     fix: str | None = None
 
 
-def failure(check: str, error: LauncherError) -> Finding:
-    """An error's message is its cause, a colon, and its fix."""
+def failure(check: str, error: LauncherError, status: CheckStatus = "fail") -> Finding:
+    """The finding for an error whose message has the form "CAUSE: FIX"."""
     cause, _, fix = str(error).partition(": ")
-    return Finding(check, "fail", cause, fix or None)
+    return Finding(check, status, cause, fix or None)

@@ -43,7 +43,7 @@ def check_voice(
             raise VoiceError("Its volume is 0: run `launcher sound --volume 80`")
         yield _process(home, status, has_daemon=sound is not None)
     except VoiceError as error:
-        yield _warning("voice", error)
+        yield failure("voice", error, "warn")
     yield _speaker(settings, live)
     own = load_own_sounds(find_path(config_folder, settings.sounds))
     if own.skipped:
@@ -72,12 +72,8 @@ def _speaker(settings: VoiceSettings, live: VoiceStatus | None) -> Finding:
             raise VoiceError(live.troubles["speaker"])
         devices = devices_to_try(settings.device)
     except VoiceError as error:
-        return _warning("speaker", error)
+        return failure("speaker", error, "warn")
     return Finding("speaker", "skip", f"the voice will try {', '.join(devices)}")
-
-
-def _warning(check: str, error: VoiceError) -> Finding:
-    return failure(check, error)._replace(status="warn")
 
 
 # JOINED: Checks of the camera. Play does not need it, so none of them fails; and none opens it.
@@ -117,7 +113,7 @@ def _absence(home: Home) -> Finding:
     try:
         require_extra()
     except CameraError as error:
-        return failure("camera", error)._replace(status="warn")
+        return failure("camera", error, "warn")
     fix = "run `launcher camera`"
     if home.state == SERVICE_STATE:
         fix = "see `journalctl -u launcher-camera`, and `sudo systemctl restart launcher-camera`"
@@ -131,9 +127,7 @@ def _decks(daemon: Daemon) -> Iterator[Finding]:
         if book.refereed and book.deck:
             deck = daemon.get(f"/api/camera/deck?game={name}")
             if not deck["ok"]:
-                yield failure("decks", CameraError(deck["error"]["message"]))._replace(
-                    status="warn"
-                )
+                yield failure("decks", CameraError(deck["error"]["message"]), "warn")
                 return
             taught += [] if deck["missing"] else [name]
     if taught:

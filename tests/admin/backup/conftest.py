@@ -1,11 +1,9 @@
-import json
 from pathlib import Path
 
 import pytest
 
 from launcher.cli.main import run
-
-DECK = json.dumps({"format": 1, "last_id": 0, "left_out": ["blank"], "lessons": []})
+from tests.support.backups import DECK
 
 
 @pytest.fixture

@@ -10,12 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import pytest
-from tests.backup.conftest import DECK
 
 from launcher.admin.backup import restoring
 from launcher.client.daemon import Daemon
 from launcher.paths import Home
-from tests.support.backups import anas_points, back_up, play, restore, why_refused
+from tests.support.backups import DECK, anas_points, back_up, play, restore, why_refused
 from tests.support.daemon import LAUNCHER, DaemonProcess, wait_until
 
 UNLIMITED = resource.RLIM_INFINITY
@@ -76,7 +75,7 @@ def test_games_that_a_killed_daemon_left_in_ram_are_in_the_backup(daemon, tmp_pa
 
 
 @pytest.mark.parametrize("kind", ["locked", "moved"])
-def test_a_restore_keeps_unsaved_games_and_so_does_its_way_back(
+def test_a_restore_keeps_unsaved_games_and_so_does_the_backup_before_it(
     daemon, home, tmp_path, points_in, kind
 ):
     play(daemon, 1)
@@ -86,7 +85,7 @@ def test_a_restore_keeps_unsaved_games_and_so_does_its_way_back(
         restore(tmp_path / "saved.zip")
 
     assert points_in(home / "before-restore-1.zip") == [1, 2, 3]
-    assert anas_points(home) == [2, 3, 1]
+    assert anas_points(home) == [1, 2, 3]
 
 
 def test_a_restore_on_a_full_disk_says_so_and_play_goes_on(daemon, saved):
@@ -97,15 +96,15 @@ def test_a_restore_on_a_full_disk_says_so_and_play_goes_on(daemon, saved):
 
 
 def test_no_move_is_acknowledged_during_a_restore_but_a_stop_is(daemon, saved, monkeypatch):
-    make_way_back, moves = restoring.make_way_back, []
+    make_backup_before_restore, moves = restoring.make_backup_before_restore, []
 
-    def make_way_back_and_play(*arguments):
-        made = make_way_back(*arguments)
+    def back_up_and_play(*arguments):
+        made = make_backup_before_restore(*arguments)
         moves.append(daemon.client.ask("POST", "/api/command", {"line": "play red 2"}, 30))
         assert daemon.run("wait 0.2", "stop")["state"]["top"] == "red 1"
         return made
 
-    monkeypatch.setattr(restoring, "make_way_back", make_way_back_and_play)
+    monkeypatch.setattr(restoring, "make_backup_before_restore", back_up_and_play)
     restore(saved)
 
     with closing(moves[0]) as move:

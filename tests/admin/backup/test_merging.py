@@ -1,15 +1,15 @@
 """A restore never removes what the backup says nothing about."""
 
 import json
+import time
 import zipfile
 from contextlib import closing
 from itertools import count
 
 import pytest
-from tests.backup.conftest import DECK
 
 from launcher.config.reader import load_settings
-from tests.support.backups import anas_points, back_up, play, restore
+from tests.support.backups import DECK, anas_points, back_up, play, restore
 
 FINGER = """\
 # The finger is on the left.
@@ -67,11 +67,11 @@ def test_the_games_of_both_stay_whole_and_none_is_doubled(here, home, backup_of)
         play(table, 1)
     backup = backup_of("new casual Ana Ben", *["out Ana", "score Ben 10"] * 3)
     with here() as table:
-        play(table, 2)
+        play(table, 600)
 
     for _ in range(2):
         restore(backup)
-        assert anas_points(home) == [1, 2, 30]
+        assert anas_points(home) == [1, 600, 30]
 
     with here() as table:
         assert table.app.table.game.rounds == tuple({"Ana": n, "Ben": 0} for n in (10, 20, 30))
@@ -91,6 +91,43 @@ def test_of_one_game_the_copy_with_the_later_points_stays(here, home, tmp_path, 
     restore(tmp_path / "saved.zip")
 
     assert anas_points(home) == [points]
+
+
+@pytest.mark.parametrize("clock_change_s", [0, -86_400])
+def test_a_later_game_in_progress_stays_on_the_table(here, home, tmp_path, mocker, clock_change_s):
+    with here() as table:
+        play(table, 600)
+        back_up(tmp_path / "saved.zip")
+        mocker.patch("time.time", return_value=time.time() + clock_change_s)
+        table.run("new casual Ana Cy", "out Ana", "score Cy 120", "sim tray 1", "hit Cy")
+
+    restore(tmp_path / "saved.zip")
+
+    assert anas_points(home) == [600, 120]
+    with here() as table:
+        assert (table.scores, table.held) == ({"Ana": 120, "Cy": 0}, 1)
+
+
+def test_a_game_begun_after_another_homes_backup_stays_on_the_table(here, home, backup_of):
+    backup = backup_of("new casual Ana Ben", "out Ana", "score Ben 10")
+    with here() as table:
+        play(table, 2)
+
+    restore(backup)
+
+    assert anas_points(home) == [10, 2]
+
+
+def test_a_limit_that_was_lifted_in_the_backup_does_not_lift_a_later_one(here, tmp_path):
+    with here() as table:
+        table.run("new casual Ana Zed", "gentle Zed --most 2", "gentle Zed --off")
+        back_up(tmp_path / "saved.zip")
+        table.run("gentle Zed --most 1")
+
+    restore(tmp_path / "saved.zip")
+
+    with here() as table:
+        assert table.gentle == {"Zed": 1}
 
 
 def test_held_cards_follow_their_game_to_its_new_place(here, backup_of):
@@ -162,7 +199,7 @@ def test_a_mistyped_line_here_does_not_cost_the_calibration(restored, mistake):
     assert "now comments" in said
 
 
-def test_the_way_back_undoes_keys_that_a_restore_added(restored, home):
+def test_the_backup_made_before_a_restore_undoes_keys_that_it_added(restored, home):
     (home / "config.toml").write_text(FINGER)
     before = load_settings(home / "config.toml")
     assert restored(FINGER, FINGER + "[voice]\nvolume = 5\n[odds]\n3 = 1")[0] != before
@@ -206,13 +243,21 @@ def test_damaged_parts_of_a_backup_replace_nothing_and_are_named(home, backup_of
         CAMERA.format("hunter2") + "mistyped = [",
         CAMERA.format("hunter2").replace("http://", ""),
         'camera.source = "http://192.168.1.20/video?user=pat&pwd=hunter2&size=2"',
+        'camera.source = "rtsp://127.0.0.1:554/user=admin_password=hunter2_channel=1_stream=0.sdp"',
+        'camera.source = "http://127.0.0.1/v?user=a&p=hunter2"',
+        'camera.source = "http://127.0.0.1/v?hunter2"',
+        'camera.source = "127.0.0.1/p=hunter2"',
+        'camera.source = "127.0.0.1/p=hunter2"\nmistyped = [',
+        "# It was 127.0.0.1/v?p=hunter2",
+        'camera = { source = "http://127.0.0.1/v\\u003fp\\u003dhunter2" }',
+        'camera.source = """http://127.0.0.1/v?p=\\\n  hunter2"""',
     ],
 )
 def test_no_password_goes_into_a_backup(backup_of, config):
-    with zipfile.ZipFile(backup_of(config=config)) as archive:
+    with zipfile.ZipFile(backup_of(config='table.drink = "sip"\n' + config)) as archive:
         held = b"".join(map(archive.read, archive.namelist()))
 
-    assert b"192.168.1.20/video" in held
+    assert b"sip" in held
     assert b"hunter2" not in held
 
 
@@ -225,11 +270,18 @@ def test_the_password_here_stays(restored, home, theirs):
     assert b"hunter2" not in zipfile.ZipFile(home / "before-restore-1.zip").read("config.toml")
 
 
+@pytest.mark.parametrize("source", ["http://192.168.1.20/video", "/home/pat/take=2.mp4"])
+def test_a_source_with_no_password_is_restored(restored, source):
+    settings, said = restored("", f'camera.source = "{source}"')
+
+    assert (settings.camera.source, said) == (source, "")
+
+
 def test_a_password_that_has_to_be_typed_again_is_asked_for(restored):
     settings, said = restored("", CAMERA.format("hunter2"))
 
-    assert settings.camera.source == "http://192.168.1.20/video"
-    assert "add the camera's" in said
+    assert settings.camera.source == "usb"
+    assert "set camera.source" in said
 
 
 @pytest.mark.parametrize("zipped_again", [False, True])

@@ -14,13 +14,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from tests.backup.conftest import DECK
 
 from launcher.admin.backup.restoring import Restore
 from launcher.cli.main import run
 from launcher.config.reader import load_settings
 from launcher.journal.journal import Journal
 from launcher.paths import Home
+from tests.support.backups import DECK
 from tests.support.daemon import QUICK, launcher, wait_until
 
 GAME = ("game", "hands", "top", "turn", "undo")
@@ -219,7 +219,7 @@ def test_the_backup_of_format_1_opens_whole(make_daemon, fixture_1):
 
 @pytest.mark.parametrize("name", ["format-1.sqlite", "format-2.sqlite"])
 def test_a_journal_of_any_release_goes_through_a_backup(home, tmp_path, name):
-    shutil.copy(Path(__file__).parents[1] / "journal/fixtures" / name, home / "journal.sqlite")
+    shutil.copy(Path(__file__).parents[2] / "journal/fixtures" / name, home / "journal.sqlite")
     before = launcher("history", "--json").stdout
     assert run(["backup", str(tmp_path)]) == 0
     (home / "journal.sqlite").unlink()
