@@ -1,7 +1,7 @@
-"""Letting a phone in by knocking its code on the big button.
+"""Letting a phone join by knocking, which is entering its code on the big button.
 
-After one very long hold, each digit is a hold and then that many presses. The phone shows all of
-this as it goes, so it needs no speaker.
+After one very long hold, each digit is a hold followed by that many presses. The phone shows the
+digits as they are entered, so no speaker is needed.
 """
 
 import asyncio
@@ -10,31 +10,36 @@ from collections.abc import Callable
 from launcher.pairing import Pairing
 
 OPENING_HOLD_S = 6.0
-STILL_S = 3.0  # after the last press: whoever goes on pressing was not knocking
+STILL_S = 3.0  # The button must rest this long after a code, or it was only being mashed.
 NEXT_DIGIT_TIMEOUT_S = 8.0
 _DIGITS, _MOST_PRESSES = 3, 7
 
 
 class Knock:
-    """One attempt. Only a phone that had asked by `began_s` can be meant.
+    """One attempt to enter a code. It can admit only a phone that had asked by `began_s`.
 
-    A slip does not end it at once, or the rest of the code would be taken for play. But it may be
-    only somebody leaning, so it waits long only where a knocker would be reading the next digit.
+    A mistake does not end it at once, because the rest of the code would then be taken for play.
+    But somebody may only be leaning on the button, so it waits long only while the code is right.
     """
 
     def __init__(
         self,
         loop: asyncio.AbstractEventLoop,
-        door: Pairing,
+        pairing: Pairing,
         began_s: float,
         on_admitted: Callable[[], object],
     ) -> None:
-        self._loop, self._door, self._began_s, self._on_admitted = loop, door, began_s, on_admitted
-        self._visitors = door.waiting_since(began_s)
+        self._loop, self._pairing, self._began_s, self._on_admitted = (
+            loop,
+            pairing,
+            began_s,
+            on_admitted,
+        )
+        self._phones = pairing.waiting_since(began_s)
         self._presses: list[int] = []
         self._timer: asyncio.TimerHandle | None = None
         self.is_over = False
-        self._show()
+        self._show_progress()
 
     @property
     def has_begun(self) -> bool:
@@ -46,28 +51,28 @@ class Knock:
 
     def held(self) -> None:
         self._presses.append(0)
-        self._show()
+        self._show_progress()
 
     def pressed(self) -> None:
         self._presses[-1] += 1
-        self._show()
+        self._show_progress()
 
     def came_up(self) -> None:
         is_too_long = len(self._presses) > _DIGITS or max(self._presses, default=0) > _MOST_PRESSES
         if self.is_over or is_too_long:
             self.end()
-        elif any(visitor.code == self._code for visitor in self._visitors):
+        elif any(phone.code == self._code for phone in self._phones):
             self._timer = self._loop.call_later(STILL_S, self._admit)
         else:
-            is_on_course = any(visitor.code.startswith(self._code) for visitor in self._visitors)
+            is_right_so_far = any(phone.code.startswith(self._code) for phone in self._phones)
             self._timer = self._loop.call_later(
-                NEXT_DIGIT_TIMEOUT_S if is_on_course else STILL_S, self.end
+                NEXT_DIGIT_TIMEOUT_S if is_right_so_far else STILL_S, self.end
             )
 
     def end(self) -> None:
         self._stop_waiting()
         self.is_over = True
-        self._show()
+        self._show_progress()
 
     @property
     def _code(self) -> str:
@@ -78,10 +83,10 @@ class Knock:
             self._timer.cancel()
 
     def _admit(self) -> None:
-        if self._door.admit(self._code, shown_by_s=self._began_s):
+        if self._pairing.admit(self._code, shown_by_s=self._began_s):
             self._on_admitted()
         self.end()
 
-    def _show(self) -> None:
-        for visitor in self._visitors:
-            visitor.knocked = None if self.is_over else self._code
+    def _show_progress(self) -> None:
+        for phone in self._phones:
+            phone.knocked = None if self.is_over else self._code

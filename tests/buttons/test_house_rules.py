@@ -4,7 +4,7 @@
 def test_a_child_is_made_gentle_and_stays_so_in_a_rematch_with_the_same_odds(sit_down):
     table, family = sit_down("new casual Ana Ben --odds wild")
     family.menu()
-    family.choose("Gentle hits")
+    family.choose("gentle hits")
     family.press(2)
     assert "Gentle hits for Ben." in family.let_it_go_ahead()
     family.menu()
@@ -16,7 +16,7 @@ def test_a_child_is_made_gentle_and_stays_so_in_a_rematch_with_the_same_odds(sit
 def test_house_rules_and_odds_are_chosen_aloud(sit_down):
     table, family = sit_down("new casual Ana Ben --house lowest-wins")
     family.menu()
-    for words in ("Another game", "Casual", "on: First out", "Mild", "Start like this"):
+    for words in ("Another game", "Casual", "on: First out", "Mild", "Start with these rules"):
         family.choose(words)
     family.let_it_go_ahead()
     assert (table.house, table.odds) == (["first-out"], "mild")

@@ -110,7 +110,7 @@ def test_one_question_at_a_time_and_an_answer_names_its_own(sit_down):
     table, _ = sit_down(*GAME)
     first = table.run(WHO)["events"][0]["question"]
     assert table.send(WHO)["error"]["code"] == "busy"
-    assert table.refuse("answer Dee") == "'Dee' is no answer to this question: say Ana, Ben or Cy"
+    assert table.refuse("answer Dee") == "'Dee' is not an answer to this question: say Ana, Ben or Cy"
     table.run(f"answer Ben --question {first}", "ask how-many menu.game --most 5")
     assert table.send(f"answer 1 --question {first}")["error"]["code"] == "stale"
     for wrong in ("6", "two", "²", "9" * 1900):
@@ -149,7 +149,7 @@ def test_each_listener_hears_its_own_language(sit_down):
         ("ask yes-no no.such", "no message 'no.such'"),
         ("ask yes-no prompt.turn", "also needs player"),
         ("ask yes-no prompt.turn --text Ana", "NAME=VALUE"),
-        ("announce points --number count=many", "no whole number"),
+        ("announce points --number count=many", "not a whole number"),
         ("announce undo.start --card card=joker", "No game has a card"),
         ("announce undo.start --message card=prompt.turn", "also needs player"),
         ("ask which menu.game", "--option from 1 to 12"),

@@ -263,7 +263,7 @@ def test_after_set_a_misfit_is_the_top_card(game):
 @pytest.mark.parametrize("first", ["blue 7", "?"])
 def test_when_play_goes_on_without_it_it_says_so_and_recovers(game, first):
     game.lay(first, "blue 8", "blue 9")
-    assert "I have lost the thread. Blue 9 is on top." in game.asking
+    assert "I have lost track of the game. Blue 9 is on top." in game.asking
     game.press("Cy")
     game.wait(4)
     game.lay("blue 1")

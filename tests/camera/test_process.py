@@ -116,7 +116,7 @@ def test_the_shell_teaches_through_the_running_camera(
             shell.kill()
 
     assert (result["taught"], result["missing"]) == (["wild"], [])
-    assert announced[:2] == ["Clear the mat. Then lay: Wild.", "Next: Extreme Hit."]
+    assert announced[:2] == ["Clear the mat. Then lay this card: Wild.", "Next: Extreme Hit."]
 
 
 def test_a_recording_is_made_only_on_request_and_reads_back(

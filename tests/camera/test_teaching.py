@@ -233,7 +233,7 @@ def test_the_shell_teaches_from_a_source_with_no_daemon(home, tmp_path, capsys):
     assert run(["camera", "teach", "extreme", "--source", str(film)]) == 0
 
     assert capsys.readouterr().out.splitlines() == [
-        "Clear the mat. Then lay: Wild.",
+        "Clear the mat. Then lay this card: Wild.",
         "That is all. Clear the mat.",
         "Taught 1 card. Nothing is missing.",
     ]

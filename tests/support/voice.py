@@ -29,12 +29,12 @@ class Listener:
     """`said` has the text of every line that was begun, and `effects` the name of each played."""
 
     def __init__(self, table, language="table"):
-        self._table, self._station = table, table.app
+        self._table, self._app = table, table.app
         self._wording = table.app.view.wording(language, shell=False)
-        self._caller, self._announcer = Commentator(), Announcer(table.loop, self)
+        self.commentator, self._announcer = Commentator(), Announcer(table.loop, self)
         self.utterances, self.effects, self._already_heard = [], [], 0
-        table.app.table.bus.listeners.append(self._on_news)
-        self._on_news([], True)
+        table.app.table.bus.listeners.append(self._on_events)
+        self._on_events([], True)
 
     @property
     def said(self):
@@ -61,12 +61,12 @@ class Listener:
     def play_effect(self, name):
         self.effects.append(name)
 
-    def _on_news(self, events, changed):
-        wording = with_house_rules(self._wording, self._station.table.game)
+    def _on_events(self, events, changed):
+        wording = with_house_rules(self._wording, self._app.table.game)
         self.hear(*(event_json(numbered, wording) for numbered in events))
         if changed:
-            snapshot = self._station.table.snapshot()
-            self._send("state", self._station.view.state(snapshot, self._wording))
+            snapshot = self._app.table.snapshot()
+            self._send("state", self._app.view.state(snapshot, self._wording))
 
     def _send(self, name, data):
-        self._announcer.add(self._caller.hear(StreamMessage(name, json.loads(json.dumps(data)))))
+        self._announcer.add(self.commentator.hear(StreamMessage(name, json.loads(json.dumps(data)))))

@@ -278,7 +278,7 @@ def test_what_a_game_says_has_been_prepared(listen, language):
     ]
     heard = [text for move in moves if table.run(move) for text in voice.heard()]
 
-    prepared = " ".join(voice._caller.script.likely_texts(["Ana", "Ben", "Cy"], "UNO"))
+    prepared = " ".join(voice.commentator.script.likely_texts(["Ana", "Ben", "Cy"], "UNO"))
 
     assert len(heard) >= len(moves)
     for sentence in re.split(r"(?<=[.!?]) ", " ".join(heard)):
