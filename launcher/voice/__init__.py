@@ -1,6 +1,6 @@
-"""The voice: a client of the event stream that calls the game aloud.
+"""The voice: a client of the event stream that speaks the game aloud.
 
-    events -> Caller -> lines -> Announcer -> Phrases (synthesiser, owner's files) -> Speaker
+    events -> Commentator -> lines -> Announcer -> SpeakerOutput (with a synthesiser) -> Speaker
 
-Only `lines` and `caller`, which make no sound, may be imported by the daemon, for the TV view.
+The daemon imports only `lines` and `commentator`, for the TV view. They must make no sound.
 """

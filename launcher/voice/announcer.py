@@ -1,14 +1,15 @@
-"""Saying one line at a time, while it is still worth saying."""
+"""Saying one line at a time, and dropping those that are out of date."""
 
 import asyncio
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass
+from typing import Protocol
 
 from launcher.voice.lines import VoiceLine
 
 
 class Output(Protocol):
-    """Where lines go: a speaker, or a folder."""
+    """Something that says lines: a speaker, or a folder of recordings."""
 
     async def say(self, text: str) -> None:
         """Return when it has been said. Cancelling stops it."""
@@ -17,19 +18,20 @@ class Output(Protocol):
         """Start it now, over whatever is being said."""
 
 
-class _Waiting(NamedTuple):
+@dataclass(frozen=True)
+class _Waiting:
     line: VoiceLine
     due_s: float
 
 
 class Announcer:
-    """Does what each `VoiceLine` asks. The TV view's `speech.js` does the same in a browser."""
+    """The queue of lines. The TV view's `speech.js` does the same in a browser."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop, output: Output) -> None:
         self._loop, self._output = loop, output
         self._waiting: list[_Waiting] = []
         self._saying: tuple[VoiceLine, asyncio.Task[None]] | None = None
-        self._alarm: asyncio.Handle | None = None
+        self._timer: asyncio.Handle | None = None
 
     @property
     def is_speaking(self) -> bool:
@@ -40,7 +42,7 @@ class Announcer:
             if line.effect:
                 self._output.play_effect(line.effect)
             if self._saying and line.topic == "refusal" and self._saying[0] == line:
-                continue  # a button that is mashed would never get to the end of its reason
+                continue  # Otherwise mashing a button would restart the same refusal for ever.
             self._waiting = [each for each in self._waiting if each.line.topic not in line.drops]
             if self._saying and self._saying[0].topic in line.cuts:
                 self._saying[1].cancel()
@@ -48,12 +50,12 @@ class Announcer:
             if line.text:
                 self._waiting.append(_Waiting(line, self._loop.time() + line.delay_s))
         if lines:
-            self._look_again_in(0)  # not yet: an urgent line may be in the same breath
+            self._schedule(0)  # This waits for the loop, since an urgent line may follow at once.
 
-    def _look_again_in(self, seconds: float) -> None:
-        if self._alarm:
-            self._alarm.cancel()
-        self._alarm = self._loop.call_later(seconds, self._say_next)
+    def _schedule(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._loop.call_later(seconds, self._say_next)
 
     def _say_next(self) -> None:
         now_s = self._loop.time()
@@ -62,7 +64,7 @@ class Announcer:
             return
         first = min(self._waiting, key=lambda each: (not each.line.urgent, each.due_s))
         if first.due_s > now_s + 0.001:
-            self._look_again_in(first.due_s - now_s)
+            self._schedule(first.due_s - now_s)
             return
         self._waiting.remove(first)
         task = self._loop.create_task(self._output.say(first.line.text or ""))
@@ -74,4 +76,4 @@ class Announcer:
             self._saying = None
             if not task.cancelled():
                 self._say_next()
-                task.result()  # so that the loop reports a failure
+                task.result()  # This raises any failure, so that the loop reports it.

@@ -1,4 +1,4 @@
-"""The effects, each synthesised from a few notes."""
+"""Sound effects: the built-in tunes, and an owner's `EFFECT.wav` and `names/PLAYER.wav` files."""
 
 import math
 import os
@@ -7,19 +7,22 @@ from array import array
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from launcher.voice.sound import LOUDEST, RATE_HZ, Sound, mixed, read_wav, silence, trimmed
 
-_LOUDNESS = 0.25  # a voice must be understood over them
+_LOUDNESS = 0.25  # Speech must be understood over the effects.
 _ATTACK_S = 0.004
+LONGEST_S = 10
+LARGEST_MIB = 16
+NAMES_FOLDER = "names"
 
 
-class _Note(NamedTuple):
+@dataclass(frozen=True)
+class _Note:
     hertz: float
     start_s: float
     length_s: float
-    glide: float = 1  # its pitch at the end, as a share of that at the start
+    glide: float = 1  # This is the pitch at the end, as a multiple of that at the start.
 
 
 _TUNES = {
@@ -36,14 +39,14 @@ EFFECT_NAMES = tuple(_TUNES)
 
 
 def make_effects() -> dict[str, Sound]:
-    return {name: mixed(list(map(_played, notes)), 100) for name, notes in _TUNES.items()}
+    return {name: mixed(list(map(_synthesised, notes)), 100) for name, notes in _TUNES.items()}
 
 
-def _played(note: _Note) -> Sound:
+def _synthesised(note: _Note) -> Sound:
     def sample(time_s: float) -> int:
-        gone = time_s / note.length_s
-        phase = math.tau * note.hertz * time_s * (1 + (note.glide - 1) * gone / 2)
-        envelope = min(1, time_s / _ATTACK_S) * (1 - gone) ** 2
+        progress = time_s / note.length_s
+        phase = math.tau * note.hertz * time_s * (1 + (note.glide - 1) * progress / 2)
+        envelope = min(1, time_s / _ATTACK_S) * (1 - progress) ** 2
         # The overtone carries a low note on a small speaker.
         return int(LOUDEST * _LOUDNESS * envelope * (math.sin(phase) + math.sin(3 * phase) / 4))
 
@@ -51,17 +54,9 @@ def _played(note: _Note) -> Sound:
     return silence(note.start_s) + array("h", map(sample, times_s))
 
 
-# JOINED: An owner's sound files: `EFFECT.wav` in a folder, and `names/PLAYER.wav`.
-
-
-LONGEST_S = 10
-LARGEST_MIB = 16
-NAMES_FOLDER = "names"
-
-
 @dataclass
 class OwnSounds:
-    """What was found. `skipped` names each file that cannot be used, and why."""
+    """The owner's sounds. `skipped` names each file that cannot be used, and says why."""
 
     effects: dict[str, Sound] = field(default_factory=dict)
     names: dict[str, Sound] = field(default_factory=dict)
@@ -69,13 +64,14 @@ class OwnSounds:
 
 
 def find_path(config_folder: Path, setting: str) -> Path:
-    return config_folder / os.path.expanduser(setting)  # noqa: PTH111  # Path's raises for ~nobody
+    # `Path.expanduser` would raise for a user who does not exist.
+    return config_folder / os.path.expanduser(setting)  # noqa: PTH111
 
 
 def load_own_sounds(folder: Path, players: Collection[str] | None = None) -> OwnSounds:
-    """The effects, and the names of `players`, or of everybody.
+    """Load the effects, and the names of `players` or by default of everybody.
 
-    Files are listed and then compared with the names, so no name is ever part of a path.
+    Files are listed and then compared with the names, so a player's name is never part of a path.
     """
     own = OwnSounds()
     skip = own.skipped.append

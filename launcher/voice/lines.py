@@ -1,17 +1,20 @@
-"""A line: something to say or play, and all that its player must know of when."""
+"""The lines that the commentator chooses, which the announcer or the TV view then says."""
 
 import unicodedata
-from typing import Literal, NamedTuple
+from dataclasses import asdict, dataclass, replace
+from typing import Literal
 
 Topic = Literal["call", "reminder", "question", "announcement", "refusal", "fault"]
-_MARKUP = frozenset("[]<>")  # [[phonemes]] and <SSML>
+_MARKUP = frozenset("[]<>")  # These enclose [[phonemes]] and <SSML>.
 
 
-class VoiceLine(NamedTuple):
-    """Its `effect` sounds at once. Its `text` is due after `delay_s`, and stale `keeps_s` later.
+@dataclass(frozen=True)
+class VoiceLine:
+    """A text to say or an effect to play, with the rules for when.
 
-    Waiting lines of the topics that it `drops` are never said, and one that is being said is
-    stopped if this `cuts` its topic. An `urgent` line goes ahead of all that are not.
+    The `effect` sounds at once. The `text` is due after `delay_s`, and is dropped if it has not
+    begun `keeps_s` after that. This line discards waiting lines whose topic is in `drops`, and
+    interrupts a line whose topic is in `cuts`. An `urgent` line goes ahead of the others.
     """
 
     topic: Topic
@@ -23,13 +26,15 @@ class VoiceLine(NamedTuple):
     delay_s: float = 0
     keeps_s: float = 4
 
+    _replace, _asdict = replace, asdict  # The server uses these for a few more commits.
+
 
 def stop_topics(*topics: Topic) -> VoiceLine:
-    """A line that only ends others."""
+    """A silent line that discards and interrupts the lines of these topics."""
     return VoiceLine("call", drops=topics, cuts=topics)
 
 
 def speakable(text: str) -> str:
-    """The text with nothing left in it that a synthesiser would obey."""
+    """The text without control characters or markup, which a synthesiser would obey."""
     kept = (" " if c in _MARKUP or unicodedata.category(c)[0] == "C" else c for c in text)
     return " ".join("".join(kept).split())

@@ -1,4 +1,4 @@
-"""Speech that is ready before it is needed."""
+"""Where speech and effects go: to the speaker, or into a folder."""
 
 import asyncio
 import logging
@@ -24,12 +24,14 @@ _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+")
 
 
 class PhraseCache:
-    """A synthesiser with a bounded cache. A phrase is a sentence, or its part beside one of the
-    `recorded_names`, so a long line starts as soon as its first phrase is ready.
+    """A synthesiser with a cache of bounded size.
+
+    A phrase is a sentence, or the part of one beside one of the `recorded_names`. A long line can
+    therefore start as soon as its first phrase is ready.
     """
 
     def __init__(self, synthesiser: Synthesiser, cache_bytes: int = CACHE_BYTES) -> None:
-        self._synthesiser, self._room_bytes = synthesiser, cache_bytes
+        self._synthesiser, self._most_bytes = synthesiser, cache_bytes
         self.language = ENGLISH
         self.recorded_names: Mapping[str, Sound] = {}
         self._cache: OrderedDict[tuple[str, str], Sound] = OrderedDict()
@@ -43,12 +45,12 @@ class PhraseCache:
                 yield sound + (_BESIDE_A_NAME if left else _AFTER_A_SENTENCE)
 
     async def prepare(self, texts: Iterable[str]) -> None:
-        """It stops short of pushing its own first phrases out."""
+        """Synthesise these texts in advance, but stop before the first would leave the cache."""
         prepared: dict[str, int] = {}
-        with suppress(VoiceError):  # saying a line will report it
+        with suppress(VoiceError):  # The error is reported when a line is said.
             for sentence in (each for text in texts for each in _BETWEEN_SENTENCES.split(text)):
                 for phrase in self._split(sentence):
-                    if sum(prepared.values()) > self._room_bytes * 0.8:
+                    if sum(prepared.values()) > self._most_bytes * 0.8:
                         return
                     if phrase not in self.recorded_names:
                         prepared[phrase] = 2 * len(await self._spoken(phrase))
@@ -71,19 +73,16 @@ class PhraseCache:
                 self.cached_bytes += 2 * len(self._cache[key])
         self._cache.move_to_end(key)
         sound = self._cache[key]
-        while self.cached_bytes > self._room_bytes:
+        while self.cached_bytes > self._most_bytes:
             self.cached_bytes -= 2 * len(self._cache.popitem(last=False)[1])
         return sound
-
-
-# JOINED: Where speech and effects go: aloud, or into a folder.
 
 
 log = logging.getLogger(__name__)
 
 
 class SoundOutput:
-    """What both outputs are made of. `report` is told when the synthesiser fails, or works."""
+    """The base of both outputs. `report` is given each error of the synthesiser, or None."""
 
     def __init__(self, phrases: PhraseCache, report: Callable[[VoiceError | None], None]) -> None:
         self.phrases, self._report = phrases, report
@@ -98,7 +97,7 @@ class SoundOutput:
             self._play_effect(name, sound)
 
     def get_ready(self, volume_percent: int) -> None:
-        """The table is in use, and this is its volume."""
+        """Prepare to play at this volume."""
         raise NotImplementedError
 
     def _play_effect(self, name: str, sound: Sound) -> None:
@@ -106,7 +105,7 @@ class SoundOutput:
 
 
 class SpeakerOutput(SoundOutput):
-    """To the speaker."""
+    """The output that plays through the speaker."""
 
     def __init__(
         self, phrases: PhraseCache, report: Callable[[VoiceError | None], None], speaker: Speaker
@@ -118,7 +117,8 @@ class SpeakerOutput(SoundOutput):
     async def say(self, text: str) -> None:
         playing = None
         try:
-            async for sound in self.phrases.sounds_of(text):  # made while the one before plays
+            # Each phrase is synthesised while the one before it plays.
+            async for sound in self.phrases.sounds_of(text):
                 if playing:
                     await playing
                 playing = self._speaker.play(sound)
@@ -142,7 +142,7 @@ class SpeakerOutput(SoundOutput):
 
 
 class FolderOutput(SoundOutput):
-    """To `N.wav` and `N.txt`, and `effects/N-NAME.wav`, numbered on from what is there."""
+    """The output that writes `N.wav`, `N.txt` and `effects/N-NAME.wav`. It overwrites nothing."""
 
     def __init__(
         self, phrases: PhraseCache, report: Callable[[VoiceError | None], None], folder: Path

@@ -1,4 +1,4 @@
-"""Sound as the voice holds it: one channel of 16-bit samples, at one rate."""
+"""Sounds, which are one channel of 16-bit samples at `RATE_HZ`, and their WAV files."""
 
 import io
 import math
@@ -10,9 +10,13 @@ from itertools import accumulate, zip_longest
 from typing import TypeAlias
 
 Sound: TypeAlias = "array[int]"
-RATE_HZ = 22050  # espeak-ng's own, and that of most Piper voices
+RATE_HZ = 22050  # This is the rate of espeak-ng, and of most Piper voices.
 LOUDEST = 32767
 _INAUDIBLE = 60
+_INTEGERS, _FLOATS, _EXTENSIBLE = 1, 3, 0xFFFE  # These are WAV's codes for its encodings.
+_WIDTHS_BYTES = {_INTEGERS: (1, 2, 3, 4), _FLOATS: (4, 8)}
+_MOST_CHUNKS = 100
+_SIGNED = bytes(byte ^ 0x80 for byte in range(256))
 
 
 def silence(seconds: float) -> Sound:
@@ -20,14 +24,14 @@ def silence(seconds: float) -> Sound:
 
 
 def mixed(sounds: Sequence[Sound], volume_percent: int) -> Sound:
-    """The gain is the volume's square, so that equal steps sound about equal."""
+    """The sounds added together. The gain is the volume squared, so equal steps sound equal."""
     gain = (volume_percent / 100) ** 2
     sums = (int(gain * sum(samples)) for samples in zip_longest(*sounds, fillvalue=0))
     return array("h", [max(-LOUDEST, min(LOUDEST, value)) for value in sums])
 
 
 def trimmed(sound: Sound) -> Sound:
-    """Without the silence at its ends, which would only make it late."""
+    """The sound without the silence at its ends, which would only delay it."""
     places = range(len(sound))
     first = next((n for n in places if abs(sound[n]) > _INAUDIBLE), len(sound))
     last = next((n for n in reversed(places) if abs(sound[n]) > _INAUDIBLE), 0)
@@ -35,7 +39,7 @@ def trimmed(sound: Sound) -> Sound:
 
 
 def resampled(sound: Sound, rate_hz: int) -> Sound:
-    """Each new sample is the mean of a window of the old, which also keeps aliasing down."""
+    """The sound at `RATE_HZ`. Each new sample is the mean of a window, which reduces aliasing."""
     if rate_hz == RATE_HZ:
         return sound
     step = rate_hz / RATE_HZ
@@ -49,17 +53,11 @@ def resampled(sound: Sound, rate_hz: int) -> Sound:
     return array("h", (round((sum_up_to(at + window) - sum_up_to(at)) / window) for at in starts))
 
 
-# JOINED: WAV files. The standard `wave` reads neither floats nor, before 3.12, most 24-bit files.
-
-
-_INTEGERS, _FLOATS, _EXTENSIBLE = 1, 3, 0xFFFE
-_WIDTHS_BYTES = {_INTEGERS: (1, 2, 3, 4), _FLOATS: (4, 8)}
-_MOST_CHUNKS = 100
-_SIGNED = bytes(byte ^ 0x80 for byte in range(256))
-
-
 def read_wav(data: bytes, longest_s: float = math.inf) -> Sound:
-    """Any rate, width and number of channels. Raises `ValueError`, with the reason."""
+    """Read a WAV file of any rate, width and channels, or raise `ValueError` with the reason.
+
+    The standard `wave` module cannot read floats, nor most 24-bit files before Python 3.12.
+    """
     header, body = _header_and_body(data)
     encoding, channels, rate_hz, _, frame_bytes = struct.unpack_from("<HHIIH", header)
     if encoding == _EXTENSIBLE:
@@ -97,7 +95,7 @@ def _header_and_body(data: bytes) -> tuple[bytes, bytes]:
         if name == b"fmt ":
             header = data[at : at + size]
         elif name == b"data" and len(header) >= 16:
-            # A recorder that was cut off, or wrote to a pipe, leaves a size of 0 or far too much.
+            # A recorder that was cut off, or wrote to a pipe, leaves a size of 0 or a huge one.
             return header, data[at : at + size] if size else data[at:]
         at += size + size % 2
     raise ValueError("its header is damaged")

@@ -1,4 +1,8 @@
-"""Which ALSA devices to try. Never the Pi's analogue jack: opening it can stop the servo."""
+"""Playing sounds through ALSA.
+
+One `aplay` process is fed a mix, because HDMI and Bluetooth take only one stream. The Pi's analogue
+jack is never used, because opening it can stop the servo.
+"""
 
 import asyncio
 import fcntl
@@ -11,7 +15,6 @@ import termios
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from launcher.machine.backends.board import find_board, system_root
 from launcher.voice.sound import RATE_HZ, Sound, mixed
@@ -23,18 +26,19 @@ _BLUETOOTH = "bluealsa"
 _BLUETOOTH_CONFIG = "etc/alsa/conf.d/20-bluealsa.conf"
 
 
-class _Card(NamedTuple):
+@dataclass(frozen=True)
+class _SoundCard:
     number: str
     name: str
-    about: str
+    description: str
 
     @property
     def is_jack(self) -> bool:
-        return "bcm2835" in self.about and "HDMI" not in self.about
+        return "bcm2835" in self.description and "HDMI" not in self.description
 
 
 def devices_to_try(chosen: str) -> list[str]:
-    """`chosen` is `voice.device`. The best comes first; with none, it raises `VoiceError`."""
+    """The ALSA devices to try for `voice.device`, best first, or else a `VoiceError`."""
     if not shutil.which("aplay"):
         raise VoiceError("aplay is not installed: run `sudo apt-get install alsa-utils`")
     cards = _cards()
@@ -43,44 +47,44 @@ def devices_to_try(chosen: str) -> list[str]:
         return [chosen]
     if not find_board() and not any(card.is_jack for card in cards):
         return ["default"]
-    usb = [f"plughw:CARD={card.name}" for card in cards if card.about.startswith("USB-Audio")]
+    usb = [f"plughw:CARD={card.name}" for card in cards if card.description.startswith("USB-Audio")]
     bluetooth = [_BLUETOOTH] if (system_root() / _BLUETOOTH_CONFIG).exists() else []
     # The HDMI driver takes only IEC958 frames, which its `sysdefault` makes and `plughw` may not.
-    hdmi = [f"sysdefault:CARD={card.name}" for card in cards if "hdmi" in card.about.lower()]
+    hdmi = [f"sysdefault:CARD={card.name}" for card in cards if "hdmi" in card.description.lower()]
     if devices := usb + bluetooth + hdmi:
         return devices
     raise VoiceError("There is no speaker: plug in a USB or HDMI one, or let the TV view speak")
 
 
-def _cards() -> list[_Card]:
+def _cards() -> list[_SoundCard]:
     try:
         listing = (system_root() / "proc/asound/cards").read_text(errors="replace")
     except OSError:
         return []
-    return [_Card(*found) for found in _CARD.findall(listing)]
+    return [_SoundCard(*found) for found in _CARD.findall(listing)]
 
 
-def _require_no_jack(device: str, cards: list[_Card]) -> None:
-    """Where there is a jack, `default` and other aliases may lead to it: a card must be named."""
+def _require_no_jack(device: str, cards: list[_SoundCard]) -> None:
+    """Refuse a device that names no other card, since `default` and aliases may be the jack."""
     if not any(card.is_jack for card in cards) or device.partition(":")[0] == _BLUETOOTH:
         return
     named = _NAMED_CARD.fullmatch(device)
-    if not any(named and named[1] in card[:2] and not card.is_jack for card in cards):
+    if not any(
+        named and named[1] in (card.number, card.name) and not card.is_jack for card in cards
+    ):
         raise VoiceError(
             f"{device} may be the analogue jack, which shares the servo's PWM: "
             "empty voice.device, or name another card in it"
         )
 
 
-# JOINED: Playing through ALSA. One `aplay` is fed a mix, since HDMI and Bluetooth take only one stream.
-
-
 CHUNK_S = 0.02
 BUFFER_S = 0.06
-AWAKE_S = 300  # HDMI and Bluetooth swallow the first words after a gap, so silence is played
+# HDMI and Bluetooth lose the first words after a gap, so silence is played for this long.
+AWAKE_S = 300
 STUCK_S = 3.0
 RETRY_S = 3.0
-_PROVEN_S = 0.5
+_WORKS_AFTER_S = 0.5
 _CHUNK_SAMPLES = round(CHUNK_S * RATE_HZ)
 
 
@@ -92,9 +96,9 @@ class _Playing:
 
 
 class Speaker:
-    """Plays sounds over one another. With no device that works, each is over at once.
+    """A mixer of sounds. While no device works, every sound finishes at once.
 
-    `report` is told the device in use, or why there is none.
+    `report` is called with the device in use, or with the reason that there is none.
     """
 
     def __init__(self, device: str, report: Callable[[str | VoiceError], None]) -> None:
@@ -102,14 +106,14 @@ class Speaker:
         self.volume_percent = 100
         self._playing: list[_Playing] = []
         self._task: asyncio.Task[None] | None = None
-        self._awake_until_s = self._deaf_until_s = 0.0
+        self._awake_until_s = self._retry_at_s = 0.0
 
     def play(self, sound: Sound) -> asyncio.Future[None]:
-        """Cancel the result to stop the sound."""
+        """Start a sound. The future is done when it ends, and cancelling the future stops it."""
         loop = asyncio.get_running_loop()
         done: asyncio.Future[None] = loop.create_future()
         self._playing.append(_Playing(sound, done))
-        if loop.time() < self._deaf_until_s:
+        if loop.time() < self._retry_at_s:
             self._drop_all()
         self.wake()
         return done
@@ -127,7 +131,7 @@ class Speaker:
             except VoiceError as error:
                 self._report(error)
                 self._drop_all()
-                self._deaf_until_s = loop.time() + RETRY_S
+                self._retry_at_s = loop.time() + RETRY_S
                 await asyncio.sleep(RETRY_S)
 
     async def _use_any_device(self, loop: asyncio.AbstractEventLoop) -> None:
@@ -142,13 +146,13 @@ class Speaker:
         raise VoiceError(f"No sound from {' or '.join(failures)}: {fix}")
 
     async def _feed(self, loop: asyncio.AbstractEventLoop, aplay: "_Aplay", device: str) -> None:
-        """Keep just ahead of the device: whatever waits in the pipe makes the next sound late."""
+        """Stay only just ahead of the device, since bytes in the pipe delay a new sound."""
         due_s, fed_s, chunks = loop.time() - BUFFER_S, loop.time(), 0
         while (now_s := loop.time()) < self._awake_until_s:
             if aplay.unread_bytes() <= 2 * _CHUNK_SAMPLES:
                 aplay.write(self._next_chunk())
                 due_s, fed_s, chunks = max(due_s, now_s - BUFFER_S) + CHUNK_S, now_s, chunks + 1
-                if chunks == round(_PROVEN_S / CHUNK_S):
+                if chunks == round(_WORKS_AFTER_S / CHUNK_S):
                     self._report(device)
                 await asyncio.sleep(due_s - now_s)
             elif now_s - fed_s > STUCK_S:
@@ -176,7 +180,7 @@ class Speaker:
 
 
 class _Aplay:
-    """The process. Once it has ended, its methods raise `OSError` with its last words."""
+    """An `aplay` process. Once it has exited, `unread_bytes` raises its last error message."""
 
     def __init__(self, device: str) -> None:
         shape = ["--file-type=raw", "--format=S16_LE", "--channels=1", f"--rate={RATE_HZ}"]
@@ -187,19 +191,20 @@ class _Aplay:
         assert self._process.stdin and self._process.stdout
         self._input, self._output = self._process.stdin.fileno(), self._process.stdout.fileno()
         os.set_blocking(self._output, False)
-        self._said = b""
+        self._output_tail = b""
 
     def unread_bytes(self) -> int:
         has_ended = self._process.poll() is not None
-        with suppress(BlockingIOError):  # always read, or a full pipe would stop it
-            self._said = (self._said + os.read(self._output, 1 << 16))[-1000:]
+        # Its output is always read, because a full pipe would block it.
+        with suppress(BlockingIOError):
+            self._output_tail = (self._output_tail + os.read(self._output, 1 << 16))[-1000:]
         if has_ended:
-            last = self._said.decode(errors="replace").strip().rpartition("\n")[2]
+            last = self._output_tail.decode(errors="replace").strip().rpartition("\n")[2]
             raise OSError(last.rpartition(": ")[2] or "aplay has ended")
         return int.from_bytes(fcntl.ioctl(self._input, termios.FIONREAD, bytes(4)), sys.byteorder)
 
     def write(self, data: bytes) -> None:
-        with suppress(BrokenPipeError):  # the next look says why
+        with suppress(BrokenPipeError):  # The next call of `unread_bytes` reports the cause.
             os.write(self._input, data)
 
     def close(self) -> None:

@@ -1,23 +1,25 @@
-"""How the running voice is, in a file that others read. Its lock shows that it is alive."""
+"""A file in which the running voice reports its health. Its lock shows that the voice is alive."""
 
 import fcntl
 import json
 import logging
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO
 
 from launcher.paths import Home
 from launcher.text import printable
 from launcher.voice.synthesisers import VoiceError
 
-_LOCK_TRIES, _LOCK_PAUSE_S = 5, 0.02  # a reader holds it for a moment
+_LOCK_TRIES, _LOCK_PAUSE_S = 5, 0.02  # A reader holds the lock for a moment.
 log = logging.getLogger(__name__)
 
 
-class VoiceStatus(NamedTuple):
-    """`troubles` holds what is wrong with each of its parts."""
+@dataclass(frozen=True)
+class VoiceStatus:
+    """What the file says. `troubles` has a message for each part that does not work."""
 
     running: bool
     device: str | None
@@ -25,7 +27,7 @@ class VoiceStatus(NamedTuple):
 
     @property
     def is_audible(self) -> bool:
-        """As far as it knows. Without Piper it still speaks."""
+        """Whether the voice believes that it can be heard. Without Piper it still speaks."""
         return self.running and self.troubles.keys() <= {"piper"}
 
 
@@ -34,7 +36,7 @@ def status_path(home: Home) -> Path:
 
 
 def read_status(home: Home) -> VoiceStatus | None:
-    """None unless a voice runs, or was killed."""
+    """The status of a voice that is running or was killed, or else None."""
     try:
         with status_path(home).open("rb") as file:
             running, text = not _lock(file, fcntl.LOCK_SH), file.read()
@@ -42,12 +44,12 @@ def read_status(home: Home) -> VoiceStatus | None:
         return None
     try:
         return VoiceStatus(running, **json.loads(text))
-    except (ValueError, TypeError):  # it is being written
+    except (ValueError, TypeError):  # The file is being written.
         return VoiceStatus(running, None, {})
 
 
 class StatusFile:
-    """The voice's side. Each new trouble is logged, even where there is no file to be had."""
+    """The voice's end of the file. It also logs each new trouble, even with no file."""
 
     def __init__(self, path: Path | None) -> None:
         self._path, self._file = path, None

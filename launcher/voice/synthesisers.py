@@ -1,8 +1,4 @@
-"""Names in other scripts, and emoji, as text that a synthesiser can say.
-
-espeak-ng spells out a script that is not its voice's ("Chinese letter, Chinese letter"), and is
-silent for a symbol that it does not know.
-"""
+"""Turning text into sound, with espeak-ng or Piper."""
 
 import json
 import logging
@@ -26,6 +22,10 @@ from launcher.voice.lines import speakable
 from launcher.voice.sound import Sound, read_wav, resampled, trimmed
 from rules.wording import Message, Translator, find_language
 
+log = logging.getLogger(__name__)
+# A speech recogniser understood the English menu best at this speed and gap between words.
+WORDS_A_MINUTE, WORD_GAP_MS = 160, 10
+ESPEAK_TIMEOUT_S = 10
 _END_OF_LATIN = "\u0250"  # espeak-ng reads the accented letters before this one.
 _SKIN_TONES_AND_VARIANTS = re.compile("[\U0001f3fb-\U0001f3ff\ufe00-\ufe0f\u20e3]")
 _FLAG_OR_SYMBOL = re.compile("[\U0001f1e6-\U0001f1ff]{2}|.")
@@ -36,7 +36,11 @@ _ALEF_AND_AIN = str.maketrans(dict.fromkeys("\u0627\u0623\u0622\u0639\u05d0\u05e
 
 
 def romanised(text: str, can_say: Callable[[str], bool]) -> str:
-    """The text in Latin letters, with the English name of each symbol that the voice cannot say."""
+    """The text in Latin letters, with the English name of each symbol that the voice cannot say.
+
+    espeak-ng spells out a script that is not its voice's ("Chinese letter, Chinese letter"), and is
+    silent for a symbol that it does not know.
+    """
     text = _SKIN_TONES_AND_VARIANTS.sub("", unicodedata.normalize("NFKC", text))
     pieces = []
     for kind, characters in groupby(text, _kind):
@@ -76,14 +80,6 @@ def _english_name(symbol: str) -> str:
     return unicodedata.name(symbol, "").lower() if len(symbol) == 1 else code
 
 
-# JOINED: From text to sound: espeak-ng, or Piper.
-
-
-WORDS_A_MINUTE, WORD_GAP_MS = 160, 10  # docs/voice.md says how these were chosen
-ESPEAK_TIMEOUT_S = 10
-log = logging.getLogger(__name__)
-
-
 class VoiceError(LauncherError):
     """Why there is no sound. Its message is the cause, a colon, and the fix."""
 
@@ -91,40 +87,40 @@ class VoiceError(LauncherError):
 
 
 class Synthesiser(Protocol):
-    """Something that speaks."""
+    """Something that turns text into speech."""
 
     def speak(self, text: str, language: str) -> Sound:
-        """It may be called from two threads at once, and raises `VoiceError`."""
+        """Return the speech, or raise `VoiceError`. Two threads may call this at once."""
 
 
 class Espeak:
-    """espeak-ng, as a process for each phrase. One is kept ready, since it is slow to start."""
+    """espeak-ng, run once for each phrase. It is slow to start, so a spare is kept running."""
 
     def __init__(self) -> None:
         if not shutil.which("espeak-ng"):
             raise VoiceError("espeak-ng is not installed: run `sudo apt-get install espeak-ng`")
-        self._ready: dict[str, subprocess.Popen[bytes]] = {}  # each ends when this process does
+        self._spare: dict[str, subprocess.Popen[bytes]] = {}  # Each exits when this process does.
         self._starting = threading.Lock()
 
     def speak(self, text: str, language: str) -> Sound:
-        # On standard input, where nothing in it can be an option.
+        # The text goes on standard input, where nothing in it can be taken for an option.
         words = f"{_pronounceable(text, language)}\n".encode()
         try:
             with self._take_process(language) as process:
                 try:
-                    wav, complaint = process.communicate(words, ESPEAK_TIMEOUT_S)
+                    wav, errors = process.communicate(words, ESPEAK_TIMEOUT_S)
                 finally:
                     process.kill()
             if process.returncode:
-                raise ValueError(complaint.decode(errors="replace").strip())
+                raise ValueError(errors.decode(errors="replace").strip())
             return trimmed(read_wav(wav)) if wav else array("h")
         except (OSError, ValueError, subprocess.TimeoutExpired) as error:
             raise VoiceError(f"espeak-ng failed ({error}): install it again") from None
 
     def _take_process(self, language: str) -> subprocess.Popen[bytes]:
         with self._starting:
-            process = self._ready.pop(language, None) or _start_espeak(language)
-            self._ready[language] = _start_espeak(language)
+            process = self._spare.pop(language, None) or _start_espeak(language)
+            self._spare[language] = _start_espeak(language)
         return process
 
 
@@ -136,7 +132,7 @@ def _start_espeak(language: str) -> subprocess.Popen[bytes]:
 
 
 class Piper:
-    """A Piper model for its one language, with `otherwise` for the rest."""
+    """A Piper model, which speaks one language. `otherwise` speaks the others."""
 
     def __init__(self, model: Path, otherwise: Synthesiser) -> None:
         self._language, self._otherwise = piper_language(model), otherwise
@@ -159,10 +155,10 @@ class Piper:
 
 
 def piper_language(model: Path) -> str | None:
-    """Which of ours the model speaks. Raises `VoiceError` if it plainly cannot be used."""
+    """The language that the model speaks. Raises `VoiceError` if it cannot be used."""
     if not find_spec("piper"):
         raise VoiceError(
-            "Piper is not installed: run `sudo launcher install`, or see docs/voice.md"
+            "Piper is not installed: run `sudo launcher install`, or see docs/install.md"
         )
     try:
         model.open("rb").close()
@@ -175,7 +171,7 @@ def piper_language(model: Path) -> str | None:
 
 
 def _pronounceable(text: str, language: str) -> str:
-    """`speech.respell` lists words that synthesisers get wrong, as `written=spoken`."""
+    """The text, with each `written=spoken` pair of `speech.respell` applied, and romanised."""
     for pair in Translator(language).say(Message("speech.respell")).split(","):
         written, _, spoken = pair.strip().partition("=")
         text = text.replace(written, spoken)
@@ -184,7 +180,7 @@ def _pronounceable(text: str, language: str) -> str:
 
 @lru_cache(maxsize=256)
 def _espeak_can_say(symbol: str, language: str) -> bool:
-    """Whether it has a name for an emoji, which depends on its version and on the language."""
+    """Whether espeak-ng has a name for a symbol, which depends on its version and language."""
     voice = Translator(language).say(Message("speech.espeak-voice"))
     command = ["espeak-ng", "-q", "-x", "--stdin", "-b1", f"-v{voice}"]
     words = f"{speakable(symbol)}\n".encode()

@@ -5,6 +5,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import aclosing, closing, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,9 +29,9 @@ log = logging.getLogger(__name__)
 
 
 class Voice:
-    """Speaks for the daemon of `home`, or writes what it would say into `record`.
+    """The voice of the daemon in `home`. Given `record`, it writes to that folder instead.
 
-    The paths in `settings` start from `config_folder`. Making one raises `VoiceError`.
+    The paths in `settings` are relative to `config_folder`. Making one may raise `VoiceError`.
     """
 
     def __init__(
@@ -56,8 +57,8 @@ class Voice:
             if record
             else SpeakerOutput(phrases, report, Speaker(settings.device, status.report_speaker))
         )
-        GAMES.load()  # for the words of their cards and colours
-        self._caller = Commentator()
+        GAMES.load()  # This loads the words for the packages' cards and colours.
+        self._commentator = Commentator()
         self._announcer: Announcer | None = None
         self._prepared_for: object = None
         self._preparing: asyncio.Task[None] | None = None
@@ -71,13 +72,13 @@ class Voice:
         self._status.close()
 
     async def run(self) -> None:
-        """Until it is cancelled."""
+        """Follow the daemon and speak, until this is cancelled."""
         self._announcer = announcer = Announcer(asyncio.get_running_loop(), self._output)
         async with aclosing(follow(self._home, self._language)) as messages:
             async for message in messages:
-                lines = self._caller.hear(message)
+                lines = self._commentator.hear(message)
                 is_recording = isinstance(self._output, FolderOutput)
-                announcer.add(list(map(_never_outrun, lines)) if is_recording else lines)
+                announcer.add(list(map(_for_recording, lines)) if is_recording else lines)
                 if message.name == "state":
                     self._on_state(message.data)
                 elif message.name == "lost":
@@ -124,11 +125,13 @@ class Voice:
             log.warning("Skipped %s", printable(reason))
         self._output.own_effects, self._output.phrases.recorded_names = own.effects, own.names
         call_word = next((book.call_word for book in GAMES.get(game, {}).values()), "UNO")
-        await self._output.phrases.prepare(self._caller.script.likely_texts(players, call_word))
+        await self._output.phrases.prepare(
+            self._commentator.script.likely_texts(players, call_word)
+        )
 
 
-def _never_outrun(line: VoiceLine) -> VoiceLine:
-    """A recording has every line, however quick the play. Only a reminder can be withdrawn."""
+def _for_recording(line: VoiceLine) -> VoiceLine:
+    """The line, changed so that it discards only reminders. A recording has every other line."""
     drops: tuple[Topic, ...] = ("reminder",) if "reminder" in line.drops else ()
     delay_s = line.delay_s if line.topic == "reminder" else 0
-    return line._replace(drops=drops, cuts=(), delay_s=delay_s)
+    return replace(line, drops=drops, cuts=(), delay_s=delay_s)
