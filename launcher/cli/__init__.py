@@ -1,1 +1,5 @@
-"""The `launcher` command: a thin client that imports only what the command in hand needs."""
+"""The `launcher` command.
+
+`main` sends a table command straight to the daemon. Everything else goes through `group`, which
+imports a module of `tools` only when one of its commands is used.
+"""

@@ -1,4 +1,4 @@
-"""Words that could come next, from the grammar and the table as it stands."""
+"""Tab completion, from the grammar and the table's current state."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,20 +17,20 @@ from rules.parsing.reading import PLAYER
 from rules.syntax import arguments_of
 
 
-def suggestions(before: list[str], begun: str, state: Mapping[str, Any] | None) -> list[str]:
-    """`before` is the whole words so far, and `begun` the one being typed."""
-    found = dict.fromkeys(_candidates([word.lower() for word in before], begun, state or {}))
-    return [word for word in found if word.casefold().startswith(begun.casefold())]
+def suggestions(before: list[str], prefix: str, state: Mapping[str, Any] | None) -> list[str]:
+    """The words that start with `prefix` and may follow the complete words in `before`."""
+    found = dict.fromkeys(_candidates([word.lower() for word in before], prefix, state or {}))
+    return [word for word in found if word.casefold().startswith(prefix.casefold())]
 
 
-def suggestions_in_shell(line: str, begun: str) -> list[str]:
+def suggestions_in_shell(line: str, prefix: str) -> list[str]:
     state = None
     with suppress(LauncherError):
         state = Options().daemon().get("/api/state")
-    return suggestions(split_line(line), begun, state)
+    return suggestions(split_line(line), prefix, state)
 
 
-def _candidates(words: list[str], begun: str, state: Mapping[str, Any]) -> list[str]:
+def _candidates(words: list[str], prefix: str, state: Mapping[str, Any]) -> list[str]:
     if not words:
         return [name.split()[0] for name in declarations()]
     if words == ["sim"]:
@@ -41,7 +41,7 @@ def _candidates(words: list[str], begun: str, state: Mapping[str, Any]) -> list[
         return []
     command = click_command(name)
     options = {n: p for p in command.params if isinstance(p, click.Option) for n in p.opts}
-    if begun.startswith("-"):
+    if prefix.startswith("-"):
         return list(options)
     if given and given[-1] in options and not options[given[-1]].is_flag:
         return _values(options[given[-1]].name, command.name, given, state)

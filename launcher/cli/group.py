@@ -1,18 +1,38 @@
-"""The `launcher` command as click knows it: its options, and its list of commands."""
+"""The click group of the `launcher` command: its options, its commands and `help`."""
 
 from collections.abc import Sequence
+from copy import copy
 from importlib import import_module
+from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
-from launcher.cli.options import Options, pass_options
-from launcher.commands.parsing import declaration, declarations, unknown_command
+from launcher.cli import render
+from launcher.cli.completion import suggestions_in_shell
+from launcher.cli.options import Options, examples, pass_options
+from launcher.cli.targets import open_target
+from launcher.commands.parsing import click_command, declaration, declarations, unknown_command
+from launcher.commands.quoting import join_words
 from launcher.commands.tools import BOT_TOOLS, REMOTE_TOOLS, TOOLS, is_tool
 from launcher.commands.types import commands_in
 from launcher.errors import UsageError
 from launcher.views.language import read_language
 from rules.wording import ENGLISH, Translator
 
+# Each tool is a function of the same name in one of these modules of `launcher.cli.tools`.
+_TOOLS_BY_MODULE = {
+    "backup": ("backup", "restore"),
+    "bots": ("demo", "simulate"),
+    "camera": ("camera",),
+    "console": ("console", "run", "watch"),
+    "daemon": ("daemon", "page"),
+    "hardware": ("doctor", "calibrate"),
+    "information": ("history", "rules", "buttons", "config"),
+    "motor_off": ("motor-off",),
+    "services": ("install", "voice", "mqtt"),
+}
+_WORK_WITH_NO_DAEMON = ("fire", "aim")
 FIRST_COMMANDS = {
     "demo": "Watch bots play on a simulated Launcher.",
     "console --mock-daemon": "Play on one yourself, here and on the page.",
@@ -26,20 +46,23 @@ FIRST_COMMANDS = {
 }
 
 
-class _Launcher(click.Group):
+class _LazyGroup(click.Group):
+    """A group that loads each command only when it is used."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in sections().values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if is_tool(cmd_name):
-            name = cmd_name.replace("-", "_")
-            tool: click.Command = getattr(import_module(f"launcher.cli.tools.{name}"), name)
-            return tool
-        from launcher.cli.table_commands import TableCommand, sim_group
-
+        if cmd_name == "help":
+            return help_command
+        for module_name, tools in _TOOLS_BY_MODULE.items():
+            if cmd_name in tools:
+                module = import_module(f"launcher.cli.tools.{module_name}")
+                tool: click.Command = getattr(module, cmd_name.replace("-", "_"))
+                return tool
         wording = Translator(ctx.params.get("lang") or ENGLISH)
         if cmd_name == "sim":
-            return sim_group(wording)
+            return _sim_group(wording)
         is_declared = " " not in cmd_name and declaration(cmd_name)
         return TableCommand(cmd_name, wording) if is_declared else None
 
@@ -47,7 +70,7 @@ class _Launcher(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name = args[0].lower()
-        ctx.ensure_object(Options).language = ctx.params.get("lang")  # for the error below
+        ctx.ensure_object(Options).language = ctx.params.get("lang")  # The error below uses it.
         ctx.meta["wants_help"] = bool({*ctx.help_option_names} & {*args})
         if command := self.get_command(ctx, name):
             return name, command, args[1:]
@@ -70,7 +93,7 @@ def sections() -> dict[str, Sequence[str]]:
 
 
 @click.group(
-    cls=_Launcher,
+    cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )
 @click.option("--mock", is_flag=True, help="Use a private simulated Launcher, on mock pins.")
@@ -108,3 +131,68 @@ def launcher(
     if is_tool(name) and name not in REMOTE_TOOLS and options.remote:
         fix = "unset LAUNCHER_URL" if url is None else "leave out --url"
         raise UsageError(f"`{name}` works only on this computer: {fix}, or run it on the other")
+
+
+class TableCommand(click.Command):
+    """A command for the table. It is checked against the grammar here, then sent as one line."""
+
+    def __init__(self, name: str, wording: Translator) -> None:
+        self._words, grammar = name.split(), click_command(name, wording)
+        params = [_with_completion(parameter) for parameter in grammar.params]
+        settings = grammar.context_settings
+        super().__init__(self._words[-1], settings, None, params, grammar.help, grammar.epilog)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["line"] = join_words([*self._words, *args])
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        options = ctx.ensure_object(Options)
+        if self.name == "stop":
+            options.config = None  # A bad settings file must never prevent a stop.
+        with open_target(options, may_drive_pins=self.name in _WORK_WITH_NO_DAEMON) as target:
+            result = options.answer or target.send(ctx.meta["line"])
+        ctx.exit(render.show_answer(result, self._words[0], as_json=options.json))
+
+
+def _with_completion(parameter: click.Parameter) -> click.Parameter:
+    """A copy that offers the table's players and cards when Tab is pressed."""
+    completing = copy(parameter)
+    vars(completing).update(shell_complete=_complete)
+    return completing
+
+
+def _complete(ctx: click.Context, prefix: str) -> list[Any]:
+
+    return [CompletionItem(word) for word in suggestions_in_shell(ctx.meta["line"], prefix)]
+
+
+def _sim_group(wording: Translator) -> click.Group:
+    commands = [TableCommand(name, wording) for name in declarations() if name.startswith("sim ")]
+    return click.Group("sim", commands, help="Work the simulated Launcher's switches and tray.")
+
+
+@click.command("help", epilog=examples("help", "help play", "help camera teach"))
+@click.argument("words", metavar="[COMMAND]", nargs=-1)
+@click.pass_context
+def help_command(context: click.Context, words: tuple[str, ...]) -> None:
+    """List every command, or explain one."""
+    shell = context.find_root()
+    click.echo(_explanation(shell, list(words)) if words else _every_command(shell))
+
+
+def _explanation(context: click.Context, words: list[str]) -> str:
+    while words and isinstance(context.command, click.Group):
+        name, command, words = context.command.resolve_command(context, words)
+        assert command
+        context = click.Context(command, context, name)
+    return context.get_help()
+
+
+def _every_command(shell: click.Context) -> str:
+    formatter = shell.make_formatter()
+    for title, names in sections().items():
+        commands = {name: launcher.get_command(shell, name) for name in names}
+        with formatter.section(title):
+            formatter.write_dl([(n, c.get_short_help_str(100)) for n, c in commands.items() if c])
+    return formatter.getvalue().rstrip()

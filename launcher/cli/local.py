@@ -19,7 +19,7 @@ from launcher.views.shapes import ResultJson
 
 
 class LocalTarget:
-    """Runs the app's loop for each command, unless another thread is running it."""
+    """A target that runs each command on the app's loop, in this thread or in the loop's own."""
 
     def __init__(self, app: App, language: str | None = None) -> None:
         self.app, self._language = app, language
@@ -39,8 +39,8 @@ def private_target(options: Options) -> Iterator[LocalTarget]:
 
 @contextmanager
 def direct_target(options: Options) -> Iterator[LocalTarget]:
-    """The real pins with no daemon. Of the journal, only the turntable's angle is used."""
-    unwind_on_signals()  # so that the motor is left low
+    """Drive the real pins with no daemon. Only the turntable's angle is read and stored."""
+    unwind_on_signals()  # The motor is then switched off however this process is asked to end.
     prefer_service_config(options)
     angle_deg = _last_angle_deg(options)
     with App(options.settings(), mock=False, last_angle_deg=angle_deg) as app:
@@ -53,7 +53,7 @@ def direct_target(options: Options) -> Iterator[LocalTarget]:
 
 
 def _last_angle_deg(options: Options) -> float:
-    """From whichever moved the turntable last: this user, or the service."""
+    """The turntable's angle, from this user's journal or the service's, whichever is newer."""
     paths = [Path(options.home.real.journal)]
     if options.config == str(service_file(SERVICE_CONFIG)):
         paths.append(service_file(Home.of_service().journal))

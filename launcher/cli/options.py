@@ -1,10 +1,14 @@
 """The options that every command takes."""
 
 import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from launcher.client.daemon import Daemon
 from launcher.client.remote import Remote, find_remote
 from launcher.paths import Home, find_home
 from launcher.views.language import TABLE_LANGUAGE
@@ -12,22 +16,19 @@ from launcher.views.shapes import ResultJson
 from rules.wording import ENGLISH, Translator
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
-    from launcher.client.daemon import Daemon
     from launcher.config.settings import Settings
 
 
+@dataclass
 class Options:
-    """`private` is `--mock`: no daemon, and nothing stored."""
+    """The global options, and the home, daemon and settings that they select."""
 
-    def __init__(self) -> None:
-        self.private = self.json = False
-        self.config: str | None = None
-        self.language: str | None = None
-        self.url: str | None = None
-        self.answer: ResultJson | None = None  # to a command that the shortcut has sent already
-        self._home: Home | None = None
+    private: bool = False  # This is --mock: a simulator with no daemon, which stores nothing.
+    json: bool = False
+    config: str | None = None
+    language: str | None = None
+    url: str | None = None
+    answer: ResultJson | None = None  # The daemon's result, if `main` has already sent the line.
 
     @property
     def mock_pins(self) -> bool:
@@ -35,42 +36,34 @@ class Options:
 
     @property
     def asked_language(self) -> str | None:
-        """Unasked, JSON stays English, and text is in the table's language."""
+        """The language to ask for. By default, JSON is in English and text is in the table's."""
         return self.language or (None if self.json else TABLE_LANGUAGE)
 
-    @property
+    @cached_property
     def home(self) -> Home:
-        self._home = self._home or find_home()
-        return self._home
-
-    @home.setter
-    def home(self, home: Home) -> None:
-        self._home = home
+        return find_home()
 
     @property
     def remote(self) -> Remote | None:
-        """The daemon on another computer that is meant, if any. `--mock` means none."""
+        """The daemon that --url or LAUNCHER_URL names, unless --mock was given."""
         return None if self.private else find_remote(self.url)
 
-    def daemon(self) -> "Daemon":
-        """The remote one, or else this home's."""
-        from launcher.client.daemon import Daemon
-
+    def daemon(self) -> Daemon:
+        """A client for the remote daemon, or else for this home's."""
         return Daemon(self.remote or self.home, self.asked_language)
 
     @property
-    def config_path(self) -> "Path":
-        from pathlib import Path
-
+    def config_path(self) -> Path:
         return Path(self.home.config if self.config is None else self.config)
 
     def wording(self) -> Translator:
-        """For a command that has no daemon to ask."""
+        """A translator from the settings file, for a command that has no daemon to ask."""
         table = self.settings().table
         usual = ENGLISH if self.json else table.language
         return Translator(self.language or usual, drink=table.drink)
 
     def settings(self) -> "Settings":
+        # This import would slow a move from the shell, which reads no settings.
         from launcher.config.reader import load_settings
 
         return load_settings(self.config_path, required=self.config is not None)
@@ -80,5 +73,5 @@ pass_options = click.make_pass_decorator(Options, ensure=True)
 
 
 def examples(*lines: str) -> str:
-    """A command's epilog."""
+    """Format example lines as the end of a command's help."""
     return "\b\nExamples:" + "".join(f"\n  launcher {line}" for line in lines)

@@ -29,24 +29,24 @@ class TableCompleter(Completer):
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         text = document.text_before_cursor
-        begun = re.split(r"\s", text)[-1]
+        prefix = re.split(r"\s", text)[-1]
         with suppress(LauncherError):
-            for word in suggestions(split_line(text.removesuffix(begun)), begun, self._state()):
-                yield Completion(join_words([word]), -len(begun), display=word)
+            for word in suggestions(split_line(text.removesuffix(prefix)), prefix, self._state()):
+                yield Completion(join_words([word]), -len(prefix), display=word)
 
 
-class _ForgivingHistory(FileHistory):
+class _BestEffortHistory(FileHistory):
     def store_string(self, string: str) -> None:
-        with suppress(OSError):  # a full disk must not end the console
+        with suppress(OSError):  # A full disk must not end the console.
             super().store_string(string)
 
 
 def typed_lines(
     target: Target, state: StateJson, daemon: Daemon | None, history_path: Path | None
 ) -> Iterator[str]:
-    """Each line typed, until Ctrl-D. Moves made elsewhere redraw the table too."""
+    """Yield each line that is typed, until Ctrl-D. Moves made elsewhere redraw the table too."""
 
-    def picture() -> ANSI:
+    def prompt_text() -> ANSI:
         text = "\n".join(["", *render.table(state), "launcher> "])
         return ANSI(text if render.wants_color() else click.unstyle(text))
 
@@ -59,9 +59,9 @@ def typed_lines(
 
     history: History = InMemoryHistory()
     if history_path and os.access(history_path.parent, os.W_OK):
-        history = _ForgivingHistory(history_path)
+        history = _BestEffortHistory(history_path)
     session: PromptSession[str] = PromptSession(
-        picture, history=history, completer=TableCompleter(lambda: state), erase_when_done=True
+        prompt_text, history=history, completer=TableCompleter(lambda: state), erase_when_done=True
     )
     if daemon:
         threading.Thread(target=follow, args=(daemon,), daemon=True).start()

@@ -12,9 +12,15 @@ from launcher.text import printable
 from launcher.views.shapes import EventJson, ResultJson, StateJson
 from rules.wording import ENGLISH, Message, Translator, Words
 
-_INKS = {"red": "red", "yellow": "yellow", "green": "green", "blue": "blue", "pink": "magenta"}
-_MOST_PIPS = 20
-# These only repeat the command, or the summary beneath it.
+_TERMINAL_COLORS = {
+    "red": "red",
+    "yellow": "yellow",
+    "green": "green",
+    "blue": "blue",
+    "pink": "magenta",
+}
+_MAX_BAR_CHARS = 20
+# These events only repeat the command, or the summary beneath it.
 _NOT_PRINTED = ("game-started", "started", "played", "color-called", "kept", "counted", "fault")
 
 
@@ -30,6 +36,12 @@ def show_json(data: object) -> None:
     click.echo(json.dumps(data))
 
 
+def show_text(*lines: str, err: bool = False) -> None:
+    """Print lines that may contain users' text, with control characters escaped."""
+    for line in lines:
+        show(printable(line), err=err)
+
+
 def show_error(message: str) -> None:
     show(click.style(printable(message), fg="red"), err=True)
 
@@ -40,13 +52,13 @@ def status_of(result: ResultJson) -> int:
     return REFUSED if result["unfinished"] else 0
 
 
-def news(events: list[EventJson]) -> list[str]:
-    """What a command did, from its result or from a state's `last`."""
+def event_lines(events: list[EventJson]) -> list[str]:
+    """The text of each event that is worth printing."""
     return [printable(e["text"]) for e in events if e["text"] and e["type"] not in _NOT_PRINTED]
 
 
 def _say(state: StateJson, message_id: str, **params: Words) -> str:
-    """In the language that the state came in."""
+    """Format a message in the state's language."""
     words = {"drink": state["drink"], "drinks": state["drinks_word"], **params}
     return printable(_wording(state).say(Message(message_id, **words)))
 
@@ -80,16 +92,16 @@ def top_card(state: StateJson) -> str:
     is_renamed = any(wording.knows(f"face.{face}.{rule}") for rule in wording.house)
     if is_renamed or (wording.language != ENGLISH and wording.knows(f"face.{face}")):
         face = wording.say(Message(f"face.{face}"))
-    # A package's colour goes by its own name: looking for its words would slow `status`.
+    # A package's colour is not translated, because loading the package would slow `status`.
     color_id = f"color.{color}" if color else "shell.any-color"
     color_name = wording.say(Message(color_id)) if wording.knows(color_id) else color
     words = _say(state, "card.colored", color=color_name, face=face)
     words = words if own_color else f"{face}, {color_name}"
-    return click.style(f"[{words}]", fg=_INKS.get(color), bold=True)
+    return click.style(f"[{words}]", fg=_TERMINAL_COLORS.get(color), bold=True)
 
 
 def summary(state: StateJson) -> list[str]:
-    """Where things stand, in a line or two."""
+    """The top card, whose turn it is, and anything that needs attention."""
     if state["game"] == "free":
         return alerts(state)
     prompt = printable(state["prompt"])
@@ -113,7 +125,7 @@ def table(state: StateJson) -> list[str]:
     lines += [_seat(state, number, name, width) for number, name in enumerate(state["hands"], 1)]
     if state["game"] == "free":
         lines.append(state["prompt"])
-    if not state.get("counted", True):  # an older daemon does not say
+    if not state["counted"]:
         lines += [_say(state, "shell.uncounted")] if state["top"] else []
     elif state["estimated"] and state["exact"]:
         lines.append(_say(state, "shell.estimates"))
@@ -127,10 +139,10 @@ def _seat(state: StateJson, number: int, name: str, width: int) -> str:
         cells.append(_say(state, "shell.points", points=f"{state['scores'][name]:>4}"))
     elif state["tally"]:
         cells.append(_say(state, "shell.tally", tally=f"{state['drinks'][name]:>2}"))
-    is_refereed = state["top"] or state["phase"] == "start"  # casual play counts no hands
-    if is_refereed and state.get("counted", True):
+    is_refereed = state["top"] or state["phase"] == "start"  # Casual play counts no hands.
+    if is_refereed and state["counted"]:
         cards = _say(state, "cards", count=held) if held else _say(state, "amount.none")
-        cells.append(f"{cards:>9} {'|' * min(held, _MOST_PIPS)}")
+        cells.append(f"{cards:>9} {'|' * min(held, _MAX_BAR_CHARS)}")
     if most := state["gentle"].get(name):
         cells.append(_say(state, "terms.gentle", count=most))
     if name == state["catchable"]:
@@ -149,18 +161,21 @@ def padded(text: str, width: int) -> str:
     return text + " " * (width - display_width(text))
 
 
-def _news_of(result: ResultJson) -> list[str]:
-    """A deal that goes round card by card is told as one line for each player."""
+def _result_lines(result: ResultJson) -> list[str]:
+    """What a command did. A deal that goes round card by card becomes one line for each player."""
     throws = [step for step in result["did"] if step["do"] == "throw" and step["player"]]
     cards = dict.fromkeys((step["player"] or "" for step in throws), 0)
     if len(throws) == len(cards):
-        return news(result["events"])
+        return event_lines(result["events"])
     for step in throws:
         cards[step["player"] or ""] += step["cards"]
     others = [event for event in result["events"] if event["type"] not in ("aimed", "thrown")]
     amounts = {player: Message("cards", count=count) for player, count in cards.items()}
     say = partial(_say, result["state"], "event.thrown.throw")
-    return [*news(others), *(say(player=name, amount=amount) for name, amount in amounts.items())]
+    return [
+        *event_lines(others),
+        *(say(player=name, amount=amount) for name, amount in amounts.items()),
+    ]
 
 
 def show_result(result: ResultJson, *, whole_table: bool = False, where: str = "") -> None:
@@ -170,10 +185,10 @@ def show_result(result: ResultJson, *, whole_table: bool = False, where: str = "
             show(_say(result["state"], "shell.set"), err=True)
         return
     state = result["state"]
-    told = _news_of(result)
+    events = _result_lines(result)
     rest = (table if whole_table else summary)(state)
     owed = set(map(printable, state["to_do_text"]))
-    lines = [*told, *(line for line in rest if not (line in owed and line in told))]
+    lines = [*events, *(line for line in rest if not (line in owed and line in events))]
     show("\n".join(lines) or _say(state, "shell.done"))
 
 

@@ -1,5 +1,6 @@
-"""Ending on a signal the way Ctrl-C does."""
+"""Ending cleanly on a termination signal, as on Ctrl-C."""
 
+import asyncio
 import signal
 import sys
 from collections.abc import Callable, Coroutine
@@ -9,14 +10,13 @@ from launcher.platforms import system
 
 
 def unwind_on_signals() -> None:
-    """A signal that asks this process to end then runs every `finally` and `with` on the way."""
+    """Turn termination signals into `SystemExit`, so that `finally` and `with` blocks run."""
     for name in system.TERMINATION_SIGNALS:
         signal.signal(signal.Signals[name], lambda number, frame: sys.exit(128 + number))
 
 
 def run_until_a_signal(work: Callable[[], Coroutine[None, None, None]]) -> None:
-    """Ctrl-C, or a signal that asks this process to end, cancels `work`. That is no error."""
-    import asyncio
+    """Run `work` until it ends, or until Ctrl-C or a termination signal cancels it."""
 
     async def main() -> None:
         task = asyncio.create_task(work())

@@ -18,11 +18,12 @@ class Target(Protocol):
 @contextmanager
 def open_target(options: Options, *, may_drive_pins: bool = False) -> Iterator[Target]:
     if options.config is not None:
-        options.settings()  # the daemon has its own, but a bad file is still worth knowing of
+        options.settings()  # Report a bad file, even though a daemon uses its own.
     daemon = options.daemon()
     if not options.private and (not may_drive_pins or daemon.handles_commands()):
         yield daemon
         return
+    # This imports the whole application, which a command for a daemon must not wait for.
     from launcher.cli.local import direct_target, private_target
 
     with (private_target if options.mock_pins else direct_target)(options) as target:

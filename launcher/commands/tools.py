@@ -1,5 +1,6 @@
-"""The shell's own commands. Each has a module in `launcher.cli.tools`, with a function so named."""
+"""The names of the shell's own commands, which are defined in `launcher.cli.tools`."""
 
+# They are listed under the headings of `launcher help`.
 TOOLS = {
     "Look and play": (
         "console",
@@ -29,7 +30,7 @@ TOOLS = {
 }
 # These work with a daemon on another computer. The rest refuse to be given one.
 REMOTE_TOOLS = ("console", "page", "buttons", "watch", "history", "rules", "run", "help")
-# These need no daemon and no pins, so LAUNCHER_URL is nothing to them.
+# These need no daemon and no pins, so they ignore LAUNCHER_URL.
 BOT_TOOLS = ("demo", "simulate")
 
 

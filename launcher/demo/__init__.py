@@ -1,1 +1,1 @@
-"""JOINED: say what this package is."""
+"""Bots that play on a simulated Launcher as people would, for `launcher demo` and for tests."""

@@ -1,90 +1,32 @@
-"""The game that `demo` and `simulate` set their bots to."""
+"""Bots that play at a Launcher. They hold real hands, and use the commands that people use."""
 
 from collections.abc import Callable, Iterator
 from random import Random
-from typing import Any
+from typing import Protocol
 
-import click
-
-from launcher.cli.package_warnings import warn_of_packages
-from launcher.cli.targets import Target
-from launcher.commands.parsing import click_command
 from launcher.commands.quoting import join_words
-from launcher.errors import LauncherError, UsageError
+from launcher.errors import LauncherError
 from launcher.limits import FULL_TRAY_CARDS
 from launcher.machine.rig import Fault
 from launcher.views.shapes import ResultJson, StateJson
-from rules import Game, Hit, Refusal, apply, moves, new_game
+from rules import Game, Hit, moves
 from rules.common_moves import move_words
-from rules.engine.seating import MAX_PLAYERS, MIN_PLAYERS
 from rules.games import rulebook_of
-from rules.parsing.names import find_player
 from rules.rulebook import Consequences
 from rules.simulation import MAX_DECISIONS_PER_ROUND, BotTable
 
 NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo")
-_GAME_OPTIONS = ("cards", "house", "edition", "target", "odds")
-
-
-class _BotCommand(click.Command):
-    """Bots are refused only when a package's game or bot has gone wrong."""
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except Refusal as error:
-            raise LauncherError(error.message, error.code) from None
-
-
-def bot_command(epilog: str) -> Callable[[Callable[..., Any]], click.Command]:
-    """A command that takes a game, its options, the number of bots and a seed."""
-    players = click.IntRange(MIN_PLAYERS, MAX_PLAYERS)
-    params = [
-        click.Argument(["game"], default="extreme"),
-        click.Option(["--players"], metavar="N", type=players, default=4, help="How many bots."),
-        *(param for param in click_command("new").params if param.name in _GAME_OPTIONS),
-        click.Option(["--gentle"], metavar="SEAT", multiple=True, help="Limit this bot's hits."),
-        click.Option(["--seed"], metavar="N", type=int, help="The same seed plays the same way."),
-    ]
-    return click.command(cls=_BotCommand, params=params, epilog=epilog)
-
-
-def make_game(
-    game: str,
-    players: int,
-    cards: int | None,
-    house: tuple[str, ...],
-    edition: str | None,
-    target: int | None,
-    odds: str | None,
-    gentle: tuple[str, ...],
-) -> Game:
-    warn_of_packages()
-    try:
-        made = new_game(
-            game,
-            NAMES[:players],
-            edition=edition,
-            house=house,
-            hand_size=cards,
-            target=target,
-            odds=odds,
-        )
-        for seat in gentle:
-            made, _ = apply(made, moves.Gentle(find_player(made.players, seat)))
-        return made
-    except Refusal as error:
-        raise UsageError(error.message) from None
-
-
-# JOINED: Bots at a Launcher: they hold real hands, and use the commands and buttons that people do.
-
-
 HANDS_WITH_NO_RULES = 3
 
 
+class CommandSender(Protocol):
+    """A daemon's client, or a Launcher in this process."""
+
+    def send(self, line: str, seq: int | None = None) -> ResultJson: ...
+
+
 def line_for(move: moves.Move) -> str:
-    """A move as it is typed, except that a press goes by way of the button."""
+    """The command line for a move. A press uses the simulated button."""
     return ("sim " if isinstance(move, moves.Press) else "") + join_words(move_words(move))
 
 
@@ -101,10 +43,20 @@ def opening_lines(game: Game) -> list[str]:
     return [new_line(game), *gentle]
 
 
+def moves_until_over(table: BotTable) -> Iterator[moves.Move]:
+    """Yield the bots' next move until the game ends. The caller makes each move."""
+    decisions_this_round = 0
+    while table.game.phase != "over":
+        decisions_this_round = 0 if table.game.phase == "start" else decisions_this_round + 1
+        if decisions_this_round > MAX_DECISIONS_PER_ROUND:
+            raise LauncherError("The bots give up: these odds throw too much, or too little")
+        yield table.next_move()
+
+
 def deal_a_few_hands(
-    target: Target, game: Game, chance: Random, on_result: Callable[[str, ResultJson], None]
+    target: CommandSender, game: Game, chance: Random, on_result: Callable[[str, ResultJson], None]
 ) -> None:
-    """Where the Launcher knows no rules, bots only draw, and make their points up."""
+    """Demonstrate a game that has no rules: the bots only draw cards and invent their scores."""
     lines = opening_lines(game)
     for _ in range(HANDS_WITH_NO_RULES):
         lines += [f"sim tray {FULL_TRAY_CARDS}", "deal", f"sim tray {FULL_TRAY_CARDS}"]
@@ -118,11 +70,11 @@ def deal_a_few_hands(
                 raise LauncherError(f"The bots stop at `{line}`: {error['message']}", error["code"])
             if not line.startswith("sim tray"):
                 on_result(line, result)
-            line = _cure_by_hand(result["state"]) if result["state"]["fault"] else ""
+            line = _fault_remedy(result["state"]) if result["state"]["fault"] else ""
 
 
-def _cure_by_hand(state: StateJson) -> str:
-    """What to do about a fault that has nothing to do with the tray."""
+def _fault_remedy(state: StateJson) -> str:
+    """The command that clears a fault, other than an empty tray."""
     if state["by_hand"]:
         return "resume --by-hand"
     if state["fault"] == Fault.NEEDS_TURNING:
@@ -131,11 +83,11 @@ def _cure_by_hand(state: StateJson) -> str:
 
 
 class BotPlayers:
-    """`on_result` is told each line that is worth showing, and its result."""
+    """Bots that play one game. `on_result` gets each line that is worth showing, and its result."""
 
     def __init__(
         self,
-        target: Target,
+        target: CommandSender,
         game: Game,
         chance: Random,
         on_result: Callable[[str, ResultJson], None],
@@ -149,22 +101,15 @@ class BotPlayers:
         for line in opening_lines(self._game):
             self._send(line)
         refereed = rulebook_of(self._game).refereed
-        decisions_this_round = 0
-        while self.table.game.phase != "over":
-            decisions_this_round = (
-                0 if self.table.game.phase == "start" else decisions_this_round + 1
-            )
-            if decisions_this_round > MAX_DECISIONS_PER_ROUND:
-                raise LauncherError("The bots give up: these odds throw too much, or too little")
-            move = self.table.next_move()
+        for move in moves_until_over(self.table):
             if isinstance(move, moves.Start):
-                self._match_tray(less_cards=1)  # the one about to be turned up
+                self._match_tray(less_cards=1)  # One card is about to be turned up.
             effects = self.table.make(move)
             for line in [line_for(move)] if refereed else self._casual_lines(move, effects):
                 self._command(line)
 
     def _casual_lines(self, move: moves.Move, effects: Consequences) -> Iterator[str]:
-        """All that a table tells the Launcher when it plays by itself."""
+        """The commands that players would send for this move in a game with no referee."""
         if isinstance(move, moves.Deal | moves.Reload | moves.Catch | moves.Score):
             yield line_for(move)
             return
@@ -182,13 +127,14 @@ class BotPlayers:
             yield f"out {self.table.game.went_out}"
 
     def _command(self, line: str) -> None:
+        """Send a line, give the bots the cards that were thrown, and clear any faults."""
         self._cards_came = False
         owed = dict.fromkeys(self._game.players, self._game.hand_size if line == "deal" else 0)
         while True:
             result = self._send(line)
             for step in result["did"]:
                 if step["do"] in ("hit", "throw", "draw") and step["player"]:
-                    dealt = min(owed[step["player"]], step["cards"])  # those are in hand already
+                    dealt = min(owed[step["player"]], step["cards"])  # The bots hold these already.
                     owed[step["player"]] -= dealt
                     self._cards_came |= (
                         self.table.receive(step["player"], step["cards"] - dealt) > 0
@@ -197,9 +143,9 @@ class BotPlayers:
                 self._match_tray()
             if result["state"]["fault"] is None:
                 return
-            line = self._cure(result["state"])
+            line = self._clear_fault(result["state"])
 
-    def _cure(self, state: StateJson) -> str:
+    def _clear_fault(self, state: StateJson) -> str:
         if state["fault"] == Fault.NO_CARDS and len(self.table.cards.pile) > 1:
             self.table.make(moves.Reload())
             self._send("reload")
@@ -207,7 +153,7 @@ class BotPlayers:
             return "resume"
         if state["fault"] == Fault.NO_CARDS and state["sim"]["tray"] == 0:
             return "resume --skip"
-        return _cure_by_hand(state)
+        return _fault_remedy(state)
 
     def _match_tray(self, *, less_cards: int = 0) -> None:
         """Give the simulator's tray as many cards as the bots' own has."""

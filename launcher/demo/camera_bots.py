@@ -1,4 +1,4 @@
-"""What bots with no phone do with their hands: lay cards under the camera, and work the pins."""
+"""Bots that play under a simulated camera. After `new`, they use only cards and buttons."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from launcher.camera.simulated.pile import SimulatedPile, taught_deck
 from launcher.camera.sources import FRAMES_PER_S
 from launcher.camera.watcher import Watcher
 from launcher.commands.quoting import join_words, split_line
-from launcher.demo.bot_players import opening_lines
+from launcher.demo.bot_players import moves_until_over, opening_lines
 from launcher.demo.followed_table import FollowedTable
 from launcher.errors import LauncherError, UsageError
 from launcher.machine.rig import Fault
@@ -24,10 +24,12 @@ from rules.engine.plays import matching_cards
 from rules.games import rulebook_of
 from rules.games.madone import die_face_name
 from rules.rulebook import Rulebook
-from rules.simulation import MAX_DECISIONS_PER_ROUND, BotTable
+from rules.simulation import BotTable
 
 HOLD_S = 1.2
-_GLANCE_S = 0.25
+_POLL_S = 0.25
+# One of these events shows that the table accepted a card that was laid.
+_CARD_ACCEPTED = ("started", "played", "owned-up")
 
 
 class SimulatedCamera:
@@ -46,7 +48,10 @@ class SimulatedCamera:
 
 
 class BotControls:
-    """`presses` counts each touch of a button by its purpose."""
+    """What a player with no phone can do: lay cards, press buttons and lift the lid.
+
+    `presses` counts the presses of buttons by their purpose.
+    """
 
     def __init__(
         self,
@@ -56,8 +61,8 @@ class BotControls:
         on_event: Callable[[EventJson], None],
         language: str | None = None,
     ) -> None:
-        self._eyes, self.pile = SimulatedCamera(book), SimulatedPile(seed)
-        self.table = FollowedTable(app, self._eyes, on_event, language)
+        self._camera, self.pile = SimulatedCamera(book), SimulatedPile(seed)
+        self.table = FollowedTable(app, self._camera, on_event, language)
         self.presses = Counter[str]()
         self._seat_buttons = len(app.settings.pins.seats)
 
@@ -75,7 +80,7 @@ class BotControls:
     def watch(self) -> None:
         """Show the camera whatever has been done to the pile."""
         for frame in self.pile:
-            if sighting := self._eyes.watcher.see(frame):
+            if sighting := self._camera.watcher.see(frame):
                 self.table.follower.see(sighting)
             self.table.wait(1 / FRAMES_PER_S)
 
@@ -87,7 +92,7 @@ class BotControls:
         self.table.wait()
 
     def press(self, purpose: str, player: str | None = None, *, hold: bool = False) -> None:
-        """The player's own button, if they have one, or else the big one."""
+        """Press the player's own button, if they have one, or else the big one."""
         self.presses[purpose] += 1
         seat = [player] if player and self._has_button(player) else []
         self.do("sim", "press", *seat, *([f"--hold={HOLD_S}"] if hold else []))
@@ -103,12 +108,13 @@ class BotControls:
         self.press(purpose, hold=True)
 
     def let_it_go_ahead(self) -> None:
+        """Wait until the chance to cancel has passed and the machine is idle."""
         while self.asked == "cancel" or self.table.state["busy"]:
-            self.table.wait(_GLANCE_S)
+            self.table.wait(_POLL_S)
 
     def use_menu(self, entry: str, player: str | None = None) -> None:
         self.do("sim", "lid", "open")
-        self.table.wait(1)  # a press just after a question is dropped
+        self.table.wait(1)  # A press just after a question would be ignored.
         self.press(entry, hold=True)
         self.do("sim", "lid", "close")
         self.answer(entry, entry)
@@ -121,14 +127,8 @@ class BotControls:
         return any(s["name"] == player and s["button"] <= self._seat_buttons for s in seats)
 
 
-# JOINED: Bots at a Launcher with a camera. Once the game is made, it gets only frames and pins.
-
-
-_TAKEN = ("started", "played", "owned-up")
-
-
 class CameraBots:
-    """`taps` are the moves that the camera missed, which a bot then entered as a phone would."""
+    """Bots that play one game. `taps` lists the moves that the camera missed and they typed."""
 
     def __init__(
         self,
@@ -142,31 +142,29 @@ class CameraBots:
             raise UsageError("The camera follows only a refereed game, such as extreme or madone")
         self._game, self._on_event = game, on_event
         self.table = BotTable(game, chance)
-        self.hands = BotControls(app, self.table.book, chance.getrandbits(32), self._hear, language)
+        self.hands = BotControls(
+            app, self.table.book, chance.getrandbits(32), self._handle_event, language
+        )
         self.taps: list[str] = []
-        self._heard = Counter[str]()
+        self._event_counts = Counter[str]()
         self._is_dealing = False
 
     def play(self, after_each_move: Callable[[], None] = lambda: None) -> None:
         for line in opening_lines(self._game):
             self.hands.do(*split_line(line))
         self.hands.watch()
-        decisions = 0
-        while self.table.game.phase != "over":
-            decisions = 0 if self.table.game.phase == "start" else decisions + 1
-            if decisions > MAX_DECISIONS_PER_ROUND:
-                raise LauncherError("The bots give up: these odds throw too much, or too little")
-            self._make(self.table.next_move())
-            self._see_to_faults()
+        for move in moves_until_over(self.table):
+            self._make(move)
+            self._clear_faults()
             after_each_move()
 
     def _make(self, move: moves.Move) -> None:
         hands = self.hands
-        if isinstance(move, moves.OwnUp):  # the referee may not know the colour that was called
+        if isinstance(move, moves.OwnUp):  # The referee may not know the colour that was called.
             self.table.game = replace(self.table.game, color=hands.table.state["color"])
         before = self.table.game
         held = {player: list(cards) for player, cards in self.table.cards.hands.items()}
-        # Under a camera, owning up is laying the card. Where it fits, that is trying to play it.
+        # A player owns up by laying the card. If the card matches, the camera sees a play instead.
         if isinstance(move, moves.OwnUp) and matching_cards(
             before, self.table.book, held[move.player]
         ):
@@ -192,7 +190,7 @@ class CameraBots:
                 self._reload()
             case moves.Roll(face):
                 hands.answer("die", die_face_name(face).id)
-            case moves.Last(player) if hands.asked:  # it is asked for only a moment
+            case moves.Last(player) if hands.asked:  # This question stays open only briefly.
                 hands.answer("last", player)
             case moves.Keep() if before.phase == "discard":
                 hands.answer("keep", "yes")
@@ -208,21 +206,21 @@ class CameraBots:
         return len(self.table.book.deck) if is_deal else len(self.table.cards.tray) - 1
 
     def _lay(self, card: Card, move: moves.Move, before: Game) -> None:
-        hands, earlier = self.hands, self._heard.copy()
+        hands, earlier = self.hands, self._event_counts.copy()
         self._show(card)
         for purpose, kind, value in _answers(move, before, hands.table.state["phase"]):
             hands.let_it_go_ahead()
-            if hands.asked == kind and not self._was_taken(earlier):
+            if hands.asked == kind and not self._was_accepted(earlier):
                 hands.answer(purpose, value)
         hands.let_it_go_ahead()
-        if not self._was_taken(earlier):
+        if not self._was_accepted(earlier):
             self._tap(move)
-        if self._heard["owned-up"] > earlier["owned-up"]:
+        if self._event_counts["owned-up"] > earlier["owned-up"]:
             hands.pile.take_back()
             hands.watch()
 
-    def _was_taken(self, earlier: Counter[str]) -> bool:
-        return any(self._heard[kind] > earlier[kind] for kind in _TAKEN)
+    def _was_accepted(self, earlier: Counter[str]) -> bool:
+        return any(self._event_counts[kind] > earlier[kind] for kind in _CARD_ACCEPTED)
 
     def _show(self, card: Card) -> None:
         hands = self.hands
@@ -233,11 +231,11 @@ class CameraBots:
             hands.let_it_go_ahead()
 
     def _lay_hand(self, cards: list[Card], move: moves.Score) -> None:
-        scored = self._heard["hand-scored"]
+        scored = self._event_counts["hand-scored"]
         for card in cards:
             self._show(card)
         self._clear_the_mat()
-        if self._heard["hand-scored"] == scored:
+        if self._event_counts["hand-scored"] == scored:
             self._tap(move)
 
     def _clear_the_mat(self) -> None:
@@ -253,7 +251,7 @@ class CameraBots:
         hands.do("sim", "lid", "close")
         hands.do("sim", "tray", str(len(self.table.cards.tray)))
 
-    def _see_to_faults(self) -> None:
+    def _clear_faults(self) -> None:
         hands = self.hands
         while (state := hands.table.state)["fault"]:
             if state["by_hand"]:
@@ -272,20 +270,20 @@ class CameraBots:
         self.taps.append(" ".join(move_words(move)))
         self.hands.do(*move_words(move))
 
-    def _hear(self, event: EventJson) -> None:
-        self._heard[event["type"]] += 1
+    def _handle_event(self, event: EventJson) -> None:
+        self._event_counts[event["type"]] += 1
         if event["type"] in ("thrown", "drawn-by-hand") and not self._is_dealing:
             self.table.receive(event["player"], event["cards"])
         self._on_event(event)
 
 
 def _answers(move: moves.Move, before: Game, phase: str) -> list[tuple[str, str, str | int]]:
-    """What a card may be asked about, in order: the purpose, the kind of question, the answer."""
+    """The purpose, kind and answer of each question that a card may raise, in order."""
     if not isinstance(move, moves.Play):
         return []
     answers: list[tuple[str, str, str | int]] = []
-    is_a_twin = move.card == before.top and house_rules.may_jump_in(before)
-    if (phase == "drawn" or is_a_twin) and before.turn:
+    may_be_jump_in = move.card == before.top and house_rules.may_jump_in(before)
+    if (phase == "drawn" or may_be_jump_in) and before.turn:
         answers.append(("whose", "who", move.by or before.turn))
     answers.append(("beneath", "how-many", move.beneath))
     if move.at:

@@ -18,57 +18,58 @@ T = TypeVar("T")
 
 
 class FollowedTable:
-    """It stands in for the daemon's stream. `on_event` hears each event as the follower does."""
+    """An app that passes its events and states to a follower, as the daemon's stream would.
+
+    `on_event` is also called with each event.
+    """
 
     def __init__(
         self,
         app: App,
-        eyes: PileViewer,
+        viewer: PileViewer,
         on_event: Callable[[EventJson], None],
         language: str | None = None,
     ) -> None:
-        self._station, self._on_event = app, on_event
+        self._app, self._on_event = app, on_event
         self._wording = app.view.wording(language, shell=False)
-        self._news: deque[NumberedEvent | Snapshot] = deque()
-        self.follower = Follower(self.send, eyes)
+        self._pending: deque[NumberedEvent | Snapshot] = deque()
+        self.follower = Follower(self.send, viewer)
         self.state = self.send("status")["state"]
         self.follower.hear("state", self.state)
         app.table.bus.listeners.append(self._queue)
 
     def send(self, line: str, expect: Mapping[str, object] | None = None) -> ResultJson:
-        request = self._station.request(line)
+        request = self._app.request(line)
         if expect:
             request = replace(
                 request, applies=lambda now: matches_expected(expect, self._json(now))
             )
-        return self._station.view.result(
-            self._finish(self._station.table.run(request)), self._wording
-        )
+        return self._app.view.result(self._finish(self._app.table.run(request)), self._wording)
 
     def wait(self, seconds: float = 0) -> None:
-        """Let time pass, then let the follower hear all the news and act on it."""
+        """Let time pass, then give the follower the pending events and states to act on."""
         self._finish(asyncio.sleep(seconds))
-        while self._news:
-            news = self._news.popleft()
-            if isinstance(news, Snapshot):
-                self.state = self._json(news)
+        while self._pending:
+            item = self._pending.popleft()
+            if isinstance(item, Snapshot):
+                self.state = self._json(item)
                 self.follower.hear("state", self.state)
             else:
-                event = event_json(news, self._wording._replace(house=tuple(self.state["house"])))
+                event = event_json(item, self._wording._replace(house=tuple(self.state["house"])))
                 self._on_event(event)
                 self.follower.hear("event", event)
-        self.follower.tick(self._station.loop.time())
+        self.follower.tick(self._app.loop.time())
 
     def _queue(self, events: Sequence[NumberedEvent], changed: bool) -> None:
-        self._news.extend(events)
+        self._pending.extend(events)
         if changed:
-            self._news.append(self._station.table.snapshot())
+            self._pending.append(self._app.table.snapshot())
 
     def _json(self, now: Snapshot) -> StateJson:
-        return self._station.view.state(now, self._wording)
+        return self._app.view.state(now, self._wording)
 
     def _finish(self, work: Coroutine[Any, Any, T]) -> T:
-        loop = self._station.loop
+        loop = self._app.loop
         if loop.is_running():
             return asyncio.run_coroutine_threadsafe(work, loop).result()
         return loop.run_until_complete(work)

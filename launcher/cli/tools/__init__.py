@@ -1,1 +1,1 @@
-"""The commands that belong to the shell alone, one to a module. The API serves none of them."""
+"""The commands that exist only in the shell, grouped by topic. The API serves none of them."""

@@ -1,5 +1,9 @@
-"""`launcher camera`. OpenCV is imported only once a command of it runs."""
+"""`launcher camera` and its subcommands.
 
+OpenCV is an optional extra, so the modules that need it are imported after `require_extra`.
+"""
+
+import logging
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, suppress
@@ -56,8 +60,6 @@ def camera(context: click.Context, source: str | None, record: Path | None) -> N
         raise UsageError("A private simulator has no pile to watch: run `launcher daemon --mock`")
     require_linux("A live camera")
     require_extra()
-    import logging
-
     from launcher.camera.client import CameraClient
     from launcher.camera.recording import Recording
     from launcher.camera.sources import open_source
@@ -68,7 +70,7 @@ def camera(context: click.Context, source: str | None, record: Path | None) -> N
             signal.signal(signal.Signals[name], signal.default_int_handler)
         try:
             frames = open_source(source or options.settings().camera.source, in_real_time=True)
-        except CameraError as error:  # as bad usage, so that systemd does not keep trying
+        except CameraError as error:  # After a usage error, systemd does not keep restarting it.
             raise UsageError(f"{'--source' if source else 'camera.source'}: {error}") from None
         parts.callback(frames.close)
         recording = parts.enter_context(closing(Recording(record))) if record else None
@@ -92,7 +94,7 @@ def teach(
         require_linux("A live camera", "name a folder of pictures")
     require_extra()
     from launcher.camera.deck import cards_to_teach, deck_path, editing_deck, load_deck, read_folder
-    from launcher.cli.live_teaching import teach_live
+    from launcher.cli.tools.camera_teaching import teach_live
 
     book = _rulebook(game, edition)
     if options.private:
@@ -165,7 +167,7 @@ def _rulebook(game: str, edition: str | None) -> Rulebook:
 
 
 def _readings(reader: "Reader", path: Path) -> Iterator[tuple[int | None, "Reading"]]:
-    """A picture's one card, or each card laid in a film, with its frame."""
+    """Yield the card in a picture, or each card that is laid in a film with its frame's number."""
     from launcher.camera.pictures import load_picture
     from launcher.camera.sightings import Laid
     from launcher.camera.sources import Film, is_film

@@ -1,10 +1,11 @@
-"""`launcher console`."""
+"""`launcher console`, `run` and `watch`: playing and following a game in a terminal."""
 
 import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
@@ -12,14 +13,15 @@ from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.signals import unwind_on_signals
 from launcher.cli.targets import Target, open_target
-from launcher.cli.tools.page import show_invitation
+from launcher.cli.tools.daemon import show_invitation
 from launcher.client.daemon import Daemon
 from launcher.commands.parsing import click_command, declarations
 from launcher.errors import NoDaemonError, UsageError
-from launcher.limits import MAX_LINE_CHARS
+from launcher.limits import MAX_LINE_CHARS, MAX_SCRIPT_BYTES
 from launcher.paths import find_simulator_home
 from launcher.platforms import system
-from launcher.text import read_lines
+from launcher.text import printable, read_lines, read_text
+from launcher.views.shapes import StateJson
 from rules.games import find_rulebook
 from rules.parsing.spelling import read_card
 from rules.refusal import Refusal
@@ -49,30 +51,21 @@ def console(options: Options, mock_daemon: bool) -> None:
         if not options.json:
             render.show(wording.say(Message("shell.hint")) + FIRST_STEPS)
         if sys.stdin.isatty() and sys.stdout.isatty() and not options.json:
+            # prompt_toolkit is slow to import, and only a person at a terminal needs it.
             from launcher.cli.prompt import typed_lines
 
             daemon = target if isinstance(target, Daemon) else None
             history = Path(options.home.state, "console-history") if daemon else None
-            _obey(
-                typed_lines(target, state, daemon, history),
-                target,
-                options,
-                wording,
-                shows_table=True,
-            )
+            lines, has_prompt = typed_lines(target, state, daemon, history), True
         else:
-            lines = read_lines(sys.stdin.buffer, MAX_LINE_CHARS)
-            _obey(lines, target, options, wording, shows_table=False)
+            lines, has_prompt = read_lines(sys.stdin.buffer, MAX_LINE_CHARS), False
+        _run_lines(lines, target, options, wording, has_prompt=has_prompt)
 
 
-def _obey(
-    lines: Iterator[str],
-    target: Target,
-    options: Options,
-    wording: Translator,
-    *,
-    shows_table: bool,
+def _run_lines(
+    lines: Iterator[str], target: Target, options: Options, wording: Translator, *, has_prompt: bool
 ) -> None:
+    """Run the console's lines. The prompt draws the table itself, so it needs only the events."""
     for line in map(str.strip, lines):
         word, _, rest = line.lower().partition(" ")
         if word in ("quit", "exit"):
@@ -86,9 +79,9 @@ def _obey(
                 continue
             if options.json:
                 render.show_json(result)
-            elif result["ok"] and shows_table:
-                for news in render.news(result["events"]):
-                    render.show(news)
+            elif result["ok"] and has_prompt:
+                for text in render.event_lines(result["events"]):
+                    render.show(text)
             else:
                 render.show_result(result, whole_table=True)
 
@@ -123,8 +116,8 @@ def _mock_daemon(options: Options) -> Iterator[None]:
     daemon = Daemon(options.home)
     with ExitStack() as parts:
         if not daemon.is_running():
-            options.settings()  # a bad file is reported here, with the right exit status
-            unwind_on_signals()  # so that it ends with us
+            options.settings()  # Report a bad file here, with the right exit status.
+            unwind_on_signals()  # The daemon then ends when this process does.
             config = ["--config", options.config] if options.config else []
             arguments = ["daemon", "--mock", "--in-simulator-home", "--until-input-ends", *config]
             child = subprocess.Popen(
@@ -133,8 +126,65 @@ def _mock_daemon(options: Options) -> Iterator[None]:
                 stdout=subprocess.PIPE,
                 **system.DETACH_FROM_CTRL_C,
             )
-            parts.enter_context(child)  # leaving closes its input, and waits
+            parts.enter_context(child)  # On exit this closes the daemon's input, and waits for it.
             if not (child.stdout and child.stdout.readline()):
                 raise NoDaemonError("The mock daemon did not start")
         show_invitation(daemon.get("/api/page")["address"])
         yield
+
+
+@click.command(epilog=examples("--mock run evening.txt", "run --keep-going -"))
+@click.option("--keep-going", is_flag=True, help="Go on after a command is refused.")
+@click.argument("script", metavar="FILE", type=click.File("rb"))
+@pass_options
+def run(options: Options, keep_going: bool, script: BinaryIO) -> int:
+    """Run a script: one command a line, with # comments.
+
+    FILE may be - for standard input. With --mock, time is virtual.
+    """
+    name = getattr(script, "name", "<stdin>")
+    lines = read_text(script, name, MAX_SCRIPT_BYTES, UsageError).split("\n")
+    worst_status = 0
+    with open_target(options, may_drive_pins=options.mock_pins) as target:
+        for number, line in enumerate(map(str.strip, lines), 1):
+            if not line or line.startswith("#"):
+                continue
+            result = target.send(line)
+            if options.json:
+                render.show_json({"line": number, **result})
+            else:
+                render.show(click.style(f"> {printable(line[:200])}", dim=True))
+                is_status = line.lower().startswith("status")
+                render.show_result(result, whole_table=is_status, where=f"{name}:{number}: ")
+            worst_status = max(worst_status, render.status_of(result))
+            if worst_status and not keep_going:
+                break
+    return worst_status
+
+
+@click.command(epilog=examples("watch", "watch --json"))
+@pass_options
+def watch(options: Options) -> None:
+    """Follow the table as it changes, until Ctrl-C."""
+    if options.private:
+        raise UsageError("A private simulator has nothing to watch: try `launcher daemon --mock`")
+    for event, data in options.daemon().events():
+        if options.json:
+            if event == "state":
+                render.show_json({"ok": True, "did": [], "state": data})
+        elif event != "state":
+            render.show_error(data["message"])
+        elif sys.stdout.isatty():
+            click.clear()
+            render.show(_table_text(data))
+        elif not data["busy"]:
+            render.show(f"{_table_text(data)}\n")
+    raise NoDaemonError("The daemon has stopped")
+
+
+def _table_text(state: StateJson) -> str:
+    last = state["last"]
+    last_move = (
+        [f"> {printable(last['line'])}", *render.event_lines(last["events"])] if last else []
+    )
+    return "\n".join([*render.table(state), *last_move])

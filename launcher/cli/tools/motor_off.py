@@ -1,4 +1,4 @@
-"""`launcher motor-off`."""
+"""`launcher motor-off`. It has a module of its own so that it imports little and acts quickly."""
 
 from pathlib import Path
 
@@ -19,14 +19,16 @@ def motor_off(options: Options) -> None:
     """
     if not options.mock_pins:
         require_linux("A real motor")
+    # The backends can be imported only on Linux.
     from launcher.machine.backends.motor_off import force_motor_off
 
     if options.config is None and Path(options.home.last_settings).is_file():
-        options.config = options.home.last_settings  # the pins that the last daemon really had
+        # Use the pins that the last daemon drove, in case the settings have changed since.
+        options.config = options.home.last_settings
     prefer_service_config(options)
     settings = options.settings()
-    said = "Mock pins leave nothing running." if options.mock_pins else force_motor_off(settings)
+    message = "Mock pins leave nothing running." if options.mock_pins else force_motor_off(settings)
     if options.json:
-        render.show_json({"ok": True, "say": [said]})
+        render.show_json({"ok": True, "say": [message]})
     else:
-        render.show(said)
+        render.show(message)

@@ -1,0 +1,95 @@
+"""`launcher install`, and the `voice` and `mqtt` processes that it runs as services."""
+
+import logging
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from launcher.cli import render
+from launcher.cli.options import Options, examples, pass_options
+from launcher.cli.signals import run_until_a_signal
+from launcher.errors import ConfigError, UsageError
+from launcher.install.command import FLAGS, run_installer
+from launcher.platforms import require_linux
+from launcher.views.language import TABLE_LANGUAGE
+
+
+@click.command(
+    params=[click.Option([flag], is_flag=True, help=about) for flag, about in FLAGS.items()],
+    epilog=examples("install --dry-run", "install ~/launcher", "install --uninstall"),
+)
+@click.argument("source", required=False)
+@pass_options
+def install(options: Options, /, source: str | None, **flags: bool) -> None:
+    """Install, upgrade or remove the system service on a Pi.
+
+    SOURCE is a folder, a wheel or a git URL; by default, where this copy came from. It needs
+    sudo. With --mock it is a dry run.
+    """
+    require_linux("The system service")
+
+    said: list[str] = []
+
+    def say(line: str) -> None:
+        said.append(line)
+        render.show_text(line, err=options.json)
+
+    flags["dry_run"] |= options.private
+    run_installer(say, source, **flags)
+    if options.json:
+        render.show_json({"ok": True, "dry_run": flags["dry_run"], "say": said})
+
+
+@click.command(epilog=examples("voice", "voice --record said --lang de"))
+@click.option(
+    "--record",
+    metavar="FOLDER",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="Write each utterance there instead, as N.wav and N.txt.",
+)
+@pass_options
+def voice(options: Options, record: Path | None) -> None:
+    """Speak for the running daemon, until Ctrl-C.
+
+    It waits for a daemon that is not there, and follows one that restarts.
+    """
+    require_linux("The voice", "let the page's TV view speak")
+
+    from launcher.voice.voice import Voice  # It can be imported only on Linux.
+
+    if options.private:
+        raise UsageError("A private simulator has nothing to say: try `launcher demo`")
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    language, folder = options.language or TABLE_LANGUAGE, options.config_path.parent
+    with closing(
+        Voice(options.home, options.settings().voice, folder, language, record)
+    ) as speaking:
+        run_until_a_signal(speaking.run)
+
+
+@click.command(epilog=examples("mqtt"))
+@pass_options
+def mqtt(options: Options) -> None:
+    """Publish the running daemon's events to an MQTT broker, until Ctrl-C.
+
+    The settings name the broker, under [mqtt]. It waits for a broker or a daemon that is not there.
+    """
+
+    if options.private:
+        raise UsageError("A private simulator has nothing to publish: run `launcher daemon --mock`")
+    settings, path = options.settings(), options.config_path
+    if not settings.mqtt.broker:
+        raise ConfigError(f'No broker is named: add [mqtt] and broker = "HOST" to {path}')
+    if find_spec("paho") is None:
+        raise ConfigError(
+            "The extra `mqtt` is not installed: run `sudo launcher install` again, or on a laptop "
+            "`pip install paho-mqtt`"
+        )
+    from launcher.mqtt.bridge import Bridge  # It needs the extra.
+
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    language = options.language or settings.table.language
+    bridge = Bridge(options.home, settings.mqtt, path.parent, language)
+    run_until_a_signal(bridge.run)
