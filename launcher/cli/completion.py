@@ -13,8 +13,7 @@ from launcher.commands.types import SEAT
 from launcher.errors import LauncherError
 from rules.cards import ANY_COLOR
 from rules.games import GAMES
-from rules.parsing.reading import PLAYER
-from rules.syntax import arguments_of
+from rules.syntax import PLAYER, arguments_of
 
 
 def suggestions(before: list[str], prefix: str, state: Mapping[str, Any] | None) -> list[str]:

@@ -18,11 +18,10 @@ from launcher.errors import LauncherError, UsageError
 from launcher.machine.rig import Fault
 from launcher.views.shapes import EventJson
 from rules import Card, Game, moves
+from rules.cards import die_face_name
 from rules.common_moves import move_words
-from rules.engine import house_rules
-from rules.engine.plays import matching_cards
+from rules.engine.plays import matching_cards, may_jump_in
 from rules.games import rulebook_of
-from rules.games.madone import die_face_name
 from rules.rulebook import Rulebook
 from rules.simulation import BotTable
 
@@ -282,7 +281,7 @@ def _answers(move: moves.Move, before: Game, phase: str) -> list[tuple[str, str,
     if not isinstance(move, moves.Play):
         return []
     answers: list[tuple[str, str, str | int]] = []
-    may_be_jump_in = move.card == before.top and house_rules.may_jump_in(before)
+    may_be_jump_in = move.card == before.top and may_jump_in(before)
     if (phase == "drawn" or may_be_jump_in) and before.turn:
         answers.append(("whose", "who", move.by or before.turn))
     answers.append(("beneath", "how-many", move.beneath))

@@ -1,12 +1,13 @@
 import json
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import pytest
 
 from launcher.cli.main import run
 
 
-class Done(NamedTuple):
+@dataclass(frozen=True)
+class Done:
     status: int
     out: str
     err: str

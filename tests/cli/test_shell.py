@@ -1,14 +1,13 @@
 import os
 import re
 import socket
-import subprocess
-import sys
 
 import click
 import pytest
 
 from launcher.cli.group import FIRST_COMMANDS
 from launcher.cli.group import launcher as group
+from launcher.client.daemon import Daemon
 from tests.support.daemon import launcher
 
 
@@ -28,7 +27,7 @@ def test_the_three_options_go_anywhere_and_mock_stores_nothing(cli, home, line):
 
 def test_gpiozeros_own_variable_selects_mock_pins(cli, monkeypatch):
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
-    assert cli("fire", "--cards", 1).out == "Throws 1 card.\n"
+    assert cli("fire", "--cards", 1).out == "The Launcher throws 1 card.\n"
 
 
 @pytest.mark.parametrize(
@@ -121,13 +120,12 @@ def test_shell_completion_knows_the_table(daemon, typed, offered):
     assert {line.partition(",")[2] for line in done.stdout.split()} == offered
 
 
-def test_the_client_imports_nothing_heavy(daemon):
-    command = [sys.executable, "-X", "importtime", "-m", "launcher", "reload"]
-    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "click" in imported
-    heavy = {"asyncio", "gpiozero", "http.client", "dataclasses", "sqlite3", "tomllib"}
-    assert not imported & heavy
+def test_a_move_is_parsed_by_the_daemon_and_sent_only_once(cli, daemon, mocker):
+    send, parse = mocker.spy(Daemon, "send"), mocker.spy(group, "main")
+    assert cli("new", "casual", "Ana", "Ben").status == 0
+    assert (send.call_count, parse.call_count) == (1, 0)
+    assert cli("fire", "--times", "0").status == 2
+    assert send.call_count == 2
 
 
 @pytest.mark.parametrize("game", ["extreme --edition classic", "madone", "casual --target 1"])

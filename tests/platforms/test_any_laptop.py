@@ -43,7 +43,7 @@ def get(port, path, headers=None):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("--mock fire --times 2", "Throws"),
+        ("--mock fire --times 2", "throws"),
         ("simulate --games 2 --target 1", "Wins by seat"),
         ("demo --cards 1 --target 1 --players 2 --seed 1", "wins!"),
         ("--mock doctor --move", "No check failed"),

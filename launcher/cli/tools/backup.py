@@ -109,16 +109,16 @@ def restore(options: Options, file: Path, yes: bool) -> None:
         click.echo(f"Restore it{where}? [y/N] ", nl=False, err=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise BackupError("Nothing was changed. To restore without being asked, add --yes")
-    kept, daemon_has_ended = job.carry_out()
+    restored = job.carry_out()
     advice = job.left_out()
     if home.state == SERVICE_STATE:
         advice += _advice(set(job.settings.changed_sections))
-    if daemon_has_ended:
+    if restored.daemon_has_ended:
         advice.insert(0, "The daemon has not started again: run `launcher doctor`.")
     if options.json:
-        render.show_json({"ok": True, "kept": str(kept), "warnings": advice})
+        render.show_json({"ok": True, "kept": str(restored.kept), "warnings": advice})
     else:
-        render.show_text(f"Restored{where}. What was here is kept in {kept}.", *advice)
+        render.show_text(f"Restored{where}. What was here is kept in {restored.kept}.", *advice)
 
 
 def _summary(job: Restore) -> list[str]:

@@ -13,7 +13,7 @@ import pytest
 from launcher.platforms import system
 from tests.support.tools import missing, require_tool
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 PYTHON = "3.11"
 # pip judges markers by the system that it runs on, so what only Windows needs is named here.
 PACKAGES = [
