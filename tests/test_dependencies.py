@@ -1,4 +1,4 @@
-"""pyproject.toml names what the program imports, and bounds what it reaches into."""
+"""pyproject.toml declares every imported library, and caps those whose internals are used."""
 
 import ast
 import sys
@@ -53,7 +53,7 @@ def test_every_imported_library_is_declared():
 
 
 @pytest.mark.parametrize("name", ["gpiozero", "h11", "pigpio", "uvicorn"])
-def test_a_library_whose_insides_are_used_has_an_upper_bound(name):
+def test_a_library_whose_internals_are_used_has_an_upper_bound(name):
     bounds = requirements(PROJECT["dependencies"])[name].specifier
 
     assert any(bound.operator == "<" for bound in bounds)

@@ -1,4 +1,4 @@
-"""Waiting on a loop for another thread."""
+"""Awaiting another thread's result."""
 
 import asyncio
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -15,7 +15,7 @@ def test_a_result_or_an_error_comes_through():
             asyncio.run(result_of(pool.submit(int, "seven")))
 
 
-def test_the_work_outlives_whoever_waited_and_their_loop(caplog):
+def test_work_continues_after_its_waiter_is_cancelled_and_the_loop_closes(caplog):
     work = Future()
     with pytest.raises(TimeoutError):
         asyncio.run(asyncio.wait_for(result_of(work), 0.001))

@@ -4,6 +4,7 @@ import re
 import select
 import subprocess
 from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
 
 import pytest
 
@@ -54,6 +55,7 @@ def test_the_console_draws_the_table_in_colour_unless_told_not_to(no_color):
     assert bool(re.search(r"\x1b\[[0-9;]*31[;m]", terminal.shown)) == (not no_color)
 
 
+@pytest.mark.slow
 def test_it_completes_remembers_and_shows_moves_made_elsewhere(daemon, home):
     with console() as terminal:
         daemon.run("new casual Ana Benedikta")
@@ -68,6 +70,7 @@ def test_it_completes_remembers_and_shows_moves_made_elsewhere(daemon, home):
     assert "hit Benedikta" in (home / "console-history").read_text()
 
 
+@pytest.mark.slow
 def test_a_console_can_bring_its_own_mock_daemon_and_takes_it_away_again(home):
     (home / "config.toml").write_text('page.listen = "127.0.0.1:0"')
     done = launcher("console", "--mock-daemon", input="new extreme Ana Ben\nhelp play\n")
@@ -78,9 +81,10 @@ def test_a_console_can_bring_its_own_mock_daemon_and_takes_it_away_again(home):
     assert not Daemon(Home.at(str(home))).is_running()
 
 
-def test_a_card_by_itself_is_a_play():
+def test_a_card_by_itself_is_a_play(cli, monkeypatch):
     lines = "new extreme Ana Ben\nr5\nr7\nwild --color blue\nred 1\nrde 1\n"
-    done = launcher("console", "--mock", input=lines)
-    assert "[wild, blue] Ana to play." in done.stdout
-    assert "set --top" in done.stderr
-    assert "no command 'rde'" in done.stderr
+    monkeypatch.setattr("sys.stdin", TextIOWrapper(BytesIO(lines.encode())))
+    done = cli("console", "--mock")
+    assert "[wild, blue] Ana to play." in done.out
+    assert "set --top" in done.err
+    assert "no command 'rde'" in done.err

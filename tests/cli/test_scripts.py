@@ -12,11 +12,15 @@ new extreme "Mary Ann" Zoë O'Brien
 start red 5   # it's Mary Ann's turn
 play red 1 --by 'Mary Ann'
 """
+ORDINARY_WORDS = """Ana Ben Cy 1 2 0 -1 99 1e9 nan red blue pink 5 wild hit2 take5 roll +2 left open
+extreme madone casual classic stack-hits"""
+AWKWARD_WORDS = ["--", *"-'\"\\#²٣\x00\ufffd", "{0}", "%s", "9" * 1500, '""']
 SAVED_AS = {
     "clean": CLEAN.encode(),
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 with no mark": CLEAN.encode("utf-16-le"),
     "windows": CLEAN.encode("cp1252"),
     "spaces": CLEAN.replace(" ", "\u00a0 ").replace("\n", "\t\n ").encode(),
     "capitals": CLEAN.replace("play red 1 --by", "Play RED 1 --BY")
@@ -92,57 +96,15 @@ def test_a_command_that_takes_nothing_is_refused_anything_more(name):
         parse_line(f"{name} now")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))]
+)
 def test_any_line_is_done_or_refused_with_nothing_changed(table, seed):
     chance = Random(seed)
     options = [
         o for c in declarations() for p in click_command(c).params for o in p.opts if "-" in o
     ]
-    words = [
-        *[
-            "Ana",
-            "Ben",
-            "Cy",
-            "1",
-            "2",
-            "0",
-            "-1",
-            "99",
-            "1e9",
-            "nan",
-            "red",
-            "blue",
-            "pink",
-            "5",
-            "wild",
-            "hit2",
-            "take5",
-            "roll",
-            "+2",
-            "left",
-            "open",
-        ],
-        *[
-            "extreme",
-            "madone",
-            "casual",
-            "classic",
-            "stack-hits",
-            "--",
-            "-",
-            "'",
-            '"',
-            "\\",
-            "#",
-            "²",
-            "٣",
-            "\x00",
-            "�",
-            "{0}",
-            "%s",
-        ],
-        *["9" * 1500, '""', *chance.sample(options, 15)],
-    ]
+    words = [*ORDINARY_WORDS.split(), *AWKWARD_WORDS, *chance.sample(options, 15)]
     accepted = 0
     for number in range(2500):
         if number % 40 == 0:
@@ -157,4 +119,4 @@ def test_any_line_is_done_or_refused_with_nothing_changed(table, seed):
         accepted += result["ok"]
         assert result["ok"] or (result["error"]["message"] and result["state"] == before), line
         assert not result["state"]["sim"]["motor"]
-    assert accepted > 100  # or refusing everything would pass
+    assert accepted > 100  # Otherwise refusing everything would pass.

@@ -19,7 +19,7 @@ from tests.support.daemon import launcher
         "FIRE \u2014Cards 3 --MOCK --json",
     ],
 )
-def test_the_three_options_go_anywhere_and_mock_stores_nothing(cli, home, line):
+def test_the_global_options_go_anywhere_and_mock_stores_nothing(cli, home, line):
     done = cli(*line.split())
     assert (done.status, done.objects[0]["state"]["sim"]["thrown"]) == (0, 3)
     assert list(home.iterdir()) == []
@@ -100,24 +100,23 @@ def test_every_command_has_help_with_examples(cli):
         assert (done.status, "Examples:" in done.out) == (0, True), name
 
 
-@pytest.mark.parametrize(
-    ("typed", "offered"),
-    [
-        ("cat", {"catch"}),
-        ("new ma", {"madone"}),
-        ("new extreme Ana Ben --house st", {"stack-hits"}),
-        ("catch B", {"Ben"}),
-        ("play blue ", {"5"}),
-        ("play wild --color g", {"green"}),
-        ("sim lid ", {"open", "close"}),
-    ],
-)
-def test_shell_completion_knows_the_table(daemon, typed, offered):
+def test_shell_completion_knows_the_table(cli, daemon, monkeypatch, capsys):
+    def offered(typed):
+        monkeypatch.setenv("COMP_WORDS", f"launcher {typed}")
+        monkeypatch.setenv("COMP_CWORD", str(typed.count(" ") + 1))
+        with pytest.raises(SystemExit):
+            cli()
+        return {line.partition(",")[2] for line in capsys.readouterr().out.split()}
+
     daemon.run("new extreme Ana Ben", "start red 5")
-    words = f"launcher {typed}"
-    asking = {"_LAUNCHER_COMPLETE": "bash_complete", "COMP_WORDS": words}
-    done = launcher(env={**os.environ, **asking, "COMP_CWORD": str(words.count(" "))})
-    assert {line.partition(",")[2] for line in done.stdout.split()} == offered
+    monkeypatch.setenv("_LAUNCHER_COMPLETE", "bash_complete")
+    assert offered("cat") == {"catch"}
+    assert offered("new ma") == {"madone"}
+    assert offered("new extreme Ana Ben --house st") == {"stack-hits"}
+    assert offered("catch B") == {"Ben"}
+    assert offered("play blue ") == {"5"}
+    assert offered("play wild --color g") == {"green"}
+    assert offered("sim lid ") == {"open", "close"}
 
 
 def test_a_move_is_parsed_by_the_daemon_and_sent_only_once(cli, daemon, mocker):

@@ -68,14 +68,17 @@ def play_on_the_simulator(real, command):
 
 
 @pytest.mark.parametrize("command", [CONSOLE, DAEMON], ids=" ".join)
+@pytest.mark.slow
 def test_the_simulator_leaves_the_users_home_alone(users_home, real, command):
     play_on_the_simulator(real, command)
 
 
+@pytest.mark.slow
 def test_the_console_leaves_a_named_home_alone_too(real):
     play_on_the_simulator(real, CONSOLE)
 
 
+@pytest.mark.slow
 def test_the_demo_plays_on_an_idle_simulator_and_leaves_its_game_alone(real):
     with running(*CONSOLE):
         simulator = Daemon(find_home())
@@ -86,11 +89,12 @@ def test_the_demo_plays_on_an_idle_simulator_and_leaves_its_game_alone(real):
         assert list(simulator.state()["hands"]) == ["Kit", "Lou"]
 
 
-def test_the_demo_never_plays_in_a_named_home(daemon):
-    assert launcher("demo", "--cards", "1", "--target", "1", "--seed", "1").returncode == 0
-    assert players_in_history() == []
+def test_the_demo_never_plays_in_a_named_home(cli, daemon):
+    assert cli("demo", "--cards", "1", "--target", "1", "--seed", "1").status == 0
+    assert cli("history", "--json").objects[0]["games"] == []
 
 
+@pytest.mark.slow
 def test_a_real_daemon_and_the_simulator_never_run_together(real):
     no_wires = ("daemon", "--no-wires", "--until-input-ends")
     for first, second in (CONSOLE, no_wires), (no_wires, CONSOLE):

@@ -1,4 +1,4 @@
-"""What a laptop is promised, whatever its system. tests/windows/ runs these too."""
+"""What works on a laptop, whatever its system. tests/e2e/windows/ runs these under Wine too."""
 
 import http.client
 import io
@@ -106,6 +106,7 @@ def test_piped_lines_may_be_windows_text_and_one_without_end_is_not_kept():
     assert list(lines) == ["status"]
 
 
+@pytest.mark.slow
 def test_the_console_brings_a_daemon_for_the_page_and_the_shell_and_its_game_is_kept(home, cli):
     (home / "config.toml").write_text(QUICK + 'page.listen = "127.0.0.1:0"\nodds = {2 = 1}')
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
@@ -124,6 +125,7 @@ def test_the_console_brings_a_daemon_for_the_page_and_the_shell_and_its_game_is_
     assert b"Zo" in subprocess.run(again, input=b"status\n", capture_output=True).stdout
 
 
+@pytest.mark.slow
 def test_a_console_that_is_killed_takes_its_daemon_along(home):
     (home / "config.toml").write_text('page.listen = "127.0.0.1:0"')
     pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
@@ -141,6 +143,7 @@ def test_a_console_that_is_killed_takes_its_daemon_along(home):
     assert wait_until(is_free)
 
 
+@pytest.mark.slow
 def test_a_laptop_referees_with_no_wires_and_is_backed_up_and_restored(make_daemon, cli, tmp_path):
     daemon, backup = make_daemon('machine.wiring = "none"\n', mock=False), tmp_path / "Zoë.zip"
     daemon.run("new extreme Ana Ben", "start red 5")

@@ -7,7 +7,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PLATFORMS = ROOT / "launcher/platforms"
-# These are never reached elsewhere: `require_linux`, `IS_LINUX` or systemd stands before each.
+# These run only on Linux, because `require_linux`, `IS_LINUX` or systemd guards each of them.
 ONLY_ON_LINUX = (
     "launcher/appliance/",
     "launcher/machine/backends/",

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -93,7 +94,7 @@ def doctor(options: Options, inputs: bool, move: bool) -> None:
     verdict = f"To mend: {', '.join(failed)}." if failed else "No check failed."
     if options.json:
         error = {"error": {"code": code, "message": verdict}} if failed else {}
-        render.show_json({"ok": not failed, **error, "checks": [f._asdict() for f in findings]})
+        render.show_json({"ok": not failed, **error, "checks": [asdict(f) for f in findings]})
     else:
         render.show(verdict)
     click.get_current_context().exit(exit_status(code) if failed else 0)
