@@ -21,3 +21,4 @@ MAX_QUESTION_OPEN_S = 180
 MAX_SIM_HOLD_S = 60
 OWN_ODDS = "own"  # This name selects the odds in the settings file.
 VOICE_LEVELS = ("off", "quiet", "caller")
+DEFAULT_PORT = 8080  # The page is served on this port unless the settings name another.
