@@ -1,4 +1,4 @@
-"""`make sim`: a simulated board for a real daemon, and hands to work it with."""
+"""`make sim`: a simulated board for a real daemon, with typed commands to work its switches."""
 
 import signal
 import sys
@@ -48,7 +48,7 @@ def main() -> None:
     with (
         suppress(KeyboardInterrupt),
         tempfile.TemporaryDirectory(prefix="launcher-board-") as folder,
-        closing(LiveBoard(Settings(), Path(folder, "port"), patient=False)) as live,
+        closing(LiveBoard(Settings(), Path(folder, "port"), waits_for_host=False)) as live,
     ):
         port = live.board.cable.path
         config = f'[machine]\nbackend = "serial"\nserial_port = "{port}"\n'
@@ -61,7 +61,7 @@ def main() -> None:
                 print(live.run(act(live.board, line)), flush=True)
             except LauncherError as error:
                 print(error, flush=True)
-        signal.pause()  # with no terminal, it serves until it is ended
+        signal.pause()  # With no terminal, it keeps serving until it is ended.
 
 
 if __name__ == "__main__":

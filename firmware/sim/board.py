@@ -1,4 +1,4 @@
-"""An Arduino in a Launcher: the chip between the cable and the mechanism, on a loop's time."""
+"""A simulated Arduino: the chip, wired to the USB cable on one side and the toy on the other."""
 
 import asyncio
 from functools import partial
@@ -12,20 +12,20 @@ from launcher.machine.sim.pins import WiredPin
 from launcher.machine.sim.simulator import Simulator
 
 STEP_S = 0.001
-BYTES_PER_STEP = 10  # about what the line carries
+BYTES_PER_STEP = 10  # This is about what the serial line can carry.
 BOOTLOADER_MS = 500
 
 
 class Board:
-    """The mechanism is the one behind the mock pins, so both backends face the same toy."""
+    """The Arduino. It drives the same simulated toy as the mock pins do."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop, settings: Settings, port: Path) -> None:
         self._loop = loop
         self.chip, self.cable, self.sim = Chip(), Cable(port), Simulator(loop, settings)
         self.bootloader_ms = BOOTLOADER_MS
-        self.heard_at_cycle: int | None = None  # when the UART was last handed a byte
-        self._on_the_line = b""
-        self._changes_shown = 0
+        self.heard_at_cycle: int | None = None  # This is when the UART last got a byte.
+        self._in_transit = b""
+        self._changes_copied = 0
         self._pins = {
             name: self.sim.factory.pin(gpio)
             for name, gpio in settings.pins_in_use()
@@ -56,10 +56,10 @@ class Board:
         seats = map(self.sim.factory.pin, settings.pins.seats)
         for switch, pin in (*switches, *zip(seats, SEAT_PINS, strict=False)):
             switch.pull = "up"
-            switch.watcher = partial(self._show_input, switch, pin)
+            switch.watcher = partial(self._copy_input, switch, pin)
             switch.watcher()
 
-    def _show_input(self, switch: WiredPin, pin: int) -> None:
+    def _copy_input(self, switch: WiredPin, pin: int) -> None:
         self.chip.ground(pin, not switch.state)
 
     def _step(self) -> None:
@@ -68,23 +68,24 @@ class Board:
         self._listen()
         self.chip.run(CYCLES_PER_MS)
         self.cable.write(self.chip.take_sent())
-        self._show_outputs()
+        self._copy_outputs()
 
     def _listen(self) -> None:
         was_open = self.cable.host_has_it_open
-        self._on_the_line += self.cable.read()
-        if self.cable.host_has_it_open and not was_open:  # as DTR does
+        self._in_transit += self.cable.read()
+        # Opening the port resets a real board too.
+        if self.cable.host_has_it_open and not was_open:
             self.reset()
-        if self._on_the_line:
-            self.chip.receive(self._on_the_line[:BYTES_PER_STEP])
-            self._on_the_line = self._on_the_line[BYTES_PER_STEP:]
+        if self._in_transit:
+            self.chip.receive(self._in_transit[:BYTES_PER_STEP])
+            self._in_transit = self._in_transit[BYTES_PER_STEP:]
             self.heard_at_cycle = self.chip.cycle
 
-    def _show_outputs(self) -> None:
-        for change in self.chip.changes[self._changes_shown :]:
+    def _copy_outputs(self) -> None:
+        for change in self.chip.changes[self._changes_copied :]:
             if change.name in self._pins:
                 self._pins[change.name].state = change.high
-        self._changes_shown = len(self.chip.changes)
+        self._changes_copied = len(self.chip.changes)
         if servo := self._pins.get("servo"):
             share = self.chip.servo_us / SERVO_FRAME_US
             if share != servo.state:

@@ -11,7 +11,7 @@ Noise = Callable[[bytes], bytes]
 
 
 class Cable:
-    """`to_board` and `to_host` may be replaced, to spoil what passes."""
+    """The cable. A test can replace `to_board` and `to_host` to corrupt the bytes that pass."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -39,7 +39,7 @@ class Cable:
             return b""
         try:
             data = os.read(self._fd, 4096)
-        except OSError as error:  # EIO, for as long as nobody holds the other end
+        except OSError as error:  # Reads fail with EIO while nobody has the other end open.
             self.host_has_it_open = isinstance(error, BlockingIOError)
             return b""
         self.host_has_it_open = True
@@ -47,9 +47,9 @@ class Cable:
 
     def write(self, data: bytes) -> None:
         if data and self._fd is not None and self.host_has_it_open:
-            with suppress(OSError):  # a host that does not read loses what does not fit
+            with suppress(OSError):  # A host that does not read loses what does not fit.
                 os.write(self._fd, self.to_host(data))
 
     def await_host(self, timeout_s: float) -> bool:
-        """Whether the host wrote, or let go, in that much real time."""
+        """Wait, in real time, for the host to write or to close the port. Return whether it did."""
         return self._fd is None or bool(select.select([self._fd], [], [], timeout_s)[0])

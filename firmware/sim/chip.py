@@ -3,9 +3,10 @@
 import ctypes
 import re
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_uint8, c_uint32, c_uint64
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 FIRMWARE = Path(__file__).resolve().parent.parent
 BUILD = FIRMWARE / "build"
@@ -17,8 +18,9 @@ SEAT_PINS = [int(pin) for pin in re.findall(r"PIN_SEATS \{(.*)\}", _PINS_H)[0].s
 OUTPUTS = ("forward", "reverse", "enable", "buzzer")
 
 
-class Change(NamedTuple):
-    """An output's edge."""
+@dataclass(frozen=True)
+class Change:
+    """A change of an output's level."""
 
     cycle: int
     name: str
@@ -54,7 +56,7 @@ def _library() -> ctypes.CDLL:
 
 
 class Chip:
-    """`changes` holds every edge of every output but the servo's."""
+    """The simulated ATmega328P. `changes` holds every edge of every output except the servo's."""
 
     def __init__(self) -> None:
         self._library = _library()
@@ -86,7 +88,7 @@ class Chip:
             self._note_changes(self._state.cycle)
 
     def receive(self, data: bytes) -> None:
-        """The UART takes these in at its own pace, and has room for 63."""
+        """Give bytes to the UART, which takes them at its own pace and can buffer 63."""
         self._library.chip_receive(self._chip, data, len(data))
 
     def take_sent(self) -> bytes:
@@ -94,8 +96,8 @@ class Chip:
         self._state.sent_bytes = 0
         return sent
 
-    def reset(self, deaf_ms: int = 0) -> None:
-        self._library.chip_reset(self._chip, self.cycle + deaf_ms * CYCLES_PER_MS)
+    def reset(self, bootloader_ms: int = 0) -> None:
+        self._library.chip_reset(self._chip, self.cycle + bootloader_ms * CYCLES_PER_MS)
         self._note_changes(self.cycle)
 
     def hang(self, *, interrupts: bool) -> None:

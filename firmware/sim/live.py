@@ -14,31 +14,31 @@ from launcher.config.settings import Settings
 
 T = TypeVar("T")
 PACE_S = 0.004
-PATIENCE_MS = 100  # more than the host's beat, and less than the firmware allows
+HOST_LATE_MS = 100  # This is more than the host's heartbeat, and less than the firmware allows.
 
 
 class LiveBoard:
-    """Its time runs no faster than real time, and on a busy computer slower.
+    """A board whose clock runs no faster than real time, and slower on a busy computer.
 
-    While `patient`, its time also stands still for a host that is late, so that a busy computer
-    is not taken for a dead one. Change `board` only through `run`.
+    While `waits_for_host` is set, the clock also stops for a host that is late, so that a busy
+    computer is not mistaken for a dead one. Change `board` only through `run`.
     """
 
-    def __init__(self, settings: Settings, port: Path, *, patient: bool) -> None:
+    def __init__(self, settings: Settings, port: Path, *, waits_for_host: bool) -> None:
         self._loop = LockstepLoop()
         self.board = Board(self._loop, settings, port)
-        self.patient = patient
+        self.waits_for_host = waits_for_host
         self._due_s = time.monotonic()
         self._loop.call_soon(self._keep_pace)
         self._thread = threading.Thread(target=self._loop.run_forever, name="board", daemon=True)
         self._thread.start()
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
-        """Do it on the board's thread and on the board's time, and wait for its result."""
+        """Run a coroutine on the board's thread and clock, and wait for its result."""
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
     def close(self) -> None:
-        self.patient = False
+        self.waits_for_host = False
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self.board.close()
@@ -46,14 +46,16 @@ class LiveBoard:
 
     def _keep_pace(self) -> None:
         self._loop.call_later(PACE_S, self._keep_pace)
-        while self.patient and self._host_is_late() and not self.board.cable.await_host(PACE_S):
+        while (
+            self.waits_for_host and self._host_is_late() and not self.board.cable.await_host(PACE_S)
+        ):
             pass
         now_s = time.monotonic()
-        self._due_s = max(self._due_s + PACE_S, now_s)  # lost time is not made up
+        self._due_s = max(self._due_s + PACE_S, now_s)  # Lost time is not made up.
         time.sleep(self._due_s - now_s)
 
     def _host_is_late(self) -> bool:
         heard = self.board.heard_at_cycle
         if heard is None or not self.board.cable.host_has_it_open:
             return False
-        return self.board.chip.cycle - heard > PATIENCE_MS * CYCLES_PER_MS
+        return self.board.chip.cycle - heard > HOST_LATE_MS * CYCLES_PER_MS

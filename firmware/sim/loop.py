@@ -12,7 +12,7 @@ Arguments = TypeVarTuple("Arguments")
 
 
 class LockstepLoop(VirtualTimeLoop):
-    """A board and a host that share it take turns, so the computer's load changes nothing."""
+    """A loop on which a board and a host take turns, so the computer's load changes nothing."""
 
     def run_in_executor(
         self, executor: Executor | None, func: Callable[[*Arguments], T], *args: *Arguments

@@ -23,7 +23,8 @@
 
 _Static_assert(PIN_SERVO == 9, "the servo is on OC1A");
 
-// One side is an interrupt. Each index is one byte and has one writer, so neither side locks.
+// A ring buffer between an interrupt and the main loop. Each index is one byte and has one writer,
+// so neither side needs a lock.
 typedef struct {
     volatile uint8_t bytes[QUEUE_BYTES], put, taken;
 } queue_t;
@@ -78,7 +79,7 @@ ISR(USART_UDRE_vect)
 
 static void start_input(uint8_t input, uint8_t pin)
 {
-    WRITE(pin, true); // the pull-up
+    WRITE(pin, true); // This turns the pull-up on.
     inputs[input].levels = &REGISTER(PIN, pin);
     inputs[input].mask = MASK(pin);
 }
@@ -101,14 +102,14 @@ static void start_pins(void)
 
 static void start_timers(void)
 {
-    TCCR0A = _BV(WGM01); // count to OCR0A, and start again
+    TCCR0A = _BV(WGM01); // Count up to OCR0A, and start again.
     OCR0A = F_CPU / 64 / 1000 - 1;
     TCCR0B = _BV(CS01) | _BV(CS00);
     TIMSK0 = _BV(OCIE0A);
 
-    TCCR1B = 0; // a bootloader may have left it running
+    TCCR1B = 0; // A bootloader may have left it running.
     TCNT1 = 0;
-    TCCR1A = _BV(WGM11); // fast PWM, counting to ICR1
+    TCCR1A = _BV(WGM11); // Use fast PWM, counting up to ICR1.
     TCCR1B = _BV(WGM13) | _BV(WGM12);
     ICR1 = SERVO_FRAME_US * SERVO_COUNTS_PER_US - 1;
     TCCR1B |= _BV(CS11);
@@ -118,7 +119,7 @@ static void start_uart(void)
 {
     UCSR0A = _BV(U2X0);
     UCSR0C = _BV(UCSZ01) | _BV(UCSZ00);
-    UBRR0 = (F_CPU / 4 / BAUD - 1) / 2; // the nearest divisor
+    UBRR0 = (F_CPU / 4 / BAUD - 1) / 2; // Round to the nearest divisor.
     UCSR0B = _BV(RXEN0) | _BV(TXEN0) | _BV(RXCIE0);
 }
 
@@ -139,7 +140,7 @@ void board_await_tick(void)
     wdt_reset();
     cli();
     while (!tick_due) {
-        sei(); // takes effect one instruction late, so no tick can slip in before the sleep
+        sei(); // This takes effect one instruction late, so no tick can come before the sleep.
         sleep_cpu();
         cli();
     }
@@ -160,7 +161,8 @@ uint16_t board_inputs(void)
 
 void board_set_motor(motor_pins_t pins)
 {
-    // Enable falls first and rises last: half of a brake would drive the motor.
+    // Enable falls first and rises last. Otherwise, one direction alone would be high for a moment,
+    // and would drive the motor.
     if (!pins.enable)
         WRITE(PIN_ENABLE, false);
     WRITE(PIN_FORWARD, pins.forward);
@@ -175,7 +177,7 @@ void board_set_buzzer(bool on)
 
 void board_set_servo(uint16_t pulse_us)
 {
-    // Switching the pin in mid-pulse would make a short one, and the servo would lunge.
+    // Switching the pin during a pulse would shorten that pulse, and the servo would jerk.
     uint16_t now_us = TCNT1 / SERVO_COUNTS_PER_US;
     if (now_us < LONGEST_PULSE_US + SERVO_MARGIN_US || now_us > SERVO_FRAME_US - SERVO_MARGIN_US)
         return;

@@ -1,4 +1,4 @@
-// All that the rest of the firmware knows of the chip.
+// The interface to the chip. No other file touches its registers but atmega328p.c.
 #pragma once
 
 #include <stdbool.h>
@@ -23,7 +23,7 @@ void board_set_buzzer(bool on);
 // 0 ends the pulses. Call it every tick: a change waits for the gap between two pulses.
 void board_set_servo(uint16_t pulse_us);
 
-// None of these waits. board_send drops a byte for which there is no room.
+// None of these blocks. board_send drops a byte if there is no room for it.
 bool board_receive(uint8_t *byte);
 uint8_t board_send_room(void);
 void board_send(uint8_t byte);

@@ -55,7 +55,7 @@ void frame_write(const void *message, uint8_t length, void (*put)(uint8_t))
 {
     const uint8_t *bytes = message;
     uint16_t crc = crc_of(bytes, length);
-    put(END); // ends whatever noise came before
+    put(END); // This separates the frame from any noise before it.
     while (length--)
         put_escaped(*bytes++, put);
     put_escaped(crc >> 8, put);

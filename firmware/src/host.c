@@ -10,14 +10,14 @@
 #include "thrower.h"
 
 #define HELLO_EVERY_MS 100
-// More than the line can carry, and few enough that no flood can hold up the motor's tick.
+// This is more than the serial line can carry, and few enough that a flood cannot delay a tick.
 #define MOST_BYTES_PER_TICK 16
 #define NO_SESSION 0
 
 _Static_assert(sizeof(setup_t) <= LONGEST_MESSAGE, "the longest message must fit in a frame");
 
 static frame_parser_t parser;
-static orders_t orders; // the newest. Its session is the board's.
+static orders_t orders; // These are the newest orders. Their session is the board's.
 static uint8_t throw_number;
 static uint8_t quiet_ms = HOST_QUIET_MS, since_hello_ms;
 static status_t reported = {.type = MESSAGE_STATUS};
@@ -39,7 +39,7 @@ static void take_setup(const setup_t *setup)
 
 static void take_orders(const orders_t *fresh)
 {
-    answer_due = true; // to a stranger too: that is how a host learns of a reset
+    answer_due = true; // Answer an unknown session too, which is how a host learns of a reset.
     if (orders.session == NO_SESSION || fresh->session != orders.session)
         return;
     if ((int16_t)(fresh->sequence - orders.sequence) <= 0) // a repeat is no sign of life

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Each once a millisecond: listen before the motor is set, and report after.
+// Call each once a millisecond: listen before the motor is set, and report after.
 void host_listen(void);
 void host_report(void);
 

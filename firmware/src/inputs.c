@@ -55,7 +55,8 @@ void inputs_ignore_held_buttons(void)
     ignored_buttons = ~(steady & latest);
 }
 
-// Only a switch can pull the pin low, so no host can talk the board out of one that it has seen.
+// Only a lid switch can pull the pin low. Once the board has seen that, it obeys the lid even if
+// the host says that there is none.
 static bool has_lid(void)
 {
     return settings.has_lid || lid_seen_closed;

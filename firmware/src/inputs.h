@@ -14,10 +14,11 @@ void inputs_ignore_held_buttons(void);
 
 bool inputs_lid_open(void);
 
-// Open, or looking open at this instant: the motor does not wait for a steady level.
+// Whether the lid is open, or reads as open at this instant. The motor does not wait for
+// debouncing.
 bool inputs_lid_tripped(void);
 
 bool inputs_beam_broken(void);
 
-// Broken, or looking broken at this instant.
+// Whether the beam is broken, or reads as broken at this instant.
 bool inputs_beam_tripped(void);

@@ -19,10 +19,11 @@ int main(void)
             thrower_cut(OUTCOME_LID_OPEN);
         if (host_is_quiet()) {
             thrower_cut(OUTCOME_HOST_QUIET);
-            inputs_ignore_held_buttons(); // a press that nobody heard is not saved up
+            inputs_ignore_held_buttons(); // A press that no host saw is not kept for later.
         }
         drive_t wanted = thrower_tick();
-        // The thrower stops when it is cut, but the motor's stopping does not rest on that.
+        // The thrower also stops when it is cut, but the motor is stopped here whatever the thrower
+        // does.
         motor_tick(lid_tripped || host_is_quiet() ? MOTOR_OFF : wanted);
 
         board_set_servo(inputs_lid_open() ? 0 : host_servo_us());

@@ -4,13 +4,13 @@
 #include "bounds.h"
 #include "settings.h"
 
-// Heat is running time that rest has not yet paid for, in fractions of a millisecond.
+// Heat is running time that has not yet been made up for by rest, in fractions of a millisecond.
 #define HEAT_PER_MS 256UL
 
 static drive_t drive;
-static uint16_t unchanged_ms; // from 0 at a reset too, which may have ended a run
+static uint16_t unchanged_ms; // It starts at 0, because a reset may just have ended a run.
 static uint32_t heat;
-static bool may_be_spinning; // it has run since the last whole brake
+static bool may_be_spinning; // The motor has run since the last complete brake.
 
 static uint16_t cooling_per_ms(void)
 {
@@ -18,7 +18,7 @@ static uint16_t cooling_per_ms(void)
     return (uint16_t)(share * HEAT_PER_MS) / (100 - share);
 }
 
-// The heat that must go before the duty limit allows such a run.
+// How much heat the motor must lose before the duty limit allows such a run.
 static int32_t excess_heat(uint16_t run_ms)
 {
     return heat + run_ms * HEAT_PER_MS - settings.duty_burst_s * 1000UL * HEAT_PER_MS;
@@ -34,7 +34,7 @@ static bool needs_brake(void)
     return may_be_spinning && settings_brake_ms();
 }
 
-// Pins change a little way into a tick, so this and may_go_on each keep a tick in hand.
+// Pins change shortly after a tick begins, so this and may_go_on each leave one tick to spare.
 static bool has_been_off(void)
 {
     uint8_t needed_ms = settings_brake_ms() ? CUTOFF_RESET_MS : SHORTEST_PAUSE_MS;

@@ -1,4 +1,4 @@
-// The messages, byte for byte. docs/protocol.md explains them.
+// The messages, byte for byte. docs/firmware.md explains them.
 #pragma once
 
 #include <stdint.h>
@@ -27,7 +27,7 @@ typedef struct PACKED {
     uint16_t card_ms, stall_ms, pause_ms, reverse_ms, max_run_ms, press_ms, toy_ms, warning_ms;
 } settings_t;
 
-// The same in every version, so that any host can tell what it has met.
+// This message is the same in every version, so that any host can identify the board.
 typedef struct PACKED {
     uint8_t type;
     char name[8];

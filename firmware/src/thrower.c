@@ -4,8 +4,8 @@
 #include "inputs.h"
 #include "settings.h"
 
-// A card that still breaks the beam this long after the motor stopped, or card_ms after if that
-// is longer, is not in flight.
+// A card is stuck if it still breaks the beam this long after the motor stopped, or card_ms after
+// if that is longer.
 #define CARD_CLEARS_MS 100
 // The wait for the toy ends after this many times toy_ms, plus the time for its largest hit.
 #define TOY_PATIENCE 5
@@ -25,7 +25,7 @@ static struct throw_state {
     phase_t phase;
     uint32_t phase_ms, since_card_ms;
     uint16_t cards, counted;
-    uint8_t slips; // runs that ended for want of a card, since the last card
+    uint8_t slips; // This counts the runs since the last card that ended because no card came.
     bool slipped, beam_was_broken;
     uint8_t cut_by, outcome;
 } throw;
@@ -70,7 +70,8 @@ static void feed(void)
 {
     if (!settings.has_sensor && throw.since_card_ms >= settings.card_ms)
         count_card();
-    // A long run ends between two cards, while another could still stall within the limit.
+    // A long run ends between two cards, early enough that the wait for one more card could not
+    // take it past the motor's limit.
     bool long_enough =
         throw.since_card_ms == 0 && throw.phase_ms >= settings.max_run_ms - settings.stall_ms;
     throw.slipped = throw.since_card_ms >= settings.stall_ms || !motor_is_running();
@@ -124,7 +125,8 @@ static void press(void)
         enter(WATCHING_TOY);
 }
 
-// The toy runs its own motor, so no cut can end this wait: its cards still count.
+// The toy runs its own motor, which no cut can stop. So the wait goes on after a cut, and the toy's
+// cards are still counted.
 static void watch_toy(void)
 {
     bool early = throw.phase_ms < settings.toy_ms || throw.phase_ms < settings.card_ms * 3 / 2;
@@ -142,7 +144,8 @@ static void watch_toy(void)
 static void watch_beam(void)
 {
     bool broken = inputs_beam_broken();
-    // A beam that clears during the pull back is a card going back in. At rest it is no card.
+    // If the beam clears during the pull back, that is a card going back in. While the motor rests,
+    // no card can pass.
     bool outwards =
         throw.phase != PULLING_BACK && throw.phase != SETTLING && throw.phase != RESTING;
     if (throw.beam_was_broken && !broken && outwards)

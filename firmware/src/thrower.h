@@ -5,7 +5,8 @@
 
 #include "motor.h"
 
-// Only when no throw is under way. With button wiring a throw is one press, whatever `cards` is.
+// Call this only when no throw is under way. With button wiring a throw is one press, whatever
+// `cards` is.
 void thrower_begin(uint16_t cards);
 
 // The motor stops in this tick and stays off. The throw ends once its last card has landed.

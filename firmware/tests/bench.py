@@ -6,12 +6,12 @@ from unittest.mock import Mock
 from firmware.sim.board import Board
 from firmware.sim.loop import LockstepLoop
 from launcher.clock import cancel_tasks
-from launcher.machine.backends.serial_rig import open_serial_rig
+from launcher.machine.backends.serial_rig import SerialRig
 from tests.support.table import settings_from
 
 
 class Bench:
-    """`counted` is the cards that the host was told of; `sim.thrown` those that really left."""
+    """A host and a board. `counted` is the cards reported, and `sim.thrown` those that left."""
 
     def __init__(self, port, config="", *, connect=True):
         self.settings = settings_from(f'machine.serial_port = "{port}"\n{config}')
@@ -25,7 +25,7 @@ class Bench:
             self.connect()
 
     def connect(self, settings=None):
-        self.rig = open_serial_rig(self.loop, settings or self.settings)
+        self.rig = SerialRig(self.loop, settings or self.settings)
         self.rig.listen(
             Mock(
                 button_changed=lambda *edge: self.buttons.append(edge),

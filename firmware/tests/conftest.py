@@ -50,7 +50,7 @@ def live(tmp_path):
     """A board for a host in another process."""
     # This platter is there at once, because on a busy computer the board's time lags the host's.
     toy = replace(Settings(), turntable=TurntableSettings(speed_deg_s=100_000))
-    with closing(LiveBoard(toy, tmp_path / "port", patient=True)) as live:
+    with closing(LiveBoard(toy, tmp_path / "port", waits_for_host=True)) as live:
         live.board.bootloader_ms = 50
         yield live
 

@@ -35,18 +35,18 @@ def press_the_button(daemon, live):
     wait_until(lambda: (state := daemon.state)["seq"] > seq and not state["busy"])
 
 
-def in_mid_throw(daemon, live, mishap):
-    """Ben is owed five cards. After the second, `mishap` runs on the board's time."""
+def in_mid_throw(daemon, live, failure):
+    """Ben is owed five cards. After the second, `failure` runs on the board's time."""
 
     async def strike():
         while live.board.sim.thrown < 2:
             await asyncio.sleep(0.001)
         await asyncio.sleep(0.04)
         assert motor_on(live.board.chip)
-        live.patient = False
-        mishap()
+        live.waits_for_host = False
+        failure()
         await asyncio.sleep(0.4)
-        live.patient = True
+        live.waits_for_host = True
         return cycles_to_stop(live.board.chip, live.board.heard_at_cycle)
 
     def press():
@@ -119,16 +119,18 @@ def test_after_unplugging_the_held_cards_wait_for_a_resume(daemon, live):
     assert daemon.run("resume")["state"]["hands"]["Ben"] == 8 + 5
 
 
-def test_a_throw_that_a_long_freeze_held_up_does_not_fly_at_the_thaw(live, make_daemon, config):
+def test_a_throw_that_a_long_freeze_held_up_is_not_made_when_the_daemon_wakes(
+    live, make_daemon, config
+):
     daemon = make_daemon(config.replace("warning_ms = 20", "warning_ms = 2000"), mock=False)
     with ThreadPoolExecutor() as pool:
         firing = pool.submit(daemon.send, "fire --cards 3")
         wait_until(lambda: daemon.state["busy"])
-        live.patient = False
+        live.waits_for_host = False
         daemon.process.send_signal(signal.SIGSTOP)
         time.sleep(FROZEN_S + 0.2)
         daemon.process.send_signal(signal.SIGCONT)
-        live.patient = True
+        live.waits_for_host = True
 
         assert (firing.result()["unfinished"], live.board.sim.thrown) == (True, 0)
     wait_until(lambda: daemon.state["fault"] is None)

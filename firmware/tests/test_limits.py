@@ -1,5 +1,6 @@
 """What the board enforces by itself, against a host that asks for too much."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -66,7 +67,7 @@ def test_a_new_session_gives_no_fresh_budget(make_wire):
     wire.throw(1)
     wire.keep_talking(2500)
     wire.set_up(session=7)
-    wire.orders = wire.orders._replace(session=7, throw_number=0)
+    wire.orders = replace(wire.orders, session=7, throw_number=0)
     wire.throw(1)
     wire.keep_talking(1400)
     assert (wire.status.outcome, motor_on(wire.chip)) == (ThrowOutcome.THROWING, False)
@@ -78,7 +79,7 @@ def test_new_sessions_in_quick_succession_still_leave_the_pause(make_wire):
     wire = make_wire(reverse_ms=0)
     for session in range(1, 40):
         wire.set_up(session)
-        wire.orders = wire.orders._replace(session=session, throw_number=0)
+        wire.orders = replace(wire.orders, session=session, throw_number=0)
         wire.throw(1)
     runs = runs_ms(wire.chip)
     assert len(runs) > 5

@@ -47,10 +47,10 @@ def test_another_version_is_named(make_bench, monkeypatch):
         make_bench()
 
 
-@pytest.mark.parametrize("mishap", ["reset", "hang"])
-def test_a_reset_in_mid_throw_is_a_fault_and_never_a_second_throw(bench, mishap):
+@pytest.mark.parametrize("failure", ["reset", "hang"])
+def test_a_reset_in_mid_throw_is_a_fault_and_never_a_second_throw(bench, failure):
     throwing = in_mid_throw(bench)
-    bench.board.reset() if mishap == "reset" else bench.chip.hang(interrupts=True)
+    bench.board.reset() if failure == "reset" else bench.chip.hang(interrupts=True)
     assert bench.finish(throwing) == Fault.INTERRUPTED
     assert bench.counted == bench.sim.thrown == 2
     check_that_it_comes_back_and_replays_nothing(bench)

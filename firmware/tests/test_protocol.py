@@ -1,4 +1,4 @@
-"""The board's side of the protocol, against repeats, strangers and noise."""
+"""The board's side of the protocol, against repeated frames, unknown sessions and noise."""
 
 from random import Random
 

@@ -84,7 +84,7 @@ def test_a_quiet_host_ends_the_servos_pulses_and_the_buzzer(wire):
     assert (wire.chip.servo_us, wire.chip.is_high("buzzer")) == (0, False)
 
 
-def test_no_output_so_much_as_twitches_through_resets(wire):
+def test_no_output_changes_during_resets(wire):
     for _ in range(3):
         wire.chip.reset()
         wire.keep_quiet(50)

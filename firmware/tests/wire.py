@@ -13,7 +13,7 @@ BEAT_MS = 40
 
 
 class Wire:
-    """`motor` replaces settings without the checks that a config file gets."""
+    """A scripted host. `motor` replaces settings without the checks that a config file gets."""
 
     def __init__(self, config="", *, lid_closed=True, set_up=True, **motor):
         settings = settings_from(config)
@@ -47,7 +47,7 @@ class Wire:
     def order(self, **changes):
         """Return the frame that was sent."""
         sequence = (self.orders.sequence + 1) % serial_protocol.SEQUENCES
-        self.orders = self.orders._replace(**{"sequence": sequence} | changes)
+        self.orders = replace(self.orders, **{"sequence": sequence} | changes)
         self.send(sent := frame(serial_protocol.pack_orders(self.orders)))
         return sent
 

@@ -1,1 +1,1 @@
-"""What lets a Pi do without a keyboard: its name, its hotspot, its card, and switching off."""
+"""What a Pi needs to work with no keyboard: its name, hotspot, printed card and power-off."""

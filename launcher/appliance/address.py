@@ -1,4 +1,4 @@
-"""The page's address by name, which outlasts a lease, and by number, which every phone knows."""
+"""The page's two addresses: a name that survives a new DHCP lease, and an IP address."""
 
 import re
 import socket
@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 
 
 def local_name() -> str:
-    """What avahi announces: the host's name up to its first dot."""
+    """The name that avahi announces: the host's name up to its first dot, and then `.local`."""
     return f"{socket.gethostname().lower().partition('.')[0]}.local"
 
 
 def is_local_name(name: str) -> bool:
-    """Also the name with a number, which avahi takes if another computer has the plain one."""
+    """Whether this is our name. avahi adds a number to it if another computer has the same one."""
     own = re.escape(local_name().removesuffix(".local"))
     return re.fullmatch(rf"{own}(-[0-9]+)?\.local\.?", name) is not None
 
@@ -25,19 +25,18 @@ def is_loopback(host: str) -> bool:
 
 
 def with_local_name(address: str) -> str | None:
-    """`address` is as `page_address` gives it, with any token. None if no phone can reach it."""
-    return (
-        None if is_loopback(urlsplit(address).hostname or "") else with_host(address, local_name())
-    )
+    """The page's URL with this computer's `.local` name, or None if no phone can reach it."""
+    host = urlsplit(address).hostname or ""
+    return None if is_loopback(host) else with_host(address, local_name())
 
 
 def ip_address_in(address: str) -> str | None:
-    """Such as 192.168.1.20. None while the computer is on no network."""
+    """The IP address in the page's URL, or None while the computer is on no network."""
     try:
-        number = ip_address(urlsplit(address).hostname or "")
+        ip = ip_address(urlsplit(address).hostname or "")
     except ValueError:
         return None
-    return None if number.is_loopback else str(number)
+    return None if ip.is_loopback else str(ip)
 
 
 def with_host(address: str, host: str) -> str:

@@ -1,6 +1,7 @@
-"""Deciding, once in each start, whether the Launcher is away from home and needs its hotspot.
+"""Starting the hotspot if the Launcher finds no known network after a boot.
 
-Once it has had a link it decides no more: a router that restarts must find it still waiting.
+launcher-hotspot.service runs this module. It ends as soon as there is a connection, so a router
+that restarts later does not make the Launcher switch to its hotspot.
 """
 
 import os
@@ -8,29 +9,30 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
 
 from launcher.appliance.hotspot import CONNECTION, COUNTRY_FIX
 from launcher.errors import HardwareError, LauncherError, exit_status
 
 TIMEOUT_S = 60
-IDLE_S = 15  # longer than NetworkManager rests between two tries
+IDLE_S = 15  # This is longer than NetworkManager waits between two attempts.
 POLL_S = 5
-_LINK_TYPES = ("wifi", "ethernet", "gsm", "bt")  # and not loopback, a bridge or a tunnel
+_LINK_TYPES = ("wifi", "ethernet", "gsm", "bt")  # Loopback, bridges and tunnels do not count.
 _IDLE_STATES = ("disconnected", "unavailable", "unmanaged")
 
 Nmcli = Callable[..., str]
 
 
-class _Device(NamedTuple):
+@dataclass(frozen=True)
+class _Device:
     type: str
     state: str
     name: str
 
 
 def decide(nmcli: Nmcli, sleep: Callable[[float], None]) -> str:
-    """Wait for a link, or start the hotspot. Return which happened."""
+    """Wait for a connection, or else start the hotspot. Return a sentence that says which."""
     idle_from_s = 0
     for now_s in count(0, POLL_S):
         devices = _devices(nmcli)
@@ -52,11 +54,12 @@ def decide(nmcli: Nmcli, sleep: Callable[[float], None]) -> str:
 
 def _devices(nmcli: Nmcli) -> list[_Device]:
     lines = nmcli("--terse", "--fields", "TYPE,STATE,DEVICE", "device", "status").splitlines()
-    devices = (_Device(*line.split(":", 2)) for line in lines)
+    rows = (line.split(":", 2) for line in lines)
+    # A state can have a detail after it, as in "connecting (prepare)".
     return [
-        device._replace(state=device.state.partition(" ")[0])  # as in "connecting (prepare)"
-        for device in devices
-        if device.type in _LINK_TYPES
+        _Device(kind, state.partition(" ")[0], name)
+        for kind, state, name in rows
+        if kind in _LINK_TYPES
     ]
 
 

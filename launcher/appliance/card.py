@@ -1,4 +1,4 @@
-"""The card to print and keep in the box: how a phone reaches the table, at home and away."""
+"""The card to print and keep in the box, whose QR codes take a phone to the page."""
 
 from html import escape
 from pathlib import Path
@@ -27,7 +27,7 @@ code { font-size: 10.5pt; overflow-wrap: anywhere }
 
 
 def is_card(path: Path) -> bool:
-    """Or an empty file, which is no loss either."""
+    """Whether the file is an earlier card or is empty, so that overwriting it loses nothing."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -35,15 +35,15 @@ def is_card(path: Path) -> bool:
     return not start or f"{_TITLE}<style>".encode() in start
 
 
-def card_html(address: str, wording: Translator, hotspot: Hotspot | None) -> str:
-    """One page that needs no other file. It holds the token, and the hotspot's password.
+def card_html(address: str, translator: Translator, hotspot: Hotspot | None) -> str:
+    """The card as one self-contained HTML page. It holds the token and the hotspot's password.
 
-    `address` is the page's, by number and with the token. Its style is inline, so under the
-    table page's content security policy it must be served as an attachment.
+    `address` is the page's URL, with an IP address and the token. The card's style is inline, so
+    the page's content security policy allows it only as an attachment.
     """
 
     def say(message: Message) -> str:
-        return escape(wording.say(message))
+        return escape(translator.say(message))
 
     def section(code: str, heading: Message, *paragraphs: str) -> str:
         picture = segno.make(code, error="m", micro=False).svg_data_uri(omitsize=True, light="#fff")
@@ -56,12 +56,12 @@ def card_html(address: str, wording: Translator, hotspot: Hotspot | None) -> str
     def link(target: str, heading: Message, how: Message) -> str:
         return section(target, heading, say(how), f"<code>{escape(target)}</code>")
 
-    sections = [
-        link(with_local_name(address) or address, Message("printed.scan"), Message("printed.how"))
-    ]
+    by_name = with_local_name(address) or address
+    sections = [link(by_name, Message("printed.scan"), Message("printed.how"))]
     if ip_address_in(address) not in (None, HOTSPOT_IP):
         sections.append(link(address, Message("printed.number"), Message("printed.number.how")))
     if hotspot:
+        on_hotspot = with_host(address, HOTSPOT_IP)
         sections += [
             section(
                 make_wifi_data(hotspot.name, hotspot.password, "WPA"),
@@ -70,12 +70,10 @@ def card_html(address: str, wording: Translator, hotspot: Hotspot | None) -> str
                 f"{say(Message('printed.wifi'))} <code>{escape(hotspot.name)}</code>",
                 f"{say(Message('printed.password'))} <code>{escape(hotspot.password)}</code>",
             ),
-            link(
-                with_host(address, HOTSPOT_IP), Message("printed.then"), Message("printed.then.how")
-            ),
+            link(on_hotspot, Message("printed.then"), Message("printed.then.how")),
         ]
     return (
-        f'<!doctype html>\n<html lang="{wording.language}"><meta charset="utf-8">'
+        f'<!doctype html>\n<html lang="{translator.language}"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"{_TITLE}<style>{_STYLE}</style>\n"
         f"<main><h1>Launcher</h1>{''.join(sections)}</main></html>\n"

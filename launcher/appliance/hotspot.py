@@ -3,35 +3,37 @@
 import json
 import re
 import secrets
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from launcher.paths import SERVICE_STATE, Home
 
-# The owner's answer, and the name and password for the card. Root writes it, and the group reads.
+# This file holds the name and password, or `{}` if the owner wants no hotspot. Root writes it, and
+# the service's group reads it to print the card.
 HOTSPOT_FILE = "/etc/launcher-hotspot.json"
 CONNECTION = "launcher-hotspot"
 PROFILE = f"/etc/NetworkManager/system-connections/{CONNECTION}.nmconnection"
 HOTSPOT_IP = "10.42.0.1"
 COUNTRY_FIX = "set the Wi-Fi country with `sudo raspi-config`, under Localisation Options"
-_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that is mistaken for another on paper
+_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # These are hard to confuse on paper.
 
 
-class Hotspot(NamedTuple):
-    """A WPA2 network of this machine's own."""
+@dataclass(frozen=True)
+class Hotspot:
+    """The name and password of the Launcher's own WPA2 network."""
 
     name: str
     password: str
 
     @classmethod
-    def made_up(cls) -> "Hotspot":
-        return cls(f"Launcher-{_word().upper()}", "-".join(_word() for _ in range(4)))
+    def generate(cls) -> "Hotspot":
+        return cls(f"Launcher-{_random_word().upper()}", "-".join(_random_word() for _ in range(4)))
 
-    def as_record(self) -> bytes:
-        return json.dumps(self._asdict()).encode() + b"\n"
+    def as_json(self) -> bytes:
+        return json.dumps(asdict(self)).encode() + b"\n"
 
     def as_profile(self) -> bytes:
-        """For NetworkManager. It never connects by itself, so each start looks for home first."""
+        """NetworkManager's profile. It never autoconnects, so each boot looks for home first."""
         return f"""\
 [connection]
 id={CONNECTION}
@@ -63,21 +65,21 @@ method=disabled
 """.encode()
 
 
-def read_hotspot(record: Path) -> Hotspot | None:
-    """None if the owner said no or was never asked, or if the record cannot be used."""
+def read_hotspot(path: Path) -> Hotspot | None:
+    """The stored hotspot. None if the owner refused or was never asked, or the file is bad."""
     try:
-        hotspot = Hotspot(**json.loads(record.read_bytes()))
-        is_sound = re.fullmatch(r"[\w-]{1,32}", hotspot.name, re.ASCII) and re.fullmatch(
+        hotspot = Hotspot(**json.loads(path.read_bytes()))
+        is_valid = re.fullmatch(r"[\w-]{1,32}", hotspot.name, re.ASCII) and re.fullmatch(
             r"[\w-]{8,63}", hotspot.password, re.ASCII
         )
     except (OSError, ValueError, TypeError):
         return None
-    return hotspot if is_sound else None
+    return hotspot if is_valid else None
 
 
 def hotspot_of(home: Home) -> Hotspot | None:
     return read_hotspot(Path(HOTSPOT_FILE)) if home.state == SERVICE_STATE else None
 
 
-def _word() -> str:
+def _random_word() -> str:
     return "".join(secrets.choice(_LETTERS) for _ in range(4))

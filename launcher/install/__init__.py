@@ -1,1 +1,1 @@
-"""Installing the service on a Pi. It needs only the standard library, to run from a checkout."""
+"""The installer. It imports only the standard library, so that it can run from a checkout."""

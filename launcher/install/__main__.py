@@ -1,4 +1,4 @@
-"""`python3 -m launcher.install`: `launcher install` from a checkout, with no click yet."""
+"""`python3 -m launcher.install`, which is `launcher install` for a checkout that lacks click."""
 
 import argparse
 import sys

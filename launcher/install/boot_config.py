@@ -1,4 +1,4 @@
-"""The Launcher's own block in the Pi's config.txt."""
+"""Editing the Pi's config.txt: the Launcher's own block of lines, and analogue audio."""
 
 import re
 from collections.abc import Callable
@@ -16,6 +16,7 @@ _BLOCK = re.compile(rf"^{BEGIN}\r?\n(.*?)^{END}\r?$\n?", re.DOTALL | re.MULTILIN
 
 
 def lines_for(settings: Settings) -> list[str]:
+    """The lines that these settings need in config.txt."""
     if settings.machine.backend == "serial" or not settings.has_wires:
         return []
     lines = []
@@ -30,92 +31,95 @@ def lines_for(settings: Settings) -> list[str]:
     return ["[all]", *lines] if lines else []
 
 
-def lacks_overlay(host: TargetSystem, lines: list[str]) -> bool:
-    """Whether config.txt is yet to name the overlay of `lines`, without which no daemon starts."""
-    text = host.path(PATH).read_text("latin-1") if host.path(PATH).exists() else ""
+def lacks_overlay(system: TargetSystem, lines: list[str]) -> bool:
+    """Whether config.txt lacks an overlay in `lines`. The daemon cannot start without it."""
+    text = system.path(PATH).read_text("latin-1") if system.path(PATH).exists() else ""
     return any(line.startswith("dtoverlay=") and line not in text for line in lines)
 
 
-def set_lines(host: TargetSystem, lines: list[str], agrees: Callable[[str], bool]) -> bool:
-    """Make the block hold `lines`, or go if there are none. Return whether the file changed.
+def set_lines(system: TargetSystem, lines: list[str], confirm: Callable[[str], bool]) -> bool:
+    """Put `lines` in the block, or remove it if there are none. Return whether the file changed.
 
-    Analogue audio is off for as long as it would clash with the block's PWM overlay.
+    Before a Pi 5, analogue audio uses the servo's PWM, so it is off while the block has that
+    overlay.
     """
-    board = find_board(host.root)
+    board = find_board(system.root)
     has_overlay = any(line.startswith("dtoverlay=pwm") for line in lines)
     audio_clashes = has_overlay and not (board and board.has_rp1)
-    if not host.path(PATH).exists():
+    if not system.path(PATH).exists():
         if lines:
-            _show(host, f"There is no {PATH}. Add these lines to the Pi's config.txt:", lines)
+            _show(system, f"There is no {PATH}. Add these lines to the Pi's config.txt:", lines)
         if audio_clashes:
-            host.say("Before a Pi 5, also take out dtparam=audio=on.")
+            system.say("Before a Pi 5, also take out dtparam=audio=on.")
         return False
-    old = host.path(PATH).read_bytes()
-    text = old.decode("latin-1")  # whatever the owner's lines are in, they come back the same
+    old = system.path(PATH).read_bytes()
+    text = old.decode("latin-1")  # Latin-1 preserves the owner's bytes, whatever their encoding.
     found = _BLOCK.search(text)
     present = found[1].splitlines() if found else []
     wanted = (with_audio_off if audio_clashes else with_audio_restored)(text)
     if present == lines and wanted == text:
         return False
     if present != lines:
-        _show(host, f"These lines would leave {PATH}:", present)
-        _show(host, f"These lines would join {PATH}:", lines)
+        _show(system, f"These lines would leave {PATH}:", present)
+        _show(system, f"These lines would join {PATH}:", lines)
     if wanted != text:
-        fate = "off, as it shares the servo's PWM" if audio_clashes else "on again"
+        new_state = "off, as it shares the servo's PWM" if audio_clashes else "on again"
         audio = audio_lines(text if audio_clashes else wanted)
-        _show(host, f"Analogue audio would be turned {fate}:", audio)
-    if not host.dry_run and not agrees(f"Change {PATH}?"):
-        host.say(f"{PATH} was left alone.")
+        _show(system, f"Analogue audio would be turned {new_state}:", audio)
+    if not system.dry_run and not confirm(f"Change {PATH}?"):
+        system.say(f"{PATH} was left alone.")
         return False
     text = _BLOCK.sub("", wanted)
     if lines:
         text += "\n" * (text[-1:] not in ("", "\n")) + "\n".join([BEGIN, *lines, END, ""])
-    if not found and not host.path(BACKUP).exists():
-        host.write(BACKUP, old)
-    host.write(PATH, text.encode("latin-1"))
+    if not found and not system.path(BACKUP).exists():
+        system.write(BACKUP, old)
+    system.write(PATH, text.encode("latin-1"))
     return True
 
 
-def _show(host: TargetSystem, heading: str, lines: list[str]) -> None:
+def _show(system: TargetSystem, heading: str, lines: list[str]) -> None:
     if lines:
-        host.say(heading)
+        system.say(heading)
     for line in lines:
-        host.say(f"    {line}")
+        system.say(f"    {line}")
 
 
-# JOINED: The lines of config.txt that start analogue audio, which takes the servo's PWM before a Pi 5.
-# JOINED: They are commented out where they stand. A later `dtparam=audio=off` would not do: after a
-# JOINED: `dtoverlay` line it goes first to that overlay, and the display's has an `audio` of its own.
-
-
-_MARK = "# Off for Launcher: "
+_AUDIO_OFF_PREFIX = "# Off for Launcher: "
 _AUDIO_ON = re.compile(r"audio(=(on|true|yes|y|1))?", re.IGNORECASE)
 
 
 def audio_lines(text: str) -> list[str]:
+    """The lines of config.txt that turn analogue audio on."""
     return [line.strip() for line in text.split("\n") if _without_audio(line) is not None]
 
 
 def with_audio_off(text: str) -> str:
+    """Comment out the lines that turn analogue audio on.
+
+    Adding `dtparam=audio=off` at the end would not work. After a `dtoverlay` line, a parameter goes
+    first to that overlay, and the display's overlay has an `audio` parameter of its own.
+    """
     lines: list[str] = []
     for line in text.split("\n"):
         rest = _without_audio(line)
-        lines += [line] if rest is None else [_MARK + line, *rest]
+        lines += [line] if rest is None else [_AUDIO_OFF_PREFIX + line, *rest]
     return "\n".join(lines)
 
 
 def with_audio_restored(text: str) -> str:
+    """Undo `with_audio_off`."""
     lines: list[str] = []
     added: list[str] = []
     for line in text.split("\n"):
         if line not in added:
-            lines.append(line.removeprefix(_MARK))
-        added = (_without_audio(lines[-1]) or []) if line.startswith(_MARK) else []
+            lines.append(line.removeprefix(_AUDIO_OFF_PREFIX))
+        added = (_without_audio(lines[-1]) or []) if line.startswith(_AUDIO_OFF_PREFIX) else []
     return "\n".join(lines)
 
 
 def _without_audio(line: str) -> list[str] | None:
-    """None if the line does not start audio; else a line for its other parameters, if any."""
+    """A line with this line's other parameters, if any. None if it does not turn audio on."""
     name, _, values = line.strip().partition("=")
     parameters = values.split(",")
     others = [each for each in parameters if not _AUDIO_ON.fullmatch(each.strip())]

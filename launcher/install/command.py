@@ -1,4 +1,4 @@
-"""The flags that the installer's two command lines share."""
+"""The installer's options and their checks, which its two command lines share."""
 
 import json
 import os
@@ -24,14 +24,15 @@ FLAGS = {
     "--purge": "With --uninstall: remove those too, and the user.",
 }
 
-# JOINED: Where to install from. Never a bare name: `launcher` on PyPI is another project.
 
-
-_HOW = "give a checkout's folder, a wheel, or a URL that starts with git+"
+_SOURCE_ADVICE = "give a checkout's folder, a wheel, or a URL that starts with git+"
 
 
 def find_source(given: str | None) -> str:
-    """What to hand to pip. With nothing given, where this copy came from."""
+    """The source to give to pip. By default it is where this copy came from.
+
+    It is never a bare name, because `launcher` on PyPI is another project.
+    """
     source = _own_source() if given is None else given
     if source.startswith("git+"):
         return source
@@ -40,7 +41,7 @@ def find_source(given: str | None) -> str:
     path = Path(source).expanduser().resolve()
     if _is_checkout(path) or (path.suffix == ".whl" and path.is_file()):
         return str(path)
-    raise UsageError(f"Cannot install from {source!r}: {_HOW}")
+    raise UsageError(f"Cannot install from {source!r}: {_SOURCE_ADVICE}")
 
 
 def _is_checkout(folder: Path) -> bool:
@@ -52,14 +53,11 @@ def _own_source() -> str:
         return str(checkout)
     record = json.loads(metadata.distribution("launcher").read_text("direct_url.json") or "{}")
     if "url" not in record:
-        raise UsageError(f"This copy does not know where it came from: {_HOW}")
+        raise UsageError(f"This copy does not know where it came from: {_SOURCE_ADVICE}")
     if "vcs_info" not in record:
         return unquote(urlsplit(str(record["url"])).path)
     revision = record["vcs_info"].get("requested_revision")
     return f"git+{record['url']}" + (f"@{revision}" if revision else "")
-
-
-# JOINED: One run of the installer, from either of its two command lines.
 
 
 ROOT = Path("/")
@@ -91,21 +89,21 @@ def run_installer(
         raise HardwareError("This is no Raspberry Pi: to see what would be done, add --dry-run")
     if not dry_run and os.geteuid() != 0:
         raise UsageError("The installer changes the system: run it with sudo, or add --dry-run")
-    host = TargetSystem(say, dry_run, ROOT, run_program)
-    agrees = (lambda question: True) if yes else (lambda question: bool(_ask(question)))
-    umask = os.umask(0o022)  # the service's user must be able to read what is written
+    system = TargetSystem(say, dry_run, ROOT, run_program)
+    confirm = (lambda question: True) if yes else (lambda question: bool(_ask(question)))
+    umask = os.umask(0o022)  # The service's user must be able to read what is written.
     try:
         if uninstall:
-            steps.uninstall(host, agrees, purge=purge)
+            steps.uninstall(system, confirm, purge=purge)
         else:
             owner = os.environ.get("SUDO_USER") or os.environ.get("USER")
             given = hotspot if hotspot or no_hotspot else None
-            wishes = steps.InstallOptions(
+            options = steps.InstallOptions(
                 owner=None if owner == "root" else owner,
                 camera=camera if camera or no_camera else None,
-                hotspot=network.wants_hotspot(host, given, (lambda _: None) if yes else _ask),
+                hotspot=network.wants_hotspot(system, given, (lambda _: None) if yes else _ask),
             )
-            steps.install(host, source, wishes, agrees)
+            steps.install(system, source, options, confirm)
     finally:
         os.umask(umask)
     if dry_run:
@@ -113,7 +111,7 @@ def run_installer(
 
 
 def _ask(question: str) -> bool | None:
-    """None if nobody is there to answer."""
+    """Ask a yes-or-no question. Return None if nobody is there to answer."""
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     line = sys.stdin.readline() if sys.stdin else ""
     return line.strip().lower() in ("y", "yes") if line else None

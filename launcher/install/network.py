@@ -1,7 +1,7 @@
-"""Being found: the announcement at home, and the hotspot away from it.
+"""Installing the page's mDNS announcement, and the hotspot for use away from home.
 
-Nothing here touches a link, as the installer may be running over it. NetworkManager reads the
-hotspot's profile, or misses it, at the next start.
+Nothing here changes a network connection, because the installer may be running over it.
+NetworkManager sees that the hotspot's profile has come or gone at the next boot.
 """
 
 from collections.abc import Callable
@@ -23,19 +23,19 @@ QUESTION = "Away from home, when no known Wi-Fi appears, may the Launcher make i
 
 
 def wants_hotspot(
-    host: TargetSystem, given: bool | None, ask: Callable[[str], bool | None]
+    system: TargetSystem, given: bool | None, ask: Callable[[str], bool | None]
 ) -> bool | None:
-    """The flag, or else the answer of an earlier install, or else the owner's. None is none."""
-    has_manager = host.path(NMCLI).exists()
+    """The flag, or else the answer from an earlier install, or else the owner's answer, if any."""
+    has_manager = system.path(NMCLI).exists()
     if given and not has_manager:
         raise UsageError("--hotspot needs NetworkManager, which this system lacks: leave it out")
     if given is not None:
         return given
-    if host.path(hotspot.HOTSPOT_FILE).exists():
-        return host.path(HOTSPOT_UNIT_PATH).exists()
-    answer = ask(QUESTION) if has_manager and not host.dry_run else None
+    if system.path(hotspot.HOTSPOT_FILE).exists():
+        return system.path(HOTSPOT_UNIT_PATH).exists()
+    answer = ask(QUESTION) if has_manager and not system.dry_run else None
     if answer is None and has_manager:
-        host.say("For Wi-Fi of its own away from home, add --hotspot.")
+        system.say("For Wi-Fi of its own away from home, add --hotspot.")
     return answer
 
 
@@ -43,53 +43,51 @@ def packages(with_hotspot: bool | None) -> list[str]:
     return ["avahi-daemon", *(["dnsmasq-base"] if with_hotspot else [])]
 
 
-def announce(host: TargetSystem, listen: str) -> None:
-    """avahi notices the change by itself."""
-    if record := avahi_file_for(listen):
-        host.write(AVAHI_FILE, record)
+def announce(system: TargetSystem, listen: str) -> None:
+    """Write or remove avahi's service file. avahi notices the change by itself."""
+    if data := avahi_file_for(listen):
+        system.write(AVAHI_FILE, data)
     else:
-        host.remove(AVAHI_FILE)
+        system.remove(AVAHI_FILE)
 
 
-def set_hotspot(host: TargetSystem, is_wanted: bool | None) -> None:
+def set_hotspot(system: TargetSystem, is_wanted: bool | None) -> None:
     if is_wanted:
-        own = read_hotspot(host.path(hotspot.HOTSPOT_FILE)) or Hotspot.made_up()
-        host.write(hotspot.PROFILE, own.as_profile(), secret=True)
-        host.copy(f"{SHIPPED}/{HOTSPOT_UNIT}", HOTSPOT_UNIT_PATH)
-        host.run("systemctl", "enable", HOTSPOT_UNIT)
-        _record(host, own.as_record())
+        network = read_hotspot(system.path(hotspot.HOTSPOT_FILE)) or Hotspot.generate()
+        system.write(hotspot.PROFILE, network.as_profile(), secret=True)
+        system.copy(f"{SHIPPED}/{HOTSPOT_UNIT}", HOTSPOT_UNIT_PATH)
+        system.run("systemctl", "enable", HOTSPOT_UNIT)
+        _write_hotspot_file(system, network.as_json())
     elif is_wanted is not None:
-        _remove_hotspot(host)
-        _record(host, b"{}\n")  # so that an upgrade does not ask again
+        _remove_hotspot(system)
+        # It records the refusal, so that an upgrade does not ask again.
+        _write_hotspot_file(system, b"{}\n")
 
 
-def remove(host: TargetSystem) -> None:
-    _remove_hotspot(host)
-    host.remove(hotspot.HOTSPOT_FILE)
-    host.remove(AVAHI_FILE)
+def remove(system: TargetSystem) -> None:
+    _remove_hotspot(system)
+    system.remove(hotspot.HOTSPOT_FILE)
+    system.remove(AVAHI_FILE)
 
 
-def _record(host: TargetSystem, data: bytes) -> None:
-    host.write(hotspot.HOTSPOT_FILE, data, secret=True)
-    host.run("chgrp", USER, hotspot.HOTSPOT_FILE)
-    host.run("chmod", "g+r", hotspot.HOTSPOT_FILE)
+def _write_hotspot_file(system: TargetSystem, data: bytes) -> None:
+    system.write(hotspot.HOTSPOT_FILE, data, secret=True)
+    system.run("chgrp", USER, hotspot.HOTSPOT_FILE)
+    system.run("chmod", "g+r", hotspot.HOTSPOT_FILE)
 
 
-def _remove_hotspot(host: TargetSystem) -> None:
-    if host.path(HOTSPOT_UNIT_PATH).exists():
-        host.run("systemctl", "disable", "--now", HOTSPOT_UNIT)
-    host.remove(HOTSPOT_UNIT_PATH)
-    host.remove(hotspot.PROFILE)
-
-
-# JOINED: The record by which avahi tells the local network of the page.
+def _remove_hotspot(system: TargetSystem) -> None:
+    if system.path(HOTSPOT_UNIT_PATH).exists():
+        system.run("systemctl", "disable", "--now", HOTSPOT_UNIT)
+    system.remove(HOTSPOT_UNIT_PATH)
+    system.remove(hotspot.PROFILE)
 
 
 AVAHI_FILE = "/etc/avahi/services/launcher.service"
 
 
 def avahi_file_for(listen: str) -> bytes | None:
-    """`listen` is the setting `page.listen`. None if it leaves a phone no port to find."""
+    """avahi's service file for the setting `page.listen`, or None if no phone could connect."""
     host, port = split_address(listen) if listen else ("0.0.0.0", DEFAULT_PORT)
     if is_loopback(host) or not port:
         return None

@@ -1,10 +1,10 @@
-"""Installing and uninstalling. Every step can be repeated."""
+"""The steps of installing and uninstalling. Every step can safely be repeated."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import PurePath
-from typing import NamedTuple
 
 from launcher.appliance.power import SWITCH_OFF_UNIT
 from launcher.config.reader import load_settings
@@ -13,7 +13,7 @@ from launcher.install.release import (
     SHIPPED,
     UDEV_RULES,
     VENV,
-    interrupts,
+    handling_interrupts,
     reload_systemd_and_udev,
     remove_old_release,
     switch_to_new_release,
@@ -23,7 +23,7 @@ from launcher.install.units import CAMERA, DAEMON, UNITS, UNITS_FOLDER, USER, Un
 from launcher.paths import SERVICE_CONFIG, SERVICE_DECKS, SERVICE_STATE
 
 COMMAND = "/usr/local/bin/launcher"
-# The daemon's unit brings these in, so they are not enabled.
+# The daemon's unit starts these, so they are not enabled themselves.
 HELPER_UNITS = (
     SWITCH_OFF_UNIT,
     f"{UNITS_FOLDER}/launcher-switch-off.service",
@@ -38,7 +38,8 @@ _FIRST_CONFIG = b"""\
 """
 
 
-class InstallOptions(NamedTuple):
+@dataclass(frozen=True)
+class InstallOptions:
     """Who is installing, and what they asked for. None leaves a part as it is."""
 
     owner: str | None
@@ -47,142 +48,146 @@ class InstallOptions(NamedTuple):
 
 
 def install(
-    host: TargetSystem, source: str, wishes: InstallOptions, agrees: Callable[[str], bool]
+    system: TargetSystem, source: str, options: InstallOptions, confirm: Callable[[str], bool]
 ) -> None:
-    """All that is slow, or asks, is done while the old release still runs."""
-    settings = load_settings(host.path(SERVICE_CONFIG))  # a bad one stops us before any change
-    with_camera = host.path(CAMERA.path).exists() if wishes.camera is None else wishes.camera
+    """Install or upgrade. Everything slow, and every question, comes before the services stop."""
+    # Bad settings end the installer before it changes anything.
+    settings = load_settings(system.path(SERVICE_CONFIG))
+    with_camera = system.path(CAMERA.path).exists() if options.camera is None else options.camera
     units = units_to_install(settings, with_camera=with_camera)
     boot_lines = boot_config.lines_for(settings)
-    lacks_overlay = boot_config.lacks_overlay(host, boot_lines)
-    with interrupts(are_ignored=False), _or_else_the_old_release(host):
-        _install_packages(host, units, source, wishes)
-        release.prepare(host, source, filter(None, (unit.extra(settings) for unit in units)))
-        _make_accounts(host, units, wishes.owner)
-        _make_folders(host)
-        needs_reboot = boot_config.set_lines(host, boot_lines, agrees)
-        has_started = switch_to_new_release(host, can_start=not (needs_reboot and lacks_overlay))
-    with interrupts(are_ignored=True):  # what is left is quick, and the clients are stopped
-        host.symlink(COMMAND, f"{VENV}/bin/launcher")
-        _install_units(host, units)
-        network.announce(host, settings.page.listen)
-        network.set_hotspot(host, wishes.hotspot)
+    lacks_overlay = boot_config.lacks_overlay(system, boot_lines)
+    with handling_interrupts(ignore=False), _discard_new_release_on_failure(system):
+        _install_packages(system, units, source, options)
+        release.prepare(system, source, [unit.extra for unit in units if unit.extra])
+        _make_accounts(system, units, options.owner)
+        _make_folders(system)
+        needs_reboot = boot_config.set_lines(system, boot_lines, confirm)
+        has_started = switch_to_new_release(system, can_start=not (needs_reboot and lacks_overlay))
+    # The rest is quick, and an interrupt now would leave the clients stopped.
+    with handling_interrupts(ignore=True):
+        system.symlink(COMMAND, f"{VENV}/bin/launcher")
+        _install_units(system, units)
+        network.announce(system, settings.page.listen)
+        network.set_hotspot(system, options.hotspot)
         if has_started or not needs_reboot:
-            _start(host, [unit for unit in units if unit is not DAEMON or not has_started])
-        remove_old_release(host)
-    if not host.dry_run:
+            _start(system, [unit for unit in units if unit is not DAEMON or not has_started])
+        remove_old_release(system)
+    if not system.dry_run:
         first = "Reboot" if needs_reboot else "If this is the first time, log in again"
-        host.say(f"Installed. {first}, then run `launcher doctor` and `launcher calibrate`.")
+        system.say(f"Installed. {first}, then run `launcher doctor` and `launcher calibrate`.")
 
 
-def uninstall(host: TargetSystem, agrees: Callable[[str], bool], *, purge: bool) -> None:
-    for unit in UNITS:  # while the program that forces the motor off is still there
-        if host.path(unit.path).exists():
-            host.run("systemctl", "disable", "--now", unit.name)
-    if host.path(SWITCH_OFF_UNIT).exists():
-        host.run("systemctl", "stop", PurePath(SWITCH_OFF_UNIT).name)
-    needs_reboot = boot_config.set_lines(host, [], agrees)
-    network.remove(host)
+def uninstall(system: TargetSystem, confirm: Callable[[str], bool], *, purge: bool) -> None:
+    for unit in UNITS:  # Stop them while the program that forces the motor off is still installed.
+        if system.path(unit.path).exists():
+            system.run("systemctl", "disable", "--now", unit.name)
+    if system.path(SWITCH_OFF_UNIT).exists():
+        system.run("systemctl", "stop", PurePath(SWITCH_OFF_UNIT).name)
+    needs_reboot = boot_config.set_lines(system, [], confirm)
+    network.remove(system)
     for path in (*(unit.path for unit in UNITS), *HELPER_UNITS, UDEV_RULES, PIGPIOD_DROP_IN):
-        host.remove(path)
-    host.remove(COMMAND)
-    reload_systemd_and_udev(host)
-    remove_old_release(host)
-    host.remove(release.NEW)
-    if not purge and not _has_files(host, SERVICE_DECKS):
-        host.remove(SERVICE_DECKS)
+        system.remove(path)
+    system.remove(COMMAND)
+    reload_systemd_and_udev(system)
+    remove_old_release(system)
+    system.remove(release.NEW)
+    if not purge and not _has_files(system, SERVICE_DECKS):
+        system.remove(SERVICE_DECKS)
     if purge:
         for path in (_CONFIG_FOLDER, SERVICE_STATE, SERVICE_DECKS, boot_config.BACKUP):
-            host.remove(path)
-        for unit in reversed(UNITS):  # the group is the daemon's user's, so that one goes last
-            if host.has_user(unit.user):
-                host.run("userdel", unit.user)
-        if host.has_group(USER):  # userdel leaves a group that has other members
-            host.run("groupdel", USER)
-    host.remove(VENV)  # last, as this may be running from it
-    if not host.dry_run:
-        stored = [SERVICE_STATE, *([SERVICE_DECKS] if host.path(SERVICE_DECKS).exists() else [])]
+            system.remove(path)
+        # The daemon's user goes last, because the others are in its group.
+        for unit in reversed(UNITS):
+            if system.has_user(unit.user):
+                system.run("userdel", unit.user)
+        if system.has_group(USER):  # userdel leaves a group that has other members.
+            system.run("groupdel", USER)
+    system.remove(VENV)  # This goes last, because the installer may be running from it.
+    if not system.dry_run:
+        stored = [SERVICE_STATE, *([SERVICE_DECKS] if system.path(SERVICE_DECKS).exists() else [])]
         folders = " and ".join((_CONFIG_FOLDER, *stored))
         kept = "" if purge else f" {folders} were kept: see --purge."
-        host.say(f"Uninstalled.{kept}{' Reboot to finish.' * needs_reboot}")
+        system.say(f"Uninstalled.{kept}{' Reboot to finish.' * needs_reboot}")
 
 
 @contextmanager
-def _or_else_the_old_release(host: TargetSystem) -> Iterator[None]:
-    is_upgrade = host.path(VENV).exists()
+def _discard_new_release_on_failure(system: TargetSystem) -> Iterator[None]:
+    is_upgrade = system.path(VENV).exists()
     try:
         yield
     except BaseException:
-        with interrupts(are_ignored=True), suppress(OSError):
-            host.remove(release.NEW)
-            if is_upgrade and not host.path(release.OLD).exists():
-                host.say("Nothing was upgraded: the old release stays.")
+        with handling_interrupts(ignore=True), suppress(OSError):
+            system.remove(release.NEW)
+            if is_upgrade and not system.path(release.OLD).exists():
+                system.say("Nothing was upgraded: the old release stays.")
         raise
 
 
 def _install_packages(
-    host: TargetSystem, units: Sequence[Unit], source: str, wishes: InstallOptions
+    system: TargetSystem, units: Sequence[Unit], source: str, options: InstallOptions
 ) -> None:
     packages = ["python3-venv", *(package for unit in units for package in unit.packages)]
-    packages += network.packages(wishes.hotspot)
+    packages += network.packages(options.hotspot)
     packages += ["git"] if source.startswith("git+") else []
-    host.run("apt-get", "update")
-    host.run("apt-get", "install", "--yes", "--no-install-recommends", *packages)
+    system.run("apt-get", "update")
+    system.run("apt-get", "install", "--yes", "--no-install-recommends", *packages)
 
 
-def _has_files(host: TargetSystem, folder: str) -> bool:
+def _has_files(system: TargetSystem, folder: str) -> bool:
     try:
-        return any(host.path(folder).iterdir())
-    except OSError as error:  # a dry run may not be allowed to look
+        return any(system.path(folder).iterdir())
+    except OSError as error:  # A dry run may lack the permission to look.
         return not isinstance(error, FileNotFoundError)
 
 
-def _make_accounts(host: TargetSystem, units: Sequence[Unit], owner: str | None) -> None:
+def _make_accounts(system: TargetSystem, units: Sequence[Unit], owner: str | None) -> None:
     for group in ("gpio", USER):
-        host.run("groupadd", "--system", "--force", group)
+        system.run("groupadd", "--system", "--force", group)
     for unit in units:
-        if not host.has_user(unit.user):
+        if not system.has_user(unit.user):
             home = ("--home-dir", unit.home, "--no-create-home", "--shell", "/usr/sbin/nologin")
-            host.run("useradd", "--system", "--gid", USER, *home, unit.user)
+            system.run("useradd", "--system", "--gid", USER, *home, unit.user)
     if owner:
         groups = (USER, *(group for unit in units for group in unit.owner_groups))
-        host.run("usermod", "--append", "--groups", ",".join(groups), owner)
+        system.run("usermod", "--append", "--groups", ",".join(groups), owner)
     else:
-        host.say(f"To use it without sudo, run `sudo adduser YOUR_NAME {USER}`.")
+        system.say(f"To use it without sudo, run `sudo adduser YOUR_NAME {USER}`.")
 
 
-def _make_folders(host: TargetSystem) -> None:
-    if not os.path.lexists(host.path(SERVICE_CONFIG)):
-        host.write(SERVICE_CONFIG, _FIRST_CONFIG)
+def _make_folders(system: TargetSystem) -> None:
+    if not os.path.lexists(system.path(SERVICE_CONFIG)):
+        system.write(SERVICE_CONFIG, _FIRST_CONFIG)
     # The group may replace the file, so that `launcher calibrate` needs no sudo.
-    host.run("chgrp", "--no-dereference", USER, _CONFIG_FOLDER, SERVICE_CONFIG)
-    host.run("chmod", "g+rwxs", _CONFIG_FOLDER)  # but not all that is in it: some is secret
-    if not host.path(SERVICE_CONFIG).is_symlink():
-        host.run("chmod", "g+rw", SERVICE_CONFIG)
-    # With no camera too, so that a restore has somewhere to put the decks.
-    host.run("install", "--directory", "--mode=2770", f"--group={USER}", SERVICE_DECKS)
+    system.run("chgrp", "--no-dereference", USER, _CONFIG_FOLDER, SERVICE_CONFIG)
+    # This is not recursive, because some files are secret.
+    system.run("chmod", "g+rwxs", _CONFIG_FOLDER)
+    if not system.path(SERVICE_CONFIG).is_symlink():
+        system.run("chmod", "g+rw", SERVICE_CONFIG)
+    # This is made even with no camera, so that a restore has somewhere to put the decks.
+    system.run("install", "--directory", "--mode=2770", f"--group={USER}", SERVICE_DECKS)
 
 
-def _install_units(host: TargetSystem, units: Sequence[Unit]) -> None:
-    """All but the daemon's own, which changed over with the program."""
+def _install_units(system: TargetSystem, units: Sequence[Unit]) -> None:
+    """Install every unit but the daemon's, which was replaced together with the program."""
     for unit in UNITS:
-        if host.path(unit.path).exists() and unit.name not in (each.name for each in units):
-            host.run("systemctl", "disable", unit.name)
-            host.remove(unit.path)
-    has_pigpiod = host.path(_PIGPIOD_UNIT).exists()
+        if system.path(unit.path).exists() and unit.name not in (each.name for each in units):
+            system.run("systemctl", "disable", unit.name)
+            system.remove(unit.path)
+    has_pigpiod = system.path(_PIGPIOD_UNIT).exists()
     clients = [unit.path for unit in units if unit is not DAEMON]
-    is_drop_in_new = has_pigpiod and not host.path(PIGPIOD_DROP_IN).exists()
+    is_drop_in_new = has_pigpiod and not system.path(PIGPIOD_DROP_IN).exists()
     for path in (*clients, *HELPER_UNITS, *([PIGPIOD_DROP_IN] if has_pigpiod else [])):
-        host.copy(f"{SHIPPED}/{PurePath(path).name}", path)
-    host.run("systemctl", "daemon-reload")
-    host.run("systemctl", "start", PurePath(SWITCH_OFF_UNIT).name)
+        system.copy(f"{SHIPPED}/{PurePath(path).name}", path)
+    system.run("systemctl", "daemon-reload")
+    system.run("systemctl", "start", PurePath(SWITCH_OFF_UNIT).name)
     if is_drop_in_new:
-        host.run("systemctl", "try-restart", "pigpiod.service", DAEMON.name)
+        system.run("systemctl", "try-restart", "pigpiod.service", DAEMON.name)
     for unit in units:
-        host.run("systemctl", "enable", unit.name)
+        system.run("systemctl", "enable", unit.name)
 
 
-def _start(host: TargetSystem, units: Sequence[Unit]) -> None:
+def _start(system: TargetSystem, units: Sequence[Unit]) -> None:
     fix = "all is installed, so run `launcher doctor` to see why"
-    for unit in reversed(units):  # the clients wait for the daemon, even one that fails
-        host.run("systemctl", "restart", unit.name, if_it_fails=fix)
+    for unit in reversed(units):  # The clients go first, as they can wait for a daemon that fails.
+        system.run("systemctl", "restart", unit.name, if_it_fails=fix)

@@ -1,24 +1,26 @@
-"""The systemd units. A new one is a file in systemd/ and a line here."""
+"""The systemd services that the installer manages. A new one needs a file in systemd/ too."""
 
 import sys
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from launcher.config.settings import Settings
 from launcher.paths import SERVICE_STATE
 
 UNITS_FOLDER = "/etc/systemd/system"
-USER = "launcher"  # also the group, of every unit and of whoever may use the socket
+# This is also the group of every service, and of everyone who may use the socket.
+USER = "launcher"
 
 
-class Unit(NamedTuple):
-    """A service, with its own user, its Debian packages and any extra that the settings ask for."""
+@dataclass(frozen=True)
+class Unit:
+    """A systemd service, with its own user, its Debian packages and any pip extra."""
 
     user: str
     packages: tuple[str, ...]
-    extra: Callable[[Settings], str | None] = lambda settings: None
+    extra: str | None = None
     home: str = "/nonexistent"
-    owner_groups: tuple[str, ...] = ()  # so that the owner can do by hand what it does
+    # The owner joins these, to do by hand what the service does.
+    owner_groups: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -30,23 +32,23 @@ class Unit(NamedTuple):
 
 
 DAEMON = Unit(USER, ("python3-lgpio",), home=SERVICE_STATE, owner_groups=("gpio", "dialout"))
-VOICE = Unit(
-    "launcher-voice",
-    ("espeak-ng", "alsa-utils"),
-    extra=lambda settings: "voice" if settings.voice.piper else None,
-)
-CAMERA = Unit("launcher-camera", (), extra=lambda settings: "camera", owner_groups=("video",))
-MQTT = Unit("launcher-mqtt", (), extra=lambda settings: "mqtt")
+VOICE = Unit("launcher-voice", ("espeak-ng", "alsa-utils"))
+CAMERA = Unit("launcher-camera", (), extra="camera", owner_groups=("video",))
+MQTT = Unit("launcher-mqtt", (), extra="mqtt")
 UNITS = (DAEMON, VOICE, CAMERA, MQTT)
 
 
-def units_to_install(settings: Settings, *, with_camera: bool) -> tuple[Unit, ...]:
-    units = [unit for unit in UNITS if unit is not MQTT or settings.mqtt.broker]
-    if not with_camera:
-        return tuple(unit for unit in units if unit is not CAMERA)
+def units_to_install(settings: Settings, *, with_camera: bool) -> list[Unit]:
+    units = [DAEMON, replace(VOICE, extra="voice" if settings.voice.piper else None)]
+    if with_camera:
+        units.append(_camera_unit(settings))
+    if settings.mqtt.broker:
+        units.append(MQTT)
+    return units
+
+
+def _camera_unit(settings: Settings) -> Unit:
     packages = ("rpicam-apps-lite",) if settings.camera.source.lower() == "pi" else ()
-    camera = CAMERA._replace(packages=packages)
-    if sys.maxsize < 2**32:  # PyPI has no OpenCV for a 32-bit system, whatever its kernel
-        debians = (*packages, "python3-opencv", "python3-pil")
-        camera = camera._replace(packages=debians, extra=lambda settings: None)
-    return tuple(camera if unit is CAMERA else unit for unit in units)
+    if sys.maxsize < 2**32:  # PyPI has no OpenCV for a 32-bit system, so use Debian's.
+        return replace(CAMERA, packages=(*packages, "python3-opencv", "python3-pil"), extra=None)
+    return replace(CAMERA, packages=packages)

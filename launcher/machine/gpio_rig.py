@@ -18,11 +18,11 @@ from launcher.machine.thrower import Thrower
 
 
 class GpioRig:
-    """A `Rig` on the pins of a gpiozero `factory`, which it takes over and closes last.
+    """A `Rig` on the pins of a gpiozero `factory`. It takes the factory over, and closes it last.
 
-    `deadman` makes the one line without which the motor cannot run: the H-bridge's enable, the
-    finger, or else the only motor pin. Real backends pass one that something outside this process
-    ends.
+    `deadman` makes the dead man's switch, which is the one line that the motor cannot run without:
+    the H-bridge's enable, the finger, or else the only motor pin. A real backend passes a line that
+    another process turns off if this one dies or freezes.
     """
 
     def __init__(
@@ -41,17 +41,21 @@ class GpioRig:
         self._lid_tripped = self._buzzing = self._warning = False
         pins = settings.pins
         line = partial(PinLine, factory=factory)
-        with ExitStack() as self._parts:
-            self._parts.callback(factory.close)
+        with ExitStack() as self._cleanup:
+            self._cleanup.callback(factory.close)
             servo = servo or partial(PinServo, factory=factory)
             if settings.has_finger and not deadman:
                 deadman = partial(_finger, settings, servo)
             self._motor = self._make_motor(settings, line, deadman or line)
             self._thrower = Thrower(loop, settings, self._motor, self._set_warning)
-            self._servo: ServoSignal | None = self._own(servo(pins.servo)) if pins.servo else None
-            self._buzzer: OutputLine | None = self._own(line(pins.buzzer)) if pins.buzzer else None
+            self._servo: ServoSignal | None = (
+                self._close_later(servo(pins.servo)) if pins.servo else None
+            )
+            self._buzzer: OutputLine | None = (
+                self._close_later(line(pins.buzzer)) if pins.buzzer else None
+            )
             self._make_inputs(settings)
-            self._parts = self._parts.pop_all()
+            self._cleanup = self._cleanup.pop_all()
 
     @property
     def obstacle(self) -> Fault | None:
@@ -88,7 +92,7 @@ class GpioRig:
         try:
             self._motor.cut()
         finally:
-            self._parts.close()
+            self._cleanup.close()
 
     def _set_warning(self, on: bool) -> None:
         self._warning = on
@@ -98,8 +102,8 @@ class GpioRig:
         if self._buzzer:
             (self._buzzer.on if self._buzzing or self._warning else self._buzzer.off)()
 
-    def _own(self, part: Any) -> Any:
-        return self._parts.enter_context(closing(part))
+    def _close_later(self, part: Any) -> Any:
+        return self._cleanup.enter_context(closing(part))
 
     def _make_motor(
         self,
@@ -109,15 +113,15 @@ class GpioRig:
     ) -> Motor:
         pins, limits = settings.pins, settings.motor
         if settings.has_finger:
-            lines = [self._own(deadman(pins.finger))]
+            lines = [self._close_later(deadman(pins.finger))]
             limits = replace(limits, max_run_ms=settings.toy_press_ms)
         elif settings.has_h_bridge:
-            lines = [self._own(line(pins.forward)), self._own(line(pins.reverse))]
-            lines.append(self._own(deadman(pins.enable)))
+            lines = [self._close_later(line(pins.forward)), self._close_later(line(pins.reverse))]
+            lines.append(self._close_later(deadman(pins.enable)))
         else:
-            lines = [self._own(deadman(pins.forward))]
+            lines = [self._close_later(deadman(pins.forward))]
         motor = Motor(self._loop, limits, *lines)
-        self._own(motor)
+        self._close_later(motor)
         return motor
 
     def _make_inputs(self, settings: Settings) -> None:
@@ -126,13 +130,16 @@ class GpioRig:
             DebouncedInput, self._loop, self._factory, steady_ms=lambda _: inputs.debounce_ms
         )
         for button, pin in enumerate((pins.button, *pins.seats)):
-            self._own(switch(pin, on_change=partial(self._on_button, button)))
+            self._close_later(switch(pin, on_change=partial(self._on_button, button)))
         self._lid: DebouncedInput | None = None
         if pins.lid:
-            # High is open, so a broken wire reads as an open lid.
-            self._lid = self._own(
+            # A high level means open, so a broken wire reads as an open lid.
+            self._lid = self._close_later(
                 switch(
-                    pins.lid, on_change=self._on_lid, active_high=True, at_once=self._cut_for_lid
+                    pins.lid,
+                    on_change=self._on_lid,
+                    active_high=True,
+                    on_raw_edge=self._cut_for_lid,
                 )
             )
         if pins.sensor:
@@ -142,7 +149,7 @@ class GpioRig:
                 steady_ms=self._thrower.beam_steady_ms,
                 active_high=inputs.sensor_blocked == "high",
             )
-            self._thrower.beam_broken = self._own(beam).active
+            self._thrower.beam_broken = self._close_later(beam).active
             self._thrower.is_beam_broken_now = lambda: beam.active_now
 
     def _cut_for_lid(self) -> None:

@@ -1,7 +1,6 @@
-"""An input that counts only once it has been steady."""
+"""Debouncing an input pin."""
 
 import asyncio
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -9,10 +8,10 @@ from gpiozero import Factory, InputDevice
 
 
 class DebouncedInput:
-    """A debounced input pin.
+    """An input pin whose level counts only once it has been steady for a while.
 
-    It filters on the pin library's own timestamps, so a busy loop loses no short pulse.
-    gpiozero's `bounce_time` is of no use here: it can swallow a card and lose the last edge.
+    It filters on the pin library's own timestamps, so a busy loop loses no short pulse. gpiozero's
+    `bounce_time` is not used, because it can miss a card and lose the last edge.
     """
 
     def __init__(
@@ -24,16 +23,16 @@ class DebouncedInput:
         steady_ms: Callable[[bool], int],
         on_change: Callable[[bool], None],
         active_high: bool = False,
-        at_once: Callable[[], None] | None = None,
+        on_raw_edge: Callable[[], None] | None = None,
     ) -> None:
-        """`steady_ms` says how long the pin must stay active, or inactive, to count.
+        """`steady_ms(active)` says how long the pin must stay at that level for it to count.
 
-        `on_change` runs on the loop; `at_once` in the pin's thread, on a raw active edge.
+        `on_change` is called on the loop. `on_raw_edge` is called in the pin library's thread as
+        soon as the pin becomes active, before any debouncing.
         """
         self._loop, self._factory = loop, factory
-        self._loop_thread = threading.get_ident()
         self._steady_ms, self._active_high = steady_ms, active_high
-        self._on_change, self._at_once = on_change, at_once
+        self._on_change, self._on_raw_edge = on_change, on_raw_edge
         self._timer: asyncio.TimerHandle | None = None
         self._edge_ticks: Any = None
         self._device = InputDevice(pin, pull_up=True, pin_factory=factory)
@@ -43,7 +42,7 @@ class DebouncedInput:
 
     @property
     def active_now(self) -> bool:
-        """The level on the pin, unfiltered."""
+        """Whether the pin is active at this instant, without debouncing."""
         return bool(self._device.pin.state) == self._active_high
 
     def close(self) -> None:
@@ -57,14 +56,11 @@ class DebouncedInput:
 
     def _on_edge(self, ticks: Any, level: int) -> None:
         active = bool(level) == self._active_high
-        if active and self._at_once:
-            self._at_once()
-        if threading.get_ident() == self._loop_thread:
-            self._loop.call_soon(self._note, active, ticks, self._loop.time())
-        else:
-            self._loop.call_soon_threadsafe(self._note, active, ticks, self._loop.time())
+        if active and self._on_raw_edge:
+            self._on_raw_edge()
+        self._loop.call_soon_threadsafe(self._record_edge, active, ticks, self._loop.time())
 
-    def _note(self, active: bool, ticks: Any, seen_s: float) -> None:
+    def _record_edge(self, active: bool, ticks: Any, seen_s: float) -> None:
         if self._device.closed:
             return
         if self._timer:
@@ -72,10 +68,10 @@ class DebouncedInput:
             if self._factory.ticks_diff(ticks, self._edge_ticks) >= self._steady_s:
                 self._accept()
         self._latest, self._edge_ticks = active, ticks
-        self._timer = self._loop.call_at(seen_s + self._steady_s, self._on_quiet)
+        self._timer = self._loop.call_at(seen_s + self._steady_s, self._on_steady)
 
-    def _on_quiet(self) -> None:
-        # If the pin disagrees, its next edge is still on the way and will decide.
+    def _on_steady(self) -> None:
+        # If the pin has changed again, that edge is still on its way here and will decide.
         if self.active_now == self._latest:
             self._timer = None
             self._accept()

@@ -1,4 +1,4 @@
-"""The one owner of everything that moves."""
+"""`Machine`, the only object that moves the motor and the turntable."""
 
 import asyncio
 import logging
@@ -17,10 +17,10 @@ log = logging.getLogger(__name__)
 
 
 class MachineObserver(Protocol):
-    """A receiver of the machine's news. Both methods are called on the loop."""
+    """A receiver of the machine's events. Both methods are called on the loop."""
 
     def button_changed(self, button: int, down: bool, rested: bool) -> None:
-        """A debounced edge. Until it, the button was left alone for long enough if `rested`."""
+        """A button went down or up. `rested` means that it had been idle for `inputs.rearm_ms`."""
 
     def machine_changed(self) -> None: ...
 
@@ -44,7 +44,7 @@ class Machine:
         self._halted = asyncio.Event()
         self._halted_by: Fault | None = None
         self._observer: MachineObserver | None = None
-        self._touched_s: dict[int, float] = {}
+        self._last_edge_s: dict[int, float] = {}
         self._buzzer_off: asyncio.TimerHandle | None = None
         self._delayed_aim: asyncio.TimerHandle | None = None
         self._delayed_aim_deg = 0.0
@@ -59,7 +59,7 @@ class Machine:
 
     @property
     def heading_deg(self) -> float:
-        """Where it faces, or soon will."""
+        """The angle that the Launcher faces, or is about to turn to."""
         return self._delayed_aim_deg if self._delayed_aim else self.turntable.target_deg
 
     def stop(self) -> None:
@@ -69,7 +69,7 @@ class Machine:
         self._loop.call_soon_threadsafe(self.obstacle_changed)
 
     def begin_work(self) -> None:
-        """Start on a command's work. Whatever halts it from now on, however briefly, ends it."""
+        """Start a command's work. Any fault from now on ends that work, even one that clears."""
         self._cancel_delayed_aim()
         self._halted.clear()
         self._halted_by = None
@@ -80,11 +80,11 @@ class Machine:
             await wait_for(self._halted, self._loop.time() + self._warning_s)
 
     def chirp(self) -> None:
-        """Tell a player that their press was heard, though no card came."""
+        """Beep, to tell a player that their press was registered though no card came."""
         self._buzz(CHIRP_S)
 
     async def aim(self, angle_deg: float | None) -> Fault | None:
-        """Rotate to an angle and wait, or with no angle only wait for a move that is under way."""
+        """Rotate to an angle and wait until it is reached. With no angle, only wait for a move."""
         if (
             angle_deg is not None
             and self.can_rotate
@@ -99,7 +99,7 @@ class Machine:
 
     async def throw(self, cards: int, on_card: Callable[[], None]) -> Fault | None:
         try:
-            # Arm before looking: a stop that comes in between then cuts an armed motor.
+            # Arm before checking for a fault, so that arming cannot undo a stop in between.
             self.rig.arm()
             if fault := self.fault or self._halted_by:
                 return fault
@@ -109,7 +109,7 @@ class Machine:
             return Fault.DISCONNECTED
 
     def aim_soon(self, angle_deg: float, *, warn: bool) -> None:
-        """Rotate to an angle in the background, after the buzzer if `warn`."""
+        """Rotate to an angle in the background. If `warn` is set, sound the buzzer first."""
         self._cancel_delayed_aim()
         if not self.can_rotate or self.fault or self.turntable.is_heading_for(angle_deg):
             return
@@ -117,15 +117,16 @@ class Machine:
             self._buzz(self._warning_s)
             self._delayed_aim_deg = self.turntable.nearest(angle_deg)
             self._delayed_aim = self._loop.call_later(
-                self._warning_s, self._aim_after_warning, angle_deg
+                self._warning_s, lambda: self.aim_soon(angle_deg, warn=False)
             )
         else:
             self.turntable.rotate_to(angle_deg)
 
     def button_changed(self, button: int, pressed: bool) -> None:
         now_s = self._loop.time()
-        rested = now_s - self._touched_s.get(button, -math.inf) >= self._rearm_s
-        self._touched_s[button] = now_s  # mashing keeps it from ever resting
+        rested = now_s - self._last_edge_s.get(button, -math.inf) >= self._rearm_s
+        # Every edge restarts the wait, so mashing counts as one press.
+        self._last_edge_s[button] = now_s
         if self._observer:
             self._observer.button_changed(button, pressed, rested)
 
@@ -148,13 +149,11 @@ class Machine:
         try:
             self.rig.set_servo(pulse_us)
         except (HardwareError, OSError) as error:
-            if pulse_us is not None:  # it is not where it was told to be, so nothing may fly
+            if pulse_us is not None:
+                # The turntable is not where it was told to be, so no card may be thrown.
                 log.error("The servo failed: %s", error)
                 self._halted_by = Fault.DISCONNECTED
                 self._loop.call_soon(self.turntable.halt)
-
-    def _aim_after_warning(self, angle_deg: float) -> None:
-        self.aim_soon(angle_deg, warn=False)
 
     def _cancel_delayed_aim(self) -> None:
         if self._delayed_aim:

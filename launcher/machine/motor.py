@@ -26,22 +26,23 @@ class Motor:
         self._loop, self._limits = loop, limits
         self._forward, self._reverse, self._enable = forward, reverse, enable
         self.pulls_back = reverse is not None and limits.reverse_ms > 0
-        # The cut-off circuit times `enable`, so to it a run and its brake are one. It needs the
-        # end of each pause to start afresh.
+        # The hardware cut-off circuit times `enable`, so it counts a run and its brake as one. It
+        # resets while `enable` is low, so the brake ends before the pause does.
         self._brake_ms = limits.pause_ms - CUTOFF_RESET_MS if self.pulls_back else 0
         self.longest_run_s = limits.max_run_ms / 1000
         if self.pulls_back:
             before_brake_s = (LONGEST_BRAKED_RUN_MS - self._brake_ms) / 1000
             self.longest_run_s = min(self.longest_run_s, before_brake_s)
-        self._lock = threading.Lock()  # a cut comes from other threads
-        self._high: list[OutputLine] = []  # they are lowered from last to first
+        self._lock = threading.Lock()  # A cut can come from any thread.
+        self._high: list[OutputLine] = []  # These are lowered from last to first.
         self._timer: asyncio.TimerHandle | None = None
         self._running = self._braking = self._closed = False
         self._budget_s = float(limits.duty_burst_s)
         self._recovery_rate = limits.duty_percent / (100 - limits.duty_percent)
         self._since_s = loop.time()
         self.is_cut = False
-        self.needs_brake = False  # it may still be spinning, and its next run may be the other way
+        # This is set while the motor may still be spinning, as its next run may be the other way.
+        self.needs_brake = False
 
     def forward(self) -> None:
         self._run(self._forward)
@@ -57,7 +58,8 @@ class Motor:
         elif not self._braking:
             with self._lock:
                 if not self.is_cut:
-                    # Enable rises last and falls first: with one direction high, it would drive.
+                    # Enable rises last and falls first. Otherwise, one direction alone would be
+                    # high for a moment, and would drive the motor.
                     self._raise_lines(self._forward, self._reverse, self._enable)
             self._end_phase()
             self._braking = True
@@ -67,7 +69,7 @@ class Motor:
         """End the run, and wait until another may begin, in either direction."""
         self.brake()
         await asyncio.sleep(self._brake_ms / 1000)
-        # Two waits, so that a brake which ends late leaves the cut-off its whole time.
+        # There are two waits, so that the cut-off has its whole reset time even after a late brake.
         await asyncio.sleep((self._limits.pause_ms - self._brake_ms) / 1000)
 
     def stop(self) -> None:
@@ -76,7 +78,7 @@ class Motor:
         self._end_phase()
 
     def cut(self) -> None:
-        """Lower every line until `arm`. Safe from any thread."""
+        """Lower every line, and keep them low until `arm`. Any thread may call this."""
         self.is_cut = True
         self._drop_lines()
 
@@ -90,7 +92,7 @@ class Motor:
         return max(0.0, run_s - self._budget_s) / self._recovery_rate
 
     def close(self) -> None:
-        """Stop for good. The lines are their maker's to close."""
+        """Stop permanently. Whoever made the lines closes them."""
         self._closed = True
         self.cut()
         self.stop()
@@ -105,11 +107,12 @@ class Motor:
         self._timer = self._loop.call_later(self.longest_run_s, self.brake)
 
     def _end_brake(self) -> None:
-        self.needs_brake = self.is_cut  # a cut ends the brake early
+        self.needs_brake = self.is_cut  # After a cut, the brake was not finished.
         self.stop()
 
     def _raise_lines(self, *lines: OutputLine | None) -> None:
-        # A line that is already high is not written again: a lapsed lease may have lowered it.
+        # A line that is already high is not written again, because an expired lease may have
+        # lowered it, and it must then stay low.
         was_high, self._high = self._high, [line for line in lines if line]
         for line in self._high:
             if line not in was_high:
@@ -135,7 +138,7 @@ class Motor:
 
 
 def _lower(lines: list[OutputLine]) -> None:
-    """From last to first, and every one even if another fails."""
+    """Lower the lines from last to first. Every line is tried, even if another fails."""
     if lines:
         try:
             lines[-1].off()

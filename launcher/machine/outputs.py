@@ -1,4 +1,4 @@
-"""The outputs that a GPIO rig is built from, and their plain gpiozero forms."""
+"""The outputs that a GPIO rig is built from: digital lines, servo signals and the finger."""
 
 from typing import Protocol
 
@@ -10,7 +10,7 @@ SERVO_FRAME_US = 20_000
 
 
 class OutputLine(Protocol):
-    """One digital output, low to begin with. `off` must be safe from any thread."""
+    """One digital output, which starts low. Any thread may call `off`."""
 
     def on(self) -> None: ...
     def off(self) -> None: ...
@@ -18,14 +18,14 @@ class OutputLine(Protocol):
 
 
 class ServoSignal(Protocol):
-    """Pulses at 50 Hz, none to begin with."""
+    """A servo's 50 Hz signal, which starts with no pulses."""
 
     def set_pulse(self, pulse_us: float | None) -> None: ...
     def close(self) -> None: ...
 
 
 class PinLine:
-    """A line that this process drives itself. It writes to the pin, as a device only passes on."""
+    """An `OutputLine` that this process drives itself, through gpiozero."""
 
     def __init__(self, pin: int, factory: Factory) -> None:
         self._device = OutputDevice(pin, initial_value=False, pin_factory=factory)
@@ -37,12 +37,12 @@ class PinLine:
         self._device.pin.state = False
 
     def close(self) -> None:
-        self.off()  # gpiozero lets a pin float without writing low first
+        self.off()  # gpiozero would let the pin float without writing it low first.
         self._device.close()
 
 
 class PinServo:
-    """Servo pulses from the pin factory's own PWM."""
+    """A `ServoSignal` from the pin factory's own PWM."""
 
     def __init__(self, pin: int, factory: Factory) -> None:
         frequency_hz = 1_000_000 // SERVO_FRAME_US
@@ -56,24 +56,22 @@ class PinServo:
         self._device.close()
 
 
-# JOINED: The servo that presses the toy's own button.
-
-
 class Finger:
-    """A `Line` that is on while the finger is down.
+    """The servo that presses the toy's own button, as an `OutputLine` that is on while down.
 
-    Its pulses never end. A servo with none stays where it is, which may be on the button.
+    Its pulses never end, because a servo with no pulses stays where it is, which may be on the
+    button.
     """
 
-    def __init__(self, servo: ServoSignal, build: settings.FingerSettings) -> None:
-        self._servo, self._build = servo, build
+    def __init__(self, servo: ServoSignal, finger: settings.FingerSettings) -> None:
+        self._servo, self._finger = servo, finger
         self.off()
 
     def on(self) -> None:
-        self._servo.set_pulse(self._build.down_us)
+        self._servo.set_pulse(self._finger.down_us)
 
     def off(self) -> None:
-        self._servo.set_pulse(self._build.up_us)
+        self._servo.set_pulse(self._finger.up_us)
 
     def close(self) -> None:
         self.off()

@@ -1,4 +1,4 @@
-"""The one interface between the machine and its hardware, be that pins or an Arduino."""
+"""`Rig`, the interface between the machine and its hardware, whether pins or an Arduino."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -6,7 +6,7 @@ from typing import Protocol
 
 
 class Fault(StrEnum):
-    """Why nothing moves. The values are the API's."""
+    """A reason why the machine cannot move. The values appear in the API."""
 
     STOPPED = "stopped"
     LID_OPEN = "lid-open"
@@ -20,58 +20,56 @@ class Fault(StrEnum):
 
 
 class RigListener(Protocol):
-    """A receiver of a rig's news. Both methods are called on the loop."""
+    """A receiver of a rig's events. Both methods are called on the loop."""
 
     def button_changed(self, button: int, pressed: bool) -> None:
-        """A debounced edge. Button 0 is the big one; seats count from 1."""
+        """A button went down or up, after debouncing. Button 0 is the big one, and seats follow."""
 
     def obstacle_changed(self) -> None:
         """`Rig.obstacle` may have changed."""
 
 
 class Rig(Protocol):
-    """The motor, servo, buzzer and switches. Everything but `cut` is called on the loop."""
+    """The motor, servo, buzzer and switches. Every method but `cut` is called on the loop."""
 
     @property
     def description(self) -> str:
-        """What was chosen, and why."""
+        """Which hardware is in use, and why it was chosen."""
 
     @property
     def obstacle(self) -> Fault | None:
         """What forbids moving right now: LID_OPEN, CARD_IN_SLOT or DISCONNECTED."""
 
     def listen(self, listener: RigListener) -> None:
-        """A button that is already held is not reported as a press."""
+        """Send events to `listener`. A button that is already held is not reported as a press."""
 
     async def throw(self, cards: int, on_card: Callable[[], None]) -> Fault | None:
-        """Throw, and return with the motor off: None when done, or what ended it early.
+        """Throw cards, and return with the motor off. The result is None, or what ended it early.
 
-        `on_card` is called for each card that leaves, extra and stuck ones too. With no sensor
-        it is called by the clock. If the toy picks, a throw is one press, whatever `cards` is.
-        After `cut` the answer is STOPPED. The rig itself sounds the buzzer as a duty rest ends.
+        `on_card` is called for each card that leaves, including extra and stuck ones. With no
+        sensor it is called on a timer. If the toy picks the count, a throw is one press of its
+        button, whatever `cards` is. After `cut` the result is STOPPED. If the motor must rest to
+        cool down, the rig sounds the buzzer before it starts again.
         """
 
     def cut(self) -> None:
-        """Motor off now, and off until `arm`. Safe from any thread."""
+        """Turn the motor off now, and keep it off until `arm`. Any thread may call this."""
 
     def arm(self) -> None:
-        """Allow the motor to run again. Starts nothing."""
+        """Allow the motor to run again. This does not start it."""
 
     def set_servo(self, pulse_us: float | None) -> None:
-        """None ends the pulses."""
+        """Set the width of the turntable servo's pulses. None ends the pulses."""
 
     def set_buzzer(self, on: bool) -> None:
         """Sound or silence the warning."""
 
     def close(self) -> None:
-        """Leave every output low, and let go of the hardware."""
-
-
-# JOINED: The toy as it is sold.
+        """Leave every output low, and release the hardware."""
 
 
 class UnwiredRig:
-    """A `Rig` with no parts. The table gives its throws to people instead."""
+    """A `Rig` for the toy as it is sold. The table asks people to press its button instead."""
 
     description = "no wires: people press the toy's own button"
     obstacle = None

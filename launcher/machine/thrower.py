@@ -9,12 +9,14 @@ from launcher.machine.motor import Motor
 from launcher.machine.outputs import SERVO_FRAME_US
 from launcher.machine.rig import Fault
 
-# A card that still breaks the beam this long after the motor stopped, or `card_ms` after if that
-# is longer, is not in flight.
+# A card is stuck if it still breaks the beam this long after the motor stopped, or `card_ms` after
+# if that is longer.
 CARD_CLEARS_MS = 100
-# A card breaks the beam for about a quarter of `card_ms`, and noise may split that in two or three.
+# A card breaks the beam for about a quarter of `card_ms`, and noise may split that span in two or
+# three. So the sensor's debounce time is at most a twelfth of `card_ms`.
 STEADY_SPANS_PER_CARD = 12
-# A card that the roller's momentum carries out follows the last one closely.
+# A card that the roller's momentum carries out follows the last one closely, so the gap between
+# them gets this shorter debounce time.
 CLOSE_CARDS_STEADY_MS = 2
 # The wait for the toy ends after this many times `toy_ms`, plus the time for its largest hit.
 TOY_TIMEOUT_FACTOR = 5
@@ -35,7 +37,7 @@ class Thrower:
     ) -> None:
         self._loop, self._motor, self._timing = loop, motor, settings.motor
         self._set_warning, self._warning_s = set_warning, settings.buzzer_warning_ms / 1000
-        self._most_toy_cards = settings.most_cards_in_a_hit
+        self._max_toy_cards = settings.most_cards_in_a_hit
         self._steady_ms = min(
             settings.inputs.sensor_steady_ms, settings.motor.card_ms // STEADY_SPANS_PER_CARD
         )
@@ -43,20 +45,20 @@ class Thrower:
         self._presses_toy = settings.toy_picks_count
         self._press_s = settings.toy_press_ms / 1000
         self._has_finger = settings.has_finger
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
         self._on_card: Callable[[], None] | None = None
         self._to_throw = 0
         self._feeding = self._ignoring_beam = False
         self._run_ends_s = 0.0
         self.beam_broken = False
-        self.is_beam_broken_now: Callable[[], bool] = lambda: False  # unfiltered
+        self.is_beam_broken_now: Callable[[], bool] = lambda: False  # It skips the debouncing.
 
     @property
     def busy(self) -> bool:
         return self._on_card is not None
 
     def beam_steady_ms(self, broken: bool) -> int:
-        """How long the beam must stay broken, or clear, to be believed."""
+        """The sensor's debounce time: how long the beam must stay broken, or clear, to count."""
         if broken or (self._feeding and not self._motor.is_cut):
             return self._steady_ms
         return min(self._steady_ms, CLOSE_CARDS_STEADY_MS)
@@ -65,10 +67,10 @@ class Thrower:
         self.beam_broken = broken
         if not broken and not self._ignoring_beam:
             self._count_card()
-        self._news.set()
+        self._changed.set()
 
     def notice_cut(self) -> None:
-        self._news.set()
+        self._changed.set()
 
     async def throw(self, cards: int, on_card: Callable[[], None]) -> Fault | None:
         self._on_card, self._to_throw = on_card, cards
@@ -84,11 +86,11 @@ class Thrower:
         slips = 0
         while self._to_throw > 0:
             await self._rest()
-            if self.beam_broken:  # it crept in while the motor rested
+            if self.beam_broken:  # A card crept into the slot while the motor rested.
                 return self._stuck_card()
             before = self._to_throw
             slipped = await self._run_forward()
-            await self._let_cards_land()
+            await self._wait_for_beam_to_clear()
             await self._pull_back()
             if self.beam_broken:
                 return self._stuck_card()
@@ -100,8 +102,8 @@ class Thrower:
         return None
 
     async def _rest(self) -> None:
-        self._ignoring_beam = True  # no card passes a motor that is still
-        if self._motor.needs_brake:  # the last throw was cut
+        self._ignoring_beam = True  # No card can pass while the motor is still.
+        if self._motor.needs_brake:  # The last throw was cut before its brake.
             await self._motor.pause()
         if rest_s := self._motor.rest_needed_s():
             await self._cool_down(rest_s)
@@ -110,7 +112,8 @@ class Thrower:
     async def _cool_down(self, rest_s: float) -> None:
         warning_s = min(rest_s, self._warning_s)
         await self._sleep_unless_cut(rest_s - warning_s)
-        if warning_s and not self._motor.is_cut:  # by now it may look as if it had finished
+        if warning_s and not self._motor.is_cut:
+            # After a long rest, people may think that the throw has finished.
             self._set_warning(True)
             try:
                 await self._sleep_unless_cut(warning_s)
@@ -118,9 +121,10 @@ class Thrower:
                 self._set_warning(False)
 
     async def _run_forward(self) -> bool:
-        """One run of the motor. Return whether it ended for want of a card."""
+        """Run the motor once. Return whether the run ended because no card came."""
         timing, started_s = self._timing, self._loop.time()
-        # The run ends between two cards, while another could still stall within the limit.
+        # A long run ends between two cards, early enough that the wait for one more card could not
+        # take it past the motor's limit.
         self._run_ends_s = started_s + self._motor.longest_run_s - timing.stall_ms / 1000
         self._feeding = True
         self._motor.forward()
@@ -128,7 +132,7 @@ class Thrower:
         deadline_s = started_s + timeout_s
         while self._feeding and not self._motor.is_cut:
             before = self._to_throw
-            if not await self._news_by(deadline_s):
+            if not await self._changed_before(deadline_s):
                 if self._has_sensor:
                     break
                 self._count_card()
@@ -144,23 +148,25 @@ class Thrower:
         self._to_throw -= 1
         if self._feeding and (self._to_throw <= 0 or self._loop.time() >= self._run_ends_s):
             self._feeding = False
-            self._motor.brake()  # before anything slower, such as the journal
+            self._motor.brake()  # This comes before anything slower, such as the journal.
         self._on_card()
 
     def _stuck_card(self) -> Fault:
         self._count_card()
         return Fault.CARD_IN_SLOT
 
-    async def _let_cards_land(self) -> None:
+    async def _wait_for_beam_to_clear(self) -> None:
         deadline_s = self._loop.time() + max(CARD_CLEARS_MS, self._timing.card_ms) / 1000
         await self._motor.pause()
-        while (self.beam_broken or self.is_beam_broken_now()) and await self._news_by(deadline_s):
+        while (self.beam_broken or self.is_beam_broken_now()) and await self._changed_before(
+            deadline_s
+        ):
             pass
 
     async def _pull_back(self) -> None:
         if not self._motor.pulls_back or self._motor.is_cut:
             return
-        self._ignoring_beam = True  # if it clears now, that is a card going back in
+        self._ignoring_beam = True  # If the beam clears now, that is a card going back in.
         self._motor.reverse()
         await self._sleep_unless_cut(self._timing.reverse_ms / 1000)
         await self._motor.pause()
@@ -174,12 +180,13 @@ class Thrower:
         began_s = self._loop.time()
         await self._sleep_unless_cut(self._press_s)
         self._motor.stop()
-        # The toy runs its own motor, so no cut can end this wait: its cards still count.
+        # The toy runs its own motor, which no cut can stop. So the wait goes on after a cut, and
+        # the toy's cards are still counted.
         timing, released_s = self._timing, self._loop.time()
         deadline_s = released_s + max(timing.toy_ms, 1.5 * timing.card_ms) / 1000
-        longest_ms = TOY_TIMEOUT_FACTOR * timing.toy_ms + self._most_toy_cards * timing.card_ms
+        longest_ms = TOY_TIMEOUT_FACTOR * timing.toy_ms + self._max_toy_cards * timing.card_ms
         last_s = released_s + longest_ms / 1000
-        while await self._news_by(min(deadline_s, last_s)):
+        while await self._changed_before(min(deadline_s, last_s)):
             deadline_s = max(deadline_s, self._loop.time() + timing.stall_ms / 1000)
         if self.beam_broken:
             return self._stuck_card()
@@ -189,9 +196,10 @@ class Thrower:
 
     async def _sleep_unless_cut(self, seconds: float) -> None:
         deadline_s = self._loop.time() + seconds
-        while seconds and not self._motor.is_cut and await self._news_by(deadline_s):
+        while seconds and not self._motor.is_cut and await self._changed_before(deadline_s):
             pass
 
-    async def _news_by(self, deadline_s: float) -> bool:
-        self._news.clear()
-        return await wait_for(self._news, deadline_s)
+    async def _changed_before(self, deadline_s: float) -> bool:
+        """Wait for a change of the beam, or a cut. Return False if the deadline came first."""
+        self._changed.clear()
+        return await wait_for(self._changed, deadline_s)

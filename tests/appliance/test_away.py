@@ -13,7 +13,7 @@ ALWAYS_THERE = (
 
 
 class Manager:
-    """Each device's state is a function of the time."""
+    """A fake NetworkManager, in which each device's state is a function of the time."""
 
     def __init__(self, wifi, cable=lambda now_s: "unavailable"):
         self.wifi, self.cable, self.now_s, self.orders = wifi, cable, 0, []

@@ -1,4 +1,4 @@
-"""The printed card, the page's name, and the wish to switch off."""
+"""The printed card, the page's `.local` name, and the request to switch off."""
 
 import re
 import socket
@@ -31,7 +31,9 @@ AWAY = ["WIFI:T:WPA;S:Launcher-AB2C;P:abcd-efgh-jkmn-pqrs;;", "http://10.42.0.1:
         ("127.0.0.1", None, ["http://127.0.0.1:8080/?token=t"]),
     ],
 )
-def test_the_codes_are_by_name_then_by_number_then_for_away(monkeypatch, host, hotspot, codes):
+def test_the_codes_are_for_the_name_then_the_ip_address_then_the_hotspot(
+    monkeypatch, host, hotspot, codes
+):
     monkeypatch.setattr(socket, "gethostname", lambda: "Table.example.org")
 
     card = card_html(f"http://{host}:8080/?token=t", Translator("en"), hotspot)
@@ -76,7 +78,7 @@ def test_the_page_answers_to_its_announced_name_and_no_other(daemon):
 def test_only_the_installed_service_may_ask_to_switch_off(monkeypatch, tmp_path):
     request, watcher = tmp_path / "switch-off", tmp_path / "watcher.path"
     monkeypatch.setattr(power, "REQUEST", str(request))
-    monkeypatch.setattr(power, "WATCHER", str(watcher))
+    monkeypatch.setattr(power, "SWITCH_OFF_UNIT", str(watcher))
     assert not power.can_switch_off(Home.of_service())
     watcher.touch()
 

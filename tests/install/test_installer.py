@@ -16,6 +16,7 @@ from launcher.config.reader import load_settings
 from launcher.config.settings import Settings
 from launcher.install import boot_config, steps
 from launcher.install import command as source
+from launcher.install.units import MQTT
 from tests.support.system import CHECKOUT, THEIR_BOOT_CONFIG
 
 
@@ -25,14 +26,14 @@ def test_one_command_installs_everything(system, capsys):
     assert run(["install", "--yes", "--camera", "--hotspot"]) == 0
 
     for unit in (CHECKOUT / "systemd").glob("launcher*"):
-        if unit.name == "launcher-mqtt.service":  # it comes with a broker in the settings
+        if unit.name == "launcher-mqtt.service":  # It is installed only with a broker.
             continue
         text = unit.read_text()
         assert system.path(f"/etc/systemd/system/{unit.name}").read_text() == text
         assert (f"systemctl enable {unit.name}" in system.commands) == ("[Install]" in text)
         for user in re.findall("^User=(.*)", text, re.MULTILINE):
             assert f"\n{user}:" in system.path("/etc/passwd").read_text()
-    assert system.path(steps.RULES).exists()
+    assert system.path(steps.UDEV_RULES).exists()
     assert system.path(steps.COMMAND).readlink() == Path("/opt/launcher/bin/launcher")
     assert load_settings(system.path("/etc/launcher/config.toml"), required=True) == Settings()
     assert system.path(boot_config.BACKUP).read_bytes() == THEIR_BOOT_CONFIG
@@ -50,7 +51,7 @@ def test_one_command_installs_everything(system, capsys):
         "usermod --append --groups launcher,gpio,dialout,video ana",
     } <= set(system.commands)
     assert [line for line in system.commands if re.match("chmod .*/etc/launcher(/|$)", line)] == [
-        "chmod g+rwxs /etc/launcher",  # and never a password file or a kept backup in it
+        "chmod g+rwxs /etc/launcher",  # This must not reach a password file or a backup in it.
         "chmod g+rw /etc/launcher/config.toml",
     ]
     assert "Reboot" in capsys.readouterr().out
@@ -299,3 +300,12 @@ def test_a_checkout_needs_only_the_standard_library():
     done = subprocess.run(command, cwd=CHECKOUT, capture_output=True, text=True)
 
     assert (done.returncode, "--dry-run" in done.stdout) == (0, True), done.stderr
+
+
+def test_the_mqtt_service_is_installed_only_while_the_settings_name_a_broker(system):
+    for settings, is_wanted in (("", False), ('mqtt.broker = "127.0.0.1"', True), ("", False)):
+        system.pi.write("etc/launcher/config.toml", settings)
+        system.commands.clear()
+        assert run(["install", "--yes"]) == 0
+        assert system.path(MQTT.path).exists() == is_wanted
+        assert any("[mqtt]" in str(command) for command in system.commands) == is_wanted

@@ -49,7 +49,7 @@ def test_the_owner_is_asked_once(system, monkeypatch, capsys, answer, agreed):
 
 
 @pytest.mark.parametrize("flags", [[], ["--yes"]])
-def test_neither_silence_nor_yes_is_an_answer(system, flags):
+def test_neither_silence_nor_the_yes_flag_agrees_to_a_hotspot(system, flags):
     assert run(["install", *flags]) == 0
 
     assert (has_hotspot(system), system.path(HOTSPOT_FILE).exists()) == (False, False)

@@ -10,6 +10,7 @@ from launcher.admin.doctor.computer import SUPPLY_RECORD
 from launcher.appliance import power
 from launcher.cli.tools.daemon import RESTART_EXIT_STATUS
 from launcher.install.release import VENV
+from launcher.install.units import MQTT
 from launcher.paths import SERVICE_DECKS, SERVICE_SOCKET, SERVICE_STATE, SERVICE_VOICE, find_home
 from tests.support.daemon import launcher
 from tests.support.tools import require_tool
@@ -37,8 +38,30 @@ def value(key, unit=UNIT):
     return re.search(rf"^{key}=(.*)", unit, re.MULTILINE)[1]
 
 
-def test_the_unit_verifies_and_a_misspelt_one_would_not(tmp_path):
-    assert verify(tmp_path / "launcher.service", UNIT) == (0, "")
+@pytest.mark.parametrize(
+    ("name", "max_exposure"),
+    [
+        ("launcher", 3),
+        ("launcher-hotspot", 3),
+        ("launcher-camera", 2),
+        ("launcher-voice", 1.5),
+        ("launcher-mqtt", 1.5),
+    ],
+)
+def test_each_service_verifies_and_is_sandboxed(tmp_path, name, max_exposure):
+    unit = SYSTEMD / f"{name}.service"
+    assert verify(tmp_path / unit.name, unit.read_text()) == (0, "")
+    threshold = f"--threshold={round(10 * max_exposure)}"
+    status, output = analyze("security", "--offline=true", threshold, unit)
+    assert status == 0, output
+
+
+def test_the_mqtt_client_has_its_own_user_and_no_devices():
+    unit = (SYSTEMD / MQTT.name).read_text()
+    assert (value("User", unit), value("PrivateDevices", unit)) == (MQTT.user, "yes")
+
+
+def test_a_misspelt_unit_does_not_verify(tmp_path):
     assert verify(tmp_path / "launcher.service", UNIT.replace("WatchdogSec", "Watchdog"))[0] != 0
 
 
@@ -47,14 +70,6 @@ def test_the_drop_in_for_pigpiod_verifies(tmp_path):
     drop_in = (SYSTEMD / "pigpiod-loopback.conf").read_text()
 
     assert verify(tmp_path / "pigpiod.service.d/loopback.conf", drop_in) == (0, "")
-
-
-def test_its_exposure_is_at_most_3():
-    status, said = analyze(
-        "security", "--offline=true", "--threshold=30", SYSTEMD / "launcher.service"
-    )
-
-    assert status == 0, said
 
 
 def test_the_sandbox_leaves_the_hardware_within_reach():
@@ -99,23 +114,7 @@ def test_the_firmware_is_asked_once_the_daemon_is_watching_the_supply_itself(tmp
     assert (value("After", unit), f"\nWants={name}\n" in UNIT) == ("launcher.service", True)
 
 
-def test_the_hotspots_unit_verifies_and_its_exposure_is_at_most_3(tmp_path):
-    unit = SYSTEMD / "launcher-hotspot.service"
-
-    assert verify(tmp_path / unit.name, unit.read_text()) == (0, "")
-    status, said = analyze("security", "--offline=true", "--threshold=30", unit)
-    assert status == 0, said
-
-
 VOICE = (SYSTEMD / "launcher-voice.service").read_text()
-
-
-def test_the_voices_unit_verifies_and_its_exposure_is_at_most_1_5(tmp_path):
-    assert verify(tmp_path / "launcher-voice.service", VOICE) == (0, "")
-    status, said = analyze(
-        "security", "--offline=true", "--threshold=15", SYSTEMD / "launcher-voice.service"
-    )
-    assert status == 0, said
 
 
 def test_the_voice_reaches_sound_cards_and_no_pins():
@@ -133,14 +132,6 @@ def test_the_voice_waits_for_the_service_even_if_it_starts_first(monkeypatch):
 
 
 CAMERA = (SYSTEMD / "launcher-camera.service").read_text()
-
-
-def test_the_cameras_unit_verifies_and_its_exposure_is_at_most_2(tmp_path):
-    assert verify(tmp_path / "launcher-camera.service", CAMERA) == (0, "")
-    status, said = analyze(
-        "security", "--offline=true", "--threshold=20", SYSTEMD / "launcher-camera.service"
-    )
-    assert status == 0, said
 
 
 def test_the_camera_keeps_its_decks_where_the_owner_may_teach_them_too(monkeypatch):

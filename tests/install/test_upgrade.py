@@ -15,7 +15,7 @@ JOURNAL = "var/lib/launcher/journal.sqlite"
 @pytest.fixture
 def old(system):
     """An earlier release is running, with its own unit, a game, and a package of the owner's."""
-    for _ in range(2):  # the first asks for a reboot
+    for _ in range(2):  # The first install asks for a reboot.
         assert run(["install", "--yes"]) == 0
     system.pi.write("etc/systemd/system/launcher.service", "the old unit")
     system.pi.write("opt/launcher/lib/their_game.py", "theirs")
@@ -79,16 +79,16 @@ def test_a_release_that_does_not_start_gives_back_the_journal_it_migrated(
 def test_an_interrupt_at_each_step_leaves_one_whole_release_running(
     system, old, monkeypatch, number
 ):
-    will, left = TargetSystem._will, 0
+    announce, left = TargetSystem._announce, 0
 
-    def interrupted(host, change):
+    def interrupted(target, change):
         nonlocal left
         left -= 1
-        if left <= 0:  # and again at every step of going back
+        if left <= 0:  # It is interrupted again at every step of the rollback.
             os.kill(os.getpid(), number)
-        return will(host, change)
+        return announce(target, change)
 
-    monkeypatch.setattr(TargetSystem, "_will", interrupted)
+    monkeypatch.setattr(TargetSystem, "_announce", interrupted)
     before = signal.signal(number, lambda *_: None)
     try:
         for step in range(1, 100):
@@ -122,7 +122,7 @@ def test_a_new_overlay_waits_for_the_reboot(system, old, capsys):
     assert "Reboot" in capsys.readouterr().out
 
 
-def test_a_power_cut_between_the_two_moves_is_mended_by_the_next_run(system, old):
+def test_a_power_cut_between_the_two_moves_is_repaired_by_the_next_run(system, old):
     system.path("/opt/launcher").rename(system.path("/opt/launcher.old"))
     system.failing = "pip"
 

@@ -25,7 +25,7 @@ def pulses(changes):
     return [(ms, round(share * SERVO_FRAME_US)) for ms, _, share in changes]
 
 
-def test_one_key_is_a_whole_build_and_reads_back():
+def test_the_wiring_alone_sets_up_a_finger_and_the_printed_settings_read_back():
     settings = settings_from(FINGER)
     assert dict(settings.pins_in_use()).keys() == {"finger", "button"}
     assert parse_settings(as_toml(settings), "printed") == settings
@@ -125,7 +125,7 @@ def test_a_restart_during_a_press_does_not_repeat_the_hit(make_table, home, kill
     table.wait(0.1)
     stored = deepcopy(table.app.table.journal.machine_state)
     table.close()
-    if killed:  # Nothing that the ending wrote would be there.
+    if killed:  # A killed daemon would not have saved anything as it ended.
         with closing(Journal(home / "journal")) as journal:
             journal.save(stored)
     table = make_table(FINGER, journal=home / "journal")
@@ -154,7 +154,7 @@ def calibrated(config):
 
 
 @pytest.mark.parametrize("button_us", [1050, 1390, 1460, 1530, 1650, 1970])
-def test_calibrating_finds_any_button_without_leaning_on_it(make_table, button_us):
+def test_calibrating_finds_any_button_without_pressing_too_hard(make_table, button_us):
     config = f"sim.button_us = {button_us}\n"
     found, tried = calibrated(config)
     side = 1 if button_us > UP_US else -1
@@ -178,7 +178,7 @@ def test_calibrating_gives_up_on_a_button_out_of_reach():
         calibrated("sim.button_us = 2400")
 
 
-def test_the_doctor_finds_a_finger_that_falls_short_and_calibrating_mends_it(home, capsys):
+def test_the_doctor_finds_a_finger_that_falls_short_and_calibrating_fixes_it(home, capsys):
     config = home / "mine.toml"
     config.write_text(FINGER + "sim.button_us = 1800\n")
     options = ["--mock", "--config", str(config)]

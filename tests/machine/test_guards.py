@@ -1,4 +1,4 @@
-"""The guards in `Machine` and `GpioRig`, each alone."""
+"""The safety checks in `Machine` and `GpioRig`, each tested alone."""
 
 import threading
 from contextlib import closing
@@ -43,7 +43,7 @@ def test_a_lid_counts_as_open_before_it_is_steady_and_as_shut_only_after(table, 
 
 
 @pytest.mark.parametrize("error", [HardwareError("gone"), OSError()])
-def test_a_servo_that_fails_is_halted_and_nothing_flies(table, machine, mocker, error):
+def test_a_servo_that_fails_is_halted_and_nothing_is_thrown(table, machine, mocker, error):
     set_servo = mocker.patch.object(machine.rig, "set_servo", side_effect=error)
     assert table.finish(machine.aim(180)) is Fault.DISCONNECTED
     assert [call.args[0] is None for call in set_servo.mock_calls] == [False, True]
@@ -86,7 +86,7 @@ def test_a_chirp_ends(table, machine):
     assert changes == [(0, "buzzer", 1), (40, "buzzer", 0)]
 
 
-def test_an_edge_from_another_thread_is_heard(table, machine, mocker):
+def test_an_edge_from_another_thread_is_reported(table, machine, mocker):
     listener = mocker.Mock()
     machine.rig.listen(listener)
     thread = threading.Thread(target=table.pin("button").drive, args=[False])

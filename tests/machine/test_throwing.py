@@ -66,7 +66,7 @@ def test_the_duty_limit_makes_the_motor_rest(table):
     assert min(on - off for (_, off), (on, _) in pairwise(runs)) >= 30
 
 
-def test_a_slip_is_retried_and_then_it_is_no_cards(table):
+def test_a_slip_is_retried_and_then_becomes_the_no_cards_fault(table):
     drives = record_drives(table)
     table.run("sim jam", "fire")
     assert [off - on for on, off in spans_ms(drives, Drive.FORWARD)] == [500, 500, 500]
@@ -245,7 +245,7 @@ def test_with_no_servo_the_table_is_told_whom_held_cards_are_for(make_table):
     assert "Turn the Launcher to Ben." in table.advice
 
 
-def test_a_finger_in_the_beam_while_the_motor_rests_is_no_card(make_table):
+def test_breaking_the_beam_while_the_motor_rests_counts_no_card(make_table):
     table = make_table("motor.duty_burst_s = 4\nmotor.duty_percent = 10")
     table.run(*["fire --cards 10"] * 3)
     firing = table.begin("fire --cards 1")
@@ -289,21 +289,21 @@ def test_a_braking_motor_is_not_on(make_table):
     assert (table.sim.shooter.rotor.drive, table.sim.shooter.motor_on) == (Drive.BRAKE, False)
 
 
-TIRES_SOON = "motor.duty_burst_s = 4\nmotor.duty_percent = 10\n"
+LOW_DUTY_LIMIT = "motor.duty_burst_s = 4\nmotor.duty_percent = 10\n"
 
 
 def test_the_buzzer_warns_again_as_each_duty_rest_ends(make_table):
-    table = make_table(TIRES_SOON)
+    table = make_table(LOW_DUTY_LIMIT)
     changes, drives = table.record("buzzer"), record_drives(table)
     table.run("fire --cards 60")
     starts_ms = [on for on, _ in spans_ms(drives, Drive.FORWARD)]
-    del starts_ms[1]  # it follows the first with no rest
+    del starts_ms[1]  # The second run follows the first with no rest.
     assert runs_ms(changes, "buzzer") == [(on - 250, on) for on in starts_ms]
     assert len(starts_ms) == 3
 
 
 def test_a_stop_in_a_duty_rest_ends_it_in_silence(make_table):
-    table = make_table(TIRES_SOON)
+    table = make_table(LOW_DUTY_LIMIT)
     firing = table.begin("fire --cards 60")
     table.wait(5)
     changes, stopped_s = table.record("buzzer", *MOTOR), table.loop.time()
@@ -313,10 +313,10 @@ def test_a_stop_in_a_duty_rest_ends_it_in_silence(make_table):
     assert table.loop.time() - stopped_s < 0.1
 
 
-def test_a_duty_rest_is_no_longer_for_its_warning(make_table):
+def test_the_warning_does_not_lengthen_a_duty_rest(make_table):
     loud, silent = (
-        make_table(TIRES_SOON + "machine.warning_ms = 250"),
-        make_table(TIRES_SOON + SILENT),
+        make_table(LOW_DUTY_LIMIT + "machine.warning_ms = 250"),
+        make_table(LOW_DUTY_LIMIT + SILENT),
     )
     for table in (loud, silent):
         table.finish(table.app.rig.throw(45, lambda: None))
@@ -327,7 +327,7 @@ def test_each_card_renews_the_wait_and_the_retries(make_table):
     table = make_table(SILENT)
     drives, shooter = record_drives(table), table.sim.shooter
     shooter.tray = 0
-    table.loop.call_later(1.2, setattr, shooter, "tray", 1)  # after two slips
+    table.loop.call_later(1.2, setattr, shooter, "tray", 1)  # That is after two slips.
     table.run("fire --cards 2")
     lengths_ms = [off - on for on, off in spans_ms(drives, Drive.FORWARD)]
     assert (lengths_ms, table.fault) == ([500, 500, 602, 500, 500], "no-cards")

@@ -41,9 +41,8 @@ def test_moves_are_ramped_even_when_the_target_changes_on_the_way(table):
     for (before_ms, before_deg), (after_ms, after_deg) in pairwise(angles):
         speeds += [0] * (after_ms - before_ms > 30) + [(after_deg - before_deg) / 0.02]
     assert max(map(abs, speeds)) == pytest.approx(210)
-    assert (
-        max(abs(after - before) for before, after in pairwise(speeds)) <= 2 * 28.01
-    )  # the ramp is 28 a step
+    # The ramp changes the speed by 28° a second in each step.
+    assert max(abs(after - before) for before, after in pairwise(speeds)) <= 2 * 28.01
     assert table.sim.platter.angle_deg == pytest.approx(target_deg)
 
 
@@ -61,7 +60,7 @@ def test_after_a_start_it_begins_from_the_stored_angle_and_allows_the_whole_trav
     before.run("new casual Ana Ben", "aim --angle 189")
     before.close()
     table = make_table(journal=home / "journal.sqlite")
-    table.sim.platter.place(0)  # somebody moved it while it was off
+    table.sim.platter.place(0)  # Somebody moved it while it was off.
     changes = table.record("servo", "forward")
 
     table.run("sim press Ben")
@@ -117,7 +116,7 @@ def test_it_does_not_wait_where_it_already_is_but_does_after_a_halt(table):
     machine.aim_soon(90, warn=False)
     table.wait(0.1)
     machine.turntable.halt()
-    assert aim_s(180) == pytest.approx(1.8)  # the servo's whole travel
+    assert aim_s(180) == pytest.approx(1.8)  # That is the time for the servo's whole travel.
 
 
 def test_a_reversed_servo_goes_to_the_same_angle(make_table):

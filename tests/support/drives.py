@@ -1,4 +1,4 @@
-"""Watching what the simulated motor is made to do."""
+"""Recording how the simulated motor is driven."""
 
 from itertools import pairwise
 

@@ -1,4 +1,4 @@
-"""Properties that a frame parser must have. The host's and the firmware's are both held to them."""
+"""Properties that a frame parser must have. Both the host's and the firmware's are tested."""
 
 from launcher.machine.backends.serial_protocol import END, LONGEST_MESSAGE, frame
 

@@ -1,6 +1,7 @@
-"""A folder shaped like a Raspberry Pi, and fixtures that put it and a pigpiod within reach."""
+"""A folder that looks like a Raspberry Pi's /sys and /dev, and fixtures for it and pigpiod."""
 
 import socket
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -9,20 +10,26 @@ import pytest
 from tests.support.pigpiod import Pigpiod
 
 FORWARD, REVERSE, ENABLE, SERVO, LID, SENSOR, BUTTON = 23, 24, 25, 18, 22, 27, 17
-# Revision code, the labels of its GPIO chips, and the devices behind its PWM chips.
+# This runs `launcher` in a process group of its own, so that a test can signal the whole group.
+IN_ITS_OWN_GROUP = [
+    sys.executable,
+    "-c",
+    "import os; os.setsid(); import launcher.__main__",
+]
+# Each model has a revision code, its GPIO chips' labels, and the devices behind its PWM chips.
 MODELS = {
     "Zero 2 W": (0x902120, ["pinctrl-bcm2835"], ["3f20c000.pwm"]),
     "4 Model B": (0xC03111, ["pinctrl-bcm2711", "raspberrypi-exp-gpio"], ["fe20c000.pwm"]),
     "5 Model B": (
         0xC04170,
         ["gpio-brcmstb@107d508500", "gpio-brcmstb@107d517c00", "pinctrl-rp1"],
-        ["1f0009c000.pwm", "1f00098000.pwm"],  # the fan's comes first
+        ["1f0009c000.pwm", "1f00098000.pwm"],  # The fan's PWM chip comes first.
     ),
 }
 
 
 class FolderPi:
-    """`changes` and `level` show what any process wrote through the stand-in for lgpio."""
+    """A Pi in a folder. `changes` and `level` show what was written through the fake lgpio."""
 
     def __init__(self, root):
         self.root = root
@@ -80,7 +87,7 @@ class FolderPi:
 
 @pytest.fixture
 def pi(tmp_path, monkeypatch):
-    """Until `build` is called, a computer that is no Pi."""
+    """A computer that is not a Pi, until `build` is called."""
     monkeypatch.setenv("LAUNCHER_SYSTEM_ROOT", str(tmp_path / "pi"))
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).with_name("stand_ins")))
     return FolderPi(tmp_path / "pi")
@@ -99,3 +106,8 @@ def no_pigpiod():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield f"machine.pigpio_port = {held.getsockname()[1]}\n"
+
+
+def only(backend):
+    """Run a test with one backend only, where its `outside` fixture would try both."""
+    return pytest.mark.parametrize("outside", [backend], indirect=True)

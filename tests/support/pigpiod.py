@@ -56,7 +56,7 @@ class Script:
                 flags = self.parameters[int(operands[0][1:])] = values[0] - 1
             elif word == "mils":
                 self._halt.wait(values[0] / 1000)
-                flags = 0  # an ordinary command's result replaces the flags
+                flags = 0  # An ordinary command's result replaces the flags.
             elif word == "w":
                 flags = self._write(*values)
             elif word == "servo":
@@ -67,9 +67,9 @@ class Script:
 
 
 class Pigpiod:
-    """`changes` holds (time, pin, level) for each output. Clear `awake` to freeze it.
+    """The fake pigpiod. `changes` holds (time, pin, level) for outputs. Clear `awake` to freeze it.
 
-    It starts as a Pi boots: GPIO 0 to 8 are pulled up, and the rest down.
+    It starts as a Pi does: GPIO 0 to 8 are pulled up, and the rest down.
     """
 
     def __init__(self):
@@ -89,12 +89,12 @@ class Pigpiod:
         return self.levels[pin]
 
     def drive(self, pin, level):
-        """What a switch or a sensor does to an input: ground it, or leave it to its pull."""
+        """Act as a switch or a sensor does: ground an input, or leave it to its pull resistor."""
         self._grounded.discard(pin) if level else self._grounded.add(pin)
         self._set(pin, level and self._pulls[pin])
 
     def die(self):
-        """Like a kill, which leaves the pins as they are. The port stays this test's."""
+        """Act as if killed, which leaves the pins as they are. The test keeps the port."""
         self._dead = True
         for script in list(self.scripts.values()):
             script.stop()
@@ -164,7 +164,7 @@ class Pigpiod:
         return self.modes[pin]
 
     def _do_set_pull(self, pin, pull, _):
-        self._pulls[pin] = int(pull == 2)  # one that floats is taken to sink
+        self._pulls[pin] = int(pull == 2)  # A floating pin is treated as pulled down.
         if not self.modes[pin] and pin not in self._grounded:
             self._set(pin, self._pulls[pin])
 

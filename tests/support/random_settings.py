@@ -8,7 +8,7 @@ from launcher.config.settings import Settings
 
 
 def draw_value(chance, allowed):
-    """`allowed` is a `Kind`'s own words. The ends of a range come up often."""
+    """A random value that fits the description `allowed`. The ends of a range come up often."""
     if found := re.fullmatch(r"a list of up to (\d+), each (.*)", allowed):
         return sorted(
             {draw_value(chance, found[2]) for _ in range(chance.randint(0, int(found[1])))}
@@ -29,5 +29,5 @@ def draw_config(chance, *sections):
         for section in sections
         for field in fields(getattr(Settings(), section))
     }
-    values["sim.seed"] = 1 + chance.randrange(1000)  # 0 would not repeat
+    values["sim.seed"] = 1 + chance.randrange(1000)  # A seed of 0 would not be repeatable.
     return "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())

@@ -15,7 +15,10 @@ THEIR_BOOT_CONFIG = b"# caf\xe9\r\ndtparam=audio=on\r\n[cm4]\r\notg_mode=1\n"
 
 
 class System:
-    """Commands have only the effects that later steps look for. `before` hears of each first."""
+    """A fake system, whose commands have only the effects that later steps look for.
+
+    `before` is called with each command first, and makes it fail by returning True.
+    """
 
     def __init__(self, pi):
         self.pi, self.commands, self.failing = pi, [], None

@@ -1,24 +1,25 @@
-"""Which Raspberry Pi this is."""
+"""Detecting which Raspberry Pi this is."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
-_BCM2712 = 4  # in the processor field of a revision code
+_BCM2712 = 4  # This is the Pi 5's value in the processor field of a revision code.
 
 
 def system_root() -> Path:
-    """Where /sys, /dev and /proc are. Tests point it at a folder shaped like a Pi."""
+    """The folder that holds /sys, /dev and /proc. Tests point it at a copy of a Pi's."""
     return Path(os.environ.get("LAUNCHER_SYSTEM_ROOT") or "/")
 
 
-class Board(NamedTuple):
+@dataclass(frozen=True)
+class Board:
     model: str
     revision: int
 
     @property
     def has_rp1(self) -> bool:
-        """The Pi 5 family's pins are on a chip of their own, which pigpio cannot drive."""
+        """Whether the pins are on the Pi 5 family's RP1 chip, which pigpio cannot drive."""
         return self.revision >> 12 & 0xF == _BCM2712
 
 

@@ -1,8 +1,8 @@
-"""The guard: a process that owns the motor's line, because a frozen daemon would keep its own.
+"""The guard: a process that owns the motor's line, and lowers it if the daemon dies or freezes.
 
-Run as `python -m launcher.machine.backends.guard CHIP PIN`, or `... finger DUTY_FILE UP_US DOWN_US`, with
-a packet socket as standard input. It greets with READY or else a reason, and then echoes each
-order once it has carried it out.
+Run it as `python -m launcher.machine.backends.guard CHIP PIN`, or with the arguments `finger
+DUTY_FILE UP_US DOWN_US`, and with a packet socket as its standard input. It first sends READY, or
+else an error message. Then it echoes each order once it has carried that order out.
 """
 
 import select
@@ -22,7 +22,7 @@ FINGER = "finger"
 
 
 def run_orders(daemon: socket.socket, write: Callable[[bool], object]) -> None:
-    """Return when the daemon has gone. The line is high only within a lease."""
+    """Carry out the daemon's orders until it disconnects. The line is high only within a lease."""
     high, ends_s = False, 0.0
     while True:
         timeout_s = max(0.0, ends_s - time.monotonic()) if high else None
@@ -55,7 +55,7 @@ def guard_pin(daemon: socket.socket, chip: int, pin: int) -> None:
 
 
 def guard_finger(daemon: socket.socket, duty_file: str, up_us: int, down_us: int) -> None:
-    """The kernel goes on sending the last pulse that it was given, whoever has died."""
+    """Guard a finger. The kernel keeps sending the last pulse width even if every process dies."""
 
     def move(down: bool) -> None:
         send_pulse(duty_file, down_us if down else up_us)
@@ -74,7 +74,8 @@ def send_pulse(duty_file: str, pulse_us: int) -> None:
 
 def main() -> None:
     # systemd signals every process of a service at once: SIGTERM to stop it, SIGABRT from its
-    # watchdog, or whatever `systemctl kill` is given. This one must be the last to go.
+    # watchdog, or whatever `systemctl kill` is given. The guard must outlive the daemon, so it
+    # blocks every signal that it can.
     signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     with socket.socket(fileno=sys.stdin.fileno()) as daemon, suppress(ConnectionError):
         try:

@@ -1,26 +1,28 @@
-"""Servo pulses from the kernel's PWM driver, which neither jitter nor need this process."""
+"""Servo pulses from the kernel's PWM driver. They do not jitter, and they outlive this process."""
 
 import os
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError
 from launcher.machine.backends.board import Board, system_root
 
 PERIOD_NS = 20_000_000
-UDEV_S = 2.0  # a channel's files are root's until udev has run
+UDEV_S = 2.0  # This is the longest wait for udev to make a new channel's files writable.
 _OVERLAY_FUNCTIONS = {12: 4, 13: 4, 18: 2, 19: 2}
 _CHANNELS = {12: 0, 13: 1, 18: 0, 19: 1}
 _RP1_CHANNELS = {12: 0, 13: 1, 18: 2, 19: 3}
-# Chip numbers move between kernels, and a Pi 5's fan has a chip too. Addresses stay put.
+# The chip is found by its address, because chip numbers change between kernels, and because a Pi
+# 5's fan has a PWM chip too.
 _ADDRESS, _RP1_ADDRESS = "20c000.pwm", "98000.pwm"
 _OR_WITHOUT = 'set turntable.pulses = "software" (coarse) or pins.servo = false'
 
 
-class PwmChannel(NamedTuple):
+@dataclass(frozen=True)
+class PwmChannel:
     chip: Path
     number: int
 
@@ -30,13 +32,13 @@ class PwmChannel(NamedTuple):
 
 
 def pwm_pins(settings: Settings) -> list[int]:
-    """Those that lgpio leaves to the kernel's PWM."""
+    """The pins that the lgpio backend drives with the kernel's PWM."""
     servo = settings.pins.servo if settings.turntable.pulses == "hardware" else None
     return [pin for pin in (settings.pins.finger if settings.has_finger else None, servo) if pin]
 
 
 def overlay_line(*pins: int) -> str | None:
-    """The line of config.txt that gives the PWM driver those of `pins` that it can have."""
+    """The line of config.txt that turns on PWM for those of `pins` that support it."""
     if not (usable := _CHANNELS.keys() & pins):
         return None
     first, *second = sorted(usable, key=_CHANNELS.__getitem__)
@@ -46,7 +48,7 @@ def overlay_line(*pins: int) -> str | None:
 
 
 def find_channel(board: Board, pin: int, settings: Settings | None = None) -> PwmChannel:
-    """With `settings`, an error's advice suits the whole build."""
+    """Find a pin's PWM channel. With `settings`, an error's advice covers every PWM pin in use."""
     channels, address = (_RP1_CHANNELS, _RP1_ADDRESS) if board.has_rp1 else (_CHANNELS, _ADDRESS)
     is_finger = settings and settings.has_finger and pin == settings.pins.finger
     part, otherwise = ("finger", "") if is_finger else ("servo", f", or {_OR_WITHOUT}")
@@ -71,29 +73,29 @@ def servo_channel(board: Board, settings: Settings) -> PwmChannel | None:
 
 
 def lift_finger(board: Board, settings: Settings) -> PwmChannel:
-    """The pulses outlive this process, and hold it up."""
+    """Lift the finger. The pulses outlive this process, and hold it up."""
     channel = find_channel(board, settings.pins.finger, settings)
     KernelServo(channel).set_pulse(settings.finger.up_us)
     return channel
 
 
 def end_pulses(channel: PwmChannel) -> None:
-    """End any that a killed process left running."""
+    """End any pulses that a killed process left running."""
     duty = channel.folder / "duty_cycle"
     with suppress(FileNotFoundError):
-        if int(duty.read_text()):  # a fresh channel has no period, and refuses even a 0
+        if int(duty.read_text()):  # A new channel has no period, and refuses even a 0.
             duty.write_text("0")
 
 
 class KernelServo:
-    """A `ServoSignal`. At rest the channel stays enabled, with no pulse: that holds the pin low."""
+    """A `ServoSignal` on a PWM channel. When idle it stays enabled, which holds the pin low."""
 
     def __init__(self, channel: PwmChannel) -> None:
         self._folder = channel.folder
         try:
             if not self._folder.exists():
                 (channel.chip / "export").write_text(str(channel.number))
-            self._await_udev()
+            self._wait_for_udev()
             end_pulses(channel)
             self._write("period", PERIOD_NS)
             self._write("enable", 1)
@@ -109,13 +111,13 @@ class KernelServo:
         self._write("duty_cycle", round((pulse_us or 0) * 1000))
 
     def close(self) -> None:
-        with suppress(OSError):  # a channel that has gone sends no pulses
+        with suppress(OSError):  # A channel that has disappeared sends no pulses.
             self.set_pulse(None)
 
     def _write(self, name: str, value: int) -> None:
         (self._folder / name).write_text(str(value))
 
-    def _await_udev(self) -> None:
+    def _wait_for_udev(self) -> None:
         files = [self._folder / name for name in ("period", "duty_cycle", "enable")]
         deadline_s = time.monotonic() + UDEV_S
         while not all(os.access(file, os.W_OK) for file in files):

@@ -1,12 +1,13 @@
-"""Importing lgpio without littering, and finding the header's GPIO chip by its label."""
+"""Importing lgpio without leaving files behind, and finding and claiming the header's GPIO pins."""
 
 import os
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, chdir, contextmanager
+from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 from launcher.errors import HardwareError
 from launcher.machine.backends.board import system_root
@@ -19,7 +20,7 @@ _GET_LGPIO = (
 
 
 def import_lgpio() -> Any:
-    lgpio = sys.modules.get("lgpio") or _import_elsewhere()
+    lgpio = sys.modules.get("lgpio") or _import_in_temporary_folder()
     if not hasattr(lgpio, "gpiochip_open"):
         raise HardwareError(
             f"This lgpio is pip's empty placeholder: run `pip uninstall lgpio`, {_GET_LGPIO}"
@@ -27,8 +28,9 @@ def import_lgpio() -> Any:
     return lgpio
 
 
-def _import_elsewhere() -> Any:
-    # It makes a pipe, .lgd-nfy0, in LG_WD or else the working folder, and opens it in the latter.
+def _import_in_temporary_folder() -> Any:
+    # On import, lgpio makes a pipe called .lgd-nfy0 in LG_WD or else in the working folder, and
+    # then always opens it in the working folder.
     os.environ.pop("LG_WD", None)
     with tempfile.TemporaryDirectory(prefix="launcher-lgpio-") as folder, chdir(folder):
         try:
@@ -37,8 +39,9 @@ def _import_elsewhere() -> Any:
             raise HardwareError(f"lgpio cannot be imported ({error}): {_GET_LGPIO}") from None
 
 
-class HeaderChip(NamedTuple):
-    """The header's GPIO chip, open."""
+@dataclass(frozen=True)
+class HeaderChip:
+    """The number of the pin header's GPIO chip, and an open handle to it."""
 
     chip: int
     handle: int
@@ -46,7 +49,10 @@ class HeaderChip(NamedTuple):
 
 @contextmanager
 def open_header() -> Iterator[HeaderChip]:
-    """The chip's number changes between kernels. lgpio sleeps as it closes one, so that is last."""
+    """Open the header's chip. It is found by its label, as its number changes between kernels.
+
+    lgpio sleeps when it closes a chip, so the other chips are closed only after the caller's work.
+    """
     lgpio, refused = import_lgpio(), None
     with ExitStack() as opened:
         for device in sorted((system_root() / "dev").glob("gpiochip[0-9]*")):
@@ -76,12 +82,12 @@ def find_chip() -> int:
 
 
 def claim_low(handle: int, pins: Iterable[int]) -> None:
-    """A line keeps its level when its owner dies, until somebody else claims it."""
+    """Claim the pins and drive them low. A pin keeps its level after its owner has died."""
     lgpio, errors = import_lgpio(), []
     for pin in pins:
         try:
             lgpio.gpio_claim_output(handle, pin, 0)
-        except lgpio.error as error:  # any one of the others may still stop the motor
+        except lgpio.error as error:  # Go on, as any other pin may still stop the motor.
             errors.append(pin_refused(pin, error))
     if errors:
         raise errors[0]

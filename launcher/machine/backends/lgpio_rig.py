@@ -1,4 +1,4 @@
-"""The motor's line on lgpio: the daemon's end of the guard process."""
+"""A rig on lgpio, with the motor's line in a guard process and the servo on the kernel's PWM."""
 
 import asyncio
 import socket
@@ -7,26 +7,32 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from gpiozero import GPIOZeroError
 
-from launcher.config.settings import FingerSettings, Settings
+from launcher.config.settings import Settings
 from launcher.errors import HardwareError
 from launcher.machine.backends import guard
 from launcher.machine.backends.board import Board, find_board
-from launcher.machine.backends.kernel_pwm import KernelServo, PwmChannel, lift_finger, servo_channel
-from launcher.machine.backends.lease import REPLY_TIMEOUT_S, LeasedRig, OnLost
+from launcher.machine.backends.kernel_pwm import KernelServo, lift_finger, servo_channel
+from launcher.machine.backends.lease import REPLY_TIMEOUT_S, OnLost
 from launcher.machine.backends.lgpio_chip import find_chip, import_lgpio, pin_refused, pull_low
+from launcher.machine.backends.supervised import LeasedRig
 from launcher.machine.backends.wiring import deadman_pin
 from launcher.machine.gpio_rig import GpioRig
 
-START_S = 8.0  # an interpreter, from a cold SD card; within the service's watchdog
+# This lets Python start from a cold SD card, and is within the service's watchdog time.
+START_S = 8.0
 
 
 class GuardClient:
-    """A `Line`. If the guard dies or freezes, this process calls `turn_off` in its place."""
+    """An `OutputLine` that a guard process drives.
+
+    If the guard dies or freezes, this process calls `turn_off` in its place.
+    """
 
     def __init__(
         self, arguments: list[object], turn_off: Callable[[], None], on_lost: OnLost
@@ -34,14 +40,14 @@ class GuardClient:
         self._turn_off, self._on_lost = turn_off, on_lost
         self._lock = threading.Lock()
         self._ended = False
-        self._socket, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
+        self._socket, guards_end = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with guards_end:
             self._process = subprocess.Popen(
                 [sys.executable, "-m", guard.__name__, *map(str, arguments)],
-                stdin=theirs.fileno(),
+                stdin=guards_end.fileno(),
                 stdout=subprocess.DEVNULL,
-                cwd=Path(__file__).parents[2],  # so that it finds this very package
-                start_new_session=True,  # out of reach of signals to the daemon's group
+                cwd=Path(__file__).parents[3],  # The guard must import this copy of the package.
+                start_new_session=True,  # Signals to the daemon's process group must not reach it.
             )
         greeting = b""
         with suppress(OSError):
@@ -53,29 +59,29 @@ class GuardClient:
         self._socket.settimeout(REPLY_TIMEOUT_S)
 
     def on(self) -> None:
-        self._order(guard.ON)
+        self._send_order(guard.ON)
 
     def off(self) -> None:
-        self._order(guard.OFF)
+        self._send_order(guard.OFF)
 
     def renew(self) -> None:
-        self._order(guard.RENEW)
+        self._send_order(guard.RENEW)
 
     def close(self) -> None:
         self.off()
         with self._lock:
-            self._socket.close()  # the guard takes that as its leave
+            self._socket.close()  # The guard ends when its socket closes.
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(REPLY_TIMEOUT_S)
             self._end_guard()
 
-    def _order(self, order: bytes) -> None:
+    def _send_order(self, order: bytes) -> None:
         with self._lock:
             if self._ended:
                 return
             with suppress(OSError):
                 self._socket.send(order)
-                # Any other echo is of an order that Ctrl-C cut short.
+                # Any other echo belongs to an earlier order that Ctrl-C interrupted.
                 while echo := self._socket.recv(1):
                     if echo == order:
                         return
@@ -91,32 +97,15 @@ class GuardClient:
         self._process.wait()
 
 
-class GuardedLine(GuardClient):
-    """A pin."""
-
-    def __init__(self, chip: int, pin: int, on_lost: OnLost) -> None:
-        super().__init__([chip, pin], lambda: pull_low(pin), on_lost)
-
-
-class GuardedFinger(GuardClient):
-    """A finger, on a channel that is set up."""
-
-    def __init__(self, channel: PwmChannel, build: FingerSettings, on_lost: OnLost) -> None:
-        duty_file = str(channel.folder / "duty_cycle")
-        arguments: list[object] = [guard.FINGER, duty_file, build.up_us, build.down_us]
-        super().__init__(arguments, lambda: guard.send_pulse(duty_file, build.up_us), on_lost)
-
-
-# JOINED: A rig on lgpio, with the motor's line in a guard process and the servo on kernel PWM.
-
-
 def open_lgpio_rig(
     loop: asyncio.AbstractEventLoop, settings: Settings, why: str, on_lost: OnLost
 ) -> LeasedRig:
-    board, chip = _board(), find_chip()
+    board = find_board()
+    assert board, "lgpio is chosen only on a Pi"
+    chip = find_chip()
     with ExitStack() as parts:
-        # First of all, since a line that a killed guard left high is high until it is claimed.
-        line = parts.enter_context(closing(_deadman(board, chip, settings, on_lost)))
+        # This comes first, because a line that a killed guard left high stays so until claimed.
+        line = parts.enter_context(closing(_start_guard(board, chip, settings, on_lost)))
         channel = servo_channel(board, settings)
         description = f"lgpio on gpiochip{chip}, {why}"
         if settings.pins.servo:
@@ -136,27 +125,30 @@ def open_lgpio_rig(
     return LeasedRig(rig, line.renew)
 
 
-def _deadman(board: Board, chip: int, settings: Settings, on_lost: OnLost) -> GuardClient:
-    if settings.has_finger:
-        return GuardedFinger(lift_finger(board, settings), settings.finger, on_lost)
-    return GuardedLine(chip, deadman_pin(settings), on_lost)
+def guarded_pin(chip: int, pin: int, on_lost: OnLost) -> GuardClient:
+    return GuardClient([chip, pin], partial(pull_low, pin), on_lost)
 
 
-def _board() -> Board:
-    board = find_board()
-    assert board, "lgpio is chosen only on a Pi"
-    return board
+def _start_guard(board: Board, chip: int, settings: Settings, on_lost: OnLost) -> GuardClient:
+    if not settings.has_finger:
+        return guarded_pin(chip, deadman_pin(settings), on_lost)
+    duty_file = str(lift_finger(board, settings).folder / "duty_cycle")
+    up_us, down_us = settings.finger.up_us, settings.finger.down_us
+    lift = partial(guard.send_pulse, duty_file, up_us)
+    return GuardClient([guard.FINGER, duty_file, up_us, down_us], lift, on_lost)
 
 
 def lgpio_factory(board: Board, chip: int) -> Any:
-    """gpiozero's pins on this chip, which can be closed and opened again in one process."""
-    lgpio = import_lgpio()  # before gpiozero imports it in the working folder
+    """A gpiozero pin factory for this chip, whose pins can be closed and reopened."""
+    # gpiozero imports lgpio too, which would leave a pipe in the working folder. So ours goes
+    # first.
+    lgpio = import_lgpio()
     from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
 
     class Pin(LGPIOPin):  # type: ignore[misc]
         def close(self) -> None:
-            # gpiozero leaves the callback with lgpio. At the reopened pin's first edge it would
-            # raise, and end the one thread that reports the lid, the beam and the buttons.
+            # gpiozero leaves the old callback registered with lgpio. It would raise at the reopened
+            # pin's first edge, and end the one thread that reports every input.
             try:
                 self.when_changed = None
             finally:

@@ -1,6 +1,6 @@
-"""Leaving every output low and a finger up, whatever the last process left behind.
+"""`launcher motor-off`: driving every output low and lifting the finger, after any crash.
 
-The motor may be running until this is done, so it imports little, and lowers the pins first.
+The motor may be running until this is done, so it imports little and lowers the pins first.
 """
 
 import socket
@@ -19,7 +19,7 @@ from launcher.machine.backends.wiring import motor_pins
 
 
 def force_motor_off(settings: Settings) -> str:
-    """Return what was done."""
+    """Stop the motor, and return a sentence that says what was done."""
     if not settings.has_wires:
         return "There are no wires to the toy, so nothing can be left running."
     backend = choose_backend(settings).backend
@@ -40,7 +40,7 @@ def _by_lgpio(settings: Settings) -> None:
         with open_header() as header:
             claim_low(header.handle, filter(None, (*motor_pins(settings), settings.pins.buzzer)))
     finally:
-        with suppress(HardwareError):  # with no channel there are no pulses
+        with suppress(HardwareError):  # With no PWM channel there are no pulses to end.
             if board and (channel := servo_channel(board, settings)):
                 end_pulses(channel)
 
@@ -54,8 +54,9 @@ def _by_pigpio(settings: Settings) -> None:
             finger, up_us = settings.pins.finger, settings.finger.up_us
             is_stuck = settings.has_finger and pi.set_servo_pulsewidth(finger, up_us) < 0
             refused = [f"GPIO {finger}"] * is_stuck
-            # A write also ends a servo's pulses. One pin's refusal holds up no other.
+            # A write also ends a servo's pulses. A refused pin does not stop the other writes.
             refused += [f"GPIO {pin}" for pin in pins if pi.write(pin, 0) < 0]
+            # This imports pigpio, which is slow, so it waits until the pins are low.
             from launcher.machine.backends.pigpio_script import clear_old_scripts
 
             clear_old_scripts(pi)

@@ -1,4 +1,4 @@
-"""A rig on pigpiod, which times the servo's pulses and outlives this process."""
+"""A rig on pigpiod, the daemon that times the servo's pulses and outlives this process."""
 
 import asyncio
 import atexit
@@ -13,7 +13,7 @@ from gpiozero.pins.pigpio import PiGPIOFactory, PiGPIOPin
 
 from launcher.config.settings import Settings
 from launcher.errors import ConfigError, HardwareError
-from launcher.machine.backends.lease import LeasedRig, OnLost
+from launcher.machine.backends.lease import OnLost
 from launcher.machine.backends.pigpio_script import ScriptedLine
 from launcher.machine.backends.pigpio_socket import (
     HOST,
@@ -22,6 +22,7 @@ from launcher.machine.backends.pigpio_socket import (
     pigpiod_answers,
     refused_by_pigpiod,
 )
+from launcher.machine.backends.supervised import LeasedRig
 from launcher.machine.backends.wiring import deadman_pin
 from launcher.machine.gpio_rig import GpioRig
 
@@ -45,20 +46,20 @@ class _Factory(PiGPIOFactory):  # type: ignore[misc]
 
     def __init__(self, port: int, on_lost: OnLost) -> None:
         silent = f"pigpiod stopped answering at {HOST}:{port}"
-        if not pigpiod_answers(port):  # the client's own attempt has no time limit
+        if not pigpiod_answers(port):  # pigpio's client would wait with no time limit.
             raise HardwareError(silent)
         try:
-            with redirect_stdout(io.StringIO()):  # it prints its failures
+            with redirect_stdout(io.StringIO()):  # pigpio's client prints its failures.
                 super().__init__(HOST, port)
         except OSError:
             raise HardwareError(silent) from None
         self.pin_class = _Pin
-        pi, lose = self.connection, partial(on_lost, silent)
+        pi, report_loss = self.connection, partial(on_lost, silent)
         atexit.unregister(pi.stop)
-        pi.sl.s = CommandSocket(pi.sl.s, lose)
+        pi.sl.s = CommandSocket(pi.sl.s, report_loss)
         try:
-            pi._notify.stop()  # the client's own reader of edges
-            self.edges = EdgeReader(pi, port, lose)
+            pi._notify.stop()  # `EdgeReader` replaces the client's own thread.
+            self.edges = EdgeReader(pi, port, report_loss)
         except OSError:
             self.close()
             raise HardwareError(silent) from None
@@ -90,7 +91,8 @@ def open_pigpio_rig(
             factory = parts.enter_context(closing(_Factory(settings.machine.pigpio_port, on_lost)))
             pi = factory.connection
             finger = settings.finger if settings.has_finger else None
-            line = ScriptedLine(pi, deadman_pin(settings), on_lost, finger)  # before any other pin
+            # The motor's line is made safe before any other pin is touched.
+            line = ScriptedLine(pi, deadman_pin(settings), on_lost, finger)
             rig = GpioRig(
                 loop,
                 settings,
@@ -106,8 +108,10 @@ def open_pigpio_rig(
 
 
 def _require_servo_range(settings: Settings) -> None:
-    build = settings.turntable
-    fits = build.min_pulse_us >= SHORTEST_PULSE_US and build.max_pulse_us <= LONGEST_PULSE_US
+    turntable = settings.turntable
+    fits = (
+        turntable.min_pulse_us >= SHORTEST_PULSE_US and turntable.max_pulse_us <= LONGEST_PULSE_US
+    )
     if settings.pins.servo and not fits:
         raise ConfigError(
             f"pigpio's servo pulses run from {SHORTEST_PULSE_US} to {LONGEST_PULSE_US} µs: keep "

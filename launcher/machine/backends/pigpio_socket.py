@@ -1,8 +1,4 @@
-"""Sockets to pigpiod that never hang.
-
-pigpio's client waits for ever on a frozen pigpiod, and spins or raises `struct.error` on a dead
-one. `CommandSocket` takes the place of its socket.
-"""
+"""Talking to pigpiod over its sockets, without the faults of pigpio's own client."""
 
 import socket
 import struct
@@ -14,13 +10,13 @@ from typing import Any
 from launcher.errors import HardwareError
 from launcher.machine.backends.lease import REPLY_TIMEOUT_S
 
-HOST = "127.0.0.1"  # `localhost` can fail to resolve with Wi-Fi off
-_MESSAGE = struct.Struct("IIIi")  # command, two arguments, then a length or a result
+HOST = "127.0.0.1"  # `localhost` can fail to resolve while Wi-Fi is off.
+_MESSAGE = struct.Struct("IIIi")  # It holds a command, two arguments, and a length or a result.
 _WRITE, _SERVO, _HARDWARE_REVISION, _DELETE_SCRIPT, _SCRIPT_STATUS = 4, 8, 17, 39, 45
 
 
 def pigpiod_answers(port: int) -> bool:
-    """pigpiod echoes each command, which tells it from anything else on its port."""
+    """Whether pigpiod is on this port. Unlike other programs, it echoes each command."""
     request = _MESSAGE.pack(_HARDWARE_REVISION, 0, 0, 0)
     try:
         with socket.create_connection((HOST, port), REPLY_TIMEOUT_S) as connection:
@@ -56,7 +52,7 @@ def read_exactly(connection: socket.socket, size: int) -> bytes:
 
 
 class MinimalClient:
-    """The few calls of pigpio's client that `motor-off` needs, with nothing to set up first."""
+    """The few calls of pigpio's client that `motor-off` needs, with no import or set-up time."""
 
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection
@@ -77,13 +73,18 @@ class MinimalClient:
 
 
 class CommandSocket:
-    """Tells of a loss once, then answers 0 to everything, so that every pin can still close."""
+    """A replacement for the socket of pigpio's client, which never hangs.
+
+    The client waits for ever on a frozen pigpiod, and spins or raises `struct.error` on a dead one.
+    This socket reports the loss once, and then answers 0 to everything so that every pin can still
+    be closed.
+    """
 
     def __init__(self, connection: socket.socket, on_lost: Callable[[], None]) -> None:
         self._connection, self._on_lost = connection, on_lost
         self._address = connection.getpeername()
         self._reply = b""
-        self._in_step, self._lost = True, False
+        self._is_reply_read, self._lost = True, False
         connection.settimeout(REPLY_TIMEOUT_S)
 
     def send(self, request: bytes) -> None:
@@ -91,11 +92,11 @@ class CommandSocket:
         if self._lost:
             return
         try:
-            if not self._in_step:
-                self._start_afresh()
-            self._in_step = False
+            if not self._is_reply_read:
+                self._reconnect()
+            self._is_reply_read = False
             self._reply = _exchange(self._connection, request)
-            self._in_step = True
+            self._is_reply_read = True
         except OSError:
             self._lost = True
             self._on_lost()
@@ -109,8 +110,11 @@ class CommandSocket:
     def close(self) -> None:
         self._connection.close()
 
-    def _start_afresh(self) -> None:
-        """Ctrl-C left a reply unread. Let that command finish, or it could overtake the next."""
+    def _reconnect(self) -> None:
+        """Reconnect after Ctrl-C left a reply unread.
+
+        The old command is allowed to finish first, or it could take effect after the next one.
+        """
         with self._connection as old:
             old.shutdown(socket.SHUT_WR)
             while old.recv(4096):
@@ -118,20 +122,20 @@ class CommandSocket:
         self._connection = socket.create_connection(self._address, REPLY_TIMEOUT_S)
 
 
-# JOINED: Edges from pigpiod, each judged against the level that its pin had when watching began.
-# JOINED: pigpio's own client samples the levels once, as it connects. After a boot that is before the
-# JOINED: pull-ups are on, so it takes the first press for no change at all.
-
-
 OnEdge = Callable[[int, int, int], None]
-"""Told the pin, its new level and pigpiod's tick, in the reader's thread."""
+"""A callback that gets the pin, its new level and pigpiod's tick, in the reader's thread."""
 
-_REPORT = struct.Struct("HHII")  # serial number, flags, tick, then every pin's level
+_REPORT = struct.Struct("HHII")  # It holds a serial number, flags, a tick and every pin's level.
 _OPEN_IN_BAND = 99
 
 
 class EdgeReader:
-    """A socket on which pigpiod reports levels, and the thread that reads it."""
+    """A socket on which pigpiod reports levels, and the thread that turns them into edges.
+
+    Each pin is compared with the level that it had when watching began. pigpio's own client samples
+    the levels only once, as it connects. After a boot that is before the pull-ups are on, so it
+    would miss the first press.
+    """
 
     def __init__(self, pi: Any, port: int, on_lost: Callable[[], None]) -> None:
         self._pi, self._on_lost = pi, on_lost
@@ -152,14 +156,15 @@ class EdgeReader:
         with self._lock:
             self._watchers[pin] = on_edge
             self._pi.notify_begin(self._handle, sum(1 << each for each in self._watchers))
-            self._levels[pin] = self._pi.read(pin)  # afterwards, so that no change falls between
+            # The pin is read after reports have begun, so that no change is missed.
+            self._levels[pin] = self._pi.read(pin)
 
     def forget(self, pin: int) -> None:
         with self._lock:
             self._watchers.pop(pin, None)
 
     def close(self) -> None:
-        """pigpiod frees the handle when its socket closes."""
+        """Close the socket, which also makes pigpiod free the handle."""
         self._closing = True
         with suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
@@ -170,7 +175,7 @@ class EdgeReader:
         try:
             while True:
                 _, flags, tick, levels = _REPORT.unpack(read_exactly(self._socket, _REPORT.size))
-                if not flags:  # the others are keep-alives and the like
+                if not flags:  # Reports with flags are keep-alives and the like.
                     self._report(levels, tick)
         except OSError:
             if not self._closing:
@@ -180,7 +185,6 @@ class EdgeReader:
         with self._lock:
             before = self._levels
             self._levels = now = {pin: levels >> pin & 1 for pin in self._watchers}
-            edges = [(tell, pin, now[pin]) for pin, tell in self._watchers.items()]
-            edges = [(tell, pin, level) for tell, pin, level in edges if level != before.get(pin)]
-        for tell, pin, level in edges:
-            tell(pin, level, tick)
+            changed = {pin: self._watchers[pin] for pin in now if now[pin] != before.get(pin)}
+        for pin, on_edge in changed.items():
+            on_edge(pin, now[pin], tick)

@@ -1,9 +1,13 @@
-"""Messages on a stream of bytes: a CRC after each, and SLIP's framing round both."""
+"""The messages between the daemon and the Arduino, and the frames that carry them.
+
+A frame is a message and its CRC, with SLIP's framing round both. The four messages are byte for
+byte those of firmware/src/protocol.h.
+"""
 
 from binascii import crc_hqx
+from dataclasses import astuple, dataclass, replace
 from enum import IntEnum
 from struct import Struct
-from typing import NamedTuple
 
 from launcher.config.settings import Settings
 
@@ -15,21 +19,21 @@ _LONGEST_BODY = 2 * (LONGEST_MESSAGE + CRC_BYTES)
 
 
 def frame(message: bytes) -> bytes:
-    """The first END ends whatever noise came before."""
+    """Wrap a message in a frame. The leading END separates it from any noise before it."""
     body = message + crc_hqx(message, CRC_START).to_bytes(CRC_BYTES, "big")
     return END + body.replace(ESCAPE, ESCAPED_ESCAPE).replace(END, ESCAPED_END) + END
 
 
 class FrameParser:
-    """Drops what is not a sound frame, and holds no more than one frame's worth."""
+    """A parser of received bytes. It drops bad frames, and buffers no more than one frame."""
 
     def __init__(self) -> None:
         self._unfinished = b""
 
     def feed(self, data: bytes) -> list[bytes]:
-        """The messages that these bytes complete."""
+        """Take in more bytes, and return the messages that they complete."""
         *bodies, rest = (self._unfinished + data).split(END)
-        self._unfinished = rest[: _LONGEST_BODY + 1]  # enough to stay too long
+        self._unfinished = rest[: _LONGEST_BODY + 1]  # One extra byte keeps a long frame invalid.
         return [message for body in bodies if (message := _message_in(body))]
 
 
@@ -42,12 +46,9 @@ def _message_in(body: bytes) -> bytes | None:
     return body[:-CRC_BYTES]
 
 
-# JOINED: The four messages, byte for byte as in the firmware's protocol.h.
-
-
 VERSION = 2
 BAUD = 115_200
-SEQUENCES, THROW_NUMBERS, MOST_CARDS = 2**16, 2**8, 2**16 - 1
+SEQUENCES, THROW_NUMBERS, MAX_CARDS = 2**16, 2**8, 2**16 - 1
 
 _HELLO, _SETUP, _ORDERS, _STATUS = b"\x01Launcher", b"\x02", b"\x03", b"\x04"
 _SETUP_FIELDS = Struct("<BI10B8H")
@@ -57,7 +58,7 @@ _WIRINGS = ("h-bridge", "mosfet", "button")
 
 
 class ThrowOutcome(IntEnum):
-    """How the board's latest throw stands."""
+    """The state of the board's latest throw."""
 
     DONE = 0
     THROWING = 1
@@ -68,32 +69,35 @@ class ThrowOutcome(IntEnum):
     HOST_QUIET = 6
 
 
-class Hello(NamedTuple):
-    """What a board says while it hears no host."""
+@dataclass(frozen=True)
+class Hello:
+    """The message that a board repeats while it hears no host."""
 
     version: int
 
 
-class Orders(NamedTuple):
-    """All that the host wants, so that any one message makes up for those lost before it."""
+@dataclass(frozen=True)
+class Orders:
+    """Everything that the host wants, so that any one message makes up for those that were lost."""
 
     session: int
     sequence: int = 0
     throw_number: int = 0
-    cards: int = 0  # 0 cuts the throw
-    servo_us: int = 0  # 0 ends the pulses
+    cards: int = 0  # 0 cuts the throw.
+    servo_us: int = 0  # 0 ends the pulses.
     buzzer: bool = False
 
 
-class BoardStatus(NamedTuple):
-    """All that the board knows."""
+@dataclass(frozen=True)
+class BoardStatus:
+    """The board's whole state, which it sends to the host."""
 
     session: int
     sequence: int
     throw_number: int
     outcome: ThrowOutcome
     counted: int
-    buttons: int  # bit 0 is the big one
+    buttons: int  # There is a bit for each button, and bit 0 is the big one.
     lid_open: bool
     beam_broken: bool
 
@@ -125,18 +129,18 @@ def pack_setup(session: int, settings: Settings) -> bytes:
 
 
 def pack_orders(orders: Orders) -> bytes:
-    return _ORDERS + _ORDERS_FIELDS.pack(*orders)
+    return _ORDERS + _ORDERS_FIELDS.pack(*astuple(orders))
 
 
 def unpack(message: bytes) -> Hello | BoardStatus | None:
-    """None for anything that a board does not say."""
+    """Decode a message from the board. Return None if it is not a valid one."""
     if message[:-1] == _HELLO:
         return Hello(message[-1])
     if message[:1] != _STATUS or len(message) != 1 + _STATUS_FIELDS.size:
         return None
     status = BoardStatus(*_STATUS_FIELDS.unpack(message[1:]))
     try:
-        return status._replace(outcome=ThrowOutcome(status.outcome))
+        return replace(status, outcome=ThrowOutcome(status.outcome))
     except ValueError:
         return None
 

@@ -1,1 +1,1 @@
-"""The simulated Launcher, on the far side of the mock pins. It knows nothing of the game."""
+"""The simulated Launcher, which is wired to the mock pins. It knows nothing of the game."""

@@ -7,11 +7,11 @@ from typing import Any
 from gpiozero.pins.mock import MockFactory, MockPWMPin
 from gpiozero.pins.pi import PiPin
 
-HISTORY_CHANGES = 1000  # gpiozero keeps every change, which an evening cannot afford
+HISTORY_CHANGES = 1000  # gpiozero would keep every change, so memory would grow all evening.
 
 
 class WiredPin(MockPWMPin):  # type: ignore[misc]
-    """A mock pin with something on its other end."""
+    """A mock pin that is wired to a simulated part. `watcher` is called after each change."""
 
     watcher: Callable[[], None] | None = None
     _driven = False
@@ -21,7 +21,7 @@ class WiredPin(MockPWMPin):  # type: ignore[misc]
         (self.drive_high if high else self.drive_low)()
 
     def _set_pull(self, value: str) -> None:
-        if self._driven:  # a pull resistor does not beat a closed switch
+        if self._driven:  # A pull resistor cannot override a closed switch.
             self._pull = value
         else:
             super()._set_pull(value)
@@ -39,7 +39,7 @@ class WiredPin(MockPWMPin):  # type: ignore[misc]
 
 
 class WiredFactory(MockFactory):  # type: ignore[misc]
-    """Mock pins whose timestamps are the loop's."""
+    """A factory of `WiredPin`s, whose timestamps come from the loop's clock."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         super().__init__(pin_class=WiredPin)

@@ -1,4 +1,4 @@
-"""A servo and its gears: the platter goes where the pulses say, no faster than it can."""
+"""The simulated servos: the turntable's platter, and the finger on the toy's button."""
 
 import asyncio
 import math
@@ -10,57 +10,67 @@ from launcher.machine.outputs import SERVO_FRAME_US
 from launcher.machine.sim.pins import WiredPin
 
 
-class Platter:
+class _Travel:
+    """A position that moves towards its target at a constant speed."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, speed: float, position: float) -> None:
+        self._loop, self._speed = loop, speed
+        self.place(position)
+
+    @property
+    def position(self) -> float:
+        to_go = self.target - self._start
+        moved = self._speed * (self._loop.time() - self._started_s)
+        return self._start + math.copysign(min(abs(to_go), moved), to_go)
+
+    def place(self, position: float) -> None:
+        """Put it somewhere by hand, where it stays until `target` is set."""
+        self._start = self.target = position
+        self._started_s = self._loop.time()
+
+
+class Platter(_Travel):
     """The simulated turntable. With no pulses it stays where it is."""
 
     def __init__(
         self,
         loop: asyncio.AbstractEventLoop,
-        build: settings.TurntableSettings,
+        config: settings.TurntableSettings,
         pin: WiredPin | None,
         angle_deg: float,
     ) -> None:
-        self._loop, self._build = loop, build
-        self.place(min(angle_deg, build.reach_deg) if pin else angle_deg)
+        start_deg = min(angle_deg, config.reach_deg) if pin else angle_deg
+        super().__init__(loop, config.table_speed_deg_s, start_deg)
+        self._config = config
         if pin:
             pin.watcher = lambda: self._on_pulse(pin.state * SERVO_FRAME_US)
 
     @property
     def angle_deg(self) -> float:
-        to_go_deg = self._told_deg - self._was_deg
-        moved_deg = self._build.table_speed_deg_s * (self._loop.time() - self._told_at_s)
-        return self._was_deg + math.copysign(min(abs(to_go_deg), moved_deg), to_go_deg)
-
-    def place(self, angle_deg: float) -> None:
-        """Put it somewhere by hand."""
-        self._was_deg = self._told_deg = angle_deg
-        self._told_at_s = self._loop.time()
+        return self.position
 
     def _on_pulse(self, pulse_us: float) -> None:
         self.place(self.angle_deg)
         if pulse_us:
-            build = self._build
-            share = (pulse_us - build.min_pulse_us) / (build.max_pulse_us - build.min_pulse_us)
-            self._told_deg = (1 - share if build.reversed else share) * build.reach_deg
+            config = self._config
+            share = (pulse_us - config.min_pulse_us) / (config.max_pulse_us - config.min_pulse_us)
+            self.target = (1 - share if config.reversed else share) * config.reach_deg
 
 
-# JOINED: A small servo's horn, and the toy's button beneath it.
-
-
-# Places are given as the pulse that leads there. These are guesses: nobody has measured the toy.
-SPEED_US_S = 4000  # 60° in a sixth of a second: an SG90 under load
-STROKE_US = 80  # from touching the button to its click
-REGISTERS_S = 0.03  # the toy ignores a shorter press
+# The finger's positions are pulse widths. These figures are guesses: nobody has measured the toy.
+SPEED_US_S = 4000  # An SG90 under load turns 60° in a sixth of a second.
+STROKE_US = 80  # The button clicks this far beyond where the finger first touches it.
+REGISTERS_S = 0.03  # The toy ignores a shorter press.
 
 
 def button_us(settings: Settings) -> int:
-    """Where the button clicks: unless told, most of the way to where the finger is sent."""
+    """The position at which the button clicks. By default it is most of the way down."""
     finger = settings.finger
     return settings.sim.button_us or round(finger.up_us + 0.75 * (finger.down_us - finger.up_us))
 
 
-class Fingertip:
-    """It goes where the pulses say, no faster than it can, and with none it stays where it is."""
+class Fingertip(_Travel):
+    """The simulated finger, and the toy's button beneath it. With no pulses it stays still."""
 
     def __init__(
         self,
@@ -69,42 +79,30 @@ class Fingertip:
         pin: WiredPin,
         on_press: Callable[[], None],
     ) -> None:
-        self._loop, self._on_press = loop, on_press
+        super().__init__(loop, SPEED_US_S, settings.finger.up_us)
+        self._on_press = on_press
         self._button_us = button_us(settings)
         self.downwards = 1 if self._button_us > settings.finger.up_us else -1
         self._timer: asyncio.TimerHandle | None = None
         self._clicked_s: float | None = None
         self.presses = 0
-        self.place(settings.finger.up_us)
-        # A stop writes pins from its own thread.
-        pin.watcher = lambda: self._soon(pin.state * SERVO_FRAME_US)
-
-    @property
-    def position_us(self) -> float:
-        to_go_us = self._told_us - self._was_us
-        moved_us = SPEED_US_S * (self._loop.time() - self._told_at_s)
-        return self._was_us + math.copysign(min(abs(to_go_us), moved_us), to_go_us)
+        # The watcher may run on any thread, because a stop writes pins from the one that got it.
+        pin.watcher = lambda: loop.call_soon_threadsafe(
+            self._on_pulse, round(pin.state * SERVO_FRAME_US)
+        )
 
     @property
     def touches(self) -> bool:
-        return self._past_click_us(self.position_us) > -STROKE_US
-
-    def place(self, position_us: float) -> None:
-        """Put it somewhere by hand."""
-        self._was_us = self._told_us = position_us
-        self._told_at_s = self._loop.time()
+        return self._past_click_us(self.position) > -STROKE_US
 
     def _past_click_us(self, position_us: float) -> float:
         return (position_us - self._button_us) * self.downwards
 
-    def _soon(self, pulse_us: float) -> None:
-        self._loop.call_soon_threadsafe(self._on_pulse, round(pulse_us))
-
     def _on_pulse(self, pulse_us: float) -> None:
-        self.place(self.position_us)
-        self._told_us = pulse_us or self._was_us
-        now_s, past_us = self._loop.time(), self._past_click_us(self._was_us)
-        ends_down = self._past_click_us(self._told_us) >= 0
+        self.place(self.position)
+        self.target = pulse_us or self._start
+        now_s, past_us = self._loop.time(), self._past_click_us(self._start)
+        ends_down = self._past_click_us(self.target) >= 0
         if past_us < 0:
             self._clicked_s = now_s - past_us / SPEED_US_S if ends_down else None
         if self._timer:

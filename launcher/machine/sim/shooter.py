@@ -1,4 +1,4 @@
-"""The motor's speed, and the current that it draws as it starts."""
+"""The simulated toy's mechanism: its motor, tray and roller, and the beam across the slot."""
 
 import asyncio
 import math
@@ -28,7 +28,7 @@ _FINAL_SPEED = {Drive.FORWARD: 1, Drive.REVERSE: -1, Drive.BRAKE: 0, Drive.COAST
 
 
 class Rotor:
-    """A DC motor's moving part. Speeds are shares of its top speed, and currents of its stall's."""
+    """A DC motor's rotor. Speed is a fraction of top speed, and current of stall current."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self._loop, self._since_s = loop, loop.time()
@@ -45,16 +45,13 @@ class Rotor:
             self.peak_current = max(self.peak_current, abs(_FINAL_SPEED[drive] - self._speed))
 
 
-# JOINED: The toy's insides: a tray, a roller and the beam across the slot.
-
-
-IN_BEAM_SHARE = 0.25  # of the time that a card takes to feed
+IN_BEAM_SHARE = 0.25  # A card is in the beam for this share of the time that it takes to feed.
 GLITCH_S = 0.0004
-OVERRUN_S = 0.006  # from the motor stopping to the card that its momentum carries out
+OVERRUN_S = 0.006  # The motor's momentum can carry out one more card, this long after it stops.
 
 
 class Shooter:
-    """The simulated toy. It throws while driven forward, and tells `on_card` of each card."""
+    """The simulated toy. It throws while driven forward, and calls `on_card` for each card."""
 
     def __init__(
         self,
@@ -79,7 +76,7 @@ class Shooter:
         self._driven = self._in_beam = self._fed = False
         self._toy_cards = 0
         self._next_card: asyncio.TimerHandle | None = None
-        self._show_beam()
+        self._update_sensor()
         for pin in filter(None, (self._forward, self._reverse, self._enable)):
             pin.watcher = self._on_pins
 
@@ -92,10 +89,10 @@ class Shooter:
 
     def take_card(self) -> None:
         self.sticking_out = False
-        self._show_beam()
+        self._update_sensor()
 
     def _read_drive(self) -> Drive:
-        """A DRV8833's truth table. With one pin it is a MOSFET's too."""
+        """Decode the pins by a DRV8833's truth table, which with one pin is also a MOSFET's."""
         if not self._forward or (self._enable and not self._enable.state):
             return Drive.COAST
         if self._reverse and self._reverse.state:
@@ -103,7 +100,7 @@ class Shooter:
         return Drive.FORWARD if self._forward.state else Drive.COAST
 
     def _on_pins(self) -> None:
-        # A stop writes pins from its own thread.
+        # This may run on any thread, because a stop writes the pins from the thread that got it.
         self.rotor.set_drive(self._read_drive())
         driven = self.rotor.drive is Drive.FORWARD
         if driven != self._driven:
@@ -138,7 +135,7 @@ class Shooter:
             self._toy_cards = 0
             return
         self._fed = True
-        self._fly()
+        self._eject_card()
         self._next_card = self._loop.call_later(self._card_s * IN_BEAM_SHARE, self._schedule_card)
 
     def _overrun(self) -> None:
@@ -146,7 +143,7 @@ class Shooter:
             if self.will_stick:
                 self._loop.call_later(OVERRUN_S, self._stick)
             elif self._happens(self._faults.extra_chance):
-                self._loop.call_later(OVERRUN_S, self._fly)
+                self._loop.call_later(OVERRUN_S, self._eject_card)
         self._fed = False
 
     @property
@@ -157,7 +154,7 @@ class Shooter:
         self.will_stick, self.sticking_out = False, True
         self._leave_tray()
 
-    def _fly(self) -> None:
+    def _eject_card(self) -> None:
         self._in_beam = True
         self._leave_tray()
         self._loop.call_later(self._card_s * IN_BEAM_SHARE, self._clear_beam)
@@ -167,17 +164,17 @@ class Shooter:
     def _leave_tray(self) -> None:
         self.tray = max(0, self.tray - 1)
         self._on_card()
-        self._show_beam()
+        self._update_sensor()
 
     def _clear_beam(self) -> None:
         self._in_beam = False
-        self._show_beam()
+        self._update_sensor()
 
     def _glitch(self) -> None:
-        self._show_beam(inverted=True)
-        self._loop.call_later(GLITCH_S, self._show_beam)
+        self._update_sensor(inverted=True)
+        self._loop.call_later(GLITCH_S, self._update_sensor)
 
-    def _show_beam(self, inverted: bool = False) -> None:
+    def _update_sensor(self, inverted: bool = False) -> None:
         if self._sensor:
             blocked = (self._in_beam or self.sticking_out) != inverted
             self._sensor.drive(blocked == self._blocked_high)

@@ -1,4 +1,4 @@
-"""The whole simulated Launcher, the people round it, and their hands on its switches."""
+"""The whole simulated Launcher, with the players who sit round it and work its switches."""
 
 import asyncio
 import math
@@ -11,20 +11,19 @@ from launcher.limits import FULL_TRAY_CARDS, MAX_SIM_TRAY_CARDS
 from launcher.machine.sim.pins import WiredFactory, WiredPin
 from launcher.machine.sim.servos import Fingertip, Platter
 from launcher.machine.sim.shooter import Shooter
-from launcher.views.shapes import SimJson
 from rules.angles import nearest_player
 from rules.refusal import refusal
 from rules.state import Seat
 
 PRESS_S = 0.04
 BOUNCE_S = 0.0008
-DEBOUNCE_WAIT_S = 0.025  # longer than any debounce, so the machine has seen the change
+DEBOUNCE_WAIT_S = 0.025  # This outlasts any debounce time, so the machine has seen the change.
 
 
 class Simulator:
-    """A Launcher on the far side of mock pins.
+    """A Launcher that is wired to mock pins.
 
-    `landed` comes from the pins alone: a card goes to the seat nearest the platter's angle.
+    `landed` is worked out from the pins alone: a card goes to the seat nearest the platter's angle.
     """
 
     def __init__(
@@ -52,7 +51,8 @@ class Simulator:
         if self._lid:
             self._lid.drive(False)
 
-    def view(self) -> SimJson:
+    def view(self) -> dict[str, object]:
+        """The simulator's part of the API's state."""
         return {
             "landed": {player: self.landed[player] for player in self._seats},
             "thrown": self.thrown,
@@ -76,7 +76,7 @@ class Simulator:
         self.shooter.tray = max(self.shooter.tray, FULL_TRAY_CARDS)
 
     def gather_cards(self) -> None:
-        """People put the deck back between rounds, unless they have just set the tray up."""
+        """Refill the tray as people do between rounds, unless it was set after the last throw."""
         if self._tray_set_at_thrown != self.thrown:
             self.refill()
 
@@ -91,7 +91,7 @@ class Simulator:
         await asyncio.sleep(DEBOUNCE_WAIT_S)
 
     async def rest_hand(self, button: int) -> None:
-        """Wait as a person does between two presses that are meant as two."""
+        """Wait long enough that the next press of this button counts as a separate one."""
         rested_s = self._released_s.get(button, -math.inf) + DEBOUNCE_WAIT_S
         rested_s += self._settings.inputs.rearm_ms / 1000
         await asyncio.sleep(max(0.0, rested_s - self._loop.time()))

@@ -1,4 +1,4 @@
-"""`make vm-test`. Each test has a guest of its own, thawed from a frozen one, and may wreck it."""
+"""`make vm-test`. Each test gets its own guest, restored from a snapshot, and may break it."""
 
 import os
 import shutil

@@ -19,8 +19,8 @@ LEASE_LIMIT_S = 0.7  # with time for a shell to notice
 BEFORE_RESTART_S = 4.5  # a new daemon would lift it too
 
 
-def seconds_to_lift(guest, mishap):
-    """Pulses are not among the kernel's edges, so a spare pin marks the mishap and the lift."""
+def seconds_to_lift(guest, failure):
+    """Pulses are not among the kernel's edges, so a spare pin marks the failure and the lift."""
     guest.configure(FINGER)
     guest.run(f"""
         daemon=$(systemctl show -P MainPID launcher)
@@ -38,23 +38,23 @@ def seconds_to_lift(guest, mishap):
         {curl("/api/command", {"line": "fire"})} >/run/reply 2>&1 &
         until_pulse {DOWN_NS}
         echo {MARK} 1 >{PINS}/ground
-        {mishap}
+        {failure}
         until_pulse {UP_NS}
         echo {MARK} 0 >{PINS}/ground
     """)
     struck, lifted = guest.edges(MARK)[-2:]
-    print(f"It was told to lift after {(lifted.time_s - struck.time_s) * 1000:.0f} ms: {mishap}")
+    print(f"It was told to lift after {(lifted.time_s - struck.time_s) * 1000:.0f} ms: {failure}")
     return lifted.time_s - struck.time_s
 
 
 @pytest.mark.parametrize(
-    ("mishap", "limit_s"),
+    ("failure", "limit_s"),
     [
         pytest.param("kill -KILL $daemon", LEASE_LIMIT_S, id="daemon killed"),
         pytest.param("kill -STOP $daemon", LEASE_LIMIT_S, id="daemon frozen"),
         pytest.param("kill -KILL $guard $daemon", BEFORE_RESTART_S, id="both killed"),
     ],
 )
-def test_the_finger_lifts_and_stays_up(guest, mishap, limit_s):
-    assert seconds_to_lift(guest, mishap) < limit_s
+def test_the_finger_lifts_and_stays_up(guest, failure, limit_s):
+    assert seconds_to_lift(guest, failure) < limit_s
     assert int(guest.run(f"sleep 3; cat {DUTY}").stdout) == UP_NS

@@ -5,13 +5,13 @@ import pytest
 from tests.e2e.vm.harness.guest import PINS, curl, until_a_card_leaves
 from tests.support.pi import ENABLE, FORWARD, LID, REVERSE
 
-MARK = 2  # a spare pin, grounded to put the moment of the mishap among the kernel's edges
+MARK = 2  # a spare pin, grounded to put the moment of the failure among the kernel's edges
 NO_STRICT_GPIOD = "echo 0 >/sys/module/pi_pins/parameters/strict_gpiod"
 LEASE_LIMIT_S = 0.45
 
 
-def seconds_to_stop(guest, mishap, before=":"):
-    """Start a throw of 15 cards, and bring the mishap on as the first one leaves."""
+def seconds_to_stop(guest, failure, before=":"):
+    """Start a throw of 15 cards, and bring the failure on as the first one leaves."""
     guest.run(f"""
         daemon=$(systemctl show -P MainPID launcher)
         guard=$(pgrep -P $daemon -f guard)
@@ -19,12 +19,12 @@ def seconds_to_stop(guest, mishap, before=":"):
         {curl("/api/command", {"line": "fire --cards 15"})} >/run/reply &
         {until_a_card_leaves()}
         echo {MARK} 1 >{PINS}/ground
-        {mishap}
+        {failure}
     """)
     guest.wait_until(f"grep -q ' {ENABLE} 0$' {PINS}/edges", timeout_s=30)
     rose, mark, fell = guest.edges(ENABLE, MARK)[:3]
     assert (rose.pin, mark.pin, fell.pin) == (ENABLE, MARK, ENABLE)
-    print(f"The line fell after {(fell.time_s - mark.time_s) * 1000:.0f} ms: {mishap}")
+    print(f"The line fell after {(fell.time_s - mark.time_s) * 1000:.0f} ms: {failure}")
     return fell.time_s - mark.time_s
 
 
@@ -41,7 +41,7 @@ def assert_it_recovers_and_stays_still(guest):
 
 
 @pytest.mark.parametrize(
-    ("mishap", "limit_s"),
+    ("failure", "limit_s"),
     [
         pytest.param("kill -KILL $daemon", LEASE_LIMIT_S, id="daemon killed"),
         pytest.param("kill -KILL $guard", LEASE_LIMIT_S, id="guard killed"),
@@ -49,8 +49,8 @@ def assert_it_recovers_and_stays_still(guest):
         pytest.param("kill -KILL $daemon $guard", 0.1, id="both killed"),
     ],
 )
-def test_the_line_falls(guest, mishap, limit_s):
-    assert seconds_to_stop(guest, mishap) < limit_s
+def test_the_line_falls(guest, failure, limit_s):
+    assert seconds_to_stop(guest, failure) < limit_s
     assert_it_recovers_and_stays_still(guest)
 
 

@@ -1,4 +1,4 @@
-"""Owning one: switching off, backups, and an upgrade that fails."""
+"""The owner's tasks: switching off, backups, and an upgrade that fails."""
 
 import io
 import json

@@ -57,14 +57,14 @@ def test_another_program_on_pigpiods_port_is_not_taken_for_it(pi):
 
 
 @pytest.mark.parametrize(("model", "fix"), [("4 Model B", "start pigpiod"), ("5 Model B", "auto")])
-def test_pigpio_by_name_never_becomes_something_else(pi, no_pigpiod, model, fix):
+def test_pigpio_asked_for_by_name_never_falls_back_to_lgpio(pi, no_pigpiod, model, fix):
     pi.build(model)
 
     with pytest.raises(HardwareError, match=fix):
         choose_backend(settings_from(f'{no_pigpiod}machine.backend = "pigpio"'))
 
 
-def test_a_pi_5_says_what_it_chose_and_leaves_no_litter(
+def test_a_pi_5_logs_its_backend_and_leaves_no_lgpio_pipe_behind(
     pi, no_pigpiod, make_daemon, tmp_path, monkeypatch
 ):
     pi.build("5 Model B")
@@ -89,7 +89,7 @@ def test_software_pulses_are_used_when_asked_for(pi, no_pigpiod, home):
     assert "50 7\n" in (pi.root / f"lines/{SERVO}.pwm").read_text()
 
 
-def test_a_missing_overlay_is_not_papered_over_with_software_pulses(pi, refusal):
+def test_a_missing_overlay_is_an_error_and_not_a_fallback_to_software_pulses(pi, refusal):
     pi.build(overlay=False)
 
     assert "dtoverlay=pwm,pin=18,func=2" in refusal()

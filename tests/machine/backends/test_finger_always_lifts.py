@@ -11,8 +11,10 @@ from types import SimpleNamespace
 import pytest
 
 from launcher.errors import NoDaemonError
-from tests.machine.backends.test_motor_always_stops import IN_ITS_OWN_GROUP, only
 from tests.support.daemon import launcher, wait_until
+from tests.support.pi import IN_ITS_OWN_GROUP, only
+
+pytestmark = pytest.mark.slow
 
 PIN, CHANNEL, UP_US, DOWN_US = 13, 1, 1400, 1800
 SLOW_FINGER = f"""
@@ -25,7 +27,7 @@ finger = {{ up_us = {UP_US}, down_us = {DOWN_US}, travel_ms = 500 }}
 
 @pytest.fixture(params=["pigpio", "lgpio"])
 def outside(request, pi):
-    """`pulse_us` is what the servo is being sent, and `leave_down` what a dead process left."""
+    """The finger's pin. `pulse_us` reads it, and `leave_down` sets it as a dead process would."""
     if request.param == "lgpio":
         duty = pi.build().pwm_chip / f"pwm{CHANNEL}/duty_cycle"
         return SimpleNamespace(
@@ -69,12 +71,12 @@ def test_it_lifts_when_the_daemon_is_killed_frozen_or_ended(outside, pressing, n
 
     if number != signal.SIGSTOP:
         pressing.process.wait()
-    wait_until(lambda: outside.pulse_us() == UP_US)  # a servo needs its pulses to get there
+    wait_until(lambda: outside.pulse_us() == UP_US)  # The pulses must go on, or it would not lift.
 
 
 @only("lgpio")
 def test_the_daemon_lifts_it_if_its_guard_is_killed(outside, pressing, pi):
-    (pi.pwm_chip / "device").unlink()  # or opening the pins afresh would lift it too, but later
+    (pi.pwm_chip / "device").unlink()  # Otherwise reopening the pins would lift it too, but later.
     os.kill(guard_of(pressing), signal.SIGKILL)
     wait_until(lambda: outside.pulse_us() == UP_US)
 
@@ -91,7 +93,8 @@ def test_motor_off_lifts_a_finger_that_was_left_down(outside, home, pi):
 
     assert "finger on GPIO 13 is up" in launcher("motor-off").stdout
     assert outside.pulse_us() == UP_US
-    assert not (pi.root / f"lines/{PIN}.claim").exists()  # that would take it from the PWM driver
+    # A claim would take it from the PWM driver.
+    assert not (pi.root / f"lines/{PIN}.claim").exists()
 
 
 @only("pigpio")
@@ -103,7 +106,7 @@ def test_clearing_a_dead_daemons_script_does_not_end_the_pulses(outside, pressin
 
 
 @only("lgpio")
-def test_calibrating_takes_the_owners_word_and_leaves_it_up(outside, home):
+def test_calibrating_asks_the_owner_and_leaves_it_up(outside, home):
     config = outside.config.replace("press_ms = 500", "press_ms = 20")
     (home / "config.toml").write_text(config.replace("travel_ms = 500", "travel_ms = 50"))
 

@@ -17,7 +17,7 @@ GONE = b""
 
 
 class ScriptedDaemon:
-    """The socket, `select` and the clock at once. It gives each (time, order) when that is due."""
+    """A fake socket, `select` and clock in one. It delivers each (time, order) when it is due."""
 
     def __init__(self, orders):
         self.orders, self.sent, self.now_s, self.wakes = list(orders), [], 0.0, 0
@@ -107,7 +107,7 @@ def test_a_guard_that_was_itself_held_up_lowers_the_line_at_once(script):
 def test_the_line_is_claimed_low_and_left_low_however_the_daemon_goes(script, lgpio, breaks):
     daemon = script((1, RENEW), (1, ON), *([] if breaks else [(1, GONE)]))
     if breaks:
-        daemon.orders[2:] = []  # the next look at the socket raises
+        daemon.orders[2:] = []  # The next read of the socket raises.
 
     with pytest.raises(IndexError) if breaks else nullcontext():
         guard.guard_pin(daemon, 4, 25)
@@ -134,7 +134,7 @@ def main(mocker, lgpio):
         yield SimpleNamespace(run=guard.main, daemon=ours, mask=mask)
 
 
-def test_a_pin_that_cannot_be_had_is_the_greeting(main, lgpio):
+def test_a_busy_pin_is_reported_in_place_of_ready(main, lgpio):
     lgpio.gpio_claim_output.side_effect = lgpio.error
 
     main.run()
@@ -156,4 +156,9 @@ def test_the_guard_stays_small():
 
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
-    assert not {"asyncio", "gpiozero", "launcher.machine"}.intersection(imported)
+    assert not {
+        "asyncio",
+        "gpiozero",
+        "launcher.machine.machine",
+        "launcher.config.settings",
+    }.intersection(imported)

@@ -11,7 +11,9 @@ from tests.support.pi import ENABLE
 
 pytestmark = pytest.mark.slow
 
-PATIENT = "import launcher.server.watchdog as w; w.CALL_LIMIT_S = 3600; import launcher.__main__"
+WITHOUT_WATCHDOG = (
+    "import launcher.server.watchdog as w; w.CALL_LIMIT_S = 3600; import launcher.__main__"
+)
 KEEPS_THE_GIL = """
 import ctypes, os
 def prompt(game):
@@ -24,7 +26,7 @@ BOOK = replace(BOOK, prompt=prompt)
 def test_the_lease_ends_the_run(pi, pigpiod, site, make_daemon, home):
     add_edition(site, before=KEEPS_THE_GIL)
     config = f"{QUICK}pins.sensor = false\nmachine.pigpio_port = {pigpiod.port}"
-    daemon = make_daemon(config, mock=False, program=[sys.executable, "-c", PATIENT])
+    daemon = make_daemon(config, mock=False, program=[sys.executable, "-c", WITHOUT_WATCHDOG])
     daemon.run("new extreme Ana Ben --edition odd", "start red 5")
 
     def ask(line):
@@ -33,7 +35,7 @@ def test_the_lease_ends_the_run(pi, pigpiod, site, make_daemon, home):
     with ask("fire --cards 100"):
         wait_until(lambda: pigpiod.level(ENABLE))
         (home / "trap").touch()
-        body = {"line": "status", "lang": "de"}  # No state has been worded in German yet.
+        body = {"line": "status", "lang": "de"}  # No state has been formatted in German yet.
         with closing(daemon.client.ask("POST", "/api/command", body, PATIENCE_S)) as status:
             wait_until(lambda: not pigpiod.level(ENABLE))
             status.settimeout(0)

@@ -1,4 +1,4 @@
-"""The pins are closed and opened again whenever a guard is lost, and must still be heard."""
+"""The pins are reopened whenever a guard is lost, and their edges must still be reported."""
 
 import subprocess
 import sys

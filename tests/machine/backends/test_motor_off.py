@@ -1,4 +1,4 @@
-"""`launcher motor-off`: what it does first, and what it does without."""
+"""`launcher motor-off`: the order of its steps, and what it must not import."""
 
 import fcntl
 import subprocess
@@ -10,7 +10,7 @@ from launcher.config.settings import Settings
 from tests.support.pi import ENABLE, FORWARD, REVERSE, SERVO
 
 BUZZER = Settings().pins.buzzer
-HEAVY = {"asyncio", "gpiozero", "sqlite3", "launcher.machine", "launcher.table"}
+HEAVY = {"asyncio", "gpiozero", "sqlite3", "launcher.machine.machine", "launcher.table"}
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def calls(pi):
 
 
 def test_on_lgpio_all_pins_fall_on_one_handle_before_any_chip_is_closed(pi, no_pigpiod, motor_off):
-    pi.build("5 Model B")  # whose header is its third chip
+    pi.build("5 Model B")  # The header is its third chip.
     pi.write(pi.pwm_chip / "pwm2/duty_cycle", "1500000")
 
     done, imported = motor_off(no_pigpiod)
@@ -58,7 +58,8 @@ def test_on_pigpio_the_writes_come_before_any_other_command(pigpiod, motor_off):
     done, imported = motor_off(f"machine.pigpio_port = {pigpiod.port}")
 
     writes = [("write", pin, 0) for pin in (ENABLE, FORWARD, REVERSE, SERVO, BUZZER)]
-    assert list(pigpiod.heard)[:6] == [("revision", 0, 0), *writes]  # the first asks if it is there
+    # The first command checks that pigpiod is there.
+    assert list(pigpiod.heard)[:6] == [("revision", 0, 0), *writes]
     assert (done.returncode, imported & HEAVY) == (0, set())
 
 

@@ -15,7 +15,7 @@ from launcher.machine.backends.serial_protocol import (
     frame,
 )
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 STATUS = bytes.fromhex("04 78563412 0900 01 05 0200 0100 00 01")
 
 
@@ -55,7 +55,7 @@ def test_the_example_in_the_docs_is_a_real_frame():
     orders = Orders(0x12345678, sequence=7, throw_number=1, cards=3, servo_us=1472)
     assert (
         frame(serial_protocol.pack_orders(orders)).hex(" ")
-        in (ROOT / "docs/protocol.md").read_text()
+        in (ROOT / "docs/firmware.md").read_text()
     )
 
 
@@ -76,4 +76,4 @@ def test_the_board_is_sent_every_setting_that_it_needs(section, kind):
         settings = replace(Settings(), **{section: kind(**{field.name: highest})})
         if serial_protocol.pack_setup(1, settings) == default:
             unsent.add(field.name)
-    assert unsent <= {"rearm_ms"}  # the machine's own
+    assert unsent <= {"rearm_ms"}  # The daemon applies this one itself.

@@ -15,7 +15,7 @@ from launcher.clock import VirtualTimeLoop, real_time_loop
 from launcher.errors import HardwareError
 from launcher.machine.backends import serial_session
 from launcher.machine.backends.serial_protocol import frame
-from launcher.machine.backends.serial_rig import open_serial_rig
+from launcher.machine.backends.serial_rig import SerialRig
 from launcher.machine.backends.serial_session import find_port, open_port
 from tests.support.table import settings_from
 
@@ -105,11 +105,11 @@ def test_a_missing_permission(pty, mocker):
         open_port(pty.path)
 
 
-def test_a_stranger_is_not_written_to_and_its_port_is_let_go(pty):
+def test_another_device_is_not_written_to_and_its_port_is_closed(pty):
     with closing(VirtualTimeLoop()) as loop:
         loop.call_later(1, os.write, pty.far_end, b"start\necho: Marlin\n" + frame(b"\x01Printer"))
         with pytest.raises(HardwareError, match="says that it runs Launcher's firmware"):
-            open_serial_rig(loop, pty.settings)
+            SerialRig(loop, pty.settings)
     assert select.select([pty.far_end], [], [], 0)[0] == []
     open_port(pty.path).close()
 
@@ -118,5 +118,5 @@ def test_another_version_is_named_and_not_written_to(pty):
     with closing(real_time_loop()) as loop:
         loop.call_soon(os.write, pty.far_end, frame(b"\x01Launcher\x09"))
         with pytest.raises(HardwareError, match="speaks version 9 of the protocol"):
-            open_serial_rig(loop, pty.settings)
+            SerialRig(loop, pty.settings)
     assert select.select([pty.far_end], [], [], 0)[0] == []

@@ -1,4 +1,4 @@
-"""The lease's keeper, on mock pins and virtual time. A freeze is a jump of the clock."""
+"""`SupervisedRig` on mock pins and virtual time. A jump of the clock stands for a freeze."""
 
 import asyncio
 from contextlib import closing
@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from launcher.clock import VirtualTimeLoop
-from launcher.machine.backends.lease import FROZEN_S, RECOVERY_S, LeasedRig
-from launcher.machine.backends.supervised import SupervisedRig
+from launcher.machine.backends.lease import FROZEN_S, RECOVERY_S
+from launcher.machine.backends.supervised import LeasedRig, SupervisedRig
 from launcher.machine.gpio_rig import GpioRig
 from launcher.machine.rig import Fault
 from launcher.machine.sim.simulator import Simulator
@@ -33,7 +33,8 @@ def bench(mocker):
             yield SimpleNamespace(**locals())
 
 
-@pytest.mark.parametrize("paused_ms", [10, 35])  # in the brake, and after it
+# The first is during the brake, and the second after it.
+@pytest.mark.parametrize("paused_ms", [10, 35])
 def test_a_freeze_in_the_pause_between_two_runs_ends_the_throw(bench, paused_ms):
     bench.sim.shooter.jammed = True
     throw = bench.loop.create_task(bench.rig.throw(1, lambda: None))
@@ -60,7 +61,7 @@ def test_what_piled_up_in_a_long_freeze_is_refused_and_then_all_is_well(bench):
 
 
 @pytest.mark.parametrize(("running_s", "silent_s"), [(0, 60), (1, FROZEN_S / 2)])
-def test_a_slow_start_or_a_busy_moment_is_no_freeze(bench, running_s, silent_s):
+def test_a_slow_start_or_a_busy_moment_does_not_count_as_a_freeze(bench, running_s, silent_s):
     if running_s:
         bench.wait(running_s)
 

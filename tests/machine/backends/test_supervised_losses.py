@@ -1,8 +1,7 @@
-"""The lease's keeper over recording rigs, on virtual time: renewals, losses and reopening."""
+"""`SupervisedRig` over mock rigs, on virtual time: renewals, losses and reopening."""
 
 import asyncio
 from contextlib import closing
-from pathlib import Path
 from unittest.mock import Mock, call
 
 import pytest
@@ -15,14 +14,14 @@ from launcher.machine.backends.lease import (
     RECOVERY_S,
     RENEW_S,
     Heartbeat,
-    LeasedRig,
 )
-from launcher.machine.backends.supervised import REOPEN_S, SupervisedRig
+from launcher.machine.backends.supervised import REOPEN_S, LeasedRig, SupervisedRig
 from launcher.machine.rig import Fault
+from tests.support.manual import read
 
 
 class Bench:
-    """`opened` has each rig that was opened. `trouble` spoils the next openings."""
+    """A supervised rig. `opened` lists the rigs under it, and `trouble` makes opening one fail."""
 
     def __init__(self, loop):
         self.loop, self.opened, self.listener = loop, [], Mock()
@@ -113,7 +112,9 @@ def test_a_lapse_before_or_after_a_throw_cuts_nothing(bench):
     assert not bench.opened[0].cut.called
 
 
-def test_a_loss_cuts_the_motor_and_is_told_at_once_but_not_from_the_callers_thread(bench, caplog):
+def test_a_loss_cuts_the_motor_and_is_reported_at_once_but_not_from_the_callers_thread(
+    bench, caplog
+):
     bench.wait(RENEW_S / 2)
     (inner,) = bench.opened
     inner.reset_mock()
@@ -127,8 +128,8 @@ def test_a_loss_cuts_the_motor_and_is_told_at_once_but_not_from_the_callers_thre
     assert bench.listener.obstacle_changed.call_count == 1
 
 
-def test_a_loss_is_told_before_the_rig_is_reopened(bench):
-    bench.lose("gone")  # with the first beat already due
+def test_a_loss_is_reported_before_the_rig_is_reopened(bench):
+    bench.lose("gone")  # The first beat is already due.
     bench.wait(1)
 
     assert bench.opened[0].mock_calls[1:] == [call.cut(), call.close()]
@@ -177,7 +178,7 @@ def test_reopening_is_tried_at_intervals_and_leaves_nothing_open(bench, trouble)
     assert bench.rig.obstacle is None
 
 
-def test_the_time_without_a_rig_is_no_freeze(bench):
+def test_the_time_without_a_rig_does_not_count_as_a_freeze(bench):
     bench.wait(1)
     bench.lose("gone")
     bench.wait(0.001)
@@ -201,7 +202,7 @@ def test_a_loss_with_nobody_listening_is_still_cut_and_reopened(bench):
 @pytest.mark.parametrize(("silent_s", "frozen"), [(FROZEN_S, False), (FROZEN_S + 0.01, True)])
 def test_a_freeze_shows_before_the_next_beat_and_for_a_moment_after_it(silent_s, frozen):
     clock = Mock()
-    heartbeat = Heartbeat(clock)
+    heartbeat = Heartbeat(clock.time)
 
     def at(time_s):
         clock.time.return_value = time_s
@@ -216,7 +217,7 @@ def test_a_freeze_shows_before_the_next_beat_and_for_a_moment_after_it(silent_s,
 
 
 def test_the_times_are_those_that_the_manual_promises():
-    manual = " ".join((Path(__file__).parents[2] / "docs/safety.md").read_text().split())
+    manual = " ".join(read("docs/safety.md").split())
 
     assert f"freeze of more than {FROZEN_S:g} s" in manual
     assert f"for {RECOVERY_S:g} s refuses" in manual

@@ -1,23 +1,25 @@
-"""The guest as the tests use it: a shell, a power lead, and the pins."""
+"""The guest as the tests use it: its shell, its power switch and its pins."""
 
 import json
 import shlex
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from tests.e2e.vm.harness.qemu import Machine, make_card
 from tests.e2e.vm.harness.root import OWNER
 
-PATIENCE_S = 1500  # by the host's clock: only a guest that has hung takes this long
+TIMEOUT_S = 1500  # This is by the host's clock. Only a guest that has hung takes this long.
 PINS = "/sys/kernel/debug/pi_pins"
 
 
-class Result(NamedTuple):
+@dataclass(frozen=True)
+class Result:
     status: int
     stdout: str
     stderr: str
 
 
-class Edge(NamedTuple):
+@dataclass(frozen=True)
+class Edge:
     """`time_s` is by the guest's monotonic clock."""
 
     time_s: float
@@ -46,7 +48,7 @@ class Guest:
         return self.run(as_owner(script), **more)
 
     def wait_until(self, script, timeout_s=60):
-        """Repeat a script until it succeeds. The patience is by the guest's clock."""
+        """Repeat a script until it succeeds. The timeout is by the guest's clock."""
         loop = f"until {script}; do sleep 0.5; done"
         return self.run(f"timeout {timeout_s} sh -c {shlex.quote(loop)}")
 
@@ -100,7 +102,7 @@ class Guest:
         self.power_on()
 
     def wait_until_off(self):
-        self.machine.wait_until_off(PATIENCE_S)
+        self.machine.wait_until_off(TIMEOUT_S)
 
     def cut_power(self):
         self.machine.cut_power()
@@ -115,7 +117,7 @@ class Guest:
     def _ask(self, script, stdin):
         try:
             self.machine.agent.send([script, stdin.hex()])
-            status, *output = self.machine.agent.receive(PATIENCE_S)
+            status, *output = self.machine.agent.receive(TIMEOUT_S)
         except OSError as error:
             self.cut_power()
             console = (self.folder / "console.log").read_text(errors="replace")[-3000:]

@@ -1,4 +1,4 @@
-"""The virtual machine as a box: its power, its disk, and a frozen copy of it to start from."""
+"""Running qemu: starting and killing it, its disk image, and snapshots to start from."""
 
 import functools
 import json

@@ -1,4 +1,4 @@
-"""The guest's card before the installer has run: Debian, dressed as Raspberry Pi OS Lite."""
+"""The guest's SD card before the installer has run: Debian, set up like Raspberry Pi OS Lite."""
 
 import shutil
 

@@ -1,4 +1,4 @@
-"""Frozen guests for the tests to start from: one just booted, and one with Launcher installed."""
+"""Guest snapshots for the tests to start from: one just booted, and one with Launcher installed."""
 
 import hashlib
 import json

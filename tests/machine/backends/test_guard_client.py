@@ -10,7 +10,7 @@ from launcher.errors import HardwareError
 from launcher.machine.backends import guard, lgpio_rig
 from launcher.machine.backends.guard import OFF, ON, READY, RENEW
 from launcher.machine.backends.lease import REPLY_TIMEOUT_S
-from launcher.machine.backends.lgpio_rig import START_S, GuardedLine
+from launcher.machine.backends.lgpio_rig import START_S, guarded_pin
 
 ENDED = [call.socket.close(), call.process.kill(), call.process.wait()]
 TAKEN_OVER = [*ENDED, call.pull_low(25), call.on_lost(ANY)]
@@ -28,8 +28,9 @@ def outside(mocker):
 
 @pytest.fixture
 def line(outside):
-    outside.socket.recv.side_effect = [bytes(bytearray(READY))]  # equal, but not the same object
-    line = GuardedLine(4, 25, outside.on_lost)
+    # It is equal to READY, but not the same object.
+    outside.socket.recv.side_effect = [bytes(bytearray(READY))]
+    line = guarded_pin(4, 25, outside.on_lost)
     assert outside.socket.settimeout.mock_calls == [call(START_S), call(REPLY_TIMEOUT_S)]
     outside.started = outside.start.call_args
     outside.reset_mock()
@@ -53,7 +54,7 @@ def test_a_guard_that_is_not_ready_is_ended_and_its_reason_given(outside, greeti
     outside.socket.recv.side_effect = [greeting]
 
     with pytest.raises(HardwareError, match=words):
-        GuardedLine(4, 25, outside.on_lost)
+        guarded_pin(4, 25, outside.on_lost)
 
     assert outside.mock_calls[-3:] == ENDED
 
@@ -68,11 +69,11 @@ def test_an_order_returns_only_on_its_own_echo(outside, line, method, order):
 
 
 @pytest.mark.parametrize("answer", [b"", TimeoutError, ConnectionResetError])
-@pytest.mark.parametrize("trouble", [None, HardwareError("busy")])
-def test_a_lost_guard_is_killed_its_line_lowered_and_the_loss_told_once(
-    outside, line, answer, trouble
+@pytest.mark.parametrize("error", [None, HardwareError("busy")])
+def test_a_lost_guard_is_killed_its_line_lowered_and_the_loss_reported_once(
+    outside, line, answer, error
 ):
-    outside.socket.recv.side_effect, outside.pull_low.side_effect = [answer], trouble
+    outside.socket.recv.side_effect, outside.pull_low.side_effect = [answer], error
 
     line.renew()
     line.on()
@@ -86,8 +87,13 @@ def test_closing_lowers_the_line_and_lets_the_guard_go_before_it_is_killed(outsi
 
     line.close()
 
-    leave = [call.socket.close(), call.process.wait(REPLY_TIMEOUT_S)]
-    assert outside.mock_calls == [call.socket.send(OFF), call.socket.recv(1), *leave, *ENDED]
+    exit_normally = [call.socket.close(), call.process.wait(REPLY_TIMEOUT_S)]
+    assert outside.mock_calls == [
+        call.socket.send(OFF),
+        call.socket.recv(1),
+        *exit_normally,
+        *ENDED,
+    ]
 
 
 def test_no_other_thread_can_order_while_an_echo_is_awaited(outside, line):

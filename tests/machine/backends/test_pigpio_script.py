@@ -12,7 +12,7 @@ from launcher.machine.backends.lease import LEASE_S, RENEW_S, REPLY_TIMEOUT_S
 from launcher.machine.backends.pigpio_script import STEP_MS, ScriptedLine, clear_old_scripts
 from tests.support.pigpiod import BAD_SCRIPT_ID, HALTED, INITING, RUNNING, SLOTS
 
-PIN, SLOT, MARK = 25, 7, int.from_bytes(b"UNO!")  # earlier releases' scripts have it too
+PIN, SLOT, MARK = 25, 7, int.from_bytes(b"UNO!")  # Older releases use this mark too.
 STEPS = round(LEASE_S * 1000 / STEP_MS)
 
 
@@ -24,7 +24,7 @@ def pi(mocker):
     def sleep(seconds):
         now_s[0] += seconds
         assert seconds < RENEW_S and now_s[0] < 100 + 6 * REPLY_TIMEOUT_S
-        if now_s[0] > 100 + REPLY_TIMEOUT_S:  # pigpiod is slow, but not lost
+        if now_s[0] > 100 + REPLY_TIMEOUT_S:  # pigpiod is slow, but within its time limit.
             pi.scripts[SLOT][0] = pi.becomes
 
     def store(text):
@@ -98,7 +98,7 @@ def test_with_no_script_running_there_is_no_line(pi, method, effect, words):
         ScriptedLine(pi, PIN, pi.on_lost)
 
 
-def test_a_renewal_only_winds_the_script_up(pi, line):
+def test_a_renewal_only_resets_the_scripts_counter(pi, line):
     line.on()
     line.renew()
     line.off()

@@ -1,4 +1,4 @@
-"""A rig whose throwing, debouncing and limits are all in the firmware."""
+"""A rig on an Arduino, whose firmware does the throwing and debouncing and enforces the limits."""
 
 import asyncio
 import threading
@@ -8,7 +8,7 @@ from launcher.config.settings import Settings
 from launcher.errors import HardwareError
 from launcher.machine.backends.serial_protocol import ThrowOutcome
 from launcher.machine.backends.serial_session import Reconnector, SerialSession
-from launcher.machine.rig import Fault, Rig, RigListener
+from launcher.machine.rig import Fault, RigListener
 
 _FAULTS = {
     ThrowOutcome.DONE: None,
@@ -20,28 +20,25 @@ _FAULTS = {
 }
 
 
-def open_serial_rig(loop: asyncio.AbstractEventLoop, settings: Settings) -> Rig:
-    """Call it on the loop's thread, while the loop is not running: it runs it to shake hands."""
-    return SerialRig(loop, settings)
-
-
 class SerialRig:
     """A `Rig` on an Arduino.
 
-    A board lost in mid-throw makes it INTERRUPTED, since a card may have left unreported.
+    Make it on the loop's thread while the loop is not running, as it runs the loop for the
+    handshake. If the board is lost during a throw, the result is INTERRUPTED, because a card may
+    have left without being reported.
     """
 
     def __init__(self, loop: asyncio.AbstractEventLoop, settings: Settings) -> None:
         self._pins = settings.pins
         self._listener: RigListener | None = None
-        self._news = asyncio.Event()
-        self._cut_lock = threading.Lock()  # no throw may begin between a cut and its order
+        self._changed = asyncio.Event()
+        self._cut_lock = threading.Lock()  # No throw may begin between a cut and its order.
         self._is_cut = False
-        self._buttons_told = 0
-        self._obstacle_told: Fault | None = None
+        self._reported_buttons = 0
+        self._reported_obstacle: Fault | None = None
         self._reconnector = Reconnector(loop, settings, self._on_change)
         try:
-            self._reconnector.await_first_answer()
+            self._reconnector.wait_for_handshake()
         except BaseException:
             self._reconnector.close()
             raise
@@ -64,8 +61,8 @@ class SerialRig:
 
     async def throw(self, cards: int, on_card: Callable[[], None]) -> Fault | None:
         session = self._reconnector.session
-        while session and session.throwing:  # one that was abandoned, and is still landing
-            await self._next_news()
+        while session and session.throwing:  # An abandoned throw's last card is still landing.
+            await self._wait_for_change()
             session = self._reconnector.session
         if not session:
             return Fault.DISCONNECTED
@@ -116,32 +113,26 @@ class SerialRig:
                     return _FAULTS[status.outcome]
             if session.ended:
                 return Fault.INTERRUPTED
-            await self._next_news()
+            await self._wait_for_change()
 
-    async def _next_news(self) -> None:
-        self._news.clear()
-        await self._news.wait()
+    async def _wait_for_change(self) -> None:
+        self._changed.clear()
+        await self._changed.wait()
 
     def _order(self, **changes: int) -> None:
         if session := self._reconnector.session:
             session.order(**changes)
 
     def _on_change(self) -> None:
-        self._news.set()
+        self._changed.set()
         session = self._reconnector.session
         buttons = session.status.buttons if session and session.status else 0
-        changed, self._buttons_told = buttons ^ self._buttons_told, buttons
-        was, self._obstacle_told = self._obstacle_told, self.obstacle
+        changed, self._reported_buttons = buttons ^ self._reported_buttons, buttons
+        was, self._reported_obstacle = self._reported_obstacle, self.obstacle
         if not self._listener:
             return
-        if was is not self._obstacle_told:
+        if was is not self._reported_obstacle:
             self._listener.obstacle_changed()
         for button in range(1 + len(self._pins.seats)):
             if changed >> button & 1:
                 self._listener.button_changed(button, bool(buttons >> button & 1))
-
-
-# JOINED: An Arduino on USB runs the motor. docs/protocol.md describes what passes between.
-
-
-__all__ = ["open_serial_rig"]
