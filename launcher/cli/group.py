@@ -1,21 +1,15 @@
-"""The click group of the `launcher` command: its options, its commands and `help`."""
+"""The click group of the `launcher` command: its options, its commands and `help`.
 
-from collections.abc import Sequence
-from copy import copy
+The grammar is imported only where it is used. It loads every game, which `motor-off` must not
+wait for.
+"""
+
 from importlib import import_module
-from typing import Any
 
 import click
-from click.shell_completion import CompletionItem
 
-from launcher.cli import render
-from launcher.cli.completion import suggestions_in_shell
 from launcher.cli.options import Options, examples, pass_options
-from launcher.cli.targets import open_target
-from launcher.commands.parsing import click_command, declaration, declarations, unknown_command
-from launcher.commands.quoting import join_words
-from launcher.commands.tools import BOT_TOOLS, REMOTE_TOOLS, TOOLS, is_tool
-from launcher.commands.types import commands_in
+from launcher.commands.tools import BOT_TOOLS, REMOTE_TOOLS, is_tool
 from launcher.errors import UsageError
 from launcher.views.language import read_language
 from rules.wording import ENGLISH, Translator
@@ -32,7 +26,6 @@ _TOOLS_BY_MODULE = {
     "motor_off": ("motor-off",),
     "services": ("install", "voice", "mqtt"),
 }
-_WORK_WITH_NO_DAEMON = ("fire", "aim")
 FIRST_COMMANDS = {
     "demo": "Watch bots play on a simulated Launcher.",
     "console --mock-daemon": "Play on one yourself, here and on the page.",
@@ -50,6 +43,8 @@ class _LazyGroup(click.Group):
     """A group that loads each command only when it is used."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        from launcher.cli.table_commands import sections
+
         return [name for names in sections().values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
@@ -60,11 +55,9 @@ class _LazyGroup(click.Group):
                 module = import_module(f"launcher.cli.tools.{module_name}")
                 tool: click.Command = getattr(module, cmd_name.replace("-", "_"))
                 return tool
-        wording = Translator(ctx.params.get("lang") or ENGLISH)
-        if cmd_name == "sim":
-            return _sim_group(wording)
-        is_declared = " " not in cmd_name and declaration(cmd_name)
-        return TableCommand(cmd_name, wording) if is_declared else None
+        from launcher.cli.table_commands import find_table_command
+
+        return find_table_command(cmd_name, Translator(ctx.params.get("lang") or ENGLISH))
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -75,21 +68,14 @@ class _LazyGroup(click.Group):
         if command := self.get_command(ctx, name):
             return name, command, args[1:]
         if not ctx.resilient_parsing:
+            from launcher.commands.parsing import unknown_command
+
             raise unknown_command(args[0], self.list_commands(ctx))
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Start with"):
             formatter.write_dl(list(FIRST_COMMANDS.items()))
-
-
-def sections() -> dict[str, Sequence[str]]:
-    """The names of all the commands, under their headings."""
-    machine = [*commands_in("machine"), "reload", "sim"]
-    for_programs = ["ask", "answer", "announce"]
-    others = (*machine, *for_programs)
-    games = [name for name in declarations() if name.partition(" ")[0] not in others]
-    return {"Machine": machine, "Games": games, **TOOLS, "For programs": for_programs}
 
 
 @click.group(
@@ -133,45 +119,6 @@ def launcher(
         raise UsageError(f"`{name}` works only on this computer: {fix}, or run it on the other")
 
 
-class TableCommand(click.Command):
-    """A command for the table. It is checked against the grammar here, then sent as one line."""
-
-    def __init__(self, name: str, wording: Translator) -> None:
-        self._words, grammar = name.split(), click_command(name, wording)
-        params = [_with_completion(parameter) for parameter in grammar.params]
-        settings = grammar.context_settings
-        super().__init__(self._words[-1], settings, None, params, grammar.help, grammar.epilog)
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta["line"] = join_words([*self._words, *args])
-        return super().parse_args(ctx, args)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        options = ctx.ensure_object(Options)
-        if self.name == "stop":
-            options.config = None  # A bad settings file must never prevent a stop.
-        with open_target(options, may_drive_pins=self.name in _WORK_WITH_NO_DAEMON) as target:
-            result = options.answer or target.send(ctx.meta["line"])
-        ctx.exit(render.show_answer(result, self._words[0], as_json=options.json))
-
-
-def _with_completion(parameter: click.Parameter) -> click.Parameter:
-    """A copy that offers the table's players and cards when Tab is pressed."""
-    completing = copy(parameter)
-    vars(completing).update(shell_complete=_complete)
-    return completing
-
-
-def _complete(ctx: click.Context, prefix: str) -> list[Any]:
-
-    return [CompletionItem(word) for word in suggestions_in_shell(ctx.meta["line"], prefix)]
-
-
-def _sim_group(wording: Translator) -> click.Group:
-    commands = [TableCommand(name, wording) for name in declarations() if name.startswith("sim ")]
-    return click.Group("sim", commands, help="Work the simulated Launcher's switches and tray.")
-
-
 @click.command("help", epilog=examples("help", "help play", "help camera teach"))
 @click.argument("words", metavar="[COMMAND]", nargs=-1)
 @click.pass_context
@@ -190,6 +137,8 @@ def _explanation(context: click.Context, words: list[str]) -> str:
 
 
 def _every_command(shell: click.Context) -> str:
+    from launcher.cli.table_commands import sections
+
     formatter = shell.make_formatter()
     for title, names in sections().items():
         commands = {name: launcher.get_command(shell, name) for name in names}

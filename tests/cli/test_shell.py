@@ -1,6 +1,8 @@
 import os
 import re
 import socket
+import subprocess
+import sys
 
 import click
 import pytest
@@ -117,6 +119,13 @@ def test_shell_completion_knows_the_table(cli, daemon, monkeypatch, capsys):
     assert offered("play blue ") == {"5"}
     assert offered("play wild --color g") == {"green"}
     assert offered("sim lid ") == {"open", "close"}
+
+
+def test_motor_off_does_not_wait_for_the_games_to_load():
+    command = [sys.executable, "-X", "importtime", "-m", "launcher", "--mock", "motor-off"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "launcher.machine.backends.motor_off" in imported
+    assert "rules.games" not in imported
 
 
 def test_a_move_is_parsed_by_the_daemon_and_sent_only_once(cli, daemon, mocker):
