@@ -1,4 +1,4 @@
-"""Measure what users would notice, and print it as Markdown: `python -m benchmarks PEERS_PYTHON`."""
+"""Measure what users notice, and print it as Markdown: `python -m benchmarks PEERS_PYTHON`."""
 
 import json
 import os
