@@ -6,7 +6,7 @@ from tests.support.tools import require_tool
 
 @pytest.fixture(scope="module")
 def browser():
-    """Not for the session: Playwright keeps a loop running, and other tests run their own."""
+    """It is per module, because Playwright's event loop would clash with other tests' loops."""
     with chromium(require_tool("chromium", "chromium")) as browser:
         yield browser
 

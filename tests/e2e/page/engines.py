@@ -1,4 +1,4 @@
-"""WebKit and Firefox as Debian packs them, each behind the same two methods."""
+"""Debian's WebKit and Firefox, behind one small interface."""
 
 import os
 import socket
@@ -13,7 +13,7 @@ from selenium.webdriver.webkitgtk.service import Service
 from tests.support.daemon import PATIENCE_S
 from tests.support.tools import missing, require_tool
 
-WINDOW = {"width": 500, "height": 900}  # neither has a narrower one
+WINDOW = {"width": 500, "height": 900}  # Neither browser allows a narrower window.
 
 
 class Engine:
@@ -69,4 +69,5 @@ def firefox(folder):
         )
     finally:
         browser.cleanup()
-        browser.instance = None  # or its profile is tidied only as Python exits, and complains
+        # Otherwise its profile is removed only as Python exits, which prints a warning.
+        browser.instance = None

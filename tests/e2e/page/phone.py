@@ -1,4 +1,4 @@
-"""A browser on the table page, used as a person uses it."""
+"""`Phone` drives the table page in a browser, by tapping as a person would."""
 
 import re
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.daemon import PATIENCE_S, wait_until
 
-QUIET = [
+CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -26,7 +26,7 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 @contextmanager
 def chromium(program):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
         yield browser
         browser.close()
 
@@ -63,7 +63,7 @@ class Phone:
         return self.catch_up()
 
     def catch_up(self):
-        """Wait until the page shows the table as it is, at rest."""
+        """Wait until the page shows the daemon's current state and nothing is being thrown."""
         ready = self.page.locator('.shell[data-connection="live"]')
 
         def is_current():
@@ -74,7 +74,7 @@ class Phone:
         return self
 
     def control(self, name):
-        """A button or link, by its whole name or a pattern."""
+        """Find a button or link by its whole name or by a pattern."""
         button, link = (
             self.page.get_by_role(role, name=name, exact=True) for role in ("button", "link")
         )
@@ -87,18 +87,18 @@ class Phone:
         return self.page.locator(".chair").nth(number - 1)
 
     def spot(self, target):
-        """The middle of a control as it is now, for a finger that lands there whatever happens."""
+        """Return the centre of a control, so that a test can tap there after the page changes."""
         control = self._found(target)
         control.evaluate("control => control.scrollIntoView({block: 'nearest'})")
         box = control.bounding_box()
-        self.let_pass(A_MOMENT_S)
+        self.advance_clock(A_MOMENT_S)
         return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def tap_spot(self, spot, after_s):
-        self.let_pass(after_s)
+        self.advance_clock(after_s)
         self.page.touchscreen.tap(*spot)
 
-    def let_pass(self, seconds):
+    def advance_clock(self, seconds):
         self.page.evaluate("ms => { nowMs += ms }", seconds * 1000)
 
     def _found(self, target):
@@ -108,14 +108,14 @@ class Phone:
         return control
 
     def tap(self, *targets):
-        """Tap controls that send nothing, unhurriedly."""
+        """Tap each control, advancing the page's clock so that no tap is taken for an accident."""
         for target in targets:
             control = self._found(target)
-            self.let_pass(A_MOMENT_S)
+            self.advance_clock(A_MOMENT_S)
             control.tap()
 
     def do(self, *targets):
-        """Tap through to a command, which must be accepted."""
+        """Tap each control. The last must send a command that is accepted. Return the state."""
         self.tap(*targets[:-1])
         with self.page.expect_request("**/api/command") as request:
             self.tap(targets[-1])
@@ -148,15 +148,15 @@ class Phone:
         self.sleep(asleep=False)
 
     @contextmanager
-    def slow_to_send(self, target):
-        """Tap now. The command arrives only after the block, and the list then has its result."""
-        on_its_way, results = [], []
-        self.page.route("**/api/command", lambda route: on_its_way.append(route), times=1)
+    def delayed_command(self, target):
+        """Tap now, but deliver the command after the block. The yielded list gets its result."""
+        intercepted, results = [], []
+        self.page.route("**/api/command", lambda route: intercepted.append(route), times=1)
         with self.page.expect_request("**/api/command") as request:
             self.tap(target)
         yield results
-        wait_until(lambda: self.catch_up() and on_its_way)
-        on_its_way[0].continue_()
+        wait_until(lambda: self.catch_up() and intercepted)
+        intercepted[0].continue_()
         results.append(request.value.response().json())
 
     def choose(self, group, option):
@@ -165,5 +165,5 @@ class Phone:
     def shows(self, selector, text):
         expect(self.page.locator(selector)).to_contain_text(text)
 
-    def pictures(self, description):
+    def shows_picture(self, description):
         expect(self.page.get_by_role("img", name=description, exact=True)).to_be_visible()

@@ -30,7 +30,7 @@ def test_with_no_servo_even_an_empty_hit_waits_to_be_turned(make_daemon, make_ph
 
     phone.do("red Hit 2")
 
-    phone.shows(".fault.is-play", "Ben")
+    phone.shows(".fault.needs-turning", "Ben")
     expect(phone.page.locator(".at-fault")).to_have_count(0)
     expect(phone.control("red 1")).to_have_count(0)
     assert phone.do(phone.control(re.compile("^Throw")))["fault"] is None
@@ -45,7 +45,7 @@ def test_cards_for_a_seat_out_of_reach_are_drawn_by_hand(make_daemon, make_phone
 
     phone.shows(".fault", "2 cards for Dee")
     assert phone.page.locator(".fault").inner_text().count("Dee") == 1
-    expect(phone.page.locator(".cures .primary")).to_have_text("Drawn by hand")
+    expect(phone.page.locator(".fault-actions .primary")).to_have_text("Drawn by hand")
     expect(phone.control(re.compile("^(Resume|Throw)"))).to_have_count(0)
     assert phone.do("Drawn by hand")["fault"] is None
 
@@ -56,7 +56,7 @@ def test_a_new_game_opens_with_the_last_ones_hand_size(daemon, phone):
     assert phone.do("Deal by hand")["hands"] == {"Ana": 3, "Ben": 3}
 
 
-def test_a_stop_that_is_not_let_in_says_what_else_to_do(daemon, phone):
+def test_a_stop_refused_for_an_old_token_says_what_else_to_do(daemon, phone):
     assert launcher("page", "--new-token").returncode == 0
     phone.control("Stop").tap()
     phone.shows(".stop-alarm", "Open the lid")

@@ -9,22 +9,22 @@ from tests.support.daemon import wait_until
 
 
 def answer(phone, name):
-    return phone.page.locator(".asked").get_by_role("button", name=name, exact=True)
+    return phone.page.locator(".table-question").get_by_role("button", name=name, exact=True)
 
 
 def test_the_menu_is_opened_by_a_hold_and_answered_on_the_page(daemon, phone, other_phone):
     daemon.run("new casual Ana <b>Ben</b> Cy", "sim lid open")
     phone.open("Simulator")
     phone.do("Hold the button")
-    other_phone.shows(".asked p", "Menu. Deal the cards?")
+    other_phone.shows(".table-question p", "Menu. Deal the cards?")
     phone.do(answer(phone, "Somebody is out"))
     other_phone.do(answer(other_phone, "<b>Ben</b>"))
-    phone.shows(".asked p", "<b>Ben</b> is out. Press to cancel.")
+    phone.shows(".table-question p", "<b>Ben</b> is out. Press to cancel.")
     wait_until(lambda: daemon.state["went_out"] == "<b>Ben</b>")
     phone.do(answer(phone, "Count the points"))
     phone.page.get_by_label("How many").fill("47")
     phone.do(answer(phone, "Answer"))
-    other_phone.shows(".asked p", "Ana holds 47 points.")
+    other_phone.shows(".table-question p", "Ana holds 47 points.")
 
 
 @pytest.mark.parametrize(
@@ -41,18 +41,20 @@ def test_a_clients_question_takes_one_tap(daemon, phone, line, label, value):
     with phone.page.expect_response("**/api/command") as response:
         phone.tap(answer(phone, label))
     assert response.value.json()["events"][0]["answer"] == value
-    expect(phone.page.locator(".asked")).to_have_count(0)
+    expect(phone.page.locator(".table-question")).to_have_count(0)
 
 
 def test_a_long_question_leaves_stop_in_reach(daemon, make_phone):
     phone = make_phone(daemon, viewport=SMALLEST_PHONE).join()
     daemon.run("new casual " + " ".join(letter * 40 for letter in "ABCDEFGHIJ"))
     daemon.run("ask who menu.out.who")
-    phone.shows(".asked p", "Who is out?")
-    assert phone.page.locator(".asked").evaluate("one => one.scrollWidth <= one.clientWidth")
-    assert not Axe().run(phone.page, context=".asked").response["violations"]
+    phone.shows(".table-question p", "Who is out?")
+    assert phone.page.locator(".table-question").evaluate(
+        "one => one.scrollWidth <= one.clientWidth"
+    )
+    assert not Axe().run(phone.page, context=".table-question").response["violations"]
     phone.tap("Stop")
-    expect(phone.page.locator(".asked")).to_have_count(0)
+    expect(phone.page.locator(".table-question")).to_have_count(0)
     assert daemon.state["fault"] == "stopped"
 
 

@@ -4,11 +4,20 @@ import signal
 
 from playwright.sync_api import expect
 
+from tests.e2e.page.layout import accessibility_problems, after_layout, layout_problems
 from tests.e2e.page.phone import SMALLEST_PHONE
-from tests.e2e.page.test_every_screen import after_layout, misfits, violations
 from tests.support.camera import EXTREME, card
 from tests.support.daemon import wait_until
 from tests.support.live_camera import store_deck
+
+COUNT_CAMERA_REQUESTS = """
+window.cameraRequests = 0;
+const realFetch = fetch;
+window.fetch = (url, options) => {
+    cameraRequests += url.startsWith("/api/camera/");
+    return realFetch(url, options);
+};
+"""
 
 
 def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
@@ -21,7 +30,7 @@ def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
     phone = make_phone(daemon, viewport=SMALLEST_PHONE).join()
 
     def fits():
-        assert violations(after_layout(phone)) + misfits(phone) == []
+        assert accessibility_problems(after_layout(phone)) + layout_problems(phone) == []
 
     fits()
     phone.tap("The camera has not learnt this deck yet.")
@@ -32,10 +41,10 @@ def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
     fits()
 
     phone.tap("Teach 2 cards")
-    phone.shows(".teaching", "Clear the mat. Then lay: Wild.")
+    phone.shows(".teaching", "Clear the mat. Then lay this card: Wild.")
     streamed_pile.do("lift")
     streamed_pile.do("lay", card("blue 3"))
-    phone.pictures("Lesson: Wild")
+    phone.shows_picture("Lesson: Wild")
     fits()
     phone.tap("Redo: Wild")
     phone.shows(".teaching", "Next: Wild.")
@@ -50,12 +59,12 @@ def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
     expect(phone.page.locator(".teaching")).to_have_count(0)
     phone.page.locator("details [aria-label='Remove: Wild']").wait_for(state="attached")
 
-    fits()  # which opens the lessons
+    fits()  # This also unfolds the list of lessons.
     phone.tap("Remove: Wild")
     expect(phone.control("Teach 2 cards")).to_be_visible()
     phone.page.get_by_label("One more picture of").select_option("wild")
     phone.tap("Add")
-    phone.shows(".teaching", "lay: Wild.")
+    phone.shows(".teaching", "lay this card: Wild.")
     phone.tap("Finish later")
     phone.page.get_by_label("Deck").select_option(label="MadOne")
     expect(phone.page.locator(".camera-lessons li")).to_have_count(0)
@@ -64,27 +73,35 @@ def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
     camera.end(signal.SIGKILL)
     phone.shows(".sheet", "No camera is running.")
     phone.tap("Table")
-    phone.shows(".camera-trouble", "The camera has stopped. Use a phone.")
+    phone.shows(".camera-banner", "The camera has stopped. Use a phone.")
 
 
 def test_only_the_cameras_screen_asks_for_pictures(daemon, make_camera, make_phone):
     make_camera().has_a_picture()
-    phone, asked = make_phone(daemon, viewport=SMALLEST_PHONE, locale="de").join(), []
-    phone.page.on("request", lambda request: "/api/camera/" in request.url and asked.append(1))
-    phone.tap("Menü")
-    assert not asked
+    phone = make_phone(daemon, viewport=SMALLEST_PHONE, locale="de")
+    phone.page.add_init_script(COUNT_CAMERA_REQUESTS)
+    phone.join().tap("Menü")
+    assert phone.page.evaluate("cameraRequests") == 0
     phone.tap("Kamera")
     phone.shows(".camera-advice", "eine einzelne Karte")
     phone.tap(phone.page.locator(".sheet .primary"))
     phone.shows(".teaching", "Räum die Matte frei.")
-    assert misfits(after_layout(phone)) == []
+    assert layout_problems(after_layout(phone)) == []
 
-    for leave in (phone.sleep, lambda: (phone.wake(), phone.page.evaluate("location.hash = ''"))):
-        leave()
-        phone.page.wait_for_timeout(300)
-        asked.clear()
-        phone.page.wait_for_timeout(700)
-        assert not asked
+    def requests_in_two_seconds():
+        before = phone.page.evaluate("cameraRequests")
+        phone.page.clock.run_for(2000)
+        return phone.page.evaluate("cameraRequests") - before
+
+    phone.page.clock.install()
+    wait_until(requests_in_two_seconds)
+    phone.sleep()
+    assert requests_in_two_seconds() == 0
+    phone.wake()
+    wait_until(requests_in_two_seconds)
+    phone.tap("Tisch")
+    phone.page.locator(".game").wait_for(state="attached")
+    assert requests_in_two_seconds() == 0
 
 
 def test_an_unsure_card_is_settled_with_one_tap(
@@ -98,7 +115,7 @@ def test_an_unsure_card_is_settled_with_one_tap(
 
     streamed_pile.do("lay", card("red 5"), smudged=True)
     guess = wait_until(lambda: daemon.state["question"])["options"][1]
-    assert violations(after_layout(phone)) + misfits(phone) == []
-    phone.do(phone.page.locator(".asked").get_by_role("button", name=guess["text"]))
+    assert accessibility_problems(after_layout(phone)) + layout_problems(phone) == []
+    phone.do(phone.page.locator(".table-question").get_by_role("button", name=guess["text"]))
 
     wait_until(lambda: daemon.state["top"] == guess["value"])

@@ -48,7 +48,7 @@ def test_typed_points_survive_a_reload(phone):
 def test_enter_on_something_that_is_no_number_says_so(phone):
     box(phone, "Ana").fill("1o")
     box(phone, "Ana").press("Enter")
-    phone.shows(".notices", "Points are a whole number.")
+    phone.shows(".notices", "Type the points as a whole number.")
     expect(box(phone, "Ana")).to_have_value("1o")
     assert phone.sent == []
 

@@ -1,4 +1,4 @@
-"""Everyone can see what to do."""
+"""The page tells players what happened and what to do next."""
 
 import re
 
@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from launcher.commands.quoting import join_words
+from tests.e2e.page.layout import LONG_NAMES
 from tests.e2e.page.phone import SMALLEST_PHONE, TELEVISION
-from tests.e2e.page.test_every_screen import CROWD
 
 SIX = "Ana Ben Cy Dee Eve Fay"
 
@@ -26,8 +26,8 @@ def test_what_to_put_back_stays_until_it_is_done(daemon, phone, other_phone):
     daemon.run("new madone Ana Ben Cy", "start pink 1", "play pink action", "press")
     other_phone.open("Rules")
     phone.do("Undo")
-    phone.shows(".asks", "Who was last?")
-    expect(phone.seat("Ben")).to_contain_text("1 back")
+    phone.shows(".instruction", "Who was last?")
+    expect(phone.seat("Ben")).to_contain_text("Return 1")
     other_phone.shows(".put-back", "Ben puts back 1 card.")
     other_phone.do("Done")
     expect(phone.page.locator(".put-back, .badge.task")).to_have_count(0)
@@ -107,7 +107,7 @@ def test_advice_can_be_read_across_a_room(daemon, make_phone):
 def test_a_television_shows_all_that_is_to_be_given_back(daemon, make_phone):
     television = make_phone(daemon, viewport=TELEVISION, locale="de").join()
     television.tap("Menü", "TV-Ansicht")
-    daemon.run(join_words(["new", "madone", *CROWD]), "start pink 1")
+    daemon.run(join_words(["new", "madone", *LONG_NAMES]), "start pink 1")
     daemon.run("play pass-hands --color pink --to left", "undo")
     words = television.catch_up().page.locator(".put-back p")
     assert words.evaluate("words => words.scrollHeight <= words.clientHeight")

@@ -21,10 +21,12 @@ def test_a_game_for_small_children_is_set_up_in_one_place(daemon, phone):
     assert phone.do(phone.page.get_by_text("Gentle", exact=True))["gentle"] == {}
 
 
-def test_a_twin_asks_who_played_it_and_a_seven_with_whom(daemon, phone):
+def test_an_identical_card_asks_who_played_it_and_a_seven_with_whom(daemon, phone):
     daemon.run("new extreme Ana Ben Cy --house jump-in --house seven-zero", "start red 7")
     daemon.run("count Ben 2", "count Ana 1")
-    state = phone.do("red 7", phone.seat("Cy"), phone.seat("Ben"))
+    phone.tap("red 7", phone.seat("Cy"))
+    phone.shows(".question", "Swap hands with whom?")
+    state = phone.do(phone.seat("Ben"))
     assert (state["hands"], state["turn"]) == ({"Ana": 1, "Ben": 6, "Cy": 2}, "Ana")
     assert phone.do("blue 7")["went_out"] == "Ana"
 

@@ -26,7 +26,7 @@ def test_a_choice_in_the_menu_beats_the_browser_and_is_kept(daemon, phone):
     phone.tap("Table")
     phone.page.reload()
     expect(phone.seat("Ana")).to_contain_text("0 pt")
-    expect(phone.seat("Ana")).not_to_contain_text("0 pts")  # in French, zero is singular
+    expect(phone.seat("Ana")).not_to_contain_text("0 pts")  # In French, zero is singular.
     expect(phone.page.locator("html")).to_have_attribute("lang", "fr")
 
 

@@ -1,4 +1,4 @@
-"""Other card: catching up with a card that was laid and not entered."""
+"""Cards that were not entered on the page: missed ones, and those that a camera saw."""
 
 import pytest
 
@@ -44,3 +44,11 @@ def test_a_card_that_the_table_has_dealt_with_is_only_put_on_top(daemon, phone):
     phone.tap("Other card", "Wild", "Only put it on top", "Green", "Anticlockwise")
     state = phone.do(phone.seat("Ben"))
     assert (state["top"], state["color"], state["direction"]) == ("wild", "green", "right")
+
+
+def test_a_wild_has_no_colour_and_a_doubtful_hand_can_go_out(daemon, phone):
+    daemon.run("new extreme Ana Ben Cy", "start red 5", "play red discard-all --seen")
+    daemon.run("play wild --color any --seen")
+    phone.shows_picture("Top card: Wild")
+    assert "null" not in phone.page.locator("body").inner_html()
+    assert phone.do("Went out", phone.seat("Ana"))["went_out"] == "Ana"

@@ -1,4 +1,4 @@
-"""A whole evening in Safari's engine and in Firefox. The other tests use Chromium."""
+"""Three games in Safari's engine and in Firefox. The other tests use Chromium."""
 
 import signal
 
@@ -60,11 +60,11 @@ class Player:
 
 
 @pytest.mark.parametrize("browser", [webkit, firefox])
-def test_an_evening(daemon, browser, tmp_path):
+def test_three_games(daemon, browser, tmp_path):
     with browser(tmp_path) as engine:
         player = Player(engine, daemon)
         player.visit(join_address(daemon))
-        player.visit(daemon.address)  # by the cookie alone
+        player.visit(daemon.address)  # This time only the cookie lets it in.
         play_extreme(player, daemon)
         play_casual_across_a_restart(player, daemon)
         play_madone(player, daemon)
@@ -85,7 +85,8 @@ def play_extreme(player, daemon):
     wait_until(lambda: daemon.state["sim"]["landed"] == {"Ana": 2, "Ben": 2, "Cy": 2})
     player.do("red 5")
     player.do("red Hit 2")
-    player.sees("Ben gets 4 cards.")  # the last chunk of the stream, with nothing to push it out
+    # This is the stream's last chunk, so it fails if the browser buffers the stream.
+    player.sees("Ben gets 4 cards.")
     player.do("UNO! who?", "Choose: Ana")
     player.do("Wild", "Blue")
     player.do("blue 9")

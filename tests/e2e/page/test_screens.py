@@ -15,7 +15,7 @@ CHART_LABELS = """labels => labels.map(label => ({
 }))"""
 
 
-def test_a_fault_shows_on_every_screen_and_leads_to_its_cure(daemon, phone):
+def test_a_fault_shows_on_every_screen_and_leads_to_its_buttons(daemon, phone):
     daemon.run("new casual Ana Ben", "sim tray 0", "hit Ben")
     for screen in SCREENS:
         phone.page.evaluate("screen => { location.hash = screen }", screen)

@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.page.layout import after_layout
 from tests.e2e.page.phone import A_MOMENT_S
 
 SHORT_PHONE = {"width": 320, "height": 460}
@@ -15,15 +16,13 @@ IN_SIGHT = """controls => controls.filter(control => {
     const isHit = y => control.contains(document.elementFromPoint(x + width / 2, y));
     return isHit(top + 3) && isHit(bottom - 3);
 }).map(control => control.ariaLabel ?? control.textContent)"""
-FRAMES = "async () => { for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame); }"
 
 
 def in_sight(phone, selector):
-    phone.catch_up().page.evaluate(FRAMES)
-    return phone.page.locator(selector).evaluate_all(IN_SIGHT)
+    return after_layout(phone).page.locator(selector).evaluate_all(IN_SIGHT)
 
 
-def tap_cue(phone, cue):
+def tap_more_button(phone, cue):
     """Tap it where it is, since Playwright's own tap would first scroll the dock."""
     box = cue.bounding_box()
     phone.tap_spot((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), A_MOMENT_S)
@@ -34,9 +33,9 @@ def test_the_whole_number_pad_and_every_seat_are_in_sight(daemon, make_phone, lo
     daemon.run(f"new casual {TEN}", "out Ana", "score Cy 20")
     phone = make_phone(daemon, viewport=SHORT_PHONE, locale=locale).join()
     assert in_sight(phone, ".cards .card")[:10] == list("0123456789")
-    phone.tap(phone.page.locator(".sum .mode"))
+    phone.tap(phone.page.locator(".score-entry .mode"))
     assert in_sight(phone, ".digit") == list("1234567890")
-    assert len(in_sight(phone, ".sum > *")) == 3
+    assert len(in_sight(phone, ".score-entry > *")) == 3
     expect(phone.page.locator(".more:visible")).to_have_count(0)
     assert len(in_sight(phone, ".seat")) == 10
     seats = [seat.bounding_box() for seat in phone.page.locator(".seat").all()]
@@ -55,7 +54,7 @@ def test_the_whole_number_pad_and_every_seat_are_in_sight(daemon, make_phone, lo
     ],
     ids=["playing", "madone", "start card", "scoring"],
 )
-def test_cards_that_do_not_fit_have_a_cue_that_leads_to_them_all(daemon, make_phone, game):
+def test_cards_that_do_not_fit_have_a_more_button_that_leads_to_them_all(daemon, make_phone, game):
     daemon.run(*game)
     phone = make_phone(daemon, viewport=SHORT_PHONE).join()
     above, below = phone.page.locator(".more.above"), phone.page.locator(".more.below")
@@ -64,12 +63,12 @@ def test_cards_that_do_not_fit_have_a_cue_that_leads_to_them_all(daemon, make_ph
     expect(below).to_be_visible()
     expect(above).to_be_hidden()
     while below.is_visible():
-        tap_cue(phone, below)
+        tap_more_button(phone, below)
         seen |= set(in_sight(phone, ".cards .card"))
     assert len(seen) == phone.page.locator(".cards .card").count()
     while above.is_visible():
         assert len(in_sight(phone, ".more.above")) == 1
-        tap_cue(phone, above)
+        tap_more_button(phone, above)
         in_sight(phone, ".cards .card")
     assert in_sight(phone, ".cards .card")[0] == first
     assert phone.sent == []
@@ -85,7 +84,7 @@ def test_owed_presses_leave_room_for_cards(make_daemon, make_phone):
     expect(phone.page.locator(".more.below")).to_be_visible()
 
 
-def test_there_is_no_cue_when_every_card_fits(daemon, phone):
+def test_there_is_no_more_button_when_every_card_fits(daemon, phone):
     daemon.run("new extreme Ana Ben", "start red 5")
     assert len(in_sight(phone, ".cards .card")) == len(daemon.state["can"]["play"])
     expect(phone.page.locator(".more:visible")).to_have_count(0)

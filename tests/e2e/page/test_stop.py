@@ -15,7 +15,7 @@ def wifi(daemon):
         yield wifi
 
 
-def test_stop_gets_round_stalled_connections(daemon, wifi, make_phone):
+def test_stop_bypasses_stalled_connections(daemon, wifi, make_phone):
     phone = make_phone(daemon).join(wifi.port)
     wifi.stall(new_ones_too=False)
     phone.control("Stop").tap()
@@ -31,7 +31,7 @@ def test_an_unanswered_stop_raises_the_alarm_within_a_second(daemon, wifi, make_
     wifi.stall(new_ones_too=True)
     phone.control("Stop").tap()
     phone.page.clock.run_for(999)
-    phone.shows(".stop-alarm", "Open the lid, or hit the switch!")
+    phone.shows(".stop-alarm", "Open the lid, or switch the power off!")
     assert daemon.state["fault"] is None
 
     wifi.let_new_ones_through()
@@ -41,7 +41,7 @@ def test_an_unanswered_stop_raises_the_alarm_within_a_second(daemon, wifi, make_
     assert daemon.state["fault"] == "stopped"
 
 
-def test_a_try_that_arrives_after_resume_stops_nothing(daemon, wifi, make_phone):
+def test_an_attempt_that_arrives_after_resume_stops_nothing(daemon, wifi, make_phone):
     phone = make_phone(daemon).join(wifi.port)
     wifi.stall(new_ones_too=True)
     phone.control("Stop").tap()

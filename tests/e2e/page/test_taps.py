@@ -6,13 +6,13 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
+from tests.e2e.page.layout import after_layout, boxes, overlap
 from tests.e2e.page.phone import A_MOMENT_S, SMALLEST_PHONE
-from tests.e2e.page.test_every_screen import after_layout, boxes, overlap
 
 A_GAME = ("new extreme Ana Ben Cy", "start red 5")
 SCORING = ("new casual Ana Ben Cy --target 100", "out Ana")
 AT_ONCE_S = 0.15
-SLOWLY_S = 0.6  # too slow to be taken for a double tap
+SLOWLY_S = 0.6  # This is too slow to count as a double tap.
 TEN = "Ana Ben Cy Dee Eve Fay Gus Hal Ida Jo"
 
 
@@ -86,7 +86,7 @@ def test_two_taps_on_a_notice_do_not_reach_the_seat_beneath(daemon, phone, gap_s
 
 def test_a_notice_that_goes_by_itself_leaves_no_seat_under_the_finger(daemon, phone):
     spot = seat_under_a_notice(daemon, phone)
-    phone.let_pass(1)
+    phone.advance_clock(1)
     expect(phone.page.locator(".notice")).to_have_count(0)
     phone.tap_spot(spot, AT_ONCE_S)
     assert phone.catch_up().sent == []
@@ -95,7 +95,7 @@ def test_a_notice_that_goes_by_itself_leaves_no_seat_under_the_finger(daemon, ph
 def spot_on_both(phone, upper, lower):
     pairs = product(boxes(after_layout(phone), upper), boxes(phone, lower))
     one, other = next(pair for pair in pairs if overlap(*pair))
-    phone.let_pass(A_MOMENT_S)
+    phone.advance_clock(A_MOMENT_S)
     return [
         (max(one[near], other[near]) + min(one[far], other[far])) / 2
         for near, far in (("left", "right"), ("top", "bottom"))
@@ -104,7 +104,7 @@ def spot_on_both(phone, upper, lower):
 
 def answer_over_a_seat(daemon, phone):
     daemon.run(f"new casual {TEN}", "ask yes-no menu.game")
-    return spot_on_both(phone, ".asked button", ".seat")
+    return spot_on_both(phone, ".table-question button", ".seat")
 
 
 def test_an_answer_that_another_phone_gave_first_is_not_a_hit(daemon, phone, other_phone):
@@ -151,9 +151,9 @@ def test_a_tap_meant_for_the_keypad_does_not_start_the_next_round(daemon, phone,
         (A_GAME, "Press Ana"),
         ((*A_GAME, "play red hit2", "sim tray 0"), "blue Hit 2"),
     ],
-    ids=["next card", "next press", "cure"],
+    ids=["next card", "next press", "fault button"],
 )
-def test_what_a_tap_brings_up_under_itself_waits_to_be_seen(daemon, phone, game, first):
+def test_a_move_that_appears_under_the_finger_ignores_a_quick_tap(daemon, phone, game, first):
     daemon.run(*game)
     spot = phone.spot(first)
     phone.do(first)
@@ -176,7 +176,7 @@ def test_a_hit_or_an_undo_can_be_repeated_briskly(daemon, phone, twice):
 
 def test_the_same_card_from_two_phones_at_once_is_played_once(daemon, phone, other_phone):
     daemon.run(*A_GAME)
-    with other_phone.slow_to_send("red 7"):
+    with other_phone.delayed_command("red 7"):
         phone.do("red 7")
     other_phone.shows(".notices", "Someone was quicker")
     assert daemon.state["hands"] == {"Ana": 6, "Ben": 7, "Cy": 7}
@@ -191,7 +191,7 @@ def test_just_after_another_phone_the_same_card_is_not_sent_but_the_next_is(
     phone.catch_up().tap_spot(seven, AT_ONCE_S)
     phone.shows(".notices", "Someone was quicker")
     phone.tap_spot(eight, AT_ONCE_S)
-    phone.pictures("Top card: red 8")
+    phone.shows_picture("Top card: red 8")
     assert phone.sent == ["play red 8"]
 
 
@@ -227,7 +227,7 @@ def test_two_hands_entered_together_both_count(daemon, phone, other_phone):
     daemon.run(*SCORING)
     phone.tap("4")
     other_phone.tap(other_phone.seat("Cy"), "9")
-    with phone.slow_to_send("Enter 4 for Ben") as results:
+    with phone.delayed_command("Enter 4 for Ben") as results:
         other_phone.do("Enter 9 for Cy")
     assert results[0]["state"]["scores"]["Ana"] == 13
 
@@ -235,7 +235,7 @@ def test_two_hands_entered_together_both_count(daemon, phone, other_phone):
 def test_one_hand_from_two_phones_is_replaced_only_on_purpose(daemon, phone, other_phone):
     daemon.run(*SCORING)
     phone.tap("4")
-    with phone.slow_to_send("Enter 4 for Ben") as results:
+    with phone.delayed_command("Enter 4 for Ben") as results:
         other_phone.do("9", "Enter 9 for Ben")
     assert results[0]["error"]["code"] == "stale"
     phone.tap("Enter 4 for Ben")

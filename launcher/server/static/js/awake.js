@@ -1,16 +1,16 @@
-// Keeping the screen on. Browsers allow that only over HTTPS or on localhost.
+// Keeps the screen switched on. Browsers allow this only over HTTPS or on localhost.
 
-let lock = null;
+let wakeLock = null;
 
 export function keepAwake() {
   if (!navigator.wakeLock) return;
   // The lock is lost whenever the page is hidden, and Safari grants one only after a tap.
-  document.addEventListener("visibilitychange", request);
-  addEventListener("click", request);
-  request();
+  document.addEventListener("visibilitychange", requestWakeLock);
+  addEventListener("click", requestWakeLock);
+  requestWakeLock();
 }
 
-async function request() {
-  if (document.hidden || (lock && !lock.released)) return;
-  lock = await navigator.wakeLock.request("screen").catch(() => null);
+async function requestWakeLock() {
+  if (document.hidden || (wakeLock && !wakeLock.released)) return;
+  wakeLock = await navigator.wakeLock.request("screen").catch(() => null);
 }

@@ -1,9 +1,9 @@
-// Drawing a card, from its name in the API: "red 5", "wild".
+// Draws cards and die faces. A card is given by its name in the API, such as "red 5" or "wild".
 
 import { h } from "./dom.js";
-import { hasIcon, icon, iconOf, suit } from "./icons.js";
+import { hasIcon, icon, iconFromPath, suit } from "./icons.js";
+import { t } from "./messages.js";
 import { colorName } from "./phrases.js";
-import { t } from "./words.js";
 
 export function readCard(book, name) {
   const words = name.split(" ");
@@ -15,7 +15,7 @@ export function readCard(book, name) {
   return { name, words, face, color, label };
 }
 
-/** One of each card in the deck. */
+/** Returns the name of every distinct card in the deck. */
 export function everyCard({ faces, colors }) {
   return faces.flatMap(({ name, wild }) =>
     wild ? name : colors.map((color) => `${color} ${name}`),
@@ -24,31 +24,30 @@ export function everyCard({ faces, colors }) {
 
 export const isNumber = (face) => /^\d+$/.test(face.name);
 
-export function colorWheel(colors) {
+function colorWheel(colors) {
   return h(
     "span.wheel",
-    null,
     colors.map((color) => h("span", { "data-color": color })),
   );
 }
 
-function picture(book, face) {
+function facePicture(book, face) {
   if (isNumber(face)) return h("span.number", { "data-number": face.name }, face.name);
-  if (face.drawing) return iconOf(face.drawing);
+  if (face.drawing) return iconFromPath(face.drawing);
   if (hasIcon(face.name)) return icon(face.name);
   const amount = /\d+$/.exec(face.name);
-  if (amount) return h("span.amount", null, `+${amount}`);
+  if (amount) return h("span.amount", `+${amount}`);
   return face.wild ? colorWheel(book.colors) : icon("card");
 }
 
-/** `selector` makes it a button or only a picture. */
+/** Draws one card. `selector` is the tag to use: "button" to tap it, or "div" only to show it. */
 export function card(selector, book, { face, color }, props) {
   return h(
     `${selector}.card`,
     { "data-color": color ?? (face.wild ? "wild" : "plain"), ...props },
     color && suit(color),
-    picture(book, face),
-    !isNumber(face) && h("span.caption", null, face.title),
+    facePicture(book, face),
+    !isNumber(face) && h("span.caption", face.title),
   );
 }
 

@@ -1,68 +1,83 @@
-// Sending commands: once each, now or never, and with what the tap took for granted.
+// Sends commands to the daemon. A command is never queued or retried, and it carries the state that
+// the player saw (see expected.js), so that the daemon can refuse it if the game has changed.
 
+import { language, t } from "./messages.js";
 import { notify, store, update } from "./store.js";
-import { language, t } from "./words.js";
 
-const ECHO_MS = 1000; // two people who enter the same move do it about this close together
-const unanswered = new Map(); // by request: the line, and the table that it was sent from
-const ownLines = new Set(); // sent from here, and not yet seen on the table
-let othersMove = { at: -Infinity };
+// If another phone sent the same command this recently, two people probably entered the same move.
+const DUPLICATE_WINDOW_MS = 1000;
+// This maps each unanswered request to its command line and the state's `seq` when it was sent.
+const pendingRequests = new Map();
+// These commands were sent from this phone, and have not appeared in the state yet.
+const ownCommands = new Set();
+let lastOtherCommand = { at: -Infinity };
 
-/** Quote as the daemon's grammar reads it. */
-function lineOf(words) {
+/** Joins words into a command line, escaped in the way that the daemon's parser expects. */
+function commandLine(words) {
   const special = /[\s"'\\#\u2018\u2019\u201c-\u201e]/g;
   return words.map((word) => String(word).replace(special, "\\$&") || '""').join(" ");
 }
 
-/** The properties of a control that does something. `means` is for taps.js. */
-export const does = (means, onclick) => ({ "data-means": means, onclick });
+/** Returns the properties of a control. `meaning` lets taps.js see when the control has changed. */
+export const actionProps = (meaning, onclick) => ({ "data-meaning": meaning, onclick });
 
-/** The same, for one that may make a move at a single tap. */
-export const acts = (means, onclick) => ({ ...does(means, onclick), "data-acts": true });
+/** Returns the properties of a control that can make a game move with a single tap. */
+export const moveProps = (meaning, onclick) => ({
+  ...actionProps(meaning, onclick),
+  "data-is-move": true,
+});
 
-/** The properties of a control that sends one command. */
-export const sends = (words, expected) => acts(lineOf(words), () => send(words, expected));
+/** Returns the properties of a control that sends one command. */
+export const commandProps = (words, expected) =>
+  moveProps(commandLine(words), () => send(words, expected));
 
 /**
- * Resolves, once any throw is over, to the result if it was accepted. A refusal is shown as a
- * notice, unless `onRefusal` has a function under its code, which is then given the message.
+ * Sends a command. If it is accepted, this resolves to the result once any throw has finished. A
+ * refusal is shown as a notice, unless `onRefusal` maps its code to a function, which then gets the
+ * message.
  */
 export async function send(words, expected, onRefusal) {
-  const line = lineOf(words);
-  const objection = objectionTo(line);
-  if (objection) return notify(objection);
-  ownLines.add(line);
+  const line = commandLine(words);
+  const reason = reasonNotToSend(line);
+  if (reason) return notify(reason);
+  ownCommands.add(line);
   update({ question: null, notice: null });
   return post(line, expected, onRefusal);
 }
 
-/** The simulator's switches are physical things: they do not care what the table has done. */
-export function worksSimulator(...words) {
-  const line = lineOf(["sim", ...words]);
-  return does(line, () => store.connection === "live" && post(line));
+/**
+ * Returns the properties of a simulator control. These stand for physical switches, so they skip
+ * the checks for duplicate and outdated commands.
+ */
+export function simulatorProps(...words) {
+  const line = commandLine(["sim", ...words]);
+  return actionProps(line, () => store.connection === "live" && post(line));
 }
 
-/** A command has been accepted, from this phone or from anywhere else. */
-export function noteMove(line) {
-  othersMove = { line, at: ownLines.delete(line) ? -Infinity : performance.now() };
+/**
+ * Records a command that the daemon accepted, whether it came from this phone or from elsewhere.
+ */
+export function noteAcceptedCommand(line) {
+  lastOtherCommand = { line, at: ownCommands.delete(line) ? -Infinity : performance.now() };
 }
 
-/** Nothing may arrive late, after the connection comes back. */
-export function abandonCommands() {
-  for (const request of unanswered.keys()) request.abort();
+/** Aborts every unanswered command, so that none arrives late when the connection returns. */
+export function abortPendingCommands() {
+  for (const request of pendingRequests.keys()) request.abort();
 }
 
-function objectionTo(line) {
+function reasonNotToSend(line) {
   if (store.connection !== "live") return t("page.tap.offline");
   const isSame = (sent) => sent.line === line && sent.seq === store.state.seq;
-  if ([...unanswered.values()].some(isSame)) return t("page.tap.waiting");
-  const isEcho = line === othersMove.line && performance.now() - othersMove.at < ECHO_MS;
-  return isEcho && t("page.tap.moved-on");
+  if ([...pendingRequests.values()].some(isSame)) return t("page.tap.waiting");
+  const isDuplicate =
+    line === lastOtherCommand.line && performance.now() - lastOtherCommand.at < DUPLICATE_WINDOW_MS;
+  return isDuplicate && t("page.tap.moved-on");
 }
 
 async function post(line, expect, onRefusal = {}) {
   const request = new AbortController();
-  unanswered.set(request, { line, seq: store.state.seq });
+  pendingRequests.set(request, { line, seq: store.state.seq });
   try {
     const response = await fetch("/api/command", {
       method: "POST",
@@ -73,13 +88,13 @@ async function post(line, expect, onRefusal = {}) {
     const result = await response.json();
     if (result.ok) return result;
     const { code, message } = result.error;
-    ownLines.delete(line);
+    ownCommands.delete(line);
     if (Object.hasOwn(onRefusal, code)) onRefusal[code](message);
     else notify(code === "stale" ? t("page.tap.moved-on") : message, code);
   } catch {
     notify(t("page.tap.unanswered"));
   } finally {
-    unanswered.delete(request);
+    pendingRequests.delete(request);
   }
   return null;
 }

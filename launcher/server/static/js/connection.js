@@ -1,16 +1,17 @@
-// The connection to the daemon: its words, its rules, and then its stream of events and states.
+// The connection to the daemon. It loads the message catalogue and the rulebooks, and then follows
+// the stream of events and states.
 
-import { useInks } from "./inks.js";
+import { language, useCatalogue, wantedLanguages } from "./messages.js";
+import { addPackageColors } from "./package-colors.js";
 import { speakLines, stopSpeaking, tvSpeaks } from "./speech.js";
 import { store, update } from "./store.js";
-import { language, useCatalogue, wantedLanguages } from "./words.js";
 
-const SILENCE_MS = 25_000; // the daemon speaks every 10 s
+const SILENCE_TIMEOUT_MS = 25_000; // The daemon sends a keep-alive event every 10 s.
 const RETRY_MS = { offline: 1000, "locked-out": 3000 };
 let attempt = new AbortController();
 let timer;
 let listeners;
-let booksHouse; // the house rules that `store.books` are worded for
+let loadedHouseRules; // These are the house rules that `store.books` was loaded with.
 
 async function getJson(address, signal) {
   const response = await fetch(address, { signal });
@@ -18,11 +19,11 @@ async function getJson(address, signal) {
   return response.json();
 }
 
-export function inOurWords(path, query) {
+export function apiUrl(path, query) {
   return `${path}?${new URLSearchParams({ ...query, lang: language(), plain: 1 })}`;
 }
 
-export const get = (path, query, signal) => getJson(inOurWords(path, query), signal);
+export const get = (path, query, signal) => getJson(apiUrl(path, query), signal);
 
 export function stayConnected({ onState, onEvent }) {
   listeners = { onState, onEvent };
@@ -30,44 +31,47 @@ export function stayConnected({ onState, onEvent }) {
   // connections that a browser allows to each host.
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden) return connect();
-    hangUp();
+    disconnect();
     update({ connection: "connecting" });
   });
   addEventListener("online", connect);
   addEventListener("languagechange", connect);
-  addEventListener("offline", () => lose("offline"));
+  addEventListener("offline", () => retryLater("offline"));
   connect();
 }
 
-function hangUp() {
+function disconnect() {
   clearTimeout(timer);
   attempt.abort();
   stopSpeaking();
 }
 
-function lose(connection) {
-  hangUp();
+function retryLater(connection) {
+  disconnect();
   update({ connection });
   timer = setTimeout(connect, RETRY_MS[connection]);
 }
 
-function awaitMore() {
+function restartSilenceTimer() {
   clearTimeout(timer);
-  timer = setTimeout(() => lose("offline"), SILENCE_MS);
+  timer = setTimeout(() => retryLater("offline"), SILENCE_TIMEOUT_MS);
 }
 
-/** Start afresh. The requests come first because `EventSource` never says why it was refused. */
+/**
+ * Connects, or reconnects. Ordinary requests come first, because `EventSource` does not report why
+ * it was refused.
+ */
 export async function connect() {
-  hangUp();
+  disconnect();
   const { signal } = (attempt = new AbortController());
-  awaitMore();
+  restartSilenceTimer();
   try {
     const wanted = new URLSearchParams({ lang: wantedLanguages() });
     useCatalogue(await getJson(`/api/words?${wanted}`, signal));
     await loadBooks(store.state?.house ?? [], signal);
-    useInks(store.books);
+    addPackageColors(store.books);
   } catch (error) {
-    if (!signal.aborted) lose(error.status === 401 ? "locked-out" : "offline");
+    if (!signal.aborted) retryLater(error.status === 401 ? "locked-out" : "offline");
     return;
   }
   if (!signal.aborted) listen(signal);
@@ -75,20 +79,23 @@ export async function connect() {
 
 async function loadBooks(house, signal) {
   store.books = (await get("/api/rules", house.length ? { house } : {}, signal)).games;
-  booksHouse = String(house);
+  loadedHouseRules = String(house);
 }
 
-/** House rules change what cards need and what they are called, so a state waits for its books. */
-function afterItsBooks(show, signal) {
+/**
+ * Wraps `show` so that a state is shown only once the rulebooks for its house rules have loaded.
+ * House rules change what cards are called and what must be asked about them.
+ */
+function afterLoadingBooks(show, signal) {
   let waiting = null;
   return async (state) => {
     const isLoading = waiting !== null;
     waiting = state;
     if (isLoading) return;
     try {
-      while (String(waiting.house) !== booksHouse) await loadBooks(waiting.house, signal);
+      while (String(waiting.house) !== loadedHouseRules) await loadBooks(waiting.house, signal);
     } catch {
-      if (!signal.aborted) lose("offline");
+      if (!signal.aborted) retryLater("offline");
       return;
     }
     const latest = waiting;
@@ -97,21 +104,24 @@ function afterItsBooks(show, signal) {
   };
 }
 
-/** From now on: what happened meanwhile is in the state, and is too late for a sound. */
+/**
+ * Opens the event stream. Earlier events are skipped, because the state already includes them and
+ * it is too late to play their sounds.
+ */
 function listen(signal) {
   const wanted = { after: "now", state: 1, lines: tvSpeaks() };
-  const source = new EventSource(inOurWords("/api/events", wanted));
+  const source = new EventSource(apiUrl("/api/events", wanted));
   const on = (name, handle) =>
     source.addEventListener(name, ({ data }) => {
-      awaitMore();
+      restartSilenceTimer();
       handle?.(JSON.parse(data));
     });
   const count = () => store.connections++;
   source.addEventListener("state", count, { once: true });
-  on("state", afterItsBooks(listeners.onState, signal));
+  on("state", afterLoadingBooks(listeners.onState, signal));
   on("message", listeners.onEvent);
   on("lines", speakLines);
   on("alive");
-  source.onerror = () => lose("offline");
+  source.onerror = () => retryLater("offline");
   signal.onabort = () => source.close();
 }

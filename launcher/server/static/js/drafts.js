@@ -1,11 +1,12 @@
-// Entries that are half made on this phone. Each lasts only while what it was begun on still holds.
+// Drafts are unfinished input on this phone. Each is dropped when the state stops matching what it
+// `expected`.
 
-import { holds } from "./expected.js";
-import { recall, remember } from "./prefs.js";
+import { matchesState } from "./expected.js";
+import { loadSetting, saveSetting } from "./storage.js";
 import { store, update } from "./store.js";
 
-const STORED = "drafts";
-const drafts = new Map(recall(STORED, []));
+const STORAGE_KEY = "drafts";
+const drafts = new Map(loadSetting(STORAGE_KEY, []));
 
 export const draftOf = (key) => drafts.get(key)?.value;
 
@@ -15,9 +16,9 @@ export function setDraft(key, value, expected) {
 }
 
 /** Sets a draft that also survives a reload of the page. Its value must be plain JSON. */
-export function keepDraft(key, value, expected) {
+export function setStoredDraft(key, value, expected) {
   drafts.set(key, { value, expected, isKept: true });
-  storeKept();
+  saveStoredDrafts();
   update();
 }
 
@@ -26,19 +27,19 @@ export function dropDraft(key) {
   update();
 }
 
-/** The question in the dock is a draft too. */
-export function dropOutdated(state) {
-  for (const [key, { expected }] of drafts) if (!holds(expected, state)) forget(key);
-  if (store.question && !holds(store.question.expected, state)) store.question = null;
+/** Drops every draft that no longer matches the state, and the dock's question if it does not. */
+export function dropOutdatedDrafts(state) {
+  for (const [key, { expected }] of drafts) if (!matchesState(expected, state)) forget(key);
+  if (store.question && !matchesState(store.question.expected, state)) store.question = null;
 }
 
 function forget(key) {
   const wasKept = drafts.get(key)?.isKept;
   drafts.delete(key);
-  if (wasKept) storeKept();
+  if (wasKept) saveStoredDrafts();
 }
 
-function storeKept() {
+function saveStoredDrafts() {
   const kept = [...drafts].filter(([, { isKept }]) => isKept);
-  remember(STORED, kept);
+  saveSetting(STORAGE_KEY, kept);
 }

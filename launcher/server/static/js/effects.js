@@ -1,44 +1,52 @@
-// What marks an event on the screen: shouts, cards in the air, confetti.
+// Visual effects for events: headlines over the table, flying cards and confetti.
 
 import { bookOf, playersOf, store, update } from "./store.js";
 
-const SHOUT_MS = 2400;
-const MOST_IN_THE_AIR = 12;
+const HEADLINE_MS = 2400;
+const MAX_FLYING_CARDS = 12;
 const CONFETTI_PIECES = 70;
-const SHOUTED = ["called", "caught", "drank", "went-out", "scored", "tied", "round-started"];
-const ENDS_A_SHOUT = ["played", "started", "rolled", "undone", "game-started", "won"];
+const HEADLINE_EVENTS = [
+  "called",
+  "caught",
+  "drank",
+  "went-out",
+  "scored",
+  "tied",
+  "round-started",
+];
+const CLEARS_HEADLINE = ["played", "started", "rolled", "undone", "game-started", "won"];
 const layer = document.getElementById("effects");
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-let shoutTimer;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+let headlineTimer;
 
 export function showEffect({ type, text, player }) {
-  // A round's result and the start of the next come together, and both are news.
-  const earlier = type === "round-started" && store.shout;
-  if (SHOUTED.includes(type)) shout([earlier, text].filter(Boolean).join(" "));
-  if (ENDS_A_SHOUT.includes(type)) shout(null);
+  // A round's result and the start of the next round arrive together, so both are shown.
+  const earlier = type === "round-started" && store.headline;
+  if (HEADLINE_EVENTS.includes(type)) showHeadline([earlier, text].filter(Boolean).join(" "));
+  if (CLEARS_HEADLINE.includes(type)) showHeadline(null);
   if (type === "card-landed") throwCard(playersOf(store.state).indexOf(player));
   if (type === "won") {
     confetti([bookOf(store.state), ...store.books].find((book) => book?.colors.length).colors);
   }
 }
 
-function shout(words) {
-  clearTimeout(shoutTimer);
-  if (words) shoutTimer = setTimeout(() => shout(null), SHOUT_MS);
-  update({ shout: words });
+function showHeadline(words) {
+  clearTimeout(headlineTimer);
+  if (words) headlineTimer = setTimeout(() => showHeadline(null), HEADLINE_MS);
+  update({ headline: words });
 }
 
-function centreOf(element) {
+function centerOf(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
   return [x + width / 2, y + height / 2];
 }
 
 function throwCard(seatIndex) {
   const slot = document.querySelector(".launcher .slot");
-  if (!slot || stillness.matches || layer.childElementCount >= MOST_IN_THE_AIR) return;
-  const [from, hub] = [centreOf(slot), centreOf(slot.closest(".launcher"))];
+  if (!slot || reducedMotion.matches || layer.childElementCount >= MAX_FLYING_CARDS) return;
+  const [from, launcherCenter] = [centerOf(slot), centerOf(slot.closest(".launcher"))];
   const seat = document.querySelectorAll(".seat")[seatIndex];
-  const to = seat ? centreOf(seat) : from.map((at, axis) => at + 3 * (at - hub[axis]));
+  const to = seat ? centerOf(seat) : from.map((at, axis) => at + 3 * (at - launcherCenter[axis]));
   const piece = sprite("flying card-back");
   piece.style.fontSize = getComputedStyle(slot).fontSize;
   const spin = `${180 + Math.random() * 240}deg`;
@@ -47,11 +55,11 @@ function throwCard(seatIndex) {
     { opacity: 1, offset: 0.85 },
     { translate: `${to[0]}px ${to[1]}px`, rotate: spin, scale: 1, opacity: 0 },
   ];
-  fly(piece, path, { duration: 600, easing: "ease-out" });
+  animateAndRemove(piece, path, { duration: 600, easing: "ease-out" });
 }
 
 function confetti(colors) {
-  if (stillness.matches) return;
+  if (reducedMotion.matches) return;
   for (let count = 0; count < CONFETTI_PIECES; count++) {
     const piece = sprite("confetti");
     piece.dataset.color = colors[count % colors.length];
@@ -60,7 +68,10 @@ function confetti(colors) {
       { translate: `${x}vw -5vh`, rotate: "0deg", opacity: 1 },
       { translate: `${x + Math.random() * 30 - 15}vw 105vh`, rotate: "900deg", opacity: 1 },
     ];
-    fly(piece, path, { duration: 2000 + Math.random() * 1500, delay: Math.random() * 1200 });
+    animateAndRemove(piece, path, {
+      duration: 2000 + Math.random() * 1500,
+      delay: Math.random() * 1200,
+    });
   }
 }
 
@@ -68,6 +79,6 @@ function sprite(className) {
   return layer.appendChild(Object.assign(document.createElement("div"), { className }));
 }
 
-function fly(piece, path, timing) {
+function animateAndRemove(piece, path, timing) {
   piece.animate(path, timing).onfinish = () => piece.remove();
 }

@@ -1,5 +1,5 @@
-// What each kind of tap took for granted. The daemon refuses the command if that is no longer so,
-// and for no other change: two phones can work at once.
+// Expectations: the part of the state that each kind of command depends on. The daemon refuses a
+// command as stale only if that part has changed, so two phones can enter different things at once.
 
 import { entryOf } from "./store.js";
 
@@ -19,21 +19,26 @@ export function samePress(state) {
   return { ...sameTurn(state), owes, fault, ...(turn || owes ? {} : { facing }) };
 }
 
-/** One player's entry in `hands`, `scores` or `entered`. */
+/** Expects one player's entry in `hands`, `scores` or `entered` to be unchanged. */
 export function sameEntry(state, field, name) {
   return { ...sameRound(state), [field]: { [name]: entryOf(state[field], name) } };
 }
 
-/** While cards fly, a hand is changing by itself. */
+/**
+ * Expects a player's card count to be unchanged, except during a throw, which changes it anyway.
+ */
 export function sameHand(state, name) {
   return state.busy ? sameRound(state) : sameEntry(state, "hands", name);
 }
 
-/** The daemon's own test: objects match by the keys given, and anything else must be equal. */
-export function holds(expected, actual) {
+/**
+ * Compares as the daemon does: an object matches if the keys given match, and any other value must
+ * be equal.
+ */
+export function matchesState(expected, actual) {
   if (expected === null || typeof expected !== "object" || Array.isArray(expected)) {
     return JSON.stringify(expected) === JSON.stringify(actual);
   }
-  const matches = ([key, part]) => holds(part, entryOf(actual, key));
+  const matches = ([key, part]) => matchesState(part, entryOf(actual, key));
   return actual !== null && Object.entries(expected).every(matches);
 }

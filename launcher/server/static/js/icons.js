@@ -1,7 +1,7 @@
-// Line drawings on a 24-unit grid. Those named after a card's face are that card's picture.
+// Icons, as SVG paths on a 24 by 24 grid. An icon named after a card's face is drawn on that card.
 
 import { h } from "./dom.js";
-import { placeOfInk } from "./inks.js";
+import { packageColorIndex } from "./package-colors.js";
 import { store } from "./store.js";
 
 const ring = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
@@ -10,7 +10,7 @@ const BOX = "M7 4h10a3 3 0 0 1 3 3v10a3 3 0 0 1-3 3H7a3 3 0 0 1-3-3V7a3 3 0 0 1 
 const TWO_WAYS = "M4 8h15M15 4l4 4-4 4M20 16H5M9 12l-4 4 4 4";
 const SPEAKER = "M4 9v6h4l5 4V5L8 9z";
 
-const LINES = {
+const ICON_PATHS = {
   skip: `${ring(12, 12, 8.5)}M6 18L18 6`,
   reverse: TWO_WAYS,
   direction: TWO_WAYS,
@@ -81,16 +81,17 @@ const SPARE_SUITS = [
   "M2 22V12a10 10 0 0 1 20 0v10h-6V12H8v10z",
 ];
 
-const drawing = (kind, d) =>
+const svgShape = (kind, d) =>
   h(`svg.${kind}`, { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d }));
 
-export const hasIcon = (name) => Object.hasOwn(LINES, name);
+export const hasIcon = (name) => Object.hasOwn(ICON_PATHS, name);
 
-/** As with words, `NAME.RULE` takes the place of `NAME` while that house rule is in force. */
+/** Draws an icon. While a house rule is in force, `NAME.RULE` is used instead of `NAME`. */
 export function icon(name) {
-  const ruled = (store.state?.house ?? []).map((rule) => `${name}.${rule}`).find(hasIcon);
-  return drawing("icon", LINES[ruled ?? name]);
+  const variant = (store.state?.house ?? []).map((rule) => `${name}.${rule}`).find(hasIcon);
+  return svgShape("icon", ICON_PATHS[variant ?? name]);
 }
 
-export const iconOf = (path) => drawing("icon", path);
-export const suit = (color) => drawing("suit", SPARE_SUITS[placeOfInk(color)] ?? SUITS[color]);
+export const iconFromPath = (path) => svgShape("icon", path);
+export const suit = (color) =>
+  svgShape("suit", SPARE_SUITS[packageColorIndex(color)] ?? SUITS[color]);

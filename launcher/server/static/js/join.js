@@ -1,61 +1,67 @@
-// Asking to join, from a phone with no token. The words are already in the page.
+// The script of the join page, where a phone with no token asks to be let in. The server has
+// already translated the page.
 
-const LOOK_MS = 300;
-const KEPT = "launcher-asking"; // so that a reload does not use up another request
-const part = (name) => document.getElementById(name);
-const words = new URLSearchParams({ lang: document.documentElement.lang, plain: 1 });
+const POLL_MS = 300;
+// The request is stored, so that a reload does not start another.
+const STORAGE_KEY = "launcher-asking";
+const byId = (name) => document.getElementById(name);
+const query = new URLSearchParams({ lang: document.documentElement.lang, plain: 1 });
 
 async function post(path, body) {
-  const response = await fetch(`${path}?${words}`, { method: "POST", body: JSON.stringify(body) });
+  const response = await fetch(`${path}?${query}`, { method: "POST", body: JSON.stringify(body) });
   return response.json();
 }
 
-function show(asking, complaint = "") {
-  document.querySelector(".complaint").textContent = complaint;
-  part("before").hidden = Boolean(asking);
-  part("asking").hidden = !asking;
+function show(request, error = "") {
+  document.querySelector(".error").textContent = error;
+  byId("before").hidden = Boolean(request);
+  byId("asking").hidden = !request;
   try {
-    sessionStorage.setItem(KEPT, JSON.stringify(asking));
-  } catch {} // a browser may keep nothing
-  if (!asking) return;
-  part("code").textContent = asking.code;
-  part("knock").hidden = !asking.knock;
-  part("lid").hidden = asking.knock !== "lid";
-  part("no-lid").hidden = asking.knock !== "no-lid";
-  showKnocked(asking.code, null);
-  awaitAnswer(asking);
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(request));
+  } catch {} // The browser may forbid storage.
+  if (!request) return;
+  byId("code").textContent = request.code;
+  byId("knock").hidden = !request.knock;
+  byId("lid").hidden = request.knock !== "lid";
+  byId("no-lid").hidden = request.knock !== "no-lid";
+  showPressProgress(request.code, null);
+  awaitAnswer(request);
 }
 
-/** `knocked` has a digit for each hold so far: the presses since it. It is null before the first. */
-function showKnocked(code, knocked) {
+/**
+ * Shows how much of the code has been entered on the big button. `knocked` has one digit for each
+ * hold so far, which is the number of presses after that hold. It is null until the opening hold is
+ * complete.
+ */
+function showPressProgress(code, knocked) {
   const done = knocked ?? "";
   const isRight = (digit, place) =>
     place === done.length - 1 ? digit <= code[place] : digit === code[place];
-  const hasSlipped = ![...done].every(isRight);
-  const counts = knocked !== null && !hasSlipped;
-  part("slipped").hidden = !hasSlipped;
-  part("opening").classList.toggle("done", counts);
-  document.querySelectorAll(".beats").forEach((beats, place) => {
-    const heard = counts && place < done.length ? 1 + Number(done[place]) : 0;
-    const beat = (_, n) =>
-      Object.assign(document.createElement("i"), { className: n < heard ? "done" : "" });
-    beats.replaceChildren(...Array.from({ length: 1 + Number(code[place]) }, beat));
-    beats.parentNode.querySelector("b").textContent = `${code[place]}×`;
+  const isWrong = ![...done].every(isRight);
+  const isAccepted = knocked !== null && !isWrong;
+  byId("slipped").hidden = !isWrong;
+  byId("opening").classList.toggle("done", isAccepted);
+  document.querySelectorAll(".press-marks").forEach((row, place) => {
+    const filled = isAccepted && place < done.length ? 1 + Number(done[place]) : 0;
+    const mark = (_, n) =>
+      Object.assign(document.createElement("i"), { className: n < filled ? "done" : "" });
+    row.replaceChildren(...Array.from({ length: 1 + Number(code[place]) }, mark));
+    row.parentNode.querySelector("b").textContent = `${code[place]}×`;
   });
 }
 
-async function awaitAnswer(asking) {
-  const answer = await post("/api/join/answer", { ticket: asking.ticket }).catch(() => null);
+async function awaitAnswer(request) {
+  const answer = await post("/api/join/answer", { ticket: request.ticket }).catch(() => null);
   if (answer?.error?.code === "no-visitor") return show(null, answer.error.message);
   if (answer?.token) {
     show(null);
     return location.replace(`/?${new URLSearchParams({ token: answer.token })}`);
   }
-  if (answer?.ok) showKnocked(asking.code, answer.knocked);
-  setTimeout(awaitAnswer, LOOK_MS, asking);
+  if (answer?.ok) showPressProgress(request.code, answer.knocked);
+  setTimeout(awaitAnswer, POLL_MS, request);
 }
 
-part("ask").onclick = async ({ target }) => {
+byId("ask").onclick = async ({ target }) => {
   target.disabled = true;
   const answer = await post("/api/join", {}).catch(() => null);
   target.disabled = false;
@@ -64,6 +70,6 @@ part("ask").onclick = async ({ target }) => {
 };
 
 try {
-  const asking = JSON.parse(sessionStorage.getItem(KEPT));
-  if (asking) show(asking);
-} catch {} // as above
+  const request = JSON.parse(sessionStorage.getItem(STORAGE_KEY));
+  if (request) show(request);
+} catch {} // The browser may forbid storage.

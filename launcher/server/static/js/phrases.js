@@ -1,15 +1,16 @@
-// Parts of the state, in words.
+// Turns parts of the state into text in the phone's language.
 
+import { formatDrinks, formatList, hasMessage, t } from "./messages.js";
 import { cardsReceived, playersOf } from "./store.js";
-import { drinks, knows, listed, t } from "./words.js";
 
-// Throws are summed up instead, and the rest have places of their own on the page.
+// These events are left out of the news line. Throws are summarised separately, and the others are
+// shown elsewhere on the page.
 const NOT_NEWS = ["hit", "throw", "thrown", "drawn-by-hand", "put-back", "fault", "aimed"];
 const TASKS = ["press-by-hand", "take-by-hand"];
-const MOST_THROWS_NAMED = 2;
+const MAX_THROWS_LISTED = 2;
 
 // A past game may have been played with an edition or a rule that is no longer installed.
-const titleOr = (id, name) => (knows(id) ? t(id) : name);
+const titleOr = (id, name) => (hasMessage(id) ? t(id) : name);
 export const editionTitle = (name) => titleOr(`edition.${name}.title`, name);
 export const houseRuleTitle = (name) => titleOr(`house.${name}.title`, name);
 export const colorName = (color) => t(`color.${color}`);
@@ -18,7 +19,7 @@ export function dieFaceName(book, face) {
   return book.colors.includes(face) ? colorName(face) : t(`die.${face}`);
 }
 
-export function gameTerms({ edition, target, house, odds }) {
+export function gameOptionLabels({ edition, target, house, odds }) {
   return [
     edition && edition !== "standard" && editionTitle(edition),
     target && t("page.terms.target", { target }),
@@ -27,25 +28,25 @@ export function gameTerms({ edition, target, house, odds }) {
   ].filter(Boolean);
 }
 
-/** The players, and then those who have left. */
+/** Returns the names of the players, followed by those who have left. */
 export const everyoneIn = (state) => [...playersOf(state), ...Object.keys(state.absent)];
 
 export const keepsPoints = ({ tally }) => tally === "points";
 
-export function debtOf(state) {
+export function pendingPenalty(state) {
   const { player, hits, cards, shots } = state.owes ?? {};
   if (hits) return { player, amount: hits, unit: "hits", words: t("hits", { count: hits }) };
   if (cards) return { player, amount: cards, unit: "cards", words: t("cards", { count: cards }) };
-  return shots && { player, amount: shots, unit: "shots", words: drinks(state, shots) };
+  return shots && { player, amount: shots, unit: "shots", words: formatDrinks(state, shots) };
 }
 
-/** Who `deal` would throw cards to. */
+/** Says who would get cards from `deal`, such as "to everyone". */
 export function dealtTo(state) {
   const toAll = state.deal_to.length === playersOf(state).length;
-  return toAll ? t("page.deal.to-all") : t("page.deal.to", { names: listed(state.deal_to) });
+  return toAll ? t("page.deal.to-all") : t("page.deal.to", { names: formatList(state.deal_to) });
 }
 
-/** `{Ana: 7, Ben: 7, Cy: 2}` as `[[["Ana", "Ben"], 7], [["Cy"], 2]]`. */
+/** Turns `{Ana: 7, Ben: 7, Cy: 2}` into `[[["Ana", "Ben"], 7], [["Cy"], 2]]`. */
 export function groupedByAmount(amounts) {
   const names = Object.keys(amounts);
   const having = (amount) => names.filter((name) => amounts[name] === amount);
@@ -60,13 +61,13 @@ export function news(state) {
   const said = texts
     .filter((text, place) => text && text !== state.prompt && text !== texts[place - 1])
     .map((text) => (/[.!?]$/.test(text) ? text : `${text}.`));
-  const isTold = state.busy || state.held || events.some(({ type }) => TASKS.includes(type));
-  return [...said, ...(isTold ? [] : throwNews(state))].join(" ");
+  const skipsThrows = state.busy || state.held || events.some(({ type }) => TASKS.includes(type));
+  return [...said, ...(skipsThrows ? [] : throwNews(state))].join(" ");
 }
 
 function throwNews(state) {
   const received = [...cardsReceived(state)];
-  if (received.length > MOST_THROWS_NAMED) {
+  if (received.length > MAX_THROWS_LISTED) {
     const total = received.reduce((sum, [, cards]) => sum + cards, 0);
     return [t("page.news.many", { cards: t("cards", { count: total }), count: received.length })];
   }

@@ -1,37 +1,43 @@
-// The frame: the table or a screen, and under either the bar with Undo and Stop.
+// The page's outer layout: the banners, then the table or another screen, then the bottom bar.
 
-import { askedOfTheTable } from "./asked.js";
-import { connectionTrouble, faultBehindScreen, notices, stopAlarm, toPutBack } from "./banners.js";
+import {
+  connectionBanner,
+  faultBanner,
+  notices,
+  putBackBanner,
+  stopAlarm,
+  tableQuestion,
+} from "./banners.js";
 import { bar } from "./dock/bar.js";
 import { dock } from "./dock/dock.js";
 import { simulator } from "./dock/simulator.js";
 import { status } from "./dock/status.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
-import { gameTerms } from "./phrases.js";
-import { scoreboard } from "./scores/scoreboard.js";
+import { hasCatalogue, t } from "./messages.js";
+import { gameOptionLabels } from "./phrases.js";
+import { scoreboard } from "./scores.js";
 import { aimScreen } from "./screens/aim.js";
-import { buttonsScreen } from "./screens/buttons.js";
-import { cameraScreen, cameraTrouble } from "./screens/camera.js";
-import { checkupScreen, weakSupply } from "./screens/checkup.js";
+import { cameraBanner, cameraScreen } from "./screens/camera.js";
+import { checkupScreen, powerBanner } from "./screens/checkup.js";
 import { historyScreen } from "./screens/history.js";
 import { inviteScreen, qrCode } from "./screens/invite.js";
-import { languageScreen } from "./screens/language.js";
 import { menuScreen } from "./screens/menu.js";
 import { newGameScreen } from "./screens/new-game.js";
 import { playerScreen } from "./screens/player.js";
 import { playersScreen } from "./screens/players.js";
 import { pointsScreen } from "./screens/points.js";
-import { rulesScreen } from "./screens/rules.js";
-import { settingsScreen } from "./screens/settings.js";
-import { voiceScreen } from "./screens/voice.js";
+import { buttonsScreen, rulesScreen } from "./screens/rules.js";
+import { languageScreen, settingsScreen, voiceScreen } from "./screens/settings.js";
 import { bookOf, store } from "./store.js";
 import { table } from "./table/table.js";
-import { hasWords, t } from "./words.js";
 
 const PRODUCT = "Launcher";
 
-/** Each has `title()` and `view(state, book)`, and may have `open(parameters)` and a `parent`. */
+/**
+ * The screens, by their names in the URL. Each has `title()` and `view(state, book)`. It may also
+ * have `open(parameters)`, which runs on entry, and a `parent`, which is where Back leads.
+ */
 export const SCREENS = {
   menu: menuScreen,
   new: newGameScreen,
@@ -52,20 +58,21 @@ export const SCREENS = {
   voice: voiceScreen,
   settings: settingsScreen,
   checkup: checkupScreen,
-  // These two are the table itself, with something else in place of the dock.
+  // These two show the table, with something else in place of the dock.
   tv: null,
   simulator: null,
 };
 
-/** It stays when the daemon has gone, which is when its words are needed. */
-const FAREWELL = {
+/** This screen stays up after the daemon exits, since it says when to pull the plug. */
+const SWITCHING_OFF_SCREEN = {
   title: () => t("page.power.title"),
-  view: () => h("div.farewell", null, icon("power"), h("p", { role: "alert" }, t("page.power.wait"))),
+  view: () =>
+    h("div.switching-off", icon("power"), h("p", { role: "alert" }, t("page.power.wait"))),
 };
 
 export function shell() {
   const { state, connection } = store;
-  const screen = state?.switching_off ? FAREWELL : SCREENS[store.screen];
+  const screen = state?.switching_off ? SWITCHING_OFF_SCREEN : SCREENS[store.screen];
   return h(
     "div.shell",
     {
@@ -75,29 +82,27 @@ export function shell() {
     },
     h(
       "div.banners",
-      null,
-      hasWords() && screen !== FAREWELL && connectionTrouble(),
-      state && screen && screen !== FAREWELL && faultBehindScreen(state),
-      state && [weakSupply(state), cameraTrouble(state), toPutBack(state)],
+      hasCatalogue() && screen !== SWITCHING_OFF_SCREEN && connectionBanner(),
+      state && screen && screen !== SWITCHING_OFF_SCREEN && faultBanner(state),
+      state && [powerBanner(state), cameraBanner(state), putBackBanner(state)],
     ),
     state && heading(state),
     !state ? splash() : screen ? sheet(screen, state) : game(state),
-    state && [bar(state), askedOfTheTable(state), notices(state), stopAlarm()],
+    state && [bar(state), tableQuestion(state), notices(state), stopAlarm()],
   );
 }
 
 function splash() {
   const logo = h("img", { src: "/static/icon.svg", alt: "", width: 96, height: 96 });
-  return h("main.splash", null, logo, h("h1", null, PRODUCT), hasWords() && t("page.loading"));
+  return h("main.splash", logo, h("h1", PRODUCT), hasCatalogue() && t("page.loading"));
 }
 
 function heading(state) {
   return h(
     "header.heading",
-    null,
     h("img", { src: "/static/icon.svg", alt: "" }),
-    h("h1", null, state.seats.length ? state.title : PRODUCT),
-    h("p", null, gameTerms(state).join(" · ")),
+    h("h1", state.seats.length ? state.title : PRODUCT),
+    h("p", gameOptionLabels(state).join(" · ")),
   );
 }
 
@@ -108,8 +113,7 @@ function sheet(screen, state) {
     { key: store.screen, tabindex: 0, "aria-labelledby": "sheet-title" },
     h(
       "div.sheet-head",
-      null,
-      ![menuScreen, FAREWELL].includes(screen) && h("a.icon-button", up, icon("back")),
+      ![menuScreen, SWITCHING_OFF_SCREEN].includes(screen) && h("a.icon-button", up, icon("back")),
       h("h2", { id: "sheet-title", tabindex: -1, "data-landing": true }, screen.title()),
     ),
     screen.view(state, bookOf(state)),
@@ -121,7 +125,7 @@ function game(state) {
   const label = book ? t("page.scores.title") : t("page.invite.title");
   const side = book
     ? scoreboard(state)
-    : h("div.welcome", null, h("h2", null, t("page.invite.scan")), qrCode());
+    : h("div.welcome", h("h2", t("page.invite.scan")), qrCode());
   return h(
     "main.game",
     { key: "game" },

@@ -1,6 +1,6 @@
-// Every sound is a few synthesised notes: [hertz, start in seconds, length in seconds].
+// Sound effects. Each is a list of synthesised notes: [hertz, start in seconds, length in seconds].
 
-import { recall, remember } from "./prefs.js";
+import { loadSetting, saveSetting } from "./storage.js";
 
 const TUNES = {
   play: [[520, 0, 0.07]],
@@ -40,11 +40,11 @@ const TUNE_OF_EVENT = {
 };
 let audio;
 
-export const isMuted = () => recall("muted", false);
-export const toggleMuted = () => remember("muted", !isMuted());
+export const isMuted = () => loadSetting("muted", false);
+export const toggleMuted = () => saveSetting("muted", !isMuted());
 
 /** Browsers allow sound only after a tap. */
-export function wakeSound() {
+export function enableSound() {
   if (isMuted() || !window.AudioContext) return;
   audio ??= new AudioContext();
   audio.resume();

@@ -1,47 +1,49 @@
-// The TV view speaking. The daemon chooses the lines, and each says when it is due, when it is
-// stale and which others it ends: see `Line` in launcher/voice/lines.py.
+// Speech in the TV view. The daemon chooses the lines. Each line says when it is due, how long it
+// stays relevant, and which other lines it drops or interrupts, just as for `launcher voice`.
 
-import { recall, remember } from "./prefs.js";
+import { language } from "./messages.js";
+import { loadSetting, saveSetting } from "./storage.js";
 import { store } from "./store.js";
-import { language } from "./words.js";
 
-let waiting = [];
-let saying = null; // with its utterance, whose events are lost if nothing refers to it
-let alarm;
+let queue = [];
+// This is the line being spoken. It holds its utterance, whose events would otherwise be lost to
+// garbage collection.
+let current = null;
+let timer;
 
 export const canSpeak = () => "speechSynthesis" in window;
-export const tvSpeaks = () => canSpeak() && recall("tv-speaks", false);
-export const letTvSpeak = (speaks) => remember("tv-speaks", speaks);
+export const tvSpeaks = () => canSpeak() && loadSetting("tv-speaks", false);
+export const setTvSpeaks = (speaks) => saveSetting("tv-speaks", speaks);
 
 export function speakLines(lines) {
   for (const line of lines) {
-    if (line.topic === "refusal" && line.text === saying?.text) continue; // a mashed button
-    waiting = waiting.filter(({ topic }) => !line.drops.includes(topic));
-    if (line.cuts.includes(saying?.topic)) cutOff();
-    if (line.text) waiting.push({ ...line, dueAt: Date.now() + 1000 * line.delay_s });
+    if (line.topic === "refusal" && line.text === current?.text) continue; // A button was mashed.
+    queue = queue.filter(({ topic }) => !line.drops.includes(topic));
+    if (line.cuts.includes(current?.topic)) interrupt();
+    if (line.text) queue.push({ ...line, dueAt: Date.now() + 1000 * line.delay_s });
   }
   sayNext();
 }
 
 export function stopSpeaking() {
-  waiting = [];
-  if (saying) cutOff();
+  queue = [];
+  if (current) interrupt();
 }
 
-function cutOff() {
-  saying = null;
+function interrupt() {
+  current = null;
   speechSynthesis.cancel();
 }
 
 function sayNext() {
-  clearTimeout(alarm);
+  clearTimeout(timer);
   const now = Date.now();
-  waiting = waiting.filter(({ dueAt, keeps_s }) => now < dueAt + 1000 * keeps_s);
-  waiting.sort((one, other) => other.urgent - one.urgent || one.dueAt - other.dueAt);
-  if (saying || !waiting.length) return;
-  if (waiting[0].dueAt > now) alarm = setTimeout(sayNext, waiting[0].dueAt - now);
-  else if (store.screen === "tv") say(waiting.shift());
-  else waiting = waiting.filter(({ dueAt }) => dueAt > now);
+  queue = queue.filter(({ dueAt, keeps_s }) => now < dueAt + 1000 * keeps_s);
+  queue.sort((one, other) => other.urgent - one.urgent || one.dueAt - other.dueAt);
+  if (current || !queue.length) return;
+  if (queue[0].dueAt > now) timer = setTimeout(sayNext, queue[0].dueAt - now);
+  else if (store.screen === "tv") say(queue.shift());
+  else queue = queue.filter(({ dueAt }) => dueAt > now);
 }
 
 function say(line) {
@@ -49,10 +51,10 @@ function say(line) {
   utterance.lang = language();
   utterance.volume = store.state.sound.volume / 100;
   utterance.onend = utterance.onerror = () => {
-    if (saying?.utterance !== utterance) return;
-    saying = null;
+    if (current?.utterance !== utterance) return;
+    current = null;
     sayNext();
   };
-  saying = { ...line, utterance };
+  current = { ...line, utterance };
   speechSynthesis.speak(utterance);
 }

@@ -1,36 +1,37 @@
-// Stop: sent until the daemon answers, with an alarm for as long as it has not.
+// The Stop command. It is resent until the daemon answers, and an alarm is shown if that takes
+// long.
 
 import { update } from "./store.js";
 
 const ALARM_AFTER_MS = 600;
 const RESEND_MS = 300;
-// A browser keeps six connections to a host. Giving up on a try closes its one, so there is always
-// room for the next try to open a new one.
-const TRY_MS = 1400;
-let tries = null;
+// A browser opens at most six connections to a host. Aborting an attempt closes its connection, so
+// the next attempt can always open a new one.
+const ATTEMPT_TIMEOUT_MS = 1400;
+let attempts = null;
 
-/** Never held back and never stale, and tried even when the phone seems to be offline. */
+/** Sends `stop` with none of the usual checks, even when the phone seems to be offline. */
 export function stop() {
-  tries?.abort();
-  const { signal } = (tries = new AbortController());
-  // The daemon acts once on each key, so a try that arrives after Resume stops nothing.
+  attempts?.abort();
+  const { signal } = (attempts = new AbortController());
+  // The daemon acts once on each key, so an attempt that arrives after Resume is ignored.
   const key = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  const tryOnce = async () => (await isAnswered(key)) && !signal.aborted && endStopping();
-  const resending = setInterval(tryOnce, RESEND_MS);
+  const attempt = async () => (await postStop(key)) && !signal.aborted && cancelStopRetries();
+  const resending = setInterval(attempt, RESEND_MS);
   signal.onabort = () => clearInterval(resending);
-  setTimeout(() => tries && update({ stopUnanswered: true }), ALARM_AFTER_MS);
-  tryOnce();
+  setTimeout(() => attempts && update({ stopUnanswered: true }), ALARM_AFTER_MS);
+  attempt();
 }
 
-export function endStopping() {
-  tries?.abort();
-  tries = null;
+export function cancelStopRetries() {
+  attempts?.abort();
+  attempts = null;
   update({ stopUnanswered: false });
 }
 
-async function isAnswered(key) {
+async function postStop(key) {
   const request = new AbortController();
-  setTimeout(() => request.abort(), TRY_MS);
+  setTimeout(() => request.abort(), ATTEMPT_TIMEOUT_MS);
   try {
     const response = await fetch("/api/command", {
       method: "POST",

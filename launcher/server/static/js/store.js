@@ -1,14 +1,15 @@
-// All that the views are drawn from.
+// The store holds everything that the views are drawn from. This file also has helpers for reading
+// the daemon's state.
 
 export const store = {
-  state: null, // the daemon's, never edited here
-  books: [], // every game and edition
-  connection: "connecting", // or "live", "offline", "locked-out"
-  connections: 0, // how many have been made: what was fetched on an earlier one may be out of date
+  state: null, // This is the daemon's state. The page never edits it.
+  books: [], // There is one rulebook, or `book`, for each edition of each game.
+  connection: "connecting", // It can also be "live", "offline" or "locked-out".
+  connections: 0, // This counts connections, so that screens can fetch again after each.
   screen: "",
-  question: null, // what the dock is asking before a command can be sent
-  notice: null, // `{text, code}`, with the code of a refusal
-  shout: null,
+  question: null, // This is what the dock asks before it can send a command.
+  notice: null, // This is `{text, code}`. Only a refusal has a `code`.
+  headline: null, // This is the text shown briefly over the table.
   stopUnanswered: false,
   tableSize: { width: 0, height: 0 },
 };
@@ -36,11 +37,15 @@ export function goTo(screen) {
   location.hash = screen;
 }
 
-export function bookOf({ game, edition }, books = store.books) {
-  return books.find((book) => book.game === game && book.edition === edition);
+export function bookOf({ game, edition }) {
+  return store.books.find((book) => book.game === game && book.edition === edition);
 }
 
-/** `record[name]`, for a player who may be called "constructor". */
+/** Returns the rulebook of each game's first edition. */
+export const firstEditions = () =>
+  store.books.filter((book) => book === store.books.find(({ game }) => game === book.game));
+
+/** Returns `record[name]` or null. It is safe for a player called "constructor". */
 export function entryOf(record, name) {
   return Object.hasOwn(record, name) ? record[name] : null;
 }
@@ -48,6 +53,8 @@ export function entryOf(record, name) {
 export function playersOf(state) {
   return state.seats.map((seat) => seat.name);
 }
+
+export const hasLeft = (state, name) => Object.hasOwn(state.absent, name);
 
 export function colorOf(state, name) {
   return state.seats.find((seat) => seat.name === name)?.color;
@@ -59,12 +66,14 @@ export function nextPlayer(state) {
   return players.at((players.indexOf(state.turn) + step) % players.length);
 }
 
-/** The latest command's event of this type, if it had one. */
+/** Returns the latest command's event of this type, if it had one. */
 export function lastEvent({ last }, type) {
   return last?.events.findLast((event) => event.type === type);
 }
 
-/** The cards that each player has got from the latest command, with 0 for a hit that threw none. */
+/**
+ * Maps players to the cards that the latest command gave them, with 0 for a hit that threw none.
+ */
 export function cardsReceived({ last, exact }) {
   const received = new Map();
   for (const { do: verb, player, cards, estimate } of last?.did ?? []) {
@@ -76,7 +85,10 @@ export function cardsReceived({ last, exact }) {
   return received;
 }
 
-/** Whether a throw waits on a fault. One that waits to be turned by hand may be of no cards. */
+/**
+ * Whether a throw is waiting for a fault to clear. A throw that waits for somebody to turn the
+ * Launcher by hand counts even if it has no cards.
+ */
 export function isHeld({ held, fault_is_play }) {
   return held > 0 || fault_is_play;
 }
@@ -84,5 +96,5 @@ export function isHeld({ held, fault_is_play }) {
 /** Whether the number of cards in each hand is known. */
 export const countsHands = (state, book) => book.refereed && state.counted;
 
-/** Whether `deal` works: by throwing, or by telling people what to take. */
+/** Whether this build can deal, either by throwing or by telling people what to take. */
 export const canDeal = (state) => state.wiring !== "button";

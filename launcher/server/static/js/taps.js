@@ -1,52 +1,57 @@
-// Which taps count. All do, except the second half of a double tap, one whose spot changed its
-// meaning while the finger was on its way down, and a quick one on a move that the last tap has
-// brought up under itself.
+// Guards against accidental taps. Three kinds are ignored:
+// - the second tap of a double tap;
+// - a tap on a control that changed while the finger was on its way down;
+// - a quick tap on a game move that the previous tap has just put under the finger.
 //
-// A control says what it means in `data-means`. `data-acts` marks those that make a move,
-// `data-repeats` keys that people do tap twice, and `data-urgent` the one that is never doubted.
+// Controls are described by attributes. `data-meaning` says what the control does, and
+// `data-is-move` marks one that makes a game move. `data-repeats` marks keys that people tap twice
+// on purpose. `data-urgent` marks Stop, which is never ignored.
 
+import { t } from "./messages.js";
 import { notify, store } from "./store.js";
-import { t } from "./words.js";
 
-const CONTROLS = "button, a, label, summary, [data-means]";
-const SCROLLING = ".dock, .sheet, .simulator, .asked, .shell";
+const CONTROLS = "button, a, label, summary, [data-meaning]";
+const SCROLLING = ".dock, .sheet, .simulator, .table-question, .shell";
 const DOUBLE_TAP_MS = 400;
-const SECOND_TRY_MS = 1000; // somebody who doubts that a tap took has tried again by now
+// Somebody who thinks that a tap was missed tries again within this time.
+const SECOND_TRY_MS = 1000;
 const SAME_SPOT_PX = 24;
-const REACTION_MS = 400; // nobody sees a change and lands a finger on it sooner
+const REACTION_MS = 400; // Nobody can see a change and tap it faster than this.
 const LONGEST_PRESS_MS = 2000;
-let previous = { at: -Infinity };
+let lastTap = { at: -Infinity };
 let touchedAt = 0;
-let layouts = []; // where the controls were before each recent change, oldest first
+let layouts = []; // These are the controls' positions before each recent change, oldest first.
 
-const meaningOf = (control) => control.dataset.means ?? "nothing to the table";
+const meaningOf = (control) => control.dataset.meaning ?? "unlabelled";
 
 export function watchTaps(app) {
-  const veto = (event) => {
+  const ignore = (event) => {
     event.preventDefault();
     event.stopPropagation();
   };
   const isHeldKey = (event) => event.repeat && event.target.matches("button");
   app.addEventListener("pointerdown", () => (touchedAt = performance.now()), true);
-  app.addEventListener("click", (event) => counts(event) || veto(event), true);
+  app.addEventListener("click", (event) => shouldAcceptTap(event) || ignore(event), true);
   app.addEventListener(
     "keydown",
-    (event) => event.key === "Enter" && isHeldKey(event) && veto(event),
+    (event) => event.key === "Enter" && isHeldKey(event) && ignore(event),
   );
 }
 
-/** Call before drawing a change that this phone's finger did not just make. */
+/** Records where the controls are. Call it before drawing a change that no tap here caused. */
 export function rememberLayout() {
   const until = performance.now();
-  const controls = [...document.querySelectorAll(CONTROLS)].filter(isLive).map((control) => ({
-    means: meaningOf(control),
-    boxes: [control, control.closest(SCROLLING)].map((one) => one.getBoundingClientRect()),
-  }));
+  const controls = [...document.querySelectorAll(CONTROLS)]
+    .filter(isTappable)
+    .map((control) => ({
+      meaning: meaningOf(control),
+      boxes: [control, control.closest(SCROLLING)].map((one) => one.getBoundingClientRect()),
+    }));
   layouts = layouts.filter((layout) => until - layout.until < LONGEST_PRESS_MS);
   layouts.push({ until, controls });
 }
 
-function isLive(control) {
+function isTappable(control) {
   const isHidden = control.checkVisibility?.({ visibilityProperty: true }) === false;
   return !isHidden && !control.closest("[inert], :disabled");
 }
@@ -54,10 +59,10 @@ function isLive(control) {
 /** Whether the last tap was in the lower half of this element. */
 export function wasTappedLow(element) {
   const { top, bottom } = element.getBoundingClientRect();
-  return previous.y > (top + bottom) / 2;
+  return lastTap.y > (top + bottom) / 2;
 }
 
-function counts(event) {
+function shouldAcceptTap(event) {
   const control = event.target.closest(CONTROLS);
   const byKeyboard = event.detail === 0;
   if (!control || byKeyboard || control.matches("[data-urgent]")) return true;
@@ -65,36 +70,41 @@ function counts(event) {
     x: event.clientX,
     y: event.clientY,
     at: performance.now(),
-    means: meaningOf(control),
-    turn: store.state?.turn && store.state.marks.turn, // the same card is another move next turn
-    repeats: control.matches("[data-repeats], label"), // a label passes its click on
-    acts: control.matches("[data-acts]"),
+    meaning: meaningOf(control),
+    // On the next turn, the same card is a different move.
+    turn: store.state?.turn && store.state.marks.turn,
+    repeats: control.matches("[data-repeats], label"), // A label repeats its click on its input.
+    isMove: control.matches("[data-is-move]"),
   };
-  if (isSecondHalf(tap)) return false;
-  const objection = objectionTo(tap);
-  if (objection) notify(objection);
-  else [previous, layouts] = [tap, []];
-  return !objection;
+  if (isDoubleTap(tap)) return false;
+  const reason = reasonToIgnore(tap);
+  if (reason) notify(reason);
+  else [lastTap, layouts] = [tap, []];
+  return !reason;
 }
 
-function objectionTo(tap) {
-  const isAnotherMove = tap.acts && (tap.means !== previous.means || tap.turn !== previous.turn);
+function reasonToIgnore(tap) {
+  const isAnotherMove =
+    tap.isMove && (tap.meaning !== lastTap.meaning || tap.turn !== lastTap.turn);
   if (isAnotherMove && isOnLastSpot(tap, SECOND_TRY_MS)) return t("page.tap.too-soon");
   const aimedAt = meaningSeenAt(tap);
-  return aimedAt && aimedAt !== tap.means && t("page.tap.moved-on");
+  return aimedAt && aimedAt !== tap.meaning && t("page.tap.moved-on");
 }
 
-function isSecondHalf(tap) {
-  return isOnLastSpot(tap, DOUBLE_TAP_MS) && !(tap.repeats && previous.repeats);
+function isDoubleTap(tap) {
+  return isOnLastSpot(tap, DOUBLE_TAP_MS) && !(tap.repeats && lastTap.repeats);
 }
 
 function isOnLastSpot({ x, y, at }, withinMs) {
-  return Math.hypot(x - previous.x, y - previous.y) < SAME_SPOT_PX && at - previous.at < withinMs;
+  return Math.hypot(x - lastTap.x, y - lastTap.y) < SAME_SPOT_PX && at - lastTap.at < withinMs;
 }
 
-/** Of controls that overlap, the last in the page is the one on top. */
+/**
+ * Returns the meaning of the control that the player saw at this spot, if the page has changed
+ * since. Where controls overlap, the last in the page is on top.
+ */
 function meaningSeenAt({ x, y }) {
   const seen = layouts.find(({ until }) => until > touchedAt - REACTION_MS);
   const isUnder = (box) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
-  return seen?.controls.findLast(({ boxes }) => boxes.every(isUnder))?.means;
+  return seen?.controls.findLast(({ boxes }) => boxes.every(isUnder))?.meaning;
 }

@@ -1,27 +1,27 @@
-// The bottom bar, on every screen: the menu, Undo, the big button and Stop.
+// The bottom bar, which is on every screen: Menu, Undo, the big button and Stop.
 
-import { acts, does, send } from "../commands.js";
+import { actionProps, moveProps, send } from "../commands.js";
 import { h } from "../dom.js";
 import { sameFault, sameHand, samePress, sameUndo } from "../expected.js";
 import { icon } from "../icons.js";
+import { t } from "../messages.js";
 import { nameTag } from "../names.js";
-import { debtOf } from "../phrases.js";
+import { pendingPenalty } from "../phrases.js";
 import { stop } from "../stop.js";
 import { goTo, isHeld, nextPlayer, playersOf, store } from "../store.js";
-import { t } from "../words.js";
 import { askToConfirm } from "./questions.js";
 import { handBeingScored } from "./scoring.js";
 
 const NAME_EM = 7.5;
 
 export function bar(state) {
-  const stopAndShow = () => {
+  const stopAndShowTable = () => {
     stop();
-    if (store.screen !== "tv") goTo(""); // where Resume is
+    if (store.screen !== "tv") goTo(""); // The Resume button is on the table.
   };
-  const undo = does(`undo ${state.marks.entry}`, () => sendUndo(state));
-  const undoes = state.undo_text && t("page.bar.undoes", { what: state.undo_text });
-  // The way back is where Menu was: the big button must not come up under that finger.
+  const undo = actionProps(`undo ${state.marks.entry}`, () => sendUndo(state));
+  const undoLabel = state.undo_text && t("page.bar.undoes", { what: state.undo_text });
+  // Table takes the place of Menu, so that a second tap there cannot land on the big button.
   return h(
     "nav.bar",
     { "aria-label": t("page.bar.title") },
@@ -30,23 +30,23 @@ export function bar(state) {
       : h("a.key", { href: "#menu" }, icon("menu"), t("page.menu.title")),
     h(
       "button.key",
-      { ...undo, disabled: !state.undo, title: undoes },
+      { ...undo, disabled: !state.undo, title: undoLabel },
       icon("undo"),
       t("page.bar.undo"),
     ),
-    store.screen ? h("p.undoable", null, undoes) : bigButton(state),
-    // With no wires it could stop nothing, so nobody must reach for it.
+    store.screen ? h("p.undoable", undoLabel) : bigButton(state),
+    // With no wires to the toy, Stop could do nothing, so it is not shown.
     state.wiring !== "none" &&
       h(
         "button.key.stop",
-        { onclick: stopAndShow, "data-urgent": true },
+        { onclick: stopAndShowTable, "data-urgent": true },
         icon("stop"),
         t("page.bar.stop"),
       ),
   );
 }
 
-/** The daemon asks before an undo that would go back into a finished game. */
+/** Sends `undo`, and asks for confirmation if it would go back into a finished game. */
 function sendUndo(state) {
   const expected = sameUndo(state);
   const confirm = (question) => {
@@ -59,40 +59,41 @@ function sendUndo(state) {
 }
 
 function bigButton(state) {
-  const press = pressOf(state);
+  const press = bigButtonAction(state);
   const { label = t("page.bar.press"), player, words = ["press"], expected } = press || {};
   const ready = press && !state.busy;
   const onclick = () => ready && send(words, expected);
   return h(
     "button.big-button",
-    { "aria-disabled": !ready, ...acts(`${label} ${player}`, onclick) },
-    h("b", null, label),
+    { "aria-disabled": !ready, ...moveProps(`${label} ${player}`, onclick) },
+    h("b", label),
     " ",
     player && nameTag(player, playersOf(state), NAME_EM),
   );
 }
 
-/** What the big button would do now, if anything. */
-function pressOf(state) {
+/** Describes what the big button would do now. It returns a falsy value if it would do nothing. */
+function bigButtonAction(state) {
   if (isHeld(state)) {
     const [player] = Object.keys(state.held_for);
     const throws = state.fault !== "stopped" && !state.by_hand;
     return throws && { label: t("page.bar.throw"), player, expected: sameFault(state) };
   }
   if (state.fault) return null;
-  const debt = debtOf(state);
-  if (state.phase === "score" && !debt) return pressWhileScoring(state);
+  const penalty = pendingPenalty(state);
+  if (state.phase === "score" && !penalty) return pressWhileScoring(state);
   if (!state.can.press) return null;
-  // After a draw, a press says that the card was kept, and is the next player's.
+  // After a draw, a press means that the drawn card was kept and the next player is pressing.
   const onTurn = state.phase === "drawn" ? nextPlayer(state) : state.turn;
   return {
-    label: debt && debt.unit !== "hits" ? t("page.bar.take", { debt: debt.words }) : undefined,
-    player: debt?.player ?? onTurn ?? state.facing,
+    label:
+      penalty && penalty.unit !== "hits" ? t("page.bar.take", { debt: penalty.words }) : undefined,
+    player: penalty?.player ?? onTurn ?? state.facing,
     expected: samePress(state),
   };
 }
 
-/** A late hit goes to the seat that this phone shows as chosen, whoever the Launcher faces. */
+/** During scoring, a hit goes to the seat chosen on this phone, wherever the Launcher faces. */
 function pressWhileScoring(state) {
   const player = handBeingScored(state);
   if (!state.can.hit.includes(player)) return null;

@@ -1,18 +1,17 @@
-// Catching up after a card that was not entered: either who played it, so that it acts now, or
-// only how the table stands, which is the top card and whose turn it is.
+// Corrects the game after a card that was not entered. Players either say who played it, so that it
+// takes effect now, or only set the top card and the turn.
 
 import { everyCard } from "../cards.js";
-import { does, send } from "../commands.js";
+import { actionProps, send } from "../commands.js";
 import { h } from "../dom.js";
 import { sameTurn } from "../expected.js";
 import { icon } from "../icons.js";
+import { t } from "../messages.js";
 import { bookOf, goTo, playersOf, update } from "../store.js";
-import { t } from "../words.js";
-import { picker } from "./picker.js";
-import { playMissed } from "./play.js";
+import { cardPicker, playMissed } from "./play.js";
 import { ask, askColor } from "./questions.js";
 
-const REVERSING = ["reverse", "direction"]; // the names of faces
+const REVERSING = ["reverse", "direction"]; // These are names of faces.
 const OPPOSITE = { left: "right", right: "left" };
 const FIRST_QUESTIONS = {
   "no-match": askWhatIsOnTop,
@@ -20,24 +19,26 @@ const FIRST_QUESTIONS = {
   owed: askWhoseTurn,
 };
 
-/** The properties of a button that fixes what this refusal suggests, if it suggests anything. */
-export function fixAfter(state, code) {
+/**
+ * Returns the properties of the Fix button for a refusal's code, if a missed card could explain it.
+ */
+export function fixButtonProps(state, code) {
   const begin = state.can.set && FIRST_QUESTIONS[code];
-  return begin && does("fix", () => begin(state));
+  return begin && actionProps("fix", () => begin(state));
 }
 
 export function askWhatIsOnTop(state) {
   const [book, expected] = [bookOf(state), sameTurn(state)];
-  // Before a start card is entered, the round has no play that could have been missed.
+  // Before the start card is entered, nobody can have played, so the card is only put on top.
   const onPick = (one) => (state.top ? askWhoPlayed : putOnTop)(state, book, one);
   const title = t("page.fix.top");
-  const unchanged = does("same top", () => askWhoseTurn(state));
+  const unchanged = actionProps("same top", () => askWhoseTurn(state));
   const lastKey = h("button.button.key-card", unchanged, t("page.fix.same-top"));
   goTo("");
   ask({
     title,
     expected,
-    view: () => picker(book, everyCard(book), { label: title, onPick, lastKey }),
+    view: () => cardPicker(book, everyCard(book), { label: title, onPick, lastKey }),
   });
 }
 
@@ -47,17 +48,16 @@ function askWhoPlayed(state, book, one) {
     isOut = !isOut;
     update();
   };
-  const onlyOnTop = does("only on top", () => putOnTop(state, book, one));
+  const onlyOnTop = actionProps("only on top", () => putOnTop(state, book, one));
   ask({
     title: t("page.ask.played-by"),
     expected: sameTurn(state),
     players: playersOf,
     answer: (name) => playMissed(state, book, one, name, isOut),
     view: () => [
-      h("p.hint", null, t("page.fix.acts")),
+      h("p.hint", t("page.fix.acts")),
       h(
         "div.options.ways",
-        null,
         h("button.button", { onclick: toggle, "aria-pressed": isOut }, t("page.ask.is-out")),
         h("button.button", onlyOnTop, t("page.fix.only-top")),
       ),
@@ -65,7 +65,7 @@ function askWhoPlayed(state, book, one) {
   });
 }
 
-/** For a card that the table has already acted on: nothing is thrown, and no hand changes. */
+/** Sets the top card without playing it, so nothing is thrown and no hand changes. */
 function putOnTop(state, book, { name, face }) {
   const direction = REVERSING.includes(face.name) ? OPPOSITE[state.direction] : state.direction;
   const askTurn = (...color) => askWhoseTurn(state, ["--top", name, ...color], direction);
@@ -75,7 +75,7 @@ function putOnTop(state, book, { name, face }) {
 
 function askWhoseTurn(state, words = [], likelyDirection = state.direction) {
   let direction = likelyDirection;
-  const way = (value, label) => {
+  const directionButton = (value, label) => {
     const onclick = () => {
       direction = value;
       update();
@@ -95,12 +95,11 @@ function askWhoseTurn(state, words = [], likelyDirection = state.direction) {
     players: playersOf,
     answer: (name) => send(["set", ...words, "--turn", name, "--direction", direction], expected),
     view: () => [
-      h("p.hint", null, t("page.fix.hint")),
+      h("p.hint", t("page.fix.hint")),
       h(
         "div.options.ways",
-        null,
-        way("left", t("page.fix.clockwise")),
-        way("right", t("page.fix.anticlockwise")),
+        directionButton("left", t("page.fix.clockwise")),
+        directionButton("right", t("page.fix.anticlockwise")),
       ),
     ],
   });

@@ -1,17 +1,17 @@
-// On mock pins: the machine's own switches, so that a laptop is a whole Launcher.
+// The simulator's panel, whose buttons stand in for the hardware's buttons, lid and tray.
 
-import { worksSimulator } from "../commands.js";
+import { simulatorProps } from "../commands.js";
 import { h } from "../dom.js";
+import { t } from "../messages.js";
 import { shortName } from "../names.js";
 import { playersOf } from "../store.js";
-import { t } from "../words.js";
 
-const TRAYFUL = 112;
+const FULL_TRAY_CARDS = 112;
 const NAME_EM = 6;
 
 export function simulator(state) {
   const [{ sim }, players] = [state, playersOf(state)];
-  const control = (label, ...words) => h("button.button", worksSimulator(...words), label);
+  const control = (label, ...words) => h("button.button", simulatorProps(...words), label);
   const seatButton = (name) =>
     control(
       t("page.sim.seat-button", { player: shortName(name, players, NAME_EM) }),
@@ -21,7 +21,7 @@ export function simulator(state) {
   return h(
     "section.simulator",
     { "aria-label": t("page.sim.title") },
-    h("p", null, h("b", null, t("page.sim.title")), " ", t("page.sim.tray", { count: sim.tray })),
+    h("p", h("b", t("page.sim.title")), " ", t("page.sim.tray", { count: sim.tray })),
     control(t("page.sim.press"), "press"),
     control(t("page.sim.hold"), "press", "--hold", 1.2),
     sim.lid_open
@@ -29,9 +29,9 @@ export function simulator(state) {
       : control(t("page.sim.open-lid"), "lid", "open"),
     sim.tray
       ? control(t("page.sim.empty"), "tray", 0)
-      : control(t("page.sim.fill"), "tray", TRAYFUL),
+      : control(t("page.sim.fill"), "tray", FULL_TRAY_CARDS),
     sim.jammed ? control(t("page.sim.clear"), "clear") : control(t("page.sim.jam"), "jam"),
     sim.sticking_out ? control(t("page.sim.take"), "take") : control(t("page.sim.stick"), "stick"),
-    h("div.seat-buttons", null, players.map(seatButton)),
+    h("div.seat-buttons", players.map(seatButton)),
   );
 }

@@ -1,38 +1,34 @@
-// What the table is waiting for, and what just happened. Screen readers hear both.
+// The status area says what the game is waiting for and what just happened. Screen readers announce
+// both.
 
-import { sends } from "../commands.js";
+import { commandProps } from "../commands.js";
 import { h } from "../dom.js";
+import { t } from "../messages.js";
 import { news } from "../phrases.js";
 import { isHeld, store } from "../store.js";
-import { t } from "../words.js";
 
 export function status(state) {
   return h(
     "div.status",
     { role: "status", tabindex: 0 },
-    toDo(state),
-    h("p.prompt", null, headline(state)),
-    state.can.last?.length > 0 && h("p.asks", null, t("page.status.who-last")),
-    h("p.news", null, [news(state), ...state.questions].join(" ")),
-    state.warnings.map((warning) => h("p.warning", null, warning)),
+    manualTasks(state),
+    h("p.prompt", promptText(state)),
+    state.can.last?.length > 0 && h("p.instruction", t("page.status.who-last")),
+    h("p.news", [news(state), ...state.questions].join(" ")),
+    state.warnings.map((warning) => h("p.warning", warning)),
   );
 }
 
-/** The presses and draws that people owe, on a build that cannot make them. */
-function toDo({ to_do, to_do_text }) {
-  const done = h("button.button", sends(["done"], { to_do }), t("page.put-back.done"));
+/** Lists the presses and draws that players must make by hand, because this build cannot. */
+function manualTasks({ to_do, to_do_text }) {
+  const done = h("button.button", commandProps(["done"], { to_do }), t("page.put-back.done"));
   return (
     to_do_text.length > 0 &&
-    h(
-      "div.to-do",
-      null,
-      h("p.asks.task", null, to_do_text.join(" ")),
-      store.screen !== "tv" && done,
-    )
+    h("div.to-do", h("p.instruction.task", to_do_text.join(" ")), store.screen !== "tv" && done)
   );
 }
 
-function headline(state) {
+function promptText(state) {
   const { phase, can, prompt, fault } = state;
   if (state.fault_is_play) return t("page.status.turn-it");
   if (isHeld(state) || fault === "stopped") return t("page.status.held");

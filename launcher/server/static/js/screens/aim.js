@@ -1,60 +1,63 @@
-// Teaching the Launcher where the chairs are, by nudging it.
+// The screen for setting the chairs' angles, by nudging the Launcher until it faces each.
 
-import { does, send } from "../commands.js";
+import { actionProps, send } from "../commands.js";
 import { h } from "../dom.js";
 import { sameGame } from "../expected.js";
+import { t } from "../messages.js";
 import { colorOf, notify, update } from "../store.js";
-import { t } from "../words.js";
 import { chairPicture, placesOf } from "./chairs.js";
-import { FEWEST_PLAYERS, MOST_PLAYERS, stepper } from "./fields.js";
+import { MAX_PLAYERS, MIN_PLAYERS, stepper } from "./fields.js";
 
 const NUDGES_DEG = [-10, -2, 2, 10];
-const USUAL_CHAIRS = 4;
+const DEFAULT_CHAIRS = 4;
 const CIRCLE_DEG = 360;
 
-// The chairs, and the players who sit between them, clockwise. Each is `{angle, player, isChair}`,
-// with the angle that it `was` at, and whether it `wasChair`, before anything was changed here.
+// The places being edited, clockwise: the chairs, and any players who sit between chairs. Each is
+// `{angle, player, isChair}`. Its `was` and `wasChair` hold the values from before any edit.
 let places;
-let begunAt; // the table that `places` were read from
+let loadedFrom; // This is the seating that `places` was read from.
 let chosen;
 let isSaving = false;
 
 function open() {
-  begunAt = null;
+  loadedFrom = null;
 }
 
-const furthest = ({ reach }) => Math.min(Math.floor(reach), CIRCLE_DEG - 1);
+const maxAngle = ({ reach }) => Math.min(Math.floor(reach), CIRCLE_DEG - 1);
 const chairsAmong = (all) => all.filter(({ isChair }) => isChair);
 const anglesOf = (all) => all.map(({ angle }) => angle);
 const newChair = (angle) => ({ angle, player: null, isChair: true, wasChair: false });
 
 function spreadEvenly(state, chairs) {
-  const step = Math.min(CIRCLE_DEG / chairs, furthest(state) / (chairs - 1));
+  const step = Math.min(CIRCLE_DEG / chairs, maxAngle(state) / (chairs - 1));
   return Array.from({ length: chairs }, (_, place) => newChair(Math.round(place * step)));
 }
 
-/** A game's chairs come first: with more players than aimed chairs, it has others of its own. */
+/**
+ * Reads the places from the game if one is on, because a game with more players than calibrated
+ * chairs has chairs of its own. Otherwise it reads the calibrated chairs.
+ */
 function placesAt(state) {
   const aimed = state.calibrated_chairs.map((angle, place) => ({ angle, number: place + 1 }));
   const inUse = state.chairs.length ? placesOf(state) : aimed;
-  if (!inUse.length) return spreadEvenly(state, USUAL_CHAIRS);
+  if (!inUse.length) return spreadEvenly(state, DEFAULT_CHAIRS);
   return inUse.map(({ angle, player = null, number }) => {
     const isChair = number !== null;
     return { angle, player, isChair, was: angle, wasChair: isChair };
   });
 }
 
-/** It goes to somebody who has none, or else into the widest gap that the Launcher can face. */
+/** Adds a chair for a player who has none, or else in the widest gap that the Launcher can face. */
 function addChair(state) {
-  const standing = [chosen, ...places].find((place) => place && !place.isChair);
-  if (standing) {
-    standing.isChair = true;
-    return standing;
+  const withoutChair = [chosen, ...places].find((place) => place && !place.isChair);
+  if (withoutChair) {
+    withoutChair.isChair = true;
+    return withoutChair;
   }
   const gaps = places.map(({ angle }, place) => {
     const next = places[(place + 1) % places.length];
     const toNext = (next.angle - angle + CIRCLE_DEG) % CIRCLE_DEG;
-    const width = state.reach < CIRCLE_DEG ? Math.min(toNext, furthest(state) - angle) : toNext;
+    const width = state.reach < CIRCLE_DEG ? Math.min(toNext, maxAngle(state) - angle) : toNext;
     return { place, width, middle: Math.round(angle + width / 2) % CIRCLE_DEG };
   });
   const widest = gaps.reduce((best, gap) => (gap.width >= best.width ? gap : best));
@@ -63,7 +66,9 @@ function addChair(state) {
   return chair;
 }
 
-/** The chosen one, or else the last that is free. Whoever sat in it stays where they are. */
+/**
+ * Removes the chosen chair, or else the last free one. A player who sat in it keeps their angle.
+ */
 function removeChair() {
   const chairs = chairsAmong(places);
   const lastFree = chairs.findLast(({ player }) => !player);
@@ -74,7 +79,7 @@ function removeChair() {
 
 function setChairCount(state, count) {
   const chairs = chairsAmong(places);
-  // Until anything is aimed at or sat in, the chairs are only a guess, and an even one is best.
+  // Until a chair is aimed or used, the angles are only a guess, so they are spread evenly again.
   const isAGuess = places.every((place) => place.was === undefined && !place.isNudged);
   if (isAGuess) {
     [places, chosen] = [spreadEvenly(state, count), null];
@@ -88,30 +93,30 @@ function setChairCount(state, count) {
 }
 
 /**
- * The commands that save the changes. One list of angles cannot say which chair is new and which
- * has only moved, so chairs are removed, moved and added by separate commands.
+ * Returns the commands that save the changes. One list of angles cannot say which chair is new and
+ * which has only moved, so separate commands remove, move and add chairs.
  */
-function commands(state) {
+function saveCommands(state) {
   const chairs = chairsAmong(places);
   const kept = chairs.filter(({ wasChair }) => wasChair);
   const hasMoved = ({ angle, was }) => angle !== was;
-  const placing = (angles) => angles.length >= FEWEST_PLAYERS && ["chairs", ...angles];
+  const chairsCommand = (angles) => angles.length >= MIN_PLAYERS && ["chairs", ...angles];
   const movedAlone = places.filter((one) => one.player && !kept.includes(one) && hasMoved(one));
   const lines = [
-    kept.length < chairsAmong(placesAt(state)).length && placing(kept.map(({ was }) => was)),
-    kept.some(hasMoved) && placing(anglesOf(kept)),
+    kept.length < chairsAmong(placesAt(state)).length && chairsCommand(kept.map(({ was }) => was)),
+    kept.some(hasMoved) && chairsCommand(anglesOf(kept)),
     ...movedAlone.map(({ player, angle }) => ["move", player, "--angle", angle]),
-    kept.length < chairs.length && placing(anglesOf(chairs)),
+    kept.length < chairs.length && chairsCommand(anglesOf(chairs)),
   ].filter(Boolean);
-  // A game's own chairs can be saved as they are, for the games after it.
+  // Even with no edits, a game's own chairs can be saved for later games.
   const isUnsaved = String(anglesOf(chairs)) !== String(state.calibrated_chairs);
-  return !lines.length && isUnsaved ? [placing(anglesOf(chairs))] : lines;
+  return !lines.length && isUnsaved ? [chairsCommand(anglesOf(chairs))] : lines;
 }
 
 async function save(state) {
   isSaving = true;
   let result = { state };
-  for (const line of commands(state)) {
+  for (const line of saveCommands(state)) {
     const { calibrated_chairs } = result.state;
     result = await send(line, { ...sameGame(state), calibrated_chairs });
     if (!result) break;
@@ -121,7 +126,7 @@ async function save(state) {
   else update();
 }
 
-function face(place) {
+function aimAt(place) {
   chosen = place;
   update();
   send(["aim", "--angle", place.angle]);
@@ -134,8 +139,8 @@ function nudgeButton(state, by) {
     chosen.isNudged = true;
     chosen.angle = wraps
       ? (wanted + CIRCLE_DEG) % CIRCLE_DEG
-      : Math.max(0, Math.min(wanted, furthest(state)));
-    face(chosen);
+      : Math.max(0, Math.min(wanted, maxAngle(state)));
+    aimAt(chosen);
   };
   const degrees = Math.abs(by);
   const label =
@@ -146,7 +151,8 @@ function nudgeButton(state, by) {
 
 function view(state) {
   const table = JSON.stringify([state.calibrated_chairs, placesOf(state)]);
-  if (table !== begunAt && !isSaving) [places, begunAt, chosen] = [placesAt(state), table, null];
+  if (table !== loadedFrom && !isSaving)
+    [places, loadedFrom, chosen] = [placesAt(state), table, null];
   const chairs = chairsAmong(places);
   const pictured = (place) => ({
     number: place.isChair ? chairs.indexOf(place) + 1 : null,
@@ -159,23 +165,24 @@ function view(state) {
   return [
     h(
       "div.counter",
-      null,
-      h("b", null, label),
-      stepper(chairs.length, { label, least: FEWEST_PLAYERS, most: MOST_PLAYERS, onChange }),
+      h("b", label),
+      stepper(chairs.length, { label, least: MIN_PLAYERS, most: MAX_PLAYERS, onChange }),
     ),
     chairPicture(places.map(pictured), {
       chosen: places.indexOf(chosen),
-      onTap: (place) => face(places[place]),
+      onTap: (place) => aimAt(places[place]),
       middle: chosen ? t("page.aim.nudge") : t("page.aim.tap"),
     }),
     h(
       "div.pair.nudges",
-      null,
       NUDGES_DEG.map((by) => nudgeButton(state, by)),
     ),
     h(
       "button.button.primary",
-      { ...does("chairs", () => save(state)), disabled: isSaving || !commands(state).length },
+      {
+        ...actionProps("chairs", () => save(state)),
+        disabled: isSaving || !saveCommands(state).length,
+      },
       t("page.aim.save"),
     ),
   ];

@@ -1,25 +1,29 @@
 // A picture of the table with its chairs, for saying who sits where.
 
-import { does } from "../commands.js";
+import { actionProps } from "../commands.js";
 import { h } from "../dom.js";
+import { t } from "../messages.js";
 import { shortName } from "../names.js";
 import { layOut } from "../table/geometry.js";
-import { t } from "../words.js";
 
-const SIZE = { width: 296, height: 236 }; // on the narrowest phone; it scales up from there
+const SIZE = { width: 296, height: 236 }; // This is the size on the narrowest phone.
 const NAME_PX = 12;
 const PADDING_PX = 6;
 
-/** The game's chairs, and people who have squeezed in between them, clockwise. */
+/** Returns the game's chairs and any players who sit between them, clockwise. */
 export function placesOf({ chairs, seats }) {
-  const squeezed = seats
+  const betweenChairs = seats
     .filter(({ chair }) => chair === null)
     .map(({ name, angle }) => ({ player: name, angle, number: null }));
-  const round = ({ angle }) => (angle - (chairs[0]?.angle ?? 0) + 360) % 360;
-  return [...chairs, ...squeezed].sort((one, other) => round(one) - round(other));
+  const clockwiseFromFirst = ({ angle }) => (angle - (chairs[0]?.angle ?? 0) + 360) % 360;
+  return [...chairs, ...betweenChairs].sort(
+    (one, other) => clockwiseFromFirst(one) - clockwiseFromFirst(other),
+  );
 }
 
-/** `chairs` are `{number, player, color, note}`, clockwise. `onTap` is given a place among them. */
+/**
+ * Draws `chairs`, each `{number, player, color, note}`, clockwise. `onTap` gets a chair's index.
+ */
 export function chairPicture(chairs, { chosen, onTap, middle }) {
   const { seat, places } = layOut(SIZE, chairs.length);
   const players = chairs.map(({ player }) => player).filter(Boolean);
@@ -29,7 +33,7 @@ export function chairPicture(chairs, { chosen, onTap, middle }) {
     h(
       "button.chair",
       {
-        ...does(`chair ${number} ${player}`, () => onTap(place)),
+        ...actionProps(`chair ${number} ${player}`, () => onTap(place)),
         class: !player && "free",
         "aria-label": [number && t("page.chairs.chair", { number }), player]
           .filter(Boolean)
@@ -38,14 +42,13 @@ export function chairPicture(chairs, { chosen, onTap, middle }) {
         "data-player": color,
         vars: { x: across(places[place].x), y: down(places[place].y) },
       },
-      h("small", null, [number, note].filter(Boolean).join(" · ")),
-      player &&
-        h("bdi.name", null, shortName(player, players, (seat.width - PADDING_PX) / NAME_PX)),
+      h("small", [number, note].filter(Boolean).join(" · ")),
+      player && h("bdi.name", shortName(player, players, (seat.width - PADDING_PX) / NAME_PX)),
     );
   return h(
     "div.chairs",
     { vars: { "chair-width": across(seat.width), "chair-height": down(seat.height) } },
-    h("div.cloth", null, middle),
+    h("div.cloth", middle),
     chairs.map(chair),
   );
 }

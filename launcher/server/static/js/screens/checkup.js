@@ -1,29 +1,30 @@
-// What `doctor` finds, the backup, and the banner that leads here when the supply is too weak.
+// The check-up screen, with the findings of `doctor` and the backup. The banner for a weak power
+// supply links here.
 
-import { does } from "../commands.js";
+import { bannerLink } from "../banners.js";
+import { actionProps } from "../commands.js";
 import { h } from "../dom.js";
-import { downloadButton } from "../download.js";
-import { fetched, forgetFetched } from "../fetched.js";
 import { icon } from "../icons.js";
+import { t } from "../messages.js";
+import { clearFetched, downloadButton, fetched } from "../requests.js";
 import { store, update } from "../store.js";
-import { t } from "../words.js";
 
-const marks = () => ({
+const statusLabels = () => ({
   fail: ["warning", t("page.checkup.fail")],
   warn: ["warning", t("page.checkup.warn")],
   ok: ["tick", t("page.checkup.ok")],
   skip: ["minus", t("page.checkup.skip")],
 });
 
-const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? h("code", null, part) : part));
+const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? h("code", part) : part));
 
 function finding({ check, title, status, detail, fix }) {
-  const [picture, verdict] = marks()[status];
-  const lang = check === "power" ? null : "en"; // the rest are for whoever built it
+  const [picture, verdict] = statusLabels()[status];
+  const lang = check === "power" ? null : "en"; // Only the power check is translated.
   return h(
     "li",
     { "data-status": status },
-    h("h3", null, icon(picture), t("page.checkup.finding", { title, verdict })),
+    h("h3", icon(picture), t("page.checkup.finding", { title, verdict })),
     h("p", { lang }, withCode(detail)),
     fix && h("p.fix", { lang }, withCode(fix)),
   );
@@ -31,36 +32,31 @@ function finding({ check, title, status, detail, fix }) {
 
 function findings({ checks }) {
   const again = () => {
-    forgetFetched();
+    clearFetched();
     update();
   };
   return [
-    h("ul.findings", null, checks.map(finding)),
-    h("button.button", does("check again", again), t("page.checkup.again")),
+    h("ul.findings", checks.map(finding)),
+    h("button.button", actionProps("check again", again), t("page.checkup.again")),
   ];
 }
 
 export const checkupScreen = {
   title: () => t("page.checkup.title"),
   view: ({ under_voltage }) => [
-    fetched("/api/doctor", { under_voltage }, findings), // asked again when that changes
+    // It is fetched again when the voltage changes.
+    fetched("/api/doctor", { under_voltage }, findings),
     downloadButton("/api/backup", t("page.checkup.backup")),
-    h("p.hint", null, t("page.checkup.backup.text")),
+    h("p.hint", t("page.checkup.backup.text")),
   ],
 };
 
-export function weakSupply({ under_voltage }) {
+export function powerBanner({ under_voltage }) {
   return h(
-    "div.weak-supply",
+    "div.power-banner",
     { role: "status" },
     under_voltage &&
       store.screen !== "checkup" &&
-      h(
-        "a",
-        { href: "#checkup" },
-        icon("warning"),
-        h("span", null, t("page.checkup.under-voltage")),
-        icon("onward"),
-      ),
+      bannerLink("checkup", "warning", t("page.checkup.under-voltage")),
   );
 }

@@ -1,32 +1,26 @@
-// Parts of forms.
+// Form controls that several screens share.
 
-import { does } from "../commands.js";
+import { actionProps } from "../commands.js";
 import { h } from "../dom.js";
 import { draftOf, dropDraft, setDraft } from "../drafts.js";
 import { icon } from "../icons.js";
-import { t } from "../words.js";
+import { t } from "../messages.js";
 
-const ASKING = "asking first";
-export const FEWEST_PLAYERS = 2;
-export const MOST_PLAYERS = 10;
-export const LONGEST_NAME = 40;
+const CONFIRMING = "asking first";
+export const MIN_PLAYERS = 2;
+export const MAX_PLAYERS = 10;
+export const MAX_NAME_LENGTH = 40;
 
-export function group(legend, kind, ...children) {
-  return h(
-    "fieldset",
-    { key: legend },
-    h("legend", null, legend),
-    h("div", { class: kind }, children),
-  );
+export function fieldset(legend, kind, ...children) {
+  return h("fieldset", { key: legend }, h("legend", legend), h("div", { class: kind }, children));
 }
 
-/** A radio button or checkbox, as a tile. */
+/** Draws a radio button or checkbox as a tile. */
 export function option(input, title, detail) {
   return h(
     "label.option",
-    null,
     h("input", input),
-    h("span", null, h("bdi", null, title), detail && h("small", null, detail)),
+    h("span", h("bdi", title), detail && h("small", detail)),
   );
 }
 
@@ -35,7 +29,7 @@ export function textInput(props) {
   return h("input", { type: "text", ...plain, ...props });
 }
 
-/** Text, because a number box that holds a slip of the finger reads as empty. */
+/** Draws a text box for a number. With `type="number"`, a typing mistake would read as empty. */
 export const numberInput = (props) => textInput({ inputmode: "numeric", ...props });
 
 export const wholeNumber = (text) => (/^\s*\d{1,6}\s*$/.test(text) ? Number(text) : null);
@@ -58,27 +52,25 @@ export function stepper(value, { label, least, most = Infinity, onChange }) {
     );
   return h(
     "div.stepper",
-    null,
     step(-1, "minus", t("page.fewer", { what: label })),
     h("output", { "aria-label": label }, value),
     step(1, "plus", t("page.more", { what: label })),
   );
 }
 
-export const stopAsking = () => dropDraft(ASKING);
+export const cancelConfirmation = () => dropDraft(CONFIRMING);
 
-/** A button that asks first. Cancel takes its place, and Yes appears beside it. */
-export function askingFirst(label, yes, expected, act) {
-  const isAsking = draftOf(ASKING) === yes;
-  const toggle = () => setDraft(ASKING, isAsking ? null : yes, expected);
+/** Draws a button that asks for confirmation. Cancel takes its place, and Yes appears beside it. */
+export function confirmButton(label, yes, expected, act) {
+  const isAsking = draftOf(CONFIRMING) === yes;
+  const toggle = () => setDraft(CONFIRMING, isAsking ? null : yes, expected);
   const agree = () => {
-    stopAsking();
+    cancelConfirmation();
     act();
   };
   return h(
     "div.pair",
-    null,
-    h("button.button", does(label, toggle), isAsking ? t("page.cancel") : label),
-    isAsking ? h("button.button.danger", does(yes, agree), yes) : h("span"),
+    h("button.button", actionProps(label, toggle), isAsking ? t("page.cancel") : label),
+    isAsking ? h("button.button.danger", actionProps(yes, agree), yes) : h("span"),
   );
 }

@@ -1,23 +1,27 @@
-// Past games, and who wins most, and who has been hit hardest.
+// The screen of past games, with rankings of who wins most and who has been hit hardest.
 
 import { h } from "../dom.js";
-import { fetched } from "../fetched.js";
+import { capitalized, formatDateTime, formatDrinks, t } from "../messages.js";
 import { nameTag } from "../names.js";
-import { gameTerms, keepsPoints } from "../phrases.js";
-import { raceChart } from "../scores/chart.js";
-import { capitalised, dateAndTime, drinks, t } from "../words.js";
+import { gameOptionLabels, keepsPoints } from "../phrases.js";
+import { fetched } from "../requests.js";
+import { scoreChart } from "../scores.js";
 
-const MOST_SHOWN = 50;
-const MOST_RANKED = 10;
+const MAX_GAMES_SHOWN = 50;
+const MAX_RANKED = 10;
 const NAME_EM = 9;
 const RANKED_NAME_EM = 7;
 
 function view() {
-  return fetched("/api/history", { limit: MOST_SHOWN, standings: 0 }, ({ games, warnings }) => [
-    warnings.map((warning) => h("p.warning", null, warning)),
-    games.length > 0 && pastGames(games),
-    !games.length && !warnings.length && h("p.hint", null, t("page.history.none")),
-  ]);
+  return fetched(
+    "/api/history",
+    { limit: MAX_GAMES_SHOWN, standings: 0 },
+    ({ games, warnings }) => [
+      warnings.map((warning) => h("p.warning", warning)),
+      games.length > 0 && pastGames(games),
+      !games.length && !warnings.length && h("p.hint", t("page.history.none")),
+    ],
+  );
 }
 
 function pastGames(games) {
@@ -30,11 +34,12 @@ function pastGames(games) {
   // A spreadsheet's separator follows the device's region, whichever language the page is in.
   const csv = `/api/history.csv?${new URLSearchParams({ locale: navigator.language })}`;
   return [
-    // The standings are made from every game there has been, so the games do not wait for them.
-    h("div.form.rankings", null, fetched("/api/history", { limit: 0 }, rankings)),
+    // The rankings need every game ever played, so they load separately and do not delay the list.
+    h("div.form.rankings", fetched("/api/history", { limit: 0 }, rankings)),
     games.map(pastGame),
-    games.length === MOST_SHOWN && h("p.hint", null, t("page.history.more", { count: MOST_SHOWN })),
-    h("div.pair", null, download(csv, "CSV"), download("/api/history", "JSON")),
+    games.length === MAX_GAMES_SHOWN &&
+      h("p.hint", t("page.history.more", { count: MAX_GAMES_SHOWN })),
+    h("div.pair", download(csv, "CSV"), download("/api/history", "JSON")),
   ];
 }
 
@@ -42,10 +47,10 @@ function rankings({ standings: people }) {
   const names = people.map(({ name }) => name);
   const ranking = (title, ranked, figure) => {
     const row = (person) =>
-      h("li", null, nameTag(person.name, names, RANKED_NAME_EM), h("b", null, figure(person)));
-    const rows = ranked.slice(0, MOST_RANKED).map(row);
-    const list = h("ol.results", null, rows);
-    return rows.length > 0 && h("section.box.ranking", null, h("h3", null, title), list);
+      h("li", nameTag(person.name, names, RANKED_NAME_EM), h("b", figure(person)));
+    const rows = ranked.slice(0, MAX_RANKED).map(row);
+    const list = h("ol.results", rows);
+    return rows.length > 0 && h("section.box.ranking", h("h3", title), list);
   };
   const winners = people.filter(({ wins }) => wins);
   const hit = people.filter((one) => one.hit_cards).sort((a, b) => b.hit_cards - a.hit_cards);
@@ -64,26 +69,24 @@ function pastGame(game) {
       "li",
       { "data-player": colorOf(name) },
       nameTag(name, players, NAME_EM),
-      game.absent.includes(name) && h("span.hint", null, t("page.history.left")),
+      game.absent.includes(name) && h("span.hint", t("page.history.left")),
       game.tally &&
-        h("b", null, keepsPoints(game) ? scores[name] : drinks(game, game.drinks[name])),
+        h("b", keepsPoints(game) ? scores[name] : formatDrinks(game, game.drinks[name])),
     );
-  const noWinner = capitalised(
+  const noWinner = capitalized(
     game.has_an_end ? t("page.history.unfinished") : t("history.played"),
   );
-  const terms = [game.title, ...gameTerms(game), dateAndTime(new Date(game.played))];
+  const terms = [game.title, ...gameOptionLabels(game), formatDateTime(new Date(game.played))];
   return h(
     "details.box.past-game",
-    null,
     h(
       "summary",
-      null,
-      h("b", null, winner ? t("page.history.won", { player: winner }) : noWinner),
-      h("span.hint", null, terms.join(" · ")),
+      h("b", winner ? t("page.history.won", { player: winner }) : noWinner),
+      h("span.hint", terms.join(" · ")),
     ),
-    (game.damaged || !game.understood) && h("p.warning", null, t("page.history.partial")),
-    h("ol.results", null, ranking.map(result)),
-    game.rounds.length > 0 && raceChart(players, game, colorOf),
+    (game.damaged || !game.understood) && h("p.warning", t("page.history.partial")),
+    h("ol.results", ranking.map(result)),
+    game.rounds.length > 0 && scoreChart(players, game, colorOf),
   );
 }
 

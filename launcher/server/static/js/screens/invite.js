@@ -1,15 +1,14 @@
-// Letting another phone join: by the QR code, by the code that it shows, or by the printed card.
+// The screen for letting another phone join: by QR code, by its own code, or by the printed card.
 
 import { send } from "../commands.js";
 import { h } from "../dom.js";
-import { downloadButton } from "../download.js";
-import { fetched } from "../fetched.js";
+import { t } from "../messages.js";
+import { downloadButton, fetched } from "../requests.js";
 import { notify, store } from "../store.js";
-import { t } from "../words.js";
 import { numberInput } from "./fields.js";
 
 export function qrCode() {
-  // A new address for each connection, since the token may have been replaced.
+  // The URL changes with each connection, because the token may have been replaced.
   const src = `/api/page.svg?connection=${store.connections}`;
   return h("img.qr-code", { src, alt: t("page.invite.code") });
 }
@@ -18,16 +17,18 @@ function invitation({ address }) {
   const onlyHere = /^http:\/\/(127\.|localhost|\[::1\])/.test(address);
   return h(
     "div.invite",
-    null,
     qrCode(),
-    h("p", null, t("page.invite.how")),
-    h("p.address", null, address),
-    onlyHere && h("p.hint", null, t("page.invite.only-here")),
+    h("p", t("page.invite.how")),
+    h("p.address", address),
+    onlyHere && h("p.hint", t("page.invite.only-here")),
   );
 }
 
-/** Typed, not picked from a list, so that only a phone that somebody is looking at gets in. */
-function admission() {
+/**
+ * Draws the form that admits a phone. The code must be typed, rather than picked from a list, so
+ * that only a phone that somebody is looking at gets in.
+ */
+function admitForm() {
   const onsubmit = async (event) => {
     event.preventDefault();
     const form = event.target;
@@ -39,8 +40,8 @@ function admission() {
   return h(
     "form.box.form",
     { onsubmit },
-    h("label.field", null, t("page.invite.asking"), input),
-    h("button.button", null, t("page.invite.admit")),
+    h("label.field", t("page.invite.asking"), input),
+    h("button.button", t("page.invite.admit")),
   );
 }
 
@@ -48,7 +49,7 @@ export const inviteScreen = {
   title: () => t("page.invite.title"),
   view: ({ has_daemon }) => [
     fetched("/api/page", {}, invitation),
-    admission(),
+    admitForm(),
     has_daemon && downloadButton("/api/card", t("page.invite.card")),
   ],
 };

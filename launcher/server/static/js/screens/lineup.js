@@ -1,40 +1,41 @@
-// The players of a new game, each on a chair.
+// The players and chairs on the new game screen. "Regulars" are names that this phone remembers.
 
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
-import { isSameName, namesIn, objectionTo, shortName } from "../names.js";
-import { recall, remember } from "../prefs.js";
+import { t } from "../messages.js";
+import { isSameName, nameError, shortName, splitNames } from "../names.js";
+import { loadSetting, saveSetting } from "../storage.js";
 import { notify, update } from "../store.js";
-import { t } from "../words.js";
 import { chairPicture } from "./chairs.js";
-import { group, LONGEST_NAME, MOST_PLAYERS, textInput } from "./fields.js";
+import { fieldset, MAX_NAME_LENGTH, MAX_PLAYERS, textInput } from "./fields.js";
 
-const MOST_REGULARS = 16;
-const UNSTARTED = "unstarted lineup";
+const MAX_REGULARS = 16;
+const STORAGE_KEY = "unstarted lineup";
 const NAME_EM = 6.5;
 
-/** Changes whenever a new game would begin from something else than it would now. */
+/** Returns a key that changes when the table's game or its last seating changes. */
 export const startingPoint = ({ marks, lineup }) => JSON.stringify([marks.game, lineup]);
 
 /**
- * It begins as this phone left it, if the table is as it was then, and otherwise as the table last
- * sat. With no calibrated chairs, there is one for each player.
+ * The seating being edited for a new game. It resumes this phone's unfinished edit if the table has
+ * not changed since, and otherwise starts from the table's last seating. With no calibrated chairs,
+ * it has one chair for each player.
  */
 export class Lineup {
-  chosen = null; // the chair of somebody who is being moved
+  chosen = null; // This is the chair of the player who is being moved.
 
   constructor(state) {
     this.begunAt = startingPoint(state);
-    const left = recall(UNSTARTED, null);
+    const left = loadSetting(STORAGE_KEY, null);
     const isResumed = left?.begunAt === this.begunAt;
     const { players = [], chairs, typed = "" } = (isResumed ? left : state.lineup) ?? {};
     this.typed = typed;
     this.calibrated = state.calibrated_chairs.length;
     this.chairs = Array(this.calibrated).fill(null);
-    this.usualChairs = new Map(recall("chairs", []));
+    this.usualChairs = new Map(loadSetting("chairs", []));
     players.forEach((name, place) => chairs?.[place] && this.usualChairs.set(name, chairs[place]));
     players.forEach((name) => this.seat(name));
-    const known = [...(state.lineup?.players ?? []), ...recall("regulars", [])];
+    const known = [...(state.lineup?.players ?? []), ...loadSetting("regulars", [])];
     this.regulars = [...new Set([...players, ...known, ...(left?.players ?? [])])];
   }
 
@@ -42,15 +43,15 @@ export class Lineup {
     return this.chairs.filter(Boolean);
   }
 
-  /** Everyone's chair, or null if the players are to be spread evenly. */
+  /** Returns each player's chair number, or null if the players are to be spread evenly. */
   get chairNumbers() {
     if (this.chairs.length > this.calibrated) return null;
     return this.players.map((name) => this.chairs.indexOf(name) + 1);
   }
 
   seat(name) {
-    if (this.players.length === MOST_PLAYERS)
-      return notify(t("page.new.full", { count: MOST_PLAYERS }));
+    if (this.players.length === MAX_PLAYERS)
+      return notify(t("page.new.full", { count: MAX_PLAYERS }));
     const usual = this.usualChairs.get(name) - 1;
     const free = this.chairs[usual] === null ? usual : this.chairs.indexOf(null);
     this.chairs[free < 0 ? this.chairs.length : free] = name;
@@ -64,12 +65,12 @@ export class Lineup {
     this.chosen = null;
   }
 
-  /** Seat whoever is typed in the box. Returns false, and says why, if somebody is left in it. */
+  /** Seats the names typed in the box. If one cannot be seated, it says why and returns false. */
   seatTyped() {
-    const left = namesIn(this.typed).filter((typed) => {
-      const objection = objectionTo(typed, this.players);
-      if (objection) notify(objection);
-      if (objection || !this.seat(typed)) return true;
+    const left = splitNames(this.typed).filter((typed) => {
+      const error = nameError(typed, this.players);
+      if (error) notify(error);
+      if (error || !this.seat(typed)) return true;
       const known = this.regulars.findIndex((name) => isSameName(name, typed));
       this.regulars[known < 0 ? this.regulars.length : known] = typed;
       return false;
@@ -86,20 +87,20 @@ export class Lineup {
     this.changed();
   }
 
-  /** Every change is stored at once, so that neither Back nor a reload loses a name. */
+  /** Stores the edit and redraws, so that neither Back nor a reload loses a name. */
   changed() {
     const { begunAt, players, chairNumbers: chairs, typed } = this;
-    remember(UNSTARTED, { begunAt, players, chairs, typed });
+    saveSetting(STORAGE_KEY, { begunAt, players, chairs, typed });
     update();
   }
 
   rememberForNextTime() {
     const { players, chairNumbers, usualChairs } = this;
-    const regulars = [...new Set([...players, ...this.regulars])].slice(0, MOST_REGULARS);
+    const regulars = [...new Set([...players, ...this.regulars])].slice(0, MAX_REGULARS);
     chairNumbers?.forEach((number, place) => usualChairs.set(players[place], number));
-    remember(UNSTARTED, null);
-    remember("regulars", regulars);
-    remember(
+    saveSetting(STORAGE_KEY, null);
+    saveSetting("regulars", regulars);
+    saveSetting(
       "chairs",
       [...usualChairs].filter(([name]) => regulars.includes(name)),
     );
@@ -123,7 +124,7 @@ export function lineupFields(lineup) {
     "aria-label": t("page.new.name"),
     placeholder: t("page.new.name"),
     enterkeyhint: "next",
-    maxlength: MOST_PLAYERS * LONGEST_NAME,
+    maxlength: MAX_PLAYERS * MAX_NAME_LENGTH,
     value: lineup.typed,
     oninput,
     onkeydown: (event) => event.key === "Enter" && !event.isComposing && lineup.seatTyped(),
@@ -145,22 +146,21 @@ export function lineupFields(lineup) {
       "button.button",
       props,
       icon(plays ? "tick" : "plus"),
-      h("bdi.name", null, shortName(name, regulars, NAME_EM)),
+      h("bdi.name", shortName(name, regulars, NAME_EM)),
     );
   };
-  return group(
+  return fieldset(
     t("page.new.players"),
     "form",
     h(
       "div.add-name",
-      null,
       box,
       h("button.button", { onclick: () => lineup.seatTyped() }, t("page.new.add")),
     ),
-    h("div.regulars", null, regulars.map(regular)),
+    h("div.regulars", regulars.map(regular)),
     chairPicture(chairs, { chosen, middle, onTap: (place) => lineup.tapChair(place) }),
     calibrated > 0 &&
       !lineup.chairNumbers &&
-      h("p.hint", null, t("page.new.few-chairs", { count: calibrated })),
+      h("p.hint", t("page.new.few-chairs", { count: calibrated })),
   );
 }

@@ -1,20 +1,21 @@
-// The way to every other screen. A new screen needs a tile here, and a line in shell.js.
+// The menu links to every other screen. A new screen needs a tile here, and a line in shell.js.
 
-import { does, send } from "../commands.js";
+import { actionProps, send } from "../commands.js";
 import { askWhatIsOnTop } from "../dock/fix.js";
 import { h } from "../dom.js";
 import { sameGame } from "../expected.js";
 import { icon } from "../icons.js";
+import { t } from "../messages.js";
 import { isMuted, toggleMuted } from "../sounds.js";
 import { goTo, notify, update } from "../store.js";
-import { t } from "../words.js";
-import { askingFirst, stopAsking } from "./fields.js";
+import { cancelConfirmation, confirmButton } from "./fields.js";
 
 function view(state, book) {
   const link = (screen, picture, label) =>
     h("a.tile", { href: `#${screen}` }, icon(picture), label);
   const tile = (props, picture, label) => h("button.tile", props, icon(picture), label);
   const when = (applies, props) => ({ ...props, disabled: !applies });
+  const fix = actionProps("fix", () => askWhatIsOnTop(state));
   const end = async () => (await send(["new", "free"], sameGame(state))) && goTo("");
   const reload = async () => {
     const result = await send(["reload"], sameGame(state));
@@ -27,20 +28,12 @@ function view(state, book) {
   return [
     h(
       "div.tiles",
-      null,
       link("new", "plus", t("page.new.title")),
       link("players", "people", t("page.players.title")),
       link("scores", "chart", t("page.scores.title")),
+      tile(when(state.can.set, fix), "custom", t("page.fix.title")),
       tile(
-        when(
-          state.can.set,
-          does("fix", () => askWhatIsOnTop(state)),
-        ),
-        "custom",
-        t("page.fix.title"),
-      ),
-      tile(
-        when(book && !state.winner, does("reload", reload)),
+        when(book && !state.winner, actionProps("reload", reload)),
         "discard-all",
         t("page.menu.reloaded"),
       ),
@@ -60,10 +53,10 @@ function view(state, book) {
       state.camera && link("camera", "camera", t("page.camera.title")),
       state.sim && link("simulator", "sliders", t("page.sim.title")),
     ),
-    book && askingFirst(t("page.menu.end"), t("page.menu.end-yes"), sameGame(state), end),
+    book && confirmButton(t("page.menu.end"), t("page.menu.end-yes"), sameGame(state), end),
     state.can_switch_off &&
-      askingFirst(t("page.power.off"), t("page.power.off-yes"), {}, () => send(["switch-off"])),
+      confirmButton(t("page.power.off"), t("page.power.off-yes"), {}, () => send(["switch-off"])),
   ];
 }
 
-export const menuScreen = { title: () => t("page.menu.title"), open: stopAsking, view };
+export const menuScreen = { title: () => t("page.menu.title"), open: cancelConfirmation, view };

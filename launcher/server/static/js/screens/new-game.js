@@ -1,15 +1,24 @@
-// Setting up a game. It opens as the last one was, so that playing again is one more tap.
-// It is no <form>, so that Enter in a box starts nothing.
+// The new game screen. It opens with the last game's choices, so that playing again takes one tap.
+// It is not a <form>, so that Enter in a text box does not start the game.
 
-import { does, send } from "../commands.js";
+import { actionProps, send } from "../commands.js";
 import { h } from "../dom.js";
 import { sameDeal, sameGame } from "../expected.js";
+import { t } from "../messages.js";
 import { isSameName, shortName } from "../names.js";
 import { editionTitle, houseRuleTitle } from "../phrases.js";
-import { recall, remember } from "../prefs.js";
-import { bookOf, canDeal, goTo, notify, playersOf, store, update } from "../store.js";
-import { t } from "../words.js";
-import { FEWEST_PLAYERS, group, numberInput, option, wholeNumber } from "./fields.js";
+import { loadSetting, saveSetting } from "../storage.js";
+import {
+  bookOf,
+  canDeal,
+  firstEditions,
+  goTo,
+  notify,
+  playersOf,
+  store,
+  update,
+} from "../store.js";
+import { fieldset, MIN_PLAYERS, numberInput, option, wholeNumber } from "./fields.js";
 import { Lineup, lineupFields, startingPoint } from "./lineup.js";
 
 const NAME_EM = 5.5;
@@ -44,9 +53,9 @@ function firstDraft(state) {
   };
 }
 
-function starter(book) {
+function firstPlayer(book) {
   const { players } = draft.lineup;
-  const asked = book.youngest_starts ? recall("youngest", null) : players[0];
+  const asked = book.youngest_starts ? loadSetting("youngest", null) : players[0];
   return [draft.first, asked].find((name) => players.includes(name));
 }
 
@@ -63,7 +72,7 @@ function view(state) {
   draft ??= firstDraft(state);
   const book = bookOf(draft);
   const { players } = draft.lineup;
-  const games = [...new Set(store.books.map((one) => one.game))].map((game) => editionsOf(game)[0]);
+
   const gameOption = ({ game, edition, title, summary, target, draws_exactly }) => {
     const fresh = { edition, target: target ?? "", cards: "", first: null };
     const disabled = draws_exactly && !canDeal(state);
@@ -71,26 +80,24 @@ function view(state) {
     return option(input, title, disabled ? t("page.new.not-exact") : summary);
   };
   const firstOption = (name) =>
-    option(radio("first", name, name === starter(book)), shortName(name, players, NAME_EM));
+    option(radio("first", name, name === firstPlayer(book)), shortName(name, players, NAME_EM));
   const starts = (deals) =>
-    does(`new ${state.marks.game} ${deals}`, () => start(state, book, deals));
+    actionProps(`new ${state.marks.game} ${deals}`, () => start(state, book, deals));
   return h(
     "div.form.spaced",
-    null,
-    group(t("page.new.game"), "games", games.map(gameOption)),
+    fieldset(t("page.new.game"), "games", firstEditions().map(gameOption)),
     lineupFields(draft.lineup),
     book.refereed &&
       players.length > 1 &&
-      group(
+      fieldset(
         book.youngest_starts ? t("page.new.youngest") : t("page.new.first"),
         "wrap",
         players.map(firstOption),
       ),
-    variations(book),
-    bookOf(state) && !state.winner && h("p.hint", null, t("page.new.ends-game")),
+    gameOptions(book),
+    bookOf(state) && !state.winner && h("p.hint", t("page.new.ends-game")),
     h(
       "div.pair.starting",
-      null,
       state.exact && h("button.button.primary", starts(true), t("page.new.start-and-deal")),
       h(
         "button.button",
@@ -101,7 +108,7 @@ function view(state) {
   );
 }
 
-function variations(book) {
+function gameOptions(book) {
   const editions = editionsOf(book.game);
   const rules = Object.entries(book.house_rules);
   const editionOption = ({ edition, note }) =>
@@ -117,26 +124,22 @@ function variations(book) {
     const oninput = (event) => (draft[name] = event.target.value);
     return h(
       "label.field",
-      null,
       label,
       numberInput({ name, value: String(draft[name]), placeholder: usual, oninput }),
     );
   };
-  const numbers = h("div.pair", null, numbersOf(book).map(number));
+  const numbers = h("div.pair", numberFields(book).map(number));
   if (editions.length === 1 && !rules.length && !hasHits(book)) return numbers;
   return h(
     "details.box",
-    null,
     h(
       "summary",
-      null,
-      h("b", null, editions.length > 1 ? t("page.new.edition-and-house") : t("page.new.house")),
+      h("b", editions.length > 1 ? t("page.new.edition-and-house") : t("page.new.house")),
     ),
     h(
       "div.form",
-      null,
-      editions.length > 1 && group(t("page.new.edition"), "form", editions.map(editionOption)),
-      rules.length > 0 && group(t("page.new.house"), "form", rules.map(ruleOption)),
+      editions.length > 1 && fieldset(t("page.new.edition"), "form", editions.map(editionOption)),
+      rules.length > 0 && fieldset(t("page.new.house"), "form", rules.map(ruleOption)),
       hasHits(book) && hitFields(),
       numbers,
     ),
@@ -154,13 +157,13 @@ function hitFields() {
     return option(input, shortName(name, players, NAME_EM));
   };
   return [
-    group(t("page.new.odds"), "wrap", ODDS.map(oddsOption)),
-    players.length > 0 && group(t("page.new.gentle"), "wrap", players.map(gentleOption)),
+    fieldset(t("page.new.odds"), "wrap", ODDS.map(oddsOption)),
+    players.length > 0 && fieldset(t("page.new.gentle"), "wrap", players.map(gentleOption)),
   ];
 }
 
-/** Each is named as its option is. */
-function numbersOf(book) {
+/** Returns the game's number fields. Each is named after its option of the `new` command. */
+function numberFields(book) {
   const target = !houseOf(book).includes(NO_SCORES) && book.target;
   return [
     { name: "target", label: t("page.new.target"), usual: target },
@@ -168,35 +171,38 @@ function numbersOf(book) {
   ].filter(({ usual }) => usual);
 }
 
-const filledIn = (book) => numbersOf(book).filter(({ name }) => draft[name] !== "");
+const filledIn = (book) => numberFields(book).filter(({ name }) => draft[name] !== "");
 
 function command(book) {
   const { players, chairNumbers } = draft.lineup;
   return [
     ...["new", book.game, ...players, "--exact-names", "--edition", book.edition],
     ...(chairNumbers ? ["--chairs", chairNumbers.join(",")] : []),
-    ...(book.refereed ? ["--first", starter(book)] : []),
+    ...(book.refereed ? ["--first", firstPlayer(book)] : []),
     ...houseOf(book).flatMap((name) => ["--house", name]),
     ...(hasHits(book) && draft.odds ? ["--odds", draft.odds] : []),
     ...filledIn(book).flatMap(({ name }) => [`--${name}`, wholeNumber(draft[name])]),
   ];
 }
 
-/** What is still wrong with the draft, and the name of the field to show. */
-function flaw(book) {
-  if (draft.lineup.players.length < FEWEST_PLAYERS) return [t("page.new.too-few")];
-  if (!starter(book)) return [t("page.new.say-youngest"), "first"];
+/** Returns the draft's first error and the name of the field to focus, or an empty list. */
+function firstError(book) {
+  if (draft.lineup.players.length < MIN_PLAYERS) return [t("page.new.too-few")];
+  if (!firstPlayer(book)) return [t("page.new.say-youngest"), "first"];
   const wrong = filledIn(book).find(({ name }) => !wholeNumber(draft[name]));
   return wrong ? [t("page.new.bad-number", { field: wrong.label }), wrong.name] : [];
 }
 
-function reveal(name) {
+function focusField(name) {
   const field = document.querySelector(`[name=${name}]`);
   field.closest("details")?.setAttribute("open", "");
   field.focus();
 }
 
-/** A limit belongs to the name, so only what was ticked or unticked on this screen is sent. */
+/**
+ * Sends the gentle boxes that were changed on this screen. A player's limit carries over from
+ * earlier games, so the other players are left as they are.
+ */
 async function setGentle(state) {
   const hasChanged = (name) =>
     isGentle(name) !== isAmong(draft.wereGentle, name) &&
@@ -209,20 +215,23 @@ async function setGentle(state) {
 async function start(state, book, deals) {
   const { lineup } = draft;
   if (!lineup.seatTyped()) return;
-  const [complaint, field] = flaw(book);
-  if (field) reveal(field);
-  if (complaint) return notify(complaint);
-  const first = starter(book);
+  const [error, field] = firstError(book);
+  if (field) focusField(field);
+  if (error) return notify(error);
+  const first = firstPlayer(book);
   const result = await send(command(book), sameGame(state));
   if (!result) return;
   lineup.rememberForNextTime();
-  if (book.youngest_starts) remember("youngest", first);
+  if (book.youngest_starts) saveSetting("youngest", first);
   if (hasHits(book)) await setGentle(result.state);
   goTo("");
   if (deals) send(["deal"], sameDeal(result.state));
 }
 
-/** What was chosen stays while the table does. The chairs may have been aimed meanwhile. */
+/**
+ * Keeps the earlier choices unless the table has changed. The lineup is rebuilt, because the chairs
+ * may have been aimed since.
+ */
 function open() {
   if (draft && draft.lineup.begunAt === startingPoint(store.state) && bookOf(draft)) {
     draft.lineup = new Lineup(store.state);

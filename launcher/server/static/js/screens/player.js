@@ -1,26 +1,26 @@
-// One person: their cards, points, name and hits, and taking a break.
+// One player's screen, for correcting their cards, points and name, limiting hits, and leaving.
 
-import { does, send, sends } from "../commands.js";
+import { actionProps, commandProps, send } from "../commands.js";
 import { h } from "../dom.js";
 import { draftOf, dropDraft, setDraft } from "../drafts.js";
 import { sameEntry, sameGame } from "../expected.js";
-import { namesIn, objectionTo, shortName } from "../names.js";
+import { t } from "../messages.js";
+import { parseOneName, shortName } from "../names.js";
 import { everyoneIn, keepsPoints } from "../phrases.js";
-import { countsHands, entryOf, goTo, notify, store } from "../store.js";
-import { t } from "../words.js";
+import { countsHands, entryOf, goTo, hasLeft, notify, store } from "../store.js";
 import {
-  askingFirst,
-  LONGEST_NAME,
+  cancelConfirmation,
+  confirmButton,
+  MAX_NAME_LENGTH,
   numberInput,
   option,
   signedNumber,
   stepper,
-  stopAsking,
   textInput,
 } from "./fields.js";
 
 const TITLE_EM = 12;
-const edited = new Set(); // the drafts of corrections that were begun on this visit
+const edited = new Set(); // These are the keys of the drafts begun on this visit.
 let player = "";
 
 /** The name is in the address, so that a reload and the browser's Back show the same person. */
@@ -28,51 +28,54 @@ const addressOf = (name) => `player?${new URLSearchParams({ name })}`;
 
 export const showPlayer = (name) => goTo(addressOf(name));
 
-/** A correction that was left unsaved must not pass for the real value on a later visit. */
+/** Drops unsaved edits from an earlier visit, so that they are not mistaken for the real values. */
 function open(parameters) {
   player = parameters.get("name") ?? "";
   if (!player) location.replace("#players");
   edited.forEach((draft) => dropDraft(draft));
   edited.clear();
-  stopAsking();
+  cancelConfirmation();
 }
 
 function view(state, book) {
-  if (!everyoneIn(state).includes(player)) return h("p.hint", null, t("page.player.gone"));
-  if (Object.hasOwn(state.absent, player)) return onABreak(state);
+  if (!everyoneIn(state).includes(player)) return h("p.hint", t("page.player.gone"));
+  if (hasLeft(state, player)) return onABreak(state);
   const leave = () => send(["leave", player], sameGame(state));
   const counted = countsHands(state, book) && player !== state.went_out && !state.winner;
   return [
     h(
       "div.box.form",
-      null,
       counted && cardsRow(state),
       keepsPoints(state) && pointsRow(state),
       nameRow(state),
       state.exact && !book.draws_exactly && gentleRows(state),
     ),
-    counted && state.estimated && h("p.hint", null, t("page.player.estimates")),
+    counted && state.estimated && h("p.hint", t("page.player.estimates")),
     !state.winner && [
-      h("p.hint", null, t("page.player.keeps-points")),
-      askingFirst(t("page.player.leave"), t("page.player.leave-yes"), sameGame(state), leave),
+      h("p.hint", t("page.player.keeps-points")),
+      confirmButton(t("page.player.leave"), t("page.player.leave-yes"), sameGame(state), leave),
     ],
   ];
 }
 
 function onABreak(state) {
   return [
-    h("p", null, t("page.players.away")),
+    h("p", t("page.players.away")),
     !state.winner &&
-      h("button.button.primary", sends(["join", player], sameGame(state)), t("page.player.return")),
-    h("div.box.form", null, keepsPoints(state) && pointsRow(state), nameRow(state)),
+      h(
+        "button.button.primary",
+        commandProps(["join", player], sameGame(state)),
+        t("page.player.return"),
+      ),
+    h("div.box.form", keepsPoints(state) && pointsRow(state), nameRow(state)),
   ];
 }
 
 /**
- * A value, and Save. The edit is dropped if the real value changes meanwhile.
- * `editor(shown, edit)` draws the field, and `save(edited)` resolves to whether that worked.
+ * Draws an editable value with a Save button. The edit is dropped if the real value changes.
+ * `editor(shown, edit)` draws the field, and `save(edited)` resolves to whether saving worked.
  */
-function correction(label, value, expected, editor, save) {
+function editRow(label, value, expected, editor, save) {
   const draft = `${label} of ${player}`;
   const shown = draftOf(draft) ?? value;
   const onsubmit = async (event) => {
@@ -84,7 +87,7 @@ function correction(label, value, expected, editor, save) {
     setDraft(draft, changed, expected);
   };
   const props = {
-    ...does(draft),
+    ...actionProps(draft),
     disabled: shown === value,
     "aria-label": t("page.player.save-what", { what: label }),
   };
@@ -104,11 +107,11 @@ function cardsRow(state) {
   const [label, expected] = [t("page.player.cards"), sameEntry(state, "hands", player)];
   const editor = (cards, onChange) => stepper(cards, { label, least: 1, onChange });
   const save = (cards) => send(["count", player, cards], expected);
-  return correction(label, state.hands[player], expected, editor, save);
+  return editRow(label, state.hands[player], expected, editor, save);
 }
 
 function pointsRow(state) {
-  const totals = Object.hasOwn(state.absent, player) ? "absent" : "scores";
+  const totals = hasLeft(state, player) ? "absent" : "scores";
   const [label, expected] = [t("page.player.points"), sameEntry(state, totals, player)];
   const save = (typed) =>
     signedNumber(typed) === null
@@ -116,7 +119,7 @@ function pointsRow(state) {
       : send(["points", player, signedNumber(typed)], expected);
   // With no target a total may be negative, and a number pad has no minus key.
   const editor = typedInto(state.target ? numberInput : textInput, { "aria-label": label });
-  return correction(label, String(state[totals][player]), expected, editor, save);
+  return editRow(label, String(state[totals][player]), expected, editor, save);
 }
 
 function gentleRows(state) {
@@ -128,16 +131,15 @@ function gentleRows(state) {
   const input = { type: "checkbox", checked: Boolean(most), onchange };
   return [
     option(input, t("page.gentle.title"), t("page.gentle.text")),
-    most && correction(label, most, expected, editor, save),
+    most && editRow(label, most, expected, editor, save),
   ];
 }
 
 function nameRow(state) {
   const [label, expected] = [t("page.player.name"), sameGame(state)];
   const save = async (typed) => {
-    const [name = "", ...more] = namesIn(typed);
-    const objection = more.length ? t("page.names.one-only") : objectionTo(name);
-    if (objection) return notify(objection);
+    const { name, error } = parseOneName(typed);
+    if (error) return notify(error);
     const others = everyoneIn(state).filter((other) => other !== player);
     const result = await send(["rename", player, name], expected);
     if (!result) return false;
@@ -146,8 +148,8 @@ function nameRow(state) {
     if (store.screen === "player") history.replaceState(null, "", `#${addressOf(player)}`);
     return true;
   };
-  const editor = typedInto(textInput, { "aria-label": label, maxlength: LONGEST_NAME });
-  return correction(label, player, expected, editor, save);
+  const editor = typedInto(textInput, { "aria-label": label, maxlength: MAX_NAME_LENGTH });
+  return editRow(label, player, expected, editor, save);
 }
 
 export const playerScreen = {

@@ -1,16 +1,16 @@
-// Who sits where in the game that is on, and people who come and go.
+// The players screen, for changing seats, adding a player and coming back from a break.
 
-import { send, sends } from "../commands.js";
+import { actionProps, commandProps, send } from "../commands.js";
 import { h } from "../dom.js";
 import { draftOf, dropDraft, setDraft } from "../drafts.js";
 import { sameChairs, sameGame } from "../expected.js";
 import { icon } from "../icons.js";
-import { isSameName, nameTag, namesIn, objectionTo } from "../names.js";
+import { t } from "../messages.js";
+import { isSameName, nameTag, parseOneName } from "../names.js";
 import { everyoneIn } from "../phrases.js";
-import { colorOf, countsHands, notify, playersOf, update } from "../store.js";
-import { t } from "../words.js";
+import { colorOf, countsHands, hasLeft, notify, playersOf, update } from "../store.js";
 import { chairPicture, placesOf } from "./chairs.js";
-import { LONGEST_NAME, MOST_PLAYERS, textInput } from "./fields.js";
+import { MAX_NAME_LENGTH, MAX_PLAYERS, textInput } from "./fields.js";
 import { showPlayer } from "./player.js";
 
 const MOVING = "chair being left";
@@ -22,7 +22,7 @@ function open() {
 }
 
 function view(state, book) {
-  if (!book) return h("p.hint", null, t("page.no-game"));
+  if (!book) return h("p.hint", t("page.no-game"));
   const everyone = everyoneIn(state);
   const row = (name) =>
     h(
@@ -30,31 +30,31 @@ function view(state, book) {
       { "data-player": colorOf(state, name) },
       h(
         "button",
-        { onclick: () => showPlayer(name), "data-means": `player ${name}` },
+        actionProps(`player ${name}`, () => showPlayer(name)),
         nameTag(name, everyone, NAME_EM),
         " ",
-        h("span.hint", null, standing(state, book, name)),
+        h("span.hint", playerSummary(state, book, name)),
         icon("onward"),
       ),
-      Object.hasOwn(state.absent, name) && !state.winner && comeBack(state, name),
+      hasLeft(state, name) && !state.winner && comeBack(state, name),
     );
   return [
-    state.paused && h("p", null, state.prompt),
-    h("ul.roster.box", null, everyone.map(row)),
-    !state.winner && [seating(state), state.seats.length < MOST_PLAYERS && joining(state)],
+    state.paused && h("p", state.prompt),
+    h("ul.roster.box", everyone.map(row)),
+    !state.winner && [seating(state), state.seats.length < MAX_PLAYERS && joinForm(state)],
   ];
 }
 
 function comeBack(state, player) {
   const props = {
-    ...sends(["join", player], sameGame(state)),
+    ...commandProps(["join", player], sameGame(state)),
     "aria-label": t("page.players.return", { player }),
   };
   return h("button.button.primary", props, t("page.player.return"));
 }
 
-function standing(state, book, name) {
-  if (Object.hasOwn(state.absent, name)) return t("page.players.away");
+function playerSummary(state, book, name) {
+  if (hasLeft(state, name)) return t("page.players.away");
   if (countsHands(state, book)) return t("cards", { count: state.hands[name] });
   return state.tally && t("points", { count: state.scores[name] });
 }
@@ -77,16 +77,15 @@ function seating(state) {
   return chairPicture(places, { chosen, onTap, middle });
 }
 
-function joining(state) {
+function joinForm(state) {
   const players = playersOf(state);
   const chosen = players.includes(newcomer.after) && newcomer.after;
   const after = chosen || players.at(-1);
   const onsubmit = async (event) => {
     event.preventDefault();
-    const [name = "", ...others] = namesIn(newcomer.name);
-    const objection = others.length ? t("page.names.one-only") : objectionTo(name, players);
-    if (objection) return notify(objection);
-    // Somebody back from a break has their own place, unless another was picked.
+    const { name, error } = parseOneName(newcomer.name, players);
+    if (error) return notify(error);
+    // A player who is back from a break returns to their old place, unless another was picked.
     const isBack = Object.keys(state.absent).some((away) => isSameName(away, name));
     const where = isBack && !chosen ? [] : ["--after", after];
     const result = await send(["join", name, ...where], sameGame(state));
@@ -103,20 +102,18 @@ function joining(state) {
   return h(
     "form.box.form",
     { onsubmit },
-    h("h3", null, t("page.players.newcomer")),
+    h("h3", t("page.players.newcomer")),
     h(
       "label.field",
-      null,
       t("page.player.name"),
-      textInput({ value: newcomer.name, maxlength: LONGEST_NAME, oninput, required: true }),
+      textInput({ value: newcomer.name, maxlength: MAX_NAME_LENGTH, oninput, required: true }),
     ),
     h(
       "label.field",
-      null,
       t("page.players.left-of"),
       h("select", { value: after, onchange, required: true }, players.map(neighbour)),
     ),
-    h("button.button.primary", null, t("page.players.join")),
+    h("button.button.primary", t("page.players.join")),
   );
 }
 

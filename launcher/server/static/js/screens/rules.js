@@ -1,21 +1,18 @@
+// The help screens: the game's rules, and the printable card that explains the buttons.
+
 import { card, isNumber } from "../cards.js";
 import { h } from "../dom.js";
-import { fetched } from "../fetched.js";
+import { t } from "../messages.js";
 import { houseRuleTitle } from "../phrases.js";
-import { bookOf, store } from "../store.js";
-import { t } from "../words.js";
+import { fetched } from "../requests.js";
+import { firstEditions } from "../store.js";
 
-function view(state, book) {
-  const inForce = ({ games }) => rulesOf(bookOf(state, games), state);
-  if (book) return fetched("/api/rules", { house: state.house }, inForce);
-  const firstEditions = store.books.filter(
-    (one, place) => one.game !== store.books[place - 1]?.game,
-  );
-  return firstEditions.map((one) =>
+function rulesView(state, book) {
+  if (book) return rulesOf(book, state);
+  return firstEditions().map((one) =>
     h(
       "details.box",
-      null,
-      h("summary", null, h("b", null, one.title)),
+      h("summary", h("b", one.title)),
       rulesOf(one, { target: one.target, house: [] }),
     ),
   );
@@ -25,7 +22,6 @@ function rulesOf(book, { target, house }) {
   const explained = (face, place) =>
     h(
       "li",
-      null,
       card(
         "div",
         book,
@@ -34,35 +30,41 @@ function rulesOf(book, { target, house }) {
       ),
       h(
         "p",
-        null,
-        h("b", null, face.title),
-        target && h("span.hint", null, ` ${t("points", { count: face.points })}`),
+        h("b", face.title),
+        target && h("span.hint", ` ${t("points", { count: face.points })}`),
         h("br"),
         face.text,
       ),
     );
-  const houseRule = (name) =>
-    h("li", null, h("b", null, `${houseRuleTitle(name)}. `), book.house_rules[name]);
+  const houseRule = (name) => h("li", h("b", `${houseRuleTitle(name)}. `), book.house_rules[name]);
   return h(
     "div.rules",
-    null,
-    h("h3", null, t("page.rules.how", { game: book.title })),
+    h("h3", t("page.rules.how", { game: book.title })),
     h(
       "ol.steps",
-      null,
-      book.how_to_play.map((step) => h("li", null, step)),
-      target && h("li", null, t("page.rules.target", { target })),
+      book.how_to_play.map((step) => h("li", step)),
+      target && h("li", t("page.rules.target", { target })),
     ),
-    house.length > 0 && [
-      h("h3", null, t("page.rules.house")),
-      h("ul.steps", null, house.map(houseRule)),
-    ],
+    house.length > 0 && [h("h3", t("page.rules.house")), h("ul.steps", house.map(houseRule))],
     book.faces.length > 0 && [
-      h("h3", null, t("page.rules.cards")),
-      h("ul.glossary", null, book.faces.filter((face) => !isNumber(face)).map(explained)),
+      h("h3", t("page.rules.cards")),
+      h("ul.glossary", book.faces.filter((face) => !isNumber(face)).map(explained)),
     ],
-    book.note && h("p.hint", null, book.note),
+    book.note && h("p.hint", book.note),
   );
 }
 
-export const rulesScreen = { title: () => t("page.rules.title"), view };
+export const rulesScreen = { title: () => t("page.rules.title"), view: rulesView };
+
+function buttonsCard({ title, lines }) {
+  const items = lines.map((line) => h("li", line));
+  return [
+    h("article.buttons-card", h("h3", title), h("ul", items)),
+    h("button.button", { onclick: () => print() }, t("page.buttons.print")),
+  ];
+}
+
+export const buttonsScreen = {
+  title: () => t("page.buttons.title"),
+  view: () => fetched("/api/buttons", {}, buttonsCard),
+};

@@ -1,22 +1,25 @@
-// Where things go on a table of any shape. Angles are degrees clockwise, as the machine's are.
+// The layout of the table for any size of screen. Angles are degrees clockwise, as on the machine.
 
 const SAMPLES = 360;
-const SQUARENESS = 3; // 2 is an ellipse; more leaves room in the middle of a crowded table
-const LAUNCHER_RADIUS = 2.6; // in units
+const SQUARENESS = 3; // 2 would be an ellipse. More leaves room in the middle of a crowded table.
+const LAUNCHER_RADIUS = 2.6; // This is in the units that `layOut` chooses.
 const SMALLEST_SEAT_PX = 44;
 const PHONE_PX = 600;
 
-function unitsAcross(width, seats, bare) {
+function unitsAcross(width, seats, hasNoPile) {
   if (width > PHONE_PX) return seats > 6 ? 36 : 29;
-  return bare && seats <= 4 ? 19 : 24;
+  return hasNoPile && seats <= 4 ? 19 : 24;
 }
 
-/** Sizes in pixels. `bare` says that nothing will lie beside the Launcher. */
-export function layOut({ width, height }, seats, bare) {
+/**
+ * Returns sizes and seat positions in pixels. `hasNoPile` means that nothing lies beside the
+ * Launcher.
+ */
+export function layOut({ width, height }, seats, hasNoPile) {
   const crowded = seats > 6;
   const unit = Math.max(
     12,
-    Math.min(width / unitsAcross(width, seats, bare), height / (crowded ? 19 : 15.5)),
+    Math.min(width / unitsAcross(width, seats, hasNoPile), height / (crowded ? 19 : 15.5)),
   );
   const roomy = width > PHONE_PX;
   const seatsAcross = crowded && !roomy ? 4.6 : seats > 4 ? 3.9 : 3.2;
@@ -25,19 +28,24 @@ export function layOut({ width, height }, seats, bare) {
     height: Math.max(SMALLEST_SEAT_PX, unit * 3.1),
   };
   const reach = { x: (width - seat.width) / 2, y: (height - seat.height) / 2 };
-  const places = spreadRound(reach, seat, seats);
+  const places = spreadAroundTable(reach, seat, seats);
 
   // The pile and the die lie either side of the Launcher, as large as the seats leave room for.
-  const hub = LAUNCHER_RADIUS * unit;
+  const launcherRadius = LAUNCHER_RADIUS * unit;
   const clearOf = ({ x, y }) =>
-    Math.max((Math.abs(x) - seat.width / 2 - hub) / 4, (Math.abs(y) - seat.height / 2) / 2.8);
+    Math.max(
+      (Math.abs(x) - seat.width / 2 - launcherRadius) / 4,
+      (Math.abs(y) - seat.height / 2) / 2.8,
+    );
   const pile = Math.max(0.85 * unit, Math.min(1.3 * unit, ...places.map(clearOf)));
-  const aside = hub + 2 * pile;
+  const aside = launcherRadius + 2 * pile;
   return { unit, seat, pile, aside, places };
 }
 
-/** Evenly by the room that a seat takes up, from the near edge, whatever the real angles are. */
-function spreadRound(reach, seat, seats) {
+/**
+ * Spaces the seats evenly around the edge, starting at the near side. It ignores their real angles.
+ */
+function spreadAroundTable(reach, seat, seats) {
   const edge = [];
   let length = 0;
   for (let sample = 0; sample <= SAMPLES; sample++) {
@@ -61,7 +69,10 @@ function spreadRound(reach, seat, seats) {
 const clockwise = (from, to) => (((to - from) % 360) + 360) % 360;
 const bearingOf = ({ x, y }) => (Math.atan2(x, -y) * 180) / Math.PI;
 
-/** The machine's angle as a bearing on the screen, where 0 is up: at a seat, it points at it. */
+/**
+ * Converts the machine's angle to a bearing on the screen, where 0 is up. It interpolates between
+ * seats, so that the picture points at a seat when the machine does.
+ */
 export function screenBearing(angle, seats, places) {
   if (seats.length < 2) return angle + 180;
   const behind = seats.map((seat) => clockwise(seat.angle, angle + 0.1));

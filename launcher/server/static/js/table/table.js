@@ -1,38 +1,36 @@
-// The table from above.
+// The table seen from above, with the Launcher, the pile and the die in the middle.
 
-import { card, readCard } from "../cards.js";
+import { card, dieFace, readCard } from "../cards.js";
 import { h } from "../dom.js";
 import { icon, suit } from "../icons.js";
-import { colorName, debtOf } from "../phrases.js";
-import { store } from "../store.js";
-import { t } from "../words.js";
-import { die } from "./die.js";
-import { layOut } from "./geometry.js";
-import { launcher } from "./launcher.js";
+import { t } from "../messages.js";
+import { colorName, dieFaceName, pendingPenalty } from "../phrases.js";
+import { playersOf, store } from "../store.js";
+import { layOut, screenBearing } from "./geometry.js";
 import { seats } from "./seats.js";
 
-const MOST_STACKED = 12;
+const MAX_STACK_LAYERS = 12;
 
 export function table(state, book) {
   const { seat, places, ...sizes } = layOut(store.tableSize, state.seats.length, !book?.refereed);
   const pixels = { ...sizes, "seat-width": seat.width, "seat-height": seat.height };
-  const shout = state.winner ? state.prompt : store.shout;
+  const headline = state.winner ? state.prompt : store.headline;
   const vars = Object.fromEntries(Object.entries(pixels).map(([name, px]) => [name, `${px}px`]));
   return h(
     "section.table",
     { "aria-label": t("page.table.title"), vars, "data-color": state.color },
     h("div.felt"),
-    !book && welcome(),
+    !book && welcomeFan(),
     state.turn && directionRing(state.direction),
-    h("div.beside.on-left", null, book && (stack(state) || die(state, book))),
+    h("div.beside.on-left", book && (stack(state) || die(state, book))),
     launcher(state, places),
-    h("div.beside.on-right", null, state.top && pile(state, book)),
+    h("div.beside.on-right", state.top && pile(state, book)),
     store.tableSize.width > 0 && seats(state, book, { seat, places, unit: sizes.unit }),
-    shout && h("p.shout", { key: shout, "aria-hidden": true }, shout),
+    headline && h("p.headline", { key: headline, "aria-hidden": true }, headline),
   );
 }
 
-function welcome() {
+function welcomeFan() {
   const [book] = store.books;
   const faces = book.faces.filter((face) => !face.wild && face.text);
   const fanned = (color, place) =>
@@ -68,13 +66,84 @@ function pile(state, book) {
 }
 
 function stack(state) {
-  const debt = debtOf(state);
-  if (!debt) return null;
-  const layers = Math.min(debt.amount, MOST_STACKED);
+  const penalty = pendingPenalty(state);
+  if (!penalty) return null;
+  const layers = Math.min(penalty.amount, MAX_STACK_LAYERS);
   return h(
     "div.stack",
-    { role: "img", "aria-label": t("page.table.stack", { debt: debt.words, player: debt.player }) },
+    {
+      role: "img",
+      "aria-label": t("page.table.stack", { debt: penalty.words, player: penalty.player }),
+    },
     Array.from({ length: layers }, (_, layer) => h("span.card-back", { vars: { layer } })),
-    h("b", { key: debt.amount }, debt.unit === "shots" ? icon("shot") : "+", debt.amount),
+    h("b", { key: penalty.amount }, penalty.unit === "shots" ? icon("shot") : "+", penalty.amount),
+  );
+}
+
+let lastShown = { angle: null, bearing: 180 };
+
+/** Adds whole turns to `bearing`, so that the picture rotates the same way as the machine. */
+function continuousBearing(bearing, angle) {
+  const expected = lastShown.bearing + (angle ?? 0) - (lastShown.angle ?? angle ?? 0);
+  lastShown = { angle, bearing: bearing + 360 * Math.round((expected - bearing) / 360) };
+  return lastShown.bearing;
+}
+
+function launcher(state, places) {
+  // With no turntable, people point it at whoever is getting cards.
+  const byHand = state.seats[playersOf(state).indexOf(state.last?.did.at(-1)?.player)]?.angle;
+  const angle = state.angle ?? byHand ?? lastShown.angle ?? 0;
+  const bearing = continuousBearing(screenBearing(angle, state.seats, places), angle);
+  const stuck = state.fault === "card-in-slot" && state.fault_persists;
+  return h(
+    "div.launcher",
+    {
+      role: "img",
+      "aria-label": state.facing
+        ? t("page.table.faces", { player: state.facing })
+        : t("page.table.launcher"),
+      class: [
+        state.busy && "busy",
+        state.fault && !state.fault_is_play && "at-fault",
+        state.fault === "lid-open" && state.fault_persists && "open",
+      ],
+      vars: { bearing: `${bearing}deg` },
+    },
+    h("div.beam"),
+    h("div.platter"),
+    h("div.body", h("div.slot", stuck && h("span.card-back")), h("div.lid"), h("div.knob")),
+  );
+}
+
+// Each side of the die is rotated from the front by these angles, about x and then about y.
+const SIDES = [
+  [0, 0],
+  [0, 90],
+  [0, 180],
+  [0, 270],
+  [90, 0],
+  [270, 0],
+];
+
+function die(state, book) {
+  const face = state.die;
+  if (!face && !state.can.roll) return null;
+  const turned = (side) => ({ x: `${SIDES[side][0]}deg`, y: `${SIDES[side][1]}deg` });
+  return h(
+    "div.die",
+    {
+      key: face ?? "waiting",
+      role: "img",
+      "aria-label": face
+        ? t("page.die.shows", { face: dieFaceName(book, face) })
+        : t("page.die.title"),
+    },
+    h(
+      "div.cube",
+      { class: face ? "rolled" : "waiting", vars: turned(face ? book.die.indexOf(face) : 0) },
+      book.die.map((name, side) =>
+        h("div.side-of-die", { vars: turned(side) }, dieFace(book, name)),
+      ),
+    ),
   );
 }

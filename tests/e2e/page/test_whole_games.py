@@ -13,7 +13,7 @@ from tests.support.daemon import LAUNCHER, wait_until
 def restart(daemon, *phones):
     daemon.end(signal.SIGKILL)
     for phone in phones:
-        phone.shows(".trouble", "Offline")
+        phone.shows(".connection-banner", "Offline")
     daemon.start()
 
 
@@ -27,30 +27,32 @@ def test_a_refereed_round_on_two_phones_across_a_restart(daemon, phone, other_ph
     wait_until(lambda: daemon.state["sim"]["landed"] == {"Ana": 3, "Ben": 3, "Cy": 3})
 
     other_phone.do("Green", "green 5")
-    phone.pictures("Top card: green 5")
+    phone.shows_picture("Top card: green 5")
     expect(phone.control("red 5")).to_be_visible()
     expect(phone.control("red 6")).to_have_count(0)
     phone.do("green Hit 2")
     expect(other_phone.seat("Ben")).to_have_accessible_name(re.compile("7 cards"))
     other_phone.do("Wild", "Blue")
-    phone.pictures("Top card: Wild, blue")
+    phone.shows_picture("Top card: Wild, blue")
 
     restart(daemon, phone, other_phone)
     state = phone.do("Extreme Hit", "Red", phone.seat("Ben"))
     assert (state["hands"], state["color"]) == ({"Ana": 1, "Ben": 11, "Cy": 2}, "red")
     expect(other_phone.control("Catch Ana")).to_be_visible()
-    phone.do("UNO! who?", phone.seat("Ana"))
+    phone.tap("UNO! who?")
+    phone.shows(".question", "Who calls UNO?")
+    phone.do(phone.seat("Ana"))
     expect(other_phone.control("Catch Ana")).to_have_count(0)
     other_phone.do("Press Cy")
-    phone.pictures("The Launcher faces Ana")
+    phone.shows_picture("The Launcher faces Ana")
     phone.do("red 9")
 
     other_phone.tap(other_phone.seat("Cy"), "Wild", "7")
-    phone.do("5", "5", "Skip", "9", "Erase the last", "Enter 30 for Ben", "Enter 30 anyway")
+    phone.do("5", "5", "Skip", "9", "Erase the last entry", "Enter 30 for Ben", "Enter 30 anyway")
     state = other_phone.do("Enter 57 for Cy", "Enter 57 anyway")
     assert (state["scores"], state["phase"]) == ({"Ana": 87, "Ben": 0, "Cy": 0}, "start")
     phone.open("Scores")
-    phone.pictures("Scores over 1 round")
+    phone.shows_picture("Scores over 1 round")
     phone.shows(".standings li:first-child", "Ana87")
 
 
@@ -101,16 +103,16 @@ def test_a_madone_game_with_a_stack_a_backfire_and_a_roll(daemon, make_phone):
     assert phone.do("pink 3")["turn"] == "Ben"
 
     phone.do("pink Take 2")
-    phone.pictures("2 cards on Cy")
+    phone.shows_picture("2 cards waiting for Cy")
     expect(phone.control("pink 3")).to_have_count(0)
     phone.do("Take 5", "Blue")
-    phone.pictures("7 cards on Ana")
+    phone.shows_picture("7 cards waiting for Ana")
     phone.do("Backfire", "Green")
-    phone.pictures("7 cards on Cy")
+    phone.shows_picture("7 cards waiting for Cy")
     assert phone.do("Take 7 cards Cy")["hands"] == {"Ana": 7, "Ben": 7, "Cy": 14}
 
     phone.do("green Action")
-    phone.shows(".asks", "Who was last?")
+    phone.shows(".instruction", "Who was last?")
     phone.do(phone.seat("Ana"))
     phone.shows(".news", "Ana takes 1 drink.")
     phone.do("Press Cy")
@@ -118,7 +120,7 @@ def test_a_madone_game_with_a_stack_a_backfire_and_a_roll(daemon, make_phone):
 
     phone.do("green Roll")
     phone.do("yellow")
-    phone.pictures("The die shows yellow")
+    phone.shows_picture("The die shows yellow")
     assert phone.do("yellow 4", "4")["hands"]["Ana"] == 1
     expect(phone.control("Own up Ana")).to_be_visible()
     phone.do("Mad! Ana")
@@ -131,10 +133,10 @@ def test_a_madone_game_with_a_stack_a_backfire_and_a_roll(daemon, make_phone):
 def test_the_die_shows_the_face_that_was_rolled(daemon, phone):
     daemon.run("new madone Ana Ben", "start pink 1", "play pink roll")
     face = phone.do("Roll the die")["last"]["say"][0].removeprefix("Ana rolls ").rstrip(".")
-    phone.pictures(f"The die shows {face}")
+    phone.shows_picture(f"The die shows {face}")
     phone.do("Undo")
     phone.do("+2")
-    phone.pictures("The die shows +2")
+    phone.shows_picture("The die shows +2")
 
 
 def test_after_a_draw_the_page_asks_whose_card_it_is(daemon, phone):
@@ -163,7 +165,7 @@ def test_an_edition_and_house_rules_are_chosen_played_and_explained(daemon, phon
     phone.do("Deal by hand")
     phone.do("red 1")
     phone.do("Hit 4", "Red")
-    phone.pictures("4 hits on Ana")
+    phone.shows_picture("4 hits waiting for Ana")
     phone.open("Rules")
     phone.shows(".rules", "A Hit card can be answered with another")
     phone.shows(".glossary", "Attack-Attack")
@@ -182,7 +184,7 @@ def test_names_are_remembered(daemon, phone):
 def test_the_table_is_told_to_reload(daemon, phone):
     daemon.run("new extreme Ana Ben --cards 50", "start red 1")
     phone.do("red Discard All", "12")
-    assert not phone.do("Reload then tap")["reload"]
+    assert not phone.do("Reload Tap when done")["reload"]
     phone.shows(".news", "13 cards back in the tray.")
 
 
@@ -193,7 +195,7 @@ def test_a_card_is_played_from_the_keyboard(daemon, phone):
     for _ in ("Cancel", "Red", "Yellow"):
         phone.page.keyboard.press("Tab")
     phone.page.keyboard.press("Enter")
-    phone.pictures("Top card: Wild, yellow")
+    phone.shows_picture("Top card: Wild, yellow")
 
 
 def test_the_demo_can_be_watched(make_phone):
@@ -205,7 +207,7 @@ def test_the_demo_can_be_watched(make_phone):
         try:
             phone.page.goto(next(line for line in demo.stderr if "http://" in line).split()[-1])
             pile = phone.page.locator(".pile")
-            first = pile.get_attribute("aria-label", timeout=90_000)  # after a deal in real time
+            first = pile.get_attribute("aria-label", timeout=90_000)  # A deal comes first.
             expect(pile).not_to_have_attribute("aria-label", first)
         finally:
             demo.kill()

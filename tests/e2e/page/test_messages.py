@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from launcher.config.overrides import settings_options
 from launcher.server.page_files import STATIC
 from rules.wording import languages
 from rules.wording.catalogue import catalogue
@@ -48,7 +49,8 @@ def test_every_message_exists_and_is_given_exactly_its_parameters(language):
 @pytest.mark.parametrize("language", languages())
 def test_every_message_of_the_page_is_used(language):
     own = {name for name in catalogue(language).texts if name.startswith("page.")}
-    assert own - dict(uses()).keys() == set()
+    labels = {f"page.settings.{name}" for name in ("odds", *settings_options())}
+    assert own - labels - dict(uses()).keys() == set()
 
 
 @pytest.mark.parametrize("language", languages())

@@ -69,11 +69,11 @@ def test_the_tv_view_says_the_voices_lines_by_the_voices_rules(daemon, tv):
     has_said(tv, "(cut)", "The Launcher is stopped. Resume to go on.")
     tv.page.clock.fast_forward(5000)
     finish(tv)
-    has_said(tv)  # the skip has gone stale
+    has_said(tv)  # The skip is too old to be announced.
 
     daemon.run("resume")
     tv.catch_up()
-    for _ in range(REMINDER_AFTER_S // 20):  # in steps, or the page would give its connection up
+    for _ in range(REMINDER_AFTER_S // 20):  # One big step would time out the connection.
         daemon.run("sim clear")
         tv.catch_up().page.clock.fast_forward(20_100)
     assert ["Ana" in text for text in tv.page.evaluate("spoken")] == [True]

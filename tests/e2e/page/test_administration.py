@@ -1,16 +1,16 @@
-"""What used to take a shell: the first phone, settings, the check-up, a backup, switching off."""
+"""Pairing a phone, the settings, the check-up, the backup and switching off."""
 
 import zipfile
 
 from playwright.sync_api import expect
 
+from tests.e2e.page.layout import accessibility_problems, layout_problems
 from tests.e2e.page.phone import SMALLEST_PHONE
-from tests.e2e.page.test_every_screen import misfits, violations
 from tests.support.daemon import able_to_switch_off, wait_until
 from tests.support.pi import FolderPi
 
 
-def asks(make_phone, daemon, label="Ask to join", **options):
+def ask_to_join(make_phone, daemon, label="Ask to join", **options):
     phone = make_phone(daemon, **options)
     phone.page.goto(f"http://127.0.0.1:{daemon.port}/")
     phone.control(label).tap()
@@ -19,10 +19,12 @@ def asks(make_phone, daemon, label="Ask to join", **options):
 
 
 def test_the_first_phone_gets_in_by_doing_what_it_shows(daemon, make_phone):
-    phone = asks(make_phone, daemon, "Um Einlass bitten", viewport=SMALLEST_PHONE, locale="de-DE")
+    phone = ask_to_join(
+        make_phone, daemon, "Um Einlass bitten", viewport=SMALLEST_PHONE, locale="de-DE"
+    )
     phone.page.reload()
     phone.shows("#knock", "Deckel öffnen")
-    assert violations(phone) == []
+    assert accessibility_problems(phone) == []
     daemon.run("sim lid open", "sim press --hold 6.5")
     expect(phone.page.locator("#opening")).to_have_class("done")
     for presses in phone.page.locator(".steps b").all_inner_texts():
@@ -32,7 +34,7 @@ def test_the_first_phone_gets_in_by_doing_what_it_shows(daemon, make_phone):
 
 
 def test_a_phone_that_is_in_lets_in_the_one_whose_code_it_types(daemon, phone, make_phone):
-    stranger, friend = asks(make_phone, daemon), asks(make_phone, daemon)
+    stranger, friend = ask_to_join(make_phone, daemon), ask_to_join(make_phone, daemon)
     phone.open("Add a phone")
     phone.page.get_by_role("textbox").fill(friend.page.locator("#code").inner_text())
     phone.do("Let it in")
@@ -48,10 +50,28 @@ def test_settings_change_at_once_for_every_phone(daemon, phone, make_phone):
     for group, option in (("Odds of a hit", "Wild"), ("The table's language", "Deutsch")):
         phone.choose(group, option)
     expect(follower.control("Neues Spiel")).to_be_visible()
-    phone.do(phone.page.get_by_text("Face whoever is on turn"))
+    phone.do(phone.page.get_by_text("Turn to the player whose turn it is"))
     phone.page.get_by_role("textbox").fill("--push-up")
     chosen = {"language": "de", "odds": "wild", "follow": False, "drink": "--push-up"}
     assert phone.do("Save")["settings"].items() >= chosen.items()
+
+
+def test_a_live_setting_that_the_page_does_not_know_gets_a_control(phone):
+    phone.open("Settings")
+    phone.page.evaluate(
+        """async () => {
+            const { store, update } = await import("/static/js/store.js");
+            Object.assign(store.state.settings, { slow_deal: false, warning_ms: 300 });
+            update();
+        }"""
+    )
+    box = phone.page.get_by_label("warning_ms")
+    expect(box).to_have_value("300")
+    phone.tap(phone.page.get_by_text("slow_deal"))
+    box.fill("500")
+    with phone.page.expect_request(lambda request: "warning-ms" in (request.post_data or "")):
+        box.press("Enter")
+    assert phone.sent == ["settings --slow-deal=on", "settings --warning-ms=500"]
 
 
 def test_under_voltage_leads_to_the_findings_and_the_backup(make_daemon, make_phone, tmp_path):
@@ -61,8 +81,8 @@ def test_under_voltage_leads_to_the_findings_and_the_backup(make_daemon, make_ph
     phone = make_phone(daemon, viewport=SMALLEST_PHONE).join()
     pi.write("sys/class/hwmon/hwmon0/in0_lcrit_alarm", "1\n")
     phone.tap("The power supply is too weak")
-    phone.shows(".findings li:first-child", "Power: needs mending")
-    assert misfits(phone) + violations(phone) == []
+    phone.shows(".findings li:first-child", "Power: needs fixing")
+    assert layout_problems(phone) + accessibility_problems(phone) == []
     with phone.page.expect_download() as backup:
         phone.tap("Download a backup")
     assert zipfile.ZipFile(backup.value.path()).testzip() is None
@@ -72,7 +92,7 @@ def test_under_voltage_leads_to_the_findings_and_the_backup(make_daemon, make_ph
     assert daemon.token in card.value.path().read_text("utf-8")
 
 
-def test_switching_off_asks_first_and_its_words_outlast_the_daemon(make_daemon, make_phone, home):
+def test_switching_off_asks_first_and_its_advice_stays_up(make_daemon, make_phone, home):
     daemon = make_daemon(program=able_to_switch_off(home / "off"))
     daemon.run("sound --level off")
     phone = make_phone(daemon).join()

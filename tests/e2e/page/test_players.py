@@ -1,4 +1,4 @@
-"""Chairs, names and points belong to people."""
+"""Seating players, and correcting their names, counts and points."""
 
 import re
 
@@ -86,18 +86,7 @@ def test_a_count_that_is_being_edited_does_not_go_stale(daemon, phone):
     expect(phone.control("Save: Cards in hand")).to_be_disabled()
 
 
-def test_a_card_that_does_not_fit_is_put_on_top_without_acting(daemon, phone):
-    daemon.run("new extreme Ana Ben Cy", "start blue 5")
-    phone.tap("Other card")
-    state = phone.do("red Hit 2", "Only put it on top", phone.seat("Cy"))
-    assert (state["top"], state["turn"], state["sim"]["thrown"]) == ("red hit2", "Cy", 0)
-
-    phone.tap("Other card", "Wild", "Only put it on top")
-    state = phone.do("Green", "Anticlockwise", phone.seat("Ben"))
-    assert (state["top"], state["color"], state["direction"]) == ("wild", "green", "right")
-
-
-def test_a_press_out_of_turn_is_two_taps_from_a_true_table(daemon, phone):
+def test_after_a_press_out_of_turn_two_taps_correct_the_turn(daemon, phone):
     daemon.run("new extreme Ana Ben Cy", "start red 5")
     phone.catch_up()
     daemon.send("sim press Cy")

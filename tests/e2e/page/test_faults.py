@@ -21,16 +21,16 @@ ODD_NAMES = [
 def test_an_offline_phone_says_so_queues_nothing_and_catches_up(daemon, phone):
     daemon.run(*A_GAME)
     phone.catch_up().context.set_offline(True)
-    phone.shows(".trouble", "Offline")
+    phone.shows(".connection-banner", "Offline")
     phone.control("red 7").tap()
     phone.shows(".notices", "nothing was sent")
     phone.control("Stop").tap()
     phone.shows(".stop-alarm", "Open the lid")
-    phone.let_pass(1)
+    phone.advance_clock(1)
     phone.control("It has stopped").tap()
     daemon.run("play blue 5")
     phone.context.set_offline(False)
-    phone.pictures("Top card: blue 5")
+    phone.shows_picture("Top card: blue 5")
     assert set(phone.sent) == {"stop"}
     assert (daemon.state["hands"]["Ben"], daemon.state["fault"]) == (7, None)
 
@@ -39,7 +39,7 @@ def test_a_phone_that_slept_catches_up(daemon, phone):
     phone.sleep()
     daemon.run(*A_GAME)
     phone.wake()
-    phone.pictures("Top card: red 5")
+    phone.shows_picture("Top card: red 5")
 
 
 def test_stop_works_in_mid_throw_from_any_screen(make_daemon, make_phone):
@@ -48,7 +48,7 @@ def test_stop_works_in_mid_throw_from_any_screen(make_daemon, make_phone):
     phone = make_phone(daemon).join()
     phone.tap("Deal to everyone")
     expect(phone.page.locator(".badge.got")).to_be_visible()
-    phone.let_pass(1)
+    phone.advance_clock(1)
     phone.control("Menu").tap()
     phone.control("Stop").tap()
     phone.shows(".fault", "The Launcher is stopped.")
@@ -59,27 +59,27 @@ def test_stop_works_in_mid_throw_from_any_screen(make_daemon, make_phone):
 
 
 @pytest.mark.parametrize(
-    ("cause", "advice", "cures"),
+    ("cause", "advice", "actions"),
     [
         ("sim tray 0", "No cards came", ["Draw by hand"]),
         ("sim lid open", "The lid is open", ["Close the lid", "Resume"]),
         ("sim jam", "jam", ["Clear the jam", "Throw Ben"]),
     ],
 )
-def test_a_fault_says_what_to_do_and_has_the_button(daemon, phone, cause, advice, cures):
+def test_a_fault_says_what_to_do_and_has_the_button(daemon, phone, cause, advice, actions):
     daemon.run(*A_GAME, cause)
     phone.do("red Hit 2")
     phone.shows(".fault", advice)
     phone.shows(".held", "Cards are held for Ben")
     expect(phone.page.locator(".fault")).not_to_contain_text("4")
     expect(phone.control("red 1")).to_have_count(0)
-    for cure in cures:
-        state = phone.do(cure)
+    for action in actions:
+        state = phone.do(action)
     assert (state["fault"], state["hands"]["Ben"]) == (None, 11)
     expect(phone.control("red 1")).to_be_visible()
 
 
-def test_a_hit_is_told_only_to_those_who_draw_it_by_hand_but_a_deal_is_no_secret(daemon, phone):
+def test_a_held_hits_size_is_shown_only_when_drawn_by_hand_but_a_deals_is_shown(daemon, phone):
     daemon.run("new casual Ana Ben", "sim tray 0", "hit Ben")
     phone.do("Draw by hand")
     phone.shows(".notice", "Ben draws 2 cards by hand")
@@ -93,9 +93,9 @@ def test_an_empty_tray_is_reloaded_and_nothing_flies_until_resume(daemon, phone)
     assert phone.do("Resume")["sim"]["landed"]["Ben"] == 2
 
 
-def test_for_a_jam_the_highlighted_cure_is_not_a_reload(daemon, phone):
+def test_for_a_jam_the_highlighted_action_is_not_a_reload(daemon, phone):
     daemon.run(*A_GAME, "sim jam", "press")
-    expect(phone.page.locator(".cures .primary")).to_have_text("Resume")
+    expect(phone.page.locator(".fault-actions .primary")).to_have_text("Resume")
 
 
 def test_the_simulator_leaves_resume_in_sight(daemon, phone):
@@ -117,8 +117,8 @@ def test_screens_recover_from_being_offline_and_from_a_new_token(daemon, phone):
     phone.shows(".address", daemon.token)
     old_code = phone.page.locator(".qr-code").get_attribute("src")
     assert launcher("page", "--new-token").returncode == 0
-    phone.shows(".trouble", "no longer joined")
-    phone.context.new_page().goto(join_address(daemon))  # scanning opens another tab
+    phone.shows(".connection-banner", "no longer joined")
+    phone.context.new_page().goto(join_address(daemon))  # Scanning opens another tab.
     phone.shows(".address", daemon.token)
     expect(phone.page.locator(".qr-code")).not_to_have_attribute("src", old_code)
 
