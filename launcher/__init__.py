@@ -1,9 +1,9 @@
-"""The machine around the referee. For a program of your own, start with `connect`.
+"""The daemon, the machine and their clients. For a program of your own, start with `connect`.
 
 The names in `__all__` are public, as are the command line and the HTTP API.
 """
 
-TYPE_CHECKING = False  # checkers know the name, and the guard process is spared `typing`
+TYPE_CHECKING = False  # Importing this from `typing` would slow the guard process's start.
 
 if TYPE_CHECKING:
     from launcher.client.client import Client, Event, RefusedError, Result, State, Step, connect
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        """Each is imported on use, since every command passes through here."""
+        """Import a public name on first use, so that the shell starts quickly."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from launcher import errors

@@ -7,7 +7,7 @@ from pathlib import Path
 from launcher.paths import Home
 from rules.installed_package import Package, Supervisor
 
-# A package's code runs only below these two modules. A very deep stack is cut short with dots.
+# A package's code is only called from these modules. Dots stand for the rest of a very deep stack.
 _INSIDE_A_PACKAGE = re.compile(rb"packages[/\\](guard|loading)\.py|^  \.\.\.\s*$", re.MULTILINE)
 
 
@@ -17,13 +17,13 @@ def record_path(home: Home, package: Package) -> Path:
 
 
 class HungPackages(Supervisor):
-    """Finds the records in a home, which is looked for only if a package is installed."""
+    """Reads the records of hangs. `home` is called only if a package is installed."""
 
     def __init__(self, home: Callable[[], Home]) -> None:
         self._home = home
 
     def hang_record(self, package: Package) -> str | None:
-        """Stacks that show no package are those of a computer that slept, and blame nobody."""
+        """The record's path, if any. One that shows no package was caused by a computer's sleep."""
         path = record_path(self._home(), package)
         try:
             return str(path) if _INSIDE_A_PACKAGE.search(path.read_bytes()) else None

@@ -1,1 +1,1 @@
-"""What the daemon's clients share. Each is a process of its own, and uses only the public API."""
+"""The code that every client uses to reach a daemon, through its public API."""

@@ -1,4 +1,4 @@
-"""What `connect()` gives back: the API's JSON objects, whose fields are also attributes."""
+"""`launcher.connect()`, the Python API for your own programs, and the objects that it returns."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -13,7 +13,7 @@ from launcher.views.shapes import EventJson, ResultJson
 
 
 class _Fields(dict[str, Any]):
-    """A dict. Hidden from type checkers, any key is an attribute: they know the declared ones."""
+    """A JSON object whose keys are also attributes. Type checkers see only the declared ones."""
 
     if not TYPE_CHECKING:
 
@@ -48,7 +48,7 @@ class State(_Fields):
 
 
 class Event(_Fields):
-    """Something that happened. docs/events.md has each type's fields, as in `event["cards"]`."""
+    """Something that happened. docs/api.md has each type's fields, as in `event["cards"]`."""
 
     n: int
     type: str
@@ -74,7 +74,7 @@ class Step(_Fields):
 
 
 class Result(_Fields):
-    """What a command came to. It is `unfinished` if a fault holds some of its cards."""
+    """The result of a command. It is `unfinished` if a fault holds some of its cards."""
 
     did: list[Step]
     say: list[str]
@@ -85,9 +85,6 @@ class Result(_Fields):
 
 class RefusedError(LauncherError):
     """The table refused a command, which changed nothing. `code` says why."""
-
-
-# JOINED: `launcher.connect()`: a table for a program of your own.
 
 
 class Backend(Protocol):
@@ -139,7 +136,7 @@ class Client:
     def events(
         self, after: Result | Event | int | None = None, *, timeout: float | None = None
     ) -> Iterator[Event]:
-        """Every event from this call on, or `after` a command, an event or an event's `n`.
+        """Iterate over the events from now on, or `after` a result, an event or an event's `n`.
 
         It ends once none has come for `timeout` seconds. It waits for a daemon that restarts,
         and raises `NoDaemonError` if there is still none by then. Where events have been lost,
@@ -182,7 +179,7 @@ def connect(
     if mock:
         if url is not None or token is not None:
             raise UsageError("A mock is private: give it no url or token")
-        from launcher.client.mock import MockTable
+        from launcher.client.mock import MockTable  # This is slow, as it is a whole Launcher.
 
         return Client(MockTable(settings or "", language))
     if settings is not None:

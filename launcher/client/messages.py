@@ -1,4 +1,4 @@
-"""Reading the event stream's bytes as messages."""
+"""Parsing the bytes of the event stream into messages."""
 
 import json
 from collections.abc import Iterator
@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 
 
 class StreamMessage(NamedTuple):
-    """`name` is `event`, `state`, `behind` or `alive`, as in docs/api.md, or else `DISCONNECTED`'s."""
+    """One message. Its `name` is `event`, `state`, `behind` or `alive`, as in docs/api.md."""
 
     name: str
     data: dict[str, Any]
 
 
 DISCONNECTED = StreamMessage("lost", {})
-"""There is no daemon, for now. The next message will be a `state`."""
+"""The client's own message for when there is no daemon. The next message will be a `state`."""
 
 
 class MessageReader:
-    """Server-sent events, from bytes that may be cut anywhere."""
+    """A parser of server-sent events, whose bytes may arrive in pieces of any size."""
 
-    def __init__(self, usual_name: str = "event") -> None:
-        self._usual_name = self._name = usual_name
+    def __init__(self, default_name: str = "event") -> None:
+        self._default_name = self._name = default_name
         self._rest = b""
 
     def read(self, chunk: bytes) -> Iterator[StreamMessage]:
@@ -29,5 +29,5 @@ class MessageReader:
             if row.startswith(b"event: "):
                 self._name = row[7:].decode()
             elif row.startswith(b"data: "):
-                name, self._name = self._name, self._usual_name
+                name, self._name = self._name, self._default_name
                 yield StreamMessage(name, json.loads(row[6:]))

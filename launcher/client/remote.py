@@ -4,26 +4,24 @@ import os
 import re
 import socket
 import time
+from urllib.parse import parse_qs, urlsplit
 
 from launcher.errors import NoDaemonError, UsageError
 from launcher.platforms import system
 
-_GAP_S = 0.011  # the daemon takes 100 requests a second from one address
+DEFAULT_PORT = 8080
+_GAP_S = 0.011  # The daemon accepts 100 requests a second from one address.
 _IDLE_S = 10
 
 
 class Remote:
-    """`url` is `host`, `host:port`, an `http://` address, or the page's link with its token.
+    """A remote daemon. `url` is `host`, `host:port`, an `http://` address, or the page's link.
 
-    It is reached directly and nowhere else, so no proxy and no redirect gets the token.
-    No error repeats `url`, which may hold it.
+    The connection is direct, so no proxy or redirect gets the token. No error message repeats
+    `url`, which may hold the token.
     """
 
     def __init__(self, url: str, token: str | None = None) -> None:
-        from urllib.parse import parse_qs, urlsplit
-
-        from launcher.server.sockets import DEFAULT_PORT
-
         url = url.strip()
         try:
             parts = urlsplit(url if "://" in url else f"//{url}")
@@ -45,7 +43,7 @@ class Remote:
         self._connected_s = -_GAP_S
 
     def connect(self, timeout_s: float) -> socket.socket:
-        """Paced, so that a quick script is never refused as `too-fast`."""
+        """Open a connection, slowly enough that a script is never refused as `too-fast`."""
         time.sleep(max(0.0, self._connected_s + _GAP_S - time.perf_counter()))
         self._connected_s = time.perf_counter()
         try:
@@ -57,7 +55,7 @@ class Remote:
 
 
 def find_remote(url: str | None = None, token: str | None = None) -> Remote | None:
-    """The one at `url`, else at `LAUNCHER_URL`, else none."""
+    """Return the daemon at `url`, or else at `LAUNCHER_URL`, or else None."""
     if url is None:
         url = os.environ.get("LAUNCHER_URL") or None
     return None if url is None else Remote(url, token)

@@ -1,4 +1,4 @@
-"""Following a daemon's event stream, through its restarts."""
+"""Following a daemon's event stream with asyncio, across the daemon's restarts."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -14,20 +14,20 @@ _CHUNK_BYTES = 1 << 16
 
 
 async def follow(home: Home, language: str = TABLE_LANGUAGE) -> AsyncGenerator[StreamMessage, None]:
-    """Every message from now on, for ever, worded with no shell hints.
+    """Yield every message from now on, for ever. Its text names no shell command.
 
-    Each connection begins with a `state`, and `DISCONNECTED` comes once for each time without one. What
-    happened meanwhile is not told: it is in the state, and too late to act on.
+    Each connection begins with a `state`, and each break gives one `DISCONNECTED`. Events from
+    during a break are left out, since they are too late to act on and the state has their result.
     """
-    is_lost = False
+    is_disconnected = False
     while True:
         with suppress(OSError, ValueError, NoDaemonError):
             async with aclosing(_one_connection(home, language)) as messages:
                 async for message in messages:
-                    is_lost = False
+                    is_disconnected = False
                     yield message
-        if not is_lost:
-            is_lost = True
+        if not is_disconnected:
+            is_disconnected = True
             yield DISCONNECTED
         await asyncio.sleep(RETRY_S)
 

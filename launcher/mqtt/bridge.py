@@ -1,4 +1,4 @@
-"""Commands from the broker. Only one that somebody means now may reach the table."""
+"""The bridge: it publishes the table's events and state, and forwards commands to the daemon."""
 
 import asyncio
 import json
@@ -36,39 +36,44 @@ from launcher.views.shapes import ErrorJson
 from rules.games import GAMES
 from rules.wording import Message, Translator
 
-# Named one by one, so that a new command for the owner is never let in by default.
-_AT_THE_TABLE = (MakeMove, New, Undo, Done, Fire, Aim, Stop, Resume, SetSound)
+# These are listed one by one, so that a new command is not allowed by default.
+_ALLOWED_COMMANDS = (MakeMove, New, Undo, Done, Fire, Aim, Stop, Resume, SetSound)
 
 
 class CommandForwarder:
-    """They go to the daemon in order, but for `stop`, which goes at once and drops the rest."""
+    """Sends the broker's commands to the daemon in order, and refuses any that are old or repeated.
 
-    def __init__(self, daemon: Daemon, wording: Translator, answer: Callable[[str], None]) -> None:
+    `stop` is sent at once, and cancels the commands that are waiting.
+    """
+
+    def __init__(
+        self, daemon: Daemon, translator: Translator, answer: Callable[[str], None]
+    ) -> None:
         GAMES.leave_out_packages()  # An import that hung here would hold up `stop`.
-        self._daemon, self._wording, self._answer = daemon, wording, answer
+        self._daemon, self._translator, self._answer = daemon, translator, answer
         self._one_at_a_time, self._stops = asyncio.Lock(), 0
         self._tasks: set[asyncio.Task[None]] = set()
 
-    def take(self, delivery: Delivery) -> None:
-        if delivery.payload:  # an empty one only clears what was retained
-            self._tasks.add(task := asyncio.create_task(self._carry_out(delivery)))
+    def forward(self, delivery: Delivery) -> None:
+        if delivery.payload:  # An empty message only clears a retained one.
+            self._tasks.add(task := asyncio.create_task(self._send_and_answer(delivery)))
             task.add_done_callback(self._tasks.discard)
 
-    async def _carry_out(self, delivery: Delivery) -> None:
-        # One character past the limit is enough to be refused for it.
+    async def _send_and_answer(self, delivery: Delivery) -> None:
+        # A line that is too long is cut, but stays long enough for the daemon to refuse it.
         line = delivery.payload.decode("utf-8-sig", "replace").strip()[: MAX_LINE_CHARS + 1]
         error: ErrorJson | None
         try:
             error = await self._send(line, delivery)
         except LauncherError as refused:
-            error = {"code": refused.code, "message": self._wording.say(refused.message)}
+            error = {"code": refused.code, "message": self._translator.say(refused.message)}
         self._answer(json.dumps({"line": line, "ok": error is None, "error": error}))
 
     async def _send(self, line: str, delivery: Delivery) -> ErrorJson | None:
-        command = _parsed(line)
-        if command and not isinstance(command, _AT_THE_TABLE):
+        command = _parse(line)
+        if command and not isinstance(command, _ALLOWED_COMMANDS):
             raise UsageError(Message("error.usage.mqtt"))
-        if isinstance(command, Stop):  # late, or twice, it does no harm
+        if isinstance(command, Stop):  # A late or repeated stop does no harm.
             self._stops += 1
             return (await asyncio.to_thread(self._daemon.send, "stop")).get("error")
         if delivery.retained:
@@ -84,25 +89,22 @@ class CommandForwarder:
             return await asyncio.to_thread(self._send_in_time, line, delivery)
 
     def _send_in_time(self, line: str, delivery: Delivery) -> ErrorJson | None:
-        """It may have to wait in the daemon too, which is told how much time is left."""
+        """Tell the daemon how much time is left, since the command may have to wait there too."""
         left_s = delivery.unix_time_s + STALE_AFTER_S - time.time()
         path = f"/api/command?within_ms={max(0, round(left_s * 1000))}"
-        body = {"line": line, "lang": self._wording.language}
+        body = {"line": line, "lang": self._translator.language}
         try:
             return self._daemon.request("POST", path, body, timeout_s=None).get("error")
         except NoAnswerError:
             raise NoAnswerError(Message("shell.no-answer.command")) from None
 
 
-def _parsed(line: str) -> Command | None:
-    """None is a line that the daemon will either refuse, or know as the move of a package."""
+def _parse(line: str) -> Command | None:
+    """Return None for an unknown line. The daemon refuses it, unless it is a package's move."""
     try:
         return parse_line(line)[0]
     except UsageError:
         return None
-
-
-# JOINED: Passing the table's events and state on to the broker.
 
 
 STATE_FIELDS = (
@@ -113,26 +115,28 @@ log = logging.getLogger(__name__)
 
 
 class Bridge:
-    """What is retained is said again to a broker that is back. Events are told now or never."""
+    """The bridge. After a break it publishes the retained topics again, but no missed event."""
 
     def __init__(self, home: Home, settings: MqttSettings, folder: Path, language: str) -> None:
         self._home, self._settings, self._language = home, settings, language
         self._topics, self._broker = Topics(settings.topic), Broker(settings, folder)
-        self._wording = Translator(language, shell=False)
+        self._translator = Translator(language, shell=False)
         answer = partial(self._broker.publish, self._topics.result)
-        self._commands = CommandForwarder(Daemon(home, language), self._wording, answer)
+        self._commands = CommandForwarder(Daemon(home, language), self._translator, answer)
         self._birth_topic = f"{settings.discovery}/status"
-        self._state: str | None = None  # while there is a daemon
+        self._state: str | None = None  # It is None while there is no daemon.
 
     async def run(self) -> None:
-        """Until cancelled."""
-        wanted = [self._birth_topic] if self._settings.discovery else []
-        wanted += [self._topics.command] if self._settings.commands else []
-        async with asyncio.TaskGroup() as both:
-            both.create_task(self._broker.run(wanted, self._introduce, self._hear))
-            both.create_task(self._follow_the_table())
+        """Run until cancelled."""
+        subscriptions = [self._birth_topic] if self._settings.discovery else []
+        subscriptions += [self._topics.command] if self._settings.commands else []
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(
+                self._broker.run(subscriptions, self._publish_retained, self._on_delivery)
+            )
+            tasks.create_task(self._follow_daemon())
 
-    async def _follow_the_table(self) -> None:
+    async def _follow_daemon(self) -> None:
         async with aclosing(follow(self._home, self._language)) as messages:
             async for message in messages:
                 if message is DISCONNECTED:
@@ -140,12 +144,12 @@ class Bridge:
                     self._state = None
                     self._publish_availability()
                 elif message.name == "state":
-                    self._take_state(message.data)
+                    self._on_state(message.data)
                 elif message.name == "event" and self._broker.is_keeping_up:
                     event = message.data | {"event_type": message.data["type"]}
                     self._broker.publish(self._topics.event(event["type"]), json.dumps(event))
 
-    def _take_state(self, state: dict[str, Any]) -> None:
+    def _on_state(self, state: dict[str, Any]) -> None:
         before, self._state = self._state, json.dumps({name: state[name] for name in STATE_FIELDS})
         if self._state != before and self._broker.is_keeping_up:
             self._broker.publish(self._topics.state, self._state, retain=True)
@@ -157,16 +161,16 @@ class Bridge:
         word = OFFLINE if self._state is None else ONLINE
         self._broker.publish(self._topics.availability, word, retain=True)
 
-    def _introduce(self) -> None:
+    def _publish_retained(self) -> None:
         if self._settings.discovery:
-            for topic, config in discovery(self._settings, self._wording):
+            for topic, config in discovery(self._settings, self._translator):
                 self._broker.publish(topic, json.dumps(config) if config else "", retain=True)
         if self._state is not None:
             self._broker.publish(self._topics.state, self._state, retain=True)
         self._publish_availability()
 
-    def _hear(self, delivery: Delivery) -> None:
+    def _on_delivery(self, delivery: Delivery) -> None:
         if delivery.topic == self._topics.command and self._settings.commands:
-            self._commands.take(delivery)
+            self._commands.forward(delivery)
         elif delivery.topic == self._birth_topic and delivery.payload == ONLINE.encode():
-            self._introduce()
+            self._publish_retained()

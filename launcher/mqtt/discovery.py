@@ -13,11 +13,13 @@ Config = dict[str, Any]
 _SENSORS = ("title", "turn", "top", "color", "winner", "prompt")
 _TRIGGERS = ("hit", "turn", "called", "caught", "won", "fault")
 _BUTTONS = ("press", "undo", "stop", "resume")
-_MOST_STATE_CHARS = 255  # Home Assistant's limit
+_MAX_STATE_CHARS = 255  # This is Home Assistant's limit.
 
 
-def discovery(settings: MqttSettings, wording: Translator) -> Iterator[tuple[str, Config | None]]:
-    """Each topic and its config. None removes the buttons, once commands are turned off."""
+def discovery(
+    settings: MqttSettings, translator: Translator
+) -> Iterator[tuple[str, Config | None]]:
+    """Yield each topic and its config. With commands off, None removes the buttons."""
     topics = Topics(settings.topic)
     node = settings.topic.replace("/", "_")
     name = "Launcher" if settings.topic == MqttSettings.topic else f"Launcher ({settings.topic})"
@@ -28,7 +30,7 @@ def discovery(settings: MqttSettings, wording: Translator) -> Iterator[tuple[str
 
     def entity(component: str, key: str, **config: Any) -> tuple[str, Config]:
         return topic(component, key), {
-            "name": wording.say(Message(f"mqtt.{key}")),
+            "name": translator.say(Message(f"mqtt.{key}")),
             "unique_id": f"launcher-{node}-{key}",
             "availability_topic": topics.availability,
             **device,
@@ -36,7 +38,7 @@ def discovery(settings: MqttSettings, wording: Translator) -> Iterator[tuple[str
         }
 
     for key in _SENSORS:
-        value = f"{{{{ (value_json.{key} or 'unknown')[:{_MOST_STATE_CHARS}] }}}}"
+        value = f"{{{{ (value_json.{key} or 'unknown')[:{_MAX_STATE_CHARS}] }}}}"
         yield entity("sensor", key, state_topic=topics.state, value_template=value)
     for key, kind in (("fault", "problem"), ("busy", "running")):
         value = f"{{{{ 'ON' if value_json.{key} else 'OFF' }}}}"
@@ -53,6 +55,6 @@ def discovery(settings: MqttSettings, wording: Translator) -> Iterator[tuple[str
 
 
 def _event_types() -> list[str]:
-    for declaring in ("rules.games", "launcher.table.events"):
-        import_module(declaring)
+    for module in ("rules.games", "launcher.table.events"):
+        import_module(module)  # Importing a module registers its events.
     return sorted(EVENTS)

@@ -1,4 +1,4 @@
-"""The table's secret."""
+"""Access control: the table's token, and the checks of host, origin, token and request rate."""
 
 import ipaddress
 import logging
@@ -13,19 +13,44 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from launcher.appliance.address import is_local_name
 from launcher.files import replace_file
-from launcher.server.page_files import PUBLIC_PATHS, PageFiles
-from launcher.views.shapes import failure_json
+from launcher.server.page_files import PageFiles
+from launcher.server.request_parsing import error_response
 
+REQUESTS_A_SECOND = 100
+REQUEST_BURST = 300
+# These need no token. The join page uses them, and a phone fetches its icons with no cookie.
+PUBLIC_PATHS = {
+    "/api/join",
+    "/api/join/answer",
+    "/static/js/join.js",
+    "/static/css/base.css",
+    "/static/css/screens.css",
+    "/static/icon.svg",
+    "/static/icon-192.png",
+    "/static/icon-512.png",
+    "/static/manifest.webmanifest",
+}
+_CLIENTS_REMEMBERED = 1024
+_COOKIE_LIFE_S = 400 * 24 * 3600  # Browsers allow no longer.
+_HOW_TO_JOIN = "To join this table, scan its QR code. `launcher page` shows it."
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'; object-src 'none'",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-store",
+}
 log = logging.getLogger(__name__)
 
 
 class Token:
-    """Kept in a file, so that phones stay joined across restarts."""
+    """The table's secret. It is kept in a file, so that phones stay joined after a restart."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
@@ -39,51 +64,28 @@ class Token:
         return secrets.compare_digest(offered.encode(errors="replace"), self.value.encode())
 
     def added_to(self, address: str) -> str:
-        """The address that lets a phone join."""
+        """Return the link that lets a phone join."""
         return f"{address}?token={self.value}"
 
     def replace(self) -> None:
         self.value = secrets.token_urlsafe(16)
-        if self._path is None:
-            return
         try:
-            replace_file(self._path, f"{self.value}\n".encode(), secret=True)
+            if self._path:
+                replace_file(self._path, f"{self.value}\n".encode(), secret=True)
         except OSError as error:
             log.warning(
                 "The page's token is not saved (%s): it lasts until a restart", error.strerror
             )
 
 
-# JOINED: Who may use the page's address: the right host, the same origin, the token, a fair rate.
-
-
-REQUESTS_A_SECOND = 100
-REQUEST_BURST = 300
-_CLIENTS_REMEMBERED = 1024
-_COOKIE_LIFE_S = 400 * 24 * 3600  # the longest that browsers allow
-_HOW_TO_JOIN = "To join this table, scan its QR code. `launcher page` shows it."
-_HEADERS = {
-    "content-security-policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'; object-src 'none'",
-    "cross-origin-resource-policy": "same-origin",
-    "referrer-policy": "same-origin",
-    "x-content-type-options": "nosniff",
-    "cache-control": "no-store",
-}
-
-
-def error_response(status: int, code: str, message: str) -> Response:
-    return JSONResponse(failure_json(code, message), status)
-
-
-def too_fast() -> Response:
+def too_fast_response() -> Response:
     response = error_response(429, "too-fast", "Too many requests: wait a second")
     response.headers["retry-after"] = "1"
     return response
 
 
 class RateLimit:
-    """A bucket of requests for each client address."""
+    """A limit on the rate of requests, with one token bucket for each client address."""
 
     def __init__(self) -> None:
         self._buckets: dict[str, tuple[float, float]] = {}
@@ -98,16 +100,16 @@ class RateLimit:
 
 
 class AccessCheck:
-    """Wraps the app for TCP. The Unix socket has its file permissions instead."""
+    """Middleware for the page's TCP port. The owner's socket has file permissions instead."""
 
     def __init__(
         self, app: ASGIApp, token: Token, hosts: Iterable[str], port: int, files: PageFiles
     ) -> None:
-        self._app, self._token, self._rate = app, token, RateLimit()
-        self._files = files
+        self._app, self._token, self._files = app, token, files
+        self._rate = RateLimit()
         own = socket.gethostname().lower()
         self._hosts = {"localhost", own, f"{own}.local", *map(str.lower, hosts)}
-        self._cookie = f"launcher-{port}"  # cookies ignore ports, and a demo has its own token
+        self._cookie = f"launcher-{port}"  # Cookies ignore ports, and a demo has its own token.
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
@@ -122,15 +124,15 @@ class AccessCheck:
                 if joining and message["status"] < 400:
                     headers["set-cookie"] = (
                         f"{self._cookie}={self._token.value}; Max-Age={_COOKIE_LIFE_S}; "
-                        "Path=/; HttpOnly; SameSite=Lax"  # a restored tab drops a strict one
+                        "Path=/; HttpOnly; SameSite=Lax"  # A restored tab sends no Strict cookie.
                     )
             await send(message)
 
-        await (self._objection(request, joining) or self._app)(scope, receive, send_with_headers)
+        await (self._rejection(request, joining) or self._app)(scope, receive, send_with_headers)
 
-    def _objection(self, request: Request, joining: bool) -> Response | None:
+    def _rejection(self, request: Request, joining: bool) -> Response | None:
         host, path = request.headers.get("host", "").lower(), request.scope["path"]
-        if not self._is_own(host):
+        if not self._is_own_host(host):
             return error_response(403, "bad-host", "Use the table's address, or see page.hosts")
         if request.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
             return error_response(403, "bad-origin", "Only the table's own page may do that")
@@ -140,12 +142,12 @@ class AccessCheck:
             return self._files.join_page(request)
         if not self._rate.allows(request.client.host if request.client else "", time.monotonic()):
             if path != "/api/command":
-                return too_fast()
-            request.scope["too_fast"] = True  # refused there, unless the command is `stop`
+                return too_fast_response()
+            request.scope["too_fast"] = True  # The route refuses it, unless it is `stop`.
         return None
 
-    def _is_own(self, host: str) -> bool:
-        """Another site can point its own name at this machine, but cannot become an address."""
+    def _is_own_host(self, host: str) -> bool:
+        """Prevent DNS rebinding. Any IP address is safe, since only a name can be rebound."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
             return name in self._hosts or is_local_name(name) or bool(ipaddress.ip_address(name))
@@ -159,11 +161,11 @@ class AccessCheck:
         return self._token.matches(request.cookies.get(self._cookie, ""))
 
 
-# JOINED: Guarding the owner's socket where it has no file permissions.
-
-
 class KeyCheck:
-    """Wraps the owner's app. The page's token is not this key, so it gets no phone in."""
+    """Middleware for the owner's socket on Windows, where it has no file permissions.
+
+    The key is not the page's token, so no phone can use this socket.
+    """
 
     def __init__(self, app: ASGIApp, key: str) -> None:
         self._app, self._expected = app, f"Bearer {key}".encode()

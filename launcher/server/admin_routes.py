@@ -1,4 +1,4 @@
-"""Work that the daemon gives to a child process, which takes its time and memory away with it."""
+"""The routes for the page's admin screens: `doctor`'s findings, a backup and the printed card."""
 
 import asyncio
 import json
@@ -8,58 +8,72 @@ import subprocess
 import sys
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, suppress
-from typing import Any, NamedTuple
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
 from urllib.parse import quote
 
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
-from starlette.types import Receive, Scope, Send
 
 from launcher.app import App
+from launcher.appliance.card import card_html
+from launcher.appliance.hotspot import hotspot_of
 from launcher.errors import LauncherError
 from launcher.paths import Home
 from launcher.platforms import system
-from launcher.server import request_parsing
-from launcher.server.access import error_response
 from launcher.server.health_monitor import HealthMonitor
+from launcher.server.request_parsing import (
+    StreamWithCleanup,
+    attachment_header,
+    error_response,
+    json_response,
+    translator_for,
+)
 from rules.wording import Message, Translator
 
-_LONGEST_COMPLAINT = 300
+DOCTOR_TIMEOUT_S = 90
+FINDINGS_KEEP_S = 3
+BACKUP_TIMEOUT_S = 600  # Making a backup may take this long, and so may downloading it.
+_CHUNK_BYTES = 64 * 1024
+_MAX_ERROR_CHARS = 300
+_WORST_FIRST = ("fail", "warn", "ok", "skip")
+FindingJson = dict[str, Any]
 
 
-class SubprocessResult(NamedTuple):
-    """`complaint` is the last line of its standard error."""
+@dataclass(frozen=True)
+class SubprocessResult:
+    """How a child process ended. `error` is the last line of its standard error."""
 
     ok: bool
-    complaint: str
+    error: str
     output: bytes = b""
 
 
 class SubprocessRunner:
-    """Each runs a module of this package at a low priority, and ends with the daemon."""
+    """Runs a module in a low-priority child process, which keeps the daemon small and quick."""
 
     def __init__(self) -> None:
         self._children: set[subprocess.Popen[bytes]] = set()
 
-    def run(self, words: list[str], timeout_s: float) -> SubprocessResult:
-        """It blocks. The output is kept in memory, so a full disk does not matter."""
-        command, pipe = [sys.executable, "-m", *words], subprocess.PIPE
-        env = {**os.environ, "LAUNCHER_URL": ""}  # it is about this table, and no other
+    def run(self, arguments: list[str], timeout_s: float) -> SubprocessResult:
+        """Wait for the child. Its output is kept in memory, so a full disk does not matter."""
+        command, pipe = [sys.executable, "-m", *arguments], subprocess.PIPE
+        env = {**os.environ, "LAUNCHER_URL": ""}  # The child must not use a remote daemon.
         with subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=env
         ) as child:
             self._children.add(child)
             system.lower_priority(child.pid)
             try:
-                output, said = child.communicate(timeout=timeout_s)
+                output, errors = child.communicate(timeout=timeout_s)
             except subprocess.TimeoutExpired:
                 child.kill()
                 return SubprocessResult(False, f"It took more than {timeout_s:g} s")
             finally:
                 self._children.discard(child)
-        last_line = said.decode(errors="replace").strip().rpartition("\n")[2][:_LONGEST_COMPLAINT]
+        last_line = errors.decode(errors="replace").strip().rpartition("\n")[2][:_MAX_ERROR_CHARS]
         if child.returncode:
             return SubprocessResult(False, last_line or "It was cut short", output)
         return SubprocessResult(True, last_line, output)
@@ -69,25 +83,10 @@ class SubprocessRunner:
             child.kill()
 
 
-# JOINED: The owner's routes on the page: `doctor`'s findings, a backup, and the printed card.
-
-
-DOCTOR_PATIENCE_S = 90
-FINDINGS_KEEP_S = 3
-BACKUP_PATIENCE_S = 600  # to make it, and again to download it
-_CHUNK_BYTES = 64 * 1024
-_WORST_FIRST = ("fail", "warn", "ok", "skip")
-Finding = dict[str, Any]
-
-
-def _saved_as(name: str) -> dict[str, str]:
-    return {"content-disposition": f'attachment; filename="{name}"'}
-
-
 class AdminRoutes:
-    """Nothing here touches a file on the server's loop, which must stay free for `stop`.
+    """The admin routes. None touches a file on the server's loop, which must be free for `stop`.
 
-    `config` is the settings file that the daemon was told to use, if it was told.
+    `config` is the settings file from the daemon's `--config` option, if it had one.
     """
 
     def __init__(
@@ -95,14 +94,14 @@ class AdminRoutes:
         app: App,
         home: Home,
         config: str | None,
-        lookout: HealthMonitor,
+        health: HealthMonitor,
         join_address: Callable[[], str],
     ) -> None:
         self._view, self._home, self._config = app.view, home, config
-        self._lookout, self._join_address = lookout, join_address
-        self._errands = SubprocessRunner()
-        self._examining, self._backing_up = asyncio.Lock(), asyncio.Lock()
-        self._findings: list[Finding] = []
+        self._health, self._join_address = health, join_address
+        self._subprocesses = SubprocessRunner()
+        self._doctor_lock, self._backup_lock = asyncio.Lock(), asyncio.Lock()
+        self._findings: list[FindingJson] = []
         self._found_s = -math.inf
 
     def routes(self) -> list[Route]:
@@ -113,98 +112,92 @@ class AdminRoutes:
         ]
 
     def close(self) -> None:
-        self._errands.close()
+        self._subprocesses.close()
 
     async def _doctor(self, request: Request) -> Response:
-        wording = request_parsing.wording_for(request, self._view)
-        async with self._examining:  # those who ask meanwhile share its findings
+        translator = translator_for(request, self._view)
+        async with self._doctor_lock:  # Requests that arrive during a run share its findings.
             if time.monotonic() - self._found_s > FINDINGS_KEEP_S:
-                self._findings = await asyncio.to_thread(self._examine)
+                self._findings = await asyncio.to_thread(self._run_doctor)
                 self._found_s = time.monotonic()
         rest = [finding for finding in self._findings if finding["check"] != "power"]
         rest.sort(key=lambda finding: _WORST_FIRST.index(finding["status"]))
-        checks = [_titled(finding, wording) for finding in (self._power(wording), *rest)]
-        return JSONResponse({"checks": checks})
+        findings = [self._power_finding(translator), *rest]
+        return json_response({"checks": [_with_title(one, translator) for one in findings]})
 
-    def _examine(self) -> list[Finding]:
+    def _run_doctor(self) -> list[FindingJson]:
         config = [] if self._config is None else ["--config", self._config]
         try:
-            words = ["launcher", "--json", *config, "doctor"]
-            _, complaint, output = self._errands.run(words, DOCTOR_PATIENCE_S)
+            arguments = ["launcher", "--json", *config, "doctor"]
+            doctor = self._subprocesses.run(arguments, DOCTOR_TIMEOUT_S)
+            detail = doctor.error
             with suppress(ValueError):
-                report = json.loads(output)
+                report = json.loads(doctor.output)
                 if "checks" in report:
                     return list(report["checks"])
-                complaint = report["error"]["message"]
+                detail = report["error"]["message"]
         except OSError as error:
-            complaint = str(error)
-        return [{"check": "doctor", "status": "fail", "detail": complaint, "fix": None}]
+            detail = str(error)
+        return [{"check": "doctor", "status": "fail", "detail": detail, "fix": None}]
 
-    def _power(self, wording: Translator) -> Finding:
-        """The lookout knows of each sag since the daemon started, and `doctor` of any before."""
+    def _power_finding(self, translator: Translator) -> FindingJson:
+        """The monitor knows of under-voltage since the daemon started, and `doctor` before it."""
         found = [finding["status"] for finding in self._findings if finding["check"] == "power"]
-        status = min([self._lookout.supply, *found], key=_WORST_FIRST.index)
-        fix = wording.say(Message("check.power.fix")) if status in ("fail", "warn") else None
-        detail = wording.say(Message(f"check.power.{status}"))
+        status = min([self._health.supply, *found], key=_WORST_FIRST.index)
+        fix = translator.say(Message("check.power.fix")) if status in ("fail", "warn") else None
+        detail = translator.say(Message(f"check.power.{status}"))
         return {"check": "power", "status": status, "detail": detail, "fix": fix}
 
     async def _backup(self, request: Request) -> Response:
-        """It is whole before the first byte is sent, so that a failure is never a short file."""
-        wording = request_parsing.wording_for(request, self._view)
-        if self._backing_up.locked():
-            return error_response(503, "busy", wording.say(Message("error.busy.backup")))
+        """The backup is made before any of it is sent, so a failure never gives a short file."""
+        translator = translator_for(request, self._view)
+        if self._backup_lock.locked():
+            return error_response(503, "busy", translator.say(Message("error.busy.backup")))
         async with AsyncExitStack() as until_sent:
-            await until_sent.enter_async_context(self._backing_up)
-            try:
-                data, headers = await asyncio.to_thread(self._make_backup)
-            except OSError as error:
-                raise LauncherError(f"Cannot make a backup: {error}", "system") from None
-            return _Download(data, headers, until_sent.pop_all())
+            await until_sent.enter_async_context(self._backup_lock)
+            backup = await asyncio.to_thread(self._make_backup)
+            headers = attachment_header(time.strftime("launcher-%Y-%m-%d.zip"))
+            headers["content-length"] = str(len(backup.output))
+            if backup.error:
+                headers["launcher-warning"] = quote(backup.error)
+            cleanup = _with_download_timeout(until_sent.pop_all())
+            return StreamWithCleanup(
+                _chunks(backup.output), cleanup, headers=headers, media_type="application/zip"
+            )
 
-    def _make_backup(self) -> tuple[bytes, dict[str, str]]:
-        """Gives the file, and the headers to send it with."""
+    def _make_backup(self) -> SubprocessResult:
         home = self._home
-        words = ["launcher.server.backup_process", home.state, home.config, home.sockets[0]]
-        words += [home.real.state] if home.is_simulated else []
-        ok, complaint, data = self._errands.run(words, BACKUP_PATIENCE_S)
-        if not ok:
-            raise LauncherError(complaint, "system")
-        headers = _saved_as(time.strftime("launcher-%Y-%m-%d.zip"))
-        headers["content-length"] = str(len(data))
-        return data, headers | ({"launcher-warning": quote(complaint)} if complaint else {})
+        arguments = ["launcher.server.backup_process", home.state, home.config, home.sockets[0]]
+        arguments += [home.real.state] if home.is_simulated else []
+        try:
+            backup = self._subprocesses.run(arguments, BACKUP_TIMEOUT_S)
+        except OSError as error:
+            raise LauncherError(f"Cannot make a backup: {error}", "system") from None
+        if not backup.ok:
+            raise LauncherError(backup.error, "system")
+        return backup
 
     async def _card(self, request: Request) -> Response:
+        translator = translator_for(request, self._view)
         card = await asyncio.to_thread(
-            self._make_card, request_parsing.wording_for(request, self._view)
+            lambda: card_html(self._join_address(), translator, hotspot_of(self._home))
         )
-        return HTMLResponse(card, headers=_saved_as("launcher-card.html"))
-
-    def _make_card(self, wording: Translator) -> str:
-        from launcher.appliance.card import card_html
-        from launcher.appliance.hotspot import hotspot_of
-
-        return card_html(self._join_address(), wording, hotspot_of(self._home))
+        return HTMLResponse(card, headers=attachment_header("launcher-card.html"))
 
 
-class _Download(StreamingResponse):
-    """A backup on its way. `held` is let go however that ends."""
-
-    def __init__(self, data: bytes, headers: dict[str, str], held: AsyncExitStack) -> None:
-        async def chunks() -> AsyncIterator[bytes]:
-            for start in range(0, len(data), _CHUNK_BYTES):
-                yield data[start : start + _CHUNK_BYTES]
-
-        super().__init__(chunks(), headers=headers, media_type="application/zip")
-        self._held = held
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with suppress(TimeoutError):
-            async with self._held, asyncio.timeout(BACKUP_PATIENCE_S):
-                await super().__call__(scope, receive, send)
+async def _chunks(data: bytes) -> AsyncIterator[bytes]:
+    for start in range(0, len(data), _CHUNK_BYTES):
+        yield data[start : start + _CHUNK_BYTES]
 
 
-def _titled(finding: Finding, wording: Translator) -> Finding:
-    title = f"check.{finding['check'].lower().replace(' ', '-')}"
-    return finding | {
-        "title": wording.say(Message(title)) if wording.knows(title) else finding["check"]
-    }
+@asynccontextmanager
+async def _with_download_timeout(cleanup: AsyncExitStack) -> AsyncIterator[None]:
+    with suppress(TimeoutError):
+        async with cleanup, asyncio.timeout(BACKUP_TIMEOUT_S):
+            yield
+
+
+def _with_title(finding: FindingJson, translator: Translator) -> FindingJson:
+    key = f"check.{finding['check'].lower().replace(' ', '-')}"
+    title = translator.say(Message(key)) if translator.knows(key) else finding["check"]
+    return finding | {"title": title}

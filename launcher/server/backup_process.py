@@ -9,7 +9,7 @@ from launcher.paths import Home
 if __name__ == "__main__":
     try:
         home = Home(*sys.argv[1:4])
-        if sys.argv[4:]:  # It is the simulator's, and this is the folder of the real one.
+        if sys.argv[4:]:  # For a simulator's home, this is the folder of the real home.
             home.real = Home.at(sys.argv[4])
         backup = make_backup(home)
         sys.stdout.buffer.write(backup.data)

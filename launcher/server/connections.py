@@ -1,7 +1,7 @@
-"""The web server's connections, kept few enough that one more, with a `stop`, always gets in.
+"""A limit on the web server's connections, so that one more, with a `stop`, is always accepted.
 
-uvicorn alone counts no connection that stays silent, waits for a request for ever, and accepts
-thousands at a time, until the process has no file left.
+By itself uvicorn does not count a connection that sends nothing, waits for a request for ever, and
+accepts thousands of connections at a time, until the process runs out of file descriptors.
 """
 
 import asyncio
@@ -14,39 +14,39 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from launcher.platforms import system
 
-# For each of the two sockets. Together they stay far below the 1024 files that the machine's
-# loop can select() from, and each has room for every stream, wait and queued command.
+# This limit is for each of the two sockets. It has room for every stream, wait and queued command,
+# and it keeps file descriptors below 1024, which the machine's loop needs for select().
 MAX_CONNECTIONS = 192
 REQUEST_DEADLINE_S = 10
 _BACKLOG = 2048
 _ACCEPTED_AT_ONCE = 8
-_NEWCOMERS = 4 * _ACCEPTED_AT_ONCE  # whose requests the loop may not have read yet
-_OTHER_FILES = 128  # for the journal, the pins, and connections on their way in or out
+_NEW_CONNECTIONS = 4 * _ACCEPTED_AT_ONCE  # The loop may not have read their requests yet.
+_OTHER_FILES = 128  # These are for the journal, the pins, and connections that open or close.
 _NO_FILE_PAUSE_S = 0.005
 
 
 class LimitedConnection(H11Protocol):
-    """One connection, which has only so long to send each request."""
+    """One connection, which is dropped if it takes too long to send a request."""
 
-    _overdue: asyncio.TimerHandle | None = None
+    _deadline: asyncio.TimerHandle | None = None
 
-    def __init__(self, entrance: "ConnectionLimiter", **more: Any) -> None:
+    def __init__(self, limiter: "ConnectionLimiter", **more: Any) -> None:
         super().__init__(**more)
-        self._entrance = entrance
+        self._limiter = limiter
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._watch_request()
-        self._entrance.add(self)
+        self._update_deadline()
+        self._limiter.add(self)
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
-        self._watch_request()
+        self._update_deadline()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self._overdue:
-            self._overdue.cancel()
-        self._entrance.discard(self)
+        if self._deadline:
+            self._deadline.cancel()
+        self._limiter.discard(self)
         super().connection_lost(exc)
 
     @property
@@ -57,32 +57,32 @@ class LimitedConnection(H11Protocol):
     def _awaits_request(self) -> bool:
         return self.conn.their_state in (h11.IDLE, h11.SEND_BODY)
 
-    def _watch_request(self) -> None:
-        if self._awaits_request and self._overdue is None:
-            self._overdue = self.loop.call_later(REQUEST_DEADLINE_S, self.transport.abort)
-        elif not self._awaits_request and self._overdue:
-            self._overdue.cancel()
-            self._overdue = None
+    def _update_deadline(self) -> None:
+        if self._awaits_request and self._deadline is None:
+            self._deadline = self.loop.call_later(REQUEST_DEADLINE_S, self.transport.abort)
+        elif not self._awaits_request and self._deadline:
+            self._deadline.cancel()
+            self._deadline = None
 
 
 class ConnectionLimiter:
-    """One listening socket and its connections. When it is full, an old one makes way."""
+    """One listening socket and its connections. At the limit, an old one is dropped."""
 
     def __init__(
         self,
         loop: asyncio.AbstractEventLoop,
         server: uvicorn.Server,
         listener: socket.socket,
-        entrances: list["ConnectionLimiter"],
+        limiters: list["ConnectionLimiter"],
     ) -> None:
-        """`entrances` is all of this process's, since they share its files."""
+        """`limiters` holds all of this process's limiters, since they share its files."""
         self._loop, self._server, self._listener = loop, server, listener
-        self._connections: list[LimitedConnection] = []  # oldest first
+        self._connections: list[LimitedConnection] = []  # The oldest is first.
         self._arriving: set[asyncio.Task[Any]] = set()
         self._closed = False
         files = system.max_open_files()
-        self._room = min(MAX_CONNECTIONS, max(_NEWCOMERS, (files - _OTHER_FILES) // 2))
-        self._entrances = entrances
+        self._capacity = min(MAX_CONNECTIONS, max(_NEW_CONNECTIONS, (files - _OTHER_FILES) // 2))
+        self._limiters = limiters
         listener.setblocking(False)
         listener.listen(_BACKLOG)
         self._listen()
@@ -93,19 +93,20 @@ class ConnectionLimiter:
 
     def add(self, connection: LimitedConnection) -> None:
         self._connections.append(connection)
-        if len(self._connections) > self._room:
-            self._make_way()
+        if len(self._connections) > self._capacity:
+            self._drop_one()
 
     def discard(self, connection: LimitedConnection) -> None:
         if connection in self._connections:
             self._connections.remove(connection)
 
-    def _make_way(self) -> None:
+    def _drop_one(self) -> None:
+        """Drop the oldest connection whose client has stalled, or else the oldest of all."""
         if self._connections:
-            stalled = (c for c in self._connections[:-_NEWCOMERS] if c.waits_for_client)
-            leaver = next(stalled, self._connections[0])
-            self.discard(leaver)
-            leaver.transport.abort()
+            stalled = (c for c in self._connections[:-_NEW_CONNECTIONS] if c.waits_for_client)
+            dropped = next(stalled, self._connections[0])
+            self.discard(dropped)
+            dropped.transport.abort()
 
     def _listen(self) -> None:
         if not self._closed:
@@ -118,7 +119,7 @@ class ConnectionLimiter:
             except (BlockingIOError, ConnectionError):
                 return
             except OSError:
-                if not accepted:  # with no file left, accept() fails even if nobody is waiting
+                if not accepted:  # With no file left, accept() fails even if nobody is waiting.
                     self._free_a_file()
                 return
             arrival = self._loop.create_task(
@@ -128,7 +129,7 @@ class ConnectionLimiter:
             arrival.add_done_callback(self._arriving.discard)
 
     def _free_a_file(self) -> None:
-        max(self._entrances, key=lambda entrance: len(entrance._connections))._make_way()
+        max(self._limiters, key=lambda limiter: len(limiter._connections))._drop_one()
         self._loop.remove_reader(self._listener)
         self._loop.call_later(_NO_FILE_PAUSE_S, self._listen)
 

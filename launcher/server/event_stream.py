@@ -1,13 +1,14 @@
-"""Server-sent events. Each reader has its own place, so a slow one holds nobody else up."""
+"""Server-sent events. Each stream has its own position, so a slow client delays no other."""
 
 import asyncio
 import json
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
+from launcher.client.messages import MessageReader
 from launcher.clock import wait_for
 from launcher.server.state_formatter import StateFormatter
 from launcher.table.event_bus import NumberedEvent
@@ -15,14 +16,15 @@ from launcher.table.events import ButtonRefused
 from launcher.table.requests import Snapshot
 from launcher.table.table import Table
 from launcher.threads import call_unless_closed
-from launcher.views.events import event_json
+from launcher.views.events import KEPT_EVENTS, event_json
 from launcher.views.state import with_house_rules
+from launcher.voice.commentator import Commentator
+from launcher.voice.lines import speakable
 from rules.state import Game
 from rules.wording import Translator
 
 MAX_STREAMS = 48
 KEEP_ALIVE_S = 10
-KEPT_EVENTS = 4096
 KEPT_STATES = 64
 
 
@@ -31,49 +33,44 @@ def _frame(data: object, name: str = "", n: int | None = None) -> bytes:
     return f"{head}data: {json.dumps(data)}\n\n".encode()
 
 
-class _Change(NamedTuple):
-    """A state, which follows event `after`. `as_json` keeps it as each reader has had it worded."""
+@dataclass(frozen=True)
+class _Change:
+    """A numbered state, which comes after the event whose number is `after_event`."""
 
     number: int
-    after: int
+    after_event: int
     state: Snapshot
-    as_json: dict[Translator, bytes]
 
 
 class Broadcast:
-    """The latest events and states, on the server's loop."""
+    """The latest events and states, and the streams that read them. It is on the server's loop."""
 
-    def __init__(self, texts: StateFormatter, next_event: int) -> None:
-        self._texts = texts
+    def __init__(self, formatter: StateFormatter, next_event: int) -> None:
+        self.formatter = formatter
         self.streams: set[EventStream] = set()
         self.last_event, self.last_change = next_event - 1, 0
         self.events: deque[NumberedEvent] = deque(maxlen=KEPT_EVENTS)
-        self.game: Game | None = None  # of the latest state
         self.changes: deque[_Change] = deque(maxlen=KEPT_STATES)
+        self.latest_game: Game | None = None
 
     def send(self, events: Sequence[NumberedEvent], state: Snapshot | None) -> None:
         self.events += events
         self.last_event = events[-1].n if events else self.last_event
         if state:
-            self.game, self.last_change = state.game, self.last_change + 1
-            self.changes.append(_Change(self.last_change, self.last_event, state, {}))
+            self.latest_game, self.last_change = state.game, self.last_change + 1
+            self.changes.append(_Change(self.last_change, self.last_event, state))
         for stream in self.streams:
-            stream.news.set()
-
-    async def state_json(self, change: _Change, wording: Translator) -> bytes:
-        if wording not in change.as_json:
-            change.as_json[wording] = (await self._texts.state(change.state, wording)).encode()
-        return change.as_json[wording]
+            stream.wake_up.set()
 
     def add(self, stream: "EventStream", state: Snapshot) -> None:
-        if stream.open:
-            self.game = state.game
-            stream.begin(_Change(self.last_change, self.last_event, state, {}))
+        if stream.is_open:
+            self.latest_game = state.game
+            stream.start_at(_Change(self.last_change, self.last_event, state))
             self.streams.add(stream)
 
     def remove(self, stream: "EventStream") -> None:
-        stream.open = False
-        stream.news.set()
+        stream.is_open = False
+        stream.wake_up.set()
         self.streams.discard(stream)
 
     def end_all(self) -> None:
@@ -82,109 +79,115 @@ class Broadcast:
 
 
 class EventStream:
-    """One reader's place. It is sent `states`, `events` from `after` or from now, or both.
+    """One client's stream of `states`, of `events` (from number `after`, or from now), or of both.
 
-    A plain `onmessage` gets the events if there are any, and otherwise the states.
+    Events are sent with no name, so a browser's `onmessage` gets them. If there are only states,
+    those have no name.
     """
 
     def __init__(
         self,
         source: Broadcast,
-        wording: Callable[[], Translator],
+        get_translator: Callable[[], Translator],
         *,
         states: bool,
         events: bool,
         after: int | None,
     ) -> None:
-        """`wording` is asked each time, since the table's language and its drink can change."""
-        self._source, self._wording = source, wording
+        """`get_translator` is called for every frame, since the table's language can change."""
+        self._source, self._get_translator = source, get_translator
         self._wants_states, self._wants_events, self._after = states, events, after
-        self.news = asyncio.Event()
-        self.open = True
-        self.is_attended = True
+        self.wants_both = states and events
+        self.wake_up = asyncio.Event()
+        self.is_open = True
+        self.is_attended = True  # A person may be reading it.
 
-    def begin(self, now: _Change) -> None:
+    def start_at(self, now: _Change) -> None:
         self._first = now
-        self._event_n = now.after if self._after is None else self._after
+        self._event_n = now.after_event if self._after is None else self._after
         self._change_number = now.number
 
     async def read(self) -> AsyncIterator[bytes]:
-        loop = asyncio.get_running_loop()
-        # The id lets a browser that reconnects before any event say where it was.
-        place = f"id: {self._event_n}\n" if self._wants_events and self._wants_states else ""
-        yield (
-            f"retry: 1000\n{place}".encode()
-            + (b"\n" if self._wants_events else b"")
-            + await self._up_to(self._first)
-        )
-        while self.open:
-            self.news.clear()
-            while self.open and (frames := await self._next_frames()):
+        # With this id, a browser that reconnects before any event can still say where it was.
+        position = f"id: {self._event_n}\n" if self.wants_both else ""
+        head = f"retry: 1000\n{position}" + ("\n" if self._wants_events else "")
+        yield head.encode() + await self._frames_up_to(self._first)
+        while self.is_open:
+            self.wake_up.clear()
+            while self.is_open and (frames := await self._next_frames()):
                 yield frames
-            if not await wait_for(self.news, loop.time() + KEEP_ALIVE_S):
-                both = self._wants_events and self._wants_states
-                yield _frame({}, "alive") if both else b": alive\n\n"
+            if not await wait_for(self.wake_up, asyncio.get_running_loop().time() + KEEP_ALIVE_S):
+                yield _frame({}, "alive") if self.wants_both else b": alive\n\n"
 
     async def _next_frames(self) -> bytes:
-        source = self._source
-        unread = (change for change in source.changes if change.number > self._change_number)
+        unread = (one for one in self._source.changes if one.number > self._change_number)
         if self._wants_states and (change := next(unread, None)):
-            return await self._up_to(change)
-        return b"".join(self._events_up_to(source.last_event))
+            return await self._frames_up_to(change)
+        return b"".join(self._events_up_to(self._source.last_event))
 
-    async def _up_to(self, change: _Change) -> bytes:
-        frames = b"".join(self._events_up_to(change.after))
+    async def _frames_up_to(self, change: _Change) -> bytes:
+        frames = b"".join(self._events_up_to(change.after_event))
         self._change_number = change.number
         if self._wants_states:
-            name = b"event: state\n" if self._wants_events else b""
-            state = await self._source.state_json(change, self._wording())
-            frames += name + b"data: " + state + b"\n\n"
+            state = await self._source.formatter.state(change.state, self._get_translator())
+            frames += _frame(state, "state" if self._wants_events else "")
         return frames
 
     def _events_up_to(self, last_n: int) -> Iterator[bytes]:
         source = self._source
-        forgotten_n = source.last_event - len(source.events)
-        if not forgotten_n <= self._event_n <= source.last_event:
+        last_dropped_n = source.last_event - len(source.events)
+        if not last_dropped_n <= self._event_n <= source.last_event:
             self._event_n = source.last_event
             if self._wants_events:
                 yield _frame({"n": self._event_n, "type": "behind"}, "behind", self._event_n)
-        unread = range(self._event_n - forgotten_n, last_n - forgotten_n)
-        wording = with_house_rules(self._wording(), source.game)
-        for told in list(islice(source.events, unread.start, unread.stop)) if unread else ():
-            self._event_n = told.n
+        unread = range(self._event_n - last_dropped_n, last_n - last_dropped_n)
+        translator = with_house_rules(self._get_translator(), source.latest_game)
+        for numbered in list(islice(source.events, unread.start, unread.stop)) if unread else ():
+            self._event_n = numbered.n
             if self._wants_events:
-                yield _frame(event_json(told, wording), n=told.n)
-            elif isinstance(refused := told.event, ButtonRefused):
-                message = wording.say(refused.reason)
+                yield _frame(event_json(numbered, translator), n=numbered.n)
+            elif isinstance(refused := numbered.event, ButtonRefused):
+                message = translator.say(refused.reason)
                 yield _frame({"code": refused.code, "message": message}, "refused")
 
 
-# JOINED: Taking events and states from the table's loop to the server's.
+async def with_voice_lines(stream: EventStream) -> AsyncIterator[bytes]:
+    """Add what `launcher voice` would say, as messages named `lines`, so that a page can speak."""
+    reader, commentator = MessageReader(), Commentator()
+    async for frames in stream.read():
+        yield frames
+        lines = [
+            asdict(line) | {"text": line.text and speakable(line.text)}
+            for message in reader.read(frames)
+            for line in commentator.hear(message)
+        ]
+        if lines:
+            yield _frame(lines, "lines")
 
 
 class EventForwarder:
-    """The table's side of a broadcast. While nobody reads, events wait here and wake no thread."""
+    """Passes events and states from the table's loop to a `Broadcast` on the server's loop.
+
+    While no stream is open, events are kept here, and the server's thread is not woken.
+    """
 
     def __init__(self, table: Table, server: asyncio.AbstractEventLoop, to: Broadcast) -> None:
         self._table, self._server, self._broadcast = table, server, to
         self._unsent: deque[NumberedEvent] = deque(maxlen=KEPT_EVENTS)
-        self._readers: list[EventStream] = []
-        table.bus.listeners.append(self._hear)
+        self._streams: list[EventStream] = []
+        table.bus.listeners.append(self._on_events)
 
     async def subscribe(self, stream: EventStream) -> None:
-        """It goes through the same queue as the events, so that none is missed or out of order."""
+        """Add a stream through the same queue as the events, so that it misses none of them."""
         self._table.bus.publish()
         self._send(None)
-        self._readers = [*self._open_readers(), stream]
+        self._streams = [*(other for other in self._streams if other.is_open), stream]
         self._server.call_soon_threadsafe(self._broadcast.add, stream, self._table.snapshot())
 
-    def _hear(self, events: Sequence[NumberedEvent], changed: bool) -> None:
+    def _on_events(self, events: Sequence[NumberedEvent], changed: bool) -> None:
         self._unsent += events
-        if self._open_readers():
+        if any(stream.is_open for stream in self._streams):
             self._send(self._table.snapshot() if changed else None)
-
-    def _open_readers(self) -> list[EventStream]:
-        return [stream for stream in self._readers if stream.open]
 
     def _send(self, state: Snapshot | None) -> None:
         call_unless_closed(self._server, partial(self._broadcast.send, tuple(self._unsent), state))

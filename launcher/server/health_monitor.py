@@ -1,4 +1,4 @@
-"""Watching the supply and the speaker, in a thread of its own since both are read from files."""
+"""Monitoring the power supply and the speaker. Both are read from files, so it has a thread."""
 
 import threading
 import time
@@ -13,58 +13,50 @@ from launcher.machine.backends.board import find_board
 from launcher.paths import Home
 from launcher.threads import call_unless_closed
 
-LOOK_S = 1.0  # the kernel forgets a sag after two
+POLL_S = 1.0  # The kernel reports an under-voltage for only two seconds.
 RECENT_S = 600
-Supply = Literal["ok", "warn", "fail", "skip"]
 
 
 class HealthMonitor:
-    """Tells the table's `Computer` of each change."""
+    """Tells `app.host` whether the voltage is low, and whether announcements reach anybody."""
 
     def __init__(self, app: App, home: Home) -> None:
-        self._station, self._home = app, home
+        self._app, self._home = app, home
         self._is_pi = find_board() is not None
         self._has_sensor = False
-        self._sagged_s: float | None = None
+        self._last_low_s: float | None = None
         self._closed = threading.Event()
 
     def start(self, is_watched: Callable[[], bool]) -> None:
-        threading.Thread(target=self._run, args=[is_watched], name="lookout", daemon=True).start()
+        threading.Thread(target=self._run, args=[is_watched], name="health", daemon=True).start()
 
     def close(self) -> None:
         self._closed.set()
 
     @property
-    def supply(self) -> Supply:
-        """As a finding's status: a recent sag fails, and an earlier one warns."""
-        if self._sagged_s is None:
+    def supply(self) -> Literal["ok", "warn", "fail", "skip"]:
+        """The status for `doctor`. A recent under-voltage fails, and an earlier one warns."""
+        if self._last_low_s is None:
             return "ok" if self._has_sensor else "skip"
-        return "fail" if time.monotonic() - self._sagged_s < RECENT_S else "warn"
+        return "fail" if time.monotonic() - self._last_low_s < RECENT_S else "warn"
 
     def _run(self, is_watched: Callable[[], bool]) -> None:
-        computer = self._station.host
         while not self._closed.is_set():
-            self._look_at_the_supply()
-            low, has_audience = self.supply == "fail", is_watched() or self._voice_plays()
-            if (low, has_audience) != (
-                self._station.table.host_status.under_voltage,
-                self._station.table.host_status.has_audience,
-            ):
-                report = partial(computer.report, under_voltage=low, has_audience=has_audience)
-                call_unless_closed(self._station.loop, report)
-            self._closed.wait(LOOK_S)
+            is_low_now = has_under_voltage() if self._is_pi else None
+            self._has_sensor = is_low_now is not None
+            if is_low_now:
+                self._last_low_s = time.monotonic()
+            low, audience = self.supply == "fail", is_watched() or self._is_voice_audible()
+            known = self._app.table.host_status
+            if (low, audience) != (known.under_voltage, known.has_audience):
+                report = partial(self._app.host.report, under_voltage=low, has_audience=audience)
+                call_unless_closed(self._app.loop, report)
+            self._closed.wait(POLL_S)
 
-    def _look_at_the_supply(self) -> None:
-        sagging = has_under_voltage() if self._is_pi else None
-        self._has_sensor = sagging is not None
-        if sagging:
-            self._sagged_s = time.monotonic()
-
-    def _voice_plays(self) -> bool:
-        """On mock pins with no voice at all, the menu is read in the shell."""
+    def _is_voice_audible(self) -> bool:
         if not Path(self._home.voice_status).exists():
-            return self._station.sim is not None
-        from launcher.voice.status import read_status  # only Linux has a voice
+            return self._app.sim is not None  # On mock pins, the shell shows the announcements.
+        from launcher.voice.status import read_status  # This cannot be imported on Windows.
 
         status = read_status(self._home)
         return bool(status and status.is_audible)

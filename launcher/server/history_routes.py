@@ -10,12 +10,16 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from launcher.journal import history
-from launcher.journal.history import Standings
 from launcher.journal.journal import Journal
 from launcher.journal.spreadsheet import as_csv, separator_for
-from launcher.server import request_parsing
-from launcher.server.leaving import has_gone
-from launcher.server.state_formatter import to_json
+from launcher.server.request_parsing import (
+    BadRequestError,
+    attachment_header,
+    json_response,
+    query_flag,
+    translator_for,
+    whole_number,
+)
 from launcher.views.state import View
 
 T = TypeVar("T")
@@ -26,40 +30,35 @@ class HistoryRoutes:
 
     def __init__(self, journal: Journal, view: View) -> None:
         self._journal, self._view = journal, view
-        self._standings = Standings(journal)
+        self._standings = history.Standings(journal)
         self._reading = asyncio.Lock()  # Many reads at once would slow the table's loop.
 
     def routes(self) -> list[Route]:
         return [Route("/api/history", self._as_json), Route("/api/history.csv", self._as_csv)]
 
     async def _as_json(self, request: Request) -> Response:
-        wording = request_parsing.wording_for(request, self._view)
-        past = history.past_games(
-            self._journal, wording, brief=request_parsing.is_on(request, "brief")
-        )
+        translator = translator_for(request, self._view)
+        past = history.past_games(self._journal, translator, brief=query_flag(request, "brief"))
         answer: dict[str, Any] = {"games": await self._read_games(request, past)}
-        if "standings" not in request.query_params or request_parsing.is_on(request, "standings"):
+        if query_flag(request, "standings", default="1"):
             answer["standings"] = await self._read(request, self._standings.read)
-        answer["warnings"] = [*map(wording.say, self._journal.warnings)]
-        return Response(to_json(answer), media_type="application/json")
+        answer["warnings"] = [*map(translator.say, self._journal.warnings)]
+        return json_response(answer)
 
     async def _as_csv(self, request: Request) -> Response:
         try:
             separator = separator_for(request.query_params.get("locale") or "en")
         except ValueError as error:
-            raise request_parsing.BadRequestError(str(error)) from None
-        past = history.past_games(self._journal, request_parsing.wording_for(request, self._view))
+            raise BadRequestError(str(error)) from None
+        past = history.past_games(self._journal, translator_for(request, self._view))
         text = await asyncio.to_thread(as_csv, await self._read_games(request, past), separator)
-        saved_as = {"content-disposition": 'attachment; filename="launcher-history.csv"'}
-        return Response(text, headers=saved_as, media_type="text/csv")
+        return Response(text, 200, attachment_header("launcher-history.csv"), "text/csv")
 
     async def _read_games(self, request: Request, past: Iterator[T]) -> list[T]:
-        limit = request_parsing.whole_number(
-            request.query_params.get("limit", "999999999"), "limit"
-        )
+        limit = whole_number(request.query_params.get("limit", "999999999"), "limit")
         return await self._read(request, lambda: list(islice(past, limit)))
 
     async def _read(self, request: Request, read: Callable[[], list[T]]) -> list[T]:
-        """Nothing is read for a client that went away while it waited for its turn."""
+        """Nothing is read for a client that disconnected while it waited for its turn."""
         async with self._reading:
-            return [] if await has_gone(request) else await asyncio.to_thread(read)
+            return [] if await request.is_disconnected() else await asyncio.to_thread(read)

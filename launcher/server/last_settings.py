@@ -1,4 +1,4 @@
-"""What `motor-off` needs of the settings, whose file may be edited or broken as the daemon runs."""
+"""A copy of the settings for `motor-off`, since the real file may be edited or broken later."""
 
 import json
 from contextlib import suppress
@@ -16,7 +16,7 @@ _NEEDED = {
     "finger": ("up_us", "down_us"),
     "turntable": ("pulses",),
 }
-# Left out, these would be on their usual pins, which something above may have taken.
+# These are turned off, because their default pins could clash with the pins above.
 _NO_OTHER_PINS = "pins.sensor = false\npins.lid = false\npins.seats = []\n"
 
 
@@ -32,7 +32,7 @@ def record_settings(settings: Settings, path: Path) -> None:
             replace_file(path, data)
 
 
-def remove_other_settings(path: Path) -> None:
+def remove_secrets_from_settings(path: Path) -> None:
     """Earlier releases wrote all of the settings, with any password in `camera.source`."""
     with suppress(OSError):
         if b"[camera]" in path.read_bytes():

@@ -1,100 +1,76 @@
-"""Wording the page's HTML files."""
+"""The routes that serve the table page: its files, its translated HTML and its messages."""
 
 import html
+import mimetypes
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from string import Template
-from typing import Any
 
-from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
 
+from launcher.server.request_parsing import json_response
 from rules.wording import ENGLISH, Message, Translator, find_language, languages
 from rules.wording.catalogue import catalogue, native_name
 
+STATIC = Path(__file__).with_name("static")
+_PLURAL_COUNTS = 200  # Every language's plural rule repeats with each hundred after the first.
 
-class _Page(Template):
-    """HTML in which `${page.join.title}` stands for that message."""
+# The system's own table may lack these, and on Windows it can be wrong.
+mimetypes.add_type("text/css", ".css")
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("image/svg+xml", ".svg")
+mimetypes.add_type("application/manifest+json", ".webmanifest")
+
+
+class _HtmlTemplate(Template):
+    """HTML in which `${page.join.title}` stands for the message with that id."""
 
     braceidpattern = r"[a-z.-]+"
 
 
-def worded(source: str, language: str, complaint: Message | str) -> str:
-    page = _Page(source)
-    words: dict[str, Message | str] = {name: Message(name) for name in page.get_identifiers()}
-    words |= {"language": language.replace("_", "-"), "complaint": complaint}
-    wording = Translator(language, shell=False)
-    return page.substitute({name: html.escape(wording.say(words[name])) for name in words})
-
-
-# JOINED: A catalogue as the page loads it.
-
-
-_PLURAL_COUNTS = 200  # every language's rule repeats with each hundred after the first
-
-
-def words_for_page(language: str, table_language: str) -> dict[str, Any]:
-    return {
-        "language": language,
-        "table": table_language,
-        "languages": {code: native_name(code) for code in languages()},
-        "messages": catalogue(ENGLISH).texts | catalogue(language).texts,
-        "plurals": list(map(catalogue(language).plural_form, range(_PLURAL_COUNTS))),
-    }
-
-
-# JOINED: The table page's files, and the page that a phone gets until it has joined.
-
-
-STATIC = Path(__file__).with_name("static")
-# Served without the token: the join page needs them, and a home screen asks with no cookie.
-PUBLIC_PATHS = {
-    "/api/join",
-    "/api/join/answer",
-    "/static/js/join.js",
-    "/static/css/base.css",
-    "/static/css/screens.css",
-    "/static/icon.svg",
-    "/static/icon-192.png",
-    "/static/icon-512.png",
-    "/static/manifest.webmanifest",
-}
-_MEDIA_TYPES = {
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".png": "image/png",
-    ".svg": "image/svg+xml",
-    ".webmanifest": "application/manifest+json",
-}
-
-
-@cache
-def _files() -> dict[str, Path]:
-    return {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*")}
-
-
 class PageFiles:
-    """HTML is worded for the browser that asks, or else in the table's language."""
+    """The page's routes. HTML is in the browser's language, or else in the table's."""
 
     def __init__(self, table_language: Callable[[], str]) -> None:
         self._table_language = table_language
+        self._index_html = _HtmlTemplate((STATIC / "index.html").read_text("utf-8"))
+        self._join_html = _HtmlTemplate((STATIC / "join.html").read_text("utf-8"))
 
-    async def serve(self, request: Request) -> Response:
-        path = _files().get(request.path_params.get("name", "index.html"))
-        if path is None:
-            raise HTTPException(404)
-        if path.suffix == ".html":
-            return HTMLResponse(self._worded(path, request))
-        return Response(path.read_bytes(), media_type=_MEDIA_TYPES.get(path.suffix))
+    def routes(self) -> list[BaseRoute]:
+        return [
+            Route("/", self._index),
+            Route("/static/index.html", self._index),
+            Route("/api/words", self._words),
+            Mount("/static", StaticFiles(directory=STATIC)),
+        ]
 
     def join_page(self, request: Request) -> Response:
+        """Make the page that a browser gets until it has the token."""
         complaint = Message("page.join.wrong") if "token" in request.query_params else ""
-        return HTMLResponse(self._worded(STATIC / "join.html", request, complaint), 401)
+        return HTMLResponse(self._translate(self._join_html, request, complaint), 401)
 
-    def _worded(self, path: Path, request: Request, complaint: Message | str = "") -> str:
+    async def _index(self, request: Request) -> Response:
+        return HTMLResponse(self._translate(self._index_html, request))
 
-        accepted = request.headers.get("accept-language", "").split(",")
-        asked = find_language(tag.partition(";")[0] for tag in accepted)
-        return worded(path.read_text("utf-8"), asked or self._table_language(), complaint)
+    async def _words(self, request: Request) -> Response:
+        table_language = self._table_language()
+        language = find_language(request.query_params.get("lang", "").split(",")) or table_language
+        words = {
+            "language": language,
+            "table": table_language,
+            "languages": {code: native_name(code) for code in languages()},
+            "messages": catalogue(ENGLISH).texts | catalogue(language).texts,
+            "plurals": list(map(catalogue(language).plural_form, range(_PLURAL_COUNTS))),
+        }
+        return json_response(words)
+
+    def _translate(self, page: Template, request: Request, complaint: Message | str = "") -> str:
+        tags = request.headers.get("accept-language", "").split(",")
+        language = find_language(tag.partition(";")[0] for tag in tags) or self._table_language()
+        words: dict[str, Message | str] = {name: Message(name) for name in page.get_identifiers()}
+        words |= {"language": language.replace("_", "-"), "complaint": complaint}
+        translator = Translator(language, shell=False)
+        return page.substitute({name: html.escape(translator.say(words[name])) for name in words})

@@ -1,47 +1,80 @@
-"""The two routes that need no token: asking to join, and hearing the answer."""
+"""The routes by which a phone gets the table's token: the link, its QR code, and pairing."""
 
+import io
+from collections.abc import Callable
+
+import segno
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from launcher.app import App
 from launcher.pairing import WAIT_S
-from launcher.server import request_parsing
-from launcher.server.access import Token, error_response
+from launcher.server.access import Token
+from launcher.server.event_stream import Broadcast
+from launcher.server.request_parsing import (
+    error_response,
+    json_response,
+    read_object,
+    translator_for,
+)
 from rules.refusal import Refusal
 from rules.wording import Message
 
-_MOST_BYTES = 256
+_MAX_BODY_BYTES = 256
 
 
 class PairingRoutes:
-    """Neither route waits, or hands anything to the table's loop."""
+    """The routes for joining. Those under `/api/join` need no token, so they never wait."""
 
-    def __init__(self, app: App, token: Token) -> None:
-        self._door, self._view, self._token = app.pairing, app.view, token
+    def __init__(
+        self, app: App, token: Token, address: Callable[[], str], broadcast: Broadcast
+    ) -> None:
+        self._pairing, self._view, self._token = app.pairing, app.view, token
+        self._address, self._broadcast = address, broadcast
         pins = app.settings.pins
         self._knock = ("no-lid" if pins.lid is None else "lid") if app.settings.has_wires else None
 
     def routes(self) -> list[Route]:
         return [
+            Route("/api/page", self._link),
+            Route("/api/page.svg", self._qr_code),
             Route("/api/join", self._ask, methods=["POST"]),
             Route("/api/join/answer", self._answer, methods=["POST"]),
         ]
 
+    def token_route(self) -> Route:
+        """The route that replaces the token, which only the owner may use."""
+        return Route("/api/token", self._replace_token, methods=["POST"])
+
+    async def _link(self, request: Request) -> Response:
+        return json_response({"address": self._token.added_to(self._address())})
+
+    async def _qr_code(self, request: Request) -> Response:
+        code, drawing = segno.make(self._token.added_to(self._address())), io.BytesIO()
+        code.save(drawing, kind="svg", scale=8, light="#fff")
+        return Response(drawing.getvalue(), media_type="image/svg+xml")
+
+    async def _replace_token(self, request: Request) -> Response:
+        self._token.replace()
+        self._pairing.reject_all()
+        self._broadcast.end_all()  # Whoever was watching with the old token must join again.
+        return await self._link(request)
+
     async def _ask(self, request: Request) -> Response:
-        wording = request_parsing.wording_for(request, self._view)
+        translator = translator_for(request, self._view)
         try:
-            visitor = self._door.ask(request.client.host if request.client else "")
+            phone = self._pairing.ask(request.client.host if request.client else "")
         except Refusal as error:
-            return error_response(429, error.code, wording.say(error.message))
-        asked = {"ticket": visitor.ticket, "code": visitor.code, "seconds": WAIT_S}
-        return JSONResponse({"ok": True, **asked, "knock": self._knock})
+            return error_response(429, error.code, translator.say(error.message))
+        asked = {"ticket": phone.ticket, "code": phone.code, "seconds": WAIT_S}
+        return json_response({"ok": True, **asked, "knock": self._knock})
 
     async def _answer(self, request: Request) -> Response:
-        wording = request_parsing.wording_for(request, self._view)
-        ticket = (await request_parsing.read_object(request, _MOST_BYTES)).get("ticket")
-        visitor = self._door.look(ticket) if isinstance(ticket, str) else None
-        if visitor is None:
-            return error_response(410, "no-visitor", wording.say(Message("door.lapsed")))
-        token = self._token.value if visitor.admitted else None
-        return JSONResponse({"ok": True, "knocked": visitor.knocked, "token": token})
+        translator = translator_for(request, self._view)
+        ticket = (await read_object(request, _MAX_BODY_BYTES)).get("ticket")
+        phone = self._pairing.look(ticket) if isinstance(ticket, str) else None
+        if phone is None:
+            return error_response(410, "no-visitor", translator.say(Message("door.lapsed")))
+        token = self._token.value if phone.admitted else None
+        return json_response({"ok": True, "knocked": phone.knocked, "token": token})

@@ -1,12 +1,17 @@
-"""What a request asks for: a command, its conditions, and how to word the answer."""
+"""What the routes share: functions that read a request, and functions that make a response."""
 
 import json
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response, StreamingResponse
+from starlette.types import Receive, Scope, Send
 
 from launcher.errors import UsageError
+from launcher.views.shapes import failure_json
 from launcher.views.state import View
 from rules.wording import Translator
 
@@ -15,14 +20,15 @@ _EXAMPLE = 'Send JSON such as {"line": "play red 5", "seq": 4}'
 
 
 class BadRequestError(UsageError):
-    """A request that cannot be read, and the HTTP status that says so."""
+    """A request that cannot be read, with the HTTP status to answer it with."""
 
     def __init__(self, message: str, status: int = 400) -> None:
         super().__init__(message)
         self.status = status
 
 
-class CommandBody(NamedTuple):
+@dataclass(frozen=True)
+class CommandBody:
     """The body of `POST /api/command`."""
 
     line: str
@@ -32,27 +38,27 @@ class CommandBody(NamedTuple):
     plain: bool
 
 
-async def read_body(request: Request, most_bytes: int) -> bytes:
+async def read_body(request: Request, max_bytes: int) -> bytes:
     body = bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
-            if len(body) > most_bytes:
-                raise BadRequestError(f"A body has at most {most_bytes} bytes", 413)
+            if len(body) > max_bytes:
+                raise BadRequestError(f"A body has at most {max_bytes} bytes", 413)
     except ClientDisconnect:
         raise BadRequestError("The body was cut short") from None
     return bytes(body)
 
 
 async def read_object(
-    request: Request, most_bytes: int, otherwise: str = "Send a JSON object"
+    request: Request, max_bytes: int, error_text: str = "Send a JSON object"
 ) -> dict[str, Any]:
     try:
-        data = json.loads(await read_body(request, most_bytes))
+        data = json.loads(await read_body(request, max_bytes))
     except (ValueError, RecursionError):
         data = None
     if not isinstance(data, dict):
-        raise BadRequestError(otherwise)
+        raise BadRequestError(error_text)
     return data
 
 
@@ -63,19 +69,17 @@ async def read_command(request: Request) -> CommandBody:
     for key, kind in (("seq", int), ("expect", dict), ("lang", str), ("plain", bool)):
         if data.get(key) is not None and type(data[key]) is not kind:
             raise BadRequestError(f"{key} cannot be {json.dumps(data[key])[:40]}. {_EXAMPLE}")
-    language, plain = data.get("lang"), bool(data.get("plain"))
-    if request.scope["query_string"]:  # seldom, and a `stop` waits for this
-        language = language or request.query_params.get("lang")
-        plain = plain or is_on(request, "plain")
+    language = data.get("lang") or request.query_params.get("lang")
+    plain = data.get("plain") or query_flag(request, "plain")
     return CommandBody(data["line"], data.get("seq"), data.get("expect"), language, plain)
 
 
-def wording_for(request: Request, view: View) -> Translator:
-    return view.wording(request.query_params.get("lang"), shell=not is_on(request, "plain"))
+def translator_for(request: Request, view: View) -> Translator:
+    return view.wording(request.query_params.get("lang"), shell=not query_flag(request, "plain"))
 
 
-def is_on(request: Request, name: str) -> bool:
-    return request.query_params.get(name, "0").lower() not in ("0", "false")
+def query_flag(request: Request, name: str, default: str = "0") -> bool:
+    return request.query_params.get(name, default).lower() not in ("0", "false")
 
 
 def whole_number(text: str, name: str) -> int:
@@ -85,7 +89,32 @@ def whole_number(text: str, name: str) -> int:
 
 
 def matches_expected(expected: object, actual: object) -> bool:
-    """Objects match by the keys that are expected, and a missing key matches null."""
+    """Compare JSON values. Only the expected keys count, and a missing key matches null."""
     if isinstance(expected, dict) and isinstance(actual, dict):
         return all(matches_expected(value, actual.get(key)) for key, value in expected.items())
     return expected == actual
+
+
+def json_response(data: object, status: int = 200) -> Response:
+    """Unlike Starlette's `JSONResponse`, this can send the lone surrogates that JSON allows."""
+    return Response(json.dumps(data), status, media_type="application/json")
+
+
+def error_response(status: int, code: str, message: str) -> Response:
+    return json_response(failure_json(code, message), status)
+
+
+def attachment_header(file_name: str) -> dict[str, str]:
+    return {"content-disposition": f'attachment; filename="{file_name}"'}
+
+
+class StreamWithCleanup(StreamingResponse):
+    """A streamed response that exits the context `cleanup`, however the stream ends."""
+
+    def __init__(self, content: Any, cleanup: AbstractAsyncContextManager[Any], **more: Any):
+        super().__init__(content, **more)
+        self._cleanup = cleanup
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with self._cleanup:
+            await super().__call__(scope, receive, send)

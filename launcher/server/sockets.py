@@ -1,19 +1,23 @@
-"""Opening the daemon's two sockets, and naming the page's."""
+"""The daemon's two listening sockets, and the page's address."""
 
+import logging
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from dataclasses import dataclass
 
+from launcher.client.remote import DEFAULT_PORT
+from launcher.config.value_types import split_address
 from launcher.errors import LauncherError
 from launcher.paths import Home
 from launcher.platforms import system
 
-DEFAULT_PORT = 8080
+log = logging.getLogger(__name__)
 
 
-class OwnerSocket(NamedTuple):
-    """The way in for this computer's own clients. With no `key`, file permissions guard it."""
+@dataclass(frozen=True)
+class OwnerSocket:
+    """The socket for this computer's own clients. With no `key`, file permissions guard it."""
 
     listener: socket.socket
     key: str | None
@@ -21,16 +25,28 @@ class OwnerSocket(NamedTuple):
 
 @contextmanager
 def owner_socket(home: Home) -> Iterator[OwnerSocket]:
-    """Call it with the home's lock held."""
-    with system.listen_for_owner(home) as (listener, key):
+    """Listen on the owner's socket. The caller must hold the home's lock."""
+    with home.listen() as (listener, key):
         yield OwnerSocket(listener, key)
+
+
+def page_socket(listen: str, *, mock: bool) -> socket.socket:
+    """Listen at `listen`. If that is empty, use the default port, or any if it is taken."""
+    if listen:
+        return tcp_socket(*split_address(listen))
+    host = "127.0.0.1" if mock else "0.0.0.0"
+    try:
+        return tcp_socket(host, DEFAULT_PORT)
+    except LauncherError:
+        log.warning("Port %d is taken, so the page is on another", DEFAULT_PORT)
+        return tcp_socket(host, 0)
 
 
 def tcp_socket(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family)
-    except (OSError, TypeError) as error:  # TypeError: a name that cannot be encoded
+    except (OSError, TypeError) as error:  # A name that cannot be encoded raises TypeError.
         cause = (getattr(error, "strerror", None) or "no such address").partition(" (")[0]
         raise LauncherError(
             f"Cannot serve the page at {host}:{port} ({cause}): choose another with --listen",
@@ -39,9 +55,8 @@ def tcp_socket(host: str, port: int) -> socket.socket:
 
 
 def page_address(host: str, port: int) -> str:
-    """Worked out each time it is asked for: Wi-Fi may come up after the daemon does."""
+    """The page's URL. Do not keep it, because Wi-Fi may connect after the daemon starts."""
     if host in ("0.0.0.0", "::"):
-        host = next(
-            system.local_addresses(), f"{socket.gethostname().removesuffix('.local')}.local"
-        )
+        local_name = f"{socket.gethostname().removesuffix('.local')}.local"
+        host = next(system.local_addresses(), local_name)
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"

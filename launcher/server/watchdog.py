@@ -1,9 +1,11 @@
-"""Noticing a hung thread, recording which game package is to blame, and starting afresh."""
+"""The watchdog: it notices a hung thread, records which package hung it, and restarts."""
 
 import asyncio
 import faulthandler
 import logging
+import math
 import os
+import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -12,7 +14,6 @@ from dataclasses import dataclass
 
 from launcher.hung_packages import HungPackages, record_path
 from launcher.paths import Home
-from launcher.server import notify
 from launcher.threads import call_unless_closed
 from rules.installed_package import Package, Supervisor
 
@@ -23,6 +24,19 @@ CLOSING_S = 4.0  # A table whose loop still runs gets this long to save and clos
 _CHECKS_IN_A_LIMIT = 5
 _STANDARD_ERROR = 2
 log = logging.getLogger(__name__)
+
+
+def notify_systemd(message: str) -> None:
+    if address := os.environ.get("NOTIFY_SOCKET"):
+        with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+            systemd.setblocking(False)
+            systemd.sendto(message.encode(), f"\0{address[1:]}" if address[0] == "@" else address)
+
+
+def _systemd_timeout_s() -> float:
+    """How long systemd waits for a ping. It is infinite if systemd has no watchdog for us."""
+    timeout_us = os.environ.get("WATCHDOG_USEC", "")
+    return int(timeout_us) / 1e6 if timeout_us.isdecimal() and int(timeout_us) else math.inf
 
 
 @dataclass(eq=False)
@@ -36,8 +50,8 @@ class _Call:
 class Watchdog(HungPackages):
     """A thread that checks the daemon's loops and every call into a package.
 
-    It pings systemd only while all are well. Time is counted in checks, not by a clock, so that
-    a computer that has slept does not seem to have hung.
+    It pings systemd only while all loops answer. Time is counted in checks, not by a clock, so
+    that a computer that has slept does not seem to have hung.
 
     A C call that keeps the interpreter's lock stops this thread too. So while a package runs,
     `faulthandler` has a timer set, which needs no lock to write the record and end the process.
@@ -45,12 +59,12 @@ class Watchdog(HungPackages):
 
     def __init__(self, home: Home) -> None:
         super().__init__(lambda: home)
-        self._limit_s = min(CALL_LIMIT_S, notify.watchdog_timeout_s() / 2)
+        self._limit_s = min(CALL_LIMIT_S, _systemd_timeout_s() / 2)
         self._check_s = self._limit_s / _CHECKS_IN_A_LIMIT
         self._lock = threading.Lock()
         self._calls: list[_Call] = []  # The oldest is first.
-        self._records: dict[str, int] = {}  # Each package's open file.
-        self._timer_is_for: Package | None = None
+        self._records: dict[str, int] = {}  # Each package has an open file descriptor.
+        self._timed_package: Package | None = None
         self._loops: list[asyncio.AbstractEventLoop] = []
         self._answered: dict[asyncio.AbstractEventLoop, threading.Event] = {}
         self._call_limit_s = STARTING_CALL_LIMIT_S
@@ -65,7 +79,7 @@ class Watchdog(HungPackages):
     def watching(
         self, loops: list[asyncio.AbstractEventLoop], on_hang: Callable[[], bool]
     ) -> Iterator[None]:
-        """While the daemon serves. `on_hang` stops the motor, and says if it is now closing."""
+        """Watch these loops. `on_hang` stops the motor, and returns whether the app is closing."""
         self._on_hang, self._loops, self._call_limit_s = on_hang, loops, self._limit_s
         try:
             yield
@@ -90,7 +104,7 @@ class Watchdog(HungPackages):
         call = _Call(package)
         with self._lock:
             self._calls.append(call)
-            if self._timer_is_for is not package and not self._closing.is_set():
+            if self._timed_package is not package and not self._closing.is_set():
                 self._set_timer(package)
         try:
             yield
@@ -102,16 +116,16 @@ class Watchdog(HungPackages):
         silent_s = 0.0
         while not self._closing.wait(self._check_s):
             oldest = self._age_calls()
-            are_well = all(map(self.is_answering, self._loops))
-            silent_s = 0 if are_well else silent_s + self._check_s
+            all_answer = all(map(self.is_answering, self._loops))
+            silent_s = 0 if all_answer else silent_s + self._check_s
             if silent_s >= LOOP_LIMIT_S or (oldest and oldest.age_s > self._call_limit_s):
-                self._start_afresh(oldest.package if oldest else None)
-            elif are_well and self._loops:
-                notify.notify("WATCHDOG=1")
-                self._answered = {loop: _probe(loop) for loop in self._loops}
+                self._restart(oldest.package if oldest else None)
+            elif all_answer and self._loops:
+                notify_systemd("WATCHDOG=1")
+                self._answered = {loop: _ping(loop) for loop in self._loops}
 
     def _age_calls(self) -> _Call | None:
-        """Return the oldest. That this thread runs at all is reason to put off the timer."""
+        """Age the calls and return the oldest. This thread is running, so the timer restarts."""
         with self._lock:
             for call in self._calls:
                 call.age_s += self._check_s
@@ -122,13 +136,13 @@ class Watchdog(HungPackages):
     def _set_timer(self, package: Package | None) -> None:
         if package:
             after_s = self._call_limit_s + 2 * self._check_s
-            faulthandler.dump_traceback_later(after_s, exit=True, file=self._record_of(package))
-        elif self._timer_is_for:
+            faulthandler.dump_traceback_later(after_s, exit=True, file=self._record_file(package))
+        elif self._timed_package:
             faulthandler.cancel_dump_traceback_later()
-        self._timer_is_for = package
+        self._timed_package = package
 
-    def _record_of(self, package: Package) -> int:
-        """It is opened as the package is imported, and stays empty while all goes well."""
+    def _record_file(self, package: Package) -> int:
+        """The file for a package's hang. It is opened on import, and normally stays empty."""
         if package.name not in self._records:
             path = record_path(self._home(), package)
             try:
@@ -139,12 +153,12 @@ class Watchdog(HungPackages):
             self._records[package.name] = descriptor
         return self._records[package.name]
 
-    def _start_afresh(self, culprit: Package | None) -> None:
-        """No thread can be ended from outside, so the whole process must go."""
+    def _restart(self, culprit: Package | None) -> None:
+        """Replace or end the whole process, because Python cannot end one thread."""
         should_restart = self._should_restart
         try:
             with self._lock:
-                record = self._record_of(culprit) if culprit else _STANDARD_ERROR
+                record = self._record_file(culprit) if culprit else _STANDARD_ERROR
             faulthandler.dump_traceback(record)
             what = f"The package {culprit.name}" if culprit else "A thread"
             log.error("%s has hung, so the daemon must start again", what)
@@ -158,8 +172,8 @@ class Watchdog(HungPackages):
             os._exit(1)
 
 
-def _probe(loop: asyncio.AbstractEventLoop) -> threading.Event:
-    """An event that the loop sets as soon as it is free."""
+def _ping(loop: asyncio.AbstractEventLoop) -> threading.Event:
+    """Return an event that the loop sets as soon as it is free."""
     answered = threading.Event()
     call_unless_closed(loop, answered.set)
     return answered

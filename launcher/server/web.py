@@ -1,39 +1,36 @@
-"""The web server, in a thread of its own so that no client can hold up the machine's loop."""
+"""The web server. It has a thread of its own, so that no client can delay the machine's loop."""
 
 import asyncio
 import socket
 import threading
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+import anyio
 import uvicorn
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
 from launcher.app import App
-from launcher.clock import wait_for
+from launcher.errors import LauncherError, UsageError
 from launcher.server.access import AccessCheck, KeyCheck, Token
 from launcher.server.api import Api
+from launcher.server.camera_relay import CameraRelay
 from launcher.server.connections import ConnectionLimiter
-from launcher.server.sockets import OwnerSocket
-
-
-class _Server(uvicorn.Server):
-    """A server that idles: it wakes once a second, for the Date header, in place of ten times."""
-
-    def __init__(self, config: uvicorn.Config) -> None:
-        super().__init__(config)
-        self.ending = asyncio.Event()
-
-    async def main_loop(self) -> None:
-        clock = asyncio.get_running_loop().time
-        await self.on_tick(0)
-        while not await wait_for(self.ending, clock() + 1):
-            await self.on_tick(0)
+from launcher.server.history_routes import HistoryRoutes
+from launcher.server.page_files import PageFiles
+from launcher.server.pairing_routes import PairingRoutes
+from launcher.server.request_parsing import error_response
+from launcher.server.sockets import OwnerSocket, page_address
 
 
 class WebServer:
-    """Serves the page's socket, and the owner's."""
+    """Serves the page's TCP port, and the owner's socket, which has a few more routes."""
 
     def __init__(
         self,
@@ -42,32 +39,39 @@ class WebServer:
         owner: OwnerSocket,
         tcp: socket.socket,
         more_routes: Sequence[BaseRoute] = (),
-        owners_routes: Sequence[BaseRoute] = (),
+        owner_routes: Sequence[BaseRoute] = (),
     ) -> None:
-        self.loop = asyncio.SelectorEventLoop()  # the only kind that has add_reader everywhere
-        address = tcp.getsockname()[:2]
-        self._api = Api(app, self.loop, token, address)
-        self.is_watched = self._api.is_watched
-        self._servers: list[_Server] = []
-        self._entrances: list[ConnectionLimiter] = []
-        owners_app = self._api.asgi_app([*more_routes, *owners_routes], for_owner=True)
-        self._add(KeyCheck(owners_app, owner.key) if owner.key else owners_app, owner.listener)
+        self.loop = asyncio.SelectorEventLoop()  # Only this kind has `add_reader` on every system.
+        self._servers: list[uvicorn.Server] = []
+        self._limiters: list[ConnectionLimiter] = []
+        self.api = Api(app, self.loop)
+        host, port = tcp.getsockname()[:2]
+        files, camera = PageFiles(lambda: app.settings.table.language), CameraRelay(app)
+        pairing = PairingRoutes(app, token, partial(page_address, host, port), self.api.broadcast)
+        history = HistoryRoutes(app.table.journal, app.view)
+        parts = (self.api, files, camera, pairing, history)
+        routes = [*(route for part in parts for route in part.routes()), *more_routes]
+
+        for_owner = _starlette(
+            *routes, *owner_routes, *camera.owner_routes(), pairing.token_route()
+        )
+        self._serve(KeyCheck(for_owner, owner.key) if owner.key else for_owner, owner.listener)
         hosts = app.settings.page.hosts
-        asgi_app, files = self._api.asgi_app(more_routes, for_owner=False), self._api.page_files
-        self._add(AccessCheck(asgi_app, token, hosts, address[1], files), tcp)
+        self._serve(AccessCheck(_starlette(*routes), token, hosts, port, files), tcp)
+        # Starlette would import anyio's backend during a request, and delay a `stop` behind it.
+        self.loop.run_until_complete(anyio.sleep(0))
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        for entrance in self._entrances:
-            self.loop.call_soon_threadsafe(entrance.close)
+        for limiter in self._limiters:
+            self.loop.call_soon_threadsafe(limiter.close)
+        self.loop.call_soon_threadsafe(self.api.broadcast.end_all)
         for server in self._servers:
-            self.loop.call_soon_threadsafe(server.ending.set)
-        self.loop.call_soon_threadsafe(self._api.broadcast.end_all)
+            server.should_exit = True
         self._thread.join(timeout=5)
 
-    def _add(self, asgi_app: ASGIApp, listener: socket.socket) -> None:
-        quiet: dict[str, Any] = {"log_config": None, "log_level": "error", "access_log": False}
+    def _serve(self, asgi_app: ASGIApp, listener: socket.socket) -> None:
         config = uvicorn.Config(
             asgi_app,
             http="h11",
@@ -77,15 +81,29 @@ class WebServer:
             proxy_headers=False,
             server_header=False,
             timeout_graceful_shutdown=1,
-            **quiet,  # an access log would hold the token
+            log_config=None,
+            log_level="error",
+            access_log=False,  # It would hold the token.
         )
-        server = _Server(config)
+        server = uvicorn.Server(config)
         self._servers.append(server)
-        self._entrances.append(ConnectionLimiter(self.loop, server, listener, self._entrances))
+        self._limiters.append(ConnectionLimiter(self.loop, server, listener, self._limiters))
 
     def _run(self) -> None:
-        async def serve() -> None:
-            # With no sockets of their own: the entrances bring them their connections.
-            await asyncio.gather(*(server.serve([]) for server in self._servers))
+        # The servers get no sockets, because the limiters accept connections for them.
+        tasks = [self.loop.create_task(server.serve([])) for server in self._servers]
+        self.loop.run_until_complete(asyncio.gather(*tasks))
 
-        self.loop.run_until_complete(serve())
+
+def _starlette(*routes: BaseRoute) -> Starlette:
+    handlers: dict[Any, Any] = {404: _no_route, 405: _no_route, LauncherError: _launcher_error}
+    return Starlette(routes=routes, exception_handlers=handlers)
+
+
+async def _no_route(request: Request, error: HTTPException) -> Response:
+    return error_response(error.status_code, "no-route", "There is no such route")
+
+
+async def _launcher_error(request: Request, error: LauncherError) -> Response:
+    status = getattr(error, "status", 400 if isinstance(error, UsageError) else 409)
+    return error_response(status, error.code, str(error))

@@ -1,1 +1,1 @@
-"""The edge: the table's data as the API's JSON, worded for one reader."""
+"""The table's data as the API's JSON, with its messages in the reader's language."""

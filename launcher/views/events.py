@@ -1,4 +1,4 @@
-"""Events as JSON, and the `did` and `say` that are drawn from them."""
+"""Events as JSON, and a result's `did` and `say`, which are made from its events."""
 
 from collections.abc import Iterable
 
@@ -8,28 +8,34 @@ from launcher.views.shapes import EventJson, StepJson
 from rules.cards import Card
 from rules.wording import Message, Translator
 
+KEPT_EVENTS = 4096  # A client can catch up on this many events.
 
-def event_json(numbered: NumberedEvent, wording: Translator) -> EventJson:
-    n, event = numbered.n, numbered.event
-    data: EventJson = {"n": n, "type": event.type}
+
+def event_json(numbered: NumberedEvent, translator: Translator) -> EventJson:
+    event = numbered.event
+    data: EventJson = {"n": numbered.n, "type": event.type}
     for name, value in event.fields().items():
         if isinstance(value, Message):
-            data[name] = wording.say(value)
+            data[name] = translator.say(value)
         elif isinstance(value, tuple):
             data[name] = str(value) if isinstance(value, Card) else list(value)
         else:
             data[name] = value
-    data["text"] = None if event.telling == "silent" else wording.say(event.message()) or None
+    data["text"] = None if event.prominence == "silent" else translator.say(event.message()) or None
     return data
 
 
-def news(told: Iterable[NumberedEvent], wording: Translator) -> list[str]:
-    return [wording.say(one.event.message()) for one in told if one.event.telling == "news"]
+def news_sentences(numbered_events: Iterable[NumberedEvent], translator: Translator) -> list[str]:
+    return [
+        translator.say(one.event.message())
+        for one in numbered_events
+        if one.event.prominence == "news"
+    ]
 
 
-def steps(told: Iterable[NumberedEvent]) -> list[StepJson]:
+def steps_json(numbered_events: Iterable[NumberedEvent]) -> list[StepJson]:
     did: list[StepJson] = []
-    for numbered in told:
+    for numbered in numbered_events:
         event = numbered.event
         match event:
             case events.Aimed(player, angle, for_cards):

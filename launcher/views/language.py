@@ -1,10 +1,9 @@
-"""Asking for a language."""
+"""Reading the language that a client asks for."""
 
 from launcher.errors import UsageError
 from rules.wording import Message, WordList, find_language, languages
 
-TABLE_LANGUAGE = "table"
-"""Asks for whichever `table.language` names."""
+TABLE_LANGUAGE = "table"  # This stands for the language in the setting `table.language`.
 
 
 def read_language(text: str) -> str:

@@ -2,8 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
-EventJson = dict[str, Any]
-"""`n`, `type`, `text`, and the fields of that type of event."""
+EventJson = dict[str, Any]  # It has `n`, `type`, `text`, and the fields of that type of event.
 
 
 class StepJson(TypedDict):
@@ -181,6 +180,6 @@ class ResultJson(TypedDict):
 
 
 def failure_json(code: str, message: str) -> dict[str, object]:
-    """A result for a request that reached no table."""
+    """Make the result for a request that reached no table."""
     error = {"code": code, "message": message}
     return {"ok": False, "error": error, "did": [], "events": [], "state": None}

@@ -1,6 +1,6 @@
-"""The part of the state that comes from the game alone, and has no words."""
+"""States and results as JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from operator import attrgetter
 from typing import cast
@@ -14,7 +14,7 @@ from launcher.table.by_hand import reminders
 from launcher.table.events import CardLanded
 from launcher.table.question_types import HowMany, OpenQuestion
 from launcher.table.requests import CommandResult, LastCommand, Snapshot
-from launcher.views.events import event_json, news, steps
+from launcher.views.events import event_json, news_sentences, steps_json
 from launcher.views.language import TABLE_LANGUAGE, read_language
 from launcher.views.shapes import (
     CameraJson,
@@ -37,6 +37,7 @@ from rules.offers import prompt
 from rules.state import Game
 from rules.wording import ENGLISH, Message, Translator
 
+_CACHED_GAMES = 8
 NO_GAME: GameJson = {
     "game": "free",
     "phase": "idle",
@@ -78,6 +79,7 @@ NO_GAME: GameJson = {
 
 
 def game_json(game: Game, *, can_deal: bool) -> GameJson:
+    """The part of the state that depends on the game alone, and has no translated text."""
     drinks, book = game.drinks, rulebook_of(game)
     has_hits = not book.draws_exactly
     return {
@@ -90,7 +92,7 @@ def game_json(game: Game, *, can_deal: bool) -> GameJson:
         "hands": {name: game.hands[name] for name in game.players},
         "scores": {name: game.scores[name] for name in game.players},
         "drinks": {name: drinks[name] for name in game.players},
-        "owes": _owes(game),
+        "owes": _owes_json(game),
         "catchable": game.catchable,
         "winner": game.winner,
         "edition": game.edition,
@@ -135,7 +137,7 @@ def game_json(game: Game, *, can_deal: bool) -> GameJson:
 
 
 def lineup_json(game: Game) -> LineupJson:
-    """Everybody who played last, even if they got up one by one at the end."""
+    """The last game's players. If they left one by one at the end, all of them are included."""
     players = list(game.players if len(game.players) > 1 else game.markers)
     chairs = list(map(game.chair_of.get, players))
     lineup: LineupJson = {"game": game.name, "players": players, "chairs": chairs}
@@ -144,7 +146,7 @@ def lineup_json(game: Game) -> LineupJson:
     return lineup
 
 
-def _owes(game: Game) -> dict[str, str | int] | None:
+def _owes_json(game: Game) -> dict[str, str | int] | None:
     if game.penalties:
         owed = game.penalties[0]
         if owed.until_cards:
@@ -153,18 +155,18 @@ def _owes(game: Game) -> dict[str, str | int] | None:
     return {"player": game.stack.player, game.stack.unit: game.stack.amount} if game.stack else None
 
 
-# JOINED: The open question as JSON.
-
-
-def question_json(open_question: OpenQuestion, wording: Translator) -> QuestionJson:
+def question_json(open_question: OpenQuestion, translator: Translator) -> QuestionJson:
     question = open_question.question
     counted = question if isinstance(question, HowMany) else None
     return {
         "id": open_question.id,
         "kind": question.kind,
-        "text": wording.say(open_question.words),
+        "text": translator.say(open_question.words),
         "options": [
-            {"value": option.value, "text": wording.say(Message("ask.option", option=option.label))}
+            {
+                "value": option.value,
+                "text": translator.say(Message("ask.option", option=option.label)),
+            }
             for option in question.options
         ],
         "offered": question.offered,
@@ -173,35 +175,31 @@ def question_json(open_question: OpenQuestion, wording: Translator) -> QuestionJ
     }
 
 
-# JOINED: States and results as JSON.
-
-
 class View:
-    """One table's JSON. It reads only snapshots, so the work is off the machine's loop."""
+    """Formats one table's states and results. It reads only snapshots, so any thread may use it."""
 
-    def __init__(self, from_file: Settings, in_force: Callable[[], Settings]) -> None:
-        self._settings, self._in_force = from_file, in_force
+    def __init__(self, from_file: Settings, current: Callable[[], Settings]) -> None:
+        self._settings, self._current = from_file, current
         self._odds_offered = list(dict.fromkeys([*PRESETS, name_of_odds(from_file)]))
-        self._latest: tuple[Game | None, GameJson] = (None, NO_GAME)
+        self._cache: list[tuple[Game, GameJson]] = []
 
     def wording(self, language: str | None = None, *, shell: bool = True) -> Translator:
-        """Unasked, it is English. Raises `UsageError` for a language that there is not."""
-        table = self._in_force().table
+        """Make a translator, by default for English. An unknown language raises `UsageError`."""
+        table = self._current().table
         if language == TABLE_LANGUAGE:
             language = table.language
         return Translator(read_language(language) if language else ENGLISH, shell, table.drink)
 
-    def result(self, result: CommandResult, wording: Translator) -> ResultJson:
-        state = self.state(result.state, wording)
-        return cast(ResultJson, {**outcome(result, wording), "state": state})
+    def result(self, result: CommandResult, translator: Translator) -> ResultJson:
+        return result_json(result, self.state(result.state, translator), translator)
 
-    def state(self, now: Snapshot, wording: Translator) -> StateJson:
-        wording = with_house_rules(wording, now.game)
-        game, settings, say = now.game, now.settings, wording.say
-        of_game = self._game(game)
+    def state(self, now: Snapshot, translator: Translator) -> StateJson:
+        translator = with_house_rules(translator, now.game)
+        game, settings, say = now.game, now.settings, translator.say
+        of_game = self._cached_game_json(game) if game else NO_GAME
         state: StateJson = {
             "seq": now.seq,
-            **of_game,  # type: ignore[typeddict-item]  # mypy wants `sim` to come from here
+            **of_game,  # type: ignore[typeddict-item]  # mypy expects `sim` in here.
             "marks": asdict(now.marks),
             "lineup": lineup_json(now.lineup) if now.lineup else None,
             "calibrated_chairs": list(settings.turntable.seat_angles_deg),
@@ -210,7 +208,7 @@ class View:
             "give_back": dict(now.card_returns.give_back),
             "to_do": [asdict(task) for task in now.to_do],
             "to_do_text": [say(event.message()) for event in reminders(now.to_do)],
-            "language": wording.language,
+            "language": translator.language,
             "title": say(rulebook_of(game).title if game else Message("game.free.title")),
             "prompt": say(prompt(game) if game else Message("prompt.free")),
             "questions": [
@@ -219,8 +217,8 @@ class View:
                 if players and of_game["counted"] and Translator().knows(f"question.{move}")
                 for player in players
             ],
-            "question": question_json(now.question, wording) if now.question else None,
-            "camera": _camera(now.camera, wording) if now.camera else None,
+            "question": question_json(now.question, translator) if now.question else None,
+            "camera": _camera_json(now.camera, translator) if now.camera else None,
             "fault": now.fault,
             "fault_persists": now.fault_persists,
             "fault_is_play": now.fault is Fault.NEEDS_TURNING,
@@ -246,12 +244,13 @@ class View:
             "under_voltage": now.host.under_voltage,
             "angle": None if now.angle_deg is None else round(now.angle_deg, 1),
             "facing": now.facing,
-            "drink": wording.drink_word(1),
-            "drinks_word": wording.drink_word(2),
+            "drink": translator.drink_word(1),
+            "drinks_word": translator.drink_word(2),
             "undo": now.undoable.line if now.undoable else None,
             "undo_text": say(now.undoable.what) if now.undoable else None,
-            "last": _last(now.last, wording) if now.last else None,
-            "warnings": list(map(say, (*now.warnings, *GAMES.warnings))),  # after the offers
+            "last": _last_json(now.last, translator) if now.last else None,
+            # This comes last, because a package may have failed in the code above.
+            "warnings": list(map(say, (*now.warnings, *GAMES.warnings))),
         }
         if game and game.last_play and game.last_play.may_be_last:
             state["questions"].append(say(Message("prompt.was-last", player=game.last_play.player)))
@@ -261,38 +260,43 @@ class View:
             state["sim"] = cast(SimJson, now.simulator)
         return state
 
-    def _game(self, game: Game | None) -> GameJson:
-        viewed, data = self._latest
-        if viewed is not game:
-            data = game_json(game, can_deal=self._settings.can_deal) if game else NO_GAME
-            self._latest = game, data
+    def _cached_game_json(self, game: Game) -> GameJson:
+        """Finding a game's offers tries many moves, so it is done once for all readers."""
+        for cached_game, data in self._cache:
+            if cached_game is game:  # Comparing with == could run a package's code.
+                return data
+        data = game_json(game, can_deal=self._settings.can_deal)
+        self._cache = [(game, data), *self._cache][:_CACHED_GAMES]
         return data
 
 
-def outcome(result: CommandResult, wording: Translator) -> dict[str, object]:
-    """All of a result but its state."""
-    wording = with_house_rules(wording, result.state.game)
+def result_json(
+    result: CommandResult, state: Mapping[str, object], translator: Translator
+) -> ResultJson:
+    """A command's result, around its `state`, which is already formatted."""
+    translator, state = with_house_rules(translator, result.state.game), cast(StateJson, state)
     if refused := result.refused:
-        error: ErrorJson = {"code": refused.code, "message": wording.say(refused.message)}
-        return {"ok": False, "error": error, "did": [], "events": []}
+        error: ErrorJson = {"code": refused.code, "message": translator.say(refused.message)}
+        return {"ok": False, "error": error, "did": [], "events": [], "state": state}
     return {
         "ok": True,
-        "did": steps(result.events),
-        "say": news(result.events, wording),
-        "events": [event_json(numbered, wording) for numbered in result.events],
+        "did": steps_json(result.events),
+        "say": news_sentences(result.events, translator),
+        "events": [event_json(numbered, translator) for numbered in result.events],
         "last_event": result.state.last_event,
         "unfinished": result.unfinished,
+        "state": state,
     }
 
 
-def with_house_rules(wording: Translator, game: Game | None) -> Translator:
-    """A game's house rules can change what things are called."""
-    return wording._replace(house=game.house) if game and game.house else wording
+def with_house_rules(translator: Translator, game: Game | None) -> Translator:
+    """Add a game's house rules to a translator, since they can change what things are called."""
+    return translator._replace(house=game.house) if game and game.house else translator
 
 
-def _camera(health: str, wording: Translator) -> CameraJson:
+def _camera_json(health: str, translator: Translator) -> CameraJson:
     has_problem = health in camera_health.PROBLEMS
-    problem = wording.say(camera_health.in_words(health)) if has_problem else None
+    problem = translator.say(camera_health.in_words(health)) if has_problem else None
     return {"health": health, "problem": problem}
 
 
@@ -300,12 +304,12 @@ def _has_cards_left(game: Game | None) -> bool:
     return game is not None and game.tray > LOW_TRAY_CARDS and bool(rulebook_of(game).deck)
 
 
-def _last(last: LastCommand, wording: Translator) -> LastCommandJson:
-    worth_telling = (told for told in last.events if not isinstance(told.event, CardLanded))
+def _last_json(last: LastCommand, translator: Translator) -> LastCommandJson:
+    events = (one for one in last.events if not isinstance(one.event, CardLanded))
     return {
         "seq": last.seq,
         "line": last.line,
-        "did": steps(last.events),
-        "say": news(last.events, wording),
-        "events": [event_json(told, wording) for told in worth_telling],
+        "did": steps_json(last.events),
+        "say": news_sentences(last.events, translator),
+        "events": [event_json(one, translator) for one in events],
     }

@@ -14,9 +14,8 @@ from launcher.cli.main import run
 from launcher.client.client import Client
 from launcher.client.daemon import Daemon
 from launcher.client.remote import Remote
-from launcher.client.reply import Reply
 from launcher.commands.tools import REMOTE_TOOLS, TOOLS
-from launcher.server.access import REQUEST_BURST
+from launcher.server.access import REQUEST_BURST, RateLimit
 from tests.support.daemon import LAUNCHER, launcher
 
 
@@ -87,8 +86,6 @@ def test_the_shell_plays_on_a_remote_daemon(remote, cli, tmp_path, monkeypatch):
 
 
 def test_a_quick_script_is_paced_to_what_a_daemon_takes(mocker):
-    from launcher.server.access import RateLimit
-
     clock = mocker.patch("launcher.client.remote.time")
     clock.perf_counter.return_value = 0.0
 
@@ -144,12 +141,12 @@ def test_another_server_is_named_as_that(stand_in, rest):
         Daemon(Remote(stand_in(b"HTTP/1.0 " + rest).url)).send("fire")
 
 
-def test_a_reply_is_whole_at_its_length_though_its_connection_stays_open():
+def test_a_reply_is_whole_at_its_length_though_its_connection_stays_open(mocker):
     ours, theirs = socket.socketpair()
     with ours, theirs:
         theirs.sendall(b"HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\n{}")
-        reply = Reply(ours)
-        assert (reply.read_status(1), reply.read_all(1)) == (200, b"{}")
+        mocker.patch.object(Remote, "connect", return_value=ours)
+        assert Daemon(Remote("localhost")).get("/api/state") == {}
 
 
 @pytest.mark.parametrize("reply", [b"", b'HTTP/1.0 200 OK\r\n\r\n{"ok": tr'])

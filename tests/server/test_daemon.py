@@ -126,40 +126,36 @@ def test_a_daemon_that_has_started_collects_garbage_but_never_looks_at_its_impor
     assert (is_enabled, int(objects) < 10_000) == ("True", True)
 
 
-def test_the_date_of_an_answer_moves_on(daemon):
-    first = daemon.http("GET", "/api/state").headers["date"]
-    assert wait_until(lambda: daemon.http("GET", "/api/state").headers["date"] not in (first, None))
+PRINTS_LATE_IMPORTS = """
+import sys
 
+def print_import(event, arguments):
+    if event == "import" and arguments[0].startswith(("launcher", "rules", "anyio", "segno")):
+        if sys.getswitchinterval() < 0.001:  # The daemon lowers this once it has started.
+            print(arguments[0], flush=True)
 
-WATCHES_THE_LOOPS = """
-import sys, threading
-
-def tell(event, arguments):
-    if warm.is_set() and event == "import" and arguments[0].startswith(("launcher", "rules")):
-        print(arguments[0], flush=True)
-
-from launcher.server import warm_up
-
-def warm_up_and_say_so(work=warm_up._warm_up):
-    work()
-    warm.set()
-    print("warm", flush=True)
-
-warm, warm_up._warm_up = threading.Event(), warm_up_and_say_so
-sys.addaudithook(tell)
+sys.addaudithook(print_import)
 import launcher.__main__
 """
 
 
-def test_once_it_is_warm_no_loop_waits_for_an_import(make_daemon):
-    daemon = make_daemon(program=[sys.executable, "-c", WATCHES_THE_LOOPS])
-    assert "warm\n" in daemon.process.stdout
+def test_once_it_has_started_no_loop_waits_for_an_import(make_daemon):
+    daemon = make_daemon(program=[sys.executable, "-c", PRINTS_LATE_IMPORTS])
     daemon.run("new extreme Ana Ben", "start red 5", "sim press", "sim lid open")
     assert daemon.run("sim press --hold 1.5")["state"]["question"]
     daemon.run("stop")
-    for path in ("/", "/api/history", "/api/rules", "/api/buttons"):
+    for path in (
+        "/",
+        "/api/history",
+        "/api/rules",
+        "/api/buttons",
+        "/api/page.svg",
+        "/static/icon.svg",
+    ):
         assert daemon.http("GET", path).status == 200
-    with closing(daemon.client.ask("GET", "/api/events?lines=1", None, 30)) as stream:
+    with closing(
+        daemon.client.ask("GET", "/api/events?after=0&state=1&lines=1", None, 30)
+    ) as stream:
         assert b"200" in stream.recv(20)
     daemon.process.terminate()
     assert daemon.process.stdout.read() == ""

@@ -20,7 +20,7 @@ def test_the_voice_and_the_camera_hear_the_new_language_on_the_stream_that_they_
                     daemon.run(lines.pop(0))
                 elif message.name == "state" and message.data["last"]["line"] == "hit Ben":
                     break
-        return said, caller.script.wording.language, message.data["drink"]
+        return said, caller.script.translator.language, message.data["drink"]
 
     daemon.run("new casual Ana Ben")
     said, language, drink = asyncio.run(asyncio.wait_for(listen(), PATIENCE_S))

@@ -1,38 +1,38 @@
-"""The text that is sent is the view's JSON, however much of it was worded before."""
-
-import json
+"""The state that the server sends is the view's, whatever was formatted before."""
 
 import pytest
 
 from launcher.server.state_formatter import StateFormatter
+from launcher.views import state as state_view
 from rules.games import GAMES
 from rules.wording import Message, Translator
 
 
 @pytest.fixture
-def texts(table):
+def formatter(table):
     return StateFormatter(table.app.view)
 
 
-def test_each_result_is_the_views_for_each_reader(table, texts):
+def test_each_reader_gets_the_views_state(table, formatter):
     app = table.app
     lines = ("new extreme Ana Ben", "start red 5", "play blue 1", "status", "sim tray 7", "press")
     for line in (*lines, "settings --drink sip", "sim lid open", "undo"):
-        result = table.finish(app.table.run(app.request(line)))
-        for wording in (Translator(), Translator("de"), Translator(shell=False), Translator()):
-            text = table.finish(texts.result(result, wording))
-            assert text == json.dumps(app.view.result(result, wording))
-            assert texts.result_at_once(result, wording) == text
+        now = table.finish(app.table.run(app.request(line))).state
+        for translator in (Translator(), Translator("de"), Translator(shell=False), Translator()):
+            expected = state_view.View(app.settings, None).state(now, translator)
+            assert table.finish(formatter.state(now, translator)) == expected
+            assert formatter.state_without_waiting(now, translator) == expected
 
 
-def test_a_state_is_worded_once_until_something_changes(table, texts, mocker):
+def test_a_games_offers_are_found_once_and_the_rest_is_never_stale(table, formatter, mocker):
     def state():
-        return json.loads(table.finish(texts.state(table.app.table.snapshot(), Translator())))
+        return table.finish(formatter.state(table.app.table.snapshot(), Translator()))
 
-    worded = mocker.spy(table.app.view, "state")
+    game_json = mocker.spy(state_view, "game_json")
+    table.run("new extreme Ana Ben")
     assert state() == state()
-    assert worded.call_count == 1
-    table.sim.set_tray(3)  # neither this nor a package's failing is counted by `seq`
+    table.sim.set_tray(3)  # Neither this nor a package's failure changes `seq`.
     assert state()["sim"]["tray"] == 3
     mocker.patch.object(type(GAMES), "warnings", [Message("prompt.free")])
     assert len(state()["warnings"]) == 1
+    assert game_json.call_count == 1

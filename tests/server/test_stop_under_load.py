@@ -94,7 +94,7 @@ def start(request, make_daemon):
 
 def test_every_stream_wait_and_queued_command_fits_beside_the_newcomers():
     held = MAX_STREAMS + MAX_WAITS + MAX_WAITING_COMMANDS
-    assert held + connections._NEWCOMERS < MAX_CONNECTIONS < 1024 / 4
+    assert held + connections._NEW_CONNECTIONS < MAX_CONNECTIONS < 1024 / 4
 
 
 def test_every_load_at_once_neither_keeps_stop_out_nor_drops_the_throws_client(start):
@@ -230,7 +230,7 @@ def test_the_command_sends_stop_again_if_it_is_dropped(home, listener):
 
 
 def test_a_backlog_that_stays_full_is_reported_as_no_answer(home, listener, monkeypatch):
-    monkeypatch.setattr(client, "PATIENCE_S", 0.05)
+    monkeypatch.setattr(client, "TIMEOUT_S", 0.05)
     with socket.socket(socket.AF_UNIX) as ahead:
         ahead.connect(str(home / "socket"))
         with pytest.raises(NoDaemonError, match="did not answer"):
