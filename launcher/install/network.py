@@ -14,7 +14,7 @@ from launcher.errors import UsageError
 from launcher.install.release import SHIPPED
 from launcher.install.system import TargetSystem
 from launcher.install.units import UNITS_FOLDER, USER
-from launcher.server.sockets import DEFAULT_PORT
+from launcher.limits import DEFAULT_PORT
 
 HOTSPOT_UNIT = "launcher-hotspot.service"
 HOTSPOT_UNIT_PATH = f"{UNITS_FOLDER}/{HOTSPOT_UNIT}"

@@ -2,11 +2,15 @@
 
 import os
 import signal
+import subprocess
+import sys
+from importlib.util import find_spec
 
 import pytest
 
 from launcher.cli.main import run
 from launcher.install.system import TargetSystem
+from tests.support.system import CHECKOUT
 
 SERVICES = {"launcher.service", "launcher-voice.service"}
 JOURNAL = "var/lib/launcher/journal.sqlite"
@@ -129,3 +133,15 @@ def test_a_power_cut_between_the_two_moves_is_repaired_by_the_next_run(system, o
     assert run(["install"]) == 1
 
     assert_is_back(system, old)
+
+
+def test_this_release_has_what_the_previous_releases_installer_expects():
+    """`launcher install` runs the installed release's code against the new release's files."""
+    services = ("", "-voice", "-camera", "-mqtt", "-hotspot", "-supply", "-switch-off")
+    copied = {f"launcher{name}.service" for name in services}
+    copied |= {"launcher-switch-off.path", "60-launcher.rules", "pigpiod-loopback.conf"}
+
+    assert copied <= {path.name for path in (CHECKOUT / "systemd").iterdir()}
+    assert find_spec("launcher.appliance.away")
+    for command in (["rules.wording"], ["launcher", "--mock", "status"]):
+        subprocess.run([sys.executable, "-m", *command], cwd=CHECKOUT, check=True)

@@ -26,7 +26,7 @@ def bench(mocker):
             loop.run_until_complete(asyncio.sleep(seconds))
 
         def freeze(seconds):
-            loop._skipper.now_s += seconds
+            loop._skipping_selector.now_s += seconds
 
         with closing(SupervisedRig(loop, lambda on_lost: leased)) as rig:
             rig.listen(listener)

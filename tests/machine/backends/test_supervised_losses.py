@@ -43,7 +43,7 @@ class Bench:
         self.loop.run_until_complete(asyncio.sleep(seconds))
 
     def freeze(self, seconds):
-        self.loop._skipper.now_s += seconds
+        self.loop._skipping_selector.now_s += seconds
 
     def begin_throw(self):
         throw = self.loop.create_task(self.rig.throw(1, print))
