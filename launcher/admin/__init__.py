@@ -1,1 +1,1 @@
-"""JOINED: say what this package is."""
+"""The owner's tools: `doctor`, `calibrate`, `backup` and `restore`."""

@@ -1,4 +1,4 @@
-"""The Launcher as the owner's tools see it, whoever is driving it."""
+"""Access to the machine for `doctor` and `calibrate`, through a daemon or in this process."""
 
 import asyncio
 import time
@@ -13,7 +13,10 @@ POLL_S = 0.02
 
 
 class Workbench:
-    """`app` is None when a daemon has the hardware. Make it before the app's loop runs."""
+    """Sends commands to the machine, and waits for its inputs.
+
+    `app` is None when a daemon has the hardware. Otherwise, create this before the app's loop runs.
+    """
 
     def __init__(
         self, send: Callable[[str], ResultJson], description: str, app: App | None = None
@@ -22,7 +25,7 @@ class Workbench:
         self.sim = app.sim if app else None
         self.pressed: set[int] = set()
         if app:
-            app.rig.listen(self)  # so that a press is noted, and throws nothing
+            app.rig.listen(self)  # A press is then only noted, and throws nothing.
 
     @property
     def fault(self) -> Fault | None:
@@ -30,7 +33,7 @@ class Workbench:
         return Fault(fault) if fault else None
 
     def move(self, line: str) -> ResultJson:
-        """Run a command, and raise unless it did all that it was told."""
+        """Run a command, and raise if it is refused, ends in a fault or is cut short."""
         result = self._send(line)
         if not result["ok"]:
             raise LauncherError(result["error"]["message"], result["error"]["code"])

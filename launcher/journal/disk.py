@@ -1,4 +1,4 @@
-"""The journal's file, kept usable whatever the disk does. Everything here may wait for it."""
+"""Keeping the journal usable when its disk is full, locked or damaged. All of this may block."""
 
 import heapq
 import sqlite3
@@ -14,14 +14,14 @@ from launcher.journal.records import decode_machine_state
 from launcher.journal.store import NewerJournalError, Store, file_id, is_damage
 from rules.wording import Message
 
-TROUBLE = (sqlite3.Error, OSError, DamagedRowError, UnicodeError)
-_LAST_WAIT_FOR_A_LOCK_S = 3
+DISK_ERRORS = (sqlite3.Error, OSError, DamagedRowError, UnicodeError)
+_CLOSING_LOCK_TIMEOUT_S = 3
 
 
 class Disk:
-    """A store, and the backlog of saves that it has not taken yet. Reads see both.
+    """A `Store`, plus the backlog of saves that could not be written yet. Reads see both.
 
-    One thread at a time calls it. Any thread may look at its public attributes.
+    Only one thread at a time may call its methods. Any thread may read its public attributes.
     """
 
     def __init__(self, path: Path | None, *, read_only: bool) -> None:
@@ -32,10 +32,10 @@ class Disk:
         """Why the file could not be read. The store is then an empty one in memory."""
         self.damage_warning: Message | None = None
         self._backlog: Save | None = None
-        self.trouble: str | None = None
+        self.last_error: str | None = None
         """Why the last attempt to use the file failed."""
         self._replaced_warning: Message | None = None
-        self._may_overwrite: tuple[int, int] | None = None  # the id of a file that has a copy
+        self._copied_file_id: tuple[int, int] | None = None  # This file may be overwritten.
         self._is_file_damaged = False
         self.written_serial = self.synced_serial = self.recoveries = 0
         self.store = self._open()
@@ -44,13 +44,13 @@ class Disk:
 
     @property
     def warnings(self) -> list[Message]:
-        cause = self.trouble
+        cause = self.last_error
         not_saved = Message("journal.not-saved", cause=cause) if cause else None
         return [*filter(None, (not_saved, self.damage_warning, self._replaced_warning))]
 
     @property
     def needs_retry(self) -> bool:
-        return not self._read_only and self.trouble is not None
+        return not self._read_only and self.last_error is not None
 
     def machine_state(self) -> Row | None:
         backlog = self._backlog
@@ -63,7 +63,7 @@ class Disk:
         for _ in range(2):
             try:
                 found = self.store.entry_before(entry_id)
-            except TROUBLE as error:
+            except DISK_ERRORS as error:
                 self.recover_or_warn(error)
             else:
                 found_id = found.number("id") if found else 0
@@ -72,7 +72,7 @@ class Disk:
         raise LauncherError(Message("error.journal"), "journal")
 
     def snapshot(self) -> tuple[Row | None, Iterator[bytes]]:
-        """The machine's state, and the entries by id. Any thread may go on to read those."""
+        """The machine's state, and an iterator over the entries that any thread may read."""
         backlog, stored = self._backlog, self.store.all_entries()
         waiting = sorted(backlog.entries.items()) if backlog else []
         if backlog:
@@ -84,7 +84,7 @@ class Disk:
         return self.machine_state(), (body for _, body in heapq.merge(stored, waiting))
 
     def add(self, save: Save) -> None:
-        self._backlog = self._backlog.then(save) if self._backlog else save
+        self._backlog = self._backlog.combined_with(save) if self._backlog else save
 
     def write_outbox(self) -> None:
         if self.outbox:
@@ -93,7 +93,7 @@ class Disk:
             self.write()
 
     def write(self) -> bool:
-        """Hand the backlog to the system, where it survives a kill. Say whether that worked."""
+        """Write the backlog so that it survives a kill, and return whether that worked."""
         if self._read_only:
             return False
         try:
@@ -104,28 +104,28 @@ class Disk:
             if self._backlog:
                 self.store.write(self._backlog)
                 self.written_serial, self._backlog = self._backlog.serial, None
-        except TROUBLE as error:
+        except DISK_ERRORS as error:
             self.recover_or_warn(error)
             return False
         except NewerJournalError as error:
-            self.trouble = describe(error)
+            self.last_error = describe(error)
             return False
         return True
 
     def sync(self) -> None:
-        """Take the backlog all the way to the card, where it survives a power cut."""
+        """Write and sync the backlog, so that it survives a power cut."""
         if not self.write():
             return
         try:
             if self.synced_serial != self.written_serial:
                 self.store.sync()
-        except TROUBLE as error:
+        except DISK_ERRORS as error:
             self.recover_or_warn(error)
         else:
-            self.synced_serial, self.trouble = self.written_serial, None
+            self.synced_serial, self.last_error = self.written_serial, None
 
-    def last_sync(self) -> None:
-        self.store.wait_for_locks(_LAST_WAIT_FOR_A_LOCK_S)
+    def sync_before_closing(self) -> None:
+        self.store.set_lock_timeout(_CLOSING_LOCK_TIMEOUT_S)
         self.sync()
 
     def recover_or_warn(self, error: Exception) -> None:
@@ -133,7 +133,7 @@ class Disk:
             self.store = self._recover(self.store.path, self.store)
             self.recoveries += 1
         else:
-            self.trouble = describe(error)
+            self.last_error = describe(error)
 
     def _open(self) -> Store:
         path = self.path
@@ -141,21 +141,21 @@ class Disk:
             return Store(None)
         is_new = _is_missing(path)
         try:
-            recovery.probe(path)
+            recovery.check_latest_save(path)
             return Store(path, read_only=self._read_only)
-        except TROUBLE as error:
+        except DISK_ERRORS as error:
             if is_damage(error):
                 return self._recover(path, None)
             cause = error
-        self.trouble = describe(cause)
+        self.last_error = describe(cause)
         if is_new:
             recovery.remove(path)  # The next start would take half a file for a damaged one.
             return Store(None)
         try:
-            recovery.probe(path)
+            recovery.check_latest_save(path)
             return Store(path, read_only=True)
-        except TROUBLE:
-            self.unreadable = self.trouble
+        except DISK_ERRORS:
+            self.unreadable = self.last_error
             return Store(None)
 
     def _reopen(self) -> None:
@@ -166,12 +166,12 @@ class Disk:
     def _write_again(self, path: Path) -> None:
         """Write the whole store to `path`, keeping a copy of any other file that is there."""
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if file_id(path) not in (None, self.store.file_id, self._may_overwrite):
+        if file_id(path) not in (None, self.store.file_id, self._copied_file_id):
             self._set_aside(path)
         recovery.write_again(path, self.store)
-        self._may_overwrite, self._is_file_damaged = file_id(path), False
+        self._copied_file_id, self._is_file_damaged = file_id(path), False
         self._reopen()
-        self._may_overwrite = self.unreadable = None
+        self._copied_file_id = self.unreadable = None
 
     def _set_aside(self, path: Path) -> Path:
         if self._is_file_damaged:
@@ -181,11 +181,11 @@ class Disk:
             is_our_log = file_id(Path(f"{path}-wal")) == self.store.log_id
             aside = recovery.set_aside(path, "replaced", with_log=not is_our_log)
             self._replaced_warning = Message("journal.replaced", file=aside.name)
-        self._may_overwrite = file_id(path)
+        self._copied_file_id = file_id(path)
         return aside
 
     def _recover(self, path: Path, open_store: Store | None) -> Store:
-        """If the disk does not allow a new file yet, `write` makes it later from memory."""
+        """Rebuild a damaged file. On a full disk, recover into memory until `write` works."""
         self.damage_warning, self._is_file_damaged = Message("journal.damaged"), True
         source = path
         if not self._read_only:
@@ -195,13 +195,13 @@ class Disk:
                     open_store.close()
                 recovery.rebuild(path, source)
                 store = Store(path)
-            except TROUBLE as error:
-                self.trouble = describe(error)
+            except DISK_ERRORS as error:
+                self.last_error = describe(error)
             else:
-                self._may_overwrite, self._is_file_damaged = None, False
+                self._copied_file_id, self._is_file_damaged = None, False
                 return store
         in_memory = Store(None)
-        recovery.salvage(source, in_memory)
+        recovery.copy_readable_rows(source, in_memory)
         return in_memory
 
 
@@ -210,7 +210,7 @@ def describe(error: Exception) -> str:
 
 
 def _is_missing(path: Path) -> bool:
-    """A link to a disk that is not there, or a folder that cannot be read, may hide a journal."""
+    """Whether there is certainly no file. A broken link or a closed folder may hide one."""
     try:
         path.lstat()
     except OSError as error:
@@ -218,11 +218,8 @@ def _is_missing(path: Path) -> bool:
     return False
 
 
-# JOINED: Opening and closing a journal's file together with its RAM log.
-
-
 def open_disk(path: Path | None, *, read_only: bool) -> tuple[Disk, RamLog | None]:
-    """The disk's backlog is given what the last run saved and did not get to write."""
+    """Open a journal with its RAM log, whose unwritten saves go into the backlog."""
     disk = Disk(path, read_only=read_only)
     ram_log = RamLog.of(path, create=not read_only) if path and not disk.unreadable else None
     if not ram_log:
@@ -233,12 +230,12 @@ def open_disk(path: Path | None, *, read_only: bool) -> tuple[Disk, RamLog | Non
     if read_only:
         ram_log.close(remove=False)
         return disk, None
-    ram_log.drop_the_rest()
+    ram_log.drop_unused_saves()
     return disk, ram_log
 
 
 def close_disk(disk: Disk, ram_log: RamLog | None) -> None:
-    """The RAM log is kept, for whoever opens it next."""
+    """Close both. The RAM log's file is kept for the next start."""
     disk.store.close()
     if ram_log:
         ram_log.close(remove=False)

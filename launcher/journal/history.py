@@ -1,4 +1,4 @@
-"""Past games, newest first."""
+"""Past games, and the standings over all of them."""
 
 from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
@@ -10,23 +10,26 @@ from launcher.journal.records import Entry, decode_entry
 from launcher.journal.upgrades import upgraded
 from rules import Game
 from rules.codec import GAME
-from rules.engine.rounds import LOWEST_WINS, score_unit
+from rules.engine.rounds import score_unit
 from rules.games import rulebook_of
+from rules.house_rules import LOWEST_WINS
 from rules.parsing.names import comparable_name
 from rules.schema import LOAD_ERRORS, Data
 from rules.wording import Message, Translator
+
+_FIELDS_FOR_STANDINGS = ("players", "absent", "winner", "hit_cards", "scores", "target", "went_out")
 
 
 def past_games(
     journal: Journal, wording: Translator = Translator(), *, brief: bool = False
 ) -> Iterator[dict[str, Any]]:
-    """This waits for the disk, so keep it off the machine's loop.
+    """Yield each game as JSON, newest first. This blocks, so never call it on the loop.
 
-    If `brief`, a game has no `rounds`, each of which takes a row of its own to read.
+    With `brief`, a game has no `rounds`, which saves reading one row for each round.
     """
     next_id = journal.machine_state.top_id + 1
-    bare = (decode_entry(row, []) for row in journal.last_rows())
-    while last := next(bare, None) if brief else journal.read_before(next_id):
+    without_rounds = (decode_entry(row, []) for row in journal.last_rows())
+    while last := next(without_rounds, None) if brief else journal.read_before(next_id):
         if game := _outcome(last, wording):
             if brief:
                 del game["rounds"]
@@ -39,7 +42,7 @@ def past_games(
                 "finished": game["winner"] is not None,
                 "ranking": ranking(scores, game["winner"], game["absent"], game["house"]),
                 "understood": last.not_understood is None,
-                "damaged": last.id != next_id - 1,  # ids have no gaps, unless rows were lost
+                "damaged": last.id != next_id - 1,  # A gap in the ids means that rows were lost.
             }
         next_id = last.game_id
 
@@ -76,7 +79,7 @@ def _game_outcome(game: Game, wording: Translator) -> dict[str, Any]:
 
 
 def _stored_outcome(stored: dict[str, Any], wording: Translator) -> dict[str, Any]:
-    """The same fields, as far as they can be told from a game that is not understood."""
+    """The fields of `_game_outcome`, as far as a game that cannot be loaded has them."""
     name, absent = stored.get("name", "?"), stored.get("absent", {})
     players = [*stored.get("players", []), *absent]
     nobody_has_any = dict.fromkeys(players, 0)
@@ -102,9 +105,6 @@ def _stored_outcome(stored: dict[str, Any], wording: Translator) -> dict[str, An
         "rounds": stored.get("rounds", []),
         "winner": winner_of(stored),
     }
-
-
-# JOINED: Who won a past game, and in which order its players finished.
 
 
 def winner_of(game: Data) -> str | None:
@@ -135,14 +135,8 @@ def ranking(
     return sorted(scores, key=place)
 
 
-# JOINED: Who wins most, and who has been hit hardest, over all the games that are kept.
-
-
-_NEEDED = ("players", "absent", "winner", "hit_cards", "scores", "target", "went_out")
-
-
 class Standing(TypedDict):
-    """One person. `games` are those of theirs that somebody won."""
+    """One person's totals. `games` counts only their finished games."""
 
     name: str
     games: int
@@ -154,10 +148,10 @@ People = dict[str, Standing]
 
 
 class Standings:
-    """The totals of one journal. They are kept, so a later read adds only the newer games.
+    """Who wins most and who is hit hardest. Totals are cached, so only new games are read.
 
-    The journal changes only from its top: a change to an entry saves all the later ones again.
-    So while the newest row that was added up is still there, all the games before it are too.
+    The journal changes only from its top: changing an entry saves all the later ones again. So if
+    the newest row that was counted is unchanged, all the games before it are too.
     """
 
     def __init__(self, journal: Journal) -> None:
@@ -167,29 +161,29 @@ class Standings:
         self._warnings: list[Message] = []
 
     def read(self) -> list[Standing]:
-        """Most wins first. This waits for the disk, and is for one worker thread at a time."""
+        """The totals, most wins first. This blocks, and is for one worker thread at a time."""
         if self._warnings != (warnings := self._journal.warnings):
-            # Damage can take away old games, and a disk that recovers can bring them back.
+            # Start again, since damage removes old games and a merge adds some.
             self._warnings, self._newest_added = warnings, None
         people: People = {}
-        endings: list[Data] = []
+        games: list[Data] = []
         newest_added = self._newest_added
         for row in self._journal.last_rows():
             if row.stored == self._newest_added:
                 people = self._people
                 break
-            endings.append(_ending(row))
-            if len(endings) == 2:
+            games.append(_final_fields(row))
+            if len(games) == 2:
                 newest_added = row.stored
         else:
-            newest_added = newest_added if len(endings) > 1 else None
-        # The latest game is left out of what is kept, as it may still be in play.
-        for game in reversed(endings[1:]):
+            newest_added = newest_added if len(games) > 1 else None
+        # The latest game is not cached, as it may still be in play.
+        for game in reversed(games[1:]):
             _add(people, game)
         self._people, self._newest_added = people, newest_added
 
         people = {key: person.copy() for key, person in people.items()}
-        for game in endings[:1]:
+        for game in games[:1]:
             _add(people, game)
         counted = (person for person in people.values() if person["games"] or person["hit_cards"])
         return sorted(counted, key=lambda one: (-one["wins"], one["games"], one["name"]))
@@ -208,10 +202,12 @@ def _add(people: People, game: Data) -> None:
         person["hit_cards"] += game.get("hit_cards", {}).get(name, 0)
 
 
-def _ending(row: Row) -> Data:
-    """The few stored fields that count, from a game's last row. No game is built from them."""
+def _final_fields(row: Row) -> Data:
+    """The stored fields that the standings need, from a game's last row."""
     try:
         game = upgraded(row.data)["game"] or {}
-        return GAME.loadable_fields({name: game[name] for name in _NEEDED if name in game})
+        return GAME.loadable_fields(
+            {name: game[name] for name in _FIELDS_FOR_STANDINGS if name in game}
+        )
     except LOAD_ERRORS:
         return {}

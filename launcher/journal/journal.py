@@ -1,7 +1,7 @@
 """The stack of entries behind `undo` and `history`. A slow or failing disk never stops the game.
 
-The loop changes entries in memory, and copies each save to the RAM log. Only the writer's thread
-touches the disk.
+The table's loop changes entries in memory, and copies each save to the RAM log. Only the writer
+thread uses the disk.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from typing import TypeVar, cast
 from launcher.clock import VirtualTimeLoop
 from launcher.errors import LauncherError
 from launcher.journal import merging
-from launcher.journal.disk import TROUBLE, Disk, close_disk, describe, open_disk
+from launcher.journal.disk import DISK_ERRORS, Disk, close_disk, describe, open_disk
 from launcher.journal.frames import DamagedJournalError, MissingRowsError, Row, Save, unframe
 from launcher.journal.ram_log import RamLog, left_by_the_owner
 from launcher.journal.read_back import (
@@ -30,7 +30,6 @@ from launcher.journal.read_back import (
 )
 from launcher.journal.records import (
     Entry,
-    GameEncoder,
     MachineState,
     decode_machine_state,
     encode_entry,
@@ -43,18 +42,18 @@ from rules.state import Game
 from rules.wording import Message
 
 T = TypeVar("T")
-WRITE_AFTER_S = 0.02  # by then the motor has started, and the writer may have the GIL
+WRITE_AFTER_S = 0.02  # By then the motor has started, so the writer does not delay it.
 RETRY_AFTER_S = 0.5
-LOOK_AFTER_S = 2  # how often to look whether the file has been moved or deleted
+POLL_AFTER_S = 2  # How often to check whether the file has been moved or deleted.
 _ENTRIES_IN_MEMORY = 20
-_ENTRIES_READ_BACK = 5  # whoever undoes once often undoes again
-_ROWS_AT_ONCE = 16  # so that a save never waits long behind them
+_ENTRIES_READ_BACK = 5  # Somebody who undoes once often undoes again.
+_ROWS_PER_READ = 16  # A save never waits behind more than these.
 log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Merged:
-    """The stored journal, open, once a stand-in has been written into it."""
+class _MergedJournal:
+    """The stored journal, opened, after a stand-in has been merged into it."""
 
     disk: Disk
     ram_log: RamLog | None
@@ -64,10 +63,10 @@ class _Merged:
 
 
 class Journal:
-    """Make changes with `push`, `pop` and `touch`, and then `save` them as one.
+    """The stack of entries. Change it with `push`, `pop` and `touch`, and then `save`.
 
-    Only opening, `read_before` and `close` block. With no `path`, nothing outlasts it. With no
-    `loop`, saves are written at the next read or at `close`.
+    Only opening, closing and the methods that say so block. With no `path`, nothing is stored. With
+    no `loop`, saves are written at the next read or at `close`.
     """
 
     def __init__(
@@ -81,32 +80,31 @@ class Journal:
         self.on_warnings: Callable[[], None] = lambda: None
         """Called on the loop when the disk has changed `warnings`."""
         self.on_readable: Callable[[], Awaitable[object]] = self.merge
-        """Run on the loop when the stored games can be read at last. It should call `merge`."""
+        """Awaited on the loop when an unreadable journal can be read. It should call `merge`."""
         self._read_only = read_only
-        self._unreadable: str | None = None  # why some of the stored games cannot be read
-        self._merged_serial: int | None = None  # the stand-in may go once this save is synced
-        self._looking: asyncio.Task[None] | asyncio.TimerHandle | None = None
+        self._unreadable: str | None = None  # Why some of the stored games cannot be read.
+        self._merged_serial: int | None = None  # The stand-in is deleted after this save.
+        self._polling: asyncio.Task[None] | asyncio.TimerHandle | None = None
         self._disk, self._ram_log = self._open(path)
         self._writer = ThreadPoolExecutor(1, "journal")
         self._checker = ThreadPoolExecutor(1, "journal-check")
-        self._games = GameEncoder()
         self._touched: dict[int, Entry] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._is_recorded, self._is_closed = True, False
         self.machine_state = state = decode_machine_state(self._disk.machine_state())
         self._recent = read_recent(self._disk, state)
-        self._told: list[Message] = []
+        self._reported: list[Message] = []
         self._recoveries, self._was_empty = 0, self._disk.machine_state() is None
         if not state.journal_id:
             state.journal_id = os.urandom(8).hex()
             self.save(state)
-        self._ask(self._disk.sync).result()
-        self._tell_of_warnings()
-        self._look_later()
+        self._submit(self._disk.sync).result()
+        self._report_warnings()
+        self._schedule_poll()
 
     @property
     def top(self) -> Entry | None:
-        """The latest entry. One that is not understood hides itself, and all below it."""
+        """The latest entry. None if there is none, or if this release does not understand it."""
         return None if not self._recent or self._recent[-1].not_understood else self._recent[-1]
 
     @property
@@ -126,21 +124,21 @@ class Journal:
         return self._disk_warnings() + hidden
 
     def push(self, entry: Entry) -> None:
-        """Its id is `next_id`."""
+        """Add an entry, whose id must be `next_id`."""
         entry.earlier_rounds = shared_with(entry, self.top)
         self._recent.append(entry)
         self.touch(entry)
-        if len(self._recent) > 2 * _ENTRIES_IN_MEMORY:  # seldom, as the motor waits for this
+        if len(self._recent) > 2 * _ENTRIES_IN_MEMORY:  # The motor waits, so trim only seldom.
             oldest_id = oldest_needed(self.machine_state.jobs, self._recent[-_ENTRIES_IN_MEMORY].id)
             self._recent = self.entries_from(oldest_id)
 
     async def prepare_pop(self) -> None:
-        """Fetch what `pop` will uncover. As a rule that is in memory, and this does not wait."""
+        """Read the entries that `pop` will uncover, unless they are in memory already."""
         if top := self.top:
             oldest_id = oldest_needed(top.dropped, top.id - 1)
             if (have := self._recent[0]).id > max(oldest_id, 1):
                 oldest_id = min(oldest_id, have.id - _ENTRIES_READ_BACK)
-                reading = self._ask(lambda: read_back(self._disk, have.id, oldest_id, have))
+                reading = self._submit(lambda: read_back(self._disk, have.id, oldest_id, have))
                 try:
                     self._recent[:0] = await result_of(reading)
                 except LauncherError as error:
@@ -151,80 +149,77 @@ class Journal:
         self._touched.pop(self._recent.pop().id, None)
 
     def entries_from(self, entry_id: int) -> list[Entry]:
-        """That entry and all later ones, oldest first. It must be the entry of a waiting job."""
+        """The entries in memory from that id on, oldest first.
+
+        Every entry that a waiting job belongs to is in memory.
+        """
         return [entry for entry in self._recent if entry.id >= entry_id]
 
     def touch(self, entry: Entry) -> None:
-        """The entry was changed in place, in anything but its game's rounds."""
+        """Mark an entry that was changed in place. Its game's rounds must be unchanged."""
         self._touched[entry.id] = entry
 
     def save(self, state: MachineState) -> None:
-        """Take a copy of the changes and of `state`, whose journal's fields are filled in here."""
+        """Queue the changes and `state` as one save. This fills in the journal's fields of it."""
         before = self.machine_state
-        afresh = self._disk.written_serial == before.serial
+        is_written = self._disk.written_serial == before.serial
         state.top_id, state.serial = self.next_id - 1, before.serial + 1
         state.journal_id, state.unknown_fields = before.journal_id, before.unknown_fields
         state.merged = before.merged
         self.machine_state, entries = state, {}
         for entry in self._touched.values():
             entry.serial = state.serial
-            entries[entry.id] = encode_entry(entry, self._games)
+            entries[entry.id] = encode_entry(entry)
         self._touched.clear()
         save = Save(state.serial, state.top_id, entries, encode_machine_state(state))
         self._disk.outbox.append(save)
         if self._path:
-            self._is_recorded = self._ram_log is not None and self._ram_log.add(save, afresh=afresh)
+            ram_log = self._ram_log
+            self._is_recorded = ram_log is not None and ram_log.add(save, from_start=is_written)
             if not self._is_recorded:
-                self._write_in(0)
-            elif not entries:  # entries come from a command, and wait for its `sync`
-                self._write_in(WRITE_AFTER_S)
+                self._schedule_write(0)
+            elif not entries:  # Changed entries are written by their command's `sync`.
+                self._schedule_write(WRITE_AFTER_S)
 
     async def recorded(self) -> None:
-        """Return once every save would survive a kill: at once, if there is a RAM log."""
+        """Return once every save would survive a kill. With a RAM log, that is at once."""
         if not self._is_recorded and not self._disk.needs_retry:
-            await result_of(self._ask(lambda: None))
+            await result_of(self._submit(lambda: None))
 
-    async def sync(self, on_written: Callable[[], object] = lambda: None) -> None:
-        """Return once every save would survive a power cut, or `warnings` says why not.
-
-        If there is a wait for the card, the writer's thread calls `on_written` as that begins.
-        """
-
-        def tell_and_sync() -> None:
-            on_written()
-            self._disk.sync()
-
+    async def sync(self) -> None:
+        """Return once every save would survive a power cut, or `warnings` says why not."""
         if self._disk.synced_serial != self.machine_state.serial:
-            await result_of(self._ask(tell_and_sync))
+            await result_of(self._submit(self._disk.sync))
             if self._save_again_if_recovered():
-                await result_of(self._ask(self._disk.sync))
-            self._hear_from_disk()
+                await result_of(self._submit(self._disk.sync))
+            self._on_disk_changed()
 
     def read_before(self, entry_id: int) -> Entry | None:
-        """The saved entry below that id. This blocks, and is for any thread but the loop's."""
-        return self._ask(lambda: read_entry(self._disk, entry_id)).result()
+        """The saved entry below that id. This blocks, so never call it on the loop."""
+        return self._submit(lambda: read_entry(self._disk, entry_id)).result()
 
     def last_rows(self) -> Iterator[Row]:
         """The last saved row of each game, newest first. It blocks, as `read_before` does."""
 
         def some_before(entry_id: int) -> list[tuple[Row, int]]:
             rows: list[tuple[Row, int]] = []
-            while len(rows) < _ROWS_AT_ONCE and (row := self._disk.entry_before(entry_id)):
+            while len(rows) < _ROWS_PER_READ and (row := self._disk.entry_before(entry_id)):
                 entry_id = min(row.number("game_id") or entry_id, row.number("id"), entry_id - 1)
                 rows.append((row, entry_id))
             return rows
 
         next_id = self.machine_state.top_id + 1
-        while rows := self._ask(partial(some_before, next_id)).result():
+        while rows := self._submit(partial(some_before, next_id)).result():
             yield from (row for row, _ in rows)
             next_id = rows[-1][1]
 
     def all_rows(self, *, despite_damage: bool = False) -> Iterator[bytes]:
-        """Every acknowledged row as of one moment: the machine's state, then the entries by id.
+        """A snapshot of every acknowledged row: the machine's state, then the entries.
 
-        It blocks, as `read_before` does. At any point it may raise `MissingRowsError`.
+        It blocks, as `read_before` does. It may raise `MissingRowsError` at any point.
         """
-        unreadable, disk = self._unreadable, self._disk  # `merge` sets them in the other order
+        # `merge` sets these two in the opposite order, so a stand-in is never taken as whole.
+        unreadable, disk = self._unreadable, self._disk
         if unreadable:
             raise MissingRowsError(f"{self._path} cannot be read ({unreadable})")
         if self._path and self._read_only and (logs := left_by_the_owner(self._path)):
@@ -234,74 +229,74 @@ class Journal:
         if self._read_only and self._was_empty:
             return
         try:
-            state, entries = self._ask(disk.snapshot).result()
+            state, entries = self._submit(disk.snapshot).result()
             if state:
                 yield state.stored
             for stored in entries:
                 yield unframe(stored)[0]
-        except TROUBLE as error:
+        except DISK_ERRORS as error:
             if not is_damage(error):
                 raise MissingRowsError(f"{self._path} cannot be read ({describe(error)})") from None
-            self._ask(partial(disk.recover_or_warn, error)).result()
+            self._submit(partial(disk.recover_or_warn, error)).result()
             raise DamagedJournalError(f"{self._path} is damaged") from None
 
     async def merge(self) -> bool:
-        """Go back from the stand-in to the stored journal, if it can be used now, and say so.
+        """Switch from the stand-in back to the stored journal, and return whether it worked.
 
-        No entry may change until it returns. Every entry then has a new id, and `machine_state`
-        is the two journals' together.
+        No entry may change until this returns. Every entry then has a new id, and `machine_state`
+        combines those of both journals.
         """
         if not (self._path and self._is_on_stand_in):
             return False
-        opened = await result_of(self._ask(partial(self._open_merged, self._path)))
+        opened = await result_of(self._submit(partial(self._open_merged, self._path)))
         if opened is None:
             return False
         # A stop may have been saved meanwhile.
         disk, latest = opened.disk, merging.merged_state(self.machine_state, opened.state_before)
-        self._ask(partial(close_disk, self._disk, self._ram_log))
+        self._submit(partial(close_disk, self._disk, self._ram_log))
         self._disk, self._ram_log, self._recent = disk, opened.ram_log, opened.recent
         self.machine_state, self._recoveries = opened.state, disk.recoveries
         self._merged_serial, self._unreadable = opened.state.serial, None
         self.save(latest)
-        self._ask(disk.sync)
+        self._submit(disk.sync)
         self.check()
         return True
 
     def check(self) -> Future[None]:
-        """Start looking for damage in the parts that opening does not read."""
+        """Start checking the whole file for damage, which opening does not do."""
         store = self._disk.store
 
         def recover(error: Exception) -> None:
             if store is self._disk.store:
                 self._disk.recover_or_warn(error)
 
-        def look() -> None:
+        def check_store() -> None:
             try:
                 store.check()
-            except TROUBLE as error:
+            except DISK_ERRORS as error:
                 cause = error
-                self._ask(lambda: recover(cause)).result()
+                self._submit(lambda: recover(cause)).result()
 
-        return self._checker.submit(look)
+        return self._checker.submit(check_store)
 
     def close(self) -> None:
-        """The RAM log is left behind only if the disk has still not taken it all."""
+        """Write everything and close. The RAM log is kept only if writing still fails."""
         self._is_closed = True
         if self._timer:
             self._timer.cancel()
-        if self._looking:
-            self._looking.cancel()
+        if self._polling:
+            self._polling.cancel()
         self._checker.shutdown()
-        self._ask(self._disk.last_sync).result()
+        self._submit(self._disk.sync_before_closing).result()
         if self._save_again_if_recovered():
-            self._ask(self._disk.last_sync)
+            self._submit(self._disk.sync_before_closing)
         self._writer.shutdown()
         self._disk.store.close()
         if self._ram_log:
             self._ram_log.close(remove=self._disk.written_serial == self.machine_state.serial)
 
     def _open(self, path: Path | None) -> tuple[Disk, RamLog | None]:
-        """The journal, with any stand-in merged into it; or the stand-in, if that must wait."""
+        """Open the journal and merge any stand-in. If that fails, open the stand-in instead."""
         disk, ram_log = open_disk(path, read_only=self._read_only)
         if path is None or not (disk.unreadable or merging.has_stand_in(path)):
             return disk, ram_log
@@ -320,46 +315,46 @@ class Journal:
     def _is_on_stand_in(self) -> bool:
         return self._disk.path != self._path
 
-    def _look_later(self) -> None:
-        """Keep trying the stored journal while a stand-in is in use. Notice a moved file too."""
+    def _schedule_poll(self) -> None:
+        """Periodically rewrite a file that was moved, and retry an unreadable one."""
         loop = self._loop
 
-        async def look() -> None:
-            await result_of(self._ask(self._disk.write))
-            if self._is_on_stand_in and await result_of(self._ask(self._can_merge)):
+        async def poll() -> None:
+            await result_of(self._submit(self._disk.write))
+            if self._is_on_stand_in and await result_of(self._submit(self._can_merge)):
                 await self.on_readable()
-            self._look_later()
+            self._schedule_poll()
 
         def start(loop: asyncio.AbstractEventLoop) -> None:
-            self._looking = loop.create_task(look())
+            self._polling = loop.create_task(poll())
 
         # A timer that never ends would keep a virtual clock running.
         is_wanted = self._is_on_stand_in or not isinstance(loop, VirtualTimeLoop)
         if loop and self._path and is_wanted and not self._is_closed:
-            delay_s = RETRY_AFTER_S if self._is_on_stand_in else LOOK_AFTER_S
-            self._looking = loop.call_later(delay_s, start, loop)
+            delay_s = RETRY_AFTER_S if self._is_on_stand_in else POLL_AFTER_S
+            self._polling = loop.call_later(delay_s, start, loop)
 
-    def _write_in(self, delay_s: float) -> None:
+    def _schedule_write(self, delay_s: float) -> None:
         def write() -> None:
             self._timer = None
-            self._ask(self._disk.sync if self._disk.needs_retry else lambda: None)
+            self._submit(self._disk.sync if self._disk.needs_retry else lambda: None)
 
         if self._loop and not (self._timer or self._is_closed):
             self._timer = self._loop.call_later(delay_s, write)
 
-    def _hear_from_disk(self) -> None:
+    def _on_disk_changed(self) -> None:
         if self._is_closed:
             return
         self._save_again_if_recovered()
         if self._disk.needs_retry:
-            self._write_in(RETRY_AFTER_S)
-        self._tell_of_warnings()
+            self._schedule_write(RETRY_AFTER_S)
+        self._report_warnings()
 
-    def _tell_of_warnings(self) -> None:
-        told, self._told = self._told, self._disk_warnings()
-        if told != self._told:
-            for warning in self._told:
-                if warning not in told and not self._read_only:
+    def _report_warnings(self) -> None:
+        before, self._reported = self._reported, self._disk_warnings()
+        if before != self._reported:
+            for warning in self._reported:
+                if warning not in before and not self._read_only:
                     log.warning("%s", warning)
             self.on_warnings()
 
@@ -369,32 +364,34 @@ class Journal:
         return unreadable + self._disk.warnings
 
     def _save_again_if_recovered(self) -> bool:
-        """What is in memory may be what the damage took."""
+        """After a recovery, save the entries in memory, which damage may have cost."""
         recoveries, self._recoveries = self._recoveries, self._disk.recoveries
         if recovered := recoveries != self._recoveries:
             self._touched = {entry.id: entry for entry in self._recent}
             self.save(self.machine_state)
         return recovered
 
-    def _ask(self, work: Callable[[], T]) -> Future[T]:
-        """Have the writer write what has been saved, and then do `work`."""
-        future = self._writer.submit(self._write_and, work)
+    def _submit(self, work: Callable[[], T]) -> Future[T]:
+        """Have the writer thread write the waiting saves, and then call `work`."""
+        future = self._writer.submit(self._write_then, work)
         if isinstance(self._loop, VirtualTimeLoop):
-            wait([future])  # or that clock would run on, by as much as the disk happened to take
+            wait([future])  # Otherwise the virtual clock would jump ahead while the disk works.
         return future
 
     # The rest runs in the writer's thread.
 
-    def _write_and(self, work: Callable[[], T]) -> T:
+    def _write_then(self, work: Callable[[], T]) -> T:
         disk = self._disk
         try:
             disk.write_outbox()
             return work()
         finally:
             self._remove_stand_in_if_merged()
-            has_news = self._disk_warnings() != self._told or disk.recoveries != self._recoveries
-            if self._loop and (has_news or disk.needs_retry):
-                call_unless_closed(self._loop, self._hear_from_disk)
+            has_changed = (
+                self._disk_warnings() != self._reported or disk.recoveries != self._recoveries
+            )
+            if self._loop and (has_changed or disk.needs_retry):
+                call_unless_closed(self._loop, self._on_disk_changed)
 
     def _remove_stand_in_if_merged(self) -> None:
         serial, disk = self._merged_serial, self._disk
@@ -404,14 +401,14 @@ class Journal:
                 self._merged_serial = None
 
     def _can_merge(self) -> bool:
-        """A first look, so that commands do not wait for a lock that is still held."""
+        """A quick test for a lock, so that commands do not wait for a merge that must fail."""
         try:
             connect_read_only(cast(Path, self._path), wait_s=0).close()
-        except TROUBLE as error:
+        except DISK_ERRORS as error:
             return is_damage(error)
         return True
 
-    def _open_merged(self, path: Path) -> _Merged | None:
+    def _open_merged(self, path: Path) -> _MergedJournal | None:
         try:
             disk, ram_log = open_disk(path, read_only=False)
         except NewerJournalError:
@@ -419,23 +416,25 @@ class Journal:
         stored = decode_machine_state(disk.machine_state())
         if self._merge_into(disk, self._disk):
             written = decode_machine_state(disk.machine_state())
-            return _Merged(disk, ram_log, stored, written, read_recent(disk, written, at_least=2))
+            return _MergedJournal(
+                disk, ram_log, stored, written, read_recent(disk, written, at_least=2)
+            )
         close_disk(disk, ram_log)
         return None
 
     def _merge_into(self, disk: Disk, stand_in: Disk) -> bool:
-        """Say whether that disk has it all now, or else note why the stand-in is still needed."""
+        """Merge and return whether it worked. If not, note the cause for the warning."""
         cause = disk.unreadable or stand_in.unreadable
         try:
             if not cause and not merging.is_merged(stand_in, disk):
                 disk.add(merging.merged(stand_in, disk))
                 # A merge that is only in memory might be followed by more play on the stand-in.
                 if not (self._read_only or disk.write()):
-                    cause = disk.trouble or "it is damaged"
-        except TROUBLE as error:
+                    cause = disk.last_error or "it is damaged"
+        except DISK_ERRORS as error:
             stand_in.recover_or_warn(error)
             cause = describe(error)
         except LauncherError:
-            cause = stand_in.trouble or "it is damaged"
+            cause = stand_in.last_error or "it is damaged"
         self._unreadable = cause or self._unreadable
         return not cause

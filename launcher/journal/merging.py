@@ -1,6 +1,7 @@
-"""Adding the games that were played while the journal could not be read to the stored ones.
+"""Merging a stand-in journal into the stored one.
 
-Meanwhile they go to a stand-in: a second journal beside the first, whose ids also start at 1.
+While the journal cannot be read, play goes on in a stand-in: a temporary second journal beside it,
+whose ids also start at 1. Its entries are renumbered and appended once the journal can be read.
 """
 
 import os
@@ -11,6 +12,7 @@ from launcher.journal import ram_log, recovery
 from launcher.journal.disk import Disk
 from launcher.journal.frames import Row, Save, frame, read_row
 from launcher.journal.records import JOB, MachineState, decode_machine_state, encode_machine_state
+from launcher.machine.jobs import Job
 from rules.schema import Data
 
 
@@ -19,13 +21,13 @@ def stand_in_for(journal: Path) -> Path:
 
 
 def has_stand_in(journal: Path) -> bool:
-    """On a full disk, it may be no more than a RAM log."""
+    """Whether a stand-in exists. On a full disk, only its RAM log may exist."""
     stand_in = stand_in_for(journal)
     return os.access(stand_in, os.F_OK) or bool(ram_log.left_behind(stand_in))
 
 
 def remove_stand_in(journal: Path) -> None:
-    """Its RAM log goes last, as the file alone might look like a stand-in that is not merged."""
+    """Delete the stand-in. The RAM log goes last, or the file might look unmerged."""
     stand_in = stand_in_for(journal)
     recovery.remove(stand_in)
     for path in ram_log.left_behind(stand_in):
@@ -33,16 +35,16 @@ def remove_stand_in(journal: Path) -> None:
 
 
 def is_merged(stand_in: Disk, stored_disk: Disk) -> bool:
-    """Whether the stored journal has it all already. A crash can leave such a stand-in behind."""
-    return decode_machine_state(stored_disk.machine_state()).merged == _name(stand_in)
+    """Whether the stand-in was merged already, and a crash kept it from being deleted."""
+    return decode_machine_state(stored_disk.machine_state()).merged == _fingerprint(stand_in)
 
 
 def merged(stand_in: Disk, stored_disk: Disk) -> Save:
-    """The one save that puts the stand-in's entries above the stored ones. Nothing is changed."""
+    """Return the save that appends the stand-in's entries to the stored ones."""
     stored = decode_machine_state(stored_disk.machine_state())
     state_row, bodies = stand_in.snapshot()
     state = merged_state(decode_machine_state(state_row), stored)
-    state.merged = _name(stand_in)
+    state.merged = _fingerprint(stand_in)
     offset, entries = stored.top_id, {}
     for row in map(read_row, bodies):
         entries[row.number("id") + offset] = renumbered(row, offset, state.serial)
@@ -55,7 +57,7 @@ def merged(stand_in: Disk, stored_disk: Disk) -> Save:
 
 
 def renumbered(row: Row, offset: int, serial: int) -> bytes:
-    """An entry with `offset` added to its own id, and to each id that it refers to."""
+    """An entry's row with `offset` added to its own id, and to each id that it refers to."""
 
     def shifted(job: Data) -> Data:
         return job | {"entry_id": job["entry_id"] + offset} if job.get("entry_id") else job
@@ -71,15 +73,19 @@ def renumbered(row: Row, offset: int, serial: int) -> bytes:
     return frame(data)
 
 
+def renumbered_jobs(jobs: list[Job], offset: int) -> list[Job]:
+    return [replace(job, entry_id=job.entry_id and job.entry_id + offset) for job in jobs]
+
+
 def merged_state(later: MachineState, stored: MachineState) -> MachineState:
-    """The stand-in's state over the stored one. Each dict is merged key by key."""
+    """Combine the stand-in's state with the stored one. Dicts are merged key by key."""
     offset = stored.top_id
     state = replace(
         later,
         angle_deg=later.angle_deg or stored.angle_deg,  # A stand-in starts at 0.
         seq=max(later.seq, stored.seq),
         next_event=max(later.next_event, stored.next_event),
-        jobs=[replace(job, entry_id=job.entry_id and job.entry_id + offset) for job in later.jobs],
+        jobs=renumbered_jobs(later.jobs, offset),
         top_id=later.top_id + offset,
         serial=stored.serial + 1,
         journal_id=stored.journal_id or os.urandom(8).hex(),
@@ -93,8 +99,8 @@ def merged_state(later: MachineState, stored: MachineState) -> MachineState:
     return state
 
 
-def _name(stand_in: Disk) -> str:
-    """It names the stand-in's entries as they are: whatever changes one changes the top one."""
+def _fingerprint(stand_in: Disk) -> str:
+    """A text that identifies the stand-in's entries. Any change rewrites the top entry."""
     state = decode_machine_state(stand_in.machine_state())
     top = stand_in.entry_before(state.top_id + 1)
     return f"{state.journal_id} {state.top_id} {top.number('serial') if top else state.serial}"

@@ -1,4 +1,7 @@
-"""Saves that are on their way to the disk, in a file in RAM: it outlives a kill, and is quick."""
+"""The RAM log: a file in RAM with the saves that are on their way to the disk.
+
+Writing to it never waits for the disk, and it survives a kill of the daemon.
+"""
 
 import os
 import zlib
@@ -10,16 +13,16 @@ from launcher.journal.frames import DamagedRowError, Save, read_row
 from launcher.paths import SERVICE_SOCKET
 from launcher.platforms import IS_LINUX
 
-_MOST_BYTES = 16_000_000  # reached only if the disk takes nothing for evenings on end
+_MAX_BYTES = 16_000_000  # This is reached only if the disk takes no write for several evenings.
 
 
 class RamLog:
-    """One save after another, each ending in its machine's state. Only its user can open it."""
+    """An open RAM log. Each save is its entries' rows, followed by the machine state's row."""
 
     def __init__(self, path: Path, *, create: bool) -> None:
         flags = os.O_RDWR | os.O_NOFOLLOW | (os.O_CREAT if create else 0)
         self._path, self._file = path, os.open(path, flags, 0o600)
-        self._end: int | None = 0  # None once a save has been left out
+        self._end: int | None = 0  # It is None after a failed `add`.
         status = os.fstat(self._file)
         if status.st_uid != os.getuid() or status.st_mode & 0o077 or status.st_nlink != 1:
             os.close(self._file)
@@ -27,8 +30,8 @@ class RamLog:
 
     @classmethod
     def of(cls, journal: Path, *, create: bool) -> "RamLog | None":
-        """The one that was left behind, else a new one, else None: there is no place for it."""
-        if not IS_LINUX:  # nothing else has a folder in RAM
+        """Open a journal's existing RAM log or create one. None if there is no folder in RAM."""
+        if not IS_LINUX:  # Other systems have no folder in RAM.
             return None
         paths = [folder / _name(journal, os.getuid()) for folder in ram_folders()]
         for path in sorted(paths, key=lambda path: not os.access(path, os.F_OK)):
@@ -37,9 +40,10 @@ class RamLog:
         return None
 
     def saves_after(self, journal_id: str, serial: int) -> list[Save]:
-        """Those that carry on from that save of that journal. New ones will follow them.
+        """The saves that follow save number `serial` of that journal without a gap.
 
-        A journal whose first save never reached the disk has no id there.
+        New saves will be appended after them. `journal_id` is empty if the journal's first save
+        never reached the disk.
         """
         saves: list[Save] = []
         for save, its_journal_id, end in self._read():
@@ -48,15 +52,18 @@ class RamLog:
                 self._end = end
         return saves
 
-    def drop_the_rest(self) -> None:
-        """Forget whatever `saves_after` passed over."""
+    def drop_unused_saves(self) -> None:
+        """Cut off the file after the last save that `saves_after` returned."""
         os.ftruncate(self._file, self._end or 0)
 
-    def add(self, save: Save, *, afresh: bool) -> bool:
-        """Say whether it is kept. `afresh` means that the disk has all the earlier ones."""
-        start = 0 if afresh else self._end
+    def add(self, save: Save, *, from_start: bool) -> bool:
+        """Append a save, and return whether that worked.
+
+        `from_start` means that the disk has all the earlier saves, so they may be overwritten.
+        """
+        start = 0 if from_start else self._end
         data, self._end = b"".join((*save.entries.values(), save.machine_state)), None
-        if start is None or start >= _MOST_BYTES:
+        if start is None or start >= _MAX_BYTES:
             return False
         try:
             if os.pwrite(self._file, data, start) == len(data):
@@ -92,7 +99,7 @@ def left_behind(journal: Path) -> list[Path]:
 
 
 def left_by_the_owner(journal: Path) -> list[Path]:
-    """Those that only the home's owner can read, if that is another user, such as the service."""
+    """The RAM logs of the folder's owner, if that is another user, such as the service."""
     if not (IS_LINUX and journal.parent.is_dir()):
         return []
     owner_id, folders = journal.parent.stat().st_uid, [Path(SERVICE_SOCKET).parent, *ram_folders()]
@@ -114,7 +121,7 @@ def _name(journal: Path, user_id: int) -> str:
 
 
 def ram_folders() -> list[Path]:
-    """The service's, the user's and everyone's, as far as they exist and are really in RAM."""
+    """The runtime folders of the service, the user and the system that really are in RAM."""
     named = os.environ.get("RUNTIME_DIRECTORY"), os.environ.get("XDG_RUNTIME_DIR"), "/dev/shm"
     return [Path(folder) for folder in named if folder and _is_in_ram(folder)]
 

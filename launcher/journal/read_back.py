@@ -1,9 +1,10 @@
-"""Storing each round's totals once, though every entry's game has them all.
+"""Reading entries back from the disk, each with all of its game's rounds.
 
-A stored game holds only the rounds that are new or changed. `earlier_rounds` leads to the rest.
+Each round's totals are stored only once: a row holds the rounds that are new or changed, and its
+`earlier_rounds` links to the row with the rounds before those.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 
 from launcher.journal.disk import Disk
@@ -12,11 +13,9 @@ from launcher.journal.records import EarlierRounds, Entry, MachineState, decode_
 from launcher.machine.jobs import Job
 from rules.schema import LOAD_ERRORS, Data
 
-ReadBefore = Callable[[int], Row | None]
-
 
 def shared_with(entry: Entry, below: Entry | None) -> EarlierRounds:
-    """The first rounds of `entry` that are the same in the entry below it."""
+    """The link to the first rounds of `entry` that are the same in the entry below it."""
     if not (below and below.game and entry.game and below.game_id == entry.game_id):
         return EarlierRounds()
     ours, theirs = entry.game.rounds, below.game.rounds
@@ -27,16 +26,23 @@ def shared_with(entry: Entry, below: Entry | None) -> EarlierRounds:
     return EarlierRounds(below.id if rounds > further.rounds else further.entry_id, rounds)
 
 
-def earlier_rounds(row: Row, above: Entry | None, read_before: ReadBefore) -> list[Data]:
-    """The rounds that `row` leaves out. One that damage has taken comes back with no totals."""
-    entry_id, wanted = _link(row)
+def earlier_rounds(row: Row, above: Entry | None, disk: Disk) -> list[Data]:
+    """The rounds that `row` leaves out. A round lost to damage has no totals.
+
+    If `above` is the next entry and already has those rounds, the disk is not read.
+    """
+    link = _link(row)
+    entry_id, wanted = link.entry_id, link.rounds
     is_next = above is not None and above.id == row.number("id") + 1
     if above and above.game and is_next and wanted <= above.earlier_rounds.rounds:
         return [*map(dict, above.game.rounds[:wanted])]
     rounds: list[Data] = [{} for _ in range(wanted)]
     game_id = row.number("game_id")
-    while wanted and (older := read_before(entry_id + 1)) and older.number("game_id") == game_id:
-        entry_id, first = _link(older)
+    while wanted and (older := disk.entry_before(entry_id + 1)):
+        if older.number("game_id") != game_id:
+            break
+        link = _link(older)
+        entry_id, first = link.entry_id, link.rounds
         with suppress(*LOAD_ERRORS):
             for number, totals in zip(range(first, wanted), older.data["game"]["rounds"]):  # noqa: B905
                 rounds[number] = totals
@@ -51,15 +57,13 @@ def _link(row: Row) -> EarlierRounds:
     return EarlierRounds()
 
 
-# JOINED: Reading entries back from the disk, each with all of its game's rounds.
-
-
 def read_entry(disk: Disk, below_id: int, above: Entry | None = None) -> Entry | None:
     row = disk.entry_before(below_id)
-    return row and decode_entry(row, earlier_rounds(row, above, disk.entry_before))
+    return row and decode_entry(row, earlier_rounds(row, above, disk))
 
 
 def read_back(disk: Disk, below_id: int, oldest_id: int, above: Entry | None) -> list[Entry]:
+    """The entries from `oldest_id` up to but not including `below_id`, oldest first."""
     entries = []
     while below_id > oldest_id and (above := read_entry(disk, below_id, above)):
         entries.append(above)
@@ -68,10 +72,11 @@ def read_back(disk: Disk, below_id: int, oldest_id: int, above: Entry | None) ->
 
 
 def read_recent(disk: Disk, state: MachineState, at_least: int = 1) -> list[Entry]:
-    """The latest entries, back to that of the oldest held cards."""
+    """The latest entries, back to the oldest one that still has cards held."""
     oldest_id = oldest_needed(state.jobs, state.top_id + 1 - at_least)
     return read_back(disk, state.top_id + 1, oldest_id, None)
 
 
 def oldest_needed(jobs: Iterable[Job], entry_id: int) -> int:
+    """`entry_id`, or the id of an older entry that one of the jobs throws cards for."""
     return min([entry_id, *(job.entry_id for job in jobs if job.entry_id)])

@@ -1,17 +1,14 @@
-"""What the journal holds. `schema` says how it is stored."""
+"""The two records that the journal holds, and their stored form. A game's is in `rules.codec`."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import compress, count
-from operator import is_not
-from typing import Any, NamedTuple, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
-from launcher.journal.frames import Row, frame, frame_text, to_json
+from launcher.journal.frames import Row, frame
 from launcher.journal.upgrades import FORMAT, upgraded
 from launcher.machine.jobs import Job, Task
 from launcher.machine.rig import Fault
 from rules import codec
-from rules.codec import GAME
 from rules.schema import (
     FLAG,
     INTEGER,
@@ -31,15 +28,17 @@ from rules.state import Game
 from rules.wording import Message
 
 
-class EarlierRounds(NamedTuple):
-    """So many of a game's first rounds are stored with that entry, or with those it leads to."""
+@dataclass(frozen=True)
+class EarlierRounds:
+    """A link: the game's first `rounds` rounds are in that entry, or in those it links to."""
 
     entry_id: int = 0
     rounds: int = 0
 
 
-class NotUnderstood(NamedTuple):
-    """A sound row that this release cannot use, and the stored fields of its game that it can."""
+@dataclass(frozen=True)
+class NotUnderstood:
+    """An undamaged row that this release cannot load, and its game's fields that do load."""
 
     stored: bytes
     game: dict[str, Any] | None
@@ -47,30 +46,30 @@ class NotUnderstood(NamedTuple):
 
 @dataclass
 class Entry:
-    """One command that changed a game, and the game with that command's cards landed."""
+    """One command that changed a game, and the game as it is once its cards have landed."""
 
     id: int
-    game_id: int  # the entry that began this game
+    game_id: int  # The id of the entry that began this game.
     line: str
     unix_time_s: float
-    game: Game | None  # None is free play
-    thrown: dict[str, int] = field(default_factory=dict)
-    dropped: list[Job] = field(default_factory=list)  # held cards that it made moot
-    spilled: int = 0  # cards fired at nobody while it was the latest
-    summary: Message | None = None  # what undoing it takes back
-    passed: dict[str, str] = field(default_factory=dict)  # hands, from giver to receiver
-    to_do: tuple[Task, ...] = ()  # People still owe these after this command.
-    reopened: bool = False  # An undo has come back to it from a later game.
+    game: Game | None  # None means free play.
+    thrown: dict[str, int] = field(default_factory=dict)  # Cards thrown to each player.
+    dropped: list[Job] = field(default_factory=list)  # Held throws that this command cancelled.
+    spilled: int = 0  # Cards fired at nobody while this was the latest entry.
+    summary: Message | None = None  # What `undo` says that it takes back.
+    passed: dict[str, str] = field(default_factory=dict)  # Passed hands, from giver to receiver.
+    to_do: tuple[Task, ...] = ()  # What people must still do by hand after this command.
+    reopened: bool = False  # An undo has come back to this entry from a later game.
 
     # The journal fills in the rest.
-    serial: int = 0  # of the save that wrote it
-    earlier_rounds: EarlierRounds = EarlierRounds()  # noqa: RUF009
+    serial: int = 0  # The number of the save that wrote this entry.
+    earlier_rounds: EarlierRounds = field(default_factory=EarlierRounds)
     not_understood: NotUnderstood | None = None
 
 
 @dataclass
 class MachineState:
-    """The machine as of the latest save."""
+    """Everything outside the game that a restart keeps, as of the latest save."""
 
     seq: int = 0
     angle_deg: float = 0.0
@@ -78,52 +77,17 @@ class MachineState:
     fault: str | None = None
     jobs: list[Job] = field(default_factory=list)
     next_event: int = 1
-    choices: dict[str, Any] = field(default_factory=dict)  # made at the table, as JSON
-    gentle: dict[str, int] = field(default_factory=dict)  # The most cards in one hit by name, or 0.
-    put_back: dict[str, int] = field(default_factory=dict)  # Undos have left these two to do.
-    give_back: dict[str, str] = field(default_factory=dict)
+    choices: dict[str, Any] = field(default_factory=dict)  # Settings changed at the table.
+    gentle: dict[str, int] = field(default_factory=dict)  # Each child's limit; 0 is none.
+    put_back: dict[str, int] = field(default_factory=dict)  # Cards to return after an undo.
+    give_back: dict[str, str] = field(default_factory=dict)  # Hands to return after an undo.
 
     # The journal fills in the rest.
-    top_id: int = 0
-    serial: int = 0
+    top_id: int = 0  # The id of the latest entry.
+    serial: int = 0  # The number of the latest save.
     journal_id: str = ""
     merged: str = ""  # The last stand-in journal that was merged, so that none is merged twice.
-    unknown_fields: dict[str, Any] = field(default_factory=dict)
-
-
-# JOINED: A game's stored JSON, made quickly: a press waits for it before the motor starts.
-
-
-_FIELDS = [
-    (f'{"," if place else ""}"{name}":', kind.dump, name in GAME.sparse)
-    for place, (name, (_, kind)) in enumerate(GAME.fields.items())
-]
-_ROUNDS = list(GAME.fields).index("rounds")
-
-
-class GameEncoder:
-    """Encodes only the fields that differ from the last game's. Being frozen, the rest cannot."""
-
-    def __init__(self) -> None:
-        self._values: tuple[object, ...] = (object(),) * len(_FIELDS)
-        self._parts = [""] * len(_FIELDS)
-
-    def encode(self, game: Game, first_round: int) -> str:
-        """The game with only its rounds from `first_round` on."""
-        values = [*GAME.values(game)]
-        values[_ROUNDS] = game.rounds[first_round:]
-        for place in compress(count(), map(is_not, values, self._values)):
-            (label, dump, is_sparse), value = _FIELDS[place], values[place]
-            if is_sparse and not value:
-                self._parts[place] = ""
-                continue
-            text = str(value) if type(value) is int else to_json(dump(value) if dump else value)
-            self._parts[place] = label + text
-        self._values = tuple(values)
-        return f"{{{''.join(self._parts)}}}"
-
-
-# JOINED: The stored form of the journal's rows. A game's is in `rules.codec`.
+    unknown_fields: dict[str, Any] = field(default_factory=dict)  # Written by a later release.
 
 
 _JOB_TYPES = get_type_hints(Job)
@@ -159,7 +123,7 @@ ENTRY = Schema(
     ("serial", "serial", INTEGER),
     ("line", "line", TEXT),
     ("unix_time_s", "unix_time_s", NUMBER),
-    ("game", "game", optional(Codec(codec.from_data))),  # `encode_entry` dumps it
+    ("game", "game", optional(Codec(codec.from_data, codec.to_data))),
     ("earlier_rounds", "earlier_rounds", EARLIER_ROUNDS.as_list),
     ("thrown", "thrown", dict_of(INTEGER)),
     ("dropped", "dropped", list_of(JOB.as_object, list)),
@@ -190,18 +154,17 @@ MACHINE_STATE = Schema(
 )
 
 
-def encode_entry(entry: Entry, games: GameEncoder | None = None) -> bytes:
+def encode_entry(entry: Entry) -> bytes:
     if entry.not_understood:
         return entry.not_understood.stored
-    text = to_json(ENTRY.dump(entry) | {"game": None, "format": FORMAT})
-    if entry.game:
-        game = (games or GameEncoder()).encode(entry.game, entry.earlier_rounds.rounds)
-        text = text.replace(',"game":null', f',"game":{game}', 1)  # no string holds a bare quote
-    return frame_text(text)
+    data = ENTRY.dump(entry) | {"format": FORMAT}
+    if game := data["game"]:
+        game["rounds"] = game["rounds"][entry.earlier_rounds.rounds :]
+    return frame(data)
 
 
 def decode_entry(row: Row, earlier_rounds: list[Data]) -> Entry:
-    """This never fails: a row that is not understood is an entry that says so."""
+    """Load an entry. A row that cannot be loaded gives an entry with `not_understood` set."""
     data = row.data
     with suppress(*LOAD_ERRORS):
         data = upgraded(data)
@@ -226,7 +189,11 @@ def encode_machine_state(state: MachineState) -> bytes:
 
 
 def decode_machine_state(row: Row | None) -> MachineState:
-    """As much as is understood. If held cards or a fault are not, the hands need checking."""
+    """Load the fields that this release understands.
+
+    If the held cards or the fault cannot be loaded, the fault becomes `interrupted`, so that people
+    check their hands.
+    """
     data = row.data if row else {}
     with suppress(*LOAD_ERRORS):
         data = upgraded(data)

@@ -1,4 +1,4 @@
-"""Noticing a damaged journal, setting it aside, and saving what can be read from it."""
+"""Noticing a damaged journal, keeping a copy of it, and recovering the rows that can be read."""
 
 import errno
 import os
@@ -13,14 +13,14 @@ from launcher.journal.frames import DamagedRowError, Row, Save, find_rows, frame
 from launcher.journal.store import Store, connect_read_only, require_room, size_bytes
 from launcher.platforms import system
 
-_COMPANIONS = ("", "-wal")
+_SUFFIXES = ("", "-wal")
 _NO_STATE = read_row(frame({"top_id": 0}))
 
 
-def probe(path: Path) -> None:
-    """Raise if what starting up needs is damaged. Nothing is changed."""
+def check_latest_save(path: Path) -> None:
+    """Raise if the latest save is damaged or missing. The file is not changed."""
     log = Path(f"{path}-wal")
-    # SQLite drops the rest of a log after one bad frame, and says nothing.
+    # SQLite silently ignores all of its log after one bad frame, so the log is searched directly.
     logged = find_rows(log) if log.exists() else ()
     logged_serial = max((row.number("serial") for row in logged if row.is_machine_state), default=0)
     if not path.exists() and not logged_serial:
@@ -34,14 +34,12 @@ def probe(path: Path) -> None:
 
 
 def set_aside(path: Path, reason: str, *, with_log: bool = True) -> Path:
-    """Copy the journal to a name not yet in use. Do it before SQLite can write to it again."""
+    """Copy the journal to an unused name. Call this before SQLite can write to it again."""
     require_room(path.parent, size_bytes(path))
     names = (path.with_name(f"{path.name}.{reason}-{number}") for number in count(1))
-    aside = next(
-        name for name in names if not any(Path(f"{name}{s}").exists() for s in _COMPANIONS)
-    )
+    aside = next(name for name in names if not any(Path(f"{name}{s}").exists() for s in _SUFFIXES))
     try:
-        for suffix in _COMPANIONS if with_log else ("",):
+        for suffix in _SUFFIXES if with_log else ("",):
             if Path(f"{path}{suffix}").exists():
                 shutil.copyfile(f"{path}{suffix}", f"{aside}{suffix}")
                 system.sync(Path(f"{aside}{suffix}"))
@@ -51,8 +49,11 @@ def set_aside(path: Path, reason: str, *, with_log: bool = True) -> Path:
     return aside
 
 
-def salvage(damaged: Path, into: Store) -> None:
-    """Old pages hold old copies of rows, so the latest save of each one wins."""
+def copy_readable_rows(damaged: Path, into: Store) -> None:
+    """Write every row that passes its checksum into another store.
+
+    Freed pages hold old copies of rows, so the copy from the latest save is used.
+    """
     state = _NO_STATE
     latest: dict[int, tuple[int, bytes]] = {}
     for row in _readable_rows(damaged):
@@ -69,15 +70,15 @@ def salvage(damaged: Path, into: Store) -> None:
     top_id = max(kept, default=0)
     serial = max([state.number("serial"), *(serial for serial, _ in latest.values())])
     data = state.data | {"top_id": top_id, "serial": serial}
-    if top_id != state.number("top_id"):  # its held cards belong to another moment
+    if top_id != state.number("top_id"):  # The held cards do not belong to the recovered game.
         data |= {"jobs": [], "fault": None}
     into.write(Save(serial, top_id, kept, frame(data)))
 
 
 def rebuild(path: Path, aside: Path) -> None:
-    """Replace the journal with what its copy holds. A crash on the way only repeats this."""
+    """Replace the journal with the readable rows of its copy. After a crash this runs again."""
     with _replacing(path) as draft, closing(Store(draft)) as store:
-        salvage(aside, store)
+        copy_readable_rows(aside, store)
 
 
 def write_again(path: Path, store: Store) -> None:
@@ -89,7 +90,7 @@ def write_again(path: Path, store: Store) -> None:
 
 @contextmanager
 def _replacing(path: Path) -> Iterator[Path]:
-    """Gives the name of a draft, which becomes the journal if the block ends well."""
+    """Yield the path of a draft, which replaces the journal unless the block raises."""
     draft = path.with_name(f"{path.name}.new")
     remove(draft)
     try:
@@ -105,14 +106,15 @@ def _replacing(path: Path) -> Iterator[Path]:
 
 
 def remove(path: Path) -> None:
-    """Delete a journal with SQLite's files beside it, as far as the disk allows."""
-    for suffix in (*_COMPANIONS, "-shm"):
+    """Delete a journal and SQLite's files beside it, ignoring errors."""
+    for suffix in (*_SUFFIXES, "-shm"):
         with suppress(OSError):
             Path(f"{path}{suffix}").unlink()
 
 
 def _readable_rows(path: Path) -> Iterator[Row]:
-    # SQLite can join a row that spans pages; a scan finds rows that it can no longer reach.
+    # Both ways are needed. Only SQLite can join a row that spans pages, and only a search of the
+    # bytes finds rows that SQLite can no longer reach.
     for query in ("standing", "entries", "entries ORDER BY id DESC"):
         with (
             suppress(sqlite3.Error, DamagedRowError, UnicodeError),
@@ -121,6 +123,6 @@ def _readable_rows(path: Path) -> Iterator[Row]:
             for (body,) in database.execute(f"SELECT body FROM {query}"):
                 with suppress(DamagedRowError):
                     yield read_row(body)
-    for suffix in _COMPANIONS:
+    for suffix in _SUFFIXES:
         with suppress(OSError):
             yield from find_rows(Path(f"{path}{suffix}"))

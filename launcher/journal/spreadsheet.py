@@ -24,7 +24,7 @@ _LOCALE = re.compile(r"([a-z]{2,3})(?:[-_][a-z]{4})?(?:[-_]([a-z]{2}|[0-9]{3}))?
 
 
 def separator_for(locale: str) -> str:
-    """What Excel splits a line on in a locale such as de-CH. Raise ValueError if it is none."""
+    """Excel's separator in a locale such as de-CH. A malformed locale raises ValueError."""
     found = _LOCALE.fullmatch(locale.lower())
     if not found:
         raise ValueError("locale must be a language, with or without a region, such as de-CH")
@@ -37,7 +37,7 @@ def separator_for(locale: str) -> str:
 
 
 def as_csv(games: Iterable[dict[str, Any]], separator: str = ",") -> str:
-    """One row for each player of each game, or one alone if its players are not known."""
+    """One row for each player of each game, or a single row if its players are not known."""
     output = io.StringIO()
     output.write("\ufeff")  # Without it, Excel misreads names that are not ASCII.
     writer = csv.writer(output, delimiter=separator)

@@ -1,4 +1,4 @@
-"""The SQLite file, as rows of bytes."""
+"""The journal's SQLite file, which stores rows as bytes. "The log" is SQLite's `-wal` file."""
 
 import errno
 import os
@@ -17,6 +17,7 @@ _CHECKPOINT_AFTER_WRITES = 400
 _SMALLEST_FILE_BYTES = 512
 _NO_ROOM_FOR_THE_INDEX = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
 _ALL_ENTRIES = "SELECT id, body FROM entries ORDER BY id"
+# The table `standing` has one row, which is the machine's state.
 _SCHEMA = f"""
     BEGIN;
     CREATE TABLE entries (id INTEGER PRIMARY KEY, body BLOB NOT NULL);
@@ -33,7 +34,7 @@ class NewerJournalError(LauncherError):
 
 
 def is_damage(error: Exception) -> bool:
-    """Damage to the file, as against a disk that is full, read-only or failing."""
+    """Whether the error means a damaged file, and not a full, read-only or failing disk."""
     code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
     broken = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
     return not isinstance(error, OSError) and code in broken
@@ -42,9 +43,10 @@ def is_damage(error: Exception) -> bool:
 def connect_read_only(
     path: Path, *, with_log: bool = True, wait_s: float = 0.5
 ) -> sqlite3.Connection:
-    """A connection that changes neither the file nor its log, and works on a full disk."""
+    """Open a connection that changes neither the file nor its log, even on a full disk."""
     if not path.exists() or path.stat().st_size < _SMALLEST_FILE_BYTES:
-        raise DamagedRowError("it is cut short")  # SQLite would take it as new, and delete its log
+        # SQLite would take such a file for a new one, and delete its log.
+        raise DamagedRowError("it is cut short")
     uri = f"{path.absolute().as_uri()}?mode=ro"
     if not (with_log and Path(f"{path}-wal").exists()):
         return sqlite3.connect(f"{uri}&immutable=1", uri=True, check_same_thread=False)
@@ -58,14 +60,14 @@ def connect_read_only(
                 raise
         else:
             return database
-    # With no locks, the log's index is kept in memory instead of in a file beside it.
+    # The log's index cannot be written to the disk. Without locks, SQLite keeps it in memory.
     database = sqlite3.connect(f"{uri}&vfs=unix-none", uri=True, check_same_thread=False)
     database.execute("PRAGMA locking_mode = EXCLUSIVE")
     return database
 
 
 def file_id(path: Path) -> tuple[int, int] | None:
-    """What tells this file from another that takes its name. None if there is no such file."""
+    """The device and inode, which change if the file is replaced. None if there is no file."""
     try:
         status = path.stat()
     except FileNotFoundError:
@@ -74,10 +76,10 @@ def file_id(path: Path) -> tuple[int, int] | None:
 
 
 class Store:
-    """Writes reach the system at once, which survives a kill. `sync` takes them to the card."""
+    """An open journal file. A `write` survives a kill, and after `sync` also a power cut."""
 
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
-        """With no path, it is kept in memory."""
+        """With no path, the store is kept in memory."""
         self.path, self.read_only = path, read_only
         self._log, self._writes = Path(f"{path}-wal"), 0
         self._database = (
@@ -111,7 +113,7 @@ class Store:
         return self._fetch("SELECT body FROM entries WHERE id < ? ORDER BY id DESC", entry_id)
 
     def all_entries(self) -> Iterator[tuple[int, bytes]]:
-        """Each id and body as it is now. Any thread may read on, whatever is written meanwhile."""
+        """A snapshot of every id and body. Any thread may iterate it while writing goes on."""
         if self.is_blank:
             return iter(())
         if not (self.path and self.is_in_place()):  # Only this connection can still reach them.
@@ -130,11 +132,8 @@ class Store:
         return int(self._database.execute(query).fetchone()[0])
 
     def copy_to(self, path: Path) -> None:
-        """Write all of it to a new file, and take that to the card."""
-        with closing(sqlite3.connect(path)) as target:
-            target.execute("PRAGMA journal_mode = OFF")
-            self._database.backup(target)
-        system.sync(path)
+        """Write the whole store to a new file, and sync that file."""
+        _copy_database(self._database, path)
 
     def write(self, save: Save) -> None:
         with self._database as database:
@@ -151,7 +150,7 @@ class Store:
             self._database.execute("PRAGMA wal_checkpoint")
             self._writes = 0
 
-    def wait_for_locks(self, seconds: float) -> None:
+    def set_lock_timeout(self, seconds: float) -> None:
         with suppress(sqlite3.Error):
             self._database.execute(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
 
@@ -185,13 +184,13 @@ class Store:
         if self.is_blank:
             self._database.executescript(_SCHEMA)
             self.is_blank = False
-        # Each row is upgraded as it is read, so this one transaction is all of a migration.
+        # Each row is upgraded as it is read, so this transaction is the whole migration.
         with self._database:
             execute("BEGIN IMMEDIATE")
             if self.path and 0 < version < FORMAT:
                 with closing(connect_read_only(self.path)) as older:
                     keep_copy(older, self.path, version)
-            execute(f"PRAGMA user_version = {FORMAT}")  # also shows that the disk takes writes
+            execute(f"PRAGMA user_version = {FORMAT}")  # This also tests that writing works.
 
     def _fetch(self, query: str, *values: int) -> Row | None:
         if self.is_blank:
@@ -200,24 +199,25 @@ class Store:
         return read_row(found[0][0]) if found else None
 
 
-# JOINED: Keeping a copy of a journal of an older format, before it takes today's.
-
-
-def keep_copy(database: sqlite3.Connection, path: Path, its_format: int) -> None:
-    """The copy has its name only once it is whole, and on the card."""
-    copy = path.with_name(f"{path.name}.format-{its_format}")
+def keep_copy(database: sqlite3.Connection, path: Path, old_format: int) -> None:
+    """Copy a journal before it is migrated. The copy gets its name once it is whole and synced."""
+    copy = path.with_name(f"{path.name}.format-{old_format}")
     draft = copy.with_name(f"{copy.name}.new")
     draft.unlink(missing_ok=True)
     require_room(path.parent, size_bytes(path))
     try:
-        with closing(sqlite3.connect(draft)) as target:
-            target.execute("PRAGMA journal_mode = OFF")
-            database.backup(target)
-        system.sync(draft)
+        _copy_database(database, draft)
         system.replace(draft, copy)
         system.sync(path.parent)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _copy_database(database: sqlite3.Connection, path: Path) -> None:
+    with closing(sqlite3.connect(path)) as target:
+        target.execute("PRAGMA journal_mode = OFF")
+        database.backup(target)
+    system.sync(path)
 
 
 def require_room(folder: Path, needed_bytes: int) -> None:
@@ -227,6 +227,6 @@ def require_room(folder: Path, needed_bytes: int) -> None:
 
 
 def size_bytes(path: Path) -> int:
-    """Of the journal with SQLite's log."""
+    """The size of the journal together with SQLite's log."""
     files = path, Path(f"{path}-wal")
     return sum(file.stat().st_size for file in files if os.access(file, os.F_OK))

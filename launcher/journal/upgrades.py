@@ -1,6 +1,6 @@
-"""Bringing a row of an older format up to today's, as it is read.
+"""Converting a row of an older format to today's, as it is read.
 
-These work on plain data and import no class, so they stay right however the code changes.
+These functions work on plain data and import no class, so they stay right when the code changes.
 """
 
 from collections.abc import Callable
@@ -11,7 +11,7 @@ FORMAT = 2
 
 
 def _from_1(row: Data) -> Data:
-    """The die, the race and the drinks became MadOne's own, and each seat became a chair."""
+    """Format 2 moved the die, the race and the drinks into MadOne's `own`, and added chairs."""
     if not row.get("game"):
         return row
     game = dict(row["game"])
@@ -34,7 +34,7 @@ _TO_THE_NEXT_FORMAT: dict[int, Callable[[Data], Data]] = {1: _from_1}
 
 
 def upgraded(row: Data) -> Data:
-    """The row in today's format, less its `format`. Raise ValueError if it is of no known one."""
+    """The row in today's format, without its `format` field. An unknown one raises ValueError."""
     row = dict(row)
     its_format = row.pop("format", 1)
     if its_format not in range(1, FORMAT + 1):

@@ -2,18 +2,14 @@
 
 import json
 from dataclasses import fields, is_dataclass
-from random import Random
 
 import pytest
 
 from launcher.journal import records
 from launcher.journal.frames import frame, read_row
-from launcher.journal.records import Entry, GameEncoder
 from launcher.journal.upgrades import upgraded
-from rules import Game, codec, new_game
-from rules.odds import Odds
+from rules import Game, codec
 from rules.schema import Schema
-from rules.simulation import BotTable, GameStatistics, make_move_and_throw
 
 JOB = {
     "kind": "hit",
@@ -143,9 +139,8 @@ def test_fields_that_came_after_format_2_are_left_out_at_their_defaults():
     short = ENTRY | {"game": game, "dropped": [job]}
     spelled_out = decode(ENTRY | {"game": GAME | newer, "dropped": [JOB | {"landed": 0}]})
     assert decode(short) == spelled_out
-    games = GameEncoder()
-    assert records.encode_entry(decode(ENTRY), games) == frame(ENTRY)
-    assert records.encode_entry(spelled_out, games) == frame(short)
+    assert records.encode_entry(decode(ENTRY)) == frame(ENTRY)
+    assert records.encode_entry(spelled_out) == frame(short)
 
 
 def test_a_frame_is_a_checksum_a_length_and_ascii_json():
@@ -209,12 +204,3 @@ def test_format_1_gives_the_die_the_race_and_the_drinks_to_madone(name, drinks, 
     now = upgraded({"id": 1, "game": game})["game"]
     assert (now["own"], now.keys() & {"die", "racing", "drinks"}) == (own, set())
     assert (now["chairs_deg"], now["chair_of"]) == ([0, 90], {"Ana": 1, "Ben": 2})
-
-
-def test_the_quick_encoder_gives_what_the_schema_does_whatever_came_before():
-    table, games = BotTable(new_game("madone", ['A,"game":null', "Zoë"]), Random(1)), GameEncoder()
-    odds = Odds({2: 1}, Random(1))
-    while not table.game.winner:
-        make_move_and_throw(table, table.next_move(), odds, GameStatistics())
-        stored = records.encode_entry(Entry(1, 1, ',"game":null', 0, table.game), games)
-        assert read_row(stored).data["game"] == json.loads(json.dumps(codec.to_data(table.game)))

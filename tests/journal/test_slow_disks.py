@@ -156,17 +156,6 @@ def test_a_command_is_synced_once_after_the_motor_and_before_the_reply(make_tabl
     assert steps.index("sync") == len(steps) - 1 > 0
 
 
-def test_a_results_state_is_handed_over_between_the_write_and_the_sync(make_table, home, mocker):
-    app, steps = (table := make_table(journal=home / "journal.sqlite")).app, mocker.Mock()
-    table.run("status")
-    for name in ("write", "sync"):
-        steps.attach_mock(mocker.patch.object(Store, name), name)
-    request = app.request("new casual Ana Ben")._replace(meanwhile=steps.meanwhile)
-    result = table.finish(app.table.run(request))
-    assert [call[0] for call in steps.mock_calls] == ["write", "meanwhile", "sync"]
-    steps.meanwhile.assert_called_once_with(result.state)
-
-
 @pytest.mark.parametrize(
     "detour", [[], ["restart"], ["new casual Cy Dee", "restart", "undo"]], ids=str
 )

@@ -1,4 +1,4 @@
-"""Settings, games and taught decks in one file, and putting them back."""
+"""Saving the settings, the games and the taught decks in one file, and restoring them."""
 
 from launcher.errors import LauncherError
 

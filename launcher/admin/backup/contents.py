@@ -6,7 +6,7 @@ Format 1 is a zip file of:
     journal.rows           see `games`
     config.toml            with no password
     decks/GAME.json
-    unusable/...           a settings file or a deck that was damaged. Restoring passes it over.
+    unusable/...           a settings file or a deck that was damaged. A restore skips it.
 """
 
 import base64
@@ -38,7 +38,7 @@ def is_too_big(members: list[ZipInfo]) -> bool:
 
 
 def is_file_name(name: str) -> bool:
-    """Whether that member is one that is restored as a file of its own."""
+    """Whether that member of the zip is the settings or a deck, which are restored as files."""
     return name == CONFIG or _DECK.fullmatch(name) is not None
 
 
@@ -47,26 +47,26 @@ def path_of(name: str, home: Home) -> Path:
 
 
 def shared_folder(home: Home) -> Path:
-    """Where the owner may write and the daemon may read."""
+    """A folder that the owner may write and the daemon may read."""
     return Path(SERVICE_CONFIG).parent if home.state == SERVICE_STATE else Path(home.state)
 
 
 def handed_over(home: Home) -> Path:
-    """The one file from which a daemon restores."""
+    """The path at which a restore leaves the backup for the daemon to read."""
     return shared_folder(home) / ".restoring.zip"
 
 
 def taught_decks(home: Home) -> list[str]:
-    """Their names as members. A folder that may not be read raises, and is not taken as empty."""
+    """The decks' member names. An unreadable folder raises, and does not count as empty."""
     folder = Path(home.decks)
     paths = folder.iterdir() if folder.exists() else ()
-    # Another user writes here, so a link might lead to anything.
+    # Another user writes here, so a link might lead to a private file.
     names = [DECKS + path.name for path in paths if path.is_file() and not path.is_symlink()]
     return sorted(filter(is_file_name, names))
 
 
 def check_file(name: str, data: bytes) -> None:
-    """Raises a `LauncherError` unless this release can use it."""
+    """Raise a `LauncherError` unless this release can use the settings or the deck."""
     if name == CONFIG:
         settings.settings_in(data)
     else:
@@ -82,7 +82,7 @@ def has_content(name: str, data: bytes) -> bool:
 
 
 def _check_deck(name: str, data: bytes) -> None:
-    """As much as can be checked without the camera's libraries."""
+    """Check a deck as far as that is possible without the camera's libraries."""
     try:
         deck = json.loads(data) if len(data) <= MAX_DECK_BYTES else {}
         if deck["format"] > DECK_FORMAT:
@@ -97,4 +97,4 @@ def _check_deck(name: str, data: bytes) -> None:
             if not (is_whole and is_named) or lesson["id"] > deck["last_id"]:
                 raise ValueError
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise BackupError(f"{name} is no taught deck") from None
+        raise BackupError(f"{name} is not a taught deck") from None

@@ -1,7 +1,8 @@
 """The journal as a backup holds it: its rows, one to a line, with the machine's state first.
 
-So a backup holds no deleted row, and a restore never has to open somebody else's database.
-Parsing every row would take most of the time, so only each game's first and last are parsed.
+Unlike a copy of the database, this holds no deleted rows, and a restore never opens an untrusted
+SQLite file. Parsing every row would take most of the time, so only each game's first and last row
+are parsed.
 """
 
 import re
@@ -10,16 +11,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import attrgetter
-from typing import IO, NamedTuple
+from typing import IO
 
 from launcher.journal.frames import DamagedRowError, Row, read_row
 
-_LONGEST_LINE_BYTES = 10_000_100  # A row's length has at most seven digits.
-_USUAL_START = re.compile(rb'#([0-9a-f]{8}) (\d{1,7}) (\{)"id":(\d{1,15}),"game_id":(\d{1,15}),')
+_MAX_LINE_BYTES = 10_000_100  # A row's length has at most seven digits.
+_ENTRY_START = re.compile(rb'#([0-9a-f]{8}) (\d{1,7}) (\{)"id":(\d{1,15}),"game_id":(\d{1,15}),')
 
 
-class EntryRow(NamedTuple):
-    """An entry's row that passes its checksum."""
+@dataclass(frozen=True)
+class EntryRow:
+    """An entry's row that passes its checksum, and its ids."""
 
     id: int
     game_id: int
@@ -28,26 +30,28 @@ class EntryRow(NamedTuple):
 
 @dataclass(frozen=True)
 class GameOutline:
-    """What tells one game of a journal from another, and how far it got. Free play is one too."""
+    """What identifies a game, and how far it got. A stretch of free play has one too."""
 
     id: int
-    first_move: tuple[float, str]  # its time and its line, which no renumbering changes
+    first_move: tuple[float, str]  # Its time and its command, which renumbering does not change.
     last_move: tuple[float, str]
     is_free_play: bool
-    progress: tuple[int, bool]  # the rounds scored, and whether it is won
-    points: list[str]  # sorted and without names, so that renaming changes nothing
-    ids_taken: int = 0  # by its entries, and by any that damage took
+    rounds: int
+    is_won: bool
+    points: list[str]  # They are sorted and have no names, so that renaming changes nothing.
+    ids_taken: int = 0  # The number of its entries, including any that were lost to damage.
 
     def is_ahead_of(self, other: "GameOutline") -> bool:
         """Whether it holds points that `other`, a copy of the same game, lacks."""
-        if self.progress != other.progress:
-            return self.progress > other.progress
+        ours, theirs = (self.rounds, self.is_won), (other.rounds, other.is_won)
+        if ours != theirs:
+            return ours > theirs
         return self.points != other.points and self.last_move > other.last_move
 
 
 @dataclass
 class JournalOutline:
-    """A journal's games, oldest first."""
+    """A journal's machine state, and the outlines of its games, oldest first."""
 
     machine_state: Row | None = None
     games: list[GameOutline] = field(default_factory=list)
@@ -63,18 +67,18 @@ class JournalOutline:
         self._by_move[game.first_move] = self._by_move[game.last_move] = game
 
     def copy_of(self, game: GameOutline) -> GameOutline | None:
-        """Its last move finds a game whose first was lost to damage."""
+        """This journal's copy of a game. The last move finds one whose start was lost."""
         return self._by_move.get(game.first_move) or self._by_move.get(game.last_move)
 
 
 def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
-    while line := stream.readline(_LONGEST_LINE_BYTES):
+    while line := stream.readline(_MAX_LINE_BYTES):
         yield line.removesuffix(b"\n")
 
 
 def outline_journal(lines: Iterable[bytes]) -> JournalOutline:
-    """Raises `DamagedRowError` unless they are one whole journal, or nothing at all."""
-    state, moves = checked(lines)
+    """Outline the rows. Raise `DamagedRowError` unless they are a whole journal or empty."""
+    state, moves = checked_rows(lines)
     found = JournalOutline(state, latest_format=state.number("format") if state else 0)
     found_games = []
     for _, (first, *rest) in groupby(moves, attrgetter("game_id")):
@@ -88,8 +92,8 @@ def outline_journal(lines: Iterable[bytes]) -> JournalOutline:
     return found
 
 
-def checked(lines: Iterable[bytes]) -> tuple[Row | None, Iterator[EntryRow]]:
-    """The machine's state, and the entries. These raise if they are not all there, in order."""
+def checked_rows(lines: Iterable[bytes]) -> tuple[Row | None, Iterator[EntryRow]]:
+    """The machine's state, and the entries, which raise if they are incomplete or unordered."""
     lines = iter(lines)
     first = next(lines, None)
     state = None if first is None else read_row(first)
@@ -113,7 +117,8 @@ def _in_order(lines: Iterator[bytes], top_id: int) -> Iterator[EntryRow]:
 
 
 def _ids(line: bytes) -> tuple[int, int]:
-    if start := _USUAL_START.match(line):
+    """Check an entry's row, and return its id and its game's id, if possible without parsing it."""
+    if start := _ENTRY_START.match(line):
         body = line[start.start(3) :]
         if len(body) == int(start[2]) and zlib.crc32(body) == int(start[1], 16):
             return int(start[4]), int(start[5])
@@ -124,7 +129,7 @@ def _ids(line: bytes) -> tuple[int, int]:
 
 
 def _outline(game_id: int, first: Row, last: Row) -> GameOutline:
-    """The rows need not be understood, so no field is taken to be there."""
+    """The rows may come from any release, so no field is assumed to be there."""
     stored = last.data.get("game")
     game = stored if isinstance(stored, dict) else {}
     rounds = len(game["rounds"]) if isinstance(game.get("rounds"), list) else 0
@@ -138,7 +143,8 @@ def _outline(game_id: int, first: Row, last: Row) -> GameOutline:
         _time_and_line(first),
         _time_and_line(last),
         is_free_play=stored is None,
-        progress=(rounds, bool(game.get("winner"))),
+        rounds=rounds,
+        is_won=bool(game.get("winner")),
         points=sorted(
             str(n) for one in tallies if isinstance(one, dict) for n in one.values() if n
         ),

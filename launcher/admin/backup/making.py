@@ -1,4 +1,4 @@
-"""What a home holds now. A running daemon is asked, as only it knows the moves not yet saved."""
+"""Making a backup. It changes nothing, and play can go on meanwhile."""
 
 import io
 import json
@@ -23,11 +23,14 @@ from launcher.journal.journal import Journal
 from launcher.paths import Home
 
 ROUTES = "/api/journal"
-_PATIENCE_S = 120
+_REPLY_TIMEOUT_S = 120
+FILE_NAME = "launcher-backup-%Y-%m-%d.zip"  # This is a pattern for strftime.
+_COMPRESSION_LEVEL = 2
+_BUFFER_BYTES = 1 << 18
 
 
 class Rows(Protocol):
-    """`Journal.all_rows`, of a journal that is here or in a daemon."""
+    """`Journal.all_rows`, of a journal in this process or in the daemon."""
 
     def __call__(self, *, despite_damage: bool = False) -> Iterator[bytes]: ...
 
@@ -45,6 +48,7 @@ def with_daemons_settings(home: Home) -> Home:
 
 @contextmanager
 def acknowledged_rows(home: Home) -> Iterator[Rows]:
+    """The home's rows. A running daemon is asked, as only it knows unsaved moves."""
     daemon = Daemon(home)
     if daemon.is_running():
         yield partial(_rows_from, daemon)
@@ -55,11 +59,11 @@ def acknowledged_rows(home: Home) -> Iterator[Rows]:
 
 @contextmanager
 def reply_from(daemon: Daemon, method: str, path: str) -> Iterator[Reply]:
-    """An answer whose body is still to come. A refusal raises."""
-    with closing(Reply(daemon.ask(method, path, None, _PATIENCE_S))) as reply:
+    """Send a request, and yield the reply before its body is read. A refusal raises."""
+    with closing(Reply(daemon.ask(method, path, None, _REPLY_TIMEOUT_S))) as reply:
         try:
-            if reply.read_status(_PATIENCE_S) != 200:
-                unless_refused(json.loads(reply.read_all(_PATIENCE_S)))
+            if reply.read_status(_REPLY_TIMEOUT_S) != 200:
+                unless_refused(json.loads(reply.read_all(_REPLY_TIMEOUT_S)))
                 raise ConnectionResetError
         except (OSError, ValueError):
             raise NoAnswerError("The daemon does not answer") from None
@@ -75,10 +79,10 @@ def unless_refused(answer: Json) -> Json:
 
 
 def _rows_from(daemon: Daemon, *, despite_damage: bool = False) -> Iterator[bytes]:
-    """A last line of JSON says how they ended, so an answer cut short is never taken as whole."""
+    """Stream the daemon's rows. A last line of JSON tells a whole answer from a cut one."""
     path, rest = f"{ROUTES}/rows" + "?despite-damage=1" * despite_damage, b""
     with reply_from(daemon, "GET", path) as reply:
-        while chunk := reply.read_some(_PATIENCE_S):
+        while chunk := reply.read_some(_REPLY_TIMEOUT_S):
             *lines, rest = (rest + chunk).split(b"\n")
             for line in lines:
                 if line.startswith(b"{"):
@@ -91,17 +95,9 @@ def _rows_from(daemon: Daemon, *, despite_damage: bool = False) -> Iterator[byte
     raise MissingRowsError("the daemon did not send all of its games")
 
 
-# JOINED: Making a backup. It changes nothing, and play can go on meanwhile.
-
-
-FILE_NAME = "launcher-backup-%Y-%m-%d.zip"  # for strftime
-_COMPRESSION_LEVEL = 2
-_BUFFER_BYTES = 1 << 18
-
-
 @dataclass
 class NewBackup:
-    """The zip file's bytes, what it can restore, and a warning for each part that it cannot."""
+    """A backup in memory: the zip, what it can restore, and warnings about what it cannot."""
 
     data: bytes
     games: JournalOutline
@@ -110,7 +106,7 @@ class NewBackup:
     is_simulated: bool
 
     def lacks(self, earlier: Backup) -> list[str]:
-        """What would be lost if this took the place of the earlier one."""
+        """What would be lost if this backup replaced the earlier one."""
         lost = sum(
             (copy := self.games.copy_of(game)) is None or game.is_ahead_of(copy)
             for game in earlier.games.played
@@ -125,7 +121,7 @@ class NewBackup:
 
 
 def make_backup(home: Home) -> NewBackup:
-    """It holds every acknowledged game, or else this raises a `BackupError`."""
+    """Make a backup with every acknowledged game, or raise a `BackupError`."""
     try:
         with acknowledged_rows(home) as rows:
             backup = _make(home, rows(), _files_of(home))
@@ -150,7 +146,8 @@ def make_backup_before_restore(home: Home, rows: Rows, new_settings: bytes) -> N
     try:
         files = _files_of(home)
         files[contents.CONFIG] = settings.with_defaults_stated(files[contents.CONFIG], new_settings)
-        with suppress(DamagedJournalError):  # A journal that meets damage salvages the rest.
+        # A journal that meets damage recovers its other rows, so the second attempt works.
+        with suppress(DamagedJournalError):
             return _make(home, rows(despite_damage=True), files)
         return _make(home, rows(despite_damage=True), files)
     except (OSError, DamagedRowError, LauncherError) as error:
@@ -166,13 +163,13 @@ def _files_of(home: Home) -> dict[str, bytes]:
 
 
 def _make(home: Home, rows: Iterable[bytes], files: dict[str, bytes]) -> NewBackup:
-    """It is made in memory, so that a full disk does not prevent it."""
+    """Build the zip in memory, so that a full disk does not prevent a backup."""
     out, usable, warnings = io.BytesIO(), {}, []
     files[contents.CONFIG], lacks_password = settings.for_backup(files[contents.CONFIG])
     with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=_COMPRESSION_LEVEL) as archive:
         member = archive.open(contents.JOURNAL, "w")
         with io.BufferedWriter(member, _BUFFER_BYTES) as buffered:
-            games = outline_journal(_copied(rows, buffered))
+            games = outline_journal(_written_to(rows, buffered))
         for name, data in files.items():
             if warning := _why_unusable(name, data, contents.path_of(name, home)):
                 archive.writestr(contents.UNUSABLE + name, data)
@@ -195,7 +192,7 @@ def _make(home: Home, rows: Iterable[bytes], files: dict[str, bytes]) -> NewBack
     return NewBackup(out.getvalue(), games, usable, warnings, home.is_simulated)
 
 
-def _copied(rows: Iterable[bytes], out: IO[bytes]) -> Iterator[bytes]:
+def _written_to(rows: Iterable[bytes], out: IO[bytes]) -> Iterator[bytes]:
     for row in rows:
         out.write(row + b"\n")
         yield row

@@ -1,4 +1,8 @@
-"""Joining a backup's games with those that are here, so that a restore loses no game or point."""
+"""Merging a backup's games with ours into a new journal, so that no game or point is lost.
+
+"Ours" is the journal in use, and "theirs" is the backup's. The new journal is built beside ours,
+and replaces it in one step. The caller holds the home's lock.
+"""
 
 import heapq
 import os
@@ -11,10 +15,10 @@ from itertools import count
 from pathlib import Path
 
 from launcher.admin.backup import BackupError
-from launcher.admin.backup.games import GameOutline, JournalOutline, checked, outline_journal
+from launcher.admin.backup.games import GameOutline, JournalOutline, checked_rows, outline_journal
 from launcher.admin.backup.reading import Backup
 from launcher.journal.frames import DamagedRowError, read_row
-from launcher.journal.merging import remove_stand_in, renumbered
+from launcher.journal.merging import remove_stand_in, renumbered, renumbered_jobs
 from launcher.journal.records import MachineState, decode_machine_state, encode_machine_state
 from launcher.journal.store import Store
 from launcher.platforms import system
@@ -24,18 +28,21 @@ Offsets = dict[int, int]  # For each game that is kept, by its id: what to add t
 
 
 @dataclass
-class Merge:
-    """Which games of each journal are kept, where they go, and how the machine stands after it."""
+class MergePlan:
+    """Which games of each journal are kept, their new ids, and the machine's state afterwards."""
 
     ours: Offsets
     theirs: Offsets
     state: MachineState
 
 
-def plan_merge(ours: JournalOutline, theirs: JournalOutline, *, is_another_build: bool) -> Merge:
-    """A game that both have is the backup's, unless more of it has been scored here.
+def plan_merge(
+    ours: JournalOutline, theirs: JournalOutline, *, is_another_build: bool
+) -> MergePlan:
+    """Keep every game once. A game in both is the backup's, unless more was scored here.
 
-    The games go in the order in which they began, except that the one on the table comes last.
+    The games go in the order in which they began, except that the one on the table comes last. That
+    is the backup's latest, unless it was scored further here or a later game is in progress.
     """
     from_backup = [game for game in theirs.games if not _is_behind(game, ours)]
     replaced = {copy.id for game in from_backup if (copy := ours.copy_of(game))}
@@ -61,9 +68,9 @@ def plan_merge(ours: JournalOutline, theirs: JournalOutline, *, is_another_build
 
     our_state, their_state = (decode_machine_state(one.machine_state) for one in (ours, theirs))
     if takes_table:
-        state = _moved(their_state, theirs, their_offsets)
+        state = _renumbered_state(their_state, theirs, their_offsets)
     else:
-        state = _moved(our_state, ours, our_offsets)
+        state = _renumbered_state(our_state, ours, our_offsets)
     choices = {
         key: choice
         for key, choice in their_state.choices.items()
@@ -79,12 +86,12 @@ def plan_merge(ours: JournalOutline, theirs: JournalOutline, *, is_another_build
         gentle=_merged_limits(our_state.gentle, their_state.gentle),
         merged=our_state.merged,
     )
-    return Merge(our_offsets, their_offsets, state)
+    return MergePlan(our_offsets, their_offsets, state)
 
 
 def kept_rows(lines: Iterable[bytes], offsets: Offsets) -> Iterator[tuple[int, bytes]]:
     """The rows of the games that are kept, each with its new id."""
-    for move in checked(lines)[1]:
+    for move in checked_rows(lines)[1]:
         if (offset := offsets.get(move.game_id)) is not None:
             row = read_row(move.stored) if offset else None
             stored = renumbered(row, offset, row.number("serial")) if row else move.stored
@@ -97,10 +104,9 @@ def _is_playing_a_later_game(
     """Whether the game on the table is kept, unfinished, and later than the backup's latest."""
     if not kept or (current := kept[-1]) is not ours.games[-1]:
         return False
-    _, is_won = current.progress
     # A Pi's clock may be wrong, so the order in this journal counts before the time.
     is_later = ours.copy_of(their_latest) is not None or current.last_move > their_latest.last_move
-    return is_later and not (current.is_free_play or is_won)
+    return is_later and not (current.is_free_play or current.is_won)
 
 
 def _merged_limits(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, int]:
@@ -119,24 +125,22 @@ def _is_behind(game: GameOutline, others: JournalOutline) -> bool:
     return copy is not None and copy.is_ahead_of(game)
 
 
-def _moved(state: MachineState, games: JournalOutline, offsets: Offsets) -> MachineState:
-    """Its held cards stay held, and follow their entries. Nothing throws them before `resume`."""
+def _renumbered_state(state: MachineState, games: JournalOutline, offsets: Offsets) -> MachineState:
+    """The state with the held cards of its latest game, which wait for `resume`."""
     latest = games.games[-1].id if games.games else 0
-    offset = offsets.get(latest)
     jobs = [
-        replace(job, entry_id=job.entry_id + (offset or 0)) if job.entry_id else job
+        job
         for job in state.jobs
-        if not job.entry_id or (offset is not None and job.entry_id >= latest)
+        if not job.entry_id or (latest in offsets and job.entry_id >= latest)
     ]
-    return replace(state, jobs=jobs, fault=None)
-
-
-# JOINED: Building the restored journal beside the one in use, and exchanging them in one step.
-# JOINED: Whoever does this holds the home's lock.
+    return replace(state, jobs=renumbered_jobs(jobs, offsets.get(latest, 0)), fault=None)
 
 
 class NewJournal:
-    """Its `journal_id` is new, so that no RAM log of another journal is ever applied to it."""
+    """The restored journal, as a draft beside the one in use.
+
+    It has a new `journal_id`, so that the old journal's RAM log is never applied to it.
+    """
 
     def __init__(
         self,
@@ -163,18 +167,18 @@ class NewJournal:
             self._write_state(database)
 
     def take_over(self, old: MachineState) -> None:
-        """The journal in use must be closed, with `old` its last state. Its file is kept."""
+        """Replace the old journal, which is closed with the state `old`, and keep its file."""
         state = self._state
         self._state = replace(
             state,
             seq=max(old.seq, state.seq) + 1,
-            next_event=max(old.next_event, state.next_event) + 1,  # the gap says "you are behind"
+            next_event=max(old.next_event, state.next_event) + 1,  # A gap makes clients reload.
             angle_deg=old.angle_deg,
             stopped=old.stopped,
         )
         with self._writing() as database:
             self._write_state(database)
-        with suppress(OSError):  # under sudo, it is still the service's
+        with suppress(OSError):  # Under sudo, the file must still belong to the service.
             system.copy_owner(self._journal.parent, self._draft)
         self._keep_old()
         system.replace(self._draft, self._journal)
@@ -191,7 +195,7 @@ class NewJournal:
 
     @contextmanager
     def _writing(self) -> Iterator[sqlite3.Connection]:
-        """With no log, which would write each row twice: a draft that fails is thrown away."""
+        """Open the draft without SQLite's log, since a draft that fails is deleted."""
         try:
             Store(self._draft).close()  # This makes its tables.
             with closing(sqlite3.connect(self._draft)) as database:
@@ -212,9 +216,9 @@ class NewJournal:
         kept = next(name for name in names if not name.exists())
         if journal.exists():
             try:
-                os.link(journal, kept)  # at once, however big it is
+                os.link(journal, kept)  # A link is instant, however big the file is.
             except OSError:
                 shutil.copyfile(journal, kept)
-        with suppress(FileNotFoundError):  # SQLite would apply it to the new file
+        with suppress(FileNotFoundError):  # SQLite would apply the old log to the new file.
             Path(f"{journal}-wal").replace(f"{kept}-wal")
         Path(f"{journal}-shm").unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Reading a backup, which may be anything that somebody has given that name."""
+"""Reading and checking a backup, which is not trusted: it may be any file."""
 
 import io
 import json
@@ -19,36 +19,36 @@ from launcher.journal import upgrades
 from launcher.journal.frames import DamagedRowError
 from launcher.limits import MAX_DECK_BYTES
 
-_FOREIGN = "it is not a Launcher backup"
-_LATER = "a later release made it, so upgrade Launcher first"
+_NOT_A_BACKUP = "it is not a Launcher backup"
+_FROM_A_LATER_RELEASE = "a later release made it, so upgrade Launcher first"
 _TOO_BIG = f"it is over the limits of {contents.LIMITS}"
-_MOST_INDEX_BYTES = 64 * 1024  # for the manifest, and for the zip's own list
+_MAX_INDEX_BYTES = 64 * 1024  # This limits the manifest, and the zip's own list of members.
 # A zip ends with a record that gives its list's size, unless a zip64 locator comes before that.
 _ZIP_END = struct.Struct("<4s16x4s8xI6x")
 _BUFFER_BYTES = 1 << 18
 _LEFT_BY_FILE_MANAGERS = (".DS_Store", "Thumbs.db", "desktop.ini")
-_DAMAGE = (
+_DAMAGE_ERRORS = (
     *(BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, DamagedRowError),
     *(ValueError, KeyError, TypeError, OverflowError, OSError),
 )
 
 
 class Backup:
-    """Opening looks only at the index. Whatever is wrong raises a `BackupError` that says so."""
+    """An open backup. Opening reads only its index. Any fault raises a `BackupError`."""
 
     def __init__(self, file: BinaryIO, name: str) -> None:
         self._name = name
-        with self._refusing():
+        with self._as_backup_error():
             self._archive = _open_zip(file)
             self._members = _members_of(self._archive)
             members = list(self._members.values())
             if contents.is_too_big(members):
                 raise BackupError(_TOO_BIG)
             if {member.compress_type for member in members} - {ZIP_STORED, ZIP_DEFLATED}:
-                raise BackupError(_FOREIGN)  # the other kinds are unpacked with no bound
-            manifest = json.loads(self._read(contents.MANIFEST, _MOST_INDEX_BYTES))
+                raise BackupError(_NOT_A_BACKUP)  # zipfile unpacks other kinds with no limit.
+            manifest = json.loads(self._read(contents.MANIFEST, _MAX_INDEX_BYTES))
             if manifest["format"] > contents.FORMAT:
-                raise BackupError(_LATER)
+                raise BackupError(_FROM_A_LATER_RELEASE)
             self.unix_time_s = min(max(int(manifest["unix_time_s"]), 0), 2**32)
             self.is_simulated = bool(manifest.get("simulated"))
             self.lacks_password = bool(manifest.get("lacks_password"))
@@ -61,38 +61,38 @@ class Backup:
         ]
 
     def check(self) -> JournalOutline:
-        """Read all that a restore would use."""
+        """Read and check everything that a restore would use."""
         for name in self.files:
             data = self.file(name)
-            with self._refusing():
+            with self._as_backup_error():
                 contents.check_file(name, data)
         return self.games
 
     @cached_property
     def games(self) -> JournalOutline:
-        with self._refusing():
+        with self._as_backup_error():
             games = outline_journal(self._lines())
             if games.latest_format > upgrades.FORMAT:
-                raise BackupError(_LATER)
+                raise BackupError(_FROM_A_LATER_RELEASE)
         return games
 
     def file(self, name: str) -> bytes:
-        with self._refusing():
+        with self._as_backup_error():
             return self._read(name, MAX_DECK_BYTES)
 
     def rows(self) -> Iterator[bytes]:
-        with self._refusing():
+        with self._as_backup_error():
             yield from self._lines()
 
     def _lines(self) -> Iterator[bytes]:
         with self._archive.open(self._members[contents.JOURNAL]) as member:
             yield from lines_of(io.BufferedReader(member, _BUFFER_BYTES))  # type: ignore[type-var]
 
-    def _read(self, name: str, most_bytes: int) -> bytes:
-        if self._members[name].file_size > most_bytes:
-            raise BackupError(f"{name} is over its limit of {most_bytes // 1024} KiB")
+    def _read(self, name: str, max_bytes: int) -> bytes:
+        if self._members[name].file_size > max_bytes:
+            raise BackupError(f"{name} is over its limit of {max_bytes // 1024} KiB")
         with self._archive.open(self._members[name]) as member:
-            return member.read(most_bytes + 1)
+            return member.read(max_bytes + 1)
 
     def _check_names(self, listed: list[str]) -> None:
         if self._members.keys() != {*listed, contents.MANIFEST}:
@@ -102,18 +102,18 @@ class Backup:
                 raise BackupError(f"no backup holds a file named {name[:60]!r}")
 
     @contextmanager
-    def _refusing(self) -> Iterator[None]:
+    def _as_backup_error(self) -> Iterator[None]:
         try:
             yield
         except LauncherError as error:
             raise BackupError(f"Cannot restore {self._name}: {error}") from None
-        except _DAMAGE as error:
+        except _DAMAGE_ERRORS as error:
             cause = f"it is damaged ({str(error)[:100]})"
             raise BackupError(f"Cannot restore {self._name}: {cause}") from None
 
 
 def read_whole(path: Path) -> bytes:
-    """The zip file, or one made of a folder. What is restored is then what was checked."""
+    """Read the zip file, or zip a folder, so that it cannot change after it is checked."""
     if path.is_dir():
         return _zipped(path)
     if not path.is_file():
@@ -124,9 +124,9 @@ def read_whole(path: Path) -> bytes:
 
 
 def _zipped(folder: Path) -> bytes:
-    """Safari unpacks a zip file as it downloads it."""
+    """Zip an unpacked backup again. Safari unpacks a zip file as it downloads it."""
     if not (folder / contents.MANIFEST).is_file():
-        raise BackupError(f"Cannot restore {folder}: {_FOREIGN}")
+        raise BackupError(f"Cannot restore {folder}: {_NOT_A_BACKUP}")
     paths = {name: folder / name for name in (contents.MANIFEST, contents.JOURNAL)}
     for pattern in ("*.toml", "*/*.toml", "*/*.json", "*/*/*.json"):
         for path in folder.glob(pattern):
@@ -145,14 +145,14 @@ def _zipped(folder: Path) -> bytes:
 
 
 def _members_of(archive: ZipFile) -> dict[str, ZipInfo]:
-    """By their names in the backup. Finder puts them in a folder, and adds files of its own."""
+    """The members by name, without the folder and the extra files that Finder adds."""
     if len(archive.infolist()) > 3 * contents.MOST_MEMBERS:
         raise BackupError(_TOO_BIG)
     files = [member for member in archive.infolist() if not _is_clutter(member.filename)]
     places = (member.filename.rpartition("/") for member in files)
     folders = [folder + slash for folder, slash, name in places if name == contents.MANIFEST]
     if not folders:
-        raise BackupError(_FOREIGN)
+        raise BackupError(_NOT_A_BACKUP)
     members = {member.filename.removeprefix(min(folders, key=len)): member for member in files}
     if len(members) != len(files):
         raise BackupError("it is damaged, as it holds a file twice")
@@ -165,14 +165,14 @@ def _is_clutter(path: str) -> bool:
 
 
 def _open_zip(file: BinaryIO) -> ZipFile:
-    """zipfile would read a list of any length."""
+    """Open a zip after checking the size of its list of members, which zipfile does not limit."""
     file.seek(0)
     if file.read(4) != b"PK\3\4" or file.seek(0, os.SEEK_END) < _ZIP_END.size:
-        raise BackupError(_FOREIGN)
+        raise BackupError(_NOT_A_BACKUP)
     file.seek(-_ZIP_END.size, os.SEEK_END)
     locator, end, list_bytes = _ZIP_END.unpack(file.read())
     if end != b"PK\5\6":
-        raise BackupError(f"it is cut short, or else {_FOREIGN}")
-    if locator == b"PK\6\7" or list_bytes > _MOST_INDEX_BYTES:
+        raise BackupError(f"it is cut short, or else {_NOT_A_BACKUP}")
+    if locator == b"PK\6\7" or list_bytes > _MAX_INDEX_BYTES:
         raise BackupError(_TOO_BIG)
     return ZipFile(file)

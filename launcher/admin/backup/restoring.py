@@ -1,7 +1,7 @@
-"""Restoring. What is there is backed up first, and then each file is replaced whole.
+"""Restoring a backup. What is here is backed up first, and then each file is replaced whole.
 
-The service's owner may write the settings and the decks, and only its daemon may write the
-journal. So a running daemon pauses play, is handed the backup, and does that part itself.
+The service's owner may write the settings and the decks, but only its daemon may write the journal.
+So a running daemon pauses play, is handed the backup, and restores the games itself.
 """
 
 import io
@@ -10,10 +10,10 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from launcher.admin.backup import BackupError, contents, settings
 from launcher.admin.backup.making import (
@@ -35,18 +35,19 @@ from launcher.locks import home_lock
 from launcher.paths import SERVICE_STATE, Home
 from launcher.platforms import system
 
-_RESTART_PATIENCE_S = 60
+_RESTART_TIMEOUT_S = 60
 
 
-class Restored(NamedTuple):
-    """`kept` is a backup of what was replaced."""
+@dataclass(frozen=True)
+class Restored:
+    """The result of a restore. `kept` is a backup of what was replaced."""
 
     kept: Path
     daemon_has_ended: bool
 
 
 class Restore:
-    """Making one checks everything, and changes nothing."""
+    """One restore. Creating it checks the backup and changes nothing; `carry_out` does the work."""
 
     def __init__(self, home: Home, path: Path) -> None:
         self._home, self._daemon = home, Daemon(home)
@@ -75,7 +76,7 @@ class Restore:
 
     def carry_out(self) -> Restored:
         home = self._home
-        self.settings = self._merged_settings()  # They may have been edited during the question.
+        self.settings = self._merged_settings()  # They may have been edited since the check.
         if self._daemon.is_running():
             # Play is paused for as long as this connection is open.
             with (
@@ -84,7 +85,7 @@ class Restore:
                 self._files_replaced(rows) as kept,
             ):
                 self._hand_over()
-                return Restored(kept, daemon_has_ended=not self._comes_back())
+                return Restored(kept, daemon_has_ended=not self._wait_for_restart())
         writable = home.state if Path(home.state).exists() else Path(home.state).parent
         if home.state == SERVICE_STATE and not os.access(writable, os.W_OK):
             raise BackupError(
@@ -114,7 +115,7 @@ class Restore:
         return settings.merged(ours, self.backup.file(contents.CONFIG) if has_any else b"")
 
     def _new_files(self) -> Iterator[tuple[Path, bytes]]:
-        """The simulator reads the real table's settings, but never writes them."""
+        """The files to write. The simulator writes settings of its own, never the real ones."""
         if self.settings.is_changed:
             yield Path(self._home.own_config), self.settings.data
         for name in self.backup.files:
@@ -125,23 +126,27 @@ class Restore:
 
     @contextmanager
     def _files_replaced(self, rows: Rows) -> Iterator[Path]:
-        """A refusal within puts them back. After an interrupt nobody knows how far it got."""
-        kept = self._keep_what_is_there(rows)
+        """Replace the settings and decks, and yield the backup of what was there.
+
+        If the block raises an error, the files are put back. After Ctrl-C they are not, because the
+        games may have been restored already.
+        """
+        kept = self._back_up_first(rows)
         replaced: dict[Path, bytes | None] = {}
         try:
             for path, new in self._new_files():
                 old = path.read_bytes() if path.exists() else None
                 if new != old:
-                    _put(path, new)
+                    _write_or_delete(path, new)
                     replaced[path] = old
             yield kept
         except (LauncherError, OSError):
             for path, old in replaced.items():
-                _put(path, old)
-            kept.unlink()  # only now that all is as it was
+                _write_or_delete(path, old)
+            kept.unlink()  # Everything is as it was, so that backup is not needed.
             raise
 
-    def _keep_what_is_there(self, rows: Rows) -> Path:
+    def _back_up_first(self, rows: Rows) -> Path:
         folder = contents.shared_folder(self._home)
         names = (folder / f"before-restore-{number}.zip" for number in count(1))
         kept = next(name for name in names if not os.path.lexists(name))
@@ -155,20 +160,20 @@ class Restore:
         handed = contents.handed_over(self._home)
         try:
             handed.unlink(missing_ok=True)
-            _put(handed, self._data)
+            _write_or_delete(handed, self._data)
             order = {
                 "journal_id": self._journal_id,
                 "is_another_build": self.settings.is_another_build,
             }
             unless_refused(self._daemon.request("POST", f"{ROUTES}/restore", order, None))
         except NoDaemonError:
-            return  # it may have begun to restart
+            return  # The daemon may have begun to restart.
         finally:
             handed.unlink(missing_ok=True)
 
-    def _comes_back(self) -> bool:
-        """Raises if the games were not restored."""
-        deadline_s = time.monotonic() + _RESTART_PATIENCE_S
+    def _wait_for_restart(self) -> bool:
+        """Return whether the daemon is running again. Raise if it restored no games."""
+        deadline_s = time.monotonic() + _RESTART_TIMEOUT_S
         while time.monotonic() < deadline_s:
             with suppress(NoDaemonError):
                 answer = self._daemon.get(f"{ROUTES}/status")
@@ -184,18 +189,18 @@ class Restore:
 
 
 def _last_state(journal: Path) -> MachineState:
-    """Opening it also takes in whatever a killed daemon left in its two logs."""
+    """The old journal's state. Opening it also applies the logs that a killed daemon left."""
     if not journal.exists():
         return MachineState()
     with closing(Journal(journal)) as old:
         return old.machine_state
 
 
-def _put(path: Path, data: bytes | None) -> None:
+def _write_or_delete(path: Path, data: bytes | None) -> None:
     if data is None:
         path.unlink()
         return
     replace_file(path, data)
-    if path.parent.stat().st_mode & stat.S_IWGRP:  # shared with a service, whatever our umask
+    if path.parent.stat().st_mode & stat.S_IWGRP:  # A service must read it, whatever our umask.
         with suppress(OSError):
             path.chmod(path.stat().st_mode | stat.S_IRGRP)

@@ -1,12 +1,14 @@
-"""The settings file on its way into a backup, and on its way back into the file that is here."""
+"""The settings file in a backup: removing passwords from it, and merging it into the one here."""
 
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
-from typing import Any
 
+import tomlkit
+
+from launcher.admin.settings_file import Keys, with_keys
 from launcher.config.printer import as_toml
 from launcher.config.reader import normal_key, parse_settings, tidied
 from launcher.config.settings import Settings
@@ -28,7 +30,6 @@ _LINE_WITH_A_PASSWORD = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _LEFT_OUT = "# A line that may hold a password was left out of the backup."
-Keys = dict[str, dict[str, Any]]  # by section
 
 
 @dataclass
@@ -88,7 +89,10 @@ def _non_empty(keys: Keys) -> Keys:
 
 
 def with_defaults_stated(data: bytes, later: bytes) -> bytes:
-    """The same settings, naming each key that `later` adds, so that restoring them undoes it."""
+    """The same settings, with each key that `later` adds written out at its default.
+
+    A restore keeps the keys that a backup does not name, so only this can undo an added key.
+    """
     try:
         text, added = _text(data), _keys(_text(later))
         values, stated = _keys(as_toml(settings_in(data))), _keys(text)
@@ -105,7 +109,7 @@ def with_defaults_stated(data: bytes, later: bytes) -> bytes:
 
 
 def merged(ours: bytes, theirs: bytes) -> MergedSettings:
-    """Our file with the backup's keys put into it. What the backup does not name stays."""
+    """Our file with the backup's keys put into it. Keys that the backup does not name stay."""
     if not states_any(theirs):
         return MergedSettings(ours)
     text, notes = _usable_part(ours)
@@ -159,7 +163,7 @@ def _differing(keys: Keys, before: Settings, wanted: Settings) -> Keys:
     differing: Keys = (
         {"odds": keys["odds"]} if "odds" in keys and before.odds != wanted.odds else {}
     )
-    has_other_pins = before.machine.wiring != wanted.machine.wiring  # Their defaults go by it.
+    has_other_pins = before.machine.wiring != wanted.machine.wiring  # It sets their defaults.
     for section in keys.keys() - {"odds"}:
         old, new = vars(getattr(before, section)), vars(getattr(wanted, section))
         for key, value in keys[section].items():
@@ -173,31 +177,14 @@ def _names(keys: Keys) -> str:
 
 
 def _with_keys(text: str, keys: Keys) -> str:
-    """The text keeps its comments, unless it is too long for tomlkit to be quick."""
-    import tomlkit
-
-    if not any(keys.values()):
-        return text
-    if len(text) > MAX_CALIBRATED_CONFIG_BYTES:
+    """The text with those keys set. It keeps its comments, unless tomlkit would be too slow."""
+    if any(keys.values()) and len(text) > MAX_CALIBRATED_CONFIG_BYTES:
         text = tomlkit.dumps(parse_toml(text))
-    for section, values in keys.items():
-        for place, (key, value) in enumerate(values.items()):
-            document = tomlkit.parse(text)  # Afresh each time, as it mixes up dotted keys.
-            name = _as_spelled(document, section)
-            if section == "odds" and place == 0:
-                document.pop(name, None)
-            table = document.setdefault(name, tomlkit.table())
-            table[_as_spelled(table, key)] = value
-            text = tomlkit.dumps(document)
-    return text
-
-
-def _as_spelled(table: Mapping[str, Any], key: str) -> str:
-    return next((theirs for theirs in table if normal_key(theirs) == key), key)
+    return with_keys(text, keys)
 
 
 def _usable_part(data: bytes) -> tuple[str, list[str]]:
-    """One mistyped line must not cost the rest, so it alone is turned into a comment."""
+    """The file with each unusable line turned into a comment, and a note if there was one."""
     text = ""
     try:
         parse_settings(text := _text(data), _NAME)
@@ -223,7 +210,7 @@ def _bad_lines_as_comments(lines: list[str]) -> Iterator[str]:
 
 
 def _holds_good_keys(text: str) -> bool:
-    """Each by itself, whatever other keys it would need."""
+    """Whether each key is known and has a valid value, regardless of the other keys."""
     try:
         for section, values in _keys(text).items():
             if section != "odds":

@@ -1,4 +1,4 @@
-"""Checks of the Pi and its software. None of them claims a pin."""
+"""Checks of the Pi, its software and its network. None of them claims a pin."""
 
 import os
 import re
@@ -16,7 +16,6 @@ from launcher.appliance.address import local_name
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError
 from launcher.install import boot_config, network
-from launcher.install import boot_config as analogue_audio
 from launcher.install.network import HOTSPOT_UNIT
 from launcher.install.units import DAEMON, UNITS_FOLDER
 from launcher.machine.backends.board import Board, find_board, system_root
@@ -25,9 +24,12 @@ from launcher.machine.backends.kernel_pwm import find_channel, overlay_line, pwm
 from launcher.machine.backends.lgpio_chip import find_chip, import_lgpio
 from launcher.machine.backends.pigpio_socket import HOST, pigpiod_answers
 
-SUPPLY_RECORD = "/run/launcher-supply"  # from launcher-supply.service
-_LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16
-_BETTER_POWER = "use the official supply, and give the motor and the servo their own"
+SUPPLY_RECORD = "/run/launcher-supply"  # launcher-supply.service writes this.
+_LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16  # These are bits of `vcgencmd get_throttled`.
+_POWER_FIX = "use the official supply, and give the motor and the servo their own"
+_TCP_LISTENING = "0A"
+_PIGPIOD_FIX = f"start it as `pigpiod -l -n {HOST}`, as the installer arranges"
+_REINSTALL = "run `sudo launcher install` again"
 
 
 def check_computer(settings: Settings, *, has_daemon: bool) -> Iterator[Finding]:
@@ -95,98 +97,92 @@ def _analogue_audio(board: Board) -> Finding:
     if board.has_rp1:
         return Finding(check, "ok", "a Pi 5 has none to share the servo's PWM")
     try:
-        text = (system_root() / path.lstrip("/")).read_text("latin-1")
+        text = _file(path).read_text("latin-1")
     except OSError as error:
         return Finding(check, "skip", f"cannot read {path}: {error.strerror}")
-    if lines := analogue_audio.audio_lines(text):
+    if lines := boot_config.audio_lines(text):
         fix = f"run `sudo launcher install`, or take audio out of {path}; then reboot"
         return Finding(check, "warn", f"{lines[0]} shares the servo's PWM, and can stop it", fix)
     with suppress(OSError):
-        if b"bcm2835 Headphones" in (system_root() / "proc/asound/cards").read_bytes():
+        if b"bcm2835 Headphones" in _file("/proc/asound/cards").read_bytes():
             fix = f"reboot; if it stays, look in the files that {path} includes"
             return Finding(check, "warn", "it is running, and shares the servo's PWM", fix)
     return Finding(check, "ok", "off, so the servo has the PWM to itself")
 
 
 def _power() -> Finding:
-    flags = _flags_in(_output_of("vcgencmd", "get_throttled"))
+    flags = _throttled_flags(_output_of("vcgencmd", "get_throttled"))
     if flags is None:
         flags = _flags_without_the_firmware()
     if flags is None:
         return Finding("power", "skip", "neither vcgencmd nor the rpi_volt driver answers")
     if flags & _LOW_NOW:
-        return Finding("power", "fail", "under-voltage now", _BETTER_POWER)
+        return Finding("power", "fail", "under-voltage now", _POWER_FIX)
     if flags & _LOW_SINCE_BOOT:
-        return Finding("power", "warn", "there has been under-voltage since boot", _BETTER_POWER)
+        return Finding("power", "warn", "there has been under-voltage since boot", _POWER_FIX)
     return Finding("power", "ok", "no under-voltage")
 
 
 def _output_of(*command: str) -> bytes:
-    """Nothing, if the program is missing or does not answer."""
+    """A program's output, which is empty if the program is missing or does not answer."""
     with suppress(OSError, subprocess.SubprocessError):
         return subprocess.run(command, capture_output=True, timeout=5).stdout
     return b""
 
 
-def _flags_in(answer: bytes) -> int | None:
+def _throttled_flags(answer: bytes) -> int | None:
     found = re.search(rb"throttled=(0x[0-9a-f]+)", answer)
     return int(found[1], 16) if found else None
 
 
 def _flags_without_the_firmware() -> int | None:
-    """As in the service's sandbox: the kernel's alarm, and what the firmware said at its start."""
-    sagging, earlier = has_under_voltage(), 0
+    """The flags where `vcgencmd` cannot run, as in the service's sandbox.
+
+    They come from the kernel's alarm, and from what the firmware said when the service started.
+    """
+    is_low, earlier = has_under_voltage(), 0
     with suppress(OSError):
-        earlier = _flags_in((system_root() / SUPPLY_RECORD.lstrip("/")).read_bytes()) or 0
-    if sagging:
+        earlier = _throttled_flags(_file(SUPPLY_RECORD).read_bytes()) or 0
+    if is_low:
         return _LOW_NOW
     if earlier & (_LOW_NOW | _LOW_SINCE_BOOT):
         return _LOW_SINCE_BOOT
-    return None if sagging is None else 0
-
-
-# JOINED: Whether pigpiod, which asks nobody for a password, can be reached from the network.
-
-
-_LISTENING = "0A"
-_FIX = f"start it as `pigpiod -l -n {HOST}`, as the installer arranges"
+    return None if is_low is None else 0
 
 
 def check_pigpiod(port: int) -> Finding:
+    """Check that pigpiod, which has no password, cannot be reached from the network."""
     addresses = list(_listeners(port))
     exposed = [address for address in addresses if not address.is_loopback]
     if not addresses:
         return Finding("pigpiod", "ok", f"nothing listens on port {port}")
     if not pigpiod_answers(port):
         detail = f"something listens on port {port}, but no pigpiod answers at {HOST}"
-        return Finding("pigpiod", "warn", detail, f"if it is pigpiod, {_FIX}")
+        return Finding("pigpiod", "warn", detail, f"if it is pigpiod, {_PIGPIOD_FIX}")
     if exposed:
         detail = f"it listens on {exposed[0]}, so anyone on the network may run the motor"
-        return Finding("pigpiod", "fail", detail, _FIX)
+        return Finding("pigpiod", "fail", detail, _PIGPIOD_FIX)
     return Finding("pigpiod", "ok", "it listens on loopback only")
 
 
 def _listeners(port: int) -> Iterator[IPv4Address | IPv6Address]:
     for table in ("tcp", "tcp6"):
         with suppress(OSError):
-            for row in (system_root() / "proc/net" / table).read_text().splitlines()[1:]:
+            for row in _file(f"/proc/net/{table}").read_text().splitlines()[1:]:
                 _, local, _, state, *_ = row.split()
                 address, _, its_port = local.partition(":")
-                if state == _LISTENING and int(its_port, 16) == port:
+                if state == _TCP_LISTENING and int(its_port, 16) == port:
                     # The kernel prints an address as 32-bit words in its own byte order.
                     words = [int(address[at : at + 8], 16) for at in range(0, len(address), 8)]
                     yield ip_address(struct.pack(f"={len(words)}I", *words))
 
 
-# JOINED: Whether phones can find the installed service: by its name at home, and by its hotspot away.
-# JOINED: It only reads files, so that it works inside the daemon's sandbox too.
-
-
-_INSTALL = "run `sudo launcher install` again"
-
-
 def check_network(listen: str) -> Iterator[Finding]:
-    """`listen` is the setting `page.listen`. With no service installed there is nothing to say."""
+    """Check that phones can find the installed service, by its name and by its hotspot.
+
+    `listen` is the setting `page.listen`. This only reads files, so it works in the daemon's
+    sandbox.
+    """
     if _file(DAEMON.path).exists():
         yield _check_announcement(listen)
         yield _check_hotspot()
@@ -198,7 +194,7 @@ def _check_announcement(listen: str) -> Finding:
     if wanted is None:
         return Finding(check, "skip", f"page.listen is {listen}, which no phone can look up")
     if _text(network.AVAHI_FILE) != wanted.decode():
-        return Finding(check, "warn", "the page is not announced, or at another port", _INSTALL)
+        return Finding(check, "warn", "the page is not announced, or at another port", _REINSTALL)
     if not (pid := _text("/run/avahi-daemon/pid").strip()):
         fix = "run `sudo systemctl enable --now avahi-daemon`"
         return Finding(check, "warn", f"avahi is not running, so {name} leads nowhere", fix)
@@ -216,10 +212,10 @@ def _check_hotspot() -> Finding:
         return Finding(check, "skip", "there is none: `sudo launcher install --hotspot` adds it")
     own = hotspot.read_hotspot(_file(hotspot.HOTSPOT_FILE))
     if own is None:
-        fix = f"log in again if you have only just joined the group, or else {_INSTALL}"
+        fix = f"log in again if you have only just joined the group, or else {_REINSTALL}"
         return Finding(check, "warn", f"{hotspot.HOTSPOT_FILE} cannot be read", fix)
     if not _file(f"{UNITS_FOLDER}/multi-user.target.wants/{HOTSPOT_UNIT}").is_symlink():
-        return Finding(check, "warn", f"{HOTSPOT_UNIT} is not enabled", _INSTALL)
+        return Finding(check, "warn", f"{HOTSPOT_UNIT} is not enabled", _REINSTALL)
     switches = _file("/sys/class/rfkill").glob("*")
     radios = [switch for switch in switches if _text(switch / "type").strip() == "wlan"]
     if not radios:

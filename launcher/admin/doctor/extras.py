@@ -1,8 +1,13 @@
-"""Checks of the voice. Play does not need it, so none of them fails; and none makes a sound."""
+"""Checks of the voice, the camera and packages of games.
+
+Play does not need these, so a problem is only a warning. No check makes a sound or opens the
+camera.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from launcher.admin.doctor import Finding, failure
 from launcher.camera import CameraError, require_extra
@@ -14,16 +19,26 @@ from launcher.paths import SERVICE_STATE, Home
 from launcher.table.camera_health import BLIND
 from launcher.views.shapes import SoundJson
 from launcher.voice.effects import find_path, load_own_sounds
-from launcher.voice.speaker import devices_to_try
-from launcher.voice.status import VoiceStatus, read_status
 from launcher.voice.synthesisers import Espeak, VoiceError, piper_language
 from rules.games import GAMES
+
+if TYPE_CHECKING:
+    from launcher.voice.status import VoiceStatus
+
+_PICTURE_PROBLEMS = {
+    "dark": ("its picture is dark", "light the mat, and uncover the lens"),
+    "covered": ("it is covered", "uncover the lens, and point it at the mat"),
+}
+_NO_PICTURE = ("it sends no picture", "check its cable, and camera.source in the settings")
+_RESTART = "restart the daemon"
 
 
 def check_voice(
     home: Home, settings: VoiceSettings, config_folder: Path, sound: SoundJson | None
 ) -> Iterator[Finding]:
-    """`sound` is the daemon's, if one is running."""
+    """Check the voice. `sound` is the daemon's sound state, if a daemon is running."""
+    from launcher.voice.status import read_status  # It cannot be imported on Windows.
+
     level, volume = (
         (sound["level"], sound["volume"]) if sound else (settings.level, settings.volume)
     )
@@ -41,7 +56,7 @@ def check_voice(
             piper_language(find_path(config_folder, settings.piper))
         if not volume:
             raise VoiceError("Its volume is 0: run `launcher sound --volume 80`")
-        yield _process(home, status, has_daemon=sound is not None)
+        yield _voice_process(home, status, has_daemon=sound is not None)
     except VoiceError as error:
         yield failure("voice", error, "warn")
     yield _speaker(settings, live)
@@ -53,18 +68,24 @@ def check_voice(
         yield Finding("own sounds", "ok", ", ".join(used))
 
 
-def _process(home: Home, status: VoiceStatus | None, *, has_daemon: bool) -> Finding:
+def _voice_process(home: Home, status: "VoiceStatus | None", *, has_daemon: bool) -> Finding:
     if status and status.running:
         return Finding("voice", "ok", "it is running")
     if not has_daemon:
         return Finding("voice", "skip", "there is no daemon to speak for")
-    fix = "run `launcher voice`"
-    if home.state == SERVICE_STATE:
-        fix = "see `journalctl -u launcher-voice`, and `sudo systemctl restart launcher-voice`"
-    return Finding("voice", "warn", "it was killed" if status else "it is not running", fix)
+    detail = "it was killed" if status else "it is not running"
+    return Finding("voice", "warn", detail, _how_to_start(home, "voice"))
 
 
-def _speaker(settings: VoiceSettings, live: VoiceStatus | None) -> Finding:
+def _how_to_start(home: Home, client: str) -> str:
+    if home.state != SERVICE_STATE:
+        return f"run `launcher {client}`"
+    return f"see `journalctl -u launcher-{client}`, and `sudo systemctl restart launcher-{client}`"
+
+
+def _speaker(settings: VoiceSettings, live: "VoiceStatus | None") -> Finding:
+    from launcher.voice.speaker import devices_to_try  # It cannot be imported on Windows.
+
     if live and live.device:
         return Finding("speaker", "ok", f"playing through {live.device}")
     try:
@@ -76,18 +97,8 @@ def _speaker(settings: VoiceSettings, live: VoiceStatus | None) -> Finding:
     return Finding("speaker", "skip", f"the voice will try {', '.join(devices)}")
 
 
-# JOINED: Checks of the camera. Play does not need it, so none of them fails; and none opens it.
-
-
-_BLINDNESS = {
-    "dark": ("its picture is dark", "light the mat, and uncover the lens"),
-    "covered": ("it is covered", "uncover the lens, and point it at the mat"),
-}
-_NO_PICTURE = ("it sends no picture", "check its cable, and camera.source in the settings")
-
-
 def check_camera(home: Home, *, is_installed: bool) -> Iterator[Finding]:
-    """`is_installed` says that it has a service, and so ought to be running."""
+    """Check the camera. `is_installed` means that it has a service, and so should run."""
     daemon = Daemon(home)
     if not daemon.is_running():
         yield Finding("camera", "skip", "there is no daemon to watch for")
@@ -95,9 +106,12 @@ def check_camera(home: Home, *, is_installed: bool) -> Iterator[Finding]:
     view, known = daemon.get("/api/camera/view"), daemon.state().get("camera")
     if not view["ok"]:
         was_running = known is not None and known["health"] != "off"
-        yield _absence(home) if is_installed or was_running else _NONE
+        if is_installed or was_running:
+            yield _camera_not_running(home)
+        else:
+            yield Finding("camera", "skip", "none is running")
     elif view["health"] in BLIND:
-        what, fix = _BLINDNESS.get(view["health"], _NO_PICTURE)
+        what, fix = _PICTURE_PROBLEMS.get(view["health"], _NO_PICTURE)
         yield Finding(
             "camera", "warn", f"{what} ({view['detail']})" if view["detail"] else what, fix
         )
@@ -106,18 +120,12 @@ def check_camera(home: Home, *, is_installed: bool) -> Iterator[Finding]:
         yield from _decks(daemon)
 
 
-_NONE = Finding("camera", "skip", "none is running")
-
-
-def _absence(home: Home) -> Finding:
+def _camera_not_running(home: Home) -> Finding:
     try:
         require_extra()
     except CameraError as error:
         return failure("camera", error, "warn")
-    fix = "run `launcher camera`"
-    if home.state == SERVICE_STATE:
-        fix = "see `journalctl -u launcher-camera`, and `sudo systemctl restart launcher-camera`"
-    return Finding("camera", "warn", "its process is not running", fix)
+    return Finding("camera", "warn", "its process is not running", _how_to_start(home, "camera"))
 
 
 def _decks(daemon: Daemon) -> Iterator[Finding]:
@@ -136,15 +144,9 @@ def _decks(daemon: Daemon) -> Iterator[Finding]:
         yield Finding("decks", "warn", "none is fully taught", "open Camera in the page's menu")
 
 
-# JOINED: Checks of the packages of games. The other games do not need them, so none of these fails.
-
-
-_RESTART = "restart the daemon"
-
-
 def check_packages(daemon: Daemon | None) -> Iterator[Finding]:
-    """A running daemon knows best, since a package may have failed in the middle of a game."""
-    declarations()  # which sets aside a package with a move named as a tool is
+    """Check each package. A running daemon is asked, as one may have failed during a game."""
+    declarations()  # This sets aside any package whose move has the name of a built-in command.
     here = known = [package.to_data() for package in GAMES.load()]
     with suppress(LauncherError):
         known = daemon.get("/api/rules").get("packages", []) if daemon else here

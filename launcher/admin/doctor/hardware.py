@@ -1,8 +1,8 @@
-"""Checks of the lid, the sensor and the buttons: as they stand, or as the owner works them."""
+"""Checks of the lid, the sensor and the buttons, and of the parts that move."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from launcher.admin.doctor import Finding, failure
 from launcher.admin.workbench import Workbench
@@ -10,21 +10,23 @@ from launcher.config.settings import Settings
 from launcher.errors import LauncherError
 from launcher.machine.rig import Fault
 
-PATIENCE_S = 15.0
+INPUT_TIMEOUT_S = 15.0
+TRIAL_DEG = 45
 
 
-class _Obstacle(NamedTuple):
-    """An input that shows as a fault."""
+@dataclass(frozen=True)
+class _FaultInput:
+    """The lid or the sensor: an input that causes a fault while it is active."""
 
     check: str
     pin: int | None
     fault: Fault
     active_high: bool
-    active: str
+    active: str  # The word for its reading during the fault.
     at_rest: str
-    make_active: str
+    make_active: str  # What the owner is told to do to cause the fault.
     put_back: str
-    wiring: str
+    wiring: str  # The fix if the reading is wrong.
 
 
 def _pin_name(settings: Settings, key: str) -> str:
@@ -32,16 +34,16 @@ def _pin_name(settings: Settings, key: str) -> str:
     return f"the Arduino's {key} pin" if on_arduino else f"pins.{key}"
 
 
-def _obstacles(settings: Settings) -> list[_Obstacle]:
+def _fault_inputs(settings: Settings) -> list[_FaultInput]:
     pins, blocked_high = settings.pins, settings.inputs.sensor_blocked == "high"
     return [
-        _Obstacle(
+        _FaultInput(
             "lid", pins.lid, Fault.LID_OPEN, True, "open", "closed",
             "Open the lid.", "Close it.",
             f"its switch must join {_pin_name(settings, 'lid')} to ground while it is closed; "
             "with none, set pins.lid = false",
         ),
-        _Obstacle(
+        _FaultInput(
             "sensor", pins.sensor, Fault.CARD_IN_SLOT, blocked_high, "blocked", "clear",
             "Hold a card in the slot.", "Take it out.",
             f"check its aim, its wire to {_pin_name(settings, 'sensor')} and inputs.sensor_blocked",
@@ -52,11 +54,11 @@ def _obstacles(settings: Settings) -> list[_Obstacle]:
 def check_inputs(
     bench: Workbench, settings: Settings, ask: Callable[[str], None] | None
 ) -> Iterator[Finding]:
-    """With `ask`, the owner is told to work each one."""
-    for obstacle in _obstacles(settings):
-        yield _check_obstacle(bench, obstacle, ask)
+    """Check each input's reading. With `ask`, the owner is also told to operate each one."""
+    for part in _fault_inputs(settings):
+        yield _check_fault_input(bench, part, ask)
     if ask is None:
-        yield Finding("buttons", "skip", "they need a hand: run `launcher doctor --inputs`")
+        yield Finding("buttons", "skip", "somebody must press them: run `launcher doctor --inputs`")
     elif bench.app is None:
         yield Finding("buttons", "skip", "a press would throw: stop the daemon to try them")
     else:
@@ -66,32 +68,36 @@ def check_inputs(
             finding = _check_button(bench, settings, button, ask)
             yield finding
             if button == 1 and finding.status != "ok":
-                break  # seat buttons are optional, so most likely there are none
+                break  # Seat buttons are optional, so most likely there are none.
 
 
-def _check_obstacle(bench: Workbench, it: _Obstacle, ask: Callable[[str], None] | None) -> Finding:
-    if not it.pin:
-        return Finding(it.check, "skip", "not fitted")
+def _check_fault_input(
+    bench: Workbench, part: _FaultInput, ask: Callable[[str], None] | None
+) -> Finding:
+    if not part.pin:
+        return Finding(part.check, "skip", "not fitted")
     fault = bench.fault
-    if fault is it.fault:
-        return Finding(it.check, "fail", f"it reads as {it.active}", f"if it is not, {it.wiring}")
+    if fault is part.fault:
+        return Finding(
+            part.check, "fail", f"it reads as {part.active}", f"if it is not, {part.wiring}"
+        )
     if fault in (Fault.STOPPED, Fault.DISCONNECTED, Fault.LID_OPEN):
-        return Finding(it.check, "skip", f"the fault {fault} hides it")
+        return Finding(part.check, "skip", f"the fault {fault} hides it")
     if ask is None:
-        return Finding(it.check, "ok", f"it reads as {it.at_rest}")
+        return Finding(part.check, "ok", f"it reads as {part.at_rest}")
     for active, order, reading in (
-        (True, it.make_active, it.active),
-        (False, it.put_back, it.at_rest),
+        (True, part.make_active, part.active),
+        (False, part.put_back, part.at_rest),
     ):
         ask(order)
         if bench.sim:
-            bench.sim.factory.pin(it.pin).drive(active == it.active_high)
-        if not bench.wait_until(partial(_shows, bench, it.fault, active), PATIENCE_S):
-            return Finding(it.check, "fail", f"it never read as {reading}", it.wiring)
-    return Finding(it.check, "ok", f"it read as {it.active}, then {it.at_rest}")
+            bench.sim.factory.pin(part.pin).drive(active == part.active_high)
+        if not bench.wait_until(partial(_has_fault, bench, part.fault, active), INPUT_TIMEOUT_S):
+            return Finding(part.check, "fail", f"it never read as {reading}", part.wiring)
+    return Finding(part.check, "ok", f"it read as {part.active}, then {part.at_rest}")
 
 
-def _shows(bench: Workbench, fault: Fault, wanted: bool) -> bool:
+def _has_fault(bench: Workbench, fault: Fault, wanted: bool) -> bool:
     return (bench.fault is fault) == wanted
 
 
@@ -105,7 +111,7 @@ def _check_button(
     ask(f"Press the {name}." + (" If there is none, wait." if is_optional else ""))
     if bench.sim and bench.app:
         bench.app.loop.run_until_complete(bench.sim.press(button))
-    bench.wait_until(lambda: bool(bench.pressed), PATIENCE_S)
+    bench.wait_until(lambda: bool(bench.pressed), INPUT_TIMEOUT_S)
     pressed = set(bench.pressed)
     if pressed == {button}:
         return Finding(name, "ok", "it was pressed")
@@ -115,13 +121,8 @@ def _check_button(
     return Finding(name, "warn" if is_optional else "fail", "no press came", fix)
 
 
-# JOINED: The checks that move something. They run only when asked for.
-
-
-TRIAL_DEG = 45
-
-
 def check_moves(bench: Workbench, settings: Settings) -> Iterator[Finding]:
+    """Turn the table and throw one card. This runs only when the owner asks for it."""
     if settings.pins.servo:
         there_deg = min(TRIAL_DEG, int(settings.turntable.reach_deg))
         lines = [f"aim --angle {angle_deg}" for angle_deg in (0, there_deg, 0)]

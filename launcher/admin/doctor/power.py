@@ -1,4 +1,4 @@
-"""The Pi's supply as the kernel sees it, which needs no privilege."""
+"""The kernel's under-voltage alarm. The daemon imports this without the other checks."""
 
 from contextlib import suppress
 

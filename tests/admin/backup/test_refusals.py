@@ -55,7 +55,7 @@ def refusal(home, tmp_path, capsys):
         (rows({"id": 1}), "out of place"),
         ({"config.toml": "motor.max_run_ms = 99999"}, "motor.max_run_ms"),
         ({"config.toml": "#" * 300_000}, "config.toml"),
-        ({"decks/extreme.json": "[" * 100_000}, "no taught deck"),
+        ({"decks/extreme.json": "[" * 100_000}, "not a taught deck"),
         ({"decks/extreme.json": " " * 17_000_000}, "over its limit"),
         ({f"decks/{number}.json": "" for number in range(2000)}, "over the limits"),
         ({"method": zipfile.ZIP_BZIP2}, "not a Launcher backup"),

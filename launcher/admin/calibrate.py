@@ -1,11 +1,12 @@
-"""Finding a build's seats and feed rate with its owner, and writing them down."""
+"""`launcher calibrate`: measuring a build's seats, feed rate and finger with its owner's help."""
 
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from statistics import median
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
+from launcher.admin.settings_file import Keys
 from launcher.admin.workbench import Workbench
 from launcher.app import App
 from launcher.config.settings import (
@@ -23,20 +24,30 @@ from launcher.limits import FULL_TRAY_CARDS
 from launcher.machine.sim.servos import button_us
 from rules.angles import CIRCLE_DEG, even_angles_deg, in_clockwise_order
 
-# JOINED: Asking the owner, a line at a time.
-
-
 T = TypeVar("T")
+Changes = Keys  # The settings that a calibration changes.
+
+TRIAL_DEG = 45.0
+_DEGREES = number(-CIRCLE_DEG, CIRCLE_DEG)
+
+FEW_CARDS, MANY_CARDS, ROUNDS = 1, 5, 3  # With a sensor, throws of these sizes are timed.
+TIMED_CARDS = 10  # Without one, the owner counts one throw of this size.
+_CARD_MS = {field.name: field for field in fields(MotorSettings)}["card_ms"].metadata["kind"]
+
+STEP_US = 40  # This is under 4°, or a millimetre at the end of a short horn.
+MOST_STEPS = FINGER_REACH_US // STEP_US - 1  # This is about 45°, with one step to spare.
+MIN_US_PER_MS = 3  # A small servo under load moves at least this fast.
+_REFIT = "Nothing was saved: fit the horn a few millimetres above the button, and try again"
 
 
 class Dialogue:
-    """`read_line` shows a prompt and returns the answer, or None once there are no more."""
+    """Asks the owner questions. `read_line` returns an answer, or None if the input has ended."""
 
     def __init__(self, say: Callable[[str], None], read_line: Callable[[str], str | None]) -> None:
         self.say, self._read_line = say, read_line
 
     def ask(self, prompt: str, read: Callable[[str], T]) -> T:
-        """Ask until `read` accepts the answer. It refuses with a ValueError that holds the fix."""
+        """Ask until `read` accepts the answer. It refuses with a ValueError holding the fix."""
         while (answer := self._read_line(prompt)) is not None:
             try:
                 return read(answer.strip().lower())
@@ -47,8 +58,8 @@ class Dialogue:
     def agrees(self, question: str) -> bool:
         return self.ask(f"{question} [Y/n]", _yes_or_no)
 
-    def saw(self, question: str, simulated: bool | None) -> bool:
-        """What only eyes can tell, so Enter alone is no answer, unless a simulator has one."""
+    def ask_what_happened(self, question: str, simulated: bool | None) -> bool:
+        """Ask yes or no about what the owner saw. Only a simulator gives a default."""
         usual = {True: "y", False: "n", None: "?"}[simulated]
         choices = "y/n".replace(usual, usual.upper())
         return self.ask(f"{question} [{choices}]", lambda answer: _yes_or_no(answer or usual))
@@ -60,16 +71,10 @@ def _yes_or_no(answer: str) -> bool:
     return not answer.startswith("n")
 
 
-# JOINED: The steps of a calibration, for the parts that this build has.
-
-
-Changes = dict[str, dict[str, Any]]
-
-
 def measure(
     bench: Workbench, owner: Dialogue, settings: Settings, *, only: str | None, seats: int | None
 ) -> Changes:
-    """Return what differs from `settings`, by section and key."""
+    """Measure the seats and the feed, and return the settings that differ from `settings`."""
     found: Changes = {}
     build = settings.turntable
     if only != "feed":
@@ -87,11 +92,13 @@ def measure(
 
 
 def differences(found: Changes, settings: Settings) -> Changes:
-    changes = {name: _news(vars(getattr(settings, name)), keys) for name, keys in found.items()}
+    changes = {
+        name: _changed_keys(vars(getattr(settings, name)), keys) for name, keys in found.items()
+    }
     return {name: keys for name, keys in changes.items() if keys}
 
 
-def _news(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+def _changed_keys(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     return {
         key: value
         for key, value in new.items()
@@ -99,24 +106,17 @@ def _news(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-# JOINED: Which way the table turns, and where its seats are.
-
-
-TRIAL_DEG = 45.0
-_DEGREES = number(-CIRCLE_DEG, CIRCLE_DEG)
-
-
 def find_seats(
     bench: Workbench, owner: Dialogue, build: TurntableSettings, seats: int
 ) -> dict[str, Any]:
-    """Return the keys of [turntable] that it measured."""
+    """Find which way the table turns and where its seats are. Return keys of [turntable]."""
     backwards = _turns_backwards(bench, owner, build)
     known = len(build.seat_angles_deg) == seats and not backwards
     guesses_deg = build.seat_angles_deg if known else even_angles_deg(seats)
     owner.say("Face each seat in turn, clockwise. Type +5 or -5 to nudge, or an angle.")
     while True:
         angles_deg = [
-            _jog(bench, owner, build, backwards, seat, guess_deg)
+            _adjust_seat(bench, owner, build, backwards, seat, guess_deg)
             for seat, guess_deg in enumerate(guesses_deg, 1)
         ]
         if in_clockwise_order(angles_deg):
@@ -134,7 +134,7 @@ def _turns_backwards(bench: Workbench, owner: Dialogue, build: TurntableSettings
     return not owner.agrees("Did it turn clockwise?")
 
 
-def _jog(
+def _adjust_seat(
     bench: Workbench,
     owner: Dialogue,
     build: TurntableSettings,
@@ -164,18 +164,8 @@ def _read_angle(now_deg: float, reach_deg: float, answer: str) -> float | None:
     return float(angle_deg % CIRCLE_DEG)
 
 
-# JOINED: How long one card takes to feed.
-
-
-FEW_CARDS, MANY_CARDS, ROUNDS = 1, 5, 3
-TIMED_CARDS = 10
-_CARD_MS = next(field for field in fields(MotorSettings) if field.name == "card_ms").metadata[
-    "kind"
-]
-
-
 def measure_feed(bench: Workbench, owner: Dialogue, settings: Settings) -> dict[str, Any]:
-    """Return the keys of [motor] that it measured: none if the owner would rather not."""
+    """Time the feed of one card. Return keys of [motor], or none if the owner declines."""
     motor = settings.motor
     cards = ROUNDS * (FEW_CARDS + MANY_CARDS) if settings.pins.sensor else TIMED_CARDS
     if not owner.agrees(f"Load the tray and keep faces clear. Throw {cards} cards?"):
@@ -193,13 +183,13 @@ def measure_feed(bench: Workbench, owner: Dialogue, settings: Settings) -> dict[
 
 
 def _by_sensor_ms(bench: Workbench) -> float:
-    # A long throw less a short one leaves out the warning, the run backwards and the link.
+    # Subtracting a short throw from a long one removes the fixed times, such as the warning beep.
     rates_ms = []
     for _ in range(ROUNDS):
         few, few_s = _timed_throw(bench, FEW_CARDS)
         many, many_s = _timed_throw(bench, MANY_CARDS)
         rates_ms.append(1000 * (many_s - few_s) / max(1, many - few))
-    return median(rates_ms)  # a slip spoils one round
+    return median(rates_ms)  # A card that slips spoils only one round.
 
 
 def _timed_throw(bench: Workbench, cards: int) -> tuple[int, float]:
@@ -217,17 +207,9 @@ def _by_eye_ms(bench: Workbench, owner: Dialogue, motor: MotorSettings) -> float
     return TIMED_CARDS * motor.card_ms / came
 
 
-# JOINED: Where the finger is clear of the toy's button, and where it presses it.
-
-
-STEP_US = 40  # under 4°, or a millimetre at the end of a short horn
-MOST_STEPS = FINGER_REACH_US // STEP_US - 1  # about 45°, and one step to spare
-LEAST_US_A_MS = 3  # a small servo under load, with time to spare
-_REFIT = "Nothing was saved: fit the horn a few millimetres above the button, and try again"
-
-
-class TrialOutcome(NamedTuple):
-    """The answers to the owner's questions, which on mock pins are the simulator's."""
+@dataclass(frozen=True)
+class TrialOutcome:
+    """What the simulated finger did in a trial. On real pins all are None: the owner looks."""
 
     is_clear: bool | None = None
     went_towards: bool | None = None
@@ -235,11 +217,11 @@ class TrialOutcome(NamedTuple):
 
 
 Trial = Callable[[int, int | None], TrialOutcome]
-"""Hold the finger up at one pulse, and press once to the other if there is one."""
+"""Hold the finger up at the first pulse width, and press once to the second if it is given."""
 
 
 def trials_on(settings: Settings, *, mock: bool) -> Trial:
-    """Each trial is a whole Launcher with those two pulses, so that every guard knows them."""
+    """Each trial starts a whole `App` with those two pulses, so that every safety guard applies."""
     sim = replace(settings.sim, button_us=button_us(settings))
 
     def trial(up_us: int, down_us: int | None) -> TrialOutcome:
@@ -258,7 +240,10 @@ def trials_on(settings: Settings, *, mock: bool) -> Trial:
 
 
 def find_finger(trial: Trial, owner: Dialogue, build: FingerSettings) -> dict[str, int]:
-    """Return the keys of [finger]. It lifts after each try, and goes one step further the next."""
+    """Find where the finger clears the toy's button and where it presses it.
+
+    Each trial goes one step further and then lifts. This returns the keys of [finger].
+    """
     owner.say("Switch the toy off for now. A new servo should have its horn off.")
     if not owner.agrees("The finger will move. Ready?"):
         return {}
@@ -266,11 +251,15 @@ def find_finger(trial: Trial, owner: Dialogue, build: FingerSettings) -> dict[st
     trial(up_us, None)
     owner.ask("This is up. Fit the horn just clear of the button, then press Enter.", str)
     seen = trial(up_us, _within_travel(up_us + STEP_US))
-    towards = owner.saw("Did the tip dip towards the button, not away?", seen.went_towards)
+    towards = owner.ask_what_happened(
+        "Did the tip dip towards the button, not away?", seen.went_towards
+    )
     step_us = STEP_US if towards else -STEP_US
 
     for _ in range(MOST_STEPS):
-        if owner.saw("At rest, is there a gap between tip and button?", seen.is_clear):
+        if owner.ask_what_happened(
+            "At rest, is there a gap between tip and button?", seen.is_clear
+        ):
             break
         up_us = _within_travel(up_us - step_us)
         seen = trial(up_us, None)
@@ -280,14 +269,16 @@ def find_finger(trial: Trial, owner: Dialogue, build: FingerSettings) -> dict[st
     owner.ask("Switch the toy on, keep faces and hands clear, then press Enter.", str)
     for steps in range(1, MOST_STEPS + 1):
         seen = trial(up_us, _within_travel(up_us + steps * step_us))
-        if owner.saw("Did the toy run? It may make a sound and throw nothing.", seen.pressed):
-            # One more, so that a clip which gives a little still presses.
+        if owner.ask_what_happened(
+            "Did the toy run? It may make a sound and throw nothing.", seen.pressed
+        ):
+            # Go one step further, so that it still presses if the clip bends a little.
             return vars(_finger(build, up_us, _within_travel(up_us + (steps + 1) * step_us)))
     raise LauncherError(f"The toy never ran: check its switch and its cells. {_REFIT}")
 
 
 def _finger(build: FingerSettings, up_us: int, down_us: int) -> FingerSettings:
-    travel_ms = min(abs(down_us - up_us), FINGER_REACH_US) // LEAST_US_A_MS
+    travel_ms = min(abs(down_us - up_us), FINGER_REACH_US) // MIN_US_PER_MS
     return FingerSettings(up_us, down_us, max(build.travel_ms, travel_ms))
 
 
