@@ -7,9 +7,9 @@ import time
 from urllib.parse import parse_qs, urlsplit
 
 from launcher.errors import NoDaemonError, UsageError
+from launcher.limits import DEFAULT_PORT
 from launcher.platforms import system
 
-DEFAULT_PORT = 8080
 _GAP_S = 0.011  # The daemon accepts 100 requests a second from one address.
 _IDLE_S = 10
 

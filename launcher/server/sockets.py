@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from launcher.client.remote import DEFAULT_PORT
 from launcher.config.value_types import split_address
 from launcher.errors import LauncherError
+from launcher.limits import DEFAULT_PORT
 from launcher.paths import Home
 from launcher.platforms import system
 

@@ -1,4 +1,4 @@
-"""`launcher.connect()`. These also run on Windows, from tests/windows/."""
+"""`launcher.connect()`. These also run on Windows, from tests/e2e/windows/."""
 
 import asyncio
 import subprocess
@@ -108,7 +108,8 @@ def test_the_pages_link_and_the_environment_each_lead_to_a_remote(shared_daemon,
     assert connect().state()
 
 
-def test_events_go_on_through_a_restart_and_a_gap_is_told(daemon):
+@pytest.mark.slow
+def test_events_go_on_through_a_restart_and_a_gap_is_reported(daemon):
     table = connect()
     events = table.events(timeout=PATIENCE_S)
     first = table.run("new casual Ana Ben").events
@@ -123,7 +124,7 @@ def test_events_go_on_through_a_restart_and_a_gap_is_told(daemon):
         second = table.run("hit Ana").events
         assert [waiting.result(), *islice(events, len(second) - 1)] == second
 
-    daemon.close()  # a kill
+    daemon.close()  # This kills it.
     with pytest.raises(NoDaemonError, match="No daemon"):
         connect()
     daemon.start()
@@ -150,7 +151,7 @@ def test_mocks_share_nothing_and_leave_nothing_behind(home, shared_daemon, monke
     assert shared_daemon.state["seq"] == daemons_seq
 
 
-def test_a_mock_tells_of_events_that_it_no_longer_keeps(monkeypatch):
+def test_a_mock_reports_events_that_it_no_longer_keeps(monkeypatch):
     monkeypatch.setattr(mock, "KEPT_EVENTS", 2)
     with connect(mock=True, settings=TWO_CARDS_A_HIT) as table:
         events = table.events(timeout=0)

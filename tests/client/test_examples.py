@@ -5,11 +5,13 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @contextmanager
-def recipe(name, *arguments):
+def example(name, *arguments):
     command = [sys.executable, EXAMPLES / name, *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
@@ -19,7 +21,7 @@ def recipe(name, *arguments):
 
 
 def test_counting_hits(daemon):
-    with recipe("count_hits.py") as lines:
+    with example("count_hits.py") as lines:
         assert next(lines) == "Watching"
         daemon.run("new casual Ana Ben", "hit Ana", "hit Ana")
         assert [next(lines), next(lines)] == ["Ana: 2, 2 in all", "Ana: 2, 4 in all"]
@@ -27,11 +29,12 @@ def test_counting_hits(daemon):
 
 def test_the_turn_timer(daemon):
     daemon.run("new extreme 'Mary Ann' Ben", "start red 5")
-    with recipe("turn_timer.py", "0.1") as lines:
+    with example("turn_timer.py", "0.1") as lines:
         assert next(lines) == "Too slow, Mary Ann"
     assert daemon.state["hands"]["Mary Ann"] >= 9
 
 
+@pytest.mark.slow
 def test_testing_with_a_mock(tmp_path):
     (tmp_path / "test_mine.py").write_bytes((EXAMPLES / "test_with_a_mock.py").read_bytes())
     done = subprocess.run(

@@ -1,4 +1,4 @@
-"""The shell and `connect()` against a daemon's TCP address, and against what is no daemon."""
+"""The shell and `connect()` against a daemon's TCP address, and against other servers."""
 
 import json
 import socket
@@ -34,18 +34,18 @@ def remote(daemon, monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def stand_in():
-    """Starts a server that gives every request these bytes. It has a `url`, and what it `heard`."""
+def fake_server():
+    """Starts a server that gives every request these bytes. It has `url` and `requests`."""
 
     def start(reply):
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 self.rfile.read(int(self.headers["content-length"]))
-                server.heard.append(self.headers)
+                server.requests.append(self.headers)
                 self.wfile.write(reply)
 
         server = servers.enter_context(HTTPServer(("127.0.0.1", 0), Handler))
-        server.url, server.heard = f"http://127.0.0.1:{server.server_port}", []
+        server.url, server.requests = f"http://127.0.0.1:{server.server_port}", []
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         servers.callback(server.shutdown)
         return server
@@ -101,8 +101,8 @@ def test_a_quick_script_is_paced_to_what_a_daemon_takes(mocker):
 
 
 @pytest.mark.parametrize("command", ["fire", "aim 1", "--lang de fire", "console", "history"])
-def test_a_remote_that_is_down_has_no_stand_in_here(cli, dead_url, monkeypatch, command):
-    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")  # so that pins here would be used
+def test_a_remote_that_is_down_is_not_replaced_by_local_pins(cli, dead_url, monkeypatch, command):
+    monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")  # Without the remote, these would be used.
     monkeypatch.setenv("LAUNCHER_URL", dead_url)
     status, said = cli(command)
     assert (status, f"Cannot reach {dead_url}" in said) == (3, True)
@@ -118,27 +118,27 @@ def test_tools_that_are_local_say_so(cli, dead_url):
 
 
 @pytest.mark.parametrize("command", ["simulate --games 1", "demo --cards 1 --players 2"])
-def test_bots_play_here_whatever_daemon_is_named(cli, stand_in, monkeypatch, command):
-    server = stand_in(b"")
+def test_bots_play_here_whatever_daemon_is_named(cli, fake_server, monkeypatch, command):
+    server = fake_server(b"")
     monkeypatch.setenv("LAUNCHER_URL", server.url)
-    assert (cli(f"{command} --target 1 --seed 1")[0], server.heard) == (0, [])
+    assert (cli(f"{command} --target 1 --seed 1")[0], server.requests) == (0, [])
 
 
-def test_no_proxy_or_redirect_gets_the_token(stand_in, monkeypatch):
-    elsewhere = stand_in(b"")
+def test_no_proxy_or_redirect_gets_the_token(fake_server, monkeypatch):
+    elsewhere = fake_server(b"")
     monkeypatch.setenv("http_proxy", elsewhere.url)
     monkeypatch.setenv("no_proxy", "")
-    named = stand_in(f"HTTP/1.0 307 Moved\r\nLocation: {elsewhere.url}\r\n\r\n".encode())
+    named = fake_server(f"HTTP/1.0 307 Moved\r\nLocation: {elsewhere.url}\r\n\r\n".encode())
     with pytest.raises(NoDaemonError, match="not a Launcher"):
         Daemon(Remote(named.url, "secret")).send("fire")
-    assert [headers["authorization"] for headers in named.heard] == ["Bearer secret"]
-    assert not elsewhere.heard
+    assert [headers["authorization"] for headers in named.requests] == ["Bearer secret"]
+    assert not elsewhere.requests
 
 
 @pytest.mark.parametrize("rest", [b"200 OK\r\n\r\n<html>", b"200 OK\r\n\r\n{}", b"404 No\r\n\r\n"])
-def test_another_server_is_named_as_that(stand_in, rest):
+def test_another_server_is_named_as_that(fake_server, rest):
     with pytest.raises(NoDaemonError, match="not a Launcher"):
-        Daemon(Remote(stand_in(b"HTTP/1.0 " + rest).url)).send("fire")
+        Daemon(Remote(fake_server(b"HTTP/1.0 " + rest).url)).send("fire")
 
 
 def test_a_reply_is_whole_at_its_length_though_its_connection_stays_open(mocker):
@@ -150,24 +150,24 @@ def test_a_reply_is_whole_at_its_length_though_its_connection_stays_open(mocker)
 
 
 @pytest.mark.parametrize("reply", [b"", b'HTTP/1.0 200 OK\r\n\r\n{"ok": tr'])
-def test_a_command_whose_answer_is_lost_is_not_sent_again(stand_in, reply):
-    server = stand_in(reply)
+def test_a_command_whose_answer_is_lost_is_not_sent_again(fake_server, reply):
+    server = fake_server(reply)
     with pytest.raises(NoAnswerError, match="may have taken the command"):
         Client(Daemon(Remote(server.url))).run("fire")
-    assert len(server.heard) == 1
+    assert len(server.requests) == 1
 
 
-def test_a_stop_is_sent_again_under_one_key_so_that_it_acts_once(stand_in):
-    server = stand_in(b"")
+def test_a_stop_is_sent_again_under_one_key_so_that_it_acts_once(fake_server):
+    server = fake_server(b"")
     with pytest.raises(NoAnswerError):
         Daemon(Remote(server.url)).send("stop")
-    first, *others = (headers["idempotency-key"] for headers in server.heard)
+    first, *others = (headers["idempotency-key"] for headers in server.requests)
     assert first
     assert set(others) == {first}
 
 
-def test_the_shell_does_not_repeat_what_was_refused_as_bad_usage(stand_in, cli, monkeypatch):
+def test_the_shell_does_not_repeat_what_was_refused_as_bad_usage(fake_server, cli, monkeypatch):
     refusal = {"ok": False, "error": {"code": "usage", "message": "No"}, "events": []}
-    server = stand_in(b"HTTP/1.0 409 No\r\n\r\n" + json.dumps(refusal).encode())
+    server = fake_server(b"HTTP/1.0 409 No\r\n\r\n" + json.dumps(refusal).encode())
     monkeypatch.setenv("LAUNCHER_URL", server.url)
-    assert (cli("fire"), len(server.heard)) == ((2, "No\n"), 1)
+    assert (cli("fire"), len(server.requests)) == ((2, "No\n"), 1)

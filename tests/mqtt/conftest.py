@@ -1,4 +1,4 @@
-"""A real mosquitto on loopback, somebody who listens to it, and the real `launcher mqtt`."""
+"""A real mosquitto on loopback, a client that listens to it, and the real `launcher mqtt`."""
 
 import json
 import os
@@ -41,22 +41,22 @@ class Mosquitto:
 
 
 class Listener:
-    """Hears every topic."""
+    """A client that subscribes to every topic."""
 
     def __init__(self, port):
         from paho.mqtt.client import CallbackAPIVersion, Client
 
-        self.heard, self.client = [], Client(CallbackAPIVersion.VERSION2)
+        self.messages, self.client = [], Client(CallbackAPIVersion.VERSION2)
         subscribed = []
         self.client.on_subscribe = lambda *_: subscribed.append(True)
-        self.client.on_message = lambda _, __, message: self.heard.append(message)
+        self.client.on_message = lambda _, __, message: self.messages.append(message)
         self.client.connect("127.0.0.1", port)
         self.client.subscribe("#")
         self.client.loop_start()
         wait_until(lambda: subscribed)
 
     def texts(self, topic):
-        return [message.payload.decode() for message in [*self.heard] if message.topic == topic]
+        return [message.payload.decode() for message in [*self.messages] if message.topic == topic]
 
     def data(self, topic):
         return list(map(json.loads, self.texts(topic)))
@@ -91,7 +91,7 @@ class BridgeProcess:
             command = [*LAUNCHER, "--config", self.config, "mqtt"]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
 
-    def until_it_says(self, words, times=1):
+    def wait_for_log(self, words, times=1):
         wait_until(lambda: self.log.read_text().count(words) >= times)
 
     def end(self, number=signal.SIGTERM):
@@ -105,7 +105,7 @@ class BridgeProcess:
 
 @pytest.fixture
 def parts(monkeypatch):
-    monkeypatch.setenv("PATH", f"{os.environ['PATH']}:/usr/sbin")  # where Debian puts it
+    monkeypatch.setenv("PATH", f"{os.environ['PATH']}:/usr/sbin")  # Debian puts mosquitto there.
     try:
         import paho.mqtt  # noqa: F401
     except ImportError:

@@ -14,9 +14,9 @@ BUTTON = "homeassistant/button/launcher/press/config"
 @pytest.fixture
 def start(daemon, broker, listener, make_bridge):
     def started(settings="commands = true"):
-        listener.heard.clear()
+        listener.messages.clear()
         bridge = make_bridge(broker, settings)
-        bridge.until_it_says("Connected")
+        bridge.wait_for_log("Connected")
         listener.until("online")
         return bridge
 
@@ -70,7 +70,7 @@ def test_one_that_was_held_up_never_throws(daemon, listener, start):
     bridge = start()
     bridge.process.send_signal(signal.SIGSTOP)
     listener.publish("launcher/command", "hit Ben")
-    time.sleep(STALE_AFTER_S + 0.1)
+    time.sleep(STALE_AFTER_S + 0.1)  # The command must really grow old.
     bridge.process.send_signal(signal.SIGCONT)
     assert "too late" in listener.results(1)[0]["error"]["message"]
     assert cards_thrown(daemon) == 0

@@ -34,12 +34,14 @@ def test_events_and_state_are_published_and_only_state_is_retained(
     assert (event["event_type"], event["player"]) == ("hit", "Ben")
     expected = {name: daemon.state[name] for name in STATE_FIELDS}
     wait_until(lambda: listener.data("launcher/state")[-1] == expected)
-    told = {m.topic.rpartition("/")[2] for m in listener.heard if "launcher/event/" in m.topic[:15]}
+    told = {
+        m.topic.rpartition("/")[2] for m in listener.messages if "launcher/event/" in m.topic[:15]
+    }
     assert told <= set(listener.data(EVENT_CONFIG)[0]["event_types"])
 
     late = make_listener()
-    wait_until(lambda: late.texts("launcher/echo"))  # which comes after all that is retained
-    retained = {message.topic for message in late.heard if message.retain}
+    wait_until(lambda: late.texts("launcher/echo"))  # It follows the retained messages.
+    retained = {message.topic for message in late.messages if message.retain}
     assert {t for t in retained if t.startswith("launcher/")} == {
         "launcher/state",
         "launcher/availability",
@@ -51,7 +53,7 @@ def test_events_and_state_are_published_and_only_state_is_retained(
 
 def test_discovery_is_sent_again_when_home_assistant_starts(bridge, listener):
     wait_until(lambda: listener.texts(EVENT_CONFIG))
-    listener.heard.clear()
+    listener.messages.clear()
     listener.publish("homeassistant/status", "online")
     listener.until("online")
     assert listener.texts(EVENT_CONFIG) and listener.texts("launcher/state")
@@ -77,9 +79,9 @@ def test_a_broker_that_is_back_gets_the_state_and_no_old_event(
     daemon, broker, bridge, make_listener
 ):
     broker.close()
-    bridge.until_it_says("Waiting for 127.0.0.1")
+    bridge.wait_for_log("Waiting for 127.0.0.1")
     daemon.run("new casual Ana Ben", "hit Ben --times 3")
-    bridge.process.send_signal(signal.SIGSTOP)  # so that the listener is there first
+    bridge.process.send_signal(signal.SIGSTOP)  # The listener must connect first.
     broker.start()
     listener = make_listener()
     bridge.process.send_signal(signal.SIGCONT)
@@ -92,9 +94,9 @@ def test_a_broker_that_is_back_gets_the_state_and_no_old_event(
 def test_events_do_not_pile_up_in_a_link_that_has_stalled(daemon, broker, bridge, listener):
     daemon.run("new casual Ana Ben")
     broker.process.send_signal(signal.SIGSTOP)
-    bridge.until_it_says("it is slow")
+    bridge.wait_for_log("it is slow")
     daemon.run("hit Ben --times 3")
-    time.sleep(0.2)
+    time.sleep(0.2)  # Nothing shows when the bridge has dropped these events.
     broker.process.send_signal(signal.SIGCONT)
-    bridge.until_it_says("Connected", times=2)
+    bridge.wait_for_log("Connected", times=2)
     assert len(hit(daemon, listener)) == 1

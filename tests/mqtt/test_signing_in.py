@@ -22,14 +22,14 @@ def test_a_password_is_read_from_its_file_and_goes_nowhere_else(
     (home / "secret").write_text("seven wrong")
     (home / "secret").chmod(0o644)
     refused = make_bridge(broker, SIGN_IN)
-    refused.until_it_says("not authorized")
+    refused.wait_for_log("not authorized")
     refused.end()
     said = refused.log.read_text()
     assert "chmod 600" in said
 
     (home / "secret").write_text(f"{PASSWORD}\r\n", "utf-8-sig")  # as Notepad saves it
     bridge = make_bridge(broker, SIGN_IN)
-    bridge.until_it_says("Connected")
+    bridge.wait_for_log("Connected")
     (home / "config.toml").write_text(bridge.config.read_text())
     write_backup(Home.at(str(home)), backup := io.BytesIO())
     with zipfile.ZipFile(backup) as archive:
@@ -46,9 +46,9 @@ def test_tls_trusts_only_the_certificate_that_is_named(home, make_broker, make_b
     subprocess.run([require_tool("openssl", "openssl"), *request.split(), *files], check=True)
     broker = make_broker(f"allow_anonymous true\ncertfile {certificate}\nkeyfile {key}")
     doubting = make_bridge(broker, "tls = true")
-    doubting.until_it_says("certificate verify failed")
+    doubting.wait_for_log("certificate verify failed")
     doubting.end()
-    make_bridge(broker, 'tls = true\nca_file = "ca.pem"').until_it_says("Connected")
+    make_bridge(broker, 'tls = true\nca_file = "ca.pem"').wait_for_log("Connected")
 
 
 @pytest.mark.parametrize(

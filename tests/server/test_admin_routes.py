@@ -7,6 +7,8 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import pytest
+
 from launcher.voice.status import StatusFile
 from launcher.voice.synthesisers import VoiceError
 from tests.support.daemon import able_to_switch_off, wait_until
@@ -17,13 +19,14 @@ def checks(daemon, language="en"):
     return json.loads(daemon.http("GET", f"/api/doctor?lang={language}").body)["checks"]
 
 
-def test_none_of_it_is_served_without_the_token(daemon):
+def test_no_admin_route_is_served_without_the_token(daemon):
     for path in ("/api/doctor", "/api/backup", "/api/card"):
         assert daemon.http("GET", path, headers={}).status == 401
     assert daemon.token in daemon.http("GET", "/api/card").body.decode()
 
 
-def test_a_brief_sag_is_remembered_and_comes_before_the_worst_finding(make_daemon, tmp_path):
+@pytest.mark.slow
+def test_a_brief_under_voltage_is_remembered_and_listed_first(make_daemon, tmp_path):
     pi = FolderPi(tmp_path).build()
     pi.write("sys/class/hwmon/hwmon1/name", "rpi_volt\n")
     alarm = pi.write("sys/class/hwmon/hwmon1/in0_lcrit_alarm", "0\n")
@@ -40,6 +43,7 @@ def test_a_brief_sag_is_remembered_and_comes_before_the_worst_finding(make_daemo
     assert daemon.state == before
 
 
+@pytest.mark.slow
 def test_a_settings_file_that_has_been_broken_is_a_finding_and_the_backup_warns_of_it(daemon, home):
     (home / "config.toml").write_text("pins.lidd = 3")
     assert "did you mean lid" in checks(daemon)[1]["detail"]
@@ -51,7 +55,7 @@ def test_one_backup_is_made_at_a_time_and_play_goes_on(daemon, home):
     config = home / "config.toml"
     settings = config.read_bytes()
     config.unlink()
-    os.mkfifo(config)  # the backup waits at it
+    os.mkfifo(config)  # The backup blocks when it reads this.
     with ThreadPoolExecutor() as pool:
         first = pool.submit(daemon.http, "GET", "/api/backup")
         with config.open("wb") as slow:
@@ -64,6 +68,7 @@ def test_one_backup_is_made_at_a_time_and_play_goes_on(daemon, home):
     wait_until(lambda: daemon.http("GET", "/api/backup").status == 200)
 
 
+@pytest.mark.slow
 def test_switching_off_asks_the_system_and_a_laptop_says_why_not(make_daemon, home):
     laptop = make_daemon()
     assert not laptop.state["can_switch_off"]
@@ -75,6 +80,7 @@ def test_switching_off_asks_the_system_and_a_laptop_says_why_not(make_daemon, ho
     assert service.end() == 0
 
 
+@pytest.mark.slow
 def test_the_menu_ends_when_the_voice_loses_its_speaker_and_comes_back_with_it(daemon, home):
     def menu_opens():
         daemon.send("sim press --hold 1.1")
@@ -91,6 +97,7 @@ def test_the_menu_ends_when_the_voice_loses_its_speaker_and_comes_back_with_it(d
     voice.close()
 
 
+@pytest.mark.slow
 def test_with_no_speaker_the_menu_is_read_on_a_page_which_can_also_switch_off(make_daemon, home):
     def menu_opens():
         daemon.send("sim press --hold 1.1")
@@ -99,7 +106,7 @@ def test_with_no_speaker_the_menu_is_read_on_a_page_which_can_also_switch_off(ma
     voice = StatusFile(home / "voice.json")
     voice.report_speaker(VoiceError("No sound"))
     daemon = make_daemon(program=able_to_switch_off(home / "off"))
-    with closing(daemon.client.ask("GET", "/api/events?unattended=1", None, 5)):  # as the voice
+    with closing(daemon.client.ask("GET", "/api/events?unattended=1", None, 5)):
         daemon.run("sim lid open", "wait 1.5")
         assert not menu_opens()
         with closing(daemon.client.ask("GET", "/api/events", None, 5)):

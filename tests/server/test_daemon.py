@@ -11,6 +11,7 @@ import pytest
 from tests.support.daemon import LAUNCHER, launcher, wait_until
 
 
+@pytest.mark.slow
 def test_the_real_cli_and_the_buttons_pin_play_on_a_real_daemon(daemon):
     for line in ("new extreme Ana Ben Cy", "start red 5", "play red hit2"):
         assert launcher(*line.split()).returncode == 0
@@ -36,6 +37,7 @@ def test_a_restart_continues_the_game_and_can_undo(daemon, number):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.slow
 def test_a_signal_in_mid_throw_ends_cleanly_and_holds_the_cards(make_daemon, number):
     daemon = make_daemon(odds=100)
     daemon.run("new extreme Ana Ben", "start red 5")
@@ -67,6 +69,7 @@ def test_a_port_in_use_is_named():
     assert "Address already in use" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_home_too_deep_for_a_socket_still_works(home, monkeypatch):
     monkeypatch.setenv("LAUNCHER_HOME", str(home / ("deep" * 30)))
     command = [*LAUNCHER, "daemon", "--mock", "--listen", "127.0.0.1:0"]
@@ -116,7 +119,8 @@ def test_systemd_hears_that_it_is_ready_and_alive(make_daemon, home):
         assert [systemd.recv(99) for _ in range(3)] == [b"READY=1", b"WATCHDOG=1", b"WATCHDOG=1"]
 
 
-def test_a_daemon_that_has_started_collects_garbage_but_never_looks_at_its_imports(make_daemon):
+@pytest.mark.slow
+def test_a_daemon_that_has_started_collects_garbage_but_skips_its_imports(make_daemon):
     tell = "signal.signal(signal.SIGUSR1, lambda *_: print(gc.isenabled(), len(gc.get_objects())))"
     program = [sys.executable, "-uc", f"import gc, signal; {tell}; import launcher.__main__"]
     daemon = make_daemon(program=program)
@@ -139,6 +143,7 @@ import launcher.__main__
 """
 
 
+@pytest.mark.slow
 def test_once_it_has_started_no_loop_waits_for_an_import(make_daemon):
     daemon = make_daemon(program=[sys.executable, "-c", PRINTS_LATE_IMPORTS])
     daemon.run("new extreme Ana Ben", "start red 5", "sim press", "sim lid open")

@@ -1,4 +1,4 @@
-"""Those who were already listening follow the table's settings."""
+"""Clients that are already connected follow a change of the table's settings."""
 
 import asyncio
 import json
@@ -10,25 +10,29 @@ from launcher.voice.commentator import Commentator
 from tests.support.daemon import PATIENCE_S
 
 
-def test_the_voice_and_the_camera_hear_the_new_language_on_the_stream_that_they_have(daemon, home):
+def test_an_open_stream_changes_to_the_new_language(server, home):
     async def listen():
-        caller, said, lines = Commentator(), [], ["settings --language de --drink Keks", "hit Ben"]
+        commentator, said, lines = (
+            Commentator(),
+            [],
+            ["settings --language de --drink Keks", "hit Ben"],
+        )
         async with aclosing(follow(Home.at(str(home)))) as messages:
             async for message in messages:
-                said += [line.text for line in caller.hear(message) if line.text]
+                said += [line.text for line in commentator.hear(message) if line.text]
                 if message.name == "state" and lines:
-                    daemon.run(lines.pop(0))
+                    server.run(lines.pop(0))
                 elif message.name == "state" and message.data["last"]["line"] == "hit Ben":
                     break
-        return said, caller.script.translator.language, message.data["drink"]
+        return said, commentator.script.translator.language, message.data["drink"]
 
-    daemon.run("new casual Ana Ben")
+    server.run("new casual Ana Ben")
     said, language, drink = asyncio.run(asyncio.wait_for(listen(), PATIENCE_S))
     assert said[0].startswith("Sprache: Deutsch.")
     assert (language, drink) == ("de", "Keks")
 
 
-def test_a_browser_with_no_catalogue_gets_the_new_language(daemon):
-    daemon.run("settings --language es")
-    assert json.loads(daemon.http("GET", "/api/words?lang=ja").body)["language"] == "es"
-    assert b'lang="es"' in daemon.http("GET", "/", headers={}).body
+def test_a_browser_with_no_catalogue_gets_the_new_language(server):
+    server.run("settings --language es")
+    assert json.loads(server.http("GET", "/api/words?lang=ja").body)["language"] == "es"
+    assert b'lang="es"' in server.http("GET", "/", headers={}).body

@@ -24,7 +24,7 @@ from tests.support.daemon import PATIENCE_S, wait_until
 
 pytestmark = pytest.mark.slow
 
-CROWD = MAX_CONNECTIONS + 20
+TOO_MANY = MAX_CONNECTIONS + 20
 SLOW_THROWS = "machine.warning_ms = 20\n"
 NO_RATE_LIMIT = "import launcher.server.access as a; a.REQUEST_BURST = 10**6"
 STALLED_DISK = (
@@ -92,7 +92,7 @@ def start(request, make_daemon):
         yield start
 
 
-def test_every_stream_wait_and_queued_command_fits_beside_the_newcomers():
+def test_every_stream_wait_and_queued_command_fits_beside_the_new_connections():
     held = MAX_STREAMS + MAX_WAITS + MAX_WAITING_COMMANDS
     assert held + connections._NEW_CONNECTIONS < MAX_CONNECTIONS < 1024 / 4
 
@@ -109,9 +109,9 @@ def test_every_load_at_once_neither_keeps_stop_out_nor_drops_the_throws_client(s
         half_sent[:-3],
         "",
     ):
-        for number in range(CROWD):
+        for number in range(TOO_MANY):
             clients.open(request)
-            if number % 10 == 0:  # so that those who will be refused have been
+            if number % 10 == 0:  # This gives the daemon time to refuse some of them.
                 assert clients.send("status")["state"]
 
     assert_stopped(clients.send("stop"))
@@ -119,7 +119,7 @@ def test_every_load_at_once_neither_keeps_stop_out_nor_drops_the_throws_client(s
     assert "Traceback" not in clients.daemon.log.read_text()
 
 
-def test_clients_that_never_read_make_way_before_one_that_is_being_served(start):
+def test_clients_that_never_read_are_dropped_before_one_that_is_being_served(start):
     small = "import launcher.server.connections as c; c.MAX_CONNECTIONS = 40"
     large = "import launcher.server.api as p; p.explain = lambda *_: 'x' * 1_500_000"
     clients = start(small, large)
@@ -172,13 +172,13 @@ def test_history_is_read_for_one_client_at_a_time_and_not_for_those_who_have_gon
 def test_stop_gets_in_and_is_answered_though_every_command_waits_for_the_disk(start):
     clients = start(STALLED_DISK)
     clients.begin_throw()
-    for _ in range(CROWD):
+    for _ in range(TOO_MANY):
         clients.open(clients.post("sim tray 100"))
 
     assert_stopped(clients.send("stop"))
 
 
-def test_a_stop_in_the_midst_of_a_backlog_is_heard_and_files_stay_few(start):
+def test_a_stop_in_the_midst_of_a_backlog_is_run_and_files_stay_few(start):
     clients = start("import resource as r; r.setrlimit(r.RLIMIT_NOFILE, (256, 256))")
     os.kill(clients.daemon.process.pid, signal.SIGSTOP)
     for _ in range(300):
@@ -193,7 +193,7 @@ def test_a_stop_in_the_midst_of_a_backlog_is_heard_and_files_stay_few(start):
     assert max(open_files(clients.daemon)) < 256 - 64
 
 
-def test_with_no_file_left_a_connection_on_either_socket_makes_way(start):
+def test_with_no_file_left_a_connection_on_either_socket_is_dropped(start):
     clients = start("import launcher.server.connections as c; c.REQUEST_DEADLINE_S = 3600")
     daemon = clients.daemon
     clients.begin_throw()

@@ -14,7 +14,7 @@ from launcher.paths import Home
 
 LAUNCHER = [sys.executable, "-m", "launcher"]
 ON_WINDOWS = sys.platform == "win32"
-PATIENCE_S = 120 if ON_WINDOWS else 30  # Wine is slow to start a process
+PATIENCE_S = 120 if ON_WINDOWS else 30  # Wine is slow to start a process.
 # Real time is spent in these tests, so the turntable is quick and the warning short.
 QUICK = """
 machine.warning_ms = 20
@@ -40,7 +40,7 @@ def wait_until(condition):
 
 
 class DaemonProcess:
-    """`config` is written to the home's config.toml. A restart keeps the page's port."""
+    """A daemon whose config.toml holds `config`. A restart keeps the page's port."""
 
     def __init__(self, home, config=QUICK, odds=2, mock=True, env=None, program=LAUNCHER):
         self.home, self.port, self.process = home, 0, None
@@ -99,7 +99,7 @@ class DaemonProcess:
             connection.close()
 
     def end(self, number=signal.SIGTERM):
-        if not ON_WINDOWS:  # where any signal would be a kill
+        if not ON_WINDOWS:  # There, any signal would kill it.
             self.process.send_signal(number)
         self.process.communicate(timeout=PATIENCE_S)
         return self.process.returncode
@@ -111,7 +111,7 @@ class DaemonProcess:
 
 
 def able_to_switch_off(request):
-    """A `program` whose daemon takes itself for the service, and asks by making this file."""
+    """A `program` whose daemon acts as the service, and makes the file `request` to switch off."""
     pretend = (
         "from launcher.appliance import power; from launcher.cli.main import main; "
         f"power.can_switch_off = lambda home: True; power.REQUEST = {str(request)!r}; main()"
