@@ -61,11 +61,11 @@ class Home:
 
     def listen(self) -> AbstractContextManager[tuple[socket.socket, str | None]]:
         """Open the daemon's end of the owner's socket. See `system.listen_for_owner`."""
-        return system.listen_for_owner(self)
+        return system.listen_for_owner(self.sockets)
 
     def connect(self, timeout_s: float) -> tuple[socket.socket, str | None] | None:
         """Connect to this home's daemon, if one runs. See `system.connect_as_owner`."""
-        return system.connect_as_owner(self, timeout_s)
+        return system.connect_as_owner(self.sockets, timeout_s)
 
     def has_daemon(self) -> bool:
         try:

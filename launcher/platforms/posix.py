@@ -21,8 +21,6 @@ from launcher.errors import LauncherError, NoDaemonError
 if TYPE_CHECKING:  # Importing asyncio would slow every command in the shell.
     from asyncio import AbstractEventLoop
 
-    from launcher.paths import Home
-
 if sys.platform == "darwin":
     _TCP_KEEPIDLE = socket.TCP_KEEPALIVE
 else:
@@ -62,13 +60,15 @@ def is_service_listening(path: str) -> bool:
 
 
 @contextmanager
-def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]:
+def listen_for_owner(paths: list[str]) -> Iterator[tuple[socket.socket, str | None]]:
     """Listen on a socket that other users cannot use. Yield it, and any key that clients need.
 
+    The first of `paths` that works is used. The last is always the `fallback_socket`, which may be
+    in a shared folder, so its owner is checked.
     The caller must hold the home's lock, because an existing socket is removed as stale.
     """
     with socket.socket(socket.AF_UNIX) as listener:
-        path = _bind_first(listener, home)
+        path = _bind_first(listener, paths)
         try:
             os.chmod(path, 0o660)
             listener.listen()
@@ -76,18 +76,18 @@ def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]
         finally:
             with suppress(OSError):
                 os.unlink(path)
-                if path == home.fallback_socket:
+                if path == paths[-1]:
                     os.rmdir(os.path.dirname(path))
 
 
-def _bind_first(listener: socket.socket, home: "Home") -> str:
+def _bind_first(listener: socket.socket, paths: list[str]) -> str:
     cause = ""
-    for path in home.sockets:
+    for path in paths:
         folder = os.path.dirname(path)
         try:
             with suppress(FileExistsError):
                 os.mkdir(folder, 0o700)
-            if path == home.fallback_socket and os.lstat(folder).st_uid != os.getuid():
+            if path == paths[-1] and os.lstat(folder).st_uid != os.getuid():
                 raise PermissionError(0, "it belongs to another user")
             with suppress(FileNotFoundError):
                 os.unlink(path)
@@ -99,15 +99,15 @@ def _bind_first(listener: socket.socket, home: "Home") -> str:
     raise LauncherError(f"Cannot make the daemon's socket at {cause}", "config")
 
 
-def connect_as_owner(home: "Home", timeout_s: float) -> tuple[socket.socket, str | None] | None:
+def connect_as_owner(paths: list[str], timeout_s: float) -> tuple[socket.socket, str | None] | None:
     """Connect to `listen_for_owner`, and return the connection and the key.
 
     Return None if nothing listens, and raise `TimeoutError` if the daemon's backlog stays full.
     """
-    for path in home.sockets:
+    for path in paths:
         connection = socket.socket(socket.AF_UNIX)
         try:
-            if path != home.fallback_socket or os.stat(path).st_uid == os.getuid():
+            if path != paths[-1] or os.stat(path).st_uid == os.getuid():
                 _connect_within(connection, path, timeout_s)
                 return connection, None
         except BlockingIOError:

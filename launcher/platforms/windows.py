@@ -26,8 +26,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:  # Importing asyncio would slow every command in the shell.
     from asyncio import AbstractEventLoop
 
-    from launcher.paths import Home
-
 TERMINATION_SIGNALS = ("SIGTERM", "SIGBREAK")
 DETACH_FROM_CTRL_C: dict[str, Any] = {"creationflags": 0x200}  # CREATE_NEW_PROCESS_GROUP
 
@@ -81,8 +79,8 @@ def is_service_listening(path: str) -> bool:
 
 
 @contextmanager
-def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]:
-    key, path = secrets.token_urlsafe(16), home.fallback_socket
+def listen_for_owner(paths: list[str]) -> Iterator[tuple[socket.socket, str | None]]:
+    key, path = secrets.token_urlsafe(16), paths[-1]
     os.makedirs(os.path.dirname(path), exist_ok=True)
     with socket.socket() as listener:
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
@@ -98,10 +96,10 @@ def listen_for_owner(home: "Home") -> Iterator[tuple[socket.socket, str | None]]
                 os.unlink(path)
 
 
-def connect_as_owner(home: "Home", timeout_s: float) -> tuple[socket.socket, str | None] | None:
+def connect_as_owner(paths: list[str], timeout_s: float) -> tuple[socket.socket, str | None] | None:
     with (
         suppress(FileNotFoundError, PermissionError, ConnectionError),
-        open(home.fallback_socket, encoding="ascii") as file,
+        open(paths[-1], encoding="ascii") as file,
     ):
         with suppress(BlockingIOError), _locked(file.fileno(), _FAIL_AT_ONCE):
             return None
