@@ -57,7 +57,7 @@ def test_a_throw_goes_as_it_does_on_gpio(make_bench, situation):
     edges = [change for change in bench.chip.changes if change.name != "enable"]
     assert gpio_fault == fault
     for pin in ("forward", "reverse"):
-        levels = [high for _, name, high in edges if name == pin]
+        levels = [edge.high for edge in edges if edge.name == pin]
         assert levels == [high for _, name, high in gpio_edges if name == pin]
     gaps_ms = gaps([edge.cycle / CYCLES_PER_MS for edge in edges])
     assert gaps_ms == pytest.approx(gaps([edge[0] for edge in gpio_edges]), abs=4)

@@ -15,7 +15,7 @@ from contextlib import suppress
 
 from launcher.errors import HardwareError
 from launcher.machine.backends.lease import LEASE_S
-from launcher.machine.backends.lgpio_chip import import_lgpio, pin_refused
+from launcher.machine.backends.lgpio_library import import_lgpio, pin_refused
 
 READY, ON, OFF, RENEW = b"ready", b"1", b"0", b"r"
 FINGER = "finger"

@@ -19,7 +19,8 @@ from launcher.machine.backends import guard
 from launcher.machine.backends.board import Board, find_board
 from launcher.machine.backends.kernel_pwm import KernelServo, lift_finger, servo_channel
 from launcher.machine.backends.lease import REPLY_TIMEOUT_S, OnLost
-from launcher.machine.backends.lgpio_chip import find_chip, import_lgpio, pin_refused, pull_low
+from launcher.machine.backends.lgpio_chip import find_chip, pull_low
+from launcher.machine.backends.lgpio_library import import_lgpio, pin_refused
 from launcher.machine.backends.supervised import LeasedRig
 from launcher.machine.backends.wiring import deadman_pin
 from launcher.machine.gpio_rig import GpioRig

@@ -13,7 +13,7 @@ HISTORY_CHANGES = 1000  # gpiozero would keep every change, so memory would grow
 class WiredPin(MockPWMPin):  # type: ignore[misc]
     """A mock pin that is wired to a simulated part. `watcher` is called after each change."""
 
-    watcher: Callable[[], None] | None = None
+    watcher: Callable[[], object] | None = None
     _driven = False
 
     def drive(self, high: bool) -> None:

@@ -101,7 +101,8 @@ def test_an_upgrade_that_migrates_the_journal_and_dies_leaves_the_first_release_
 ):
     guest, files = first_release_guest, checkout_files()
     before, unit = begin_a_game(guest), guest.run("systemctl cat launcher").stdout
-    files["launcher/server/notify.py"] += b"def notify(message):\n    raise SystemExit(1)\n"
+    exits_at_once = b"def notify_systemd(message):\n    raise SystemExit(1)\n"
+    files["launcher/server/watchdog.py"] += exits_at_once
     clone(guest, files)
 
     failed = guest.as_owner(INSTALL, check=False)
