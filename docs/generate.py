@@ -51,7 +51,7 @@ def _command_rows(group: click.Group, prefix: str = "") -> Iterator[str]:
 
 
 def _commands() -> list[str]:
-    return [*_heading("Command", "Does"), *_command_rows(launcher)]
+    return [*_heading("Command", "What it does"), *_command_rows(launcher)]
 
 
 def _buttons() -> list[str]:
@@ -70,9 +70,9 @@ def _limits() -> list[str]:
         "Characters in a line": limits.MAX_LINE_CHARS,
         "KiB in a script": limits.MAX_SCRIPT_BYTES // 1024,
         "KiB in a settings file": limits.MAX_CONFIG_BYTES // 1024,
-        "KiB in one that `calibrate` rewrites": limits.MAX_CALIBRATED_CONFIG_BYTES // 1024,
-        "Lines in one that `calibrate` rewrites": limits.MAX_CALIBRATED_CONFIG_LINES,
-        "Parts of a key, or brackets deep, in a settings file": limits.MAX_CONFIG_DEPTH,
+        "KiB in a settings file that `calibrate` rewrites": limits.MAX_CALIBRATED_CONFIG_BYTES // 1024,
+        "Lines in a settings file that `calibrate` rewrites": limits.MAX_CALIBRATED_CONFIG_LINES,
+        "Levels of nesting in a settings file": limits.MAX_CONFIG_DEPTH,
         "Commands waiting for the machine": limits.MAX_WAITING_COMMANDS,
         "Clients in a `wait`": limits.MAX_WAITS,
         "Options of a question": limits.MAX_OPTIONS,
@@ -84,7 +84,7 @@ def _limits() -> list[str]:
 def _settings() -> list[str]:
     lines: list[str] = []
     for name, section in vars(Settings()).items():
-        lines += [f"## `[{name}]`", ""]
+        lines += [f"### `[{name}]`", ""]
         if name == "odds":
             weights = ", ".join(f"`{cards} = {weight}`" for cards, weight in section.items())
             lines.append(f"Cards thrown by one hit = weight; see [Odds](play.md#odds). {weights}.")
@@ -110,13 +110,13 @@ def _events() -> list[str]:
 
 
 def error_codes() -> dict[str, str]:
-    """Each code, with the plainest of its messages or else its meaning."""
+    """Each error code that is not a fault, with one of its messages or else its meaning."""
     codes = {code: f"*{meaning}*" for code, meaning in OTHER_CODES.items()}
     for message_id, text in sorted(catalogue(ENGLISH).texts.items(), reverse=True):
         kind, code, *_ = f"{message_id}.".split(".")
         if kind == "error":
             codes[code] = PARAMETER.sub(r"`\1`", text[-1] if isinstance(text, list) else text)
-    return codes | {fault.value: "*That [fault](troubleshooting.md#faults).*" for fault in Fault}
+    return {code: text for code, text in codes.items() if code not in set(Fault)}
 
 
 def _errors() -> list[str]:
@@ -136,5 +136,5 @@ def regenerated(text: str) -> str:
 
 
 if __name__ == "__main__":
-    for page in ("commands.md", "play.md", "events.md", "settings.md"):
+    for page in ("api.md", "commands.md", "play.md", "settings.md"):
         (DOCS / page).write_text(regenerated((DOCS / page).read_text("utf-8")), "utf-8")
