@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import fields
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -100,27 +101,27 @@ def _settings() -> list[str]:
 
 
 def _events() -> list[str]:
+    import_module("launcher.table.events")  # Importing it registers the machine's events.
     rows = []
     for name, event in sorted(EVENTS.items()):
         about = " ".join((event.__doc__ or "").split())
-        rows.append(
-            _row(f"`{name}`", ", ".join(f"`{field}`" for field in event.field_names), about)
-        )
+        names = ", ".join(f"`{field.name}`" for field in fields(event))
+        rows.append(_row(f"`{name}`", names, about))
     return [*_heading("Type", "Fields", "When"), *rows]
 
 
 def error_codes() -> dict[str, str]:
-    """Each error code that is not a fault, with one of its messages or else its meaning."""
+    """Each error code, with one of its messages or else its meaning. A fault has neither here."""
     codes = {code: f"*{meaning}*" for code, meaning in OTHER_CODES.items()}
     for message_id, text in sorted(catalogue(ENGLISH).texts.items(), reverse=True):
         kind, code, *_ = f"{message_id}.".split(".")
         if kind == "error":
             codes[code] = PARAMETER.sub(r"`\1`", text[-1] if isinstance(text, list) else text)
-    return {code: text for code, text in codes.items() if code not in set(Fault)}
+    return codes | dict.fromkeys(Fault, "")
 
 
 def _errors() -> list[str]:
-    rows = (_row(f"`{code}`", text) for code, text in sorted(error_codes().items()))
+    rows = (_row(f"`{code}`", text) for code, text in sorted(error_codes().items()) if text)
     return [*_heading("Code", "One of its messages, or *its meaning*"), *rows]
 
 

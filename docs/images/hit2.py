@@ -125,7 +125,7 @@ def replay(browser, home, before, story):
         caller.hear(before)
         page.evaluate("messages => step(0, messages)", [list(before)])
         for name in ("Menu", "TV view"):
-            screen.let_pass(A_MOMENT_S)
+            screen.advance_clock(A_MOMENT_S)
             screen.control(name).tap()
         picture = page.screenshot(clip=PAGE_CROP, animations="disabled")
         yield picture, words, False

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import tomllib
 
 import click
 import pytest
@@ -14,6 +15,8 @@ from launcher.config.settings import Settings
 from launcher.machine.rig import Fault
 from tests.support.manual import CAMERA_PAGE, PAGES, ROOT, examples, read
 
+GUIDE = "docs/contributing.md"
+SOURCES = [*ROOT.glob("launcher/**/*.py"), *ROOT.glob("rules/**/*.py")]
 EVERY_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -78,7 +81,9 @@ def test_settings_that_are_named_exist(page):
 def test_the_api_page_names_every_route_and_field(table):
     result = table.run("new extreme Ana Ben")
     named = set(re.findall(r"[\w/.]+", " ".join(re.findall(r"`(.*?)`", read("docs/api.md")))))
-    routes = re.findall(r'Route\("(/api/[^"]*)"', read("launcher/server/api.py"))
+    routes = re.findall(r'Route\("(/api/[^"]*)"', "".join(map(read, SOURCES)))
+    routes = [route for route in routes if not route.startswith("/api/journal/")]
+    assert len(routes) > 10
     assert {*result, *result["state"], *result["state"]["sim"], *routes} <= named
 
 
@@ -90,3 +95,43 @@ def test_every_ruling_has_a_test_that_names_it():
     tests = "".join(map(read, ROOT.glob("tests/table/test_rulings_*.py")))
     rulings = re.findall(r"^(\d+)\. ", read("docs/rulings.md"), re.MULTILINE)
     assert set(rulings) == set(re.findall(r"def test_ruling_(\d+)_", tests))
+
+
+def test_every_event_is_listed():
+    declared = re.findall(r'^@event\("(.*?)"', "".join(map(read, SOURCES)), re.MULTILINE)
+    listed = re.findall(r"^\| `(.*?)` \|", read("docs/api.md"), re.MULTILINE)
+    assert {"hit", "turn"} <= set(declared) <= set(listed)
+
+
+@EVERY_PAGE
+def test_source_paths_exist(page):
+    for path in re.findall(r"`((?:launcher|rules|tests|firmware|hardware)/[\w/.-]*)`", read(page)):
+        is_mqtt_topic = page.name == "api.md" and path.startswith("launcher/")
+        assert is_mqtt_topic or (ROOT / path).exists(), path
+
+
+def test_the_guide_says_where_names_are_defined():
+    """It checks every "`NAME` in `PATH`" and "`NAME` and `NAME` in `PATH`"."""
+    places = re.findall(r"((?:`[\w.]+`\s+and\s+)?`[\w.]+`)\s+in\s+`(\S+\.(?:py|js))`", read(GUIDE))
+    assert len(places) > 20
+    for names, path in places:
+        for name in re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", names))):
+            definition = rf"(class|def|function|const) {name}\b|^{name}\b"
+            assert re.search(definition, read(path), re.MULTILINE), f"{name} in {path}"
+
+
+def test_the_guide_mentions_only_names_that_exist():
+    prose = re.sub(r"```.*?```", "", read(GUIDE), flags=re.DOTALL)
+    names = set(re.findall(r"`(\w+)`", prose)) - {"beep", "hit3"}  # Its examples add these two.
+    code = "".join(map(read, [*SOURCES, *ROOT.glob("launcher/**/*.js"), "Makefile"]))
+    assert names - set(re.findall(r"\w+", code)) == set()
+
+
+def test_the_guide_lists_the_layers_in_order():
+    contracts = tomllib.loads(read("pyproject.toml"))["tool"]["importlinter"]["contracts"]
+    layers = [re.findall(r"\w+", layer) for layer in contracts[0]["layers"]]
+    level_of = {name: level for level, names in enumerate(layers) for name in names}
+    first_cells = " ".join(re.findall(r"^\| (`launcher/.*?) \|", read(GUIDE), re.MULTILINE))
+    listed = re.findall(r"`launcher/(\w+)", first_cells)
+    assert listed == sorted(listed, key=level_of.get)
+    assert {path.parent.name for path in ROOT.glob("launcher/*/__init__.py")} <= set(listed)
