@@ -71,7 +71,8 @@ def _limits() -> list[str]:
         "Characters in a line": limits.MAX_LINE_CHARS,
         "KiB in a script": limits.MAX_SCRIPT_BYTES // 1024,
         "KiB in a settings file": limits.MAX_CONFIG_BYTES // 1024,
-        "KiB in a settings file that `calibrate` rewrites": limits.MAX_CALIBRATED_CONFIG_BYTES // 1024,
+        "KiB in a settings file that `calibrate` rewrites": limits.MAX_CALIBRATED_CONFIG_BYTES
+        // 1024,
         "Lines in a settings file that `calibrate` rewrites": limits.MAX_CALIBRATED_CONFIG_LINES,
         "Levels of nesting in a settings file": limits.MAX_CONFIG_DEPTH,
         "Commands waiting for the machine": limits.MAX_WAITING_COMMANDS,
@@ -101,7 +102,7 @@ def _settings() -> list[str]:
 
 
 def _events() -> list[str]:
-    import_module("launcher.table.events")  # Importing it registers the machine's events.
+    import_module("launcher.app")  # Events register themselves when their module is imported.
     rows = []
     for name, event in sorted(EVENTS.items()):
         about = " ".join((event.__doc__ or "").split())
