@@ -17,7 +17,7 @@ ONLY_ON_LINUX = (
     "launcher/admin/doctor/computer.py",
     "launcher/admin/doctor/power.py",
     "launcher/journal/ram_log.py",
-    "launcher/server/notify.py",
+    "launcher/server/watchdog.py",
     "launcher/voice/speaker.py",
     "launcher/voice/speaker.py",
     "launcher/voice/status.py",
