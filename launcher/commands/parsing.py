@@ -131,7 +131,7 @@ def _parameter(field: str, how: Argument, default: object, about: str) -> click.
         more["default"] = default
     if how.flags:
         return click.Option(
-            names, help=about, multiple=kind.shape == "words" and not kind.read, **more
+            names, help=about, multiple=kind.shape == "words" and not kind.read_as, **more
         )
     required = default is MISSING and not how.optional
     if kind.shape == "words":

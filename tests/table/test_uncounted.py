@@ -125,7 +125,7 @@ def test_no_guess_is_shown_as_a_count(make_table, build):
     table.run("new extreme Ana Ben", "start red skip", "play red skip", "play red reverse")
     results = [table.run("press") for _ in range(12)] + [table.run("undo")]
     assert not table.reload  # by the guesses, the tray is empty
-    shown = [line for result in results for line in render.news(result["events"])]
+    shown = [line for result in results for line in render.event_lines(result["events"])]
     shown += render.table(table.state)
     assert not [line for line in shown if "9" in line or "|" in line or "7 cards" in line]
     assert "any cards" in results[-1]["events"][-1]["text"]
