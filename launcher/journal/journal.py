@@ -403,7 +403,7 @@ class Journal:
     def _can_merge(self) -> bool:
         """A quick test for a lock, so that commands do not wait for a merge that must fail."""
         try:
-            connect_read_only(cast(Path, self._path), wait_s=0).close()
+            connect_read_only(cast(Path, self._path), wait=False).close()
         except DISK_ERRORS as error:
             return is_damage(error)
         return True

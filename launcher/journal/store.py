@@ -13,6 +13,8 @@ from launcher.journal.frames import DamagedRowError, Row, Save, read_row
 from launcher.journal.upgrades import FORMAT
 from launcher.platforms import system
 
+READ_LOCK_TIMEOUT_S = 0.5
+_WRITE_LOCK_TIMEOUT_S = 0.05
 _CHECKPOINT_AFTER_WRITES = 400
 _SMALLEST_FILE_BYTES = 512
 _NO_ROOM_FOR_THE_INDEX = (sqlite3.SQLITE_IOERR_SHMOPEN, sqlite3.SQLITE_IOERR_SHMSIZE)
@@ -41,7 +43,7 @@ def is_damage(error: Exception) -> bool:
 
 
 def connect_read_only(
-    path: Path, *, with_log: bool = True, wait_s: float = 0.5
+    path: Path, *, with_log: bool = True, wait: bool = True
 ) -> sqlite3.Connection:
     """Open a connection that changes neither the file nor its log, even on a full disk."""
     if not path.exists() or path.stat().st_size < _SMALLEST_FILE_BYTES:
@@ -51,7 +53,8 @@ def connect_read_only(
     if not (with_log and Path(f"{path}-wal").exists()):
         return sqlite3.connect(f"{uri}&immutable=1", uri=True, check_same_thread=False)
     if os.access(path.parent, os.W_OK):
-        database = sqlite3.connect(uri, timeout=wait_s, uri=True, check_same_thread=False)
+        timeout_s = READ_LOCK_TIMEOUT_S if wait else 0
+        database = sqlite3.connect(uri, timeout=timeout_s, uri=True, check_same_thread=False)
         try:
             database.execute("PRAGMA user_version")
         except sqlite3.Error as error:
@@ -85,7 +88,9 @@ class Store:
         self._database = (
             connect_read_only(path)
             if path and read_only
-            else sqlite3.connect(path or ":memory:", timeout=0.05, check_same_thread=False)
+            else sqlite3.connect(
+                path or ":memory:", timeout=_WRITE_LOCK_TIMEOUT_S, check_same_thread=False
+            )
         )
         try:
             self._prepare()

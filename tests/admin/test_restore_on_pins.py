@@ -4,12 +4,15 @@ import os
 import sys
 from pathlib import Path
 
+import pytest
+
 from launcher.cli.main import run
 from tests.support.daemon import QUICK
 
 COUNTS_ITS_STARTS = "open('starts', 'a').write('.'); from launcher.cli.main import main; main()"
 
 
+@pytest.mark.slow
 def test_a_restore_starts_a_fresh_process(pi, no_pigpiod, make_daemon, monkeypatch, tmp_path):
     pi.build()
     monkeypatch.chdir(tmp_path)

@@ -1,4 +1,4 @@
-"""Make the fixture of today's format, and a note of what it holds. Not once it is released."""
+"""Make the fixture of today's format, and a note of its contents. Never remake a released one."""
 
 import json
 import shutil
@@ -8,14 +8,11 @@ from pathlib import Path
 from random import Random
 
 from launcher.demo.bot_players import BotPlayers
-from launcher.journal.history import past_games
 from launcher.journal.upgrades import FORMAT
 from rules import new_game
 from rules.games import GAMES
+from tests.support.journals import FIXTURES, contents
 from tests.support.table import TableUnderTest
-
-FIXTURES = Path(__file__).with_name("fixtures")
-_STATE_FIELDS = ("game", "phase", "hands", "scores", "turn", "top", "fault", "held", "undo")
 
 
 def play(table):
@@ -28,17 +25,7 @@ def play(table):
     for winner, *losers in (("Zoë", "李明", "Cy"), ("Cy", "Zoë", "李明"), ("Zoë", "李明", "Cy")):
         table.run(f"out {winner}", *(f"score {loser} 12" for loser in losers))
     table.run("chairs 0 70 150 260", "rename Cy Cyd", "move Cyd --chair 4", "leave 李明")
-    table.run("sim tray 3", "deal")  # which leaves cards held
-
-
-def contents(table):
-    """The history, and the table at each step of undoing it all. That empties the journal."""
-    games = [{**game, "played": None} for game in past_games(table.app.table.journal)]
-    steps = []
-    while table.undo:
-        steps.append({field: table.state[field] for field in _STATE_FIELDS})
-        table.run("undo --yes")
-    return json.loads(json.dumps({"games": games, "steps": steps}, default=str))
+    table.run("sim tray 3", "deal")  # This leaves cards held.
 
 
 def main():

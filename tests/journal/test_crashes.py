@@ -1,3 +1,5 @@
+"""What survives when the daemon is killed."""
+
 import signal
 import subprocess
 import sys

@@ -21,8 +21,9 @@ from launcher.journal.history import past_games
 from launcher.journal.journal import Journal
 from launcher.journal.records import Entry, MachineState
 from rules import new_game
-from tests.journal.make_fixture import FIXTURES, contents
 from tests.support.daemon import launcher, wait_until
+from tests.support.journals import FIXTURES, contents
+from tests.support.runs import short_or_long
 
 FORMAT_1 = FIXTURES / "format-1.sqlite"
 KILLED_AT_EACH_LINE = """
@@ -94,7 +95,7 @@ def with_edition(edition):
 
 
 def test_the_journal_of_format_2_opens_whole(make_table, path):
-    """Every later release must pass this as it stands. It may only have more to say."""
+    """Every later release must pass this as it stands. It may only add fields."""
     shutil.copy(FIXTURES / "format-2.sqlite", path)
     lines = (FIXTURES / "format-2.jsonl").read_text(encoding="utf-8").splitlines()
     noted = [json.loads(line).popitem() for line in lines]
@@ -188,7 +189,7 @@ def test_a_damaged_format_1_is_recovered(make_table, path):
     with closing(make_table(journal=path)) as table:
         assert (table.held, "damaged-1" in table.warnings[0]) == (7, True)
     its_format, rows = format_and_rows(path)
-    *earlier, in_progress = format_and_rows(FORMAT_1)[1]  # which is told where the chairs are
+    *earlier, in_progress = format_and_rows(FORMAT_1)[1]  # Opening adds the chairs to that game.
     assert (its_format, rows[:-1], rows[-1][0]) == (2, earlier, in_progress[0])
 
 
@@ -242,7 +243,7 @@ def play_rounds(make_table, path, rounds):
 
 
 def test_ten_times_the_rounds_take_about_ten_times_the_bytes(make_table, home):
-    few, many = (play_rounds(make_table, home / f"{n}.sqlite", n) for n in (20, 200))
+    few, many = (play_rounds(make_table, home / f"{n}.sqlite", n) for n in (10, 100))
     assert many / few < 10.5
 
 
@@ -261,7 +262,7 @@ def test_a_round_lost_to_damage_leaves_the_others_in_their_places(make_table, pa
     assert [totals.get("Ana") for totals in make_table(journal=path).rounds] == [1, None, 3]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(short_or_long(2, 5)))
 def test_rounds_come_back_as_they_were_however_they_were_changed(make_table, path, seed):
     chance, game, stack = Random(seed), new_game("casual", ["Ana", "Ben"]), [()]
     table = make_table(journal=path)

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.journals import FIXTURES
+
 FOUR_CHAIRS = "turntable.seat_angles_deg = [0, 50, 100, 150]"
 
 
 @pytest.fixture
 def reopen(make_table, home):
     def reopen(name, config=""):
-        fixture = Path(__file__).with_name("fixtures") / f"format-1-{name}.sqlite"
+        fixture = FIXTURES / f"format-1-{name}.sqlite"
         return make_table(config, journal=Path(shutil.copy(fixture, home / "journal.sqlite")))
 
     return reopen

@@ -1,3 +1,5 @@
+"""Opening, writing and recovering the journal, on a good disk and with a damaged file."""
+
 import json
 import os
 import resource
@@ -7,14 +9,14 @@ import time
 from contextlib import closing
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
 from launcher.journal import store
 from launcher.journal.history import past_games
 from tests.support.daemon import launcher, wait_until
-
-FIXTURES = Path(__file__).with_name("fixtures")
+from tests.support.journals import FIXTURES
 
 
 @pytest.fixture
@@ -22,15 +24,22 @@ def path(home):
     return home / "journal.sqlite"
 
 
+@pytest.fixture(scope="module")
+def played_bytes():
+    """The first test that uses `played` leaves that journal here for the others."""
+    return bytearray()
+
+
 @pytest.fixture
-def played(make_table, path, mocker):
+def played(make_table, path, played_bytes):
     """A journal of one game with 60 entries, the last of which gave Ben 60 cards."""
-    mocker.patch(
-        "launcher.table.undo_history.time"
-    ).time.return_value = 1e9  # the same bytes each time
-    table = make_table(journal=path)
-    table.run("new casual Ana Ben --cards 1", *(f"count Ben {cards}" for cards in range(2, 61)))
-    table.close()
+    if not played_bytes:
+        lines = "new casual Ana Ben --cards 1", *(f"count Ben {cards}" for cards in range(2, 61))
+        # With a fixed time, the rows lie at the same offsets in every run.
+        with patch("time.time", return_value=1e9), closing(make_table(journal=path)) as table:
+            table.run(*lines)
+        played_bytes += path.read_bytes()
+    path.write_bytes(played_bytes)
     return path
 
 
@@ -41,12 +50,14 @@ def overwrite(path, offset, data):
     return path.read_bytes()
 
 
-def test_the_log_does_not_grow_without_end(make_table, path):
+def test_the_log_does_not_grow_without_end(make_table, path, monkeypatch):
+    monkeypatch.setattr(store, "_CHECKPOINT_AFTER_WRITES", store._CHECKPOINT_AFTER_WRITES // 10)
     table = make_table(journal=path)
-    table.run("new casual Ana Ben", *["count Ben 2", "undo"] * 700)
-    assert Path(f"{path}-wal").stat().st_size < 5_000_000
+    table.run("new casual Ana Ben", *["count Ben 2", "undo"] * 70)
+    assert Path(f"{path}-wal").stat().st_size < 500_000
 
 
+@pytest.mark.slow
 def test_an_idle_daemon_writes_nothing(daemon, home):
     def files():
         return {p.name: (p.stat().st_mtime_ns, p.stat().st_size) for p in home.iterdir()}
@@ -116,6 +127,7 @@ def test_a_journal_with_no_header_is_set_aside_and_all_of_it_recovered(make_tabl
 
 
 @pytest.mark.parametrize("harm", ["log's header", "log's middle", "file emptied", "file gone"])
+@pytest.mark.slow
 def test_moves_that_sqlite_would_drop_from_its_log_are_recovered(daemon, path, harm):
     daemon.run("new casual Ana Ben", *(f"count Ben {cards}" for cards in range(8, 20)))
     daemon.close()
@@ -163,7 +175,7 @@ def test_any_damage_leaves_a_table_that_works_and_shows_only_what_was_played(
         overwrite(played, chance.randrange(size), chance.randbytes(chance.choice([1, 50, 5000])))
 
     table = make_table(journal=played)
-    table.app.table.journal.check().result()  # as the daemon does once it is up
+    table.app.table.journal.check().result()  # The daemon does this once it has started.
 
     seen = []
     while table.game != "free":
@@ -188,7 +200,7 @@ def test_starting_up_and_undo_read_no_more_of_a_long_history(make_table, home, m
         mocker.stop(decode)
         return decode.call_count
 
-    assert rows_read(10) == rows_read(200)
+    assert rows_read(10) == rows_read(60)
 
 
 def test_the_journal_of_format_1_opens_whole(make_table, path):

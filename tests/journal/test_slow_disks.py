@@ -14,11 +14,12 @@ from contextlib import closing
 import pytest
 
 from launcher.journal import ram_log
+from launcher.journal.journal import RETRY_AFTER_S
 from launcher.journal.store import Store
 from launcher.server.daemon import logging_in_background
 from tests.support.daemon import wait_until
 
-# Every use of the store waits for as long as the file `stall` exists.
+# Every use of the store waits for as long as the file `stall` exists, and creates `stalled`.
 STALLING = """
 import os, time
 from launcher.journal.store import Store
@@ -26,6 +27,7 @@ from launcher.journal.store import Store
 def stalling(method):
     def call(*arguments):
         while os.path.exists(os.environ["LAUNCHER_HOME"] + "/stall"):
+            open(os.environ["LAUNCHER_HOME"] + "/stalled", "w").close()
             time.sleep(0.01)
         return method(*arguments)
     return call
@@ -50,7 +52,7 @@ def in_background():
 
 
 @pytest.fixture
-def slow(make_daemon):
+def stalling_daemon(make_daemon):
     if not ram_log.ram_folders():
         pytest.skip("there is no file system in RAM")
     return make_daemon(program=[sys.executable, "-c", STALLING])
@@ -65,57 +67,63 @@ def kill_with_a_hit_in_ram(daemon, stall, in_background):
     stall.unlink()
 
 
-def test_a_stall_holds_up_the_reply_and_not_the_throw_or_a_stop(slow, stall, in_background):
+def test_a_stall_holds_up_the_reply_and_not_the_throw_or_a_stop(
+    stalling_daemon, stall, in_background
+):
     stall.touch()
-    firing = in_background(slow.run, "fire --cards 2")
-    wait_until(lambda: slow.state["sim"]["thrown"] and not slow.state["busy"])
+    firing = in_background(stalling_daemon.run, "fire --cards 2")
+    wait_until(lambda: stalling_daemon.state["sim"]["thrown"] and not stalling_daemon.state["busy"])
 
-    state = slow.run("status")["state"]
+    state = stalling_daemon.run("status")["state"]
     assert (state["sim"]["thrown"], state["fault"]) == (2, None)
-    assert slow.run("stop")["state"]["fault"] == "stopped"
+    assert stalling_daemon.run("stop")["state"]["fault"] == "stopped"
     assert not firing.done()
     stall.unlink()
     assert firing.result()["did"][-1]["cards"] == 2
 
 
-def test_an_undo_or_a_history_that_waits_for_the_disk_holds_up_no_stop(slow, stall, in_background):
-    slow.run("new casual Ana Ben", "count Ben 3")
-    slow.end()
-    slow.start()
+def test_an_undo_or_a_history_that_waits_for_the_disk_holds_up_no_stop(
+    stalling_daemon, stall, in_background
+):
+    stalling_daemon.run("new casual Ana Ben", "count Ben 3")
+    stalling_daemon.end()
+    stalling_daemon.start()
     stall.touch()
-    undoing = in_background(slow.run, "undo")
-    listing = in_background(slow.http, "GET", "/api/history")
+    undoing = in_background(stalling_daemon.run, "undo")
+    listing = in_background(stalling_daemon.http, "GET", "/api/history")
 
-    time.sleep(0.2)
-    assert slow.run("stop")["state"]["hands"]["Ben"] == 3
+    wait_until(stall.with_name("stalled").exists)
+    assert stalling_daemon.run("stop")["state"]["hands"]["Ben"] == 3
     stall.unlink()
     assert (undoing.result()["state"]["hands"]["Ben"], listing.result().status) == (7, 200)
 
 
-def test_a_kill_during_a_stall_loses_no_card(slow, stall, in_background, ram_folder):
-    kill_with_a_hit_in_ram(slow, stall, in_background)
+@pytest.mark.slow
+def test_a_kill_during_a_stall_loses_no_card(stalling_daemon, stall, in_background, ram_folder):
+    kill_with_a_hit_in_ram(stalling_daemon, stall, in_background)
     assert [file.stat().st_mode & 0o777 for file in ram_folder.iterdir()] == [0o600]
 
-    state = slow.start().state
+    state = stalling_daemon.start().state
 
     assert (state["hands"]["Ana"], state["held"], state["warnings"]) == (9, 0, [])
-    slow.end()
+    stalling_daemon.end()
     assert list(ram_folder.iterdir()) == []
-    assert slow.start().state["hands"]["Ana"] == 9
+    assert stalling_daemon.start().state["hands"]["Ana"] == 9
 
 
 @pytest.mark.parametrize("harm", ["another journal", "an older copy", "open to others"])
+@pytest.mark.slow
 def test_a_ram_log_that_is_not_this_journals_is_not_applied(
-    slow, stall, in_background, ram_folder, home, make_table, harm, mocker
+    stalling_daemon, stall, in_background, ram_folder, home, make_table, harm, mocker
 ):
     path, other = home / "journal.sqlite", home / "other.sqlite"
-    slow.end()
+    stalling_daemon.end()
     if harm == "an older copy":
         shutil.copy(path, other)
     elif harm == "another journal":  # with as many saves as this one will have
         with closing(make_table(journal=other)) as table:
             table.run("new casual Ana Ben")
-    kill_with_a_hit_in_ram(slow.start(), stall, in_background)
+    kill_with_a_hit_in_ram(stalling_daemon.start(), stall, in_background)
     if harm == "open to others":
         next(ram_folder.iterdir()).chmod(0o666)
     else:
@@ -134,13 +142,14 @@ def test_a_folder_on_a_disk_is_not_taken_for_ram(monkeypatch):
     assert "/proc" not in map(str, ram_log.ram_folders())
 
 
+@pytest.mark.slow
 def test_with_no_ram_log_the_motor_waits_for_the_write(make_daemon, stall, in_background):
     no_ram = "import launcher.journal.ram_log as r; r.ram_folders = list"
     daemon = make_daemon(program=[sys.executable, "-c", no_ram + STALLING])
     stall.touch()
     firing = in_background(daemon.run, "fire --cards 2")
     wait_until(lambda: daemon.state["busy"])
-    time.sleep(0.5)
+    time.sleep(0.5)  # A motor that did not wait would have thrown a card by now.
 
     assert daemon.state["sim"]["thrown"] == 0
     stall.unlink()
@@ -190,6 +199,7 @@ def test_cards_held_long_ago_are_credited_and_the_loop_never_uses_the_disk(
 
 @pytest.mark.parametrize("ending", ["in time", "at once"])
 @pytest.mark.parametrize("trouble", ["full", "locked"])
+@pytest.mark.slow
 def test_a_backlog_is_written_with_no_further_command(daemon, home, ram_folder, trouble, ending):
     daemon.run("new casual Ana Ben")
     with closing(sqlite3.connect(home / "journal.sqlite")) as other:
@@ -199,7 +209,7 @@ def test_a_backlog_is_written_with_no_further_command(daemon, home, ram_folder, 
             resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (0, UNLIMITED))
         result = daemon.run("out Ana", "score Ben 40")
         assert "not being saved" in result["state"]["warnings"][0]
-        time.sleep(0.2)  # so that the first retry fails too
+        time.sleep(RETRY_AFTER_S + 0.1)  # The first retry fails too.
         resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (UNLIMITED, UNLIMITED))
 
     if ending == "in time":

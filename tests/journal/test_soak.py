@@ -87,7 +87,7 @@ def test_memory_threads_and_files_stay_flat(make_daemon):
 
     print(f"fresh {fresh}, warm {warm}, after {commands} commands {after}")
     assert faults == {None, "stopped", "lid-open", "card-in-slot", "no-cards"}
-    # The machine's, the server's, the log's, the lookout's, and two for the disk.
+    # The machine, the server, the log and the health monitor have one each; the disk has two.
     assert after["threads"] <= 6
     assert after["kib"] - warm["kib"] < 3072
     assert "Traceback" not in daemon.log.read_text()

@@ -11,7 +11,7 @@ from launcher.paths import Home
 
 def test_wins_and_hits_follow_each_person_through_every_game(make_table, home, capsys):
     table = make_table(journal=home / Home.at(str(home)).journal)
-    for _ in range(20):  # more than are read at once
+    for _ in range(20):  # This is more than one read of the disk.
         table.run("new casual Ana Ben --house first-out", "out Ana")
     table.run("new casual ana Bne Cy --house first-out", "deal", "hit Bne --times 2", "hit Cy")
     table.run("hit ana", "undo", "fire --at ana", "rename Bne Ben", "leave Cy", "out Ben")
@@ -53,27 +53,27 @@ def test_a_brief_history_lacks_only_the_rounds(table):
     assert list(past_games(journal, brief=True)) == whole
 
 
-def test_kept_standings_equal_fresh_ones_through_play_undo_and_renaming(table):
+def test_cached_standings_equal_fresh_ones_through_play_undo_and_renaming(table):
     journal, chance = table.app.table.journal, Random(3)
-    kept = Standings(journal)
+    cached = Standings(journal)
     lines = ["new casual Ana Ben Cy --house first-out", "new free", "out 1", "out 2", "hit 2"]
     lines += [lines[0], "leave 3", "rename 1 Dee", "undo", "undo --yes"]
     for _ in range(400):
         table.send(chance.choice(lines))
         if chance.random() < 0.5:
-            assert kept.read() == Standings(journal).read()
-    assert sum(person["wins"] for person in kept.read()) > 5
+            assert cached.read() == Standings(journal).read()
+    assert sum(person["wins"] for person in cached.read()) > 5
 
 
-def test_kept_standings_read_no_more_of_a_longer_past(table, mocker):
-    kept, rows_read = Standings(table.app.table.journal), []
+def test_cached_standings_read_no_more_of_a_longer_past(table, mocker):
+    cached, rows_read = Standings(table.app.table.journal), []
     reads = mocker.spy(Store, "entry_before")
     for games in (20, 80):
         table.run(*["new casual Ana Ben --house first-out", "out Ana"] * games)
-        kept.read()
+        cached.read()
         table.run("new casual Ana Ben --house first-out", "out Ben")
         reads.reset_mock()
-        people = kept.read()
+        people = cached.read()
         rows_read.append(reads.call_count)
     assert [person["wins"] for person in people] == [100, 2]
     assert 0 < rows_read[0] == rows_read[1]

@@ -28,6 +28,12 @@ import launcher.__main__
 """
 
 
+@pytest.fixture(autouse=True)
+def no_waiting_for_locks(monkeypatch):
+    """A lock in these tests is never released while the journal waits for it."""
+    monkeypatch.setattr("launcher.journal.store.READ_LOCK_TIMEOUT_S", 0)
+
+
 @pytest.fixture
 def path(home):
     return home / "journal.sqlite"
@@ -59,7 +65,7 @@ def lines(rows):
 
 @contextmanager
 def locked(path):
-    """Not even a reader gets in."""
+    """Lock the journal so that it cannot even be read."""
     with closing(sqlite3.connect(path)) as other:
         other.execute("PRAGMA locking_mode = EXCLUSIVE")
         other.execute("BEGIN EXCLUSIVE")
@@ -100,6 +106,7 @@ def needs_ram():
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_games_played_while_the_journal_is_locked_are_added_to_it(stored, make_daemon, ending):
     with locked(stored):
         daemon = make_daemon()
@@ -169,6 +176,7 @@ def test_settings_and_limits_merge_key_by_key(path, field):
 
 
 @pytest.mark.parametrize("before", ["no journal", "a clean end", "a kill", "damage"])
+@pytest.mark.slow
 def test_a_start_on_a_full_disk_shows_the_stored_games_and_keeps_the_new(home, path, before):
     with closing(DaemonProcess(home, program=[sys.executable, "-c", FILLING])) as daemon:
         earlier = [] if before == "no journal" else [[10, 20]]
@@ -227,6 +235,7 @@ def test_a_stand_in_that_is_locked_is_kept_for_a_later_start(stored, make_table)
 
 @pytest.mark.parametrize("gone", ["journal.sqlite", "journal.sqlite-wal", "journal.sqlite*"])
 @pytest.mark.parametrize("then", ["a move", "nothing"])
+@pytest.mark.slow
 def test_a_journal_that_is_deleted_is_written_again_whole(
     stored, make_daemon, home, ram_folder, gone, then
 ):
@@ -242,6 +251,13 @@ def test_a_journal_that_is_deleted_is_written_again_whole(
     for file in ram_folder.iterdir():
         file.unlink()
 
+    assert stored_scores(stored) == [[20, 40], [10, 20]]
+
+
+def test_a_deleted_journal_is_written_again_with_the_next_move(stored, make_table):
+    with closing(make_table(journal=stored)) as table:
+        stored.unlink()
+        table.run(*game("Ben", 20))
     assert stored_scores(stored) == [[20, 40], [10, 20]]
 
 

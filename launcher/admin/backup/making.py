@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
+from http.client import HTTPResponse
 from pathlib import Path
 from typing import IO, Protocol
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -16,7 +17,6 @@ from launcher.admin.backup import BackupError, contents, settings
 from launcher.admin.backup.games import JournalOutline, outline_journal
 from launcher.admin.backup.reading import Backup
 from launcher.client.daemon import Daemon, Json
-from launcher.client.reply import Reply
 from launcher.errors import LauncherError, NoAnswerError
 from launcher.journal.frames import DamagedJournalError, DamagedRowError, MissingRowsError
 from launcher.journal.journal import Journal
@@ -58,16 +58,13 @@ def acknowledged_rows(home: Home) -> Iterator[Rows]:
 
 
 @contextmanager
-def reply_from(daemon: Daemon, method: str, path: str) -> Iterator[Reply]:
-    """Send a request, and yield the reply before its body is read. A refusal raises."""
-    with closing(Reply(daemon.ask(method, path, None, _REPLY_TIMEOUT_S))) as reply:
-        try:
-            if reply.read_status(_REPLY_TIMEOUT_S) != 200:
-                unless_refused(json.loads(reply.read_all(_REPLY_TIMEOUT_S)))
-                raise ConnectionResetError
-        except (OSError, ValueError):
-            raise NoAnswerError("The daemon does not answer") from None
-        yield reply
+def open_response(daemon: Daemon, method: str, path: str) -> Iterator[HTTPResponse]:
+    """Send a request, and yield the response before its body is read. A refusal raises."""
+    with daemon.response(method, path, timeout_s=_REPLY_TIMEOUT_S) as response:
+        if response.status != 200:
+            unless_refused(json.load(response))
+            raise NoAnswerError("The daemon does not answer")
+        yield response
 
 
 def unless_refused(answer: Json) -> Json:
@@ -80,18 +77,18 @@ def unless_refused(answer: Json) -> Json:
 
 def _rows_from(daemon: Daemon, *, despite_damage: bool = False) -> Iterator[bytes]:
     """Stream the daemon's rows. A last line of JSON tells a whole answer from a cut one."""
-    path, rest = f"{ROUTES}/rows" + "?despite-damage=1" * despite_damage, b""
-    with reply_from(daemon, "GET", path) as reply:
-        while chunk := reply.read_some(_REPLY_TIMEOUT_S):
-            *lines, rest = (rest + chunk).split(b"\n")
-            for line in lines:
-                if line.startswith(b"{"):
-                    end = json.loads(line)
-                    if end["error"]:
-                        kind = DamagedJournalError if end["damaged"] else MissingRowsError
-                        raise kind(end["error"])
-                    return
-                yield line
+    path = f"{ROUTES}/rows" + ("?despite-damage=1" if despite_damage else "")
+    with open_response(daemon, "GET", path) as response:
+        for line in response:
+            if not line.endswith(b"\n"):
+                break
+            if line.startswith(b"{"):
+                end = json.loads(line)
+                if end["error"]:
+                    kind = DamagedJournalError if end["damaged"] else MissingRowsError
+                    raise kind(end["error"])
+                return
+            yield line.removesuffix(b"\n")
     raise MissingRowsError("the daemon did not send all of its games")
 
 

@@ -21,7 +21,7 @@ from launcher.admin.backup.making import (
     Rows,
     acknowledged_rows,
     make_backup_before_restore,
-    reply_from,
+    open_response,
     unless_refused,
 )
 from launcher.admin.backup.new_journal import NewJournal
@@ -78,9 +78,8 @@ class Restore:
         home = self._home
         self.settings = self._merged_settings()  # They may have been edited since the check.
         if self._daemon.is_running():
-            # Play is paused for as long as this connection is open.
             with (
-                reply_from(self._daemon, "POST", f"{ROUTES}/pause"),
+                self._paused(),
                 acknowledged_rows(home) as rows,
                 self._files_replaced(rows) as kept,
             ):
@@ -108,6 +107,14 @@ class Restore:
             finally:
                 journal.discard()
         return Restored(kept, daemon_has_ended=False)
+
+    @contextmanager
+    def _paused(self) -> Iterator[None]:
+        """The daemon pauses play for as long as this request's connection is open."""
+        # The block's own errors must not reach the response, which would blame the daemon.
+        with closing(ExitStack()) as request:
+            request.enter_context(open_response(self._daemon, "POST", f"{ROUTES}/pause"))
+            yield
 
     def _merged_settings(self) -> settings.MergedSettings:
         path, has_any = Path(self._home.config), contents.CONFIG in self.backup.files

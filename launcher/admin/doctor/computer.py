@@ -36,13 +36,14 @@ def check_computer(settings: Settings, *, has_daemon: bool) -> Iterator[Finding]
     board = find_board()
     yield Finding("board", "ok", board.model) if board else Finding("board", "skip", "not a Pi")
     try:
-        backend, why = choose_backend(settings)
+        choice = choose_backend(settings)
+        backend = choice.backend
         if backend == "lgpio":
             import_lgpio()
     except HardwareError as error:
         yield failure("pin library", error)
     else:
-        yield Finding("pin library", "ok", f"{backend}, {why}")
+        yield Finding("pin library", "ok", f"{backend}, {choice.why}")
         if backend == "lgpio" and board:
             yield _permissions(has_daemon)
             yield from _pwm(board, settings, has_daemon)

@@ -53,6 +53,7 @@ def points_in(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["full", "locked", "moved"])
+@pytest.mark.slow
 def test_games_that_are_not_on_the_disk_are_in_the_backup(daemon, tmp_path, points_in, kind):
     play(daemon, 1, 2, 3)
     with trouble_with_the_disk(kind, daemon):
@@ -75,6 +76,7 @@ def test_games_that_a_killed_daemon_left_in_ram_are_in_the_backup(daemon, tmp_pa
 
 
 @pytest.mark.parametrize("kind", ["locked", "moved"])
+@pytest.mark.slow
 def test_a_restore_keeps_unsaved_games_and_so_does_the_backup_before_it(
     daemon, home, tmp_path, points_in, kind
 ):
@@ -91,6 +93,14 @@ def test_a_restore_keeps_unsaved_games_and_so_does_the_backup_before_it(
 def test_a_restore_on_a_full_disk_says_so_and_play_goes_on(daemon, saved):
     with trouble_with_the_disk("full", daemon):
         assert "Cannot write" in why_refused("restore", saved, "--yes")
+
+    assert daemon.run("play red 2")["state"]["top"] == "red 2"
+
+
+def test_a_file_that_cannot_be_written_is_not_blamed_on_the_daemon(daemon, saved, mocker):
+    mocker.patch.object(restoring, "replace_file", side_effect=OSError(28, "No space left"))
+
+    assert "No space left" in why_refused("restore", saved, "--yes")
 
     assert daemon.run("play red 2")["state"]["top"] == "red 2"
 
@@ -122,6 +132,7 @@ def test_play_goes_on_when_the_shell_of_a_restore_dies(daemon):
     assert move.result()["state"]["game"] == "casual"
 
 
+@pytest.mark.slow
 def test_the_settings_are_those_that_the_daemon_was_started_with(make_daemon, home, tmp_path):
     (mine := tmp_path / "mine.toml").write_text('table.drink = "sip"')
     daemon = make_daemon(program=[*LAUNCHER, "--config", str(mine)])
@@ -207,6 +218,7 @@ def test_one_damaged_row_fails_a_backup_and_not_a_restore(good, home, tmp_path):
     assert anas_points(home) == [1, 2]
 
 
+@pytest.mark.slow
 def test_the_simulators_backups_and_restores_leave_the_real_table_alone(good, home, tmp_path):
     simulator = DaemonProcess(home, 'table.drink = "gulp"', odds=None, program=IN_ITS_OWN_HOME)
     simulator.client = Daemon(Home.at(str(home)).simulator())

@@ -164,6 +164,7 @@ class Walk:
 
 
 @pytest.mark.parametrize("seed", range(WALKS))
+@pytest.mark.slow
 def test_every_acknowledged_game_and_point_is_there_in_the_end(home, ram_folder, tmp_path, seed):
     program = [sys.executable, "-c", WITH_A_DISK_THAT_FILLS]
     daemon = DaemonProcess(home, 'machine.wiring = "none"', program=program)

@@ -11,7 +11,6 @@ import sys
 import threading
 import zipfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -20,8 +19,9 @@ from launcher.cli.main import run
 from launcher.config.reader import load_settings
 from launcher.journal.journal import Journal
 from launcher.paths import Home
-from tests.support.backups import DECK
-from tests.support.daemon import QUICK, launcher, wait_until
+from tests.support.backups import DECK, shell
+from tests.support.daemon import QUICK, wait_until
+from tests.support.journals import FIXTURES
 
 GAME = ("game", "hands", "top", "turn", "undo")
 
@@ -40,6 +40,7 @@ def decks(home):
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_restore_brings_all_back_and_what_it_replaced_can_be_restored(
     daemon, home, saved, capsys, ending
 ):
@@ -68,6 +69,7 @@ def test_a_restore_brings_all_back_and_what_it_replaced_can_be_restored(
     assert daemon.end() == 0
 
 
+@pytest.mark.slow
 def test_a_throw_is_finished_first_and_held_cards_wait_for_resume(make_daemon, home, tmp_path):
     daemon, path = make_daemon(QUICK + "motor.card_ms = 60"), str(tmp_path / "held.zip")
     results = []
@@ -175,6 +177,7 @@ sys.exit(run(["restore", sys.argv[2], "--yes"]))
 """
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_step_loses_nothing(daemon, home, saved, tmp_path):
     daemon.end(signal.SIGKILL)
     for step in range(20):
@@ -219,12 +222,12 @@ def test_the_backup_of_format_1_opens_whole(make_daemon, fixture_1):
 
 @pytest.mark.parametrize("name", ["format-1.sqlite", "format-2.sqlite"])
 def test_a_journal_of_any_release_goes_through_a_backup(home, tmp_path, name):
-    shutil.copy(Path(__file__).parents[2] / "journal/fixtures" / name, home / "journal.sqlite")
-    before = launcher("history", "--json").stdout
+    shutil.copy(FIXTURES / name, home / "journal.sqlite")
+    before = shell("history")
     assert run(["backup", str(tmp_path)]) == 0
     (home / "journal.sqlite").unlink()
 
     assert run(["restore", str(*tmp_path.glob("launcher-backup-*.zip")), "--yes"]) == 0
 
-    assert json.loads(before)["games"]
-    assert launcher("history", "--json").stdout == before
+    assert before["games"]
+    assert shell("history") == before
