@@ -160,5 +160,5 @@ def test_the_guard_stays_small():
         "asyncio",
         "gpiozero",
         "launcher.machine.machine",
-        "launcher.config.settings",
+        "dataclasses",
     }.intersection(imported)
