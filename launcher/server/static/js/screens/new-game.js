@@ -23,8 +23,6 @@ import { Lineup, lineupFields, startingPoint } from "./lineup.js";
 
 const NAME_EM = 5.5;
 const ODDS = [null, "mild", "usual", "wild"];
-const NO_SCORES = "first-out";
-const RULED_OUT_BY = { [NO_SCORES]: "lowest-wins", "lowest-wins": NO_SCORES };
 let draft = null;
 
 const editionsOf = (game) => store.books.filter((book) => book.game === game);
@@ -115,7 +113,8 @@ function gameOptions(book) {
     option(radio("edition", edition, edition === book.edition), editionTitle(edition), note);
   const ruleOption = ([name, text]) => {
     const checked = draft.house.includes(name);
-    const others = draft.house.filter((other) => other !== name && other !== RULED_OUT_BY[name]);
+    const dropped = [name, ...book.house_rule_excludes[name]];
+    const others = draft.house.filter((other) => !dropped.includes(other));
     const house = checked ? others : [...others, name];
     const input = { type: "checkbox", checked, onchange: () => change({ house }) };
     return option(input, houseRuleTitle(name), text);
@@ -164,9 +163,9 @@ function hitFields() {
 
 /** Returns the game's number fields. Each is named after its option of the `new` command. */
 function numberFields(book) {
-  const target = !houseOf(book).includes(NO_SCORES) && book.target;
+  const hasTarget = !houseOf(book).some((rule) => book.house_rules_without_target.includes(rule));
   return [
-    { name: "target", label: t("page.new.target"), usual: target },
+    { name: "target", label: t("page.new.target"), usual: hasTarget && book.target },
     { name: "cards", label: t("page.new.cards"), usual: book.hand_size },
   ].filter(({ usual }) => usual);
 }
