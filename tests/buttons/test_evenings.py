@@ -279,7 +279,7 @@ def test_the_card_has_eight_short_lines(home, capsys, language, config):
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) == 8 and all(15 < len(line) <= 80 and " " in line for line in lines)
     if language == "en":
-        assert ("lift the lid" in lines[2], "player's button" in lines[5]) == (not config,) * 2
+        assert ("lift the lid" in lines[2], "their button" in lines[5]) == (not config,) * 2
 
 
 @pytest.mark.parametrize("name", ["R&B", "Ann,Lee", "and", "\u2013Ben", "#1", 'O"Neil'])

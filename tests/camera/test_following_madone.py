@@ -48,6 +48,7 @@ def test_a_discard_of_the_wrong_colour_is_named_and_a_hold_keeps(game):
     game.tap("roll blue")
     game.lay("green 3")
     assert "does not fit" in game.said
+    assert game.events[-1]["type"] == "announced"  # Asking again would cut the voice short.
     game.take_back()
     game.press(hold=True)
     assert (game.phase, game.turn) == ("play", "Ben")
@@ -77,6 +78,15 @@ def test_laying_a_last_action_card_is_owning_up(game, card, turn):
     assert game.said == "Ana, take that card back."
     game.take_back()
     assert (game.hands["Ana"], game.turn, game.card_on_top) == (3, turn, "pink 5")
+
+
+def test_a_recount_during_the_chance_to_cancel_makes_a_last_card_an_ordinary_play(game):
+    game.tap("count Ana 1")
+    game.lay("pink skip")
+    assert "Ana cannot go out" in game.asking
+    game.tap("count Ana 3")
+    game.wait(4)
+    assert (game.plays, game.hands["Ana"]) == (["Ana pink skip"], 2)
 
 
 def test_a_question_gives_way_to_the_menu_and_comes_back(game):

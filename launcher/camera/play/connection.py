@@ -1,7 +1,8 @@
-"""The follower's line to the table: its state, commands, announcements and questions."""
+"""The follower's connection to the table: its state, commands, announcements and questions."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, NamedTuple
+import types
+from collections.abc import Callable, Generator, Iterable, Mapping
+from typing import Any
 
 from launcher.commands.quoting import join_words
 from launcher.views.shapes import EventJson, ResultJson, StateJson
@@ -10,56 +11,38 @@ from rules.games import GAMES
 from rules.rulebook import Rulebook
 
 Send = Callable[[str, Mapping[str, object] | None], ResultJson]
-"""Runs a command line if the state is as expected."""
+"""A function that runs a command line, provided that the state has the expected values."""
 
 WAIT_S = 60.0
-CHANCE_TO_CANCEL_S = 3.0
 
 
-class NotYet(Exception):
-    """The table has to answer, or to settle. The same step is tried again after any news."""
+@types.coroutine
+def next_message() -> Generator[None, None, None]:
+    """Suspend a step until the follower has handled another message, sighting or retry."""
+    yield
 
 
-def phrase(message_id: str, **params: str | int | Card) -> tuple[str, ...]:
-    """A message of the catalogue, as `ask` and `announce` take it."""
+def phrase(message_id: str, **params: str | int | Card) -> list[str]:
+    """A message of the catalogue, as words for the commands `ask` and `announce`."""
     words = [message_id]
     for name, value in params.items():
         flag = {Card: "--card", int: "--number"}.get(type(value), "--text")
         words += [flag, f"{name}={value}"]
-    return tuple(words)
-
-
-def question(
-    kind: str,
-    words: tuple[str, ...],
-    options: Iterable[object] = (),
-    *,
-    most: int | None = None,
-    seconds: float = WAIT_S,
-    read_back: bool = False,
-) -> tuple[str, ...]:
-    """The command that asks it."""
-    asked = ["ask", kind, *words, f"--seconds={seconds}", *(f"--option={o}" for o in options)]
-    asked += [] if most is None else [f"--most={most}"]
-    return (*asked, *([] if read_back else ["--at-once"]))
-
-
-class _Asked(NamedTuple):
-    about: Hashable
-    words: tuple[str, ...]
+    return words
 
 
 class TableConnection:
-    """Its state comes from the stream alone, so that it is never ahead of the events heard."""
+    """The table as the follower knows it. The state comes only from the event stream."""
 
     def __init__(self, send: Send) -> None:
         self._send = send
         self._state: StateJson | None = None
         self._awaited_seq = 0
         self._own_events: set[int] = set()
-        self._open: tuple[int, _Asked] | None = None
-        self._is_still_wanted = False
-        self._answers: dict[_Asked, Any] = {}
+        self._question_id: int | None = None
+        self._question: list[str] = []  # This is the command that asked it.
+        self._is_awaited = False
+        self._answered: EventJson | None = None
 
     @property
     def state(self) -> StateJson:
@@ -68,92 +51,99 @@ class TableConnection:
 
     @property
     def book(self) -> Rulebook | None:
-        """None in free play."""
+        """The game's rulebook. There is none in free play, or before the first state."""
         state = self._state
         return state and GAMES.get(state["game"], {}).get(state["edition"] or "")
 
     @property
     def is_up_to_date(self) -> bool:
+        """Whether the state includes the effect of the follower's latest command."""
         return self._state is not None and self._state["seq"] >= self._awaited_seq
 
     def stop_awaiting(self) -> None:
-        """A daemon that lost power may never reach the `seq` of its last answer."""
+        """Take the state as up to date. A daemon that lost power may never reach that `seq`."""
         self._awaited_seq = 0
 
-    def hear_state(self, state: StateJson) -> None:
-        if self._state and self._state["marks"]["turn"] != state["marks"]["turn"]:
-            self._answers.clear()
+    def on_state(self, state: StateJson) -> None:
         self._state = state
 
-    def hear_answer(self, event: EventJson) -> None:
-        if self._open and self._open[0] == event["question"]:
-            if event["why"] != "outdated":
-                self._answers[self._open[1]] = event["answer"]
-            self._open = None
+    def on_answered(self, event: EventJson) -> None:
+        if self._question_id == event["question"]:
+            self._question_id = None
+            self._answered = None if event["why"] == "outdated" else event
+
+    def on_missed_events(self) -> None:
+        """Withdraw the question, since its answer may have been missed. It is then asked again."""
+        self.withdraw_question()
+        self._own_events.clear()
 
     def is_own(self, event: EventJson) -> bool:
-        """Whether one of its own commands caused the event. Ask once for each."""
+        """Whether one of the follower's commands caused the event. Call this once for each."""
         own = event["n"] in self._own_events
         self._own_events.discard(event["n"])
         return own
 
-    def lose_track(self) -> None:
-        """Events were missed, perhaps an answer among them."""
-        self.withdraw()
-        self._own_events.clear()
-
-    def run(self, *words: str, expect: Mapping[str, object] | None = None) -> ResultJson:
-        """Raises `NotYet` if the table has moved on, or holds cards. Other refusals come back."""
-        turn = {"marks": {"turn": self.state["marks"]["turn"]}}
-        result = self._send(join_words(list(words)), expect or turn)
+    def try_run(self, *words: str, expect: Mapping[str, object] | None = None) -> ResultJson | None:
+        """Run a command. Return None if the table is busy, holds cards or has moved on."""
+        same_turn = {"marks": {"turn": self.state["marks"]["turn"]}}
+        result = self._send(join_words(list(words)), expect or same_turn)
         if not result["ok"]:
             now = result["state"]
-            if not now or now["held"] or result["error"]["code"] in ("stale", "busy"):
-                raise NotYet
-            return result
+            is_temporary = not now or now["held"] or result["error"]["code"] in ("stale", "busy")
+            return None if is_temporary else result
         self._own_events.update(event["n"] for event in result["events"])
         self._awaited_seq = result["state"]["seq"]
+        return result
+
+    async def run(self, *words: str, expect: Mapping[str, object] | None = None) -> ResultJson:
+        """Run a command as soon as the table is ready for it. The result may be a refusal."""
+        while (result := self.try_run(*words, expect=expect)) is None:
+            await next_message()
         return result
 
     def say(self, message_id: str, **params: str | int | Card) -> None:
         self._send(join_words(["announce", *phrase(message_id, **params)]), None)
 
-    def confirm(self) -> None:
+    def play_tick(self) -> None:
         self._send("announce --effect tick", None)
 
-    def ask(self, about: Hashable, words: tuple[str, ...]) -> Any:
-        """The answer, or None if it lapsed or was cancelled. Until then it raises `NotYet`."""
-        asked = _Asked(about, words)
-        if asked in self._answers:
-            return self._answers[asked]
-        if self.state["fault"] == "lid-open":  # the way to the menu, which needs the buttons
-            raise NotYet
-        if not (self._open and self._open[1] == asked):
-            self.withdraw()
-            result = self.run(*words)
-            if not result["ok"]:
-                return None
-            self._open = result["events"][0]["question"], asked
-        self._is_still_wanted = True
-        raise NotYet
+    async def ask(
+        self,
+        kind: str,
+        words: list[str],
+        options: Iterable[object] = (),
+        *,
+        seconds: float = WAIT_S,
+        read_back: bool = False,
+        unless: Callable[[], bool] = lambda: False,
+    ) -> Any:
+        """Wait for the answer. It is None if the question lapses, or `unless` becomes true.
 
-    def is_let_through(self, about: Hashable, words: tuple[str, ...]) -> bool:
-        """Announce something, which a hold cancels. A press must not: victims press by habit."""
-        asked = question("cancel", words, seconds=CHANCE_TO_CANCEL_S)
-        return bool(self.ask(about, (*asked, "--by-hold")))
+        While the lid is open the question is put aside, because the menu needs the buttons.
+        """
+        command = ["ask", kind, *words, f"--seconds={seconds}", *(f"--option={o}" for o in options)]
+        command += [] if read_back else ["--at-once"]
+        self._answered = None
+        if command != self._question:  # An abandoned step may have left this very question open.
+            self.withdraw_question()
+            self._question = command
+        while not (self._answered or unless()):
+            self._is_awaited = self.state["fault"] != "lid-open"
+            must_ask = self._is_awaited and self._question_id is None
+            if must_ask and (result := self.try_run(*command)):
+                if not result["ok"]:
+                    return None
+                self._question_id = result["events"][0]["question"]
+            await next_message()
+        return self._answered and self._answered["answer"]
 
-    def forget_answers(self, about: Hashable) -> None:
-        self._answers = {
-            asked: answer for asked, answer in self._answers.items() if asked.about != about
-        }
+    def withdraw_unless_awaited(self) -> None:
+        """Withdraw the open question, unless a step has waited for it since the last call."""
+        if not self._is_awaited:
+            self.withdraw_question()
+        self._is_awaited = False
 
-    def withdraw_unless_asked_again(self) -> None:
-        """Call it after each attempt: a question that the attempt did not reach is moot."""
-        if not self._is_still_wanted:
-            self.withdraw()
-        self._is_still_wanted = False
-
-    def withdraw(self) -> None:
-        was_open, self._open = self._open, None
-        if was_open:
-            self._send(f"answer --cancel --question {was_open[0]}", None)
+    def withdraw_question(self) -> None:
+        question_id, self._question_id = self._question_id, None
+        if question_id is not None:
+            self._send(f"answer --cancel --question {question_id}", None)

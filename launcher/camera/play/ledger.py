@@ -1,4 +1,4 @@
-"""The cards that lie on the mat, and what the table has made of each."""
+"""The cards that lie on the mat, and whether each has been entered at the table."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -9,9 +9,9 @@ from rules.cards import Card
 
 class CardStatus(Enum):
     WAITING = auto()
-    ENTERED = auto()  # the table has it, from the camera or from a phone
-    VOID = auto()  # a misfit, a cancelled or undone play, or no part of a game
-    MISSED = auto()  # it may have been a play, but nobody said what or whose
+    ENTERED = auto()  # The camera or a phone has entered it.
+    VOID = auto()  # It did not fit, was cancelled or undone, or is no part of a game.
+    MISSED = auto()  # It may have been a play, but nobody said which or whose.
 
 
 @dataclass(eq=False)
@@ -20,81 +20,82 @@ class LaidCard:
 
     reading: Reading
     card: Card | None
-    fate: CardStatus = CardStatus.WAITING
+    status: CardStatus = CardStatus.WAITING
     lies_on: "LaidCard | None" = None
-    was_found: bool = False  # it was there when the camera looked, and not seen to arrive
-    instead_of: list[Card] = field(default_factory=list)  # the table has them, and the mat has not
-    was_turned_up: bool = False  # it was offered as the start card
-    was_lifted: bool = False  # the mat was cleared of it
-    undoable_at: int | None = None  # the entry mark of its play, if that threw nothing
+    was_found: bool = False  # It was there when the camera looked, and was not seen to arrive.
+    # These cards had been entered, and were expected when this one came.
+    instead_of: list[Card] = field(default_factory=list)
+    was_turned_up: bool = False  # It was offered as the start card.
+    was_lifted: bool = False  # The mat has been cleared since.
+    undoable_at: int | None = None  # This is its play's entry mark, if the play threw nothing.
 
     def may_be(self, card: Card | str | None) -> bool:
         return str(card) in map(str, [self.card] if self.card else self.reading.guesses)
 
 
 class Ledger:
-    """It matches the cards that are seen with those that phones enter, so that each counts once."""
+    """The matching of the cards that are seen with those that phones enter, so each counts once."""
 
     def __init__(self) -> None:
         self.top: LaidCard | None = None
         self.lifted: LaidCard | None = None
         self._queue: list[LaidCard] = []
-        self._on_mat: list[LaidCard] = []  # laid since it was last bare, across any blind spell
-        self._unseen: list[Card] = []  # the table has them, and the mat has not
+        self._on_mat: list[LaidCard] = []  # These were laid since the mat was last bare.
+        self._expected: list[Card] = []  # These have been entered, but are not on the mat.
 
     @property
     def waiting(self) -> list[LaidCard]:
-        """Oldest first."""
-        self._queue = [laid for laid in self._queue if laid.fate is CardStatus.WAITING]
+        """The cards that have yet to be dealt with, oldest first."""
+        self._queue = [laid for laid in self._queue if laid.status is CardStatus.WAITING]
         return self._queue
 
     def lay(self, reading: Reading) -> LaidCard:
         laid = self.top = LaidCard(reading, reading.card, lies_on=self.top)
         self._queue.append(laid)
         self._on_mat.append(laid)
-        laid.instead_of, self._unseen = self._unseen, []
-        self._match(laid)
+        laid.instead_of, self._expected = self._expected, []
+        self._match_expected(laid)
         return laid
 
-    def _match(self, laid: LaidCard) -> None:
-        """It is no play if it is a card that the table has already."""
+    def _match_expected(self, laid: LaidCard) -> None:
+        """Mark the card as entered if it is one that the table has already."""
         for place, card in enumerate(laid.instead_of):
             if laid.may_be(card):
-                self._unseen = laid.instead_of[place + 1 :] + self._unseen
-                laid.card, laid.fate, laid.instead_of = card, CardStatus.ENTERED, []
+                self._expected = laid.instead_of[place + 1 :] + self._expected
+                laid.card, laid.status, laid.instead_of = card, CardStatus.ENTERED, []
                 return
 
     def find(self, reading: Reading | None) -> None:
-        """The camera looks afresh, and cannot know what happened meanwhile."""
-        top, self._unseen = self.top, []
+        """Start again from this top card, after a time when the camera could not see."""
+        top, self._expected = self.top, []
         if reading is None:
             self._clear_mat()
-        elif not (top and top.fate is CardStatus.WAITING and top.may_be(reading.card)):
+        elif not (top and top.status is CardStatus.WAITING and top.may_be(reading.card)):
             self.top = LaidCard(reading, reading.card, was_found=True)
             self._queue.append(self.top)
 
     def clarify(self, reading: Reading) -> None:
-        if (top := self.top) and top.fate is not CardStatus.ENTERED:
-            top.card, top.fate = reading.card, CardStatus.WAITING
+        if (top := self.top) and top.status is not CardStatus.ENTERED:
+            top.card, top.status = reading.card, CardStatus.WAITING
             self._queue = [*(laid for laid in self._queue if laid is not top), top]
-            self._match(top)
+            self._match_expected(top)
 
     def take_top(self) -> LaidCard | None:
         taken = self.top
         if taken:
             self.top = taken.lies_on
-            if taken.fate is not CardStatus.ENTERED:
-                taken.fate, self._unseen = CardStatus.VOID, taken.instead_of + self._unseen
+            if taken.status is not CardStatus.ENTERED:
+                taken.status, self._expected = CardStatus.VOID, taken.instead_of + self._expected
         return taken
 
     def lift(self, *, in_play: bool) -> None:
-        """The mat is bare. If it held only one card, that may have been taken back."""
+        """Note that the mat is bare. A waiting card that lay alone on it was taken back."""
         laid = self.lifted = self.top
-        if laid and not laid.lies_on and laid.fate is CardStatus.WAITING:
+        if laid and not laid.lies_on and laid.status is CardStatus.WAITING:
             self.take_top()
             self.lifted = None
-        if not in_play:  # nothing is going to be put back
-            self.lifted, self._unseen = None, []
+        if not in_play:  # Outside a round, nothing is going to be put back.
+            self.lifted, self._expected = None, []
         self._clear_mat()
 
     def _clear_mat(self) -> None:
@@ -103,60 +104,63 @@ class Ledger:
         self.top, self._on_mat = None, []
 
     def expect_back(self, card: Card) -> None:
-        """The card has left the mat, and stays played. When it is next laid, that is no play."""
+        """Note that a played card has left the mat, so laying it again is not another play."""
         if not self.waiting:
-            self._unseen.insert(0, card)
+            self._expected.insert(0, card)
         else:
             self.waiting[0].instead_of.insert(0, card)
 
     def expects(self, card: str | None) -> bool:
-        return any(str(unseen) == card for unseen in self._unseen)
+        return any(str(unseen) == card for unseen in self._expected)
 
     def expect_nothing(self) -> None:
-        self._unseen = []
-        self._forget_displaced()
+        self._expected = []
+        self._clear_instead_of()
 
-    def _forget_displaced(self) -> None:
+    def _clear_instead_of(self) -> None:
         for laid in self._on_mat:
             laid.instead_of = []
 
     def enter(self, card: Card) -> LaidCard | None:
-        """A phone has entered a card. Gives the one on the mat that it must be, if any."""
+        """Note that a phone has entered a card. Return the card on the mat that it is, if any."""
         undecided = self.waiting or ([self.top] if self.top else [])
         for place, laid in enumerate(undecided):
-            is_unknown = laid.card is None and laid.fate in (CardStatus.WAITING, CardStatus.MISSED)
-            if is_unknown or (laid.card == card and laid.fate is not CardStatus.ENTERED):
+            is_unknown = laid.card is None and laid.status in (
+                CardStatus.WAITING,
+                CardStatus.MISSED,
+            )
+            if is_unknown or (laid.card == card and laid.status is not CardStatus.ENTERED):
                 for earlier in undecided[:place]:
-                    earlier.fate = CardStatus.VOID
-                laid.card, laid.fate = card, CardStatus.ENTERED
+                    earlier.status = CardStatus.VOID
+                laid.card, laid.status = card, CardStatus.ENTERED
                 return laid
-        self._unseen.append(card)
+        self._expected.append(card)
         return None
 
     def agree_after_undo(self, top: Card | None, *, was_a_play: bool) -> None:
-        """Whatever lies above the table's top card no longer counts.
+        """Void the cards that lie above `top`, which is the table's top card after an undo.
 
-        After a twin, that card is the same as before, so `was_a_play` has to say that one came off.
+        Undoing a play on an identical card leaves `top` the same, so `was_a_play` must say so.
         """
         if was_a_play:
-            self._forget_displaced()
-        if self._unseen:
-            if was_a_play or self._unseen[-1] != top:
-                self._unseen.pop()
+            self._clear_instead_of()
+        if self._expected:
+            if was_a_play or self._expected[-1] != top:
+                self._expected.pop()
             return
         above, laid = [], self.top
-        while laid and (was_a_play or laid.fate is not CardStatus.ENTERED or laid.card != top):
-            was_a_play &= laid.fate is not CardStatus.ENTERED
+        while laid and (was_a_play or laid.status is not CardStatus.ENTERED or laid.card != top):
+            was_a_play &= laid.status is not CardStatus.ENTERED
             above.append(laid)
             laid = laid.lies_on
-        if any(laid.fate is CardStatus.ENTERED for laid in above):
+        if any(laid.status is CardStatus.ENTERED for laid in above):
             for laid in above:
-                laid.fate = CardStatus.VOID
+                laid.status = CardStatus.VOID
 
     def agree_after_set(self, top: Card) -> None:
-        """People have said which card is on top, and they can see it."""
+        """Accept the top card that the players have set, since they can see it."""
         self.expect_nothing()
         for laid in self.waiting:
-            laid.fate = CardStatus.VOID
+            laid.status = CardStatus.VOID
         if self.top:
-            self.top.card, self.top.fate, self.top.undoable_at = top, CardStatus.ENTERED, None
+            self.top.card, self.top.status, self.top.undoable_at = top, CardStatus.ENTERED, None
