@@ -52,7 +52,6 @@ def event(
 
     def declare(kind: type[E]) -> type[E]:
         kind.type, kind.prominence, kind.count_field = name, prominence, count
-        kind.telling = prominence  # type: ignore[attr-defined]  # TEMPORARY
         EVENTS[name] = dataclass(frozen=True)(kind)
         return kind
 

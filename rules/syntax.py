@@ -36,10 +36,6 @@ class ArgumentType:
     choices: tuple[str, ...] = ()
     signed: bool = False  # A word such as "-20" is a value, and not an option.
 
-    @property
-    def read(self) -> str | None:  # TEMPORARY
-        return self.read_as
-
 
 @dataclass(frozen=True)
 class Argument:

@@ -13,7 +13,6 @@ from rules.parsing.spelling import read_card, read_choice, read_points
 from rules.refusal import Refusal, refusal
 from rules.rulebook import Rulebook
 from rules.state import Game
-from rules.syntax import PLAYER as PLAYER  # TEMPORARY
 from rules.syntax import arguments_of
 from rules.wording import ENGLISH, Message
 

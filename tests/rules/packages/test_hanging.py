@@ -201,11 +201,15 @@ def test_stacks_from_a_computer_that_slept_blame_nobody(install, make_daemon, ho
 
 
 def test_a_hung_web_loop_ends_the_pings(make_daemon, systemd, home):
-    hangs = "import time, launcher.server.api as api; api.card_json = lambda *_: time.sleep(3600)"
-    tell = "w.Watchdog._start_afresh = lambda *_: w.notify.notify('HUNG') or time.sleep(3600)"
-    keep = "age = w.Watchdog._age_calls"
-    mark = "w.Watchdog._age_calls = lambda self: w.notify.notify('CHECK') or age(self)"
-    program = with_limits(1, "w.LOOP_LIMIT_S = 2", hangs, tell, keep, mark)
+    patches = """
+import time, launcher.server.api as api
+api.instructions_json = lambda *_: time.sleep(3600)
+w.LOOP_LIMIT_S = 2
+w.Watchdog._restart = lambda *_: w.notify_systemd("HUNG") or time.sleep(3600)
+age_calls = w.Watchdog._age_calls
+w.Watchdog._age_calls = lambda self: w.notify_systemd("CHECK") or age_calls(self)
+"""
+    program = with_limits(1, patches)
     with closing(DaemonProcess(home, program=program, env=as_a_service(home))) as daemon:
         daemon.start()
         while systemd.recv(99) != b"WATCHDOG=1":
