@@ -54,32 +54,21 @@ def _outcome(last: Entry, wording: Translator) -> dict[str, Any] | None:
 
 
 def _game_outcome(game: Game, wording: Translator) -> dict[str, Any]:
-    book, everybody = rulebook_of(game), (*game.players, *game.absent)
-    wording = wording._replace(house=game.house)
-    return {
-        "game": game.name,
-        "edition": game.edition,
-        "title": wording.say(book.title),
-        "house": list(game.house),
-        "odds": game.odds,
-        "target": game.target,
+    """The stored outcome, with the fields that need the game's rules filled in."""
+    book = rulebook_of(game)
+    outcome = _stored_outcome(vars(game) | {"own": None}, wording)
+    return outcome | {
+        "title": wording._replace(house=game.house).say(book.title),
         "tally": score_unit(game, book),
         "has_an_end": bool(book.faces),
-        "drink": wording.drink_word(1),
-        "drinks_word": wording.drink_word(2),
-        "hit_cards": {name: game.hit_cards.get(name, 0) for name in everybody},
-        "players": list(everybody),
-        "absent": list(game.absent),
+        "hit_cards": {name: game.hit_cards.get(name, 0) for name in outcome["players"]},
         "colors": game.markers,
-        "scores": {**game.scores, **game.absent},
-        "drinks": {name: game.drinks_of(name) for name in everybody},
-        "rounds": list(game.rounds),
-        "winner": winner_of(vars(game)),
+        "drinks": {name: game.drinks_of(name) for name in outcome["players"]},
     }
 
 
 def _stored_outcome(stored: dict[str, Any], wording: Translator) -> dict[str, Any]:
-    """The fields of `_game_outcome`, as far as a game that cannot be loaded has them."""
+    """A game's outcome from its fields alone, any of which may be missing."""
     name, absent = stored.get("name", "?"), stored.get("absent", {})
     players = [*stored.get("players", []), *absent]
     nobody_has_any = dict.fromkeys(players, 0)
@@ -89,7 +78,7 @@ def _stored_outcome(stored: dict[str, Any], wording: Translator) -> dict[str, An
         "game": name,
         "edition": stored.get("edition", "?"),
         "title": name,
-        "house": stored.get("house", []),
+        "house": list(stored.get("house", ())),
         "odds": stored.get("odds"),
         "target": stored.get("target"),
         "tally": "drinks" if drinks else "points",
@@ -102,7 +91,7 @@ def _stored_outcome(stored: dict[str, Any], wording: Translator) -> dict[str, An
         "colors": {player: place for place, player in enumerate(players)},
         "scores": nobody_has_any | stored.get("scores", {}) | absent,
         "drinks": nobody_has_any | (drinks if isinstance(drinks, dict) else {}),
-        "rounds": stored.get("rounds", []),
+        "rounds": list(stored.get("rounds", ())),
         "winner": winner_of(stored),
     }
 

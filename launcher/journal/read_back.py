@@ -59,7 +59,7 @@ def _link(row: Row) -> EarlierRounds:
 
 def read_entry(disk: Disk, below_id: int, above: Entry | None = None) -> Entry | None:
     row = disk.entry_before(below_id)
-    return row and decode_entry(row, earlier_rounds(row, above, disk))
+    return decode_entry(row, earlier_rounds(row, above, disk)) if row else None
 
 
 def read_back(disk: Disk, below_id: int, oldest_id: int, above: Entry | None) -> list[Entry]:

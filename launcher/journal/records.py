@@ -157,10 +157,10 @@ MACHINE_STATE = Schema(
 def encode_entry(entry: Entry) -> bytes:
     if entry.not_understood:
         return entry.not_understood.stored
-    data = ENTRY.dump(entry) | {"format": FORMAT}
+    data = ENTRY.dump(entry)
     if game := data["game"]:
         game["rounds"] = game["rounds"][entry.earlier_rounds.rounds :]
-    return frame(data)
+    return frame(data | {"format": FORMAT})
 
 
 def decode_entry(row: Row, earlier_rounds: list[Data]) -> Entry:

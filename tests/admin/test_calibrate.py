@@ -1,3 +1,5 @@
+"""`launcher calibrate`, and saving its results in the settings file."""
+
 import json
 import tomllib
 
@@ -14,7 +16,7 @@ from rules.angles import degrees_apart
 from tests.support.daemon import QUICK, launcher
 from tests.support.pi import SERVO
 
-TO_THE_SEATS = ["y", "", "y"]  # there is room; go; it turned clockwise
+TO_THE_SEATS = ["y", "", "y"]  # There is room, start, and it turned clockwise.
 
 
 def calibrate(table, answers, *, only=None, seats=None, settings=None):
@@ -88,7 +90,7 @@ def test_a_count_that_cannot_be_right_is_refused(make_table):
         calibrate(make_table("pins.sensor = false"), ["y", "100"], only="feed")
 
 
-def test_an_empty_tray_ends_it_with_the_cure(table):
+def test_an_empty_tray_ends_it_with_advice(table):
     table.run("sim tray 2")
 
     with pytest.raises(LauncherError, match="reload the tray"):
@@ -178,6 +180,7 @@ def test_answers_that_run_out_save_nothing(home):
     assert done.stderr.endswith("nothing was saved: see --yes\n")
 
 
+@pytest.mark.slow
 def test_it_works_through_a_daemon_which_must_then_be_restarted(daemon, home):
     done = launcher("calibrate", "--only", "seats", "--seats", "2", input="y\n\ny\n\n-30\n\ny\n")
 
@@ -193,7 +196,7 @@ def test_with_the_service_stopped_it_drives_the_pins_and_saves_the_services_file
     path = pi.write("etc/launcher/config.toml", f"{QUICK}machine.pigpio_port = {pigpiod.port}\n")
     monkeypatch.delenv("LAUNCHER_HOME")
     monkeypatch.setattr("launcher.cli.options.find_home", lambda: Home.at(str(home)))
-    monkeypatch.setattr("signal.signal", lambda number, handler: None)  # keep pytest's own
+    monkeypatch.setattr("signal.signal", lambda number, handler: None)  # pytest's handlers stay.
 
     assert run(["calibrate", "--yes", "--only", "seats", "--seats", "2"]) == 0
 

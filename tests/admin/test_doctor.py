@@ -1,3 +1,5 @@
+"""`launcher doctor`, on a simulated Pi."""
+
 import json
 import os
 
@@ -13,7 +15,7 @@ from tests.support.pi import ENABLE, LID
 @pytest.fixture
 def doctor(pi, home, no_pigpiod, monkeypatch):
     """Run it, and return its exit status and its findings by name."""
-    monkeypatch.setenv("PATH", str(pi.root / "bin"))  # no vcgencmd but a test's own
+    monkeypatch.setenv("PATH", str(pi.root / "bin"))  # Only a test's own vcgencmd is found.
     (home / "config.toml").write_text(f"{QUICK}{no_pigpiod}")
 
     def doctor(*options):
@@ -39,7 +41,7 @@ def test_a_healthy_pi_passes_and_nothing_moves(pi, doctor):
 
     checks = "settings,board,pin library,permissions,PWM overlay,pigpiod,power,machine,lid,sensor"
     checks += ",analogue audio"
-    others = {"buttons": "skip", "voice": "warn", "speaker": "warn"}  # nothing is on its PATH
+    others = {"buttons": "skip", "voice": "warn", "speaker": "warn"}  # Its PATH is empty.
     others["camera"] = "skip"
     assert statuses(findings) == dict.fromkeys(checks.split(","), "ok") | others
     assert (status, pi.changes, pi.pwm(2)["duty_cycle"]) == (0, [], "0")
@@ -97,7 +99,10 @@ def test_an_open_lid_fails_and_an_earlier_under_voltage_warns(pi, doctor):
     assert statuses(findings).items() >= {"lid": "fail", "motor": "fail", "power": "warn"}.items()
 
 
-def test_the_page_warns_of_a_sag_from_before_the_daemon_started(pi, no_pigpiod, make_daemon):
+@pytest.mark.slow
+def test_the_page_warns_of_under_voltage_from_before_the_daemon_started(
+    pi, no_pigpiod, make_daemon
+):
     pi.build().write("run/launcher-supply", "throttled=0x50005\n")
     pi.write("sys/class/hwmon/hwmon1/name", "rpi_volt\n")
     pi.write("sys/class/hwmon/hwmon1/in0_lcrit_alarm", "0\n")
@@ -108,6 +113,7 @@ def test_the_page_warns_of_a_sag_from_before_the_daemon_started(pi, no_pigpiod, 
     assert (first["check"], first["status"]) == ("power", "warn")
 
 
+@pytest.mark.slow
 def test_move_turns_and_throws_on_real_pins(pi, doctor, home):
     pi.build()
     with (home / "config.toml").open("a") as config:
@@ -127,6 +133,7 @@ def test_on_mock_pins_the_simulator_works_every_input(doctor):
     assert {"lid", "sensor", "big button", "seat 4 button", "motor"} <= findings.keys()
 
 
+@pytest.mark.slow
 def test_it_looks_through_a_daemon_and_notices_newer_settings(doctor, daemon, home):
     daemon.run("sim lid open")
     later_s = (home / "socket").stat().st_mtime + 1
@@ -144,7 +151,7 @@ def test_it_looks_through_a_daemon_and_notices_newer_settings(doctor, daemon, ho
 
 def test_dead_and_swapped_inputs_are_told_apart(table):
     bench = Workbench(table.send, "mock pins", table.app)
-    bench.sim = None  # so that the only hand is this one, which finds one button
+    bench.sim = None  # The simulator works no input, so only `hand` presses a button.
 
     def hand(order):
         if "big button" in order:

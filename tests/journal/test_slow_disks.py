@@ -120,7 +120,7 @@ def test_a_ram_log_that_is_not_this_journals_is_not_applied(
     stalling_daemon.end()
     if harm == "an older copy":
         shutil.copy(path, other)
-    elif harm == "another journal":  # with as many saves as this one will have
+    elif harm == "another journal":  # It has as many saves as this one will have.
         with closing(make_table(journal=other)) as table:
             table.run("new casual Ana Ben")
     kill_with_a_hit_in_ram(stalling_daemon.start(), stall, in_background)

@@ -69,9 +69,7 @@ def open_response(daemon: Daemon, method: str, path: str) -> Iterator[HTTPRespon
 
 def unless_refused(answer: Json) -> Json:
     if error := answer.get("error"):
-        is_old = error["code"] == "no-route"
-        old = "The daemon is of an older release: restart it, and run this again"
-        raise BackupError(old if is_old else error["message"])
+        raise BackupError(error["message"])
     return answer
 
 

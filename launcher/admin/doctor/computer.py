@@ -21,7 +21,8 @@ from launcher.install.units import DAEMON, UNITS_FOLDER
 from launcher.machine.backends.board import Board, find_board, system_root
 from launcher.machine.backends.choose import choose_backend
 from launcher.machine.backends.kernel_pwm import find_channel, overlay_line, pwm_pins
-from launcher.machine.backends.lgpio_chip import find_chip, import_lgpio
+from launcher.machine.backends.lgpio_chip import find_chip
+from launcher.machine.backends.lgpio_library import import_lgpio
 from launcher.machine.backends.pigpio_socket import HOST, pigpiod_answers
 
 SUPPLY_RECORD = "/run/launcher-supply"  # launcher-supply.service writes this.

@@ -57,7 +57,7 @@ def test_a_restore_brings_all_back_and_what_it_replaced_can_be_restored(
     assert (daemon.state["top"], daemon.state["settings"]["drink"]) == ("red 7", "sip")
     assert (decks(home), daemon.token) == ({"extreme.json": DECK, "classic.json": DECK}, token)
     assert daemon.state["settings"]["follow"] is True
-    assert daemon.http("GET", "/api/state").status == 200  # on the same port
+    assert daemon.http("GET", "/api/state").status == 200  # The port is the same.
     assert daemon.state["seq"] > seq
     undone = daemon.run("undo")
     assert (undone["state"]["top"], undone["events"][0]["n"] > last_event) == ("red 5", True)
@@ -105,8 +105,8 @@ def test_logs_of_the_old_journal_are_never_applied_to_the_new(
 ):
     daemon.end(signal.SIGKILL)
     assert list(ram_folder.iterdir())
-    monkeypatch.delenv("RUNTIME_DIRECTORY")  # as under sudo, so that the RAM log stays
-    with closing(sqlite3.connect(home / "journal.sqlite")) as reader:  # so that SQLite's log stays
+    monkeypatch.delenv("RUNTIME_DIRECTORY")  # As under sudo, the RAM log is not found and stays.
+    with closing(sqlite3.connect(home / "journal.sqlite")) as reader:  # SQLite's log stays too.
         reader.execute("SELECT 1 FROM standing").fetchall()
 
         assert run(["restore", str(saved), "--yes"]) == 0
