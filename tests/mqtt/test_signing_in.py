@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from launcher.admin.backup.making import write_backup
+from launcher.admin.backup.making import make_backup
 from launcher.paths import Home
 from tests.support.daemon import launcher
 from tests.support.tools import require_tool
@@ -31,7 +31,7 @@ def test_a_password_is_read_from_its_file_and_goes_nowhere_else(
     bridge = make_bridge(broker, SIGN_IN)
     bridge.wait_for_log("Connected")
     (home / "config.toml").write_text(bridge.config.read_text())
-    write_backup(Home.at(str(home)), backup := io.BytesIO())
+    backup = io.BytesIO(make_backup(Home.at(str(home))).data)
     with zipfile.ZipFile(backup) as archive:
         said += "".join(archive.read(name).decode() for name in archive.namelist())
     said += bridge.log.read_text() + launcher("config").stdout
