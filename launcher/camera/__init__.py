@@ -1,6 +1,8 @@
-"""Seeing cards: sources of frames, taught decks, a reader, and a watcher of the pile.
+"""The camera, which reads each card as it is laid on the pile.
 
-Only `client` talks to the daemon. Its modules need the extra `camera`; this one does not.
+    sources -> frames -> watcher (with reader and deck) -> sightings -> play -> commands
+
+Only `client` talks to the daemon. Every module but this one needs the extra `camera`.
 """
 
 import os
@@ -8,7 +10,7 @@ from importlib.util import find_spec
 
 from launcher.errors import LauncherError
 
-# These are read once, as the libraries load. The other cores are the daemon's.
+# The libraries read these as they load. One thread leaves the other cores to the daemon.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")

@@ -1,7 +1,8 @@
-"""The camera as a client of the daemon: `launcher camera`.
+"""The camera as a client of the daemon, which is what `launcher camera` runs.
 
-The caller's thread watches frames. Another gives the `Follower` its sightings, messages and ticks,
-in order, and may wait out a throw. The rest read the event stream, report, and answer the page.
+The calling thread watches the frames. The `play` thread gives the `Follower` its sightings,
+messages and ticks in order, and may block during a throw. Three more threads read the event stream,
+report the camera's health, and answer the page.
 """
 
 import asyncio
@@ -32,7 +33,7 @@ from launcher.views.shapes import ResultJson
 from rules.games import GAMES
 from rules.rulebook import Rulebook
 
-_POLL_S = 0.25  # how soon a waiting thread sees that it is to end
+_POLL_S = 0.25  # A waiting thread notices within this time that it must end.
 _STUCK_S = 5.0
 _MOST_QUEUED_TICKS = 100
 log = logging.getLogger(__name__)
@@ -40,31 +41,33 @@ _Work = SimpleQueue[Callable[[], None]]
 
 
 class CameraClient:
-    """It waits for a daemon that is not there, and follows one that restarts."""
+    """The camera's process. It waits for a daemon that is not running, and survives a restart."""
 
     def __init__(self, home: Home, source: Source, recording: Recording | None = None) -> None:
         self._home, self._source, self._recording = home, source, recording
         self._daemon = Daemon(home)
         self._name = secrets.token_hex(8)
-        self._sight = Vision(home, lambda note: self._errands.put(partial(self._announce, note)))
-        self._requests = SetupRequests(self._sight)
-        self._plays: _Work = SimpleQueue()
-        self._errands: _Work = SimpleQueue()
+        self._vision = Vision(
+            home, lambda prompt: self._page_work.put(partial(self._announce, prompt))
+        )
+        self._requests = SetupRequests(self._vision)
+        self._play_work: _Work = SimpleQueue()
+        self._page_work: _Work = SimpleQueue()
         self._ending, self._accepted = threading.Event(), threading.Event()
         self._failure: BaseException | None = None
         self._frame_s = time.monotonic()
         self._logged: str | None = None
-        # These three belong to the thread that plays.
+        # Only the `play` thread uses these three.
         self._state: dict[str, Any] | None = None
         self._follower: Follower | None = None
-        self._watch: int | None = None
+        self._watch_id: int | None = None
 
     def run(self) -> None:
-        """Until `stop`, an exception, or the end of a film."""
+        """Run until `stop` is called, a thread fails, or a film ends."""
         reporter = self._start("report", self._keep_reporting)
         self._start("stream", lambda: asyncio.run(self._keep_listening()))
-        self._start("play", partial(self._keep_working, self._plays, self._keep_up))
-        self._start("errands", partial(self._keep_working, self._errands, self._sight.refresh))
+        self._start("play", partial(self._keep_working, self._play_work, self._update_follower))
+        self._start("page", partial(self._keep_working, self._page_work, self._vision.refresh))
         try:
             self._watch_frames()
         except Exception as error:
@@ -77,14 +80,15 @@ class CameraClient:
             raise self._failure
 
     def stop(self) -> None:
-        """Any thread may call it."""
+        """End `run`. Any thread may call this."""
         self._ending.set()
 
     def _start(self, name: str, work: Callable[[], None]) -> threading.Thread:
         def run() -> None:
             try:
                 work()
-            except Exception as error:  # noqa: BLE001  # half a camera would look well
+            except Exception as error:  # noqa: BLE001
+                # The process must not seem healthy with a thread missing.
                 self._failure = error
                 self._ending.set()
 
@@ -97,14 +101,15 @@ class CameraClient:
             if self._ending.is_set():
                 return
             self._frame_s = time.monotonic()
-            if seen := self._sight.see(frame):
-                self._plays.put(partial(self._see, *seen))
+            if seen := self._vision.see(frame):
+                self._play_work.put(partial(self._see, *seen))
             if isinstance(frame, Frame):
-                if self._plays.qsize() < _MOST_QUEUED_TICKS:
-                    self._plays.put(partial(self._tick, frame.time_s))
+                if self._play_work.qsize() < _MOST_QUEUED_TICKS:
+                    self._play_work.put(partial(self._tick, frame.time_s))
                 if self._recording:
                     self._recording.add(frame.picture)
-        self._plays.put(self._ending.set)  # a film's last card is still played
+        # This is queued, so that a film's last card is still played.
+        self._play_work.put(self._ending.set)
         self._ending.wait()
 
     def _keep_working(self, work: _Work, between: Callable[[], object]) -> None:
@@ -117,7 +122,7 @@ class CameraClient:
         async def listen() -> None:
             async with aclosing(follow(self._home)) as messages:
                 async for message in messages:
-                    self._plays.put(partial(self._hear, message))
+                    self._play_work.put(partial(self._on_message, message))
 
         listening = asyncio.create_task(listen())
         while not (self._ending.is_set() or listening.done()):
@@ -125,31 +130,31 @@ class CameraClient:
         if listening.done():
             listening.result()
 
-    def _hear(self, message: StreamMessage) -> None:
+    def _on_message(self, message: StreamMessage) -> None:
         if message is DISCONNECTED:
             self._state = None
         elif message.name == "state":
             self._state = message.data
         elif message.data.get("type") == "game-started":
-            self._sight.stop_teaching()
-        if not self._keep_up() and self._follower and message.name != "alive":
+            self._vision.stop_teaching()
+        if not self._update_follower() and self._follower and message.name != "alive":
             self._follower.hear(message.name, message.data)
 
-    def _keep_up(self) -> bool:
-        """Whether the `Follower` had to be replaced. Each spell of watching has its own."""
-        self._sight.follow(_book_of(self._state) if self._accepted.is_set() else None)
-        watch = self._sight.watch
-        if watch == self._watch:
+    def _update_follower(self) -> bool:
+        """Make a new `Follower` for each new `watch_id`. Return whether it was replaced."""
+        self._vision.follow(_book_of(self._state) if self._accepted.is_set() else None)
+        watch_id = self._vision.watch_id
+        if watch_id == self._watch_id:
             return False
-        self._watch, self._follower = watch, None
-        if watch and self._state:
-            self._follower = Follower(self._send, self._sight)
+        self._watch_id, self._follower = watch_id, None
+        if watch_id and self._state:
+            self._follower = Follower(self._send, self._vision)
             self._follower.hear("state", self._state)
         return True
 
-    def _see(self, watch: int, sighting: Sighting) -> None:
-        self._keep_up()
-        if self._follower and watch == self._watch:
+    def _see(self, watch_id: int, sighting: Sighting) -> None:
+        self._update_follower()
+        if self._follower and watch_id == self._watch_id:
             self._follower.see(sighting)
 
     def _tick(self, now_s: float) -> None:
@@ -161,14 +166,14 @@ class CameraClient:
         try:
             return cast(ResultJson, self._daemon.request("POST", "/api/command", body, None))
         except NoDaemonError:
-            self._follower = None  # it cannot know what became of its command
-            self._sight.follow(None)
+            self._follower = None  # The follower cannot know whether its command ran.
+            self._vision.follow(None)
             raise
 
     def _keep_reporting(self) -> None:
         while not self._ending.is_set():
             is_stuck = time.monotonic() - self._frame_s > _STUCK_S
-            health = "stalled" if is_stuck else self._sight.health
+            health = "stalled" if is_stuck else self._vision.health
             try:
                 reply = self._report(health)
             except NoDaemonError as error:
@@ -179,10 +184,10 @@ class CameraClient:
                 self._ending.wait(RETRY_S)
                 continue
             self._accepted.set()
-            self._log(f"Camera: {': '.join(filter(None, (health, self._sight.detail)))}")
+            self._log(f"Camera: {': '.join(filter(None, (health, self._vision.detail)))}")
             for request in reply["requests"]:
-                self._errands.put(partial(self._answer, request))
-        if not self._failure:  # after one, the silence is reported
+                self._page_work.put(partial(self._answer, request))
+        if not self._failure:  # After a failure, the daemon notices the silence and reports it.
             with suppress(NoDaemonError):
                 self._report("off")
 
@@ -200,10 +205,10 @@ class CameraClient:
         path = f"/api/camera/answer?id={request['id']}&refused={int(not answer['ok'])}"
         self._daemon.request("POST", path, answer)
 
-    def _announce(self, note: TeachingPrompt) -> None:
-        card = ["--card", f"card={note.card}"] if note.card else []
+    def _announce(self, prompt: TeachingPrompt) -> None:
+        card = ["--card", f"card={prompt.card}"] if prompt.card else []
         self._daemon.request(
-            "POST", "/api/command", {"line": join_words(["announce", note.id, *card])}
+            "POST", "/api/command", {"line": join_words(["announce", prompt.id, *card])}
         )
 
 

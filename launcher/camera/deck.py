@@ -1,4 +1,4 @@
-"""A taught deck, and its file in the instance's home."""
+"""A taught deck: its lessons, its file, what it still lacks, and teaching it from a folder."""
 
 import base64
 import json
@@ -30,6 +30,8 @@ from rules.parsing.spelling import read_card
 from rules.rulebook import Rulebook
 
 MOST_LESSONS = 300
+# This matches the ends of "red-5.2", "red-5 (2)", "red-5 copy" and "pink-action-2".
+_ANOTHER_PICTURE = re.compile(r"(\s*\(\d+\)|[ -]+copy( \d+)?|[._ -]\d+)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class Deck:
     left_out: set[str] = field(default_factory=set)
 
     def add(self, card: Card, crop: Picture) -> Lesson:
-        """`crop` comes from a `Reading`, or from `teaching.crop_card`."""
+        """Add a lesson. `crop` comes from a `Reading`, or from `crop_card`."""
         if crop.shape[1::-1] != CROP_SIZE:
             raise ValueError(f"A crop is {CROP_SIZE}, not {crop.shape[1::-1]}")
         if len(self.lessons) >= MOST_LESSONS:
@@ -79,7 +81,7 @@ def deck_path(home: Home, book: Rulebook) -> Path:
 
 
 def load_deck(path: Path) -> Deck:
-    """A deck that was never taught is empty."""
+    """Read a deck's file. A deck that was never taught is empty."""
     if not path.exists():
         return Deck()
     text = read_file(path, MAX_DECK_BYTES)
@@ -112,7 +114,7 @@ def _deck_from(rows: list[dict[str, str]], last_id: int, left_out: list[str]) ->
 
 @contextmanager
 def editing_deck(path: Path) -> Iterator[Deck]:
-    """Load, change and save, one process at a time. An error saves nothing."""
+    """Load a deck for changing, and then save it, under a lock. An error saves nothing."""
     path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.parent.mkdir(exist_ok=True)
     with system.lock_folder(path.parent, wait=True):
@@ -124,16 +126,10 @@ def editing_deck(path: Path) -> Iterator[Deck]:
         ]
         data = {"format": DECK_FORMAT, "last_id": deck.last_id, "left_out": sorted(deck.left_out)}
         replace_file(path, json.dumps(data | {"lessons": rows}, indent=1).encode() + b"\n")
-        if path.parent.stat().st_mode & stat.S_IWGRP:  # shared with the service, whatever our umask
+        # The folder is shared with the service, which must read the file whatever the umask is.
+        if path.parent.stat().st_mode & stat.S_IWGRP:
             with suppress(OSError):
                 path.chmod(path.stat().st_mode | stat.S_IRGRP)
-
-
-# JOINED: What a deck has still to be taught, and lessons from pictures.
-
-
-# As in "red-5.2", "red-5 (2)", "red-5 copy" and "pink-action-2".
-_ANOTHER_PICTURE = re.compile(r"(\s*\(\d+\)|[ -]+copy( \d+)?|[._ -]\d+)$", re.IGNORECASE)
 
 
 def untaught(deck: Deck, book: Rulebook) -> tuple[list[str], list[str]]:
@@ -162,27 +158,27 @@ def cards_to_teach(deck: Deck, book: Rulebook) -> list[Card]:
 
 
 def crop_card(picture: Picture) -> Picture | None:
-    """One card alone on a plain ground, flattened for a lesson."""
+    """The flattened picture of one card that lies alone on a plain background, or None."""
     quad = lone_card(picture)
     return None if quad is None else flatten(picture, quad, CROP_SIZE)
 
 
 @dataclass
 class PictureFolder:
-    """The lessons in a folder, and why each other picture there gave none."""
+    """The lessons in a folder. `skipped` says why each other picture there gave none."""
 
     crops: list[tuple[Card, Picture]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
 
     def teach(self, deck: Deck) -> None:
-        """Replaces the lessons of these cards only."""
+        """Replace the deck's lessons of these cards, and keep the others."""
         deck.forget(card for card, _ in self.crops)
         for card, crop in self.crops:
             deck.add(card, crop)
 
 
 def read_folder(folder: Path, book: Rulebook) -> PictureFolder:
-    """Pictures are named for their cards, as `red-5.jpg` is. Other kinds of file are ignored."""
+    """Read the pictures that are named for their cards, as `red-5.jpg` is. Ignore other files."""
     if not folder.is_dir():
         raise CameraError(f"{folder} is not a folder")
     paths = [p for p in folder.iterdir() if p.suffix.lower() in SUFFIXES and p.name[0] != "."]

@@ -1,4 +1,4 @@
-"""Finding cards of any size by their outlines, with no knowledge of the deck."""
+"""Finding where cards lie in a picture: by their outlines, or by a search on a pile."""
 
 from collections.abc import Iterator
 from itertools import chain, combinations
@@ -10,23 +10,32 @@ from launcher.camera.pictures import Picture, Plane, band_pass, brightness, scal
 from launcher.camera.quads import (
     CROP_SIZE,
     Quad,
-    apart,
     box,
     mapped,
     meeting_points,
     quad_at,
+    quad_distance,
     sides_px,
     turned,
 )
 
+# These are for `outlines`.
 _SIDE_PX = 320
 _LEAST_AREA_PX = 300
 _LEAST_FILL = 0.86
 _MOST_PIECES = 6
+# These are for `lone_card`.
+_ASPECTS = (1.25, 1.9)
+_MARGIN_PX = 28
+_LEAST_CONTRAST = 20
+# These are for `search`.
+_CARD_WIDTH_PX = 22
+_STEP_DEG = 10
+_LEAST_SCORE = 0.15
 
 
 def outlines(picture: Picture) -> Iterator[list[Quad]]:
-    """Four-sided shapes: whole cards, the printed panels inside their borders, and clutter.
+    """Four-sided shapes of any size: cards, the panels inside their borders, and clutter.
 
     They come in batches, of which the first is usually enough.
     """
@@ -36,14 +45,14 @@ def outlines(picture: Picture) -> Iterator[list[Quad]]:
         found = []
         for hull in chain.from_iterable(map(_hulls, masks)):
             key = tuple(side // 3 for side in cv2.boundingRect(hull))
-            if key not in seen and (quad := _quad_round(hull)) is not None:
+            if key not in seen and (quad := _bounding_quad(hull)) is not None:
                 seen.add(key)
                 found.append(((quad + 0.5) / scale - 0.5).astype(np.float32))
         yield found
 
 
 def _masks(picture: Picture) -> Iterator[list[Plane]]:
-    """Guesses at which pixels are paper."""
+    """Batches of guesses at which pixels are paper."""
     white, bright = whiteness(picture), brightness(picture)
     saturation = cv2.divide(cv2.subtract(bright, white), bright, scale=255)
     darkest, lightest = np.percentile(white[::3, ::3], (2, 99.7))
@@ -65,7 +74,7 @@ def _masks(picture: Picture) -> Iterator[list[Plane]]:
 
 
 def _hulls(mask: Plane) -> Iterator[Plane]:
-    """Round each shape, and round each pair of like holes: an oval may cut a panel in two."""
+    """The hull of each shape, and of each pair of similar holes, as an oval may split a panel."""
     contours = cv2.findContours(mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]
     holes = []
     for contour in (c for c in contours if len(c) >= 4):
@@ -85,8 +94,8 @@ def _hulls(mask: Plane) -> Iterator[Plane]:
                 yield both
 
 
-def _quad_round(hull: Plane) -> Quad | None:
-    """Extends the four longest sides until they meet, which restores rounded corners."""
+def _bounding_quad(hull: Plane) -> Quad | None:
+    """Extend the hull's four longest sides until they meet, which restores rounded corners."""
     points = cv2.approxPolyDP(hull, 0.008 * cv2.arcLength(hull, True), True)[:, 0].astype(float)
     if len(points) < 4:
         return None
@@ -111,18 +120,11 @@ def _quad_round(hull: Plane) -> Quad | None:
     return quad if width < height else turned(quad, 1)
 
 
-# JOINED: The exact edge of one card on a plain ground. Every later reading rests on it.
-
-
-_ASPECTS = (1.25, 1.9)
-_MARGIN_PX = 28
-_LEAST_CONTRAST = 20
-
-
 def lone_card(picture: Picture) -> Quad | None:
+    """The exact edge of one card on a plain background, or None."""
     shapes = [quad for quad in chain(*outlines(picture)) if _card_shaped(quad)]
     for shape in sorted(shapes, key=cv2.contourArea, reverse=True)[:12]:
-        quad = _snapped(picture, shape)
+        quad = _snap_to_edges(picture, shape)
         if quad is not None and _card_shaped(quad):
             return quad
     return None
@@ -133,8 +135,8 @@ def _card_shaped(quad: Quad) -> bool:
     return _ASPECTS[0] * width < height < _ASPECTS[1] * width
 
 
-def _snapped(picture: Picture, rough: Quad) -> Quad | None:
-    """Comes in from the ground on each side, so it meets the border and not the panel in it."""
+def _snap_to_edges(picture: Picture, rough: Quad) -> Quad | None:
+    """Find each edge from the outside in, so that it is the card's and not its panel's."""
     width, height = (side + 2 * _MARGIN_PX for side in CROP_SIZE)
     to_flat = cv2.getPerspectiveTransform(rough, box(*CROP_SIZE, _MARGIN_PX))
     flat = cv2.warpPerspective(cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA), to_flat, (width, height))
@@ -145,7 +147,7 @@ def _snapped(picture: Picture, rough: Quad) -> Quad | None:
     ground = np.median(rim[:, :3], axis=0)
     contrast = brightness(np.abs(flat[..., :3] - ground).astype(np.uint8)) * (flat[..., 3] == 255)
 
-    # Left, top, right and bottom, each turned to lie along the top.
+    # Each side is turned to lie along the top, beginning with the left one.
     sides = []
     corners = turned(box(width, height), 3)
     for quarters, (start, end) in enumerate(zip(corners, turned(corners, 1), strict=True)):
@@ -160,7 +162,7 @@ def _snapped(picture: Picture, rough: Quad) -> Quad | None:
 
 
 def _top_edge(contrast: Plane) -> tuple[Plane, Plane] | None:
-    """A point on it and its direction, if it is clear and straight."""
+    """A point on the top edge and the edge's direction, or None unless it is clear and straight."""
     inset = _MARGIN_PX + 16
     strip = contrast[: 2 * _MARGIN_PX, inset:-inset]
     strongest = strip.max(axis=0)
@@ -175,20 +177,13 @@ def _top_edge(contrast: Plane) -> tuple[Plane, Plane] | None:
     return np.array((x, y)), np.array((across, down)) * np.sign(across)
 
 
-# JOINED: Finding cards of a known size on a pile, where their outlines run together.
-
-
-_CARD_WIDTH_PX = 22
-_STEP_DEG = 10
-_LEAST_SCORE = 0.15
-
-
 def search(
     white: Plane, usual_card: Plane, size_px: tuple[float, float], changed: Plane, most: int
 ) -> list[Quad]:
-    """The places and angles most like `usual_card`, favouring those that have `changed`.
+    """Find cards of a known size on a pile, where their outlines run together.
 
-    `changed` is a mask of the whole picture, at any size.
+    Return the places and angles that look most like `usual_card`, favouring those in `changed`,
+    which is a mask of the whole picture at any size.
     """
     scale = min(1, _CARD_WIDTH_PX / size_px[0])
     width, height = size_px[0] * scale, size_px[1] * scale
@@ -222,7 +217,7 @@ def search(
 
     found: list[Quad] = []
     for score, quad in sorted(peaks, key=lambda peak: -peak[0]):
-        if score > _LEAST_SCORE and all(apart(quad, other) > 0.2 for other in found):
+        if score > _LEAST_SCORE and all(quad_distance(quad, other) > 0.2 for other in found):
             found.append(quad)
             if len(found) == most:
                 break

@@ -1,28 +1,28 @@
-"""Matching a place in a picture against the taught symbols, whatever their colour."""
+"""Matching a card in a picture against the taught lessons: its symbol, and its colour."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from launcher.camera.deck import Lesson
 from launcher.camera.pictures import Picture, Plane, band_pass, whiteness
-from launcher.camera.quads import Quad, apart, box, flatten, mapped, turned
+from launcher.camera.quads import Quad, box, flatten, mapped, quad_distance, turned
 
 _Size = tuple[int, int]
 _COARSE, _FINE = (32, 48), (64, 96)
-_RIVALS = 4
-_MOST_RECROP = 0.06  # in card widths
-_SETTLED = 0.88
-_WORTH_REFITTING = 0.8  # the worse the best fit, the further behind a rival may start
-# Lessons also differ along the card's edge, by how they were cropped.
+_CANDIDATES = 4
+_MOST_RECROP = 0.06  # This is in card widths.
+_GOOD_FIT = 0.88
+_WORTH_REFITTING = 0.8  # The worse the best fit is, the further behind a rival may start.
+# This weights the middle, since lessons differ at their edges only by their cropping.
 _MIDDLE = np.outer(np.hanning(_FINE[1]), np.hanning(_FINE[0])).astype(np.float32)
 
 
-class _Fit(NamedTuple):
+@dataclass(frozen=True)
+class _Fit:
     score: float
     quad: Quad
     lesson: int
@@ -30,13 +30,14 @@ class _Fit(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    """`scores` has each face's correlation where faces differ, best first."""
+    """The result of matching a symbol. `scores` has each face's correlation, best first."""
 
     quad: Quad
-    border: Quad  # as `quad`, but fitted with no regard to the symbol
-    whole: float  # the correlation of the whole card
+    border: Quad  # This is like `quad`, but is fitted to the border alone.
+    whole: float  # This is the correlation of the whole card.
     scores: dict[str, float]
-    duels: list[tuple[float, float]]  # the best and a rival, only where those two differ
+    # Each pair scores the best face and one rival, only at the pixels where the two differ.
+    comparisons: list[tuple[float, float]]
 
 
 def _pattern(flat: Plane) -> Plane:
@@ -51,7 +52,7 @@ def _patterns(whites: Sequence[Plane], quads: Sequence[Quad], size: _Size) -> Pl
 
 
 def _shared(patterns: Plane) -> Plane:
-    """What every card has, either way up: its border, and perhaps an oval. No symbol."""
+    """The pattern that all cards have, either way up: the border and any oval, but no symbol."""
     height, width = patterns.shape[1:]
     middle = np.outer(np.hanning(height), np.hanning(width))
     mean = patterns.mean(axis=0)
@@ -59,7 +60,7 @@ def _shared(patterns: Plane) -> Plane:
 
 
 def _unit_rows(patterns: Plane, weights: Plane) -> Plane:
-    """Rows whose products with each other are weighted correlations."""
+    """The patterns as rows whose dot products are weighted correlations."""
     rows, weights = patterns.reshape(-1, weights.size), weights.ravel()
     rows = (rows - (rows @ weights / weights.sum())[:, None]) * np.sqrt(weights)
     return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1e-6), np.float32)
@@ -72,13 +73,13 @@ def _correlation(one: Plane, other: Plane, weights: Plane) -> float:
 
 @cache
 def _inside(size: _Size) -> Plane:
-    """Without the rim, where the background shows."""
+    """Weights that leave out the rim, where the background shows."""
     rim = size[0] // 32
     return np.pad(np.ones((size[1] - 2 * rim, size[0] - 2 * rim), np.float32), rim)
 
 
 def align(white: Plane, quad: Quad, pattern: Plane, steps: int = 8) -> Quad:
-    """Move `quad` until the picture beneath it fits `pattern`. It stays where none does."""
+    """Move `quad` until the picture under it fits `pattern`. If nothing fits, it is not moved."""
     height, width = pattern.shape
     margin, rim = width // 8, width // 16
     around = _pattern(flatten(white, quad, (width, height), margin))
@@ -117,41 +118,43 @@ class SymbolMatcher:
         shared = _shared(_patterns(crops, quads, _FINE))
         for index, crop in enumerate(crops):
             fitted = align(crop, quads[index], shared)
-            if apart(fitted, quads[index]) < _MOST_RECROP:
+            if quad_distance(fitted, quads[index]) < _MOST_RECROP:
                 quads[index] = fitted
         self._coarse, self._fine = (_patterns(crops, quads, size) for size in (_COARSE, _FINE))
         self._shared_coarse, self._shared_fine = _shared(self._coarse), _shared(self._fine)
         usual = np.mean([flatten(c, q, _FINE) for c, q in zip(crops, quads, strict=True)], axis=0)
         self.usual_card: Plane = ((usual + usual[::-1, ::-1]) / 2).astype(np.float32)
         spread = np.concatenate((self._fine, self._fine[:, ::-1, ::-1])).var(axis=0)
-        self._telling = cv2.GaussianBlur(spread + 1e-3, (0, 0), 2) * _MIDDLE
+        self._symbol_weights = cv2.GaussianBlur(spread + 1e-3, (0, 0), 2) * _MIDDLE
         self._coarse_rows = _unit_rows(self._coarse, _inside(_COARSE))
-        self._telling_rows = _unit_rows(self._fine, self._telling)
+        self._symbol_rows = _unit_rows(self._fine, self._symbol_weights)
 
-    def glance(self, white: Plane, quad: Quad) -> tuple[float, Quad, int]:
+    def quick_match(self, white: Plane, quad: Quad) -> tuple[float, Quad, int]:
         """A quick score, the quad the right way up, and the index of the likeliest lesson."""
         row = _unit_rows(_pattern(flatten(white, quad, _COARSE)), _inside(_COARSE))[0]
         scores = np.array([self._coarse_rows @ row, self._coarse_rows @ row[::-1].copy()])
         way, lesson = divmod(int(scores.argmax()), len(self._names))
         return float(scores.max()), turned(quad, 2 * way), lesson
 
-    def settle(self, white: Plane, quad: Quad) -> tuple[float, Quad]:
-        """From roughly on a card to nearly on it, with a score for being a card at all."""
-        score, by_border, _ = self.glance(white, align(white, quad, self._shared_coarse))
-        if score > _SETTLED:
+    def refine(self, white: Plane, quad: Quad) -> tuple[float, Quad]:
+        """Move a rough quad closer to its card, and score how much it looks like any card."""
+        score, by_border, _ = self.quick_match(white, align(white, quad, self._shared_coarse))
+        if score > _GOOD_FIT:
             return score, by_border
-        _, quad, lesson = self.glance(white, quad)
-        other, by_face, _ = self.glance(white, align(white, quad, self._coarse[lesson]))
+        _, quad, lesson = self.quick_match(white, quad)
+        other, by_face, _ = self.quick_match(white, align(white, quad, self._coarse[lesson]))
         return (score, by_border) if score > other else (other, by_face)
 
     def match(self, white: Plane, quad: Quad) -> Match:
-        """Fitting a 3 bends an 8 to look like one. So rivals also start from the border alone."""
-        _, quad, lesson = self.glance(white, quad)
+        """Score every face.
+
+        Aligning to a 3 distorts an 8 until it looks like one, so each face is also tried from an
+        alignment to the border alone.
+        """
+        _, quad, lesson = self.quick_match(white, quad)
         starts = [align(white, quad, like, 6) for like in (self._shared_fine, self._fine[lesson])]
-        rows = np.array([self._telling_row(white, start) for start in starts])
-        scores = np.array(
-            [rows @ self._telling_rows.T, rows[:, ::-1].copy() @ self._telling_rows.T]
-        )
+        rows = np.array([self._symbol_row(white, start) for start in starts])
+        scores = np.array([rows @ self._symbol_rows.T, rows[:, ::-1].copy() @ self._symbol_rows.T])
         fits: dict[str, _Fit] = {}
         for way, start, lesson in np.transpose(
             np.unravel_index(np.argsort(-scores, axis=None), scores.shape)
@@ -159,22 +162,22 @@ class SymbolMatcher:
             if self._names[lesson] not in fits:
                 score = float(scores[way, start, lesson])
                 fits[self._names[lesson]] = _Fit(score, turned(starts[start], 2 * way), lesson)
-        for name, fit in list(fits.items())[:_RIVALS]:
+        for name, fit in list(fits.items())[:_CANDIDATES]:
             if fit.score > scores.max() - _WORTH_REFITTING * (1.25 - scores.max()):
                 moved = align(white, fit.quad, self._fine[fit.lesson], 5)
-                score = float(self._telling_rows[fit.lesson] @ self._telling_row(white, moved))
+                score = float(self._symbol_rows[fit.lesson] @ self._symbol_row(white, moved))
                 fits[name] = max(fit, _Fit(score, moved, fit.lesson), key=lambda f: f.score)
         ranked = sorted(fits, key=lambda name: -fits[name].score)
-        best, *rivals = (fits[name] for name in ranked[:_RIVALS])
+        best, *rivals = (fits[name] for name in ranked[:_CANDIDATES])
         seen = _pattern(flatten(white, best.quad, _FINE))
         whole = _correlation(self._fine[best.lesson], seen, _inside(_FINE))
-        duels = [self._duel(seen, best, rival) for rival in rivals]
+        comparisons = [self._compare(seen, best, rival) for rival in rivals]
         return Match(
-            best.quad, starts[0], whole, {name: fits[name].score for name in ranked}, duels
+            best.quad, starts[0], whole, {name: fits[name].score for name in ranked}, comparisons
         )
 
-    def _duel(self, seen: Plane, best: _Fit, rival: _Fit) -> tuple[float, float]:
-        """Only a short line may tell a 6 from a 9, and it is lost in the score of a whole face."""
+    def _compare(self, seen: Plane, best: _Fit, rival: _Fit) -> tuple[float, float]:
+        """Score two faces only where they differ, such as at the line that tells a 6 from a 9."""
         ours = self._fine[best.lesson]
         to_best = cv2.getPerspectiveTransform(best.quad, box(*_FINE))
         warp = cv2.getPerspectiveTransform(box(*_FINE), mapped(rival.quad, to_best))
@@ -182,36 +185,36 @@ class SymbolMatcher:
         differ = cv2.GaussianBlur(np.square(ours - theirs), (0, 0), 1.5) * _MIDDLE + 1e-6
         return _correlation(ours, seen, differ), _correlation(theirs, seen, differ)
 
-    def _telling_row(self, white: Plane, quad: Quad) -> Plane:
-        return _unit_rows(_pattern(flatten(white, quad, _FINE)), self._telling)[0]  # type: ignore[no-any-return]
+    def _symbol_row(self, white: Plane, quad: Quad) -> Plane:
+        return _unit_rows(_pattern(flatten(white, quad, _FINE)), self._symbol_weights)[0]  # type: ignore[no-any-return]
 
 
-# JOINED: Naming a card's colour from the hue of its ink.
-
-
-_SIZE = (32, 48)
+_COLOR_SIZE = (32, 48)
 _LEAST_SATURATION = 0.2
 _LEAST_AGREEMENT = 0.6
 _NEAR_DEG = 18
 _LEAD_DEG = 14
-# What anybody would call these hues: the middle, and the reach each way. Gaps lie between.
-_EVERYDAY_DEG = {
+# These are the middle and the half-width of each colour name's usual hues.
+_USUAL_HUES_DEG = {
     "red": (2, 14), "yellow": (50, 12), "green": (121, 49), "blue": (220, 28), "pink": (318, 20),
 }  # fmt: skip
 
 
-class Hue(NamedTuple):
+@dataclass(frozen=True)
+class Hue:
+    """The main hue of a card's ink."""
+
     degrees: float
-    agreement: float  # the share of the ink that has it
+    agreement: float  # This share of the ink has the hue.
 
 
-def _apart_deg(one: Plane | float, other: float) -> Plane:
+def _hue_distance_deg(one: Plane | float, other: float) -> Plane:
     return np.asarray(np.abs((np.asarray(one) - other + 180) % 360 - 180))
 
 
 def _hues(crop: Picture) -> tuple[Plane, Plane]:
-    """Each pixel's hue and whether it has one, with the lamp's tint taken out by the paper."""
-    small = cv2.resize(crop, _SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
+    """Each pixel's hue and whether it has one. The paper's white cancels the lamp's tint."""
+    small = cv2.resize(crop, _COLOR_SIZE, interpolation=cv2.INTER_AREA).astype(np.float32)
     white = whiteness(small)
     paper = small[white >= np.percentile(white, 92)].mean(axis=0) + 1
     hue, saturation, value = cv2.split(cv2.cvtColor(small / paper, cv2.COLOR_BGR2HSV))
@@ -223,8 +226,8 @@ def _main_hue(hue: Plane, inked: Plane, where: Plane) -> Hue:
     if not hues.size:
         return Hue(0, 0)
     steps = np.arange(0, 360, 10)
-    peak = steps[(_apart_deg(hues[:, None] - steps, 0) < 15).sum(axis=0).argmax()]
-    near = hues[_apart_deg(hues, peak) < 25]
+    peak = steps[(_hue_distance_deg(hues[:, None] - steps, 0) < 15).sum(axis=0).argmax()]
+    near = hues[_hue_distance_deg(hues, peak) < 25]
     return Hue(float(peak + np.median((near - peak + 180) % 360 - 180)), near.size / where.sum())
 
 
@@ -233,7 +236,7 @@ class ColorMatcher:
 
     def __init__(self, lessons: Sequence[Lesson]) -> None:
         seen = [(each.card.color, *_hues(each.crop)) for each in lessons if each.card.color]
-        self._where = np.pad(np.ones((_SIZE[1] - 4, _SIZE[0] - 4), bool), 2)
+        self._where = np.pad(np.ones((_COLOR_SIZE[1] - 4, _COLOR_SIZE[0] - 4), bool), 2)
         if seen:
             share = np.mean([inked for _, _, inked in seen], axis=0)
             usual = self._where & (share + share[::-1, ::-1] > 1.6)
@@ -244,10 +247,10 @@ class ColorMatcher:
                 self._taught.setdefault(color, []).append(found.degrees)
 
     def read(self, crop: Picture) -> tuple[list[str], bool]:
-        """The taught colours, nearest first, and whether the first is beyond doubt."""
+        """The taught colours, nearest first, and whether the first is certain."""
         hue = _main_hue(*_hues(crop), self._where)
         off_deg = {
-            color: float(_apart_deg(np.array(taught), hue.degrees).min())
+            color: float(_hue_distance_deg(np.array(taught), hue.degrees).min())
             for color, taught in self._taught.items()
         }
         ranked = sorted(off_deg, key=off_deg.__getitem__)
@@ -256,14 +259,19 @@ class ColorMatcher:
         nearest_deg, next_deg = off_deg[ranked[0]], off_deg[ranked[1]]
         if nearest_deg <= _NEAR_DEG:
             return ranked, next_deg - nearest_deg >= _LEAD_DEG
-        # Another camera or lamp. A name will do, if this deck's colours all earn their names.
-        name = _everyday_name(hue.degrees)
-        earned = all(color in map(_everyday_name, hues) for color, hues in self._taught.items())
-        if name in ranked and earned:
+        # The hue is far from every lesson, as under another lamp. Go by its usual name, if every
+        # lesson has the usual hue for its own colour.
+        name = _usual_name(hue.degrees)
+        names_are_usual = all(
+            color in map(_usual_name, hues) for color, hues in self._taught.items()
+        )
+        if name in ranked and names_are_usual:
             return sorted(ranked, key=lambda color: color != name), True
         return ranked, False
 
 
-def _everyday_name(hue_deg: float) -> str | None:
-    names = (n for n, (mid, reach) in _EVERYDAY_DEG.items() if _apart_deg(hue_deg, mid) <= reach)
+def _usual_name(hue_deg: float) -> str | None:
+    names = (
+        n for n, (mid, reach) in _USUAL_HUES_DEG.items() if _hue_distance_deg(hue_deg, mid) <= reach
+    )
     return next(names, None)

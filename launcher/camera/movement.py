@@ -1,4 +1,8 @@
-"""Comparing frames at a small size, whatever the light has done between them."""
+"""Comparing small frames, to find what moved over the pile and how a card got there.
+
+When a card lands on an identical card, the picture changes about as much as when the table is
+bumped. Only seeing the card arrive tells the two apart.
+"""
 
 from collections import deque
 from functools import cached_property, reduce
@@ -11,10 +15,13 @@ from launcher.camera.quads import Quad, flatten, mask_of, sides_px
 
 _SPECK = np.ones((2, 2), np.uint8)
 _DARK_LEVEL = 28
+_KEPT_AT_EACH_END = 12
+_TOUCHED = 0.2  # The top card counts as touched once this share of it has changed.
+_LEAST_PRINT = 0.025  # A card counts as seen off the pile once this share of it shows.
 
 
 class SmallFrame:
-    """A frame at half size, and at a quarter, which is the size of every mask here."""
+    """A frame at half size and at a quarter. Every mask here has the quarter's size."""
 
     def __init__(self, picture: Picture) -> None:
         self.half = scaled(picture, 0.5)
@@ -27,6 +34,7 @@ class SmallFrame:
         return np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2]  # type: ignore[no-any-return]
 
     def changed_from(self, other: "SmallFrame") -> Plane:
+        """A mask of the pixels that differ, after any change of light has been cancelled."""
         relit = cv2.transform(other.small, np.diag(self.gain_over(other)))
         difference = cv2.absdiff(self.small, relit)
         allowed = cv2.convertScaleAbs(cv2.max(self.small, relit), alpha=0.07, beta=3)
@@ -43,7 +51,7 @@ class SmallFrame:
 
     @cached_property
     def edges(self) -> Plane:
-        """Where there is sharp contrast, as print has."""
+        """A mask of the places with sharp contrast, as print has."""
         green = cv2.extractChannel(self.small, 1)
         contrast = cv2.morphologyEx(green, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
         return contrast > cv2.convertScaleAbs(green, alpha=0.2, beta=10)
@@ -58,6 +66,7 @@ def count(mask: Plane) -> int:
 
 
 def share(mask: Plane, of: Plane) -> float:
+    """The share of the mask `of` that is also in `mask`."""
     return count(mask & of) / max(1, count(of))
 
 
@@ -77,17 +86,8 @@ def reaching_in(changed: Plane) -> Plane:
     return np.take(on_rim, np.asarray(labels, np.int32))
 
 
-# JOINED: One spell of movement over the pile, and what it shows of how a card got there.
-# JOINED: A twin laid on its twin changes no more than a knock does. Only its arrival tells them apart.
-
-
-_KEPT_AT_EACH_END = 12
-_TOUCHED = 0.2  # of the top card
-_STRAY_PRINT = 0.025  # of a card
-
-
 class Movement:
-    """The frames since the pile was last at rest. Of a long spell, it keeps both ends."""
+    """The frames since the pile was last at rest. Of a long movement, both ends are kept."""
 
     def __init__(self, before: SmallFrame) -> None:
         self.before = before
@@ -98,34 +98,41 @@ class Movement:
         (self._first if len(self._first) < _KEPT_AT_EACH_END else self._last).append(view)
 
     def brought(
-        self, crop: Picture, quad: Quad, old_top: Quad, after: SmallFrame, *, on_twin: bool = False
+        self,
+        crop: Picture,
+        quad: Quad,
+        old_top: Quad,
+        after: SmallFrame,
+        *,
+        on_same_card: bool = False,
     ) -> bool:
-        """Whether print like `crop` was seen off the pile while the old top card lay as it was.
+        """Whether a card like `crop` was seen off the pile while the old top card lay untouched.
 
-        `on_twin` says that the old top lay on its twin, so the pile looks alike without it.
+        `on_same_card` says that the old top card lay on an identical one, so that the pile looks
+        the same without it.
         """
-        strays = _Strays(crop, quad, self.before, after)
+        detector = _CardDetector(crop, quad, self.before, after)
         on_top = after.under(old_top)
         differs = after.changed_from(self.before) & on_top
         untouched = True
         for view in (*self._first, *self._last):
             moved = view.changed_from(self.before)
-            if strays.seen_in(view):
+            if detector.seen_in(view):
                 as_before = share(~moved, differs)
                 as_after = share(~view.changed_from(after), differs)
-                if untouched or (not on_twin and as_before > max(0.6, 3 * as_after)):
+                if untouched or (not on_same_card and as_before > max(0.6, 3 * as_after)):
                     return True
             untouched = untouched and share(moved, on_top) < _TOUCHED
         return False
 
     def carried(self, crop: Picture, quad: Quad, after: SmallFrame) -> bool:
-        """Whether print like `crop` was seen off the pile at all."""
+        """Whether a card like `crop` was seen off the pile at all."""
         return any(
-            map(_Strays(crop, quad, self.before, after).seen_in, (*self._first, *self._last))
+            map(_CardDetector(crop, quad, self.before, after).seen_in, (*self._first, *self._last))
         )
 
-    def is_news(self, quad: Quad, after: SmallFrame) -> bool:
-        """Whether what lies in `quad` was not there before, nor a nudge away."""
+    def is_new(self, quad: Quad, after: SmallFrame) -> bool:
+        """Whether what lies in `quad` was not there before, nor within a few pixels of there."""
         size, reach = (24, 36), 3
         now = band_pass(flatten(whiteness(after.half), quad / 2, size, reach), 0.7, 3)
         then = band_pass(flatten(whiteness(self.before.half), quad / 2, size, reach), 0.7, 3)
@@ -134,7 +141,7 @@ class Movement:
 
 
 def _main_colors(pixels: Plane) -> Plane:
-    """One for most cards, and up to four for a wild."""
+    """The commonest colours: one for most cards, and up to four for a wild."""
     colors: list[Plane] = []
     least = len(pixels) / 8
     while len(pixels) and len(colors) < 4:
@@ -148,8 +155,8 @@ def _main_colors(pixels: Plane) -> Plane:
     return np.array(colors)
 
 
-class _Strays:
-    """Finds one card's ink beside its paper, where the pile at rest has none."""
+class _CardDetector:
+    """A detector of one card's ink next to its paper, anywhere off the pile."""
 
     def __init__(self, crop: Picture, quad: Quad, before: SmallFrame, after: SmallFrame) -> None:
         pixels = crop[::4, ::4].reshape(-1, 3)
@@ -159,13 +166,13 @@ class _Strays:
         self._after = after
         side_px = max(5, int(sides_px(quad)[0] / 15) | 1)
         self._thinner_than_a_finger = cv2.getStructuringElement(cv2.MORPH_RECT, (side_px,) * 2)
-        self._least_px = _STRAY_PRINT * cv2.contourArea(quad) / 4
+        self._least_px = _LEAST_PRINT * cv2.contourArea(quad) / 4
         at_rest = cv2.bitwise_or(self._paper_in(before), self._paper_in(after))
         self._off_pile = cv2.bitwise_not(cv2.dilate(at_rest, np.ones((13, 13), np.uint8)))
 
     def seen_in(self, view: SmallFrame) -> bool:
-        stray = cv2.bitwise_and(self._print_in(view), self._off_pile)
-        return cv2.countNonZero(stray) > self._least_px
+        off_pile = cv2.bitwise_and(self._print_in(view), self._off_pile)
+        return cv2.countNonZero(off_pile) > self._least_px
 
     def _print_in(self, view: SmallFrame) -> Plane:
         gain = view.gain_over(self._after)

@@ -1,4 +1,4 @@
-"""Pictures, from files as people save them to arrays of a size that is quick to work on."""
+"""Pictures as arrays: loading them at a size that is quick to work on, and basic filters."""
 
 import warnings
 from io import BytesIO
@@ -15,14 +15,14 @@ from launcher.camera import CameraError
 cv2.setNumThreads(1)
 
 Picture = NDArray[Any]
-"""Rows, columns, and a byte each of blue, green and red."""
+"""An array of rows and columns, with a byte each for blue, green and red."""
 Plane = NDArray[Any]
-"""One number for each pixel."""
+"""An array with one number for each pixel."""
 
 WORKING_SIDE_PX = 640
 LEAST_SIDE_PX = 48
 MOST_FILE_BYTES = 32 * 2**20
-MOST_JPEG_PIXELS = 64_000_000  # a JPEG is shrunk as it is decoded
+MOST_JPEG_PIXELS = 64_000_000  # A JPEG may be larger, as it is shrunk while it is decoded.
 MOST_PIXELS = 13_000_000
 SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp")
 _FORMATS = ("JPEG", "PNG", "WEBP", "BMP")
@@ -41,13 +41,13 @@ def read_file(path: Path, most_bytes: int) -> bytes:
 
 
 def require_file(path: Path) -> None:
-    """A pipe or a device could keep its reader waiting for ever."""
+    """Refuse anything but a regular file, since a pipe or a device could block for ever."""
     if not path.is_file():
         raise CameraError(f"{path} {'is not a file' if path.exists() else 'does not exist'}")
 
 
 def name_for_opencv(path: Path) -> str:
-    """OpenCV crashes the whole process on a name that is not UTF-8."""
+    """The path as text. It must be UTF-8, or OpenCV crashes the whole process."""
     name = str(path.resolve())
     try:
         name.encode()
@@ -57,9 +57,10 @@ def name_for_opencv(path: Path) -> str:
 
 
 def decode_picture(data: bytes, name: str) -> Picture:
-    """Upright, opaque, in colour, and no larger than the working size."""
+    """Decode a picture, and make it upright, opaque, and no larger than the working size."""
     try:
-        with warnings.catch_warnings(action="ignore"):  # of odd EXIF, and of sizes refused below
+        # Pillow warns of odd EXIF data, and of sizes that are refused here anyway.
+        with warnings.catch_warnings(action="ignore"):
             image = Image.open(BytesIO(data), formats=_FORMATS)
             is_jpeg = image.format in ("JPEG", "MPO")
             check_size(*image.size, name, MOST_JPEG_PIXELS if is_jpeg else MOST_PIXELS)
@@ -89,7 +90,7 @@ def _upright(image: Image.Image) -> Image.Image:
 
 
 def _opaque(image: Image.Image) -> Image.Image:
-    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip
+    if image.mode.startswith("I"):  # This is 16-bit grey, which `convert` would clip.
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.mode in ("RGBA", "LA", "PA") or "transparency" in image.info:
         behind = Image.new("RGBA", image.size, _BEHIND_TRANSPARENCY)
@@ -122,7 +123,7 @@ def brightness(picture: Picture) -> Plane:
 
 
 def band_pass(plane: Plane, fine_px: float, coarse_px: float) -> Plane:
-    """Without grain, and without the slow changes of shadow and glare."""
+    """The plane without its grain, and without the slow changes of shadow and glare."""
     plane = plane.astype(np.float32)
     fine, coarse = (cv2.GaussianBlur(plane, (0, 0), px) for px in (fine_px, coarse_px))
     return cv2.subtract(fine, coarse)

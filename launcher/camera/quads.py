@@ -1,6 +1,5 @@
-"""Where a card lies in a picture, and flattening it from there."""
+"""Quads, which are the four corners of a card in a picture, and flattening a card from one."""
 
-from functools import lru_cache
 from typing import Any
 
 import cv2
@@ -22,9 +21,6 @@ def box(width: float, height: float, margin: float = 0) -> Quad:
     return corners + np.float32(margin - 0.5)
 
 
-_usual_box = lru_cache(16)(box)  # `flatten` asks for the same few, many times for each card
-
-
 def quad_at(x: float, y: float, width: float, height: float, angle_deg: float) -> Quad:
     cos, sin = np.cos(np.radians(angle_deg)), np.sin(np.radians(angle_deg))
     corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width / 2, height / 2)
@@ -32,17 +28,18 @@ def quad_at(x: float, y: float, width: float, height: float, angle_deg: float) -
 
 
 def sides_px(quad: Quad) -> tuple[float, float]:
-    """Its width and its height."""
+    """The quad's width and height."""
     top, right, bottom, left = _lengths(quad - turned(quad, 1))
     return float(top + bottom) / 2, float(left + right) / 2
 
 
 def turned(quad: Quad, quarters: int = 2) -> Quad:
+    """The same quad, starting from another corner. By default the card is upside down."""
     return quad.take(_CORNERS_AFTER_QUARTERS[quarters % 4], axis=0)
 
 
-def _lengths(ways: Quad) -> NDArray[Any]:
-    return np.hypot(ways[:, 0], ways[:, 1])
+def _lengths(directions: Quad) -> NDArray[Any]:
+    return np.hypot(directions[:, 0], directions[:, 1])
 
 
 def mapped(quad: Quad, transform: NDArray[Any]) -> Quad:
@@ -54,8 +51,8 @@ def grown(quad: Quad, across: float, along: float) -> Quad:
     return mapped(quad_at(0, 0, across, along, 0), cv2.getPerspectiveTransform(unit, quad))
 
 
-def apart(one: Quad, other: Quad) -> float:
-    """How far the corners are from each other, in card widths, whichever way up."""
+def quad_distance(one: Quad, other: Quad) -> float:
+    """The mean distance between two quads' corners, in card widths, whichever way up."""
     distance_px = min(_lengths(one - way).sum() for way in (other, turned(other))) / 4
     return float(distance_px) / sides_px(one)[0]
 
@@ -65,7 +62,7 @@ def flatten(picture: Picture, quad: Quad, size: tuple[int, int], margin: int = 0
     # A warp only samples, so a large card is warped large and then averaged down.
     over = min(max(round(sides_px(quad)[0] / size[0]), 1), 3)
     width, height = size[0] + 2 * margin, size[1] + 2 * margin
-    upright = _usual_box(size[0] * over, size[1] * over, margin * over)
+    upright = box(size[0] * over, size[1] * over, margin * over)
     transform = cv2.getPerspectiveTransform(quad, upright)
     flat = cv2.warpPerspective(
         picture, transform, (width * over, height * over), borderMode=cv2.BORDER_REPLICATE
@@ -79,17 +76,17 @@ def mask_of(quad: Quad, shape: tuple[int, ...]) -> Plane:
     return mask.astype(bool)
 
 
-def quad_round(mask: Plane, scale: float) -> Quad:
-    """The least rectangle round a mask that is `scale` times smaller than its picture."""
+def bounding_quad(mask: Plane, scale: float) -> Quad:
+    """The smallest rectangle around a mask that is `scale` times smaller than its picture."""
     (x, y), (width, height), angle_deg = cv2.minAreaRect(cv2.findNonZero(mask.view(np.uint8)))
     return quad_at(x * scale, y * scale, (width + 1) * scale, (height + 1) * scale, angle_deg)
 
 
-def meeting_points(starts: NDArray[Any], ways: NDArray[Any]) -> Quad | None:
+def meeting_points(starts: NDArray[Any], directions: NDArray[Any]) -> Quad | None:
     """Where each of four lines meets the next, if they go round clockwise."""
-    gaps, next_ways = turned(starts, 1) - starts, turned(ways, 1)
-    turns = ways[:, 0] * next_ways[:, 1] - ways[:, 1] * next_ways[:, 0]
+    gaps, next_directions = turned(starts, 1) - starts, turned(directions, 1)
+    turns = directions[:, 0] * next_directions[:, 1] - directions[:, 1] * next_directions[:, 0]
     if turns.min() <= 0:
         return None
-    reach = (gaps[:, 0] * next_ways[:, 1] - gaps[:, 1] * next_ways[:, 0]) / turns
-    return np.asarray(starts + reach[:, None] * ways, np.float32)
+    reach = (gaps[:, 0] * next_directions[:, 1] - gaps[:, 1] * next_directions[:, 0]) / turns
+    return np.asarray(starts + reach[:, None] * directions, np.float32)

@@ -1,45 +1,49 @@
-"""Reading a card with a taught deck: sure of it, or offering guesses."""
+"""Reading a card with a taught deck. A reading either names the card, or offers guesses."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from launcher.camera.deck import Deck, untaught
 from launcher.camera.locating import outlines, search
 from launcher.camera.matching import ColorMatcher, Match, SymbolMatcher
 from launcher.camera.pictures import Picture, Plane, whiteness
-from launcher.camera.quads import CROP_SIZE, Quad, apart, flatten, grown, sides_px, turned
+from launcher.camera.quads import CROP_SIZE, Quad, flatten, grown, quad_distance, sides_px, turned
 from rules import Card
 from rules.rulebook import Rulebook
 
 MOST_GUESSES = 3
-_A_CARD_AT_ALL = 0.45
+_LEAST_CARD_SCORE = 0.45
 _PANEL_TO_CARD = (1.17, 1.1)
 
 
-class _Bar(NamedTuple):
+@dataclass(frozen=True)
+class _Thresholds:
     """The least correlations at which a face is sure."""
 
     symbol: float
     whole: float
-    duel: float
-    lead: float  # over each rival, in its duel
+    comparison: float
+    lead: float  # The face must beat each rival by this much, where the two differ.
 
     def met_by(self, match: Match) -> bool:
         return (
             max(match.scores.values()) >= self.symbol
             and match.whole >= self.whole
-            and all(ours >= max(self.duel, theirs + self.lead) for ours, theirs in match.duels)
+            and all(
+                ours >= max(self.comparison, theirs + self.lead)
+                for ours, theirs in match.comparisons
+            )
         )
 
 
-# A clear symbol; or a fainter one, as under glare, on a clear card and unlike every other.
-_BARS = (_Bar(0.8, 0.65, 0.7, 0.4), _Bar(0.7, 0.87, 0.65, 0.6))
+# A face is sure if its symbol is clear. A fainter one, as under glare, is sure if the rest of the
+# card is clear and no rival comes close.
+_SURE_THRESHOLDS = (_Thresholds(0.8, 0.65, 0.7, 0.4), _Thresholds(0.7, 0.87, 0.65, 0.6))
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """`card` is None unless it is sure. With no card found, so are `crop` and `quad`."""
+    """What was read. `card` is None unless it is sure. With no card, so are `crop` and `quad`."""
 
     card: Card | None = None
     guesses: tuple[Card, ...] = ()
@@ -49,13 +53,13 @@ class Reading:
 
 
 class Reader:
-    """Matches every taught face, whether or not it may be played. Make another after a lesson."""
+    """A matcher of every taught card, playable or not. After a new lesson, make a new one."""
 
     def __init__(self, deck: Deck, book: Rulebook) -> None:
         self._book = book
         self._faces = SymbolMatcher(deck.lessons) if deck.lessons else None
         self._colors = ColorMatcher(deck.lessons)
-        # An untaught number or colour passes for its nearest neighbour, as a 9 does for a 6.
+        # An untaught number or colour would be read as the nearest one, such as a 9 as a 6.
         colors, faces = untaught(deck, book)
         self.can_be_sure = not colors and not any(face.isdigit() for face in faces)
 
@@ -77,7 +81,7 @@ class Reader:
             # Seen from low down, a card's long side may be the shorter.
             shapes += [turned(q, 1) for q in shapes if sides_px(q)[1] < 1.6 * sides_px(q)[0]]
             shapes += [grown(quad, *_PANEL_TO_CARD) for quad in shapes]
-            shapes.sort(key=lambda quad: -faces.glance(white, quad)[0])
+            shapes.sort(key=lambda quad: -faces.quick_match(white, quad)[0])
             yield from self.near(picture, _distinct(shapes, 0.08, 3))
 
     def among(
@@ -93,14 +97,19 @@ class Reader:
         if not self._faces:
             return
         white = whiteness(picture)
-        settled = sorted((self._faces.settle(white, q) for q in places), key=lambda s: -s[0])
-        for quad in _distinct((quad for score, quad in settled if score > _A_CARD_AT_ALL), 0.08, 3):
-            yield self._judge(picture, self._faces.match(white, quad))
+        refined = sorted((self._faces.refine(white, q) for q in places), key=lambda s: -s[0])
+        for quad in _distinct(
+            (quad for score, quad in refined if score > _LEAST_CARD_SCORE), 0.08, 3
+        ):
+            yield self._reading_of(picture, self._faces.match(white, quad))
 
-    def _judge(self, picture: Picture, match: Match) -> Reading:
+    def _reading_of(self, picture: Picture, match: Match) -> Reading:
         crop = flatten(picture, match.quad, CROP_SIZE)
         colors, sure_of_color = self._colors.read(crop)
-        face, sure_of_face = next(iter(match.scores)), any(bar.met_by(match) for bar in _BARS)
+        face, sure_of_face = (
+            next(iter(match.scores)),
+            any(limits.met_by(match) for limits in _SURE_THRESHOLDS),
+        )
         faces = [self._book.face[name] for name in match.scores if name in self._book.face]
         if sure_of_face and not sure_of_color and faces and not faces[0].wild:
             guesses = [Card(color, faces[0].name) for color in colors]
@@ -123,6 +132,6 @@ class Reader:
 def _distinct(quads: Iterable[Quad], widths_apart: float, most: int) -> list[Quad]:
     kept: list[Quad] = []
     for quad in quads:
-        if len(kept) < most and all(apart(quad, other) > widths_apart for other in kept):
+        if len(kept) < most and all(quad_distance(quad, other) > widths_apart for other in kept):
             kept.append(quad)
     return kept

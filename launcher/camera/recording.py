@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 class Recording:
-    """MJPEG in an AVI file. At its limit it ends, and the camera goes on."""
+    """An AVI file of MJPEG frames. At its limit the recording ends, and the camera goes on."""
 
     def __init__(self, path: Path) -> None:
         if path.suffix != ".avi":
@@ -41,7 +41,8 @@ class Recording:
                 str(self._path), cv2.CAP_OPENCV_MJPEG, codec, FRAMES_PER_S, self._size_px
             )
         try:
-            self._writer.write(cv2.resize(picture, self._size_px))  # a phone may be turned
+            # A turned phone changes the size.
+            self._writer.write(cv2.resize(picture, self._size_px))
             is_full = self._path.stat().st_size >= MOST_BYTES
         except (cv2.error, OSError):
             log.warning("%s cannot be written any more", self._path)

@@ -1,4 +1,4 @@
-"""What is wrong with the camera's view of one card on the mat, as codes for others to word."""
+"""Answering the page's Camera screen, with the requests that docs/api.md lists."""
 
 import base64
 import math
@@ -24,10 +24,16 @@ from rules.parsing.spelling import read_card
 from rules.rulebook import Rulebook
 from rules.wording import ENGLISH, Message, Translator
 
+Json = dict[str, Any]
+_ADVICE_EVERY_S = 1.0  # Advice costs as much as reading a card.
+_LIVE_QUALITY, _THUMBNAIL_QUALITY = 60, 70
+_THUMBNAIL_HEIGHT_PX = 96
 _LEAST_CARD_WIDTH_PX = 70
 
 
 class Advice(StrEnum):
+    """What may be wrong with the camera's view of one card on the mat."""
+
     TOO_DARK = "too-dark"
     TOO_BRIGHT = "too-bright"
     NO_CARD = "no-card"
@@ -40,7 +46,7 @@ class Advice(StrEnum):
 
 
 def advise(picture: Picture) -> list[Advice]:
-    """Most pressing first. Empty is a good view."""
+    """The problems with the view, most pressing first. A good view has none."""
     if (whiteness(picture) > 245).mean() > 0.4:
         return [Advice.TOO_BRIGHT]
     quad = lone_card(picture)
@@ -57,7 +63,7 @@ def _framing(picture: Picture, quad: Quad) -> dict[Advice, bool]:
     sides = np.hypot(*(quad - turned(quad, 1)).T)
     return {
         Advice.TOO_FAR: width < _LEAST_CARD_WIDTH_PX,
-        Advice.TOO_CLOSE: height > 0.55 * size.min(),  # a card must be seen arriving
+        Advice.TOO_CLOSE: height > 0.55 * size.min(),  # There must be room to see a card arrive.
         Advice.OFF_CENTER: bool(np.abs(quad.mean(axis=0) / size - 0.5).max() > 0.2),
         Advice.TILTED: bool((sides / turned(sides)).max() > 1.15),
     }
@@ -76,62 +82,53 @@ def _print_quality(crop: Picture) -> dict[Advice, bool]:
     }
 
 
-# JOINED: Answers to what the set-up screen asks, as docs/api.md lists it.
-
-
-Json = dict[str, Any]
-_ADVICE_EVERY_S = 1.0  # it costs as much as reading a card
-_LIVE_QUALITY, _THUMBNAIL_QUALITY = 60, 70
-_THUMBNAIL_HEIGHT_PX = 96
-
-
 class SetupRequests:
-    """Use it from one thread."""
+    """The handler of the Camera screen's requests. Use it from one thread."""
 
-    def __init__(self, sight: Vision) -> None:
-        self._sight = sight
+    def __init__(self, vision: Vision) -> None:
+        self._vision = vision
         self._advice: list[Advice] = []
         self._advised_s = -math.inf
 
     def answer(self, what: str, params: Json, language: str = ENGLISH) -> Json:
-        wording = Translator(language, shell=False)
+        translator = Translator(language, shell=False)
         try:
             if what == "view":
-                return {"ok": True, **self._view(wording)}
+                return {"ok": True, **self._view(translator)}
             if what == "deck":
                 return {"ok": True, **self._deck(_rulebook(params))}
             self._teach(params, language)
         except Refusal as error:
-            return dict(failure_json(UsageError.code, wording.say(error.message)))
+            return dict(failure_json(UsageError.code, translator.say(error.message)))
         except LauncherError as error:
-            return dict(failure_json(error.code, wording.say(error.message)))
+            return dict(failure_json(error.code, translator.say(error.message)))
         except OSError as error:
             return dict(failure_json(CameraError.code, f"The deck cannot be used: {error}"))
         return {"ok": True}
 
     def progress(self, language: str) -> Json:
-        """The view, less its picture and the advice on it."""
-        sight, teacher = self._sight, self._sight.teacher
+        """The health and the state of teaching, without the picture and the advice on it."""
+        vision, teacher = self._vision, self._vision.teacher
         teaching = _teaching(teacher, Translator(language, shell=False)) if teacher else None
-        return {"health": sight.health, "detail": sight.detail, "teaching": teaching}
+        return {"health": vision.health, "detail": vision.detail, "teaching": teaching}
 
-    def _view(self, wording: Translator) -> Json:
-        picture = self._sight.picture
+    def _view(self, translator: Translator) -> Json:
+        picture = self._vision.picture
         if picture is None:
             self._advice, self._advised_s = [], -math.inf
         elif time.monotonic() - self._advised_s >= _ADVICE_EVERY_S:
             self._advice, self._advised_s = advise(picture), time.monotonic()
         return {
-            **self.progress(wording.language),
-            "picture": None if picture is None else _address(encode_jpeg(picture, _LIVE_QUALITY)),
+            **self.progress(translator.language),
+            "picture": None if picture is None else _data_url(encode_jpeg(picture, _LIVE_QUALITY)),
             "advice": [
-                {"code": advice.value, "text": wording.say(Message(f"camera.advice.{advice}"))}
+                {"code": advice.value, "text": translator.say(Message(f"camera.advice.{advice}"))}
                 for advice in self._advice
             ],
         }
 
     def _deck(self, book: Rulebook) -> Json:
-        deck = load_deck(deck_path(self._sight.home, book))
+        deck = load_deck(deck_path(self._vision.home, book))
         return {
             "lessons": [_lesson(lesson, _thumbnail(lesson.crop)) for lesson in deck.lessons],
             "missing": [str(card) for card in cards_to_teach(deck, book)],
@@ -143,15 +140,15 @@ class SetupRequests:
         match params:
             case {"do": "start", "card": str(card)}:
                 book = _rulebook(params)
-                self._sight.teach(book, read_card(book, card, language)[0])
+                self._vision.teach(book, read_card(book, card, language)[0])
             case {"do": "start"} if params.get("card") is None:
-                self._sight.teach(_rulebook(params))
+                self._vision.teach(_rulebook(params))
             case {"do": "skip"}:
-                self._sight.skip()
+                self._vision.skip()
             case {"do": "stop"}:
-                self._sight.stop_teaching()
+                self._vision.stop_teaching()
             case {"do": "remove", "lesson": int(lesson)} if not isinstance(lesson, bool):
-                self._sight.remove(_rulebook(params), lesson)
+                self._vision.remove(_rulebook(params), lesson)
             case _:
                 raise UsageError("`do` is start, skip, stop, or remove with a `lesson` number")
 
@@ -166,12 +163,12 @@ def _rulebook(params: Json) -> Rulebook:
     return book
 
 
-def _teaching(teacher: Teacher, wording: Translator) -> Json:
+def _teaching(teacher: Teacher, translator: Translator) -> Json:
     wanted, last = teacher.wanted, teacher.last
     return {
         "game": teacher.book.name,
         "edition": teacher.book.edition,
-        "text": wording.say(teacher.note.message),
+        "text": translator.say(teacher.prompt.message),
         "card": str(wanted) if wanted else None,
         "left": teacher.cards_left,
         "any_picture": teacher.wants_any_picture,
@@ -180,12 +177,12 @@ def _teaching(teacher: Teacher, wording: Translator) -> Json:
 
 
 def _lesson(lesson: Lesson, jpeg: bytes) -> Json:
-    return {"id": lesson.id, "card": str(lesson.card), "picture": _address(jpeg)}
+    return {"id": lesson.id, "card": str(lesson.card), "picture": _data_url(jpeg)}
 
 
 def _thumbnail(crop: Picture) -> bytes:
     return encode_jpeg(scaled(crop, _THUMBNAIL_HEIGHT_PX / len(crop)), _THUMBNAIL_QUALITY)
 
 
-def _address(jpeg: bytes) -> str:
+def _data_url(jpeg: bytes) -> str:
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"

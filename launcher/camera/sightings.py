@@ -8,14 +8,14 @@ from launcher.camera.reader import Reading
 
 @dataclass(frozen=True)
 class Laid:
-    """A card was put on the pile. If `reading.card` is None, somebody must be asked."""
+    """A card was put on the pile. If `reading.card` is None, the players must be asked."""
 
     reading: Reading
 
 
 @dataclass(frozen=True)
 class Clarified:
-    """The unsure card on top was shown again, and is now sure. It is not another play."""
+    """The top card, which could not be read, was shown again and read. It is not a new play."""
 
     reading: Reading
 
@@ -41,7 +41,7 @@ class Returned:
 
 @dataclass(frozen=True)
 class Blind:
-    """Nothing can be seen. It is said once for each reason; `detail` is in English."""
+    """The camera cannot see. This is reported once for each reason. `detail` is in English."""
 
     reason: Literal["unplugged", "stalled", "bad-stream", "dark", "covered"]
     detail: str = ""

@@ -1,9 +1,8 @@
 """Teaching a deck from the live camera: it names a card, and learns the next one that is laid."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from launcher.camera.deck import (
     MOST_LESSONS,
@@ -22,11 +21,12 @@ from rules.cards import card_name
 from rules.rulebook import Rulebook
 from rules.wording import Message
 
-_MANY_PICTURES = "action"  # the face whose cards differ from one another
+_MANY_PICTURES = "action"  # The cards of this face have different pictures.
 _SAME_CARD = 0.95
 
 
-class TeachingPrompt(NamedTuple):
+@dataclass(frozen=True)
+class TeachingPrompt:
     """Something for the owner to hear and read: a message's id, and the card that it names."""
 
     id: str
@@ -42,9 +42,9 @@ def has_many_pictures(book: Rulebook) -> bool:
 
 
 class Teacher:
-    """One sitting: all that the deck lacks, or `only` one more picture of a card.
+    """One round of teaching: all the cards that the deck lacks, or `only` one more picture.
 
-    Each lesson is saved at once, so a sitting may be left at any time.
+    Each lesson is saved at once, so teaching may be left at any time.
     """
 
     def __init__(
@@ -57,11 +57,11 @@ class Teacher:
         self.book, self._path, self._say, self._only = book, path, say, only
         self._deck = load_deck(path)
         self._learnt: list[Lesson] = []
-        self._passed_over: set[Card] = set()
-        self._left_out: set[str] = set()  # what an earlier sitting left out is asked for again
+        self._skipped: set[Card] = set()
+        self._left_out: set[str] = set()  # Faces that were left out before are asked for again.
         self._wants_pictures = has_many_pictures(book) and not only
         self._is_bare = False
-        self._doubted = self._has_invited = False
+        self._warned_of_repeat = self._asked_for_pictures = False
         self.wanted = self._next_card()
         self._ask("camera.teach.first")
 
@@ -75,12 +75,12 @@ class Teacher:
 
     @property
     def wants_any_picture(self) -> bool:
-        """The plan is done, and each further picture of one face is welcome."""
+        """Whether the deck is complete, and more pictures of Action cards are being asked for."""
         return self._wants_pictures and self.wanted is None
 
     @property
     def is_over(self) -> bool:
-        """Not until the last card has left the mat, where it would pass for a play."""
+        """Whether all is taught and the mat is bare. A card left there would count as a play."""
         return self.wanted is None and not self._wants_pictures and self._is_bare
 
     def see(self, sighting: Sighting, picture: Picture) -> None:
@@ -92,14 +92,14 @@ class Teacher:
                 self._learn(crop_card(picture) if was_bare else None)
 
     def skip(self) -> None:
-        """The card is not in the box. Another like it will do; with none, its face is left out."""
+        """Ask for an equivalent of a card that is not in the box. With none, leave its face out."""
         card = self.wanted
         if card is None or self._only:
             self._wants_pictures = False
-            self._passed_over.update([card] if card else [])
+            self._skipped.update([card] if card else [])
         else:
-            self._passed_over.add(card)
-            if self._passed_over.issuperset(self._stand_ins(card)):
+            self._skipped.add(card)
+            if self._skipped.issuperset(self._alternatives(card)):
                 self._give_up_on(card)
         self.review()
 
@@ -116,13 +116,13 @@ class Teacher:
 
     def _next_card(self) -> Card | None:
         if self._only:
-            return None if self._learnt or self._passed_over else self._only
+            return None if self._learnt or self._skipped else self._only
         for planned in self._plan()[:1]:
-            choices = (planned, *self._stand_ins(planned))
-            return next((card for card in choices if card not in self._passed_over), planned)
+            choices = (planned, *self._alternatives(planned))
+            return next((card for card in choices if card not in self._skipped), planned)
         return None
 
-    def _stand_ins(self, card: Card) -> list[Card]:
+    def _alternatives(self, card: Card) -> list[Card]:
         """The cards that would teach the same: a new face, or else a new colour."""
         if self._is_taught(card.face):
             return [other for other in self.book.deck if other.color == card.color]
@@ -133,7 +133,7 @@ class Teacher:
 
     def _give_up_on(self, card: Card) -> None:
         if card.face.isdigit() or self._is_taught(card.face):
-            self._passed_over.clear()  # it can be sure of nothing without every number and colour
+            self._skipped.clear()  # The reader needs every number and colour, so ask again.
             return
         self._left_out.add(card.face)
         self._wants_pictures &= card.face != _MANY_PICTURES
@@ -142,36 +142,39 @@ class Teacher:
 
     def _ask(self, for_a_card: str) -> None:
         if self.wanted:
-            self._tell(TeachingPrompt(for_a_card, self.wanted))
+            self._prompt(TeachingPrompt(for_a_card, self.wanted))
         elif not self._wants_pictures:
-            self._tell(TeachingPrompt("camera.teach.done"))
+            self._prompt(TeachingPrompt("camera.teach.done"))
         else:
-            again = self.last and self.last.card.face == _MANY_PICTURES and self._has_invited
-            self._has_invited = True
-            self._tell(TeachingPrompt("camera.teach.picture" if again else "camera.teach.pictures"))
+            again = self.last and self.last.card.face == _MANY_PICTURES and self._asked_for_pictures
+            self._asked_for_pictures = True
+            self._prompt(
+                TeachingPrompt("camera.teach.picture" if again else "camera.teach.pictures")
+            )
 
-    def _tell(self, note: TeachingPrompt) -> None:
-        self.note = note
-        self._say(note)
+    def _prompt(self, prompt: TeachingPrompt) -> None:
+        self.prompt = prompt
+        self._say(prompt)
 
     def _learn(self, crop: Picture | None) -> None:
         if crop is None:
-            return self._tell(TeachingPrompt("camera.teach.alone"))
+            return self._prompt(TeachingPrompt("camera.teach.alone"))
         card = self._card_in(crop)
         if card is None:
-            return self._tell(TeachingPrompt("camera.teach.color"))
-        if self.last and not self._doubted and likeness(self.last.crop, crop) > _SAME_CARD:
-            self._doubted = True  # only once, since two cards may truly be that alike
-            return self._tell(TeachingPrompt("camera.teach.same"))
-        self._doubted = False
+            return self._prompt(TeachingPrompt("camera.teach.color"))
+        if self.last and not self._warned_of_repeat and likeness(self.last.crop, crop) > _SAME_CARD:
+            # This is said only once, since two cards may really be that alike.
+            self._warned_of_repeat = True
+            return self._prompt(TeachingPrompt("camera.teach.same"))
+        self._warned_of_repeat = False
         if len(self._deck.lessons) >= MOST_LESSONS:
-            return self._tell(TeachingPrompt("camera.teach.full"))
+            return self._prompt(TeachingPrompt("camera.teach.full"))
         with editing_deck(self._path) as deck:
             self._learnt.append(deck.add(card, crop))
         return self.review()
 
     def _card_in(self, crop: Picture) -> Card | None:
-        """Once every colour is known, the ink says which it is, so any colour will do."""
+        """The card that was laid. Once all colours are taught, any colour of the face will do."""
         wanted = self.wanted
         if wanted and (wanted.color is None or untaught(self._deck, self.book)[0]):
             return wanted

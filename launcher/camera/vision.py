@@ -1,11 +1,11 @@
-"""What the camera knows: its latest picture, the deck in use, and whether it is being taught."""
+"""The camera's state: its latest picture, the deck in use, and whether it is being taught."""
 
 import logging
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from launcher.camera import CameraError
 from launcher.camera.deck import Deck, cards_to_teach, deck_path, editing_deck, load_deck
@@ -20,21 +20,22 @@ from rules import Card
 from rules.games import find_rulebook
 from rules.rulebook import Rulebook
 
-ABANDONED_S = 300  # a sitting that has been left would keep it from ever playing
+ABANDONED_S = 300  # Teaching that nobody attends to ends, since it keeps the camera from playing.
 log = logging.getLogger(__name__)
 
 
-class _DeckInUse(NamedTuple):
-    """A deck's file, read. `stamp` tells whether it has been written since."""
+@dataclass(frozen=True)
+class _DeckInUse:
+    """A deck that has been loaded. `version` shows whether its file has been written since."""
 
     book: Rulebook
-    stamp: object
+    version: object
     reader: Reader
     is_taught: bool
     problem: str | None
 
 
-def _stamp(path: Path) -> object:
+def _file_version(path: Path) -> object:
     with suppress(OSError):
         found = path.stat()
         return found.st_ino, found.st_mtime_ns, found.st_size, found.st_mode
@@ -42,40 +43,39 @@ def _stamp(path: Path) -> object:
 
 
 def _read_deck(path: Path, book: Rulebook) -> _DeckInUse:
-    stamp, deck, problem = _stamp(path), Deck(), None
+    version, deck, problem = _file_version(path), Deck(), None
     try:
         deck = load_deck(path)
     except (CameraError, OSError) as error:
         problem = str(error)
         log.warning("%s", problem)
-    return _DeckInUse(book, stamp, Reader(deck, book), not cards_to_teach(deck, book), problem)
+    return _DeckInUse(book, version, Reader(deck, book), not cards_to_teach(deck, book), problem)
 
 
 class Vision:
-    """Any thread may use it. It is the `Follower`'s eyes, and `say` is given what teaching says.
+    """The watcher with its deck and any teacher. Any thread may use it.
 
-    `watch` numbers the unbroken spells of watching a game, and is None between them. Each begins
-    with `Seeing`.
+    `say` is given the teacher's prompts. `watch_id` is a new number each time that the camera
+    begins to watch a game, and None while it watches none. The first sighting of each is `Seeing`.
     """
 
     def __init__(self, home: Home, say: Callable[[TeachingPrompt], None]) -> None:
         self.home, self._say = home, say
         self._lock = threading.RLock()
         self._game: Rulebook | None = None
-        self._deck = _DeckInUse(
-            book := find_rulebook("extreme"), 0, Reader(Deck(), book), False, None
-        )
+        book = find_rulebook("extreme")
+        self._deck = _DeckInUse(book, 0, Reader(Deck(), book), is_taught=False, problem=None)
         self._watcher = Watcher(self._deck.reader)
-        self._watches = 0
+        self._last_watch_id = 0
         self._now_s = self._taught_s = 0.0
-        self.watch: int | None = None
+        self.watch_id: int | None = None
         self.teacher: Teacher | None = None
         self.blind: Blind | None = None
         self.picture: Picture | None = None
 
     @property
     def health(self) -> str:
-        """One of `camera_health.HEALTHS`. It never waits for a card to be read."""
+        """One of `camera_health.HEALTHS`. This takes no lock, so it never waits for a reading."""
         if blind := self.blind:
             return blind.reason
         if self.teacher:
@@ -89,12 +89,12 @@ class Vision:
 
     @property
     def detail(self) -> str | None:
-        """The cause of a bad health, for the owner, in English."""
+        """The cause of a problem, for the owner, in English."""
         blind = self.blind
         return (blind.detail or None) if blind else self._deck.problem
 
     def see(self, frame: Frame | Outage) -> tuple[int, Sighting] | None:
-        """A sighting for the game, with its `watch`."""
+        """Look at a frame. Return any sighting for the game, with its `watch_id`."""
         with self._lock:
             self.picture = None
             if isinstance(frame, Frame):
@@ -105,33 +105,33 @@ class Vision:
             if self.teacher:
                 self._go_on_teaching(self.teacher, sighting)
                 return None
-            return (self.watch, sighting) if self.watch and sighting else None
+            return (self.watch_id, sighting) if self.watch_id and sighting else None
 
     def follow(self, game: Rulebook | None) -> None:
-        """`game` is the one that is on, if any."""
+        """Use the deck of this game, or with None stop watching."""
         if game is not self._game:
             with self._lock:
-                self._use(game, self.teacher, afresh=not self.teacher)
+                self._use(game, self.teacher, restart=not self.teacher)
 
     def refresh(self) -> None:
-        """Take up whatever has been taught since, by any process."""
+        """Load the deck again if any process has changed its file."""
         old = self._deck
         path = deck_path(self.home, old.book)
-        if _stamp(path) != old.stamp:
-            new = _read_deck(path, old.book)  # slow, so frames go on meanwhile
+        if _file_version(path) != old.version:
+            new = _read_deck(path, old.book)  # This is slow, so it is done outside the lock.
             with self._lock:
                 if self._deck is old:
                     self._deck = new
                     self._watcher.use(new.reader)
                     if new.is_taught != old.is_taught and not self.teacher:
-                        self._use(self._game, None, afresh=True)
+                        self._use(self._game, None, restart=True)
 
     def top(self) -> Reading | None:
         with self._lock:
             return self._watcher.top()
 
     def learn(self, card: Card, crop: Picture) -> None:
-        """A lesson that cannot be kept is no reason to stop a game."""
+        """Add a lesson. A failure is only logged, since it is no reason to stop a game."""
         if game := self._game:
             try:
                 with editing_deck(deck_path(self.home, game)) as deck:
@@ -142,11 +142,11 @@ class Vision:
 
     def teach(self, book: Rulebook, only: Card | None = None) -> None:
         path = deck_path(self.home, book)
-        with editing_deck(path):  # so that a deck which cannot be saved is refused now
+        with editing_deck(path):  # This refuses at once a deck that cannot be saved.
             pass
         with self._lock:
             self._taught_s = self._now_s
-            self._use(self._game, Teacher(path, book, self._say, only), afresh=True)
+            self._use(self._game, Teacher(path, book, self._say, only), restart=True)
 
     def skip(self) -> None:
         with self._lock:
@@ -157,7 +157,7 @@ class Vision:
     def stop_teaching(self) -> None:
         with self._lock:
             if self.teacher:
-                self._use(self._game, None, afresh=True)
+                self._use(self._game, None, restart=True)
 
     def remove(self, book: Rulebook, lesson_id: int) -> None:
         path = deck_path(self.home, book)
@@ -182,13 +182,15 @@ class Vision:
             self.stop_teaching()
         return None
 
-    def _use(self, game: Rulebook | None, teacher: Teacher | None, *, afresh: bool) -> None:
+    def _use(self, game: Rulebook | None, teacher: Teacher | None, *, restart: bool) -> None:
         book = teacher.book if teacher else game or self._deck.book
         path = deck_path(self.home, book)
-        if book is not self._deck.book or _stamp(path) != self._deck.stamp:
+        if book is not self._deck.book or _file_version(path) != self._deck.version:
             self._deck = _read_deck(path, book)
         self._game, self.teacher = game, teacher
-        if afresh:
+        if restart:
             self._watcher.start_afresh(self._deck.reader)
-            self._watches += 1
-        self.watch = self._watches if game and not teacher and self._deck.is_taught else None
+            self._last_watch_id += 1
+        self.watch_id = (
+            self._last_watch_id if game and not teacher and self._deck.is_taught else None
+        )

@@ -1,4 +1,4 @@
-"""Watching the pile: frames in, sightings out. It waits for hands to leave, then judges."""
+"""Watching the pile: frames go in, and sightings come out once hands have left."""
 
 from launcher.camera.movement import Movement, SmallFrame, has_movement, reaching_in, share
 from launcher.camera.pile import Pile
@@ -6,20 +6,20 @@ from launcher.camera.reader import Reader, Reading
 from launcher.camera.sightings import Blind, Laid, Seeing, Sighting
 from launcher.camera.sources import Frame, Outage
 
-# How long all must be still: with nothing in the way; with something that may be a hand; and
-# before whatever is there must be asked about.
-_CLEAR_S, _PATIENT_S, _AT_LAST_S = 0.15, 1.5, 10.0
+_CLEAR_S = 0.15  # The picture must be still for this long if nothing is in the way.
+_HAND_WAIT_S = 1.5  # It must be still for this long if what changed may be a hand.
+_LONGEST_WAIT_S = 10.0  # After this long, whatever is there is reported.
 _BLIND_S = 1.5
 _REFRESH_S = 1.0
 
 
 class Watcher:
-    """Its only clock is the frames' own. Use it from one thread."""
+    """The watcher of one pile. Its only clock is the frames' time. Use it from one thread."""
 
     def __init__(self, reader: Reader) -> None:
         self._pile = Pile(reader)
         self._latest: tuple[Frame, SmallFrame] | None = None
-        self._rest: SmallFrame | None = None  # the pile as it was last judged
+        self._rest: SmallFrame | None = None  # This is the pile as it was last judged.
         self._rest_s = self._moved_s = self._sighted_s = 0.0
         self._movement: Movement | None = None
         self._waits_s: list[float] = []
@@ -35,7 +35,7 @@ class Watcher:
         self._pile, self._following = Pile(reader), False
 
     def top(self) -> Reading | None:
-        """Read afresh what is on top now. None is a bare mat, or no picture."""
+        """Read the top card again. Return None for a bare mat, or if the camera cannot see."""
         if not self._latest or self._blind:
             return None
         frame, view = self._latest
@@ -58,30 +58,30 @@ class Watcher:
             return self._begin(frame, view, previous)
         if not self._movement:
             if not has_movement(view.changed_from(self._rest)):
-                if frame.time_s - self._rest_s >= _REFRESH_S:  # daylight drifts
+                if frame.time_s - self._rest_s >= _REFRESH_S:  # Daylight changes slowly.
                     self._come_to_rest(frame, view)
                 return None
             self._movement = Movement(self._rest)
         elif not has_movement(view.changed_from(previous)):
             return self._while_still(self._movement, frame, view)
         self._movement.add(view)
-        self._moved_s, self._waits_s = frame.time_s, [_CLEAR_S, _PATIENT_S, _AT_LAST_S]
+        self._moved_s, self._waits_s = frame.time_s, [_CLEAR_S, _HAND_WAIT_S, _LONGEST_WAIT_S]
         return None
 
     def _obscured(self, view: SmallFrame) -> Blind | None:
         if view.is_dark:
             return Blind("dark")
         if self._rest and view.is_featureless:
-            # So is a bare mat. But that keeps its colour, give or take a lamp or the exposure.
+            # A bare mat is featureless too, but keeps roughly its colour and brightness.
             gain = view.gain_over(self._rest)
             if max(gain.max(), 1 / gain.min()) > 2.2 or gain.max() / gain.min() > 1.45:
                 return Blind("covered")
         return None
 
     def _go_blind(self, blind: Blind) -> Blind | None:
-        is_news = not self._blind or self._blind.reason != blind.reason
+        is_new = not self._blind or self._blind.reason != blind.reason
         self._blind, self._following = blind, False
-        return blind if is_news else None
+        return blind if is_new else None
 
     def _begin(self, frame: Frame, view: SmallFrame, previous: SmallFrame) -> Seeing | None:
         if has_movement(view.changed_from(previous)):
@@ -101,15 +101,15 @@ class Watcher:
         over_pile = arm.any() if top is None else share(arm, view.under(top)) > 0.03
         if over_pile and waited_s == _CLEAR_S:
             return None
-        outcome = self._pile.judge(movement, frame.picture, view)
-        sighting = outcome.sighting
+        change = self._pile.judge(movement, frame.picture, view)
+        sighting = change.sighting
         if waited_s == _CLEAR_S:
-            held = outcome.tops and share(arm, view.under(outcome.tops[-1].quad)) > 0.03
-            if held or outcome.doubtful:
+            held = change.tops and share(arm, view.under(change.tops[-1].quad)) > 0.03
+            if held or change.doubtful:
                 return None
-        elif waited_s == _PATIENT_S and over_pile and sighting and not _is_sure_play(sighting):
+        elif waited_s == _HAND_WAIT_S and over_pile and sighting and not _is_sure_play(sighting):
             return None
-        self._pile.accept(outcome)
+        self._pile.accept(change)
         self._come_to_rest(frame, view)
         return sighting
 

@@ -124,7 +124,7 @@ class Commentator:
         self._waiting_for: object = None
 
     def hear(self, message: StreamMessage) -> list[VoiceLine]:
-        match message:
+        match message.name, message.data:
             case ("state", state):
                 return list(self._on_state(state))
             case ("event", event):

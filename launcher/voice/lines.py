@@ -1,7 +1,7 @@
 """The lines that the commentator chooses, which the announcer or the TV view then says."""
 
 import unicodedata
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 Topic = Literal["call", "reminder", "question", "announcement", "refusal", "fault"]
@@ -25,8 +25,6 @@ class VoiceLine:
     cuts: tuple[Topic, ...] = ()
     delay_s: float = 0
     keeps_s: float = 4
-
-    _replace, _asdict = replace, asdict  # The server uses these for a few more commits.
 
 
 def stop_topics(*topics: Topic) -> VoiceLine:

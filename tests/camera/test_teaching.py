@@ -7,7 +7,7 @@ import stat
 import pytest
 
 from launcher.camera import CameraError, recording
-from launcher.camera import vision as sight_module
+from launcher.camera import vision
 from launcher.camera.deck import MOST_LESSONS, deck_path, editing_deck, load_deck
 from launcher.camera.recording import Recording
 from launcher.camera.setup_requests import Advice, SetupRequests
@@ -29,15 +29,15 @@ class Owner:
     def __init__(self, book=EXTREME):
         self.book, self.said, self.pile = book, [], SimulatedPile(seed=2)
         self.path = deck_path(find_home(), book)
-        self.sight = Vision(find_home(), lambda note: self.said.append(str(note.message)))
-        self.requests = SetupRequests(self.sight)
-        self.sight.follow(book)
+        self.vision = Vision(find_home(), lambda prompt: self.said.append(str(prompt.message)))
+        self.requests = SetupRequests(self.vision)
+        self.vision.follow(book)
         self.do("wait", 0.1)
 
     def do(self, action, *args, **more):
         """Returns what the game is told."""
         getattr(self.pile, action)(*args, **more)
-        return [in_words(seen[1]) for frame in self.pile if (seen := self.sight.see(frame))]
+        return [in_words(seen[1]) for frame in self.pile if (seen := self.vision.see(frame))]
 
     def order(self, do, **params):
         params = {"do": do, "game": self.book.name, **params}
@@ -62,7 +62,7 @@ class Owner:
 
 def test_madone_is_taught_from_nothing_with_all_its_pictures_and_only_then_played():
     owner = Owner(MADONE)
-    assert owner.sight.health == "untaught"
+    assert owner.vision.health == "untaught"
     assert owner.do("lay", card("pink 5", MADONE)) == []  # as to check the view
     owner.order("start")
     owner.do("lift")
@@ -76,7 +76,7 @@ def test_madone_is_taught_from_nothing_with_all_its_pictures_and_only_then_playe
         assert owner.teaching["last"]["card"] == f"{color} action", owner.said
     owner.order("skip")
 
-    assert (owner.teaching, owner.sight.health) == (None, "watching")
+    assert (owner.teaching, owner.vision.health) == (None, "watching")
     for picture in range(ACTION_PICTURES):
         assert owner.show("blue action", picture=picture)[0].endswith(" blue action")
 
@@ -116,20 +116,20 @@ def test_a_card_that_is_not_in_the_box_is_left_out_but_never_a_number(home):
         owner.order("skip")
 
     assert (owner.deck["missing"], owner.deck["left_out"]) == ([], ["discard-all"])
-    assert Owner().sight.health == "watching"
+    assert Owner().vision.health == "watching"
     owner.order("start")
     owner.show(owner.teaching["card"])
     assert (owner.deck["left_out"], owner.lessons[-1].split()[1]) == ([], "discard-all")
 
 
-def test_no_lesson_is_a_play_and_a_sitting_that_is_left_ends(home, monkeypatch):
+def test_no_lesson_is_a_play_and_teaching_that_is_left_ends(home, monkeypatch):
     store_deck(home, EXTREME)
     owner = Owner()
     owner.order("start", card="blue 3")
     assert owner.show("blue 3") + owner.do("wait", 0.1) == ["Seeing"]
     assert (owner.teaching, owner.lessons[-1]) == (None, "blue 3")
 
-    monkeypatch.setattr(sight_module, "ABANDONED_S", 1)
+    monkeypatch.setattr(vision, "ABANDONED_S", 1)
     owner.order("start", card="blue 4")
     owner.do("wait", 1.5)
     assert owner.do("lay", card("red 1")) == ["Laid red 1"]
@@ -139,21 +139,21 @@ def test_an_answer_teaches_and_removing_a_needed_lesson_stops_play(home):
     store_deck(home, EXTREME)
     owner = Owner()
     owner.do("lay", card("blue 3"))
-    owner.sight.learn(card("blue 3"), owner.sight.top().crop)
-    assert (owner.lessons[-1], owner.sight.health) == ("blue 3", "watching")
+    owner.vision.learn(card("blue 3"), owner.vision.top().crop)
+    assert (owner.lessons[-1], owner.vision.health) == ("blue 3", "watching")
 
     owner.order("remove", lesson=owner.deck["lessons"][0]["id"])
 
-    assert (owner.sight.health, owner.do("lay", card("red 3"))) == ("untaught", [])
+    assert (owner.vision.health, owner.do("lay", card("red 3"))) == ("untaught", [])
 
 
 def test_a_damaged_deck_is_reported_and_left_as_it_is(home):
     store_deck(home, EXTREME)
     owner = Owner()
     owner.path.write_text("{")
-    owner.sight.refresh()
+    owner.vision.refresh()
 
-    assert (owner.sight.health, owner.show("red 5")) == ("bad-deck", [])
+    assert (owner.vision.health, owner.show("red 5")) == ("bad-deck", [])
     answer = owner.requests.answer("teach", {"do": "start", "game": "extreme"})
     assert "is damaged" in answer["error"]["message"]
     assert owner.path.read_text() == "{"

@@ -185,7 +185,7 @@ def test_the_demo_can_be_heard(start_voice, home):
 
 
 def test_the_daemon_imports_nothing_that_makes_a_sound():
-    code = "import sys, launcher.server.daemon, launcher.server.lines; print(*sys.modules)"
+    code = "import sys, launcher.server.daemon; print(*sys.modules)"
 
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
 

@@ -80,6 +80,7 @@ class CardEntry:
         words = phrase("camera.play.lost", card=self._card)
         player = await self._table.ask("who", words, read_back=True, unless=is_covered)
         if is_covered():
+            self._table.withdraw_question()
             return CardStatus.MISSED
         if player is None:
             raise _NotEntered(CardStatus.MISSED)

@@ -1,1 +1,1 @@
-"""A pile under a camera, drawn from the project's own card art."""
+"""A simulated pile under a camera, drawn with the project's own card art."""

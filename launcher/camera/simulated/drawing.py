@@ -1,7 +1,7 @@
-"""The project's own cards: a coloured panel in a white border, a suit mark, and a symbol."""
+"""Drawing the simulator's pictures: the project's own cards, the mat, hands, and camera noise."""
 
+from dataclasses import astuple, dataclass
 from functools import cache
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,6 +13,10 @@ from rules.games import every_rulebook
 
 WIDTH_PX, HEIGHT_PX = 224, 348
 ACTION_PICTURES = 4
+SIZE_PX = (640, 480)
+MAT = (66, 74, 52)
+_CARD_WIDTH_PX = 104
+_GRAIN = 5
 
 Color = tuple[int, int, int]
 _Stroke = list[tuple[float, float]]
@@ -37,7 +41,7 @@ def _frame(left: float, top: float, right: float, bottom: float) -> _Stroke:
     return _line(left, top, right, top, right, bottom, left, bottom, left, top)
 
 
-# Pen strokes, on a square from -10 to 10. A face with none is lettered.
+# The symbols are pen strokes on a square from -10 to 10. Other faces get digits.
 _SYMBOLS: dict[str, list[_Stroke]] = {
     "skip": [_ring(0, 0, 9), _line(-6, 6, 6, -6)],
     "reverse": [_line(-9, -4, 9, -4, 4, -9), _line(9, 4, -9, 4, -4, 9)],
@@ -67,7 +71,7 @@ _LETTERING = {"hit2": "+2", "hit4": "+4", "take2": "+2", "take5": "+5"}
 
 @cache
 def card_art(card: Card, picture: int = 0) -> Picture:
-    """With an alpha channel. `picture` chooses among an Action card's."""
+    """A card's face, with an alpha channel. `picture` chooses among an Action card's pictures."""
     art = np.zeros((HEIGHT_PX, WIDTH_PX, 4), np.uint8)
     art[..., :3] = _PAPER
     _rounded(art, 0, 18, _PAPER)
@@ -103,7 +107,7 @@ def _rounded(art: Picture, inset: int, radius: int, color: Color) -> None:
 
 _SIX = [_ring(0, 4, 6), _line(-5.5, 1.5, 2, -11)]
 _UNDERLINE = _line(-7, 15, 7, 15)
-# OpenCV's own lettering differs between its versions.
+# The digits are drawn here, because OpenCV's lettering differs between its versions.
 _GLYPHS: dict[str, list[_Stroke]] = {
     "0": [[(x * 0.6, y) for x, y in _ring(0, 0, 11)]],
     "1": [_line(-4, -6, 1, -11, 1, 11)],
@@ -120,7 +124,7 @@ _GLYPHS: dict[str, list[_Stroke]] = {
 
 
 def _lettered(text: str) -> list[_Stroke]:
-    """A face that nobody has drawn yet gets digits made from its name."""
+    """The strokes of some digits. A face with no symbol gets digits made from its name."""
     if not set(text) <= set(_GLYPHS):
         text = f"{sum(map(ord, text)) % 89 + 11}"
     scale = 1 if len(text) == 1 else 0.72
@@ -131,23 +135,19 @@ def _lettered(text: str) -> list[_Stroke]:
     ]
 
 
-# JOINED: Painting the mat, cards and hands, and what a camera makes of them.
+@dataclass(frozen=True)
+class Pose:
+    """Where a card lies, and how large it looks."""
 
-
-SIZE_PX = (640, 480)
-MAT = (66, 74, 52)
-_CARD_WIDTH_PX = 104
-_GRAIN = 5
-
-
-class Pose(NamedTuple):
     x: float
     y: float
     angle_deg: float
     scale: float = 1
 
     def towards(self, other: "Pose", part: float) -> "Pose":
-        return Pose(*(a + (b - a) * part for a, b in zip(self, other, strict=True)))
+        return Pose(
+            *(a + (b - a) * part for a, b in zip(astuple(self), astuple(other), strict=True))
+        )
 
 
 def bare_mat() -> Picture:
@@ -174,7 +174,7 @@ def paint_card(canvas: Picture, art: Picture, pose: Pose, smear_px: int = 0) -> 
 
 
 def paint_hand(canvas: Picture, x: float, y: float, from_deg: float, skin: Color) -> None:
-    """Its fingertips are at `x` and `y`, and its arm leaves the picture towards `from_deg`."""
+    """Paint a hand with its fingertips at `x` and `y`, whose arm leaves towards `from_deg`."""
     back = np.array([np.cos(np.radians(from_deg)), np.sin(np.radians(from_deg))])
     side = np.array([-back[1], back[0]])
 
@@ -195,7 +195,7 @@ def paint_hand(canvas: Picture, x: float, y: float, from_deg: float, skin: Color
 
 
 class Sensor:
-    """Adds the lamp's colour, and grain."""
+    """A camera's sensor, which adds the lamp's colour and some grain."""
 
     def __init__(self, seed: int) -> None:
         self._chance = np.random.default_rng(seed)

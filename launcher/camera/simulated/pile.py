@@ -4,7 +4,7 @@ import math
 import random
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import astuple, dataclass, replace
 
 import cv2
 import numpy as np
@@ -27,30 +27,31 @@ from rules.rulebook import Rulebook
 
 _SKINS = ((150, 178, 226), (112, 146, 200), (78, 108, 158), (46, 62, 98))
 _REST_FRAMES = 3
-_PAINTED = 12  # the cards further down are hidden, or as good as
-_GROWTH = 0.0012  # for each card beneath
+_PAINTED = 12  # Cards further down than this are as good as hidden.
+_GROWTH = 0.0012  # A card looks this much larger for each card beneath it.
 _Script = Iterator[Picture | Outage]
 
 
-class _Lying(NamedTuple):
+@dataclass(frozen=True)
+class _PlacedCard:
     art: Picture
     pose: Pose
 
 
 class SimulatedPile:
-    """Each action queues its frames. Iterating gives them, and ends when none is left.
+    """A source whose methods are actions at the pile. Each queues frames, which iterating yields.
 
-    `spread_px` is how untidily cards are laid. `hand_left` numbers the first frame after the last
-    hand. Time is the frames' own, so nothing waits.
+    `spread_px` is how untidily cards are laid. `hand_left` is the number of the first frame after
+    the last hand left. Nothing waits for real time.
     """
 
     def __init__(self, seed: int = 0, spread_px: float = 30) -> None:
         self._chance, self._sensor = random.Random(seed), Sensor(seed)
         self._spread_px = spread_px
         self._mat = self._scene = bare_mat()
-        self._cards: list[_Lying] = []
-        self._lifted: list[_Lying] = []
-        self._unsmudged = self._mat  # the art of the card laid last
+        self._cards: list[_PlacedCard] = []
+        self._lifted: list[_PlacedCard] = []
+        self._unsmudged = self._mat  # This is the art of the card that was laid last.
         self._scripts: deque[_Script] = deque()
         self._number = self.hand_left = 0
         self.wait(0.1)
@@ -76,7 +77,7 @@ class SimulatedPile:
     def lay(
         self, card: Card, *, picture: int | None = None, linger_s: float = 0, smudged: bool = False
     ) -> None:
-        """`picture` is an Action card's, by default any. A `smudged` symbol cannot be read."""
+        """Lay a card. `picture` is an Action card's, or else any. A `smudged` one is unreadable."""
         if picture is None:
             picture = self._chance.randrange(ACTION_PICTURES) if card.face == "action" else 0
         self._scripts.append(self._lay(card_art(card, picture), linger_s, smudged))
@@ -107,7 +108,7 @@ class SimulatedPile:
         self._scripts.append(self._knock())
 
     def lamp(self, level: float, warmth: float = 0) -> None:
-        """1 is the usual level, and 0 is dark. A `warmth` of 0.15 is a yellowish bulb."""
+        """Change the light. `level` is usually 1, and 0 is dark. A `warmth` of 0.15 is yellow."""
         self._scripts.append(self._lamp((level * (1 - warmth), level, level * (1 + warmth / 2))))
 
     def lift(self) -> None:
@@ -134,8 +135,8 @@ class SimulatedPile:
 
     def _repaint(self) -> None:
         self._scene = self._mat.copy()
-        for lying in self._cards[-_PAINTED:]:
-            paint_card(self._scene, *lying)
+        for placed in self._cards[-_PAINTED:]:
+            paint_card(self._scene, placed.art, placed.pose)
 
     def _somewhere(self) -> Pose:
         x, y = (side / 2 + self._chance.uniform(-1, 1) * self._spread_px for side in SIZE_PX)
@@ -144,19 +145,19 @@ class SimulatedPile:
         return Pose(x, y, turn_deg, 1 + _GROWTH * min(len(self._cards), 120))
 
     def _lay(self, art: Picture, linger_s: float, smudged: bool) -> _Script:
-        lying, hand = _Lying(art, self._somewhere()), _Hand(self._chance)
-        shown = lying._replace(art=_smudge(art)) if smudged else lying
+        placed, hand = _PlacedCard(art, self._somewhere()), _Hand(self._chance)
+        shown = replace(placed, art=_smudge(art)) if smudged else placed
         for out in (0.8, 0.45, 0.15):
-            yield hand.over(self._scene, lying.pose, out, [shown])
+            yield hand.over(self._scene, placed.pose, out, [shown])
         self._cards.append(shown)
         self._unsmudged, self._scene = art, self._scene.copy()
-        paint_card(self._scene, *shown)
-        yield from self._leave(hand, lying.pose, linger_s)
+        paint_card(self._scene, shown.art, shown.pose)
+        yield from self._leave(hand, placed.pose, linger_s)
 
     def _hesitate(self, art: Picture) -> _Script:
-        lying, hand = _Lying(art, self._somewhere()), _Hand(self._chance)
+        placed, hand = _PlacedCard(art, self._somewhere()), _Hand(self._chance)
         for out in (0.8, 0.45, 0.2, 0.2, 0.2, 0.2, 0.45, 0.8):
-            yield hand.over(self._scene, lying.pose, out, [lying])
+            yield hand.over(self._scene, placed.pose, out, [placed])
         self.hand_left = self._number
         yield from self._rest()
 
@@ -193,9 +194,9 @@ class SimulatedPile:
         yield from self._reach(hand)
         old = self._cards.pop()
         self._repaint()
-        new = _Lying(self._unsmudged, self._somewhere())
-        for lying, out in ((old, 0.15), (old, 0.35), (new, 0.15)):
-            yield hand.over(self._scene, lying.pose, out, [lying])
+        new = _PlacedCard(self._unsmudged, self._somewhere())
+        for placed, out in ((old, 0.15), (old, 0.35), (new, 0.15)):
+            yield hand.over(self._scene, placed.pose, out, [placed])
         self._cards.append(new)
         self._repaint()
         yield from self._leave(hand, new.pose)
@@ -213,15 +214,16 @@ class SimulatedPile:
         yield from self._rest(_REST_FRAMES + 1)
 
     def _shift(self, squaring: float, jog_px: float) -> None:
-        """Moves every card part of the way to one neat stack, then jogs them all."""
+        """Move every card part of the way to one neat stack, and then jog them all."""
         uniform = self._chance.uniform
         x, y, upright_deg = uniform(-jog_px, jog_px), uniform(-jog_px, jog_px), uniform(-30, 30)
-        for index, (art, pose) in enumerate(self._cards):
+        for index, card in enumerate(self._cards):
+            pose = card.pose
             nearest_deg = upright_deg + 180 * round((pose.angle_deg - upright_deg) / 180)
             neat = Pose(SIZE_PX[0] / 2, SIZE_PX[1] / 2, nearest_deg, pose.scale)
             pose = pose.towards(neat, squaring)
             jog = (x + uniform(-2, 2), y + uniform(-2, 2), uniform(-2, 2), 0)
-            self._cards[index] = _Lying(art, Pose(*np.add(pose, jog).tolist()))
+            self._cards[index] = replace(card, pose=Pose(*np.add(astuple(pose), jog).tolist()))
         self._repaint()
 
     def _lamp(self, light: tuple[float, float, float]) -> _Script:
@@ -235,16 +237,17 @@ class _Hand:
         self._wrist_deg = chance.uniform(-40, 40)
 
     def over(
-        self, scene: Picture, at: Pose, out: float, held: list[_Lying] | None = None
+        self, scene: Picture, at: Pose, out: float, held: list[_PlacedCard] | None = None
     ) -> Picture:
-        """`out` runs from 0, on the card, to 1, at about the edge of the picture."""
+        """The scene with this hand in it. `out` is 0 on the card, and 1 at the picture's edge."""
         across, down = (f(math.radians(self._from_deg)) for f in (math.cos, math.sin))
         x, y = 340 * out * across, 300 * out * down
         picture = scene.copy()
-        for art, pose in held or ():
+        for card in held or ():
+            pose = card.pose
             turn_deg = pose.angle_deg + self._wrist_deg * out
             lifted = Pose(pose.x + x, pose.y + y, turn_deg, pose.scale * (1 + 0.2 * out))
-            paint_card(picture, art, lifted, smear_px=5)
+            paint_card(picture, card.art, lifted, smear_px=5)
         paint_hand(
             picture, at.x + x + 12 * across, at.y + y + 12 * down, self._from_deg, self._skin
         )
@@ -258,7 +261,7 @@ def _smudge(art: Picture) -> Picture:
 
 
 def photograph(card: Card, picture: int = 0, seed: int = 0) -> Picture:
-    """One card alone on the mat."""
+    """A picture of one card alone on the mat."""
     chance, canvas = random.Random(f"{card} {seed}"), bare_mat()
     x, y = (side / 2 + chance.uniform(-30, 30) for side in SIZE_PX)
     paint_card(canvas, card_art(card, picture), Pose(x, y, chance.uniform(0, 360)))
@@ -266,7 +269,7 @@ def photograph(card: Card, picture: int = 0, seed: int = 0) -> Picture:
 
 
 def taught_deck(book: Rulebook) -> Deck:
-    """Taught from the plan's few cards, and from each Action picture."""
+    """A deck that has been taught the fewest cards that it needs, and each Action picture."""
     deck = Deck()
     for card in cards_to_teach(deck, book):
         for picture in range(ACTION_PICTURES if card.face == "action" else 1):

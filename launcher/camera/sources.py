@@ -1,4 +1,4 @@
-"""What every source gives."""
+"""Where frames come from: a USB camera, a Pi camera, a phone's stream, or a film."""
 
 import base64
 import http.client
@@ -30,11 +30,20 @@ from launcher.camera.pictures import (
 )
 
 FRAMES_PER_S = 10
+STALL_S = 2.0
+MOST_FRAME_BYTES = 4 * 2**20
+MOST_FILM_PIXELS = 9_000_000
+MOST_FILM_HOURS = 4
+_WIDTH_PX, _HEIGHT_PX = 640, 480
+_RETRY_S = 0.5
+_READ_TIMEOUT_S = 5  # A Pi camera takes some seconds to start.
+_CHUNK_BYTES = 2**18
+_START, _END, _SCAN = b"\xff\xd8\xff", b"\xff\xd9", 0xDA  # These are JPEG's markers.
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`number` and `time_s` only rise. In a film they count from its start."""
+    """One picture. `number` and `time_s` only rise, and in a film they count from its start."""
 
     picture: Picture = field(repr=False)
     number: int
@@ -43,44 +52,42 @@ class Frame:
 
 @dataclass(frozen=True)
 class Outage:
-    """No frame has come for a while. `detail` is for the owner, in English."""
+    """A report that no frame has come for a while. `detail` is for the owner, in English."""
 
     reason: Literal["unplugged", "stalled", "bad-stream"]
     detail: str
 
 
+_STALLED = Outage("stalled", "The camera sends no pictures")
+
+
 class Source(Protocol):
+    """A camera or a film."""
+
     def __iter__(self) -> Iterator[Frame | Outage]:
-        """About ten frames a second. A live one ends only when it is closed."""
+        """Yield about ten frames a second. A live source ends only when it is closed."""
 
     def close(self) -> None: ...
 
 
-# JOINED: Cutting a stream of bytes into its JPEG pictures, whatever lies between them.
-
-
-MOST_FRAME_BYTES = 4 * 2**20
-_START, _END, _SCAN = b"\xff\xd8\xff", b"\xff\xd9", 0xDA
-
-
 def jpegs(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """The newest whole picture after each chunk that ends one."""
-    held = bytearray()
+    """Cut a stream of bytes into JPEG pictures, and yield the newest one that each chunk ends."""
+    buffer = bytearray()
     for chunk in chunks:
-        held += chunk
+        buffer += chunk
         newest = None
-        while (start := held.find(_START)) >= 0 and (end := _end_of(held, start)):
-            newest = bytes(held[start:end])
-            del held[:end]
+        while (start := buffer.find(_START)) >= 0 and (end := _end_of(buffer, start)):
+            newest = bytes(buffer[start:end])
+            del buffer[:end]
         if newest:
             yield newest
-        if len(held) > MOST_FRAME_BYTES:
+        if len(buffer) > MOST_FRAME_BYTES:
             limit = f"{MOST_FRAME_BYTES // 2**20} MiB"
             raise CameraError(f"The stream is not MJPEG, or a frame is over the limit of {limit}")
 
 
 def _end_of(data: bytearray, start: int) -> int | None:
-    """Steps over the header's segments, since a thumbnail in one has an end mark of its own."""
+    """Where the picture ends. The header is skipped, since a thumbnail has its own end marker."""
     at = start + 2
     while at + 4 <= len(data):
         if data[at] != 0xFF or data[at + 1] == _SCAN:
@@ -90,23 +97,19 @@ def _end_of(data: bytearray, start: int) -> int | None:
     return None
 
 
-# JOINED: A camera read by its own thread, so that only its newest frame is ever seen.
-
-
 FrameStream = Generator[Callable[[], Picture], None, None]
-"""One connection's frames, each decoded only if it is called. It raises when it is lost."""
-
-STALL_S = 2.0
-_RETRY_S = 0.5
-_STALLED = Outage("stalled", "The camera sends no pictures")
+"""One connection to a camera. It yields a function that decodes each frame, and raises if lost."""
 
 
 class LiveSource:
-    """Connects again whenever the feed is lost, and repeats an outage until then."""
+    """A camera that is read by its own thread, so that only its newest frame is ever seen.
+
+    When the connection is lost, it yields an `Outage` again and again until it has reconnected.
+    """
 
     def __init__(self, connect: Callable[[], FrameStream], stall_s: float = STALL_S) -> None:
         self._connect, self._stall_s = connect, stall_s
-        self._news = threading.Condition()
+        self._changed = threading.Condition()
         self._closed = threading.Event()
         self._newest: Frame | None = None
         self._outage = _STALLED
@@ -117,8 +120,8 @@ class LiveSource:
     def __iter__(self) -> Iterator[Frame | Outage]:
         wait_s = self._stall_s
         while True:
-            with self._news:
-                self._news.wait_for(lambda: self._newest or self._closed.is_set(), wait_s)
+            with self._changed:
+                self._changed.wait_for(lambda: self._newest or self._closed.is_set(), wait_s)
                 frame, self._newest = self._newest, None
             if self._closed.is_set():
                 return
@@ -126,17 +129,17 @@ class LiveSource:
             yield frame or self._outage
 
     def close(self) -> None:
-        """Any thread may call it."""
+        """Stop reading. Any thread may call this."""
         self._closed.set()
-        with self._news:
-            self._news.notify_all()
+        with self._changed:
+            self._changed.notify_all()
         self._thread.join(timeout=6)
 
     def _keep_reading(self) -> None:
         while not self._closed.is_set():
             try:
-                with closing(self._connect()) as feed:
-                    self._read(feed)
+                with closing(self._connect()) as stream:
+                    self._read(stream)
             except TimeoutError:
                 self._outage = _STALLED
             except OSError as error:
@@ -145,9 +148,9 @@ class LiveSource:
                 self._outage = Outage("bad-stream", str(error))
             self._closed.wait(_RETRY_S)
 
-    def _read(self, feed: FrameStream) -> None:
+    def _read(self, stream: FrameStream) -> None:
         due_s = 0.0
-        for decode in feed:
+        for decode in stream:
             now_s = time.monotonic()
             if self._closed.is_set():
                 return
@@ -156,26 +159,19 @@ class LiveSource:
             due_s = max(due_s + 1 / FRAMES_PER_S, now_s + 0.5 / FRAMES_PER_S)
             try:
                 frame = Frame(decode(), self._count, now_s)
-            except CameraError as error:  # Wi-Fi spoils a frame now and then
+            except CameraError as error:  # Wi-Fi damages a frame now and then.
                 self._outage = Outage("bad-stream", str(error))
                 continue
             self._count += 1
-            with self._news:
+            with self._changed:
                 self._newest, self._outage = frame, _STALLED
-                self._news.notify_all()
+                self._changed.notify_all()
         raise OSError("The camera stopped sending")
 
 
-# JOINED: One connection to each kind of live camera.
-
-
-_WIDTH_PX, _HEIGHT_PX = 640, 480
-_SILENCE_S = 5  # before connecting again; a Pi camera takes some seconds to start
-_CHUNK_BYTES = 2**18
-
-
 def usb_camera(device: str) -> FrameStream:
-    os.close(os.open(device, os.O_RDWR | os.O_NONBLOCK))  # OpenCV would not say what is wrong
+    # This raises the reason that OpenCV would hide.
+    os.close(os.open(device, os.O_RDWR | os.O_NONBLOCK))
     capture = cv2.VideoCapture(device, cv2.CAP_V4L2)
 
     def decode() -> Picture:
@@ -207,8 +203,8 @@ def pi_camera_command() -> list[str]:
     return [found, *size.split(), *rest.split()]
 
 
-def program(command: Sequence[str]) -> FrameStream:
-    """A program that writes MJPEG to its standard output."""
+def program_output(command: Sequence[str]) -> FrameStream:
+    """The frames of a program that writes MJPEG to its standard output."""
     quiet = subprocess.DEVNULL
     with subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet) as process:
         assert process.stdout
@@ -219,7 +215,7 @@ def program(command: Sequence[str]) -> FrameStream:
 
 
 def _chunks(pipe: int) -> Iterator[bytes]:
-    while select.select([pipe], [], [], _SILENCE_S)[0]:
+    while select.select([pipe], [], [], _READ_TIMEOUT_S)[0]:
         if not (chunk := os.read(pipe, _CHUNK_BYTES)):
             return
         yield chunk
@@ -238,14 +234,16 @@ def stream_address(text: str) -> SplitResult:
 
 
 def http_stream(address: SplitResult) -> FrameStream:
-    """It follows no redirect and uses no proxy, so it talks to that one address alone."""
+    """The frames of an MJPEG stream. No redirect or proxy can lead to another address."""
     headers = {}
     if address.username:
         login = unquote(f"{address.username}:{address.password or ''}")
         headers["Authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
     path = quote(address._replace(scheme="", netloc="", fragment="").geturl() or "/", "/?&=%+:,")
     try:
-        phone = http.client.HTTPConnection(address.hostname or "", address.port or 80, _SILENCE_S)
+        phone = http.client.HTTPConnection(
+            address.hostname or "", address.port or 80, _READ_TIMEOUT_S
+        )
         with closing(phone):
             phone.request("GET", path, headers=headers)
             with phone.getresponse() as answer:
@@ -265,24 +263,19 @@ def _frames(chunks: Iterable[bytes]) -> FrameStream:
         yield partial(decode_picture, jpeg, "The camera's picture")
 
 
-# JOINED: A film, read as fast as it is asked for.
-
-
-MOST_FILM_PIXELS = 9_000_000
-MOST_FILM_HOURS = 4
-
-
 def is_film(path: Path) -> bool:
-    """By its first bytes. Other things that FFmpeg opens, such as playlists, can name addresses."""
+    """Whether the file begins as a film does. FFmpeg would also open playlists and their URLs."""
     require_file(path)
     with path.open("rb") as file:
         head = file.read(12)
     if head[4:8] == b"ftyp":
-        return head[8:] not in (b"heic", b"heix", b"mif1", b"avif")  # stills
+        return head[8:] not in (b"heic", b"heix", b"mif1", b"avif")  # These are still pictures.
     return (head[:4], head[8:]) == (b"RIFF", b"AVI ") or head[:4] == b"\x1a\x45\xdf\xa3"
 
 
 class Film:
+    """A film, which is read as fast as its frames are asked for."""
+
     def __init__(self, path: Path) -> None:
         if not is_film(path):
             raise CameraError(f"{path} is not an AVI, MP4, MOV, MKV or WebM film")
@@ -326,23 +319,17 @@ class PlayedFilm(Film):
             yield frame
 
 
-# JOINED: Where frames come from: a USB camera, a Pi camera, a phone's stream, or a film.
-
-
-__all__ = ["Frame", "Outage", "Source", "open_source"]
-
-
 def open_source(name: str, *, in_real_time: bool = False) -> Source:
-    """`usb`, `usb:1` or a device's path; `pi`; an `http://` address; or a film's path.
+    """Open `usb`, `usb:1`, a device's path, `pi`, an `http://` address or a film's path.
 
-    A camera that is not there yet is no error: it gives outages until it is.
+    A camera that is not connected yet is not an error. It gives outages until it is.
     """
     if usb := re.fullmatch(r"usb(?::(\d{1,3}))?", name, re.IGNORECASE):
         name = f"/dev/video{usb[1] or 0}"
     if name.startswith("/dev/"):
         return LiveSource(partial(usb_camera, name))
     if name.lower() == "pi":
-        return LiveSource(partial(program, pi_camera_command()))
+        return LiveSource(partial(program_output, pi_camera_command()))
     if "://" in name:
         return LiveSource(partial(http_stream, stream_address(name)))
     if not Path(name).exists():
