@@ -124,7 +124,8 @@ class Reader:
             and (sure_of_color or self._book.face[face].wild)
         )
         card = guesses[0] if sure else None
-        if not sure_of_face:  # it may become a lesson, so no wrong guess may have bent it
+        # The crop may become a lesson, so it must not be distorted to fit a wrong guess.
+        if not sure_of_face:
             crop = flatten(picture, match.border, CROP_SIZE)
         return Reading(card, tuple(guesses[:MOST_GUESSES]), crop, match.quad, match.whole)
 

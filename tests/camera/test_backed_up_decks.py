@@ -5,7 +5,7 @@ from pathlib import Path
 from launcher.camera import deck
 from launcher.cli.main import run
 
-FORMAT_1 = Path(__file__).parents[1] / "backup/fixtures/format-1.zip"
+FORMAT_1 = Path(__file__).parents[1] / "admin/backup/fixtures/format-1.zip"
 
 
 def test_the_deck_in_a_backup_of_format_1_opens(home):

@@ -270,7 +270,7 @@ def test_when_play_goes_on_without_it_it_says_so_and_recovers(game, first):
     assert (game.plays, game.in_doubt) == (["Cy blue 1"], ["Ana", "Ben", "Cy"])
 
 
-def test_after_a_blind_spell_it_goes_on_from_what_phones_entered(game):
+def test_after_being_blind_it_goes_on_from_what_phones_entered(game):
     game.see(Blind("dark"))
     game.tap("play red 7", "play blue 7")
     game.see(Seeing(game.reading("blue 7")))
@@ -278,7 +278,7 @@ def test_after_a_blind_spell_it_goes_on_from_what_phones_entered(game):
     assert (game.plays[2:], game.of_type("asked")) == (["Cy blue 7"], [])
 
 
-def test_after_a_blind_spell_another_top_card_throws_nothing(game, table):
+def test_after_being_blind_another_top_card_throws_nothing(game, table):
     game.see(Seeing(game.reading("red hit2")))
     game.tap("answer Cy")
     assert (game.card_on_top, game.turn, table.landed) == ("red hit2", "Cy", {})
@@ -304,7 +304,7 @@ def test_lifting_the_pile_is_no_play_and_with_the_lid_it_is_a_reload(game, back,
 
 
 @pytest.mark.parametrize("new", ["new casual Ana Ben", "new free"])
-def test_casual_and_free_play_are_left_in_peace(game, new):
+def test_casual_and_free_play_ignore_the_cards(game, new):
     game.tap(new)
     heard = len(game.events)
     game.lay("red hit2", "?", "blue 6/blue 9")

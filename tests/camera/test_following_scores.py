@@ -51,7 +51,7 @@ def test_a_hand_that_is_short_is_asked_about(game, answer, points):
     assert game.entered == {"Ben": points}
 
 
-def test_a_hand_entered_on_a_phone_ends_its_tally(game):
+def test_a_hand_entered_on_a_phone_is_added_up_no_further(game):
     game.lay("wild")
     game.tap("score Ben 60")
     game.lay("blue 1", "blue 2")
@@ -97,7 +97,7 @@ def test_a_tapped_start_card_that_is_the_twin_of_the_last_one_scored_hides_no_pl
     assert game.plays[1:] == ["Ben blue 4"]
 
 
-def test_a_blind_spell_does_not_join_two_hands(table):
+def test_being_blind_does_not_join_two_hands(table):
     game = Evening(table, "new casual Ana Ben Cy")
     game.tap("out Ana")
     game.lay("blue 1", "blue 2")

@@ -9,7 +9,7 @@ from launcher.camera.sources import Frame
 from launcher.camera.watcher import Watcher
 from tests.support.camera import EXTREME, MADONE, WatchedPile, card, in_words, reader_of
 
-TIDY_TO_STREWN = pytest.mark.parametrize("spread_px", [4, 30, 70])
+EVERY_SPREAD = pytest.mark.parametrize("spread_px", [4, 30, 70])
 
 
 @pytest.fixture
@@ -28,22 +28,22 @@ def test_a_whole_deck_is_read_as_the_pile_grows_and_is_disturbed(book, spread_px
             assert watched.do(chance.choice(["hover", "nudge", "knock", "square"])) == []
 
 
-def test_the_verdict_comes_within_three_frames_of_the_hand_leaving(watched):
+def test_the_sighting_comes_within_three_frames_of_the_hand_leaving(watched):
     watched.pile.lay(card("red 9"), linger_s=1)
     decided = [frame.number for frame in watched.pile if watched.watcher.see(frame)]
     assert [0 <= number - watched.pile.hand_left <= 3 for number in decided] == [True]
 
 
-@TIDY_TO_STREWN
+@EVERY_SPREAD
 @pytest.mark.parametrize("twin", ["red 5", "wild"])
-def test_a_twin_on_its_twin_is_a_play_but_moving_it_is_not(spread_px, twin):
+def test_a_card_on_an_identical_one_is_a_play_but_moving_it_is_not(spread_px, twin):
     watched = WatchedPile(spread_px=spread_px)
     assert watched.lay("red 1", twin, twin)[1:] == [f"Laid {twin}"] * 2
     for action in ("knock", "nudge", "square", "show_again"):
         assert watched.do(action) == [], action
 
 
-@TIDY_TO_STREWN
+@EVERY_SPREAD
 def test_taking_back_is_told_from_playing_the_card_beneath_again(spread_px):
     watched = WatchedPile(spread_px=spread_px)
     assert watched.lay("red 5", "red 7", "red 5", "green 1")[2] == "Laid red 5"
@@ -119,7 +119,7 @@ def test_cards_laid_in_the_dark_are_not_played_when_the_light_returns(watched):
     assert watched.do("lamp", 1) == ["Seeing blue 6"]
 
 
-@TIDY_TO_STREWN
+@EVERY_SPREAD
 def test_from_one_frame_the_top_card_is_right_or_unsure(spread_px):
     pile, tops = WatchedPile(spread_px=spread_px).pile, []
     for laid in Random(2).sample(EXTREME.deck, 12):

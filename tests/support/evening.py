@@ -1,4 +1,4 @@
-"""A follower at a mock Launcher, told directly what the camera sees."""
+"""A follower at a mock Launcher, which a test tells directly what the camera sees."""
 
 from launcher.camera import sightings
 from launcher.camera.reader import Reading
@@ -10,7 +10,7 @@ CROP = object()
 
 
 class Evening:
-    """The state's fields read as attributes. It is the follower's eyes, too."""
+    """A followed game. The state's fields read as attributes. It is also the `PileViewer`."""
 
     def __init__(self, table, new_line, start=None):
         self.table, self.events, self.lessons, self.on_top = table, [], [], None
@@ -52,7 +52,7 @@ class Evening:
         return [event for event in self.events if event["type"] == kind]
 
     def reading(self, text):
-        """ "red 5" is sure, "red 5/red 6" is those guesses, and "?" is none."""
+        """The text "red 5" gives a sure reading, "red 5/red 6" those guesses, and "?" no guess."""
         guesses = tuple(card(name, self.book) for name in text.split("/") if name != "?")
         return Reading(guesses[0] if len(guesses) == 1 else None, guesses, CROP)
 

@@ -1,4 +1,4 @@
-"""People with no phone: they work the pins, and go by what they hear."""
+"""Players with no phone, who use the buttons and the lid, and go by what the voice says."""
 
 import asyncio
 
@@ -10,7 +10,7 @@ SPOKEN = ("asked", "announced", "refused", "fault")
 
 
 class Family:
-    """`sim` is the far side of the pins, be they mock ones or an Arduino's."""
+    """The players. `sim` presses the buttons, on mock pins or on a simulated Arduino."""
 
     def __init__(self, app, sim=None):
         self.app, self.sim = app, sim or app.sim
@@ -67,7 +67,7 @@ class Family:
         self.hold()
 
     def let_it_go_ahead(self):
-        """Sit through the chance to cancel, and any throw. Gives what was about to be done."""
+        """Wait out the chance to cancel, and any throw. Return what was announced."""
         chance, about_to = self.state["question"], self.said[-1]
         assert chance["kind"] == "cancel", self.said[-3:]
         while self.state["question"] == chance:
@@ -82,5 +82,5 @@ class Family:
     def _do(self, work):
         self.app.loop.run_until_complete(work)
 
-    def _hear(self, news, changed):
-        self.events += [event_json(told, self.wording) for told in news]
+    def _hear(self, events, changed):
+        self.events += [event_json(event, self.wording) for event in events]
