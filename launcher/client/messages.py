@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 
-class StreamMessage(NamedTuple):
+@dataclass(frozen=True)
+class StreamMessage:
     """One message. Its `name` is `event`, `state`, `behind` or `alive`, as in docs/api.md."""
 
     name: str
