@@ -87,7 +87,7 @@ def test_memory_threads_and_files_stay_flat(make_daemon):
 
     print(f"fresh {fresh}, warm {warm}, after {commands} commands {after}")
     assert faults == {None, "stopped", "lid-open", "card-in-slot", "no-cards"}
-    # The machine, the server, the log and the health monitor have one each; the disk has two.
-    assert after["threads"] <= 6
+    # The journal has two. The machine, server, log, health monitor and watchdog have one each.
+    assert after["threads"] <= 7
     assert after["kib"] - warm["kib"] < 3072
     assert "Traceback" not in daemon.log.read_text()
