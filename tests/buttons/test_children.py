@@ -194,7 +194,7 @@ def test_no_gesture_undoes_a_stop(sit_down):
     family.menu()
     family.choose("drawn by hand")
     family.wait(3.3)
-    table.app.table.machine.stop()  # as the server's thread does, ahead of the command
+    table.app.table.machine.stop()  # The server's thread does this, ahead of the command.
     for _ in range(5):
         family.hold()
         family.wait(5)

@@ -188,7 +188,7 @@ def test_after_a_refereed_game_it_asks_which_game(sit_down, heard, game):
 
 def test_a_refereed_catch_needs_no_lid_and_no_name(sit_down):
     table, family = sit_down("new extreme Ana Ben Cy --cards 2", "start red 5", "play red 1")
-    family.hold(3)  # it is not Cy's turn, so the press does nothing
+    family.hold(3)  # It is not Cy's turn, so the press does nothing.
     family.choose("Catch", 3)
     assert family.let_it_go_ahead() == "Catching Ana. Press to cancel."
     assert table.landed == {"Ana": 4}
@@ -233,7 +233,7 @@ def test_with_no_lid_switch_the_hit_on_the_way_to_the_menu_is_taken_back(sit_dow
     table, family = sit_down(CASUAL, config="pins.lid = false")
     family.hold(2, seconds=3.2)
     assert table.hands["Ben"] == 4
-    family.choose("Deal the cards?", 2)  # though that hit began the round
+    family.choose("Deal the cards?", 2)  # This is offered although that hit began the round.
     family.let_it_go_ahead()
     put_back = [(e["player"], e["cards"]) for e in family.events if e["type"] == "put-back"]
     assert (put_back, table.hands) == ([("Ben", 2)], {"Ana": 2, "Ben": 2, "Cy": 2})

@@ -101,7 +101,7 @@ def test_going_on_pressing_is_no_knock(sit_down):
 
 
 def test_with_a_lid_switch_the_lid_must_be_open(sit_down):
-    table, family = sit_down("new extreme Ana Ben")  # so that a press is refused
+    table, family = sit_down("new extreme Ana Ben")  # Before the start card, a press is refused.
     meant = asks(table)
     family.hold(seconds=6.5)
     assert meant.knocked is None

@@ -110,7 +110,9 @@ def test_one_question_at_a_time_and_an_answer_names_its_own(sit_down):
     table, _ = sit_down(*GAME)
     first = table.run(WHO)["events"][0]["question"]
     assert table.send(WHO)["error"]["code"] == "busy"
-    assert table.refuse("answer Dee") == "'Dee' is not an answer to this question: say Ana, Ben or Cy"
+    assert (
+        table.refuse("answer Dee") == "'Dee' is not an answer to this question: say Ana, Ben or Cy"
+    )
     table.run(f"answer Ben --question {first}", "ask how-many menu.game --most 5")
     assert table.send(f"answer 1 --question {first}")["error"]["code"] == "stale"
     for wrong in ("6", "two", "²", "9" * 1900):

@@ -220,7 +220,7 @@ def test_a_card_both_tapped_and_seen_is_played_once(game, order, card, seconds_a
 
 def test_a_tap_that_the_follower_has_yet_to_hear_of_is_not_repeated(table):
     game = Evening(table, "new extreme Ana Ben", "red 5")
-    table.run("play red skip")  # so that it is Ana's turn again
+    table.run("play red skip")  # This makes it Ana's turn again.
     game.followed.follower.see(Laid(game.reading("red skip")))
     game.wait()
     assert game.plays == ["Ana red skip"]

@@ -17,7 +17,7 @@ def game(table):
 
 def test_hands_are_added_up_aloud_and_the_next_round_starts(game):
     game.lift()
-    game.see(Returned(game.reading("red 7")))  # a twin of the card that went out
+    game.see(Returned(game.reading("red 7")))  # This is another card like the one that went out.
     assert game.said == "7."
     game.lay("wild")
     assert (game.entered, game.said) == ({"Ben": 57}, "Cy, lay your cards one by one.")

@@ -11,7 +11,7 @@ from tests.support.uncounted import Toy
 
 class PhoneHands(BotControls):
     def do(self, *words):
-        if words[0] != "sim":  # there is no simulated tray or lid to keep in step
+        if words[0] != "sim":  # There is no simulated tray or lid.
             super().do(*words)
 
     def press(self, purpose, player=None, *, hold=False):
@@ -27,11 +27,11 @@ class PhoneHands(BotControls):
 class People(CameraBots):
     def __init__(self, app, game, chance):
         super().__init__(app, game, chance, lambda event: None)
-        self.hands = PhoneHands(app, self.table.book, 1, self._hear)
+        self.hands = PhoneHands(app, self.table.book, 1, self._handle_event)
         self._toy = Toy(self.table, chance)
 
-    def _hear(self, event):
-        super()._hear(event)
+    def _handle_event(self, event):
+        super()._handle_event(event)
         if not self._is_dealing:
             self._toy.obey(event)
 
@@ -45,7 +45,8 @@ class People(CameraBots):
                 self.hands.do("out", player)
 
     def _attempt(self, card):
-        return moves.OwnUp(self.table.game.turn)  # the referee cannot tell that it is the last
+        # The referee cannot tell that the card is the last.
+        return moves.OwnUp(self.table.game.turn)
 
 
 @pytest.mark.parametrize(("name", "target"), [("extreme", 1), ("madone", None)])

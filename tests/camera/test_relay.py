@@ -76,7 +76,7 @@ def test_what_is_too_large_or_no_report_is_refused(daemon):
     try:
         answer = {"picture": "x" * MAX_ANSWER_BYTES}
         assert not daemon.client.request("POST", "/api/camera/answer?id=1", answer)["ok"]
-    except NoDaemonError:  # it hung up before all was sent
+    except NoDaemonError:  # The daemon hung up before everything was sent.
         assert daemon.state["camera"] is None
 
 

@@ -6,8 +6,7 @@ import stat
 
 import pytest
 
-from launcher.camera import CameraError, recording
-from launcher.camera import vision
+from launcher.camera import CameraError, recording, vision
 from launcher.camera.deck import MOST_LESSONS, deck_path, editing_deck, load_deck
 from launcher.camera.recording import Recording
 from launcher.camera.setup_requests import Advice, SetupRequests
@@ -63,7 +62,7 @@ class Owner:
 def test_madone_is_taught_from_nothing_with_all_its_pictures_and_only_then_played():
     owner = Owner(MADONE)
     assert owner.vision.health == "untaught"
-    assert owner.do("lay", card("pink 5", MADONE)) == []  # as to check the view
+    assert owner.do("lay", card("pink 5", MADONE)) == []  # The owner checks the view.
     owner.order("start")
     owner.do("lift")
     assert owner.lessons == []

@@ -15,7 +15,7 @@ from launcher.views.state import with_house_rules
 from launcher.voice.announcer import Announcer
 from launcher.voice.commentator import Commentator
 
-CHARACTER_S = 0.077  # espeak-ng's pace in English, the slowest of the four
+CHARACTER_S = 0.077  # This is espeak-ng's pace in English, the slowest of the four languages.
 
 
 @dataclass
@@ -69,4 +69,6 @@ class Listener:
             self._send("state", self._app.view.state(snapshot, self._wording))
 
     def _send(self, name, data):
-        self._announcer.add(self.commentator.hear(StreamMessage(name, json.loads(json.dumps(data)))))
+        self._announcer.add(
+            self.commentator.hear(StreamMessage(name, json.loads(json.dumps(data))))
+        )
