@@ -111,7 +111,7 @@ class App:
 
     def request(self, line: str, language: str | None = None) -> CommandRequest:
         """Parse a line, or raise `UsageError`. Cards may be in `language`, or else the table's."""
-        typed_in = self.view.wording(language or TABLE_LANGUAGE).language
+        typed_in = self.view.translator(language or TABLE_LANGUAGE).language
         return CommandRequest(*parse_line(line), typed_in, english_first=not language)
 
     async def run_line(
@@ -124,10 +124,10 @@ class App:
             result = CommandResult(
                 self.table.snapshot(), refused=Refused(error.code, error.message)
             )
-        return self.view.result(result, self.view.wording(language))
+        return self.view.result(result, self.view.translator(language))
 
     def state(self) -> StateJson:
-        return self.view.state(self.table.snapshot(), self.view.wording())
+        return self.view.state(self.table.snapshot(), self.view.translator())
 
     @contextmanager
     def running_in_background(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rules.events import Event, HandsPassed
+from rules.events import BaseEvent, HandsPassed
 from rules.wording import Message, Translator
 
 
@@ -47,7 +47,7 @@ class Say:
 
 
 Effect = Hit | Throw | PassHands | Say
-Consequence = Event | Hit | Throw
+Consequence = BaseEvent | Hit | Throw
 """One item of a handler's result: an event that happened, or cards to throw."""
 
 
@@ -55,7 +55,7 @@ def as_effects(consequences: Iterable[Consequence]) -> list[Effect]:
     """Convert a handler's result to the public effects that `apply` returns."""
     effects: list[Effect] = []
     for item in consequences:
-        if not isinstance(item, Event):
+        if not isinstance(item, BaseEvent):
             effects.append(item)
         elif isinstance(item, HandsPassed):
             effects.append(PassHands(dict(item.receivers)))

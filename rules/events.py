@@ -1,4 +1,4 @@
-"""The `Event` base class, and the events that all games share.
+"""The `BaseEvent` base class, and the events that all games share.
 
 The manual's list of events is generated from their docstrings.
 """
@@ -13,14 +13,14 @@ from rules.wording import Message, WordList
 
 Prominence = Literal["silent", "text", "news"]
 """Whether an event has no sentence, has one, or has one that is also in a result's `say`."""
-E = TypeVar("E", bound="Event")
+E = TypeVar("E", bound="BaseEvent")
 
-EVENTS: dict[str, type["Event"]] = {}
+EVENTS: dict[str, type["BaseEvent"]] = {}
 """Every event class that has been declared, by its `type`."""
 
 
 @dataclass(frozen=True)
-class Event:
+class BaseEvent:
     """Something that happened at the table. Its fields become its JSON."""
 
     type: ClassVar[str]
@@ -33,9 +33,9 @@ class Event:
     def message(self) -> Message:
         """The event as a sentence. A silent event has none in the catalogues."""
         count = {"count": getattr(self, self.count_field)} if self.count_field else {}
-        return self._worded("", **count)
+        return self._build_message("", **count)
 
-    def _worded(self, variant: str, **more: Any) -> Message:
+    def _build_message(self, variant: str, **more: Any) -> Message:
         """The message `event.TYPE` plus `variant`, with the event's fields as its parameters."""
         fields = {k: card_name(v) if isinstance(v, Card) else v for k, v in self.fields().items()}
         return Message(f"event.{self.type}{variant}", **fields | more)
@@ -45,7 +45,7 @@ class Event:
 def event(
     name: str, prominence: Prominence = "silent", count: str | None = None
 ) -> Callable[[type[E]], type[E]]:
-    """Make a subclass of `Event` a frozen dataclass, and register it under `name`.
+    """Make a subclass of `BaseEvent` a frozen dataclass, and register it under `name`.
 
     `count` names the field that chooses the plural form of its sentence.
     """
@@ -59,7 +59,7 @@ def event(
 
 
 @event("round-started", "text")
-class RoundStarted(Event):
+class RoundStarted(BaseEvent):
     """The cards are gathered up for a new round."""
 
     round: int
@@ -67,7 +67,7 @@ class RoundStarted(Event):
 
 
 @event("started", "text")
-class Started(Event):
+class Started(BaseEvent):
     """The start card is turned up."""
 
     card: Card
@@ -75,7 +75,7 @@ class Started(Event):
 
 
 @event("played", "text")
-class Played(Event):
+class Played(BaseEvent):
     """A card goes on the pile, over `beneath` others. `color` is the colour now in force."""
 
     player: str
@@ -84,65 +84,65 @@ class Played(Event):
     beneath: int
 
     def message(self) -> Message:
-        return self._worded(".several" if self.beneath else "", count=1 + self.beneath)
+        return self._build_message(".several" if self.beneath else "", count=1 + self.beneath)
 
 
 @event("jumped-in", "news")
-class JumpedIn(Event):
+class JumpedIn(BaseEvent):
     """A player takes the turn, to play a card that is identical to the top card."""
 
     player: str
 
 
 @event("already-seen", "news")
-class AlreadySeen(Event):
+class AlreadySeen(BaseEvent):
     """A card is entered which the camera has just entered. It is not played again."""
 
     card: Card
 
 
 @event("color-called", "text")
-class ColorCalled(Event):
+class ColorCalled(BaseEvent):
     """A colour is chosen for a wild card."""
 
     color: str
 
     def message(self) -> Message:
-        return self._worded("", color=color_name(self.color))
+        return self._build_message("", color=color_name(self.color))
 
 
 @event("turn")
-class Turn(Event):
+class Turn(BaseEvent):
     """It is this player's turn, perhaps again."""
 
     player: str
 
 
 @event("skipped", "text")
-class Skipped(Event):
+class Skipped(BaseEvent):
     """A Skip takes this player's turn."""
 
     player: str
 
 
 @event("reversed", "text")
-class Reversed(Event):
+class Reversed(BaseEvent):
     """Play changes direction."""
 
     direction: Side
 
     def message(self) -> Message:
-        return self._worded("", direction=Message(f"side.{self.direction}"))
+        return self._build_message("", direction=Message(f"side.{self.direction}"))
 
 
 @event("hands-passed", "text")
-class HandsPassed(Event):
+class HandsPassed(BaseEvent):
     """Players pass their hands. `receivers` maps each giver to whoever gets their hand."""
 
     receivers: Mapping[str, str]
 
     def message(self) -> Message:
-        return self._worded("", passes=describe_passes(self.receivers))
+        return self._build_message("", passes=describe_passes(self.receivers))
 
 
 def describe_passes(receivers: Mapping[str, str]) -> WordList:
@@ -151,7 +151,7 @@ def describe_passes(receivers: Mapping[str, str]) -> WordList:
 
 
 @event("called", "news")
-class Called(Event):
+class Called(BaseEvent):
     """A player calls UNO, or Mad."""
 
     player: str
@@ -159,7 +159,7 @@ class Called(Event):
 
 
 @event("caught", "news")
-class Caught(Event):
+class Caught(BaseEvent):
     """A player is caught for not calling UNO, or Mad."""
 
     player: str
@@ -167,7 +167,7 @@ class Caught(Event):
 
 
 @event("penalized")
-class Penalized(Event):
+class Penalized(BaseEvent):
     """A player gets hits for a card or a catch. With `until_cards`, they end once cards come."""
 
     player: str
@@ -176,7 +176,7 @@ class Penalized(Event):
 
 
 @event("stacked")
-class Stacked(Event):
+class Stacked(BaseEvent):
     """A stack of `hits`, `cards` or `shots` is on a player, who may add to it or take it."""
 
     player: str
@@ -186,14 +186,14 @@ class Stacked(Event):
 
 
 @event("went-out", "news")
-class WentOut(Event):
+class WentOut(BaseEvent):
     """A player is out. The scoring begins, unless that has won the game."""
 
     player: str
 
 
 @event("hand-scored", "news", count="points")
-class HandScored(Event):
+class HandScored(BaseEvent):
     """A loser's hand has been entered."""
 
     player: str
@@ -201,42 +201,42 @@ class HandScored(Event):
 
 
 @event("scored", "news")
-class Scored(Event):
+class Scored(BaseEvent):
     """A player gets points, usually for going out. `player` is null if nobody gets them."""
 
     player: str | None
     points: int
 
     def message(self) -> Message:
-        return self._worded("" if self.player else ".nobody")
+        return self._build_message("" if self.player else ".nobody")
 
 
 @event("totals")
-class Totals(Event):
+class Totals(BaseEvent):
     """Everybody's points, once a round is scored."""
 
     scores: Mapping[str, int]
 
 
 @event("tied", "text")
-class Tied(Event):
+class Tied(BaseEvent):
     """The target is reached with the lead shared, so another round is played."""
 
     players: tuple[str, ...]
 
     def message(self) -> Message:
-        return self._worded("", players=WordList(self.players, "and"))
+        return self._build_message("", players=WordList(self.players, "and"))
 
 
 @event("won", "news")
-class Won(Event):
+class Won(BaseEvent):
     """The game is over."""
 
     player: str
 
 
 @event("joined", "news", count="cards")
-class Joined(Event):
+class Joined(BaseEvent):
     """Somebody sits down, with a hand of `cards`. They are `back` if they have played before."""
 
     player: str
@@ -245,14 +245,14 @@ class Joined(Event):
 
 
 @event("left", "news")
-class Left(Event):
+class Left(BaseEvent):
     """A player leaves the table."""
 
     player: str
 
 
 @event("counted", "text", count="cards")
-class Counted(Event):
+class Counted(BaseEvent):
     """The size of a hand is corrected."""
 
     player: str
@@ -260,7 +260,7 @@ class Counted(Event):
 
 
 @event("moved", "text")
-class Moved(Event):
+class Moved(BaseEvent):
     """A player changes seats, and may have `swapped` with another. `chair` may be null."""
 
     player: str
@@ -268,11 +268,11 @@ class Moved(Event):
     swapped: str | None
 
     def message(self) -> Message:
-        return self._worded(".swapped" if self.swapped else "" if self.chair else ".between")
+        return self._build_message(".swapped" if self.swapped else "" if self.chair else ".between")
 
 
 @event("renamed", "text")
-class Renamed(Event):
+class Renamed(BaseEvent):
     """A player's name changes from `old` to `player`."""
 
     old: str
@@ -280,7 +280,7 @@ class Renamed(Event):
 
 
 @event("points-set", "text", count="points")
-class PointsSet(Event):
+class PointsSet(BaseEvent):
     """A total is corrected."""
 
     player: str
@@ -288,7 +288,7 @@ class PointsSet(Event):
 
 
 @event("table-set", "text")
-class TableSet(Event):
+class TableSet(BaseEvent):
     """The top card, the colour, the turn or the direction is corrected."""
 
     card: Card
@@ -298,17 +298,21 @@ class TableSet(Event):
 
 
 @event("reloaded", "news")
-class Reloaded(Event):
+class Reloaded(BaseEvent):
     """The pile is back in the tray. `cards` is null if they were not counted."""
 
     cards: int | None
 
     def message(self) -> Message:
-        return self._worded(".pile") if self.cards is None else self._worded("", count=self.cards)
+        return (
+            self._build_message(".pile")
+            if self.cards is None
+            else self._build_message("", count=self.cards)
+        )
 
 
 @event("news", "news")
-class News(Event):
+class News(BaseEvent):
     """A card or a game from a package has something to say."""
 
     words: Message

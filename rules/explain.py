@@ -10,20 +10,20 @@ from rules.rulebook import Rulebook
 from rules.wording import Message, Translator
 
 
-def explain(book: Rulebook, wording: Translator, house: Sequence[str] = ()) -> dict[str, Any]:
+def explain(book: Rulebook, translator: Translator, house: Sequence[str] = ()) -> dict[str, Any]:
     """Describe a game. The `house` rules in force can change a text, and what a card needs."""
     known, house = Translator().knows, tuple(rule for rule in house if rule in book.house_rules)
-    wording = wording._replace(house=house)
+    translator = translator._replace(house=house)
 
     def text(message_id: str) -> str:
-        return wording.say(Message(message_id)) if known(message_id) else ""
+        return translator.say(Message(message_id)) if known(message_id) else ""
 
     steps = takewhile(known, (f"game.{book.name}.how.{step}" for step in count(1)))
     return {
         "game": book.name,
         "edition": book.edition,
-        "title": wording.say(book.title),
-        "summary": wording.say(book.summary),
+        "title": translator.say(book.title),
+        "summary": translator.say(book.summary),
         "note": text(f"game.{book.played_as or book.name}.note.{book.edition}"),
         "how_to_play": list(map(text, steps)),
         "refereed": book.refereed,
@@ -52,7 +52,7 @@ def explain(book: Rulebook, wording: Translator, house: Sequence[str] = ()) -> d
         "faces": [
             {
                 "name": face.name,
-                "title": wording.say(face.title),
+                "title": translator.say(face.title),
                 "wild": face.wild,
                 "points": face.points,
                 "copies": face.copies,

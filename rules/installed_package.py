@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 log.addHandler(logging.NullHandler())  # The shell shows a package's warning, but no traceback.
 
 
-class InvalidPackageError(Exception):
+class PackageError(Exception):
     """A package has broken a rule of docs/games.md. The text is meant for its programmer."""
 
 
@@ -89,6 +89,6 @@ def is_ctrl_c(error: BaseException) -> bool:
 
 
 def _one_line(error: BaseException) -> str:
-    text = str(error) if type(error) is InvalidPackageError else format_exception_only(error)[-1]
+    text = str(error) if type(error) is PackageError else format_exception_only(error)[-1]
     words = "".join(letter if letter.isprintable() else " " for letter in text).split()
     return " ".join(words)[:_MAX_PROBLEM_CHARS]

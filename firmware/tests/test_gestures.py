@@ -26,11 +26,11 @@ def test_a_line_up_and_a_deal(family):
     family.press(1)
     family.press(2)
     family.hold()
-    assert family.let_it_go_ahead() == "Starting a game for 2 players. Press to cancel."
+    assert family.wait_until_idle() == "Starting a game for 2 players. Press to cancel."
     family.choose("Deal the cards?")
     assert family.sim.thrown == 0
     family.lid("close")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (family.state["hands"], family.sim.thrown) == ({"Player 1": 7, "Player 2": 7}, 14)
 
 

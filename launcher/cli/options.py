@@ -56,7 +56,7 @@ class Options:
     def config_path(self) -> Path:
         return Path(self.home.config if self.config is None else self.config)
 
-    def wording(self) -> Translator:
+    def translator(self) -> Translator:
         """A translator from the settings file, for a command that has no daemon to ask."""
         table = self.settings().table
         usual = ENGLISH if self.json else table.language

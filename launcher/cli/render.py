@@ -60,10 +60,10 @@ def event_lines(events: list[EventJson]) -> list[str]:
 def _say(state: StateJson, message_id: str, **params: Words) -> str:
     """Format a message in the state's language."""
     words = {"drink": state["drink"], "drinks": state["drinks_word"], **params}
-    return printable(_wording(state).say(Message(message_id, **words)))
+    return printable(_translator(state).say(Message(message_id, **words)))
 
 
-def _wording(state: StateJson) -> Translator:
+def _translator(state: StateJson) -> Translator:
     return Translator(state["language"], house=tuple(state["house"]))
 
 
@@ -87,14 +87,14 @@ def alerts(state: StateJson) -> list[str]:
 
 def top_card(state: StateJson) -> str:
     top, color = state["top"] or "", state["color"] or ""
-    wording, (*own_color, face) = _wording(state), top.split()
+    translator, (*own_color, face) = _translator(state), top.split()
     # In English it is spelled as scripts spell it, unless a house rule has renamed it.
-    is_renamed = any(wording.knows(f"face.{face}.{rule}") for rule in wording.house)
-    if is_renamed or (wording.language != ENGLISH and wording.knows(f"face.{face}")):
-        face = wording.say(Message(f"face.{face}"))
+    is_renamed = any(translator.knows(f"face.{face}.{rule}") for rule in translator.house)
+    if is_renamed or (translator.language != ENGLISH and translator.knows(f"face.{face}")):
+        face = translator.say(Message(f"face.{face}"))
     # A package's colour is not translated, because loading the package would slow `status`.
     color_id = f"color.{color}" if color else "shell.any-color"
-    color_name = wording.say(Message(color_id)) if wording.knows(color_id) else color
+    color_name = translator.say(Message(color_id)) if translator.knows(color_id) else color
     words = _say(state, "card.colored", color=color_name, face=face)
     words = words if own_color else f"{face}, {color_name}"
     return click.style(f"[{words}]", fg=_TERMINAL_COLORS.get(color), bold=True)

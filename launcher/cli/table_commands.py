@@ -20,10 +20,10 @@ from rules.wording import Translator
 _WORK_WITH_NO_DAEMON = ("fire", "aim")
 
 
-def find_table_command(name: str, wording: Translator) -> click.Command | None:
+def find_table_command(name: str, translator: Translator) -> click.Command | None:
     if name == "sim":
-        return _sim_group(wording)
-    return TableCommand(name, wording) if " " not in name and declaration(name) else None
+        return _sim_group(translator)
+    return TableCommand(name, translator) if " " not in name and declaration(name) else None
 
 
 def sections() -> dict[str, Sequence[str]]:
@@ -38,8 +38,8 @@ def sections() -> dict[str, Sequence[str]]:
 class TableCommand(click.Command):
     """A command for the table. It is checked against the grammar here, then sent as one line."""
 
-    def __init__(self, name: str, wording: Translator) -> None:
-        self._words, grammar = name.split(), click_command(name, wording)
+    def __init__(self, name: str, translator: Translator) -> None:
+        self._words, grammar = name.split(), click_command(name, translator)
         params = [_with_completion(parameter) for parameter in grammar.params]
         settings = grammar.context_settings
         super().__init__(self._words[-1], settings, None, params, grammar.help, grammar.epilog)
@@ -69,6 +69,8 @@ def _complete(ctx: click.Context, prefix: str) -> list[Any]:
     return [CompletionItem(word) for word in suggestions_in_shell(ctx.meta["line"], prefix)]
 
 
-def _sim_group(wording: Translator) -> click.Group:
-    commands = [TableCommand(name, wording) for name in declarations() if name.startswith("sim ")]
+def _sim_group(translator: Translator) -> click.Group:
+    commands = [
+        TableCommand(name, translator) for name in declarations() if name.startswith("sim ")
+    ]
     return click.Group("sim", commands, help="Work the simulated Launcher's switches and tray.")

@@ -52,7 +52,7 @@ class MockTable:
             raise NoAnswerError("The mock was closed before it had finished") from None
 
     def events_after(self, n: int, timeout_s: float | None) -> Generator[EventJson, None, None]:
-        translator = self._app.view.wording(self._language)
+        translator = self._app.view.translator(self._language)
         while numbered := self._next_after(n, math.inf if timeout_s is None else timeout_s):
             event = (
                 event_json(numbered, translator)

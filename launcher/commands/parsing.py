@@ -14,7 +14,7 @@ from launcher.commands.types import COMMANDS, Command, MakeMove, commands_in
 from launcher.config.overrides import LIVE_SETTINGS, settings_options
 from launcher.errors import UsageError
 from rules.games import every_rulebook
-from rules.installed_package import InvalidPackageError
+from rules.installed_package import PackageError
 from rules.referee import typed_moves
 from rules.syntax import Argument, ArgumentType, Syntax, arguments_of
 from rules.wording import Message, Translator
@@ -34,7 +34,7 @@ def _set_aside_moves_named_as_tools() -> None:
     for book in every_rulebook():
         for name in (move.syntax.name for move in book.handlers if move.syntax):
             if book.package and (is_tool(name) or name in ("sim", "launcher")):
-                book.package.set_aside(InvalidPackageError(f"the command {name} is taken"))
+                book.package.set_aside(PackageError(f"the command {name} is taken"))
 
 
 def declaration(name: str) -> type[Any] | None:
@@ -90,7 +90,7 @@ def _read_fields(name: str, words: list[str]) -> dict[str, Any]:
 
 
 @cache
-def click_command(name: str, wording: Translator = Translator()) -> click.Command:
+def click_command(name: str, translator: Translator = Translator()) -> click.Command:
     """The click command that parses and explains a declared command."""
     declared: Any = declaration(name)
     syntax: Syntax = declared.syntax
@@ -99,15 +99,15 @@ def click_command(name: str, wording: Translator = Translator()) -> click.Comman
     for field, how in arguments_of(declared).items():
         about = f"{key}.{field}" if Translator().knows(f"{key}.{field}") else f"help.option.{field}"
         default = declared.__dataclass_fields__[field].default
-        if wording.knows(about) or name != "settings":
-            text = wording.say(Message(about))
+        if translator.knows(about) or name != "settings":
+            text = translator.say(Message(about))
         else:
             text = LIVE_SETTINGS[settings_options()[field]].metadata["about"]
         params.append(_parameter(field, how, default, text))
     examples = "".join(f"\n  launcher {name} {example}".rstrip() for example in syntax.examples)
-    epilog = f"\b\n{wording.say(Message('shell.examples'))}{examples}"
+    epilog = f"\b\n{translator.say(Message('shell.examples'))}{examples}"
     signed = any(how.kind.signed for how in arguments_of(declared).values())
-    about = wording.say(Message(key))
+    about = translator.say(Message(key))
     return click.Command(name, {"ignore_unknown_options": signed}, None, params, about, epilog)
 
 

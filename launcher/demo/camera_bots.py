@@ -106,7 +106,7 @@ class BotControls:
             self.press(purpose)
         self.press(purpose, hold=True)
 
-    def let_it_go_ahead(self) -> None:
+    def wait_until_idle(self) -> None:
         """Wait until the chance to cancel has passed and the machine is idle."""
         while self.asked == "cancel" or self.table.state["busy"]:
             self.table.wait(_POLL_S)
@@ -119,7 +119,7 @@ class BotControls:
         self.answer(entry, entry)
         if player and self.asked == "who":
             self.answer(entry, player)
-        self.let_it_go_ahead()
+        self.wait_until_idle()
 
     def _has_button(self, player: str) -> bool:
         seats = self.table.state["seats"]
@@ -208,10 +208,10 @@ class CameraBots:
         hands, earlier = self.hands, self._event_counts.copy()
         self._show(card)
         for purpose, kind, value in _answers(move, before, hands.table.state["phase"]):
-            hands.let_it_go_ahead()
+            hands.wait_until_idle()
             if hands.asked == kind and not self._was_accepted(earlier):
                 hands.answer(purpose, value)
-        hands.let_it_go_ahead()
+        hands.wait_until_idle()
         if not self._was_accepted(earlier):
             self._tap(move)
         if self._event_counts["owned-up"] > earlier["owned-up"]:
@@ -227,7 +227,7 @@ class CameraBots:
         hands.watch()
         if str(card) in hands.options:
             hands.answer("card", str(card))
-            hands.let_it_go_ahead()
+            hands.wait_until_idle()
 
     def _lay_hand(self, cards: list[Card], move: moves.Score) -> None:
         scored = self._event_counts["hand-scored"]

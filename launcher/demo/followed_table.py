@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from launcher.app import App
 from launcher.camera.play.follower import Follower, PileViewer
-from launcher.server.request_parsing import matches_expected
+from launcher.server.http_helpers import matches_expected
 from launcher.table.event_bus import NumberedEvent
 from launcher.table.requests import Snapshot
 from launcher.views.events import event_json
@@ -31,7 +31,7 @@ class FollowedTable:
         language: str | None = None,
     ) -> None:
         self._app, self._on_event = app, on_event
-        self._wording = app.view.wording(language, shell=False)
+        self._translator = app.view.translator(language, shell=False)
         self._pending: deque[NumberedEvent | Snapshot] = deque()
         self.follower = Follower(self.send, viewer)
         self.state = self.send("status")["state"]
@@ -44,7 +44,7 @@ class FollowedTable:
             request = replace(
                 request, applies=lambda now: matches_expected(expect, self._json(now))
             )
-        return self._app.view.result(self._finish(self._app.table.run(request)), self._wording)
+        return self._app.view.result(self._finish(self._app.table.run(request)), self._translator)
 
     def wait(self, seconds: float = 0) -> None:
         """Let time pass, then give the follower the pending events and states to act on."""
@@ -55,7 +55,9 @@ class FollowedTable:
                 self.state = self._json(item)
                 self.follower.hear("state", self.state)
             else:
-                event = event_json(item, self._wording._replace(house=tuple(self.state["house"])))
+                event = event_json(
+                    item, self._translator._replace(house=tuple(self.state["house"]))
+                )
                 self._on_event(event)
                 self.follower.hear("event", event)
         self.follower.tick(self._app.loop.time())
@@ -66,7 +68,7 @@ class FollowedTable:
             self._pending.append(self._app.table.snapshot())
 
     def _json(self, now: Snapshot) -> StateJson:
-        return self._app.view.state(now, self._wording)
+        return self._app.view.state(now, self._translator)
 
     def _finish(self, work: Coroutine[Any, Any, T]) -> T:
         loop = self._app.loop

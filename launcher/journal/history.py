@@ -21,7 +21,7 @@ _FIELDS_FOR_STANDINGS = ("players", "absent", "winner", "hit_cards", "scores", "
 
 
 def past_games(
-    journal: Journal, wording: Translator = Translator(), *, brief: bool = False
+    journal: Journal, translator: Translator = Translator(), *, brief: bool = False
 ) -> Iterator[dict[str, Any]]:
     """Yield each game as JSON, newest first. This blocks, so never call it on the loop.
 
@@ -30,7 +30,7 @@ def past_games(
     next_id = journal.machine_state.top_id + 1
     without_rounds = (decode_entry(row, []) for row in journal.last_rows())
     while last := next(without_rounds, None) if brief else journal.read_before(next_id):
-        if game := _outcome(last, wording):
+        if game := _outcome(last, translator):
             if brief:
                 del game["rounds"]
             scores = {name: game["scores"][name] for name in game["players"]}
@@ -47,18 +47,18 @@ def past_games(
         next_id = last.game_id
 
 
-def _outcome(last: Entry, wording: Translator) -> dict[str, Any] | None:
+def _outcome(last: Entry, translator: Translator) -> dict[str, Any] | None:
     if last.not_understood and last.not_understood.game is not None:
-        return _stored_outcome(last.not_understood.game, wording)
-    return _game_outcome(last.game, wording) if last.game else None
+        return _stored_outcome(last.not_understood.game, translator)
+    return _game_outcome(last.game, translator) if last.game else None
 
 
-def _game_outcome(game: Game, wording: Translator) -> dict[str, Any]:
+def _game_outcome(game: Game, translator: Translator) -> dict[str, Any]:
     """The stored outcome, with the fields that need the game's rules filled in."""
     book = rulebook_of(game)
-    outcome = _stored_outcome(vars(game) | {"own": None}, wording)
+    outcome = _stored_outcome(vars(game) | {"own": None}, translator)
     return outcome | {
-        "title": wording._replace(house=game.house).say(book.title),
+        "title": translator._replace(house=game.house).say(book.title),
         "tally": score_unit(game, book),
         "has_an_end": bool(book.faces),
         "hit_cards": {name: game.hit_cards.get(name, 0) for name in outcome["players"]},
@@ -67,13 +67,13 @@ def _game_outcome(game: Game, wording: Translator) -> dict[str, Any]:
     }
 
 
-def _stored_outcome(stored: dict[str, Any], wording: Translator) -> dict[str, Any]:
+def _stored_outcome(stored: dict[str, Any], translator: Translator) -> dict[str, Any]:
     """A game's outcome from its fields alone, any of which may be missing."""
     name, absent = stored.get("name", "?"), stored.get("absent", {})
     players = [*stored.get("players", []), *absent]
     nobody_has_any = dict.fromkeys(players, 0)
     drinks = (stored.get("own") or {}).get("drinks")
-    wording = wording._replace(house=tuple(stored.get("house", ())))
+    translator = translator._replace(house=tuple(stored.get("house", ())))
     return {
         "game": name,
         "edition": stored.get("edition", "?"),
@@ -83,8 +83,8 @@ def _stored_outcome(stored: dict[str, Any], wording: Translator) -> dict[str, An
         "target": stored.get("target"),
         "tally": "drinks" if drinks else "points",
         "has_an_end": True,
-        "drink": wording.drink_word(1),
-        "drinks_word": wording.drink_word(2),
+        "drink": translator.drink_word(1),
+        "drinks_word": translator.drink_word(2),
         "hit_cards": nobody_has_any | stored.get("hit_cards", {}),
         "players": players,
         "absent": list(absent),

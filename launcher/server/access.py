@@ -18,8 +18,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from launcher.appliance.address import is_local_name
 from launcher.files import replace_file
+from launcher.server.http_helpers import error_response
 from launcher.server.page_files import PageFiles
-from launcher.server.request_parsing import error_response
 
 REQUESTS_A_SECOND = 100
 REQUEST_BURST = 300

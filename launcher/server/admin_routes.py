@@ -24,7 +24,7 @@ from launcher.errors import LauncherError
 from launcher.paths import Home
 from launcher.platforms import system
 from launcher.server.health_monitor import HealthMonitor
-from launcher.server.request_parsing import (
+from launcher.server.http_helpers import (
     StreamWithCleanup,
     attachment_header,
     error_response,

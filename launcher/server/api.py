@@ -27,7 +27,7 @@ from launcher.server.event_stream import (
     EventStream,
     with_voice_lines,
 )
-from launcher.server.request_parsing import (
+from launcher.server.http_helpers import (
     CommandBody,
     StreamWithCleanup,
     error_response,
@@ -112,9 +112,9 @@ class Api:
 
     def _translator_for(self, body: CommandBody) -> Translator:
         try:
-            return self._view.wording(body.language, shell=not body.plain)
+            return self._view.translator(body.language, shell=not body.plain)
         except UsageError:  # `_run` has reported the unknown language, and `stop` ignores it.
-            return self._view.wording()
+            return self._view.translator()
 
     async def _run(
         self, parsed: CommandRequest, body: CommandBody, request: Request
@@ -122,13 +122,15 @@ class Api:
         view, is_late = self._view, self._lateness_check(request)
 
         def applies(now: Snapshot) -> bool:
-            ok = not body.expect or matches_expected(body.expect, view.state(now, view.wording()))
+            ok = not body.expect or matches_expected(
+                body.expect, view.state(now, view.translator())
+            )
             if is_late and is_late():
                 raise refusal("stale.late")
             return ok
 
         if body.language:
-            language = view.wording(body.language).language
+            language = view.translator(body.language).language
             parsed = replace(parsed, language=language, english_first=False)
         parsed = replace(parsed, seq=body.seq, applies=applies if body.expect or is_late else None)
         if isinstance(parsed.command, Status):

@@ -15,7 +15,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from launcher.app import App
-from launcher.server.request_parsing import (
+from launcher.server.http_helpers import (
     BadRequestError,
     error_response,
     json_response,

@@ -12,7 +12,7 @@ from starlette.routing import Route
 from launcher.journal import history
 from launcher.journal.journal import Journal
 from launcher.journal.spreadsheet import as_csv, separator_for
-from launcher.server.request_parsing import (
+from launcher.server.http_helpers import (
     BadRequestError,
     attachment_header,
     json_response,

@@ -11,7 +11,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from launcher.server.request_parsing import json_response
+from launcher.server.http_helpers import json_response
 from rules.wording import ENGLISH, Message, Translator, find_language, languages
 from rules.wording.catalogue import catalogue, native_name
 

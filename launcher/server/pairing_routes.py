@@ -12,12 +12,7 @@ from launcher.app import App
 from launcher.pairing import WAIT_S
 from launcher.server.access import Token
 from launcher.server.event_stream import Broadcast
-from launcher.server.request_parsing import (
-    error_response,
-    json_response,
-    read_object,
-    translator_for,
-)
+from launcher.server.http_helpers import error_response, json_response, read_object, translator_for
 from rules.refusal import Refusal
 from rules.wording import Message
 

@@ -23,7 +23,7 @@ from launcher.app import App
 from launcher.errors import LauncherError, UsageError
 from launcher.journal.frames import DamagedJournalError
 from launcher.paths import Home
-from launcher.server.request_parsing import StreamWithCleanup, json_response
+from launcher.server.http_helpers import StreamWithCleanup, json_response
 from launcher.threads import result_of
 
 if TYPE_CHECKING:

@@ -23,9 +23,9 @@ from launcher.server.api import Api
 from launcher.server.camera_relay import CameraRelay
 from launcher.server.connections import ConnectionLimiter
 from launcher.server.history_routes import HistoryRoutes
+from launcher.server.http_helpers import error_response
 from launcher.server.page_files import PageFiles
 from launcher.server.pairing_routes import PairingRoutes
-from launcher.server.request_parsing import error_response
 from launcher.server.sockets import OwnerSocket, page_address
 
 

@@ -8,7 +8,7 @@ from launcher.config.settings import Settings
 from launcher.machine.jobs import Job, Task
 from launcher.table import events
 from rules.common_moves import Move, Press
-from rules.events import Event, HandScored, Played, Renamed, RoundStarted, Started
+from rules.events import BaseEvent, HandScored, Played, Renamed, RoundStarted, Started
 from rules.games.casual import HitSeat
 
 
@@ -31,7 +31,7 @@ def merged(jobs: Sequence[Job]) -> list[Job]:
     ]
 
 
-def instructions(jobs: Sequence[Job]) -> Iterator[Event]:
+def instructions(jobs: Sequence[Job]) -> Iterator[BaseEvent]:
     """The events that ask for these jobs. Players with the same job share an event."""
     groups: dict[tuple[bool | None, int, bool], tuple[str, ...]] = {}
     for job in jobs:
@@ -84,7 +84,7 @@ def still_owed(tasks: Sequence[Task], move: Move, outcome: Iterable[object]) -> 
     return tuple(owed)
 
 
-def reminders(tasks: Iterable[Task]) -> Iterator[Event]:
+def reminders(tasks: Iterable[Task]) -> Iterator[BaseEvent]:
     """The instructions for what is still owed."""
     return instructions(
         [
@@ -118,7 +118,7 @@ class PendingCardReturns:
     put_back: Mapping[str, int]
     give_back: Mapping[str, str]  # This goes from giver to receiver.
 
-    def after(self, event: Event) -> "PendingCardReturns":
+    def after(self, event: BaseEvent) -> "PendingCardReturns":
         if isinstance(event, events.PutBack):
             cards = self.put_back.get(event.player, 0) + event.cards
             return replace(self, put_back={**self.put_back, event.player: cards})

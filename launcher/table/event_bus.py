@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from rules.events import Event
+from rules.events import BaseEvent
 from rules.refusal import refusal
 
 log = logging.getLogger(__name__)
@@ -17,7 +17,7 @@ class NumberedEvent:
     """An event and its number, which rises by one with every event."""
 
     n: int
-    event: Event
+    event: BaseEvent
 
 
 Listener = Callable[[Sequence[NumberedEvent], bool], None]
@@ -35,7 +35,7 @@ class EventBus:
         self._loop = loop
         self.seq = self._last_move_seq = self._published_seq = seq
         self.next_event = next_event
-        self.on_event: list[Callable[[Event], None]] = []
+        self.on_event: list[Callable[[BaseEvent], None]] = []
         self.on_change: list[Callable[[], None]] = []
         self.listeners: list[Listener] = []
         self._recordings: dict[object, tuple[list[NumberedEvent], bool]] = {}
@@ -47,7 +47,7 @@ class EventBus:
         """The number of the first event that a new listener will get."""
         return self.next_event - len(self._unpublished)
 
-    def emit(self, event: Event, *, dialogue: bool = False) -> NumberedEvent:
+    def emit(self, event: BaseEvent, *, dialogue: bool = False) -> NumberedEvent:
         """Report an event. Questions, answers and announcements are `dialogue`."""
         numbered = NumberedEvent(self.next_event, event)
         self.next_event += 1

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from rules.events import Event, describe_passes, event
+from rules.events import BaseEvent, describe_passes, event
 from rules.wording import Message, Translator, WordList
 
 
@@ -13,34 +13,34 @@ def _amount(cards: int, estimate: bool = False) -> Message:
 
 
 @event("game-started", "text")
-class GameStarted(Event):
+class GameStarted(BaseEvent):
     """A new game has begun."""
 
     game: str
     players: tuple[str, ...]
 
     def message(self) -> Message:
-        return self._worded("", title=Message(f"game.{self.game}.title"))
+        return self._build_message("", title=Message(f"game.{self.game}.title"))
 
 
 @event("game-ended")
-class GameEnded(Event):
+class GameEnded(BaseEvent):
     """The game has been closed, so the button only throws, as on the toy."""
 
 
 @event("sound-set", "news")
-class SoundSet(Event):
+class SoundSet(BaseEvent):
     """The voice has this `level` and `volume` from now on."""
 
     level: str
     volume: int
 
     def message(self) -> Message:
-        return self._worded("", level=Message(f"sound.{self.level}"))
+        return self._build_message("", level=Message(f"sound.{self.level}"))
 
 
 @event("settings-set", "news")
-class SettingsSet(Event):
+class SettingsSet(BaseEvent):
     """The table has these settings from now on."""
 
     language: str
@@ -56,18 +56,20 @@ class SettingsSet(Event):
 
 
 @event("beyond-reach", "news")
-class BeyondReach(Event):
+class BeyondReach(BaseEvent):
     """These players have sat down where the Launcher cannot face them."""
 
     players: tuple[str, ...]
     reach: Message
 
     def message(self) -> Message:
-        return self._worded("", players=WordList(self.players, "and"), count=len(self.players))
+        return self._build_message(
+            "", players=WordList(self.players, "and"), count=len(self.players)
+        )
 
 
 @event("aimed", "text")
-class Aimed(Event):
+class Aimed(BaseEvent):
     """The Launcher begins to turn to a seat, either to throw (`for_cards`) or for `aim`."""
 
     player: str | None
@@ -76,33 +78,33 @@ class Aimed(Event):
 
     def message(self) -> Message:
         if self.for_cards and not self.player:
-            return self._worded(".seat")
-        return self._worded("", place=self.player or f"{self.angle:g}°")
+            return self._build_message(".seat")
+        return self._build_message("", place=self.player or f"{self.angle:g}°")
 
 
 @event("hit")
-class HitBegun(Event):
+class HitBegun(BaseEvent):
     """One hit is about to be thrown. Its number of cards is kept secret until they land."""
 
     player: str | None
 
 
 @event("throw")
-class ThrowBegun(Event):
+class ThrowBegun(BaseEvent):
     """An exact number of cards, or a burst of `fire`, is about to be thrown."""
 
     player: str | None
 
 
 @event("card-landed")
-class CardLanded(Event):
+class CardLanded(BaseEvent):
     """One card has left the Launcher."""
 
     player: str | None
 
 
 @event("thrown", "text")
-class Thrown(Event):
+class Thrown(BaseEvent):
     """A `hit` or `throw` is over, `finished` unless a fault cut it short. `cards` may be 0.
 
     If they are `guessed`, nobody saw how many came.
@@ -117,13 +119,13 @@ class Thrown(Event):
 
     def message(self) -> Message:
         if self.guessed:
-            return self._worded(".guessed" if self.player else ".guessed.nobody")
+            return self._build_message(".guessed" if self.player else ".guessed.nobody")
         variant = f".{self.kind}" if self.player else f".{self.kind}.nobody"
-        return self._worded(variant, amount=_amount(self.cards, self.estimate))
+        return self._build_message(variant, amount=_amount(self.cards, self.estimate))
 
 
 @event("drawn-by-hand", "text")
-class DrawnByHand(Event):
+class DrawnByHand(BaseEvent):
     """Held cards have been taken from the deck by hand."""
 
     player: str | None
@@ -132,11 +134,11 @@ class DrawnByHand(Event):
 
     def message(self) -> Message:
         variant = "" if self.player else ".nobody"
-        return self._worded(variant, amount=_amount(self.cards, self.estimate))
+        return self._build_message(variant, amount=_amount(self.cards, self.estimate))
 
 
 @event("press-by-hand", "news")
-class PressByHand(Event):
+class PressByHand(BaseEvent):
     """These players must each press the toy's own button: for `hits`, or `until_cards` come."""
 
     players: tuple[str, ...]
@@ -145,21 +147,21 @@ class PressByHand(Event):
 
     def message(self) -> Message:
         variant = ".until-cards" if self.until_cards and self.players else _for(self.players)
-        return self._worded(variant, players=WordList(self.players, "and"), count=self.hits)
+        return self._build_message(variant, players=WordList(self.players, "and"), count=self.hits)
 
 
 @event("press-reported", "text")
-class PressReported(Event):
+class PressReported(BaseEvent):
     """With no wires, somebody has said that they pressed the toy's own button."""
 
     player: str | None
 
     def message(self) -> Message:
-        return self._worded("" if self.player else ".nobody")
+        return self._build_message("" if self.player else ".nobody")
 
 
 @event("take-by-hand", "news")
-class TakeByHand(Event):
+class TakeByHand(BaseEvent):
     """These players must each take `cards` from the deck, since the toy throws no exact number."""
 
     players: tuple[str, ...]
@@ -167,7 +169,7 @@ class TakeByHand(Event):
 
     def message(self) -> Message:
         players = WordList(self.players, "and")
-        return self._worded(_for(self.players), players=players, amount=_amount(self.cards))
+        return self._build_message(_for(self.players), players=players, amount=_amount(self.cards))
 
 
 def _for(players: tuple[str, ...]) -> str:
@@ -175,12 +177,12 @@ def _for(players: tuple[str, ...]) -> str:
 
 
 @event("refilled")
-class Refilled(Event):
+class Refilled(BaseEvent):
     """The tray has been filled with no game under way."""
 
 
 @event("undone", "news")
-class Undone(Event):
+class Undone(BaseEvent):
     """The latest change is taken back. `line` is the command that made it."""
 
     line: str
@@ -188,7 +190,7 @@ class Undone(Event):
 
 
 @event("put-back", "text")
-class PutBack(Event):
+class PutBack(BaseEvent):
     """After an undo, a player must put back the cards that it threw. `cards` may be `guessed`."""
 
     player: str
@@ -196,33 +198,33 @@ class PutBack(Event):
     guessed: bool = False
 
     def message(self) -> Message:
-        return self._worded(".guessed" if self.guessed else "", amount=_amount(self.cards))
+        return self._build_message(".guessed" if self.guessed else "", amount=_amount(self.cards))
 
 
 @event("given-back", "text")
-class GivenBack(Event):
+class GivenBack(BaseEvent):
     """After an undo, hands that were passed must go back: giver to receiver."""
 
     receivers: Mapping[str, str]
 
     def message(self) -> Message:
-        return self._worded("", passes=describe_passes(self.receivers))
+        return self._build_message("", passes=describe_passes(self.receivers))
 
 
 @event("done")
-class TasksDone(Event):
+class TasksDone(BaseEvent):
     """The cards have been put back, the hands given back, and the owed presses made."""
 
 
 @event("chairs-placed", "text")
-class ChairsPlaced(Event):
+class ChairsPlaced(BaseEvent):
     """The chairs have been calibrated."""
 
     angles: tuple[float, ...]
 
 
 @event("fault", "text")
-class FaultBegun(Event):
+class FaultBegun(BaseEvent):
     """The Launcher has stopped, or has another reason to stay stopped."""
 
     fault: str
@@ -233,12 +235,12 @@ class FaultBegun(Event):
 
 
 @event("fault-cleared")
-class FaultCleared(Event):
+class FaultCleared(BaseEvent):
     """The Launcher can move again."""
 
 
 @event("refused", "text")
-class ButtonRefused(Event):
+class ButtonRefused(BaseEvent):
     """A press of a real button did nothing. Button 0 is the big one."""
 
     button: int
@@ -254,7 +256,7 @@ WhyClosed = Literal["answered", "cancelled", "lapsed", "outdated"]
 
 
 @event("asked", "text")
-class Asked(Event):
+class Asked(BaseEvent):
     """A question is asked, or a press has changed what is `offered`, which a hold would pick."""
 
     question: int
@@ -267,7 +269,7 @@ class Asked(Event):
 
 
 @event("answered")
-class Answered(Event):
+class Answered(BaseEvent):
     """A question is over. `answer` is null if it was `cancelled`, `lapsed` or `outdated`."""
 
     question: int
@@ -276,11 +278,11 @@ class Answered(Event):
 
 
 @event("announced", "text")
-class Announced(Event):
+class Announced(BaseEvent):
     """Something to be said aloud, or an `effect` to be played, or both."""
 
     words: Message | None
     effect: str | None
 
     def message(self) -> Message:
-        return self._worded("", words=self.words or "")
+        return self._build_message("", words=self.words or "")

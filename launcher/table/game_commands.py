@@ -23,7 +23,7 @@ from rules.engine.gentle import (
     limits_under_current_names,
     most_cards,
 )
-from rules.events import Event, HandsPassed
+from rules.events import BaseEvent, HandsPassed
 from rules.games import rulebook_of
 from rules.parsing.names import split_names
 from rules.parsing.reading import MoveParser
@@ -119,7 +119,7 @@ class GameCommands:
         jobs: list[Job] = []
         passed: dict[str, str] = {}
         for item in consequences:
-            if isinstance(item, Event):
+            if isinstance(item, BaseEvent):
                 self._bus.emit(item)
                 passed = dict(item.receivers) if isinstance(item, HandsPassed) else passed
             else:

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 from launcher.journal.records import Entry
 from launcher.table.event_bus import EventBus
 from launcher.table.events import Undone
-from rules.events import Event, Played, RoundStarted
+from rules.events import BaseEvent, Played, RoundStarted
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class RevisionTracker:
         self._revisions = Revisions()
         bus.on_event.append(self._on_event)
 
-    def _on_event(self, event: Event) -> None:
+    def _on_event(self, event: BaseEvent) -> None:
         """Count the events that begin a new round or turn even if the game looks the same."""
         self._rounds += isinstance(event, RoundStarted)
         self._turns += isinstance(event, Played | Undone)

@@ -34,7 +34,7 @@ from launcher.table.revisions import RevisionTracker
 from launcher.table.seats import Seating, owner_of_button
 from launcher.table.throw_queue import Cause, ThrowQueue
 from launcher.table.undo_history import UndoHistory
-from rules.events import Event
+from rules.events import BaseEvent
 from rules.refusal import Refusal, refusal
 from rules.state import Game
 from rules.wording import Message
@@ -284,7 +284,7 @@ class Table:
         held = [self.history.counting_on_arrival(job) for job in stored.jobs]
         self.queue.restore(held, Fault(stored.fault) if stored.fault else None)
 
-    def _track_card_returns(self, event: Event) -> None:
+    def _track_card_returns(self, event: BaseEvent) -> None:
         self._card_returns = self._card_returns.after(event)
 
     def _on_change(self) -> None:

@@ -183,7 +183,7 @@ class View:
         self._odds_offered = list(dict.fromkeys([*PRESETS, name_of_odds(from_file)]))
         self._cache: list[tuple[Game, GameJson]] = []
 
-    def wording(self, language: str | None = None, *, shell: bool = True) -> Translator:
+    def translator(self, language: str | None = None, *, shell: bool = True) -> Translator:
         """Make a translator, by default for English. An unknown language raises `UsageError`."""
         table = self._current().table
         if language == TABLE_LANGUAGE:

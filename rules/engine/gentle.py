@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from rules.common_moves import Move, Player
-from rules.events import Event, event
+from rules.events import BaseEvent, event
 from rules.parsing.names import same_name
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
@@ -31,18 +31,22 @@ class Gentle(Move):
 
 
 @event("gentle-set", "news")
-class GentleSet(Event):
+class GentleSet(BaseEvent):
     """A hit on this player now throws at `most` so many cards. Null means no limit."""
 
     player: str
     most: int | None
 
     def message(self) -> Message:
-        return self._worded(".off") if self.most is None else self._worded("", count=self.most)
+        return (
+            self._build_message(".off")
+            if self.most is None
+            else self._build_message("", count=self.most)
+        )
 
 
 @event("gentle-for-all", "news", count="most")
-class GentleForAll(Event):
+class GentleForAll(BaseEvent):
     """The big button cannot tell whom it hits, so it throws at `most` so many at anybody."""
 
     most: int

@@ -7,7 +7,7 @@ from rules.common_moves import Deal, Move, Player, Press, Reload, Score
 from rules.effects import Consequence, Throw
 from rules.engine import rounds, seating
 from rules.engine.corrections import MAX_TOTAL_POINTS
-from rules.events import Event, Reloaded, Scored, event
+from rules.events import BaseEvent, Reloaded, Scored, event
 from rules.refusal import refusal
 from rules.rulebook import UNKNOWN_DECK_CARDS, Consequences, Rulebook
 from rules.state import Draft
@@ -28,7 +28,7 @@ class Draw(Move):
 
 
 @event("draws", "text", count="cards")
-class Draws(Event):
+class Draws(BaseEvent):
     """A player has asked for `cards`, which are about to be thrown."""
 
     player: str

@@ -23,7 +23,7 @@ from rules.common_moves import (
 )
 from rules.effects import Throw
 from rules.engine import calls, corrections, counts, penalties, plays, rounds
-from rules.events import Event, event
+from rules.events import BaseEvent, event
 from rules.house_rules import ALCOHOL_FREE, JUMP_IN, SEVEN_ZERO
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Face, Rulebook, number_faces
@@ -68,30 +68,30 @@ def own(game: BaseGame) -> MadOneState:
 
 
 @event("kept", "text")
-class Kept(Event):
+class Kept(BaseEvent):
     """A player keeps the card that they drew, or discards nothing after a roll."""
 
     player: str
 
 
 @event("rolled", "news")
-class Rolled(Event):
+class Rolled(BaseEvent):
     """The die is rolled."""
 
     player: str
     face: str
 
     def message(self) -> Message:
-        return self._worded("", face=die_face_name(self.face))
+        return self._build_message("", face=die_face_name(self.face))
 
 
 @event("race", "text")
-class Race(Event):
+class Race(BaseEvent):
     """An Action card is played, and everybody races to do what it shows."""
 
 
 @event("drank", "news")
-class Drank(Event):
+class Drank(BaseEvent):
     """A player takes drinks, for Shots or for being last."""
 
     player: str
@@ -102,7 +102,7 @@ class Drank(Event):
 
 
 @event("owned-up", "news")
-class OwnedUp(Event):
+class OwnedUp(BaseEvent):
     """A player admits that their last card is an action card, and draws two more."""
 
     player: str

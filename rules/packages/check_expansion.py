@@ -10,7 +10,7 @@ from rules.cards import ANY_COLOR
 from rules.common_moves import Move, player_fields
 from rules.engine.dispatch import COMMON_HANDLERS
 from rules.engine.rounds import MAX_HAND_POINTS, MAX_TARGET_POINTS
-from rules.installed_package import InvalidPackageError
+from rules.installed_package import PackageError
 from rules.packages.guard import check_own, is_count
 from rules.rulebook import Face, Rulebook
 from rules.state import Unit
@@ -40,21 +40,19 @@ _REQUIRED_MOVES = (
 def check_rulebook(book: Rulebook, known: Sequence[Rulebook], english: Texts) -> None:
     """Raise unless `book` is valid beside the `known` ones. `english` has its package's texts."""
     if type(book) is not Rulebook:
-        raise InvalidPackageError(
-            f"`rulebooks` has a {type(book).__name__}, which is not a Rulebook"
-        )
+        raise PackageError(f"`rulebooks` has a {type(book).__name__}, which is not a Rulebook")
     _require_names([book.name])
     _require_names([book.edition])
     _require_names(book.house_rules)
     editions = [other for other in known if other.name == book.name]
     if any(other.edition == book.edition for other in editions):
-        raise InvalidPackageError(f"there is a {book.edition} edition of {book.name} already")
+        raise PackageError(f"there is a {book.edition} edition of {book.name} already")
     if not editions and book.edition != "standard":
-        raise InvalidPackageError(f"{book.name} has no standard edition, which must come first")
+        raise PackageError(f"{book.name} has no standard edition, which must come first")
     if not all(other.refereed for other in (book, *editions)):
-        raise InvalidPackageError(f"{book.name} has no referee, so a package cannot add to it")
+        raise PackageError(f"{book.name} has no referee, so a package cannot add to it")
     if book.die != (editions[0].die if editions else ()):
-        raise InvalidPackageError("a package cannot have a die of its own")
+        raise PackageError("a package cannot have a die of its own")
     _check_numbers(book)
     _check_colors(book, known)
     _check_faces(book)
@@ -65,57 +63,51 @@ def check_rulebook(book: Rulebook, known: Sequence[Rulebook], english: Texts) ->
     for message_id in helps if editions else [book.title.id, *helps]:
         if message_id not in english:
             taken = Translator().knows(message_id)
-            raise InvalidPackageError(
+            raise PackageError(
                 f"{message_id} is taken" if taken else f"missing texts: {message_id}"
             )
     required = _required_messages(book)
     if missing := [one for one in required if one not in english and not Translator().knows(one)]:
-        raise InvalidPackageError(f"missing texts: {', '.join(missing)}")
+        raise PackageError(f"missing texts: {', '.join(missing)}")
 
 
 def _require_names(names: Iterable[object], pattern: str = _NAME) -> None:
     if not isinstance(names, list | tuple) or len(set(names)) != len(names):
-        raise InvalidPackageError(f"{names!r} must be a tuple with no name twice")
+        raise PackageError(f"{names!r} must be a tuple with no name twice")
     for name in names:
         if not (isinstance(name, str) and re.fullmatch(pattern, name)):
-            raise InvalidPackageError(
-                f"{name!r} is not a valid name: use a to z, digits and dashes"
-            )
+            raise PackageError(f"{name!r} is not a valid name: use a to z, digits and dashes")
 
 
 def _check_numbers(book: Rulebook) -> None:
     if len(book.deck) > MAX_DECK_CARDS or len(book.faces) > MAX_FACES:
-        raise InvalidPackageError(
-            f"a deck has at most {MAX_DECK_CARDS} cards, of {MAX_FACES} faces"
-        )
+        raise PackageError(f"a deck has at most {MAX_DECK_CARDS} cards, of {MAX_FACES} faces")
     if not is_count(book.hand_size, 1, (len(book.deck) - 1) // 2):
-        raise InvalidPackageError(
+        raise PackageError(
             f"{len(book.deck)} cards are too few for two hands of {book.hand_size!r}"
         )
     if book.target is not None and not is_count(book.target, 1, MAX_TARGET_POINTS):
-        raise InvalidPackageError(f"`target` must be None, or from 1 to {MAX_TARGET_POINTS}")
+        raise PackageError(f"`target` must be None, or from 1 to {MAX_TARGET_POINTS}")
     if book.target and not any(face.points and face.copies for face in book.faces):
-        raise InvalidPackageError("no card has points, so nobody could reach `target`")
+        raise PackageError("no card has points, so nobody could reach `target`")
     if not (isinstance(book.call_word, str) and re.fullmatch(r"\w[\w '!-]{0,19}", book.call_word)):
-        raise InvalidPackageError("`call_word` must be a word of up to 20 letters")
+        raise PackageError("`call_word` must be a word of up to 20 letters")
     if {type(book.youngest_starts), type(book.draws_exactly)} != {bool}:
-        raise InvalidPackageError("`youngest_starts` and `draws_exactly` must be True or False")
+        raise PackageError("`youngest_starts` and `draws_exactly` must be True or False")
 
 
 def _check_colors(book: Rulebook, known: Sequence[Rulebook]) -> None:
     _require_names(book.colors, "[a-z]{1,24}")
     if not 2 <= len(book.colors) <= MAX_COLORS or set(book.colors) & set(_RESERVED_COLORS):
-        raise InvalidPackageError(
+        raise PackageError(
             f"a game has 2 to {MAX_COLORS} colours, and may not use {_RESERVED_COLORS}"
         )
     built_in = {color for other in known if not other.package for color in other.colors}
     if set(book.inks) != set(book.colors) - built_in:
-        raise InvalidPackageError(
-            f"`inks` must be for just these: {sorted(set(book.colors) - built_in)}"
-        )
+        raise PackageError(f"`inks` must be for just these: {sorted(set(book.colors) - built_in)}")
     for color, ink in book.inks.items():
         if not re.fullmatch(_INK, ink):
-            raise InvalidPackageError(f'the ink of {color} must look like "#0b7285"')
+            raise PackageError(f'the ink of {color} must look like "#0b7285"')
 
 
 def _check_faces(book: Rulebook) -> None:
@@ -131,27 +123,27 @@ def _check_faces(book: Rulebook) -> None:
             and set(face.answers) <= set(get_args(Unit))
             and re.fullmatch(_SVG_PATH, face.drawing)
         ):
-            raise InvalidPackageError(f"the face {face.name} has an invalid field")
+            raise PackageError(f"the face {face.name} has an invalid field")
     if not any(card.color and book.face[card.face].may_start for card in book.deck):
-        raise InvalidPackageError("no coloured card may start a round")
+        raise PackageError("no coloured card may start a round")
 
 
 def _own_moves(book: Rulebook, known: Sequence[Rulebook]) -> list[type[Move]]:
     """Check the handlers, and return the moves that no known game has."""
     for needed in (*_REQUIRED_MOVES, *([common.Score] if book.target else [])):
         if needed not in book.handlers:
-            raise InvalidPackageError(f"it has no handler for {needed.__name__}")
+            raise PackageError(f"it has no handler for {needed.__name__}")
     for move, handler in book.handlers.items():
         if move in COMMON_HANDLERS or not callable(handler):
-            raise InvalidPackageError(f"{handler!r} cannot handle {move!r}")
+            raise PackageError(f"{handler!r} cannot handle {move!r}")
     if not all(type(move) in book.handlers for move in book.implied_moves.values()):
-        raise InvalidPackageError("an implied move has no handler")
+        raise PackageError("an implied move has no handler")
     known_moves = {*COMMON_HANDLERS, *(move for other in known for move in other.handlers)}
     taken = [name for move in known_moves if move.syntax for name in move.syntax.names.split("|")]
     own = [move for move in book.handlers if move not in known_moves]
     for move in own:
         if (name := _move_name(move)) in (*taken, *_RESERVED_MOVES):
-            raise InvalidPackageError(f"the command {name} is taken")
+            raise PackageError(f"the command {name} is taken")
         taken.append(name)
     return own
 
@@ -163,13 +155,13 @@ def _move_name(move: type[Move]) -> str:
     """
     syntax = getattr(move, "syntax", None)
     if not (move.__bases__ == (Move,) and is_dataclass(move) and isinstance(syntax, Syntax)):
-        raise InvalidPackageError(f"{move.__name__} must be a dataclass of Move, with a `syntax`")
+        raise PackageError(f"{move.__name__} must be a dataclass of Move, with a `syntax`")
     _require_names([syntax.names])
     field_names = tuple(field.name for field in fields(move))
     if field_names not in ((), ("player",)) or field_names != player_fields(move):
-        raise InvalidPackageError(f"{move.__name__} may have one field, which is `player: Player`")
+        raise PackageError(f"{move.__name__} may have one field, which is `player: Player`")
     if methods := {"sample", "summary", "__post_init__"} & vars(move).keys():
-        raise InvalidPackageError(f"{move.__name__} may not have its own {min(methods)}")
+        raise PackageError(f"{move.__name__} may not have its own {min(methods)}")
     move(*field_names)  # The offers will construct it like this, so that must work.
     return syntax.name
 
@@ -196,18 +188,18 @@ def checked_words(words: object) -> dict[str, Texts]:
     A colour that already has a name keeps it, so that two packages can both use purple.
     """
     if not (isinstance(words, Mapping) and isinstance(words.get(ENGLISH), Mapping)):
-        raise InvalidPackageError('`words` must have English, as {"en": {ID: TEXT}}')
+        raise PackageError('`words` must have English, as {"en": {ID: TEXT}}')
     knows = Translator().knows
     for language, texts in words.items():
         for message_id in texts:
             if knows(message_id) and not message_id.startswith("color."):
-                raise InvalidPackageError(f"the message {message_id} is taken")
+                raise PackageError(f"the message {message_id} is taken")
             if not message_id.startswith(_MESSAGE_PREFIXES):
-                raise InvalidPackageError(
+                raise PackageError(
                     f"{message_id} must begin with one of {', '.join(_MESSAGE_PREFIXES)}"
                 )
             if message_id not in words[ENGLISH]:
-                raise InvalidPackageError(f"{message_id} is in {language}, but not in English")
+                raise PackageError(f"{message_id} is in {language}, but not in English")
     return {
         language: {key: _text(key, text) for key, text in texts.items() if not knows(key)}
         for language, texts in words.items()
@@ -218,8 +210,8 @@ def _text(message_id: str, text: object) -> str | list[str]:
     forms = list(text) if isinstance(text, list | tuple) and len(text) == 2 else [text]
     for form in forms:
         if not (type(form) is str and form.strip() and all(map(str.isprintable, form.split()))):
-            raise InvalidPackageError(f"{message_id} must be a text, or a pair of them")
+            raise PackageError(f"{message_id} must be a text, or a pair of them")
         if styles := {style for _, style in PARAMETER.findall(form)} - {"", *STYLES}:
-            raise InvalidPackageError(f"{message_id} asks for the unknown style {min(styles)}")
+            raise PackageError(f"{message_id} asks for the unknown style {min(styles)}")
     lines = [" ".join(str(form).split()) for form in forms]
     return lines if len(lines) == 2 else lines[0]

@@ -14,8 +14,8 @@ from rules.cards import HiddenCards
 from rules.common_moves import Deal, Move, Play, Start
 from rules.effects import Hit, Throw
 from rules.engine.dispatch import COMMON_HANDLERS, run_handler
-from rules.events import Event, HandsPassed
-from rules.installed_package import InvalidPackageError, Package, is_ctrl_c
+from rules.events import BaseEvent, HandsPassed
+from rules.installed_package import Package, PackageError, is_ctrl_c
 from rules.refusal import Refusal
 from rules.rulebook import Bot, Consequences, Rulebook
 from rules.schema import LOAD_ERRORS
@@ -49,7 +49,7 @@ def run_checked(
         else:
             if after.own is not game.own:
                 if type(after.own) is not type(book.own):
-                    raise InvalidPackageError(f"a move set `own` to {after.own!r}")
+                    raise PackageError(f"a move set `own` to {after.own!r}")
                 check_own(after.own)
             if type(move) not in COMMON_HANDLERS:
                 check_game(game, after, book)
@@ -109,7 +109,7 @@ def checked_bot(
     with package.catching_errors():
         move = choose(game, book, cards, chance)
         if type(move) not in book.handlers or not _has_the_cards(move, game, cards):
-            raise InvalidPackageError(f"its bot chose {move!r}, which it cannot do")
+            raise PackageError(f"its bot chose {move!r}, which it cannot do")
         run_checked(package, game, book, move)
         return move
 
@@ -127,9 +127,9 @@ def is_count(value: object, least: int = 0, most: int = _MAX_COUNT) -> bool:
 
 def check_message(message: object) -> None:
     if not isinstance(message, Message):
-        raise InvalidPackageError(f"{message!r} is not a Message")
+        raise PackageError(f"{message!r} is not a Message")
     if not Translator().knows(message.id):
-        raise InvalidPackageError(f"missing texts: {message.id}")
+        raise PackageError(f"missing texts: {message.id}")
     json.dumps(message.to_data())
 
 
@@ -139,9 +139,7 @@ def check_own(own: OwnState | None) -> None:
         return
     stored = json.dumps(own.to_data(), allow_nan=False)
     if len(stored) > MAX_OWN_BYTES or own.from_data(json.loads(stored)) != own:
-        raise InvalidPackageError(
-            f"`own` must load unchanged from at most {MAX_OWN_BYTES} bytes of JSON"
-        )
+        raise PackageError(f"`own` must load unchanged from at most {MAX_OWN_BYTES} bytes of JSON")
     drinks, die = getattr(own, "drinks", {}), getattr(own, "die", None)
     is_racing = getattr(own, "racing", False)
     if not (
@@ -149,7 +147,7 @@ def check_own(own: OwnState | None) -> None:
         and isinstance(die, str | None)
         and isinstance(is_racing, int | None)
     ):
-        raise InvalidPackageError(
+        raise PackageError(
             "`own.drinks`, `own.die` and `own.racing` must have the same types as in MadOne"
         )
 
@@ -168,28 +166,26 @@ def check_game(before: Game, game: Game, book: Rulebook) -> None:
         if not survives_storing or (
             name in _READ_ONLY_FIELDS and value != getattr(before, attribute)
         ):
-            raise InvalidPackageError(f"a move set `{name}` to {value!r}")
+            raise PackageError(f"a move set `{name}` to {value!r}")
     if not (
         {*_players_named(game)} <= {None, *game.players}
         and {*_players_or_leavers_named(game)} <= {None, *game.markers}
     ):
-        raise InvalidPackageError("a move named somebody who is not at the table")
+        raise PackageError("a move named somebody who is not at the table")
     counts = (*game.hands.values(), *game.totals.values(), game.tray, game.discards, game.loose)
     if not (game.hands.keys() == game.scores.keys() == {*game.players}):
-        raise InvalidPackageError("a move took away a player's hand or score")
+        raise PackageError("a move took away a player's hand or score")
     if game.absent.keys() != before.absent.keys():
-        raise InvalidPackageError("a move changed who has left")
+        raise PackageError("a move changed who has left")
     if not all(map(is_count, counts)):
-        raise InvalidPackageError("a move left a count or a score below zero, or far too high")
+        raise PackageError("a move left a count or a score below zero, or far too high")
     if not all(is_count(owed.hits, 1, MAX_TIMES) for owed in game.penalties):
-        raise InvalidPackageError(f"a penalty has 1 to {MAX_TIMES} hits")
+        raise PackageError(f"a penalty has 1 to {MAX_TIMES} hits")
     if game.top not in (None, *book.cards) or game.color not in (None, *book.colors):
-        raise InvalidPackageError("a move left a card or a colour that the game does not have")
+        raise PackageError("a move left a card or a colour that the game does not have")
     is_over, is_idle = game.phase == "over", game.phase in _PHASES_WITH_NO_TURN
     if is_idle != (game.turn is None) or is_over != bool(game.winner) or not (is_idle or game.top):
-        raise InvalidPackageError(
-            f"a move left the phase {game.phase}, and the turn with {game.turn}"
-        )
+        raise PackageError(f"a move left the phase {game.phase}, and the turn with {game.turn}")
 
 
 def _players_or_leavers_named(game: Game) -> Iterator[str | None]:
@@ -207,9 +203,9 @@ def _players_named(game: Game) -> Iterator[str | None]:
 def check_consequences(items: Consequences, game: Game, book: Rulebook, move: Move) -> None:
     """Check what a move returned. It may ask no more of the machine than one command may."""
     if not isinstance(items, list | tuple):
-        raise InvalidPackageError(f"a move returned {items!r} instead of a list")
+        raise PackageError(f"a move returned {items!r} instead of a list")
     if len(items) > MAX_CONSEQUENCES:
-        raise InvalidPackageError(f"a move may return at most {MAX_CONSEQUENCES} items")
+        raise PackageError(f"a move may return at most {MAX_CONSEQUENCES} items")
     hits = cards = 0
     for item in items:
         if type(item) is Hit and item.player in game.players and is_count(item.times, 1):
@@ -221,34 +217,30 @@ def check_consequences(items: Consequences, game: Game, book: Rulebook, move: Mo
         else:
             _check_event(item, game)
     if hits > MAX_TIMES or cards > len(book.deck):
-        raise InvalidPackageError(
-            f"a move gives at most {MAX_TIMES} hits, and throws at most the deck"
-        )
+        raise PackageError(f"a move gives at most {MAX_TIMES} hits, and throws at most the deck")
 
 
 def _require_flag(value: object) -> None:
     if type(value) is not bool:
-        raise InvalidPackageError(f"{value!r} is neither True nor False")
+        raise PackageError(f"{value!r} is neither True nor False")
 
 
 def _check_throw(throw: Throw, book: Rulebook, move: Move) -> None:
     if throw.cards > MAX_THROW_CARDS:
-        raise InvalidPackageError(f"a throw has at most {MAX_THROW_CARDS} cards")
+        raise PackageError(f"a throw has at most {MAX_THROW_CARDS} cards")
     if not isinstance(move, Deal) and (throw.counted or not book.draws_exactly):
-        raise InvalidPackageError("a Throw needs `draws_exactly`, and cannot be `counted`")
+        raise PackageError("a Throw needs `draws_exactly`, and cannot be `counted`")
 
 
 def _check_event(item: object, game: Game) -> None:
     """Check an event. Packages may not define event types, as listeners rely on their fields."""
-    if not (isinstance(item, Event) and type(item).__module__.startswith("rules.")):
-        raise InvalidPackageError(
-            f"a move returned {item!r}, which is not a valid hit, throw or event"
-        )
+    if not (isinstance(item, BaseEvent) and type(item).__module__.startswith("rules.")):
+        raise PackageError(f"a move returned {item!r}, which is not a valid hit, throw or event")
     named = [getattr(item, "player", None)]
     if isinstance(item, HandsPassed):
         named += [*item.receivers, *item.receivers.values()]
     if not {*named} <= {None, *game.markers}:
-        raise InvalidPackageError(f"{item!r} names somebody who is not at the table")
+        raise PackageError(f"{item!r} names somebody who is not at the table")
     json.dumps(item.fields(), default=Message.to_data)
     if item.prominence != "silent":
         check_message(item.message())

@@ -9,7 +9,7 @@ from functools import partial
 from importlib.metadata import EntryPoint, distributions
 
 from rules import bots
-from rules.installed_package import InvalidPackageError, Package
+from rules.installed_package import Package, PackageError
 from rules.packages import guard
 from rules.packages.check_expansion import check_rulebook, checked_words
 from rules.refusal import Refusal
@@ -41,7 +41,7 @@ def add_package(package: Package, games: dict[str, dict[str, Rulebook]]) -> None
     """Import a package and add all of its rulebooks to `games`, or none if any check fails."""
     package.hang_record = package.supervisor.hang_record(package)
     if package.hang_record:
-        package.set_aside(InvalidPackageError("it hung the daemon"))
+        package.set_aside(PackageError("it hung the daemon"))
         return
     # Whatever a package prints while it loads must not end up in a command's JSON output.
     with suppress(Refusal), package.catching_errors(), redirect_stdout(sys.stderr):
@@ -62,9 +62,9 @@ def add_package(package: Package, games: dict[str, dict[str, Rulebook]]) -> None
 def _import_expansion(target: str) -> Expansion:
     found: object = EntryPoint("", target, GROUP).load()
     if type(found) is not Expansion:
-        raise InvalidPackageError(f"{target} is a {type(found).__name__}, not an Expansion")
+        raise PackageError(f"{target} is a {type(found).__name__}, not an Expansion")
     if not (isinstance(found.rulebooks, list | tuple) and found.rulebooks):
-        raise InvalidPackageError("`rulebooks` must be a list of at least one Rulebook")
+        raise PackageError("`rulebooks` must be a list of at least one Rulebook")
     return found
 
 

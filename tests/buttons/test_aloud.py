@@ -20,7 +20,7 @@ def a_round(family, listen):
     def deal():
         pick(family, "deal")
         family.lid("close")
-        family.let_it_go_ahead()
+        family.wait_until_idle()
 
     family.menu()
     yield listen()
@@ -30,20 +30,20 @@ def a_round(family, listen):
         family.press(2)
     family.hold()
     listen()
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     deal()
     yield listen()
     family.menu()
     family.hold()
     listen()
     family.hold()
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.await_question()
     yield listen()
     family.hold()
     family.count(21)
     listen()
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.await_question()
     yield listen()
     deal()
@@ -79,17 +79,17 @@ def test_the_totals_and_a_long_chance_to_cancel_are_heard_to_the_end(sit_down, l
     voice = Listener(table)
     family.menu()
     pick(family, "undo")
-    about_to = family.let_it_go_ahead()
+    about_to = family.wait_until_idle()
     assert [line.finished for line in voice.utterances if line.text == about_to] == [True]
 
     family.wait(1)
     family.hold()
     pick(family, "no-points")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.await_question()
     *_, totals, question = voice.utterances
     assert "130" in totals.text and "Konstantin" in totals.text and totals.finished
-    assert question.text.startswith(family.wording.say(Message("menu.next")))
+    assert question.text.startswith(family.translator.say(Message("menu.next")))
 
 
 def test_with_no_lid_switch_it_is_heard_which_cards_to_put_back(sit_down):
@@ -97,7 +97,7 @@ def test_with_no_lid_switch_it_is_heard_which_cards_to_put_back(sit_down):
     voice = Listener(table)
     family.hold(2, seconds=3.2)
     family.choose("Deal", 2)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     in_full = [line.text for line in voice.utterances if line.finished]
     assert "Ben puts back 2 cards. About to deal. Press to cancel." in in_full
 

@@ -1,16 +1,11 @@
 """What mashing, leaning, second thoughts and other people cannot do."""
 
-import asyncio
 from random import Random
 
 import pytest
 
+from tests.support.children import BUILDS, CASUAL, GAMES, REFEREED, play_about
 from tests.support.runs import short_or_long
-
-CASUAL = "new casual Ana Ben Cy --cards 2"
-REFEREED = "new extreme Ana Ben Cy", "start red 5"
-GAMES = [(), (CASUAL,), (CASUAL, "out Ana"), REFEREED]
-BUILDS = ["", "pins.seats = []", "pins.lid = false", "pins = { lid = false, seats = [] }"]
 
 
 def commands_from(table, mocker):
@@ -24,28 +19,6 @@ def commands_from(table, mocker):
 
     mocker.patch.object(inner, "run", noted)
     return requests
-
-
-def play_about(table, chance, *, longest_s, lifts_the_lid):
-    """Three hands at once, for three minutes."""
-
-    async def hand(button):
-        for _ in range(1000):
-            await table.sim.press(button, chance.uniform(0, chance.choice([0.2, longest_s])))
-            await asyncio.sleep(chance.uniform(0.02, chance.choice([0.2, 2, 20])))
-
-    async def lid():
-        while lifts_the_lid and table.settings.pins.lid:
-            await table.sim.set_lid(chance.random() < 0.6)
-            await asyncio.sleep(chance.uniform(0, 20))
-
-    buttons = range(1 + len(table.settings.pins.seats))
-    hands = [*map(hand, chance.sample(buttons, chance.randint(1, min(3, len(buttons))))), lid()]
-    tasks = [table.loop.create_task(one) for one in hands]
-    table.wait(180)
-    for task in tasks:
-        task.cancel()
-    table.wait(10)
 
 
 @pytest.mark.parametrize("config", BUILDS)
@@ -206,7 +179,7 @@ def test_a_press_between_two_questions_throws_nothing(sit_down):
     family.menu()
     family.lid("close")
     family.choose("Skip")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.wait(1)
     assert table.question is None
     family.press(then_s=15)
@@ -218,7 +191,7 @@ def test_a_press_is_a_hit_again_once_a_phone_has_moved_between_two_questions(sit
     family.menu()
     family.lid("close")
     family.choose("Skip")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     table.run("new free", "wait 1")
     family.press(then_s=3)
     assert table.sim.thrown == 2

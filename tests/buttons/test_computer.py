@@ -41,7 +41,7 @@ def test_switching_off_takes_a_yes_and_a_chance_to_cancel_and_says_when_to_pull_
         family.choose("Switch off")
         family.hold() if says_yes else family.press(then_s=30)
     assert not table.switching_off
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert "Pull the plug only when" in family.said[-1]
     ask.assert_not_called()
     family.wait(FAREWELL_S)

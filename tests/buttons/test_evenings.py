@@ -16,7 +16,7 @@ def deal(family):
     family.choose("Deal the cards?")
     assert family.said[-1] == "Close the lid to go on. Press to cancel."
     family.lid("close")
-    assert family.let_it_go_ahead() == "About to deal. Press to cancel."
+    assert family.wait_until_idle() == "About to deal. Press to cancel."
 
 
 def test_two_rounds_with_seat_buttons(sit_down):
@@ -26,7 +26,7 @@ def test_two_rounds_with_seat_buttons(sit_down):
     for button in (4, 1, 2):
         family.press(button)
     family.hold()
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     deal(family)
     assert family.said == [
         "The lid is open: close it.",
@@ -53,19 +53,19 @@ def test_two_rounds_with_seat_buttons(sit_down):
         assert family.said[-1].endswith("? Press their button.")
         family.press(button)
         family.lid("close")
-        assert family.let_it_go_ahead() == f"{about_to} Press to cancel."
+        assert family.wait_until_idle() == f"{about_to} Press to cancel."
     assert table.landed == {"Player 1": 11, "Player 2": 9, "Player 4": 11}
 
     family.menu(2)
     family.choose("Somebody is out?", 2)
     family.press(2)
-    assert family.let_it_go_ahead() == "Player 2 is out. Press to cancel."
+    assert family.wait_until_idle() == "Player 2 is out. Press to cancel."
     family.choose("Count the points?")
     family.count(47)
-    assert family.let_it_go_ahead() == "Player 1 holds 47 points. Press to cancel."
+    assert family.wait_until_idle() == "Player 1 holds 47 points. Press to cancel."
     assert family.said[-1].startswith("How many points does Player 4 hold?")
     family.count(120)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert table.scores == {"Player 1": 0, "Player 2": 167, "Player 4": 0}
     deal(family)
     assert table.landed == {"Player 1": 18, "Player 2": 16, "Player 4": 18}
@@ -81,7 +81,7 @@ def test_the_next_evening_with_the_big_button_alone(sit_down, home):
     family.menu()
     assert family.said[-1].startswith("Menu. A new game for Ana, Ben and Cy?")
     family.hold()
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (table.target, table.house, table.rounds) == (60, ["lowest-wins"], [])
     deal(family)
 
@@ -89,31 +89,31 @@ def test_the_next_evening_with_the_big_button_alone(sit_down, home):
     family.choose("one hit")
     family.choose("Cy?")
     family.lid("close")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert table.landed == {"Ana": 2, "Ben": 2, "Cy": 4}
 
     family.menu()
     family.choose("is out")
     family.choose("Ben?")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.choose("Skip the points?")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     deal(family)
     assert table.landed == {"Ana": 4, "Ben": 4, "Cy": 6}
 
     family.menu()
     family.choose("is out")
     family.choose("Ana?")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.choose("Count")
     for points in (61, 5):
         family.count(points)
-        family.let_it_go_ahead()
+        family.wait_until_idle()
     assert (table.winner, table.question) == ("Ana", None)
 
     family.menu()
     family.choose("Take back Cy's score of 5?")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (table.winner, table.entered) == (None, {"Ben": 61})
     family.menu()
     family.choose("Hear the scores?")
@@ -126,12 +126,12 @@ def test_a_last_hit_2_and_a_miscounted_hand(sit_down):
     family.menu()
     family.lid("close")
     family.choose("two hits")
-    assert family.let_it_go_ahead() == "Two hits for Ben. Press to cancel."
+    assert family.wait_until_idle() == "Two hits for Ben. Press to cancel."
     family.choose("Count")
     family.count(31)
     family.press()
     family.count(21)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (table.landed, table.scores) == ({"Ben": 4}, {"Ana": 21, "Ben": 0})
 
 
@@ -141,7 +141,7 @@ def test_a_first_game_with_the_big_button_alone_asks_how_many(sit_down):
     family.hold()
     family.press()
     family.hold()
-    assert family.let_it_go_ahead() == "Ein Spiel für 3 Personen beginnt. Drücken bricht ab."
+    assert family.wait_until_idle() == "Ein Spiel für 3 Personen beginnt. Drücken bricht ab."
     assert list(table.hands) == ["Spieler 1", "Spieler 2", "Spieler 3"]
 
 
@@ -152,7 +152,7 @@ def test_a_chair_keeps_last_times_name_and_no_two_names_are_alike(sit_down):
     for button in (1, 2, 3):
         family.press(button)
     family.hold()
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert list(table.hands) == ["Ana", "Player 3", "Player 11"]
 
 
@@ -172,7 +172,7 @@ def test_the_same_players_sit_where_they_sat(sit_down, config, chairs):
     seats, game = table.seats, table.marks["game"]
     family.menu()
     family.choose("A new game for")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert table.seats == seats and table.marks["game"] != game
 
 
@@ -182,7 +182,7 @@ def test_after_a_refereed_game_it_asks_which_game(sit_down, heard, game):
     family.menu()
     family.hold()
     family.choose(heard)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (table.game, list(table.hands)) == (game, ["Ana", "Ben"])
 
 
@@ -190,7 +190,7 @@ def test_a_refereed_catch_needs_no_lid_and_no_name(sit_down):
     table, family = sit_down("new extreme Ana Ben Cy --cards 2", "start red 5", "play red 1")
     family.hold(3)  # It is not Cy's turn, so the press does nothing.
     family.choose("Catch", 3)
-    assert family.let_it_go_ahead() == "Catching Ana. Press to cancel."
+    assert family.wait_until_idle() == "Catching Ana. Press to cancel."
     assert table.landed == {"Ana": 4}
 
 
@@ -201,7 +201,7 @@ def test_cards_that_must_be_drawn_by_hand(sit_down):
     assert table.fault == "out-of-reach"
     family.hold(4)
     family.choose("drawn by hand", 4)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (table.fault, table.hands["Dee"], table.sim.thrown) == (None, 9, 0)
 
 
@@ -216,7 +216,7 @@ def test_a_fault_that_holds_no_cards(sit_down):
     assert (table.fault, table.held) == ("no-cards", 0)
     family.hold()
     family.choose("Go on playing?")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (table.fault, table.sim.thrown) == (None, 0)
 
 
@@ -225,7 +225,7 @@ def test_a_reload(sit_down):
     assert table.reload
     family.menu()
     family.choose("back in the tray")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert not table.reload
 
 
@@ -234,14 +234,14 @@ def test_with_no_lid_switch_the_hit_on_the_way_to_the_menu_is_taken_back(sit_dow
     family.hold(2, seconds=3.2)
     assert table.hands["Ben"] == 4
     family.choose("Deal the cards?", 2)  # This is offered although that hit began the round.
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     put_back = [(e["player"], e["cards"]) for e in family.events if e["type"] == "put-back"]
     assert (put_back, table.hands) == ([("Ben", 2)], {"Ana": 2, "Ben": 2, "Cy": 2})
 
     family.wait(1)
     family.hold(2, seconds=3.2)
     family.choose("Take back the deal?", 2)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert table.undo == CASUAL
 
 
@@ -250,11 +250,11 @@ def test_with_nothing_fitted_but_the_button_a_round_can_be_finished(sit_down):
     family.hold(seconds=3.2)
     family.choose("is out")
     family.choose("Cy?")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.choose("Skip")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.choose("Deal")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     for _ in range(3):
         assert family.said[-1].startswith("Turn the Launcher to")
         family.wait(1)
@@ -288,13 +288,13 @@ def test_an_odd_name_is_one_player_in_every_gesture(sit_down, name):
     table.finish(table.app.table.run(CommandRequest(*parse_words(["rename", "Ben", name]))))
     family.menu()
     family.choose("A new game for")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     deal(family)
     family.menu()
     family.choose("is out")
     family.press(1)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.choose("Count")
     family.count(12)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert table.scores == {"Ana": 12, name: 0}

@@ -6,10 +6,10 @@ def test_a_child_is_made_gentle_and_stays_so_in_a_rematch_with_the_same_odds(sit
     family.menu()
     family.choose("gentle hits")
     family.press(2)
-    assert "Gentle hits for Ben." in family.let_it_go_ahead()
+    assert "Gentle hits for Ben." in family.wait_until_idle()
     family.menu()
     family.choose("A new game for")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (table.undo.split()[0], table.gentle, table.odds) == ("new", {"Ben": 3}, "wild")
 
 
@@ -18,7 +18,7 @@ def test_house_rules_and_odds_are_chosen_aloud(sit_down):
     family.menu()
     for words in ("Another game", "Casual", "on: First out", "Mild", "Start with these rules"):
         family.choose(words)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (table.house, table.odds) == (["first-out"], "mild")
 
 
@@ -29,20 +29,20 @@ def test_the_dealer_is_chosen_deals_and_keeps_the_score(sit_down):
     family.choose("Dealer")
     family.press(times=2)
     family.hold()
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     family.lid("close")
     family.choose("Deal the cards")
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert table.landed == {"Ana": 3, "Ben": 3}
     family.menu()
     family.choose("Take points off")
     family.press(2)
     family.count(12)
-    assert "Ben loses 12 points." in family.let_it_go_ahead()
+    assert "Ben loses 12 points." in family.wait_until_idle()
     family.lid("close")
     family.choose("Draw several")
     family.press(1)
     family.press()
     family.hold()
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert (table.scores["Ben"], table.landed["Ana"]) == (-12, 5)

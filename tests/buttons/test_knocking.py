@@ -7,7 +7,7 @@ import pytest
 
 from launcher.pairing import CODES, MOST_WAITING, WAIT_S, Pairing
 from rules import Refusal
-from tests.buttons.test_children import BUILDS, CASUAL, GAMES, play_about
+from tests.support.children import BUILDS, CASUAL, GAMES, play_about
 from tests.support.runs import short_or_long
 
 NO_LID = "pins = { lid = false, seats = [] }"

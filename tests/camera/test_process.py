@@ -11,7 +11,7 @@ from launcher.camera.client import CameraClient
 from launcher.camera.sources import open_source
 from launcher.paths import Home
 from tests.support.camera import EXTREME, MADONE, card
-from tests.support.daemon import LAUNCHER, PATIENCE_S, launcher, wait_until
+from tests.support.daemon import LAUNCHER, TEST_TIMEOUT_S, launcher, wait_until
 from tests.support.live_camera import store_deck
 
 
@@ -111,7 +111,7 @@ def test_the_shell_teaches_through_the_running_camera(
             streamed_pile.do("lay", card("wild"))
             wait_until(lambda: len(announced) == 2)
             streamed_pile.do("lift")
-            result = json.loads(shell.communicate("\n", PATIENCE_S)[0])
+            result = json.loads(shell.communicate("\n", TEST_TIMEOUT_S)[0])
         finally:
             shell.kill()
 

@@ -10,7 +10,7 @@ import pytest
 
 from launcher.client.daemon import Daemon
 from launcher.paths import Home
-from tests.support.daemon import LAUNCHER, PATIENCE_S, launcher
+from tests.support.daemon import LAUNCHER, TEST_TIMEOUT_S, launcher
 
 
 class Terminal:
@@ -22,7 +22,7 @@ class Terminal:
 
     def expect(self, text):
         while (found := self.shown.find(text, self._read_to)) < 0:
-            assert select.select([self._descriptor], [], [], PATIENCE_S)[0], self.shown
+            assert select.select([self._descriptor], [], [], TEST_TIMEOUT_S)[0], self.shown
             self.shown += os.read(self._descriptor, 65536).decode(errors="replace")
         self._read_to = found + len(text)
 
@@ -38,7 +38,7 @@ def console(*arguments, **env):
             terminal.expect("launcher>")
             yield terminal
             terminal.type("\x04")
-            assert process.wait(PATIENCE_S) == 0
+            assert process.wait(TEST_TIMEOUT_S) == 0
         finally:
             process.terminate()
             os.close(ours)

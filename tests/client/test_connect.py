@@ -18,7 +18,7 @@ import launcher
 from launcher import LauncherError, NoDaemonError, RefusedError, connect
 from launcher.client import mock
 from launcher.views import shapes
-from tests.support.daemon import PATIENCE_S, QUICK, DaemonProcess
+from tests.support.daemon import QUICK, TEST_TIMEOUT_S, DaemonProcess
 
 TWO_CARDS_A_HIT = QUICK + "[odds]\n2 = 1\n"
 
@@ -81,12 +81,12 @@ def test_it_behaves_the_same_everywhere(open_table):
         assert list(table.events(after=asked, timeout=0.05)) == []
         table.run("answer yes")
         asked = table.run("ask yes-no prompt.free --seconds 1")
-        assert next(table.events(after=asked, timeout=PATIENCE_S))["why"] == "lapsed"
+        assert next(table.events(after=asked, timeout=TEST_TIMEOUT_S))["why"] == "lapsed"
 
         with ThreadPoolExecutor() as threads:
             waiting = threads.submit(list, table.events())
             table.close()
-            assert waiting.result(PATIENCE_S) == []
+            assert waiting.result(TEST_TIMEOUT_S) == []
         with pytest.raises(NoDaemonError, match="closed"):
             table.state()
 
@@ -111,7 +111,7 @@ def test_the_pages_link_and_the_environment_each_lead_to_a_remote(shared_daemon,
 @pytest.mark.slow
 def test_events_go_on_through_a_restart_and_a_gap_is_reported(daemon):
     table = connect()
-    events = table.events(timeout=PATIENCE_S)
+    events = table.events(timeout=TEST_TIMEOUT_S)
     first = table.run("new casual Ana Ben").events
     assert list(islice(events, len(first))) == first
 

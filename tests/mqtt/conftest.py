@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.support.daemon import LAUNCHER, PATIENCE_S, QUICK, wait_until
+from tests.support.daemon import LAUNCHER, QUICK, TEST_TIMEOUT_S, wait_until
 from tests.support.tools import missing, require_tool
 
 
@@ -65,7 +65,7 @@ class Listener:
         wait_until(lambda: self.texts("launcher/availability")[-1:] == [availability])
 
     def publish(self, topic, payload, **flags):
-        self.client.publish(topic, payload, **flags).wait_for_publish(PATIENCE_S)
+        self.client.publish(topic, payload, **flags).wait_for_publish(TEST_TIMEOUT_S)
 
     def results(self, count):
         wait_until(lambda: len(self.data("launcher/result")) >= count)
@@ -96,7 +96,7 @@ class BridgeProcess:
 
     def end(self, number=signal.SIGTERM):
         self.process.send_signal(number)
-        return self.process.wait(PATIENCE_S)
+        return self.process.wait(TEST_TIMEOUT_S)
 
     def close(self):
         self.end(signal.SIGKILL)

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from launcher.client.stream import follow
 from launcher.paths import Home
 from launcher.voice.commentator import Commentator
-from tests.support.daemon import PATIENCE_S
+from tests.support.daemon import TEST_TIMEOUT_S
 
 
 def test_an_open_stream_changes_to_the_new_language(server, home):
@@ -27,7 +27,7 @@ def test_an_open_stream_changes_to_the_new_language(server, home):
         return said, commentator.script.translator.language, message.data["drink"]
 
     server.run("new casual Ana Ben")
-    said, language, drink = asyncio.run(asyncio.wait_for(listen(), PATIENCE_S))
+    said, language, drink = asyncio.run(asyncio.wait_for(listen(), TEST_TIMEOUT_S))
     assert said[0].startswith("Sprache: Deutsch.")
     assert (language, drink) == ("de", "Keks")
 

@@ -20,7 +20,7 @@ from launcher.paths import Home
 from launcher.server import connections
 from launcher.server.connections import MAX_CONNECTIONS
 from launcher.server.event_stream import MAX_STREAMS
-from tests.support.daemon import PATIENCE_S, wait_until
+from tests.support.daemon import TEST_TIMEOUT_S, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -53,7 +53,7 @@ class Clients:
         connection.connect(
             str(self.daemon.home / "socket") if unix else ("127.0.0.1", self.daemon.port)
         )
-        connection.settimeout(PATIENCE_S)
+        connection.settimeout(TEST_TIMEOUT_S)
         with suppress(ConnectionError):
             connection.sendall(request.encode())
         return connection
@@ -213,7 +213,7 @@ def listener(home):
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(str(home / "socket"))
         listener.listen(0)
-        listener.settimeout(PATIENCE_S)
+        listener.settimeout(TEST_TIMEOUT_S)
         yield listener
 
 

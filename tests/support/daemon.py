@@ -14,7 +14,7 @@ from launcher.paths import Home
 
 LAUNCHER = [sys.executable, "-m", "launcher"]
 ON_WINDOWS = sys.platform == "win32"
-PATIENCE_S = 120 if ON_WINDOWS else 30  # Wine is slow to start a process.
+TEST_TIMEOUT_S = 120 if ON_WINDOWS else 30  # Wine is slow to start a process.
 # Real time is spent in these tests, so the turntable is quick and the warning short.
 QUICK = """
 machine.warning_ms = 20
@@ -32,7 +32,7 @@ def launcher(*arguments, **more):
 
 def wait_until(condition):
     """Poll for something that another process will do, and return its true value."""
-    deadline = time.monotonic() + PATIENCE_S
+    deadline = time.monotonic() + TEST_TIMEOUT_S
     while not (value := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
@@ -87,7 +87,7 @@ class DaemonProcess:
 
     def http(self, method, path, body=None, headers=None):
         """A request to the page's address, with the token unless `headers` is given."""
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE_S)
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=TEST_TIMEOUT_S)
         try:
             data = json.dumps(body) if isinstance(body, dict) else body
             bearer = {"Authorization": f"Bearer {self.token}"}
@@ -101,13 +101,13 @@ class DaemonProcess:
     def end(self, number=signal.SIGTERM):
         if not ON_WINDOWS:  # There, any signal would kill it.
             self.process.send_signal(number)
-        self.process.communicate(timeout=PATIENCE_S)
+        self.process.communicate(timeout=TEST_TIMEOUT_S)
         return self.process.returncode
 
     def close(self):
         if self.process and self.process.poll() is None:
             self.process.kill()
-            self.process.communicate(timeout=PATIENCE_S)
+            self.process.communicate(timeout=TEST_TIMEOUT_S)
 
 
 def able_to_switch_off(request):

@@ -14,7 +14,7 @@ class Family:
 
     def __init__(self, app, sim=None):
         self.app, self.sim = app, sim or app.sim
-        self.wording = Translator(app.settings.table.language, shell=False)
+        self.translator = Translator(app.settings.table.language, shell=False)
         self.events = []
         app.table.bus.listeners.append(self._hear)
 
@@ -66,7 +66,7 @@ class Family:
         self.press(times=points % 10)
         self.hold()
 
-    def let_it_go_ahead(self):
+    def wait_until_idle(self):
         """Wait out the chance to cancel, and any throw. Return what was announced."""
         chance, about_to = self.state["question"], self.said[-1]
         assert chance["kind"] == "cancel", self.said[-3:]
@@ -83,4 +83,4 @@ class Family:
         self.app.loop.run_until_complete(work)
 
     def _hear(self, events, changed):
-        self.events += [event_json(event, self.wording) for event in events]
+        self.events += [event_json(event, self.translator) for event in events]

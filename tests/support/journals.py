@@ -17,5 +17,3 @@ def contents(table):
         steps.append({field: table.state[field] for field in _STATE_FIELDS})
         table.run("undo --yes")
     return json.loads(json.dumps({"games": games, "steps": steps}, default=str))
-
-

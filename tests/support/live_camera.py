@@ -14,7 +14,7 @@ from launcher.camera.simulated.pile import SimulatedPile
 from launcher.camera.sources import FRAMES_PER_S
 from launcher.paths import Home
 from tests.support.camera import deck_of
-from tests.support.daemon import LAUNCHER, PATIENCE_S, wait_until
+from tests.support.daemon import LAUNCHER, TEST_TIMEOUT_S, wait_until
 
 
 def store_deck(home, book, without=()):
@@ -51,7 +51,7 @@ class StreamedPile:
     def do(self, action, *args, **more):
         """Returns once every frame of it has been sent."""
         self.begin(action, *args, **more)
-        assert self._at_rest.wait(PATIENCE_S)
+        assert self._at_rest.wait(TEST_TIMEOUT_S)
 
     def close(self):
         self.is_plugged_in = False
@@ -95,7 +95,7 @@ class CameraProcess:
 
     def end(self, number=signal.SIGTERM):
         self.process.send_signal(number)
-        return self.process.wait(PATIENCE_S)
+        return self.process.wait(TEST_TIMEOUT_S)
 
     def close(self):
         if self.process.poll() is None:

@@ -30,7 +30,7 @@ class Listener:
 
     def __init__(self, table, language="table"):
         self._table, self._app = table, table.app
-        self._wording = table.app.view.wording(language, shell=False)
+        self._translator = table.app.view.translator(language, shell=False)
         self.commentator, self._announcer = Commentator(), Announcer(table.loop, self)
         self.utterances, self.effects, self._already_heard = [], [], 0
         table.app.table.bus.listeners.append(self._on_events)
@@ -62,11 +62,11 @@ class Listener:
         self.effects.append(name)
 
     def _on_events(self, events, changed):
-        wording = with_house_rules(self._wording, self._app.table.game)
-        self.hear(*(event_json(numbered, wording) for numbered in events))
+        translator = with_house_rules(self._translator, self._app.table.game)
+        self.hear(*(event_json(numbered, translator) for numbered in events))
         if changed:
             snapshot = self._app.table.snapshot()
-            self._send("state", self._app.view.state(snapshot, self._wording))
+            self._send("state", self._app.view.state(snapshot, self._translator))
 
     def _send(self, name, data):
         self._announcer.add(

@@ -65,7 +65,8 @@ def test_cards_are_typed_in_the_new_language_and_drinks_have_the_new_word(table)
     table.run("new madone Ana Ben")
     table.refuse("start blau 5")
     assert table.run("settings --language de-AT --drink sip")["say"] == [
-        "Language: Deutsch. Odds: Your own. The Launcher turns to the player whose turn it is. A Shot costs 1 sip."
+        "Language: Deutsch. Odds: Your own. "
+        "The Launcher turns to the player whose turn it is. A Shot costs 1 sip."
     ]
     table.run("start blau 5")
     assert table.drinks_word == "sips"

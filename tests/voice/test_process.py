@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pytest
 
 from launcher.voice.sound import RATE_HZ, as_wav, read_wav
-from tests.support.daemon import LAUNCHER, PATIENCE_S, QUICK, launcher, wait_until
+from tests.support.daemon import LAUNCHER, QUICK, TEST_TIMEOUT_S, launcher, wait_until
 from tests.support.tools import require_tool
 
 pytestmark = pytest.mark.slow
@@ -71,7 +71,7 @@ def test_it_records_in_the_tables_language(make_daemon, start_voice, tmp_path, l
     sound = read_wav((tmp_path / "new/said/1.wav").read_bytes())
     assert RATE_HZ / 2 < len(sound) < 3 * RATE_HZ and max(sound) > 5000
     voice.terminate()
-    assert voice.wait(PATIENCE_S) == 0
+    assert voice.wait(TEST_TIMEOUT_S) == 0
 
 
 def test_a_recording_has_every_line_however_quick_the_play(daemon, start_voice, tmp_path):
@@ -181,7 +181,7 @@ def test_the_demo_can_be_heard(start_voice, home):
             wait_until(lambda: sounding_s() > 0.5)
         finally:
             demo.send_signal(signal.SIGINT)
-        assert demo.wait(PATIENCE_S) == 130
+        assert demo.wait(TEST_TIMEOUT_S) == 130
 
 
 def test_the_daemon_imports_nothing_that_makes_a_sound():

@@ -272,11 +272,11 @@ def simulate(options: Options, /, seed: int | None, games: int, **game: Any) -> 
         render.show_json({"ok": True, **report})
     else:
         book = rulebook_of(to_play)
-        wording = Translator(drink=settings.table.drink, house=to_play.house)
+        translator = Translator(drink=settings.table.drink, house=to_play.house)
         heading = f"{book.title}: {games} games, {len(to_play.players)} bots, seed {seed}"
         render.show(
             "\n".join(
-                [click.style(heading, bold=True), *_report_lines(report, wording.drink_word(1))]
+                [click.style(heading, bold=True), *_report_lines(report, translator.drink_word(1))]
             )
         )
         if note := explain(book, Translator())["note"]:

@@ -24,11 +24,11 @@ _POLL_S = 0.25
 
 def teach_live(options: Options, book: Rulebook, source: str | None) -> None:
     """Print each instruction of the teaching until it ends, and let Enter skip a card."""
-    wording, keys, shown = options.wording(), _EnterKey(), None
+    translator, keys, shown = options.translator(), _EnterKey(), None
     with suppress(NoDaemonError):  # The table's language may have been changed on the page.
         language = Daemon(options.home, options.asked_language).state()["language"]
-        wording = wording._replace(language=language)
-    with _camera(options, source, wording.language) as (send, views):
+        translator = translator._replace(language=language)
+    with _camera(options, source, translator.language) as (send, views):
         _checked(send({"do": "start", "game": book.name, "edition": book.edition}))
         render.show("Enter skips a card that is not in the box, or goes on. Ctrl-C ends.", err=True)
         for view in map(_checked, views):
@@ -37,7 +37,7 @@ def teach_live(options: Options, book: Rulebook, source: str | None) -> None:
                 return
             text = teaching["text"]
             if view["health"] in BLIND:
-                text = f"{wording.say(in_words(view['health']))} {view['detail'] or ''}".strip()
+                text = f"{translator.say(in_words(view['health']))} {view['detail'] or ''}".strip()
             if (text, teaching["last"]) != shown:
                 shown = text, teaching["last"]
                 render.show_text(text, err=options.json)

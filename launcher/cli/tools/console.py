@@ -47,9 +47,9 @@ def console(options: Options, mock_daemon: bool) -> None:
             parts.enter_context(_mock_daemon(options))
         target = parts.enter_context(open_target(options, may_drive_pins=options.mock_pins))
         state = target.send("status")["state"]
-        wording = Translator(state["language"])
+        translator = Translator(state["language"])
         if not options.json:
-            render.show(wording.say(Message("shell.hint")) + FIRST_STEPS)
+            render.show(translator.say(Message("shell.hint")) + FIRST_STEPS)
         if sys.stdin.isatty() and sys.stdout.isatty() and not options.json:
             # prompt_toolkit is slow to import, and only a person at a terminal needs it.
             from launcher.cli.prompt import typed_lines
@@ -59,11 +59,16 @@ def console(options: Options, mock_daemon: bool) -> None:
             lines, has_prompt = typed_lines(target, state, daemon, history), True
         else:
             lines, has_prompt = read_lines(sys.stdin.buffer, MAX_LINE_CHARS), False
-        _run_lines(lines, target, options, wording, has_prompt=has_prompt)
+        _run_lines(lines, target, options, translator, has_prompt=has_prompt)
 
 
 def _run_lines(
-    lines: Iterator[str], target: Target, options: Options, wording: Translator, *, has_prompt: bool
+    lines: Iterator[str],
+    target: Target,
+    options: Options,
+    translator: Translator,
+    *,
+    has_prompt: bool,
 ) -> None:
     """Run the console's lines. The prompt draws the table itself, so it needs only the events."""
     for line in map(str.strip, lines):
@@ -71,7 +76,7 @@ def _run_lines(
         if word in ("quit", "exit"):
             return
         if word == "help" and not options.json:
-            render.show(_help(rest.strip(), wording))
+            render.show(_help(rest.strip(), translator))
         elif line and not line.startswith("#"):
             try:
                 result = target.send(_as_command(line, target))
@@ -98,13 +103,13 @@ def _as_command(line: str, target: Target) -> str:
     return line
 
 
-def _help(name: str, wording: Translator) -> str:
+def _help(name: str, translator: Translator) -> str:
     if name in declarations():
-        command = click_command(name, wording)
+        command = click_command(name, translator)
         context = click.Context(command, info_name=name, help_option_names=[])
         return command.get_help(context).replace("  launcher ", "  ")
-    rows = [f"  {name:<10} {click_command(name, wording).help}" for name in declarations()]
-    return "\n".join([*rows, wording.say(Message("shell.more-help"))])
+    rows = [f"  {name:<10} {click_command(name, translator).help}" for name in declarations()]
+    return "\n".join([*rows, translator.say(Message("shell.more-help"))])
 
 
 @contextmanager

@@ -51,11 +51,11 @@ def history(options: Options, limit: int | None, as_csv: bool) -> None:
     if as_csv:
         sys.stdout.buffer.write(spreadsheet.as_csv(games).encode())
     else:
-        wording = _history_wording(options)
-        lines = [_game_line(game, wording) for game in games] + _standings(
-            past["standings"], wording
+        translator = _history_wording(options)
+        lines = [_game_line(game, translator) for game in games] + _standings(
+            past["standings"], translator
         )
-        render.show("\n".join(lines) or wording.say(Message("shell.history.none")))
+        render.show("\n".join(lines) or translator.say(Message("shell.history.none")))
 
 
 def _history_wording(options: Options) -> Translator:
@@ -63,7 +63,7 @@ def _history_wording(options: Options) -> Translator:
     if not options.private and daemon.handles_commands():
         return Translator(daemon.state()["language"])
     with suppress(ConfigError):  # A bad settings file must not hide past games.
-        return options.wording()
+        return options.translator()
     return Translator(options.language or ENGLISH)
 
 
@@ -74,17 +74,17 @@ def _read_history(options: Options, limit: int, *, brief: bool) -> Json:
 
     with closing(Journal(Path(options.home.journal), read_only=True)) as journal:
         journal.check().result()
-        wording = _history_wording(options)
-        games = list(islice(past_games(journal, wording, brief=brief), limit))
+        translator = _history_wording(options)
+        games = list(islice(past_games(journal, translator, brief=brief), limit))
         people = Standings(journal).read()
         return {
             "games": games,
             "standings": people,
-            "warnings": [*map(wording.say, journal.warnings)],
+            "warnings": [*map(translator.say, journal.warnings)],
         }
 
 
-def _standings(people: list[Json], wording: Translator) -> list[str]:
+def _standings(people: list[Json], translator: Translator) -> list[str]:
     winners = [person for person in people if person["wins"]]
     hit = sorted((p for p in people if p["hit_cards"]), key=lambda person: -person["hit_cards"])
     rankings = {
@@ -97,15 +97,15 @@ def _standings(people: list[Json], wording: Translator) -> list[str]:
     for title, ranking in rankings.items():
         shown = {printable(name): figure for name, figure in islice(ranking.items(), _MAX_RANKED)}
         width = max(map(render.display_width, shown), default=0)
-        lines += [click.style(f"\n{wording.say(Message(title))}", bold=True)] if shown else []
+        lines += [click.style(f"\n{translator.say(Message(title))}", bold=True)] if shown else []
         lines += [
-            f"  {render.padded(name, width)}  {wording.say(figure)}"
+            f"  {render.padded(name, width)}  {translator.say(figure)}"
             for name, figure in shown.items()
         ]
     return lines
 
 
-def _game_line(game: Json, wording: Translator) -> str:
+def _game_line(game: Json, translator: Translator) -> str:
     counted = game["tally"]
     tally = game["scores"] if counted == "points" else game["drinks"]
     if game["winner"]:
@@ -119,14 +119,16 @@ def _game_line(game: Json, wording: Translator) -> str:
         result = f"{name} {tally[name]}" if counted else name
         has_left = name in game["absent"]
         results.append(
-            wording.say(Message("shell.history.left", player=result)) if has_left else result
+            translator.say(Message("shell.history.left", player=result)) if has_left else result
         )
     players = ", ".join(results)
     played = game["played"][:16].replace("T", " ")
     note = (
-        "" if game["understood"] else f" ({wording.say(Message('shell.history.not-understood'))})"
+        ""
+        if game["understood"]
+        else f" ({translator.say(Message('shell.history.not-understood'))})"
     )
-    return printable(f"{played}  {game['title']:<11}  {wording.say(ending)}: {players}{note}")
+    return printable(f"{played}  {game['title']:<11}  {translator.say(ending)}: {players}{note}")
 
 
 @click.command(epilog=examples("rules madone", "rules extreme --edition classic"))
@@ -136,8 +138,10 @@ def _game_line(game: Json, wording: Translator) -> str:
 def rules(options: Options, game: str | None, edition: str | None) -> None:
     """Explain a game's cards and rules: by default, those of the game being played."""
     state = _ask_daemon(options, "/api/state")
-    wording = Translator(state["language"], drink=state["drink"]) if state else options.wording()
-    warn_of_packages(wording)
+    translator = (
+        Translator(state["language"], drink=state["drink"]) if state else options.translator()
+    )
+    warn_of_packages(translator)
     if game is None and state.get("game") not in GAMES:
         raise UsageError(Message("shell.rules.name-one", games=", ".join(GAMES)))
     try:
@@ -145,14 +149,14 @@ def rules(options: Options, game: str | None, edition: str | None) -> None:
     except Refusal as error:
         raise UsageError(error.message) from None
     if book.name == state.get("game") and edition in (None, state["edition"]):
-        data = explain(find_rulebook(book.name, state["edition"]), wording, state["house"])
+        data = explain(find_rulebook(book.name, state["edition"]), translator, state["house"])
         data |= {"target": state["target"], "house": state["house"]}
     else:
-        data = explain(book, wording) | {"house": []}
+        data = explain(book, translator) | {"house": []}
     if options.json:
         render.show_json({"ok": True, **data})
     else:
-        render.show("\n".join(_rules_lines(data, wording)))
+        render.show("\n".join(_rules_lines(data, translator)))
 
 
 def _ask_daemon(options: Options, path: str) -> Json:
@@ -163,9 +167,9 @@ def _ask_daemon(options: Options, path: str) -> Json:
     return {}
 
 
-def _rules_lines(data: Json, wording: Translator) -> Iterator[str]:
+def _rules_lines(data: Json, translator: Translator) -> Iterator[str]:
     def say(message_id: str, **params: Words) -> str:
-        return wording.say(Message(message_id, **params))
+        return translator.say(Message(message_id, **params))
 
     title, target = data["title"], data["target"]
     if data["edition"] != "standard":
@@ -186,8 +190,8 @@ def _rules_lines(data: Json, wording: Translator) -> Iterator[str]:
         yield f"  {span:<18}{say('shell.rules.face-value' if target else 'shell.rules.no-effect')}"
     for face in (face for face in data["faces"] if face not in numbers):
         points = f" {say('points', count=face['points'])}." if target else ""
-        is_renamed = face["title"] != wording.say(face_name(face["name"]))
-        typed = face["name"] if wording.language == ENGLISH and not is_renamed else face["title"]
+        is_renamed = face["title"] != translator.say(face_name(face["name"]))
+        typed = face["name"] if translator.language == ENGLISH and not is_renamed else face["title"]
         yield _wrapped(f"  {typed:<18}", face["text"] + points)
     if data["house_rules"]:
         yield click.style(f"\n{say('shell.rules.house')}", bold=True)
@@ -200,10 +204,10 @@ def _wrapped(label: str, text: str) -> str:
     return textwrap.fill(text, 80, initial_indent=label, subsequent_indent=" " * len(label))
 
 
-def warn_of_packages(wording: Translator = Translator()) -> None:
+def warn_of_packages(translator: Translator = Translator()) -> None:
     """Print a warning for each package of games that could not be used."""
     for warning in GAMES.warnings:
-        render.show_text(wording.say(Message("shell.warning", text=warning)), err=True)
+        render.show_text(translator.say(Message("shell.warning", text=warning)), err=True)
 
 
 @click.command(epilog=examples("buttons", "buttons --lang de > card.txt"))
@@ -212,7 +216,7 @@ def buttons(options: Options) -> None:
     """Print the card that says how to play on the buttons alone."""
     # A running daemon knows best which buttons are fitted.
     card = _ask_daemon(options, "/api/buttons") if options.config is None else {}
-    card = card or instructions_json(options.settings().pins, options.wording())
+    card = card or instructions_json(options.settings().pins, options.translator())
     if options.json:
         render.show_json({"ok": True, **card})
     else:

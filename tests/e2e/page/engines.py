@@ -10,7 +10,7 @@ from marionette_driver.marionette import Marionette
 from selenium import webdriver
 from selenium.webdriver.webkitgtk.service import Service
 
-from tests.support.daemon import PATIENCE_S
+from tests.support.daemon import TEST_TIMEOUT_S
 from tests.support.tools import missing, require_tool
 
 WINDOW = {"width": 500, "height": 900}  # Neither browser allows a narrower window.
@@ -58,7 +58,7 @@ def firefox(folder):
         headless=True,
         workspace=str(folder),
         gecko_log=str(folder / "firefox.log"),
-        startup_timeout=4 * PATIENCE_S,
+        startup_timeout=4 * TEST_TIMEOUT_S,
     )
     try:
         browser.start_session()

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.daemon import PATIENCE_S, wait_until
+from tests.support.daemon import TEST_TIMEOUT_S, wait_until
 
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
@@ -20,7 +20,7 @@ SMALLEST_PHONE = {"width": 320, "height": 568}
 # The page times taps with this clock, which moves only when a test says that time has passed.
 STILL_CLOCK = "window.nowMs = 0; performance.now = () => window.nowMs;"
 A_MOMENT_S = 2
-expect.set_options(timeout=PATIENCE_S * 1000)
+expect.set_options(timeout=TEST_TIMEOUT_S * 1000)
 
 
 @contextmanager

@@ -17,13 +17,13 @@ from tests.e2e.page.phone import PHONE, SMALLEST_PHONE, TELEVISION
 
 def tour(daemon, phone):
     """Bring up every screen in turn, and yield its name."""
-    wording = Translator(phone.page.locator("html").get_attribute("lang"))
+    translator = Translator(phone.page.locator("html").get_attribute("lang"))
 
     def tap(*targets):
         """Each is a selector, or the id of a label."""
         for one in targets:
             is_label = one.startswith("page.")
-            phone.tap(wording.say(Message(one)) if is_label else phone.page.locator(one).last)
+            phone.tap(translator.say(Message(one)) if is_label else phone.page.locator(one).last)
 
     def screens(*names):
         for name in names:

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.daemon import PATIENCE_S, QUICK, wait_until
+from tests.support.daemon import QUICK, TEST_TIMEOUT_S, wait_until
 from tests.support.packages import add_edition
 from tests.support.pi import ENABLE
 
@@ -30,13 +30,13 @@ def test_the_lease_ends_the_run(pi, pigpiod, site, make_daemon, home):
     daemon.run("new extreme Ana Ben --edition odd", "start red 5")
 
     def ask(line):
-        return closing(daemon.client.ask("POST", "/api/command", {"line": line}, PATIENCE_S))
+        return closing(daemon.client.ask("POST", "/api/command", {"line": line}, TEST_TIMEOUT_S))
 
     with ask("fire --cards 100"):
         wait_until(lambda: pigpiod.level(ENABLE))
         (home / "trap").touch()
         body = {"line": "status", "lang": "de"}  # No state has been formatted in German yet.
-        with closing(daemon.client.ask("POST", "/api/command", body, PATIENCE_S)) as status:
+        with closing(daemon.client.ask("POST", "/api/command", body, TEST_TIMEOUT_S)) as status:
             wait_until(lambda: not pigpiod.level(ENABLE))
             status.settimeout(0)
             with pytest.raises(BlockingIOError):

@@ -171,7 +171,7 @@ def test_the_buttons_menu_starts_it(example, make_table, heard, started):
     family.menu()
     family.choose("A new game for Ana and Ben")
     family.choose(heard)
-    family.let_it_go_ahead()
+    family.wait_until_idle()
     assert [table.game, table.edition] == started
 
 

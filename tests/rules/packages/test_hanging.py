@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 import pytest
 
 from launcher.errors import NoDaemonError
-from tests.support.daemon import LAUNCHER, PATIENCE_S, DaemonProcess, launcher, wait_until
+from tests.support.daemon import LAUNCHER, TEST_TIMEOUT_S, DaemonProcess, launcher, wait_until
 from tests.support.packages import add_edition
 
 pytestmark = pytest.mark.slow
@@ -95,7 +95,7 @@ def make_it_hang(send_in_background):
 def systemd(home):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as notices:
         notices.bind(str(home / "notify"))
-        notices.settimeout(PATIENCE_S)
+        notices.settimeout(TEST_TIMEOUT_S)
         yield notices
 
 
@@ -118,7 +118,7 @@ def test_stop_ends_a_throw_while_a_state_hangs(install, make_daemon, make_it_han
     install(place, how)
     daemon = make_daemon(program=WITH_LONG_LIMITS)
     daemon.run(*BEGIN)
-    with closing(daemon.client.ask("GET", "/api/events", None, PATIENCE_S)):
+    with closing(daemon.client.ask("GET", "/api/events", None, TEST_TIMEOUT_S)):
         make_it_hang(daemon, "fire --cards 100", thread="packages")
         result = daemon.run("stop")
         state = result["state"]
@@ -147,7 +147,7 @@ def test_the_service_ends_and_starts_without_the_game_until_the_record_is_delete
     daemon = make_daemon(program=WITH_SHORT_LIMITS, env=as_a_service(home))
     daemon.run(*BEGIN)
     make_it_hang(daemon, "play red odd", thread)
-    daemon.process.communicate(timeout=PATIENCE_S)
+    daemon.process.communicate(timeout=TEST_TIMEOUT_S)
     assert daemon.process.returncode == 1
 
     record = assert_set_aside(daemon.start())
@@ -214,7 +214,7 @@ w.Watchdog._age_calls = lambda self: w.notify_systemd("CHECK") or age_calls(self
         daemon.start()
         while systemd.recv(99) != b"WATCHDOG=1":
             pass
-        with closing(daemon.client.ask("GET", "/api/buttons", None, PATIENCE_S)):
+        with closing(daemon.client.ask("GET", "/api/buttons", None, TEST_TIMEOUT_S)):
             heard = list(iter(lambda: systemd.recv(99), b"HUNG"))
     assert heard[-9:] == [b"CHECK"] * 9
 
@@ -225,12 +225,12 @@ def test_ctrl_c_stops_a_throw_while_a_state_hangs(install, make_daemon, home):
     daemon.run(*BEGIN)
     (home / "trap").write_text("packages")
     with (
-        closing(daemon.client.ask("GET", "/api/events", None, PATIENCE_S)),
+        closing(daemon.client.ask("GET", "/api/events", None, TEST_TIMEOUT_S)),
         subprocess.Popen([*LAUNCHER, "fire", "--cards", "100"]) as fire,
     ):
         wait_until((home / "caught").exists)
         fire.send_signal(signal.SIGINT)
-        fire.wait(PATIENCE_S)
+        fire.wait(TEST_TIMEOUT_S)
     (home / "trap").unlink()
     assert daemon.state["fault"] == "stopped"
 

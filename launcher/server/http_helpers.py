@@ -75,7 +75,7 @@ async def read_command(request: Request) -> CommandBody:
 
 
 def translator_for(request: Request, view: View) -> Translator:
-    return view.wording(request.query_params.get("lang"), shell=not query_flag(request, "plain"))
+    return view.translator(request.query_params.get("lang"), shell=not query_flag(request, "plain"))
 
 
 def query_flag(request: Request, name: str, default: str = "0") -> bool:
