@@ -11,6 +11,7 @@ import threading
 import time
 from collections import deque
 from contextlib import ExitStack, closing
+from dataclasses import astuple
 from functools import cache
 
 import numpy as np
@@ -123,7 +124,7 @@ def replay(browser, home, before, story):
         page.goto(join_address(daemon))
         wait_until(lambda: page.evaluate("'source' in window"))
         caller.hear(before)
-        page.evaluate("messages => step(0, messages)", [list(before)])
+        page.evaluate("messages => step(0, messages)", [astuple(before)])
         for name in ("Menu", "TV view"):
             screen.advance_clock(A_MOMENT_S)
             screen.control(name).tap()
@@ -135,7 +136,7 @@ def replay(browser, home, before, story):
                 due.append(waiting.popleft()[1])
             for line in (line for message in due for line in caller.hear(message)):
                 words = f"“{line.text}”" if line.text and not line.delay_s else words
-            if page.evaluate("given => step(...given)", [1000 * FRAME_S, [*map(list, due)]]):
+            if page.evaluate("given => step(...given)", [1000 * FRAME_S, [*map(astuple, due)]]):
                 picture = page.screenshot(clip=PAGE_CROP)
             yield picture, words, any(told.data.get("type") == "card-landed" for told in due)
 
