@@ -17,7 +17,7 @@ GIVE_UP_S = 60.0
 
 
 class HostControl:
-    """The keeper of the table's `host_status`, and the handler of `switch-off`."""
+    """Updates the table's `host_status`, and handles `switch-off`."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop, table: Table) -> None:
         self._loop, self._table = loop, table
@@ -41,7 +41,11 @@ class HostControl:
         table.questions.close_if_outdated(table.snapshot)
 
     async def _switch_off(self, command: SwitchOff, request: CommandRequest) -> None:
-        """The motor is at rest, as this is queued. A `stop` would still hold after the restart."""
+        """Announce the shutdown, and schedule it.
+
+        The command is queued, so the motor is at rest. It does not use `stop`, which would leave
+        the machine stopped after the next boot.
+        """
         table = self._table
         if self._request_shutdown is None:
             raise refusal("cannot-switch-off")

@@ -92,7 +92,7 @@ class Pairing:
                 self._remove(phone)
 
     async def _admit(self, admit: Admit, request: CommandRequest) -> CommandResult:
-        with self._table.acting_now(request) as events:
+        with self._table.record_immediate(request) as events:
             # People copy a code with the gaps that the page shows in it.
             if not self.admit("".join(filter(str.isalnum, admit.code)), shown_by_s=self._now_s()):
                 raise refusal("no-visitor", code=admit.code[:20])

@@ -44,7 +44,7 @@ class Package:
 
     name: str
     target: str  # The entry point, as `MODULE:NAME`.
-    games: list[str] = field(default_factory=list)  # Each as it would be typed after `new`.
+    games: list[str] = field(default_factory=list)  # Its games, as typed after `new`.
     problem: str | None = None
     hang_record: str | None = None
 

@@ -76,7 +76,7 @@ class Rulebook:
     implied_moves: Mapping[Phase, Move] = field(default_factory=dict)
     prompt: Callable[[Game], Message | None] | None = None  # The prompt in the game's own phases.
     bot: Bot | None = None  # A bot that knows the game's own moves.
-    inks: Mapping[str, str] = field(default_factory=dict)  # Each new colour, such as "#0b7285".
+    inks: Mapping[str, str] = field(default_factory=dict)  # New colours' codes, such as "#0b7285".
     package: Package | None = None  # The loader sets this. A built-in game has None.
 
     face: Mapping[str, Face] = field(init=False)  # The faces by name.

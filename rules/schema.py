@@ -16,7 +16,7 @@ LOAD_ERRORS = (LookupError, TypeError, ValueError, AttributeError)
 class Codec:
     """The functions that load one value from JSON data and dump it again.
 
-    Without `dump`, the value is stored as it is. So is an empty field of a record.
+    The value is stored unchanged if there is no `dump`, or if it is an empty field of a record.
     """
 
     load: Callable[[Any], Any]

@@ -136,11 +136,11 @@ class BaseGame:
     markers: Mapping[str, int] = field(default_factory=dict)  # Each person's colour on the page.
     ids: Mapping[str, str] = field(default_factory=dict)  # Ids that outlast a change of name.
     chairs_deg: tuple[float, ...] = ()  # The angle of each chair.
-    chair_of: Mapping[str, int] = field(default_factory=dict)  # From 1. It is kept after leaving.
+    chair_of: Mapping[str, int] = field(default_factory=dict)  # From 1, including past players.
     calibration: tuple[float, ...] | None = None  # The angles of the last `Recalibrate`.
     odds: str | None = None  # One of `odds.PRESETS`, which replaces the table's odds.
     gentle: Mapping[str, int] = field(default_factory=dict)  # The most cards in a hit, by player.
-    hit_cards: Mapping[str, int] = field(default_factory=dict)  # The cards that hits gave each.
+    hit_cards: Mapping[str, int] = field(default_factory=dict)  # Cards from hits, by player.
 
     # Most of these fields start again with each round.
     phase: Phase = "start"

@@ -126,7 +126,7 @@ def find_seats(
 
 
 def _turns_backwards(bench: Workbench, owner: Dialogue, build: TurntableSettings) -> bool:
-    # In the middle of its travel, a turntable that reaches past 360° has no other way round.
+    # This is tried in the middle of its travel, where each angle has only one servo position.
     middle_deg = min(build.reach_deg, CIRCLE_DEG) / 2
     bench.move(f"aim --angle {middle_deg:.1f}")
     owner.ask("Watch it from above, and press Enter for a short turn.", str)

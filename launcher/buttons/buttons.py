@@ -75,10 +75,12 @@ class Buttons:
         questions, conversation = self._table.questions, self._conversation
         if self._knock and self._give_to_knock(self._knock, button, touch):
             return
-        if questions.takes(button) or (conversation and conversation.takes(button)):
-            if (asked := questions.touched()) is not None:
-                touch.on_release = lambda: questions.worked(asked, button, held=False)
-                self._on_hold(touch, HOLD_S, lambda: questions.worked(asked, button, held=True))
+        if questions.owns_button(button) or (conversation and conversation.takes(button)):
+            if (asked := questions.on_button_down()) is not None:
+                touch.on_release = lambda: questions.on_release_or_hold(asked, button, held=False)
+                self._on_hold(
+                    touch, HOLD_S, lambda: questions.on_release_or_hold(asked, button, held=True)
+                )
         elif self._lid_is_open():
             # The press waits for the release, so that "close the lid" is not said to somebody who
             # is holding the button for the menu.

@@ -10,7 +10,7 @@ from launcher.limits import MAX_QUESTION_WAIT_S
 from launcher.machine.rig import Fault
 from launcher.table.events import Answered, PutBack, Thrown
 from launcher.table.question_types import YES, ChanceToCancel, Question, Which, YesNo
-from launcher.table.questions import Terms
+from launcher.table.questions import QuestionOptions
 from launcher.table.requests import CommandRequest, Snapshot
 from launcher.table.table import Table
 from rules.refusal import Refusal
@@ -136,11 +136,11 @@ class Conversation:
             raise Ended
         only_button = self._button if self._only_this_button else None
         most = MOST_LAPS * len(question.options) if isinstance(question, Which) else math.inf
-        terms = Terms(seconds, applies, only_button=only_button, most_presses=most)
+        terms = QuestionOptions(seconds, applies, only_button=only_button, most_presses=most)
         return await self._table.questions.ask(question, terms)
 
     async def _run(self, words: Sequence[str]) -> None:
-        # The request names no button. The hand has left it, so the buzzer must warn of any move.
+        # The request names no button, so the buzzer warns of any move. The player has let go.
         request = CommandRequest(
             *parse_words(list(words)), applies=self._may_go_on, exact_names=True
         )

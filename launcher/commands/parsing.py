@@ -23,14 +23,12 @@ from rules.wording import Message, Translator
 @cache
 def declarations() -> dict[str, type[Any]]:
     """Every command and move that can be typed, by name."""
-
     _set_aside_moves_named_as_tools()
     return {**commands_in("machine"), **commands_in("game"), **typed_moves(), **COMMANDS}
 
 
 def _set_aside_moves_named_as_tools() -> None:
     """Disable any package with a move that is named like one of the shell's own commands."""
-
     for book in every_rulebook():
         for name in (move.syntax.name for move in book.handlers if move.syntax):
             if book.package and (is_tool(name) or name in ("sim", "launcher")):
@@ -112,7 +110,6 @@ def click_command(name: str, translator: Translator = Translator()) -> click.Com
 
 
 def unknown_command(name: str, known: list[str]) -> UsageError:
-
     if close := get_close_matches(name, known, n=1):
         return UsageError(Message("error.usage.close", command=name, close=close[0]))
     return UsageError(Message("error.usage.unknown", command=name, commands=", ".join(known)))

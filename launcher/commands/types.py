@@ -1,6 +1,6 @@
 """The type of every command that acts on the table. A game's moves are declared in `rules`.
 
-A field's annotation says how it is typed, and the message `help.NAME` explains the command.
+A field's annotation says how people enter it, and the message `help.NAME` explains the command.
 Parsing, help, completion and the manual's table are all made from these declarations.
 """
 
@@ -56,7 +56,7 @@ def commands_in(group: str) -> dict[str, type[Command]]:
 
 @dataclass(frozen=True)
 class MakeMove(Command):
-    """A move as it was typed. Its words are read when its turn comes, in the game as it is then."""
+    """A move as it was typed. Its words are parsed only when it runs, against the game then."""
 
     kind: "type[Move]"
     words: Mapping[str, object]

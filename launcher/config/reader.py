@@ -36,10 +36,10 @@ def read_config_text(path: Path, *, required: bool = False) -> str:
         if isinstance(error, FileNotFoundError | NotADirectoryError) and not required:
             return ""
         raise ConfigError(f"Cannot read {path}: {error.strerror}") from None
-    return tidied(text)
+    return fix_quotes_and_booleans(text)
 
 
-def tidied(text: str) -> str:
+def fix_quotes_and_booleans(text: str) -> str:
     try:
         parse_toml(text)
     except ValueError:

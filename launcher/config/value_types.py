@@ -31,8 +31,8 @@ def setting(
 ) -> T:
     """Declare a setting as a field of its section.
 
-    Anybody with a phone at the table can change a `live` one, so no pin or motor limit may be one.
-    It becomes an option of `settings` and a control on the page, unless it has its `own_command`.
+    Anybody at the table can change a `live` setting, so pins and motor limits must not be live.
+    A live setting gets an option of `settings` and a page control, unless it has an `own_command`.
     """
     metadata = {"kind": kind, "about": about, "live": live, "own_command": own_command}
     return field(default=default, metadata=metadata)

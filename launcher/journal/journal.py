@@ -128,7 +128,7 @@ class Journal:
         entry.earlier_rounds = shared_with(entry, self.top)
         self._recent.append(entry)
         self.touch(entry)
-        if len(self._recent) > 2 * _ENTRIES_IN_MEMORY:  # The motor waits, so trim only seldom.
+        if len(self._recent) > 2 * _ENTRIES_IN_MEMORY:  # Trimming delays the motor, so it is rare.
             oldest_id = oldest_needed(self.machine_state.jobs, self._recent[-_ENTRIES_IN_MEMORY].id)
             self._recent = self.entries_from(oldest_id)
 

@@ -78,7 +78,7 @@ class MachineState:
     jobs: list[Job] = field(default_factory=list)
     next_event: int = 1
     choices: dict[str, Any] = field(default_factory=dict)  # Settings changed at the table.
-    gentle: dict[str, int] = field(default_factory=dict)  # Each child's limit; 0 is none.
+    gentle: dict[str, int] = field(default_factory=dict)  # Cards per hit by player; 0 is no limit.
     put_back: dict[str, int] = field(default_factory=dict)  # Cards to return after an undo.
     give_back: dict[str, str] = field(default_factory=dict)  # Hands to return after an undo.
 

@@ -39,7 +39,7 @@ def separator_for(locale: str) -> str:
 def as_csv(games: Iterable[dict[str, Any]], separator: str = ",") -> str:
     """One row for each player of each game, or a single row if its players are not known."""
     output = io.StringIO()
-    output.write("\ufeff")  # Without it, Excel misreads names that are not ASCII.
+    output.write("\ufeff")  # Without a byte order mark, Excel misreads non-ASCII names.
     writer = csv.writer(output, delimiter=separator)
     writer.writerow(_COLUMNS)
     for game in games:

@@ -121,7 +121,7 @@ class Store:
         """A snapshot of every id and body. Any thread may iterate it while writing goes on."""
         if self.is_blank:
             return iter(())
-        if not (self.path and self.is_in_place()):  # Only this connection can still reach them.
+        if not (self.path and self.is_in_place()):  # The file cannot be opened by name.
             return iter(self._database.execute(_ALL_ENTRIES).fetchall())
         database = connect_read_only(self.path)
         cursor = database.execute(_ALL_ENTRIES)  # Its transaction begins here.

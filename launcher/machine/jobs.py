@@ -14,11 +14,11 @@ class Job:
     player: str | None = None
     angle_deg: float | None = None
     entry_id: int | None = None  # This journal entry made the job.
-    counts: Literal["all", "extra", "none"] = "none"  # These of its cards are added to the hand.
+    counts: Literal["all", "extra", "none"] = "none"  # Which cards are added to the hand.
     holdable: bool = True  # After a fault, its cards wait for `resume`.
     until_cards: bool = False  # Once it has thrown a card, the same move's other hits are dropped.
-    presses: bool | None = None  # Its one card stands for a press of the toy. Old jobs have None.
-    landed: int = 0  # So many cards have left already.
+    presses: bool | None = None  # `cards` counts presses of the toy. Old jobs have None.
+    landed: int = 0  # The number of its cards that have already been thrown.
     pressing: bool = False  # The toy's button is being pressed for it at this moment.
 
 

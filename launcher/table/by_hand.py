@@ -1,4 +1,4 @@
-"""What people must do by hand: the jobs that a build cannot do, and what an undo leaves."""
+"""What people must do by hand: jobs that a build cannot do, and returning cards after an undo."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -15,8 +15,8 @@ from rules.games.casual import HitSeat
 def is_for_people(job: Job, settings: Settings) -> bool:
     """Whether a job is left to people, on a build where they draw cards themselves."""
     # With no sensor, only people can see when cards come.
-    needs_eyes = job.until_cards and not settings.counts_cards
-    return needs_eyes or not (job.presses and settings.has_wires)
+    needs_person_to_watch = job.until_cards and not settings.counts_cards
+    return needs_person_to_watch or not (job.presses and settings.has_wires)
 
 
 def merged(jobs: Sequence[Job]) -> list[Job]:
@@ -66,7 +66,7 @@ def with_tasks(tasks: Sequence[Task], jobs: Iterable[Job]) -> tuple[Task, ...]:
 def still_owed(tasks: Sequence[Task], move: Move, outcome: Iterable[object]) -> tuple[Task, ...]:
     """What people still owe after a move with this outcome."""
     owed = list(tasks)
-    if isinstance(move, HitSeat):  # In casual play, this is how a card is entered.
+    if isinstance(move, HitSeat):  # In casual play, a hit shows that a card has been played.
         owed = []
     elif isinstance(move, Press):
         owed = [task for task in owed if task.hits]
@@ -116,7 +116,7 @@ class PendingCardReturns:
     """What undos have left to do: cards to put back by player, and hands to give back."""
 
     put_back: Mapping[str, int]
-    give_back: Mapping[str, str]  # This goes from giver to receiver.
+    give_back: Mapping[str, str]  # It maps each giver to the player who gets their hand.
 
     def after(self, event: BaseEvent) -> "PendingCardReturns":
         if isinstance(event, events.PutBack):

@@ -63,13 +63,13 @@ class EventBus:
     def changed(self, *, is_move: bool = True) -> None:
         """Report a change to the state, which the table then saves.
 
-        A change that is no move, such as a card landing, makes no waiting command stale.
+        A change that is not a move, such as a card landing, does not make waiting commands stale.
         """
-        self.advance(is_move=is_move)
+        self.changed_without_saving(is_move=is_move)
         for subscriber in self.on_change:
             subscriber()
 
-    def advance(self, *, is_move: bool = False) -> None:
+    def changed_without_saving(self, *, is_move: bool = False) -> None:
         """Count a change to the state that needs no saving."""
         self.seq += 1
         if is_move:

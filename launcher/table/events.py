@@ -107,7 +107,7 @@ class CardLanded(BaseEvent):
 class Thrown(BaseEvent):
     """A `hit` or `throw` is over, `finished` unless a fault cut it short. `cards` may be 0.
 
-    If they are `guessed`, nobody saw how many came.
+    If `guessed` is true, nothing counted the cards, so `cards` is the average for a hit.
     """
 
     player: str | None
@@ -146,7 +146,9 @@ class PressByHand(BaseEvent):
     until_cards: bool
 
     def message(self) -> Message:
-        variant = ".until-cards" if self.until_cards and self.players else _for(self.players)
+        variant = (
+            ".until-cards" if self.until_cards and self.players else _variant_for(self.players)
+        )
         return self._build_message(variant, players=WordList(self.players, "and"), count=self.hits)
 
 
@@ -169,10 +171,12 @@ class TakeByHand(BaseEvent):
 
     def message(self) -> Message:
         players = WordList(self.players, "and")
-        return self._build_message(_for(self.players), players=players, amount=_amount(self.cards))
+        return self._build_message(
+            _variant_for(self.players), players=players, amount=_amount(self.cards)
+        )
 
 
-def _for(players: tuple[str, ...]) -> str:
+def _variant_for(players: tuple[str, ...]) -> str:
     return {0: ".nobody", 1: ""}.get(len(players), ".each")
 
 
@@ -203,7 +207,7 @@ class PutBack(BaseEvent):
 
 @event("given-back", "text")
 class GivenBack(BaseEvent):
-    """After an undo, hands that were passed must go back: giver to receiver."""
+    """After an undo, passed hands must go back. `receivers` maps each giver to a receiver."""
 
     receivers: Mapping[str, str]
 

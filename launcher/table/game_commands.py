@@ -42,8 +42,10 @@ class GameCommands:
         table.add_queued(New, self._new)
         table.add_queued(Undo, self._undo)
         table.add_queued(Done, self._done)
-        # A press must not wait behind a throw, or it would restart one that meets a fault later.
-        table.add_queued(MakeMove, self._make_move, is_too_early=lambda move: move.kind is Press)
+        # A press is refused during a throw. If queued, it would restart a throw that then faults.
+        table.add_queued(
+            MakeMove, self._make_move, refuse_during_throw=lambda move: move.kind is Press
+        )
 
     async def _new(self, new: New, request: CommandRequest) -> Work:
         is_free_play = new.game.lower() == "free" and not new.players
@@ -58,16 +60,16 @@ class GameCommands:
                     self._bus.emit(GentleSet(player, most))
                 self._report_shared_limit(game)
             self._table.seating.report_out_of_reach(game, game.players)
-        return Work(then_face_next=True)
+        return Work(then_face_next_player=True)
 
     async def _undo(self, undo: Undo, request: CommandRequest) -> Work:
         await self._table.journal.prepare_pop()
         entry = self._history.undo(confirmed=undo.yes)
         self._queue.drop(lambda job: job.entry_id == entry.id)
         if self._queue.held and entry.game and self._history.game:
-            self._queue.follow_people(entry.game, self._history.game)
+            self._queue.update_for_seat_changes(entry.game, self._history.game)
         self._queue.hold_again(entry.dropped)
-        self._table.seating.follow_calibration()
+        self._table.seating.apply_calibration()
         self._history.stop_counting_if_needed()
         undone = as_undoable(entry)
         self._bus.emit(events.Undone(undone.line, undone.what))
@@ -75,14 +77,14 @@ class GameCommands:
             self._bus.emit(events.PutBack(player, cards, bool(entry.game and entry.game.uncounted)))
         if entry.passed:
             self._bus.emit(events.GivenBack({to: giver for giver, to in entry.passed.items()}))
-        return Work(then_face_next=True)
+        return Work(then_face_next_player=True)
 
     async def _done(self, done: Done, request: CommandRequest) -> None:
         self._history.clear_tasks()
         self._bus.emit(events.TasksDone())
 
     async def _make_move(self, typed: MakeMove, request: CommandRequest) -> Work:
-        """Make any move. A press and a reload also mean something with no game on."""
+        """Make any move. A press and a reload also work when no game has been started."""
         if typed.kind is Press:
             return self._press(typed, request)
         game = self._history.game
@@ -93,15 +95,15 @@ class GameCommands:
             jobs = self._decide(typed, request)
         if typed.kind is Reload:
             self._queue.tray_reloaded()
-        return Work(jobs, then_face_next=not typed.kind.keeps_aim)
+        return Work(jobs, then_face_next_player=not typed.kind.keeps_aim)
 
     def _press(self, press: MakeMove, request: CommandRequest) -> Work:
         table, queue = self._table, self._queue
-        if queue.held and not (table.machine.fault or queue.needs_hands):
-            return Work(queue.release(), Cause.RESUME, then_face_next=True)
+        if queue.held and not (table.machine.fault or queue.manual_draw_reason):
+            return Work(queue.release(), Cause.RESUME, then_face_next_player=True)
         queue.require_no_fault()
         if table.game:
-            return Work(self._decide(press, request), Cause.PRESS, then_face_next=True)
+            return Work(self._decide(press, request), Cause.PRESS, then_face_next_player=True)
         seat = press.words.get("by")
         angle_deg = find_seat(None, table.settings, seat)[1] if isinstance(seat, str) else None
         return Work(table.planner.hits(Hit(None), None, angle_deg, None, None), Cause.PRESS)
@@ -132,7 +134,7 @@ class GameCommands:
             summary = move.summary(before)
             self._history.add(request.line, summary, game, dropped, passed=passed, to_do=to_do)
         if game.seats != before.seats:
-            self._table.seating.follow_people(before, game)
+            self._table.seating.update_for_seat_changes(before, game)
         return jobs
 
     def _read_move(self, typed: MakeMove, game: Game, request: CommandRequest) -> Move:

@@ -23,9 +23,9 @@ class MachineCommands:
         table.add_immediate(commands.Status, self._status)
         table.add_immediate(commands.Wait, self._wait)
         table.add_immediate(commands.Stop, self._stop)
-        # A `resume` must not wait behind a throw, or it would restart one that meets a fault later.
+        # During a throw with no fault, `resume` is refused. If queued, it could clear a new fault.
         table.add_queued(
-            commands.Resume, self._resume, is_too_early=lambda _: not table.queue.fault
+            commands.Resume, self._resume, refuse_during_throw=lambda _: not table.queue.fault
         )
         table.add_queued(commands.Fire, self._fire)
         table.add_queued(commands.Aim, self._aim)
@@ -42,7 +42,7 @@ class MachineCommands:
         table.machine.stop()
         table.questions.cancel()
         table.machine.obstacle_changed()  # This puts the stop into the result's state.
-        # The web server stops the machine before this runs, so the event may be out already.
+        # The web server stops the machine before this runs, so the event may already exist.
         first_event = self._first_event_of_next_stop
         self._first_event_of_next_stop = table.bus.next_event
         return await table.result_with_fault(first_event)
@@ -58,13 +58,13 @@ class MachineCommands:
         obstacle = machine.rig.obstacle
         if obstacle and (throws or not queue.held):
             raise Refusal(obstacle, describe_fault(obstacle))
-        if throws and queue.needs_hands and not machine.stopped:
+        if throws and queue.manual_draw_reason and not machine.stopped:
             queue.require_no_fault()
         machine.stopped = False
         if resume.by_hand:
             queue.count_as_drawn_by_hand()
         held = queue.release()
-        return Work(held if throws else (), Cause.RESUME, then_face_next=True)
+        return Work(held if throws else (), Cause.RESUME, then_face_next_player=True)
 
     async def _fire(self, fire: commands.Fire, request: CommandRequest) -> Work:
         table, player, angle_deg = self._table, None, None
@@ -102,7 +102,7 @@ class SettingsCommands:
         angles_deg = read_angles_deg(chairs.angles_deg)
         self._table.overrides.set({"turntable.seat_angles_deg": angles_deg})
         self._table.bus.emit(events.ChairsPlaced(tuple(angles_deg)))
-        self._table.seating.follow_calibration(always=True)
+        self._table.seating.apply_calibration(always=True)
 
     async def _set_sound(self, sound: commands.SetSound, request: CommandRequest) -> None:
         self._table.overrides.set({"voice.level": sound.level, "voice.volume": sound.volume})
@@ -125,7 +125,7 @@ class SettingsCommands:
                 raise refusal("usage.drink") from None
             raise refusal("usage", command="settings", detail=str(error)) from None
         if given["odds"]:
-            table.history.replace_games_own_odds(given["odds"], request.line)
+            table.history.change_game_odds(given["odds"], request.line)
         game, now = table.game, table.settings
         odds = game.odds if game and game.odds and not game.winner else name_of_odds(now)
         event = events.SettingsSet(now.table.language, odds, now.turntable.follow, now.table.drink)

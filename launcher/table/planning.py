@@ -14,7 +14,7 @@ from rules.wording import Message, Words
 
 
 class Planner:
-    """The maker of jobs. Where the toy picks the number of cards, each job is one press of it."""
+    """Makes jobs. If the toy picks the number of cards, each job is one press of its button."""
 
     def __init__(self, overrides: SettingsOverrides, history: UndoHistory, chance: Random) -> None:
         self._overrides, self._history, self._chance = overrides, history, chance

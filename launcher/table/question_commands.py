@@ -15,7 +15,7 @@ from launcher.table.question_types import (
     Who,
     YesNo,
 )
-from launcher.table.questions import READ_BACK_S, Terms
+from launcher.table.questions import READ_BACK_S, QuestionOptions
 from launcher.table.requests import CommandRequest, CommandResult, Snapshot
 from launcher.table.seats import player_options
 from launcher.table.table import Table
@@ -41,13 +41,13 @@ class QuestionCommands:
         table.add_immediate(commands.Announce, self._announce)
 
     async def _ask(self, ask: commands.Ask, request: CommandRequest) -> CommandResult:
-        with self._table.acting_now(request) as events:
+        with self._table.record_immediate(request) as events:
             now = self._table.snapshot()
             self._questions.ask(_question(ask, now), _terms(ask, now))
         return CommandResult(self._table.snapshot(), tuple(events))
 
     async def _answer(self, answer: commands.GiveAnswer, request: CommandRequest) -> CommandResult:
-        with self._table.acting_now(request) as events:
+        with self._table.record_immediate(request) as events:
             question = self._questions.open
             if answer.cancel == (answer.value is not None):
                 raise refusal("usage.answer")
@@ -63,7 +63,7 @@ class QuestionCommands:
         self, announce: commands.Announce, request: CommandRequest
     ) -> CommandResult:
         message_id, effect = announce.message_id, announce.effect
-        with self._table.acting_now(request) as events:
+        with self._table.record_immediate(request) as events:
             if effect is not None and not re.fullmatch(r"[a-z0-9-]{1,32}", effect):
                 raise refusal("usage.effect")
             if not (message_id or effect):
@@ -93,14 +93,14 @@ def _question(ask: commands.Ask, now: Snapshot) -> Question:
     return HoldToCancel(message) if ask.by_hold else ChanceToCancel(message)
 
 
-def _terms(ask: commands.Ask, asked_at: Snapshot) -> Terms:
+def _terms(ask: commands.Ask, asked_at: Snapshot) -> QuestionOptions:
     mark = ask.mark or "turn"
 
     def applies(now: Snapshot) -> bool:
         return mark == "open" or getattr(now.marks, mark) == getattr(asked_at.marks, mark)
 
     usual_s = READ_BACK_S if ask.kind == "cancel" else USUAL_WAIT_S
-    return Terms(ask.seconds or usual_s, applies, read_back=not ask.at_once)
+    return QuestionOptions(ask.seconds or usual_s, applies, read_back=not ask.at_once)
 
 
 def _filled(message_id: str, command: commands.WithParameters) -> Message:

@@ -26,20 +26,20 @@ _TIME_TO_HOLD_S = HOLD_S + 0.1
 
 
 @dataclass(frozen=True)
-class Terms:
+class QuestionOptions:
     """The options with which a question is asked."""
 
     seconds: float  # It lapses after this long with no press.
     applies: Callable[[Snapshot], bool]  # It is outdated once this is false.
     read_back: bool = False  # An answer on the buttons is said aloud, and can be cancelled.
     only_button: int | None = None  # Only this button answers, and the others still throw.
-    most_presses: float = math.inf  # It lapses after so many, as nobody seems to hear it.
+    most_presses: float = math.inf  # After this many presses, it lapses as unheard.
 
 
 @dataclass(eq=False, repr=False)
 class _PendingQuestion:
     id: int
-    terms: Terms
+    terms: QuestionOptions
     as_asked: Question
     question: Question
     latest_s: float
@@ -49,7 +49,7 @@ class _PendingQuestion:
 
 
 class Questions:
-    """The keeper of the open question. While one is open, presses answer it and throw nothing."""
+    """Manages the open question. While one is open, presses answer it and throw nothing."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class Questions:
             return None
         return OpenQuestion(pending.id, pending.question, self._in_full(pending.question))
 
-    def ask(self, question: Question, terms: Terms) -> asyncio.Future[Answered]:
+    def ask(self, question: Question, terms: QuestionOptions) -> asyncio.Future[Answered]:
         if self._pending:
             raise refusal("busy.question")
         latest_s, closed = self._loop.time() + MAX_QUESTION_OPEN_S, self._loop.create_future()
@@ -99,12 +99,12 @@ class Questions:
         if self._pending and not self._pending.terms.applies(look()):
             self._close(None, "outdated")
 
-    def takes(self, button: int) -> bool:
+    def owns_button(self, button: int) -> bool:
         """Whether this button's press belongs to a question that is open or has just closed."""
         is_open = self._pending is not None or self._loop.time() < self.too_late_until_s
         return is_open and self._only_button in (None, button)
 
-    def touched(self) -> int | None:
+    def on_button_down(self) -> int | None:
         """Handle a button going down. Return the id of any question that awaits its release."""
         pending = self._pending
         if pending is None or not isinstance(pending.question, ChanceToCancel):
@@ -121,7 +121,7 @@ class Questions:
             self._cancel_aloud()
         return None
 
-    def worked(self, question_id: int, button: int, *, held: bool) -> None:
+    def on_release_or_hold(self, question_id: int, button: int, *, held: bool) -> None:
         """Handle a button that was released, or that has been down long enough to be `held`."""
         pending = self._pending
         if pending is None or pending.id != question_id or self._is_reading_back(pending):

@@ -19,7 +19,7 @@ class Revisions:
 
 
 class RevisionTracker:
-    """The keeper of the revisions. It sees changes only when asked, so ask after each command."""
+    """Tracks the revisions. Only `current` notices changes, so call it after each command."""
 
     def __init__(self, bus: EventBus) -> None:
         self._bus, self._rounds, self._turns = bus, 0, 0

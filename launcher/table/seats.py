@@ -1,4 +1,7 @@
-"""Seats and chairs: reading them as people name them, and pointing the Launcher at them."""
+"""Reading seats and chairs as people name them, and pointing the Launcher at them.
+
+A chair is a numbered place at the table. A seat is a player's angle and button.
+"""
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -22,7 +25,7 @@ from rules.state import Game
 
 
 class Seating:
-    """The link between where the players sit and where the turntable points."""
+    """Aims the turntable at players, and handles changes to where they sit."""
 
     def __init__(
         self,
@@ -63,22 +66,22 @@ class Seating:
         if beyond and self._machine.can_rotate:
             self._bus.emit(BeyondReach(beyond, describe_reach(self._overrides.settings)))
 
-    def follow_calibration(self, *, always: bool = False) -> bool:
+    def apply_calibration(self, *, always: bool = False) -> bool:
         """Move the game's chairs to the calibrated angles, and return whether anybody moved.
 
-        Unless `always`, this is done only if the calibration has changed since the game took it.
+        Unless `always`, this is done only if the calibration differs from the game's copy.
         """
         before, angles_deg = self._history.game, self._overrides.settings.turntable.seat_angles_deg
         if before is None or (before.calibration == angles_deg and not always):
             return False
         self._history.amend(Recalibrate(angles_deg))
         game = self._history.game or before
-        self.follow_people(before, game)
+        self.update_for_seat_changes(before, game)
         return game.seats != before.seats
 
-    def follow_people(self, before: Game, game: Game) -> None:
+    def update_for_seat_changes(self, before: Game, game: Game) -> None:
         """After people have moved, redirect their held cards and say who is out of reach."""
-        self._queue.follow_people(before, game)
+        self._queue.update_for_seat_changes(before, game)
         earlier_deg = {name: seat.angle_deg for name, seat in before.seats.items()}
         moved = (
             name

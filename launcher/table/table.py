@@ -51,15 +51,15 @@ class Work:
 
     jobs: Sequence[Job] = ()
     cause: Cause = Cause.COMMAND
-    aim: tuple[str | None, float] | None = None  # It turns to this player and angle.
-    then_face_next: bool = False  # Afterwards it turns to whoever is on turn.
+    aim: tuple[str | None, float] | None = None  # The player and the angle to turn to.
+    then_face_next_player: bool = False  # Afterwards it turns to whoever is on turn.
 
 
 @dataclass(frozen=True)
 class _Registration:
     handler: Callable[[Any, CommandRequest], Awaitable[Any]]
     is_queued: bool
-    is_too_early: Callable[[Any], bool] | None = None
+    refuse_during_throw: Callable[[Any], bool] | None = None
 
 
 class Table:
@@ -101,14 +101,14 @@ class Table:
 
         history.stop_counting_if_needed()
         self._restore_held_cards(stored)
-        has_moved = self.seating.follow_calibration()
+        has_moved = self.seating.apply_calibration()
         if has_moved or [*self.queue.jobs] != stored.jobs or self.queue.halted_by != stored.fault:
-            bus.advance(is_move=True)
+            bus.changed_without_saving(is_move=True)
         self._on_change()
         bus.on_change.append(self._on_change)
         self.queue.before_motor += [self._report_fault, self._save]
-        self._first_sync = loop.create_task(journal.sync())  # The loop holds tasks only weakly.
-        journal.on_warnings = bus.advance
+        self._first_sync = loop.create_task(journal.sync())  # This keeps the task alive.
+        journal.on_warnings = bus.changed_without_saving
         journal.on_readable = self._merge_stored_games
 
     @property
@@ -128,14 +128,14 @@ class Table:
         kind: type[C],
         handler: Callable[[C, CommandRequest], Awaitable[Work | None]],
         *,
-        is_too_early: Callable[[C], bool] | None = None,
+        refuse_during_throw: Callable[[C], bool] | None = None,
     ) -> None:
         """Register a command that waits its turn, and is saved before it is answered.
 
         Its handler either raises `Refusal` before changing anything, or returns the machine's work.
-        If the command arrives during a throw and `is_too_early`, it is refused and not queued.
+        A command that arrives during a throw is not queued if `refuse_during_throw` says so.
         """
-        self._registry[kind] = _Registration(handler, True, is_too_early)
+        self._registry[kind] = _Registration(handler, True, refuse_during_throw)
 
     def add_immediate(
         self, kind: type[C], handler: Callable[[C, CommandRequest], Awaitable[CommandResult]]
@@ -169,13 +169,15 @@ class Table:
         if request.applies and not request.applies(self.snapshot()):
             raise refusal("stale")
 
-    def acting_now(self, request: CommandRequest) -> AbstractContextManager[list[NumberedEvent]]:
+    def record_immediate(
+        self, request: CommandRequest
+    ) -> AbstractContextManager[list[NumberedEvent]]:
         """For an immediate command: refuse it if it is stale, and otherwise collect its events."""
         self.require_current(request, in_mid_throw=self.busy)
         return self.bus.recording()
 
     async def result_with_fault(self, first_event: int) -> CommandResult:
-        """The saved result of an immediate command, with any fault event since `first_event`."""
+        """Wait for the disk, and return a result with any fault event since `first_event`."""
         fault_event = self._fault_event
         self.bus.publish()
         events = (fault_event,) if fault_event and fault_event.n >= first_event else ()
@@ -196,7 +198,7 @@ class Table:
             fault_persists=self.machine.fault is not None,
             advice=queue.advice(),
             held=queue.held,
-            by_hand=queue.needs_hands is not None,
+            by_hand=queue.manual_draw_reason is not None,
             busy=queue.busy,
             angle_deg=self.seating.heading_deg,
             facing=self.seating.facing(),
@@ -227,8 +229,8 @@ class Table:
         self, request: CommandRequest, registration: _Registration
     ) -> CommandResult:
         request, in_mid_throw = replace(request, stops_at_arrival=self.machine.stops), self.busy
-        is_too_early = registration.is_too_early
-        if in_mid_throw and is_too_early and is_too_early(request.command):
+        refuse_during_throw = registration.refuse_during_throw
+        if in_mid_throw and refuse_during_throw and refuse_during_throw(request.command):
             raise refusal("busy")
         if self._waiting >= MAX_WAITING_COMMANDS:
             raise refusal("busy.queue")
@@ -256,7 +258,7 @@ class Table:
                 finished = await self.queue.run(
                     work.jobs, Cause.BUTTON if by_button else work.cause
                 )
-            if work.then_face_next:
+            if work.then_face_next_player:
                 self.seating.face_next_player(warn=not by_button)
         finally:
             self.bus.changed(is_move=not work.jobs)
@@ -268,7 +270,7 @@ class Table:
         return replace(result, state=self.snapshot()) if has_new_warnings else result
 
     async def _merge_stored_games(self) -> None:
-        """Take up the stored games, now that a journal that was unreadable at start-up is not."""
+        """Load the stored games once a journal that was unreadable at start-up can be read."""
         async with self._one_at_a_time:
             if await self.journal.merge():
                 stored = self.journal.machine_state
@@ -277,11 +279,11 @@ class Table:
                 self.overrides.load(stored.choices)
                 self._card_returns = PendingCardReturns(stored.put_back, stored.give_back)
                 self._restore_held_cards(stored)
-                self.seating.follow_calibration()
+                self.seating.apply_calibration()
                 self.bus.changed()
 
     def _restore_held_cards(self, stored: MachineState) -> None:
-        held = [self.history.counting_on_arrival(job) for job in stored.jobs]
+        held = [self.history.upgrade_format_1_deal(job) for job in stored.jobs]
         self.queue.restore(held, Fault(stored.fault) if stored.fault else None)
 
     def _track_card_returns(self, event: BaseEvent) -> None:

@@ -27,7 +27,10 @@ _BY_HAND = (Fault.OUT_OF_REACH, Fault.NOT_EXACT)
 
 
 class Cause(Enum):
-    """What asked for the jobs. After any but `COMMAND`, people have turned a fixed toy by hand."""
+    """What asked for the jobs.
+
+    With no turntable, every cause but `COMMAND` implies that people have aimed the toy by hand.
+    """
 
     COMMAND = auto()
     PRESS = auto()  # This is the `press` command.
@@ -67,12 +70,12 @@ class ThrowQueue:
 
     @property
     def fault(self) -> Fault | None:
-        return self._machine.fault or self.needs_hands or self.halted_by
+        return self._machine.fault or self.manual_draw_reason or self.halted_by
 
     @property
-    def needs_hands(self) -> Fault | None:
+    def manual_draw_reason(self) -> Fault | None:
         """Why the held cards must be drawn by hand, if none of them can be thrown."""
-        if self.busy or not self._jobs or self._next_place() is not None:
+        if self.busy or not self._jobs or self._next_job_index() is not None:
             return None
         return self._why_by_hand(self._jobs[0])
 
@@ -83,7 +86,7 @@ class ThrowQueue:
         self._jobs = [*map(self._for_this_wiring, self._jobs)]
         if halted_by in (None, *_BY_HAND) and any(job.cards for job in self._jobs):
             self.halted_by = Fault.INTERRUPTED
-        self._hold()
+        self._drop_unholdable_jobs()
 
     def advice(self) -> Message | None:
         """What people should do about the fault, if there is one."""
@@ -111,11 +114,11 @@ class ThrowQueue:
     def limit_hits(self, game: Game) -> list[Job]:
         """Keep each held hit within its player's limit. Return what is cut off, as jobs."""
         cut_off = []
-        for place, job in enumerate(self._jobs):
+        for index, job in enumerate(self._jobs):
             if job.kind == "hit" and (most := most_cards(game, job.player)):
                 allowed = max(0, most - job.landed)
                 if job.cards > allowed:
-                    self._jobs[place] = replace(job, cards=allowed)
+                    self._jobs[index] = replace(job, cards=allowed)
                     rest, landed = job.cards - allowed, job.landed + allowed
                     cut_off.append(replace(job, cards=rest, landed=landed, until_cards=False))
         if cut_off:
@@ -127,7 +130,7 @@ class ThrowQueue:
             self.halted_by = self.fault or Fault.INTERRUPTED
             self._jobs[:0] = map(self._for_this_wiring, jobs)
 
-    def follow_people(self, before: Game, after: Game) -> None:
+    def update_for_seat_changes(self, before: Game, after: Game) -> None:
         """Keep held cards with their player after a change of name or seat."""
 
         def followed(job: Job) -> Job:
@@ -139,7 +142,7 @@ class ThrowQueue:
             return replace(job, player=name, angle_deg=angle_deg if has_moved else job.angle_deg)
 
         self._jobs = list(map(followed, self._jobs))
-        if self.halted_by in _BY_HAND and not self.needs_hands:
+        if self.halted_by in _BY_HAND and not self.manual_draw_reason:
             self.halted_by = Fault.INTERRUPTED
 
     def tray_reloaded(self) -> None:
@@ -171,7 +174,7 @@ class ThrowQueue:
         self._jobs += jobs
         self.busy = True
         try:
-            self._bus.advance(is_move=True)
+            self._bus.changed_without_saving(is_move=True)
             await self._record_jobs()
             if self._settings.people_draw:
                 self._leave_to_people(cause)
@@ -183,7 +186,7 @@ class ThrowQueue:
             raise
         finally:
             self.busy = False
-            self._hold()
+            self._drop_unholdable_jobs()
 
     def _leave_to_people(self, cause: Cause) -> None:
         """Tell people to do the jobs that this build cannot. Play does not wait for them."""
@@ -203,7 +206,7 @@ class ThrowQueue:
         if not self._jobs:
             return None
         machine = self._machine
-        # A job with no seat goes to the heading that the state shows, even before the turn begins.
+        # A job with no seat uses the heading in the state, even if the turntable has yet to move.
         ahead_deg = (
             machine.heading_deg if machine.heading_deg != machine.turntable.target_deg else None
         )
@@ -211,8 +214,8 @@ class ThrowQueue:
         warned = cause is Cause.BUTTON
         turned_by_hand = cause is not Cause.COMMAND and not machine.can_rotate
         faced_deg = self._jobs[0].angle_deg if turned_by_hand else None
-        while (place := self._next_place()) is not None:
-            job = self._jobs[place]
+        while (index := self._next_job_index()) is not None:
+            job = self._jobs[index]
             if job.angle_deg is not None and job.angle_deg != faced_deg:
                 if not machine.can_rotate:
                     return Fault.NEEDS_TURNING
@@ -226,32 +229,32 @@ class ThrowQueue:
                     ahead_deg if job.angle_deg is None else job.angle_deg
                 ):
                     return fault
-            elif job.angle_deg is not None:  # Nobody waits for the turn if the hit is empty.
+            elif job.angle_deg is not None:  # An empty hit does not wait for the turntable.
                 machine.aim_soon(job.angle_deg, warn=not warned)
-            if fault := await self._throw(place):
+            if fault := await self._throw(index):
                 return fault
         return self._why_by_hand(self._jobs[0]) if self._jobs else None
 
-    async def _throw(self, place: int) -> Fault | None:
-        job, landed, has_no_sensor = self._jobs[place], 0, self._settings.pins.sensor is None
+    async def _throw(self, index: int) -> Fault | None:
+        job, landed, has_no_sensor = self._jobs[index], 0, self._settings.pins.sensor is None
 
         def on_card() -> None:
             nonlocal landed
             landed += 1
             left = max(0, job.cards - landed)
-            self._jobs[place] = replace(job, cards=left, landed=job.landed + landed)
+            self._jobs[index] = replace(job, cards=left, landed=job.landed + landed)
             self._bus.emit(events.CardLanded(job.player))
             self._credit(job, 1, int(landed > job.cards))
 
         self._begin(job)
         if job.presses and job.cards:  # A restart must know that this press may have been made.
-            self._jobs[place] = replace(job, pressing=True)
+            self._jobs[index] = replace(job, pressing=True)
             await self._record_jobs()
         fault = await self._machine.throw(job.cards, on_card) if job.cards else None
-        self._jobs[place] = replace(self._jobs[place], pressing=False)
+        self._jobs[index] = replace(self._jobs[index], pressing=False)
         pressed = bool(job.presses and fault is None)
         if finished := pressed or landed >= job.cards:
-            del self._jobs[place]
+            del self._jobs[index]
         if guessed := pressed and has_no_sensor:
             landed = self._planner.guessed_cards
             self._credit(job, landed, 0)
@@ -264,7 +267,7 @@ class ThrowQueue:
         return fault
 
     def _count_interrupted_press(self) -> None:
-        """The toy throws even if the daemon has ended, so that press is not made again."""
+        """Count an interrupted press as made, because the toy throws even if the daemon ends."""
         for job in [job for job in self._jobs if job.pressing]:
             self._jobs.remove(job)
             self._credit(job, self._planner.guessed_cards, 0)
@@ -294,7 +297,7 @@ class ThrowQueue:
     def _cards_waiting(self) -> int:
         return sum(job.cards for job in self._jobs)
 
-    def _next_place(self) -> int | None:
+    def _next_job_index(self) -> int | None:
         return next((n for n, job in enumerate(self._jobs) if not self._why_by_hand(job)), None)
 
     def _why_by_hand(self, job: Job) -> Fault | None:
@@ -320,10 +323,10 @@ class ThrowQueue:
         if job.until_cards:
             self.drop(lambda other: other.entry_id == job.entry_id)
 
-    def _hold(self) -> None:
+    def _drop_unholdable_jobs(self) -> None:
         """After a fault, drop the jobs that cannot be held, and report empty hits as done."""
         if self.halted_by is Fault.NEEDS_TURNING:
-            return  # Dropping the empty hits would show that the rest have cards.
+            return  # Reporting the empty hits now would reveal that the other hits have cards.
         for job in self._jobs:
             if job.cards == 0:
                 self._begin(job)

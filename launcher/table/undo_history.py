@@ -46,11 +46,11 @@ class UndoHistory:
         # Releases before 0.3 kept these limits only in each game.
         in_last_game = self._last_game.gentle if self._last_game else {}
         self.limits: Mapping[str, int] = {**in_last_game, **journal.machine_state.gentle}
-        """The most cards in one hit by name, which outlast every game. 0 is a lifted limit."""
+        """Each player's limit on the cards in one hit, kept between games. 0 means no limit."""
         self._apply_limits()
 
     def reload(self) -> None:
-        """Take up the journal as it is after its stored games have been merged in."""
+        """Read the journal again, after its stored games have been merged in."""
         self._last_game = self._journal.last_game
         self.limits = self._journal.machine_state.gentle
         self._apply_limits()
@@ -107,7 +107,7 @@ class UndoHistory:
         self._last_game = (top and top.game) or self._last_game
         entry.summary, entry.passed, entry.to_do = summary, passed or {}, to_do
         if top and not begins_game:
-            self._follow_limits(top.game, game)
+            self._update_limits(top.game, game)
         self._journal.push(entry)
         self.stop_counting_if_needed()
 
@@ -115,8 +115,8 @@ class UndoHistory:
         """Return once all that has been saved would survive a kill."""
         await self._journal.recorded()
 
-    def replace_games_own_odds(self, name: str, line: str) -> None:
-        """Change the odds of a game that was started with its own. It can be undone."""
+    def change_game_odds(self, name: str, line: str) -> None:
+        """If the game was started with its own odds, change them in a way that can be undone."""
         game, odds = self.game, name if name in PRESETS else None
         if game and not game.winner and game.odds not in (None, odds):
             self.add(line, Message("undo.odds"), replace(game, odds=odds), [], to_do=self.to_do)
@@ -139,7 +139,7 @@ class UndoHistory:
         self._journal.pop()
         if (top := self._journal.top) and top.game_id == entry.game_id:
             self._spill(entry.spilled)  # Cards fired at nobody stay out of the tray.
-            self._follow_limits(entry.game, top.game)
+            self._update_limits(entry.game, top.game)
         if top and (entry.reopened or top.game_id != entry.game_id):
             top.reopened = True
             self._journal.touch(top)
@@ -164,8 +164,8 @@ class UndoHistory:
                     entry.thrown[player] = entry.thrown.get(player, 0) + cards
             self._journal.touch(entry)
 
-    def counting_on_arrival(self, job: Job) -> Job:
-        """Convert a held deal from format 1, which counted its cards before they came."""
+    def upgrade_format_1_deal(self, job: Job) -> Job:
+        """Make a held deal count its cards as they land. Format 1 counted them in advance."""
         if job.counts != "extra" or not (job.player and job.entry_id):
             return job
         for entry in self._journal.entries_from(job.entry_id):
@@ -197,7 +197,7 @@ class UndoHistory:
             if is_old or entry.reopened:
                 raise refusal("confirm.reopen", game=title, player=entry.game.winner)
 
-    def _follow_limits(self, before: Game | None, after: Game | None) -> None:
+    def _update_limits(self, before: Game | None, after: Game | None) -> None:
         if before and after and before.gentle != after.gentle:
             changed = {**dict.fromkeys(before.gentle, 0), **after.gentle}
             others = {

@@ -55,7 +55,7 @@ def rename(game: Draft, book: Rulebook, move: Rename) -> Consequences:
         setattr(game, field, tuple(map(renamed, getattr(game, field))))
     for field in ("seats", "scores", "absent", "hands", "entered", "chair_of", "markers", "ids"):
         setattr(game, field, renamed_keys(getattr(game, field)))
-    # A name that came from an earlier correction may be another child's, so it keeps its limit.
+    # If an earlier rename gave the old name, it may be somebody else's, so its limit is kept too.
     kept = {old: game.gentle[old]} if old in game.gentle and game.ids[new] != old else {}
     game.gentle = gentle.limits_under_current_names(kept | renamed_keys(game.gentle), [new])
     game.hit_cards = renamed_keys(game.hit_cards)

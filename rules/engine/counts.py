@@ -42,7 +42,7 @@ def note_who_entered(game: Draft, player: str, move: Play, hides_cards: bool) ->
 
 
 def confirm_seen_card(game: Draft, book: Rulebook, move: Play) -> Consequences:
-    """Handle a person entering the card that the camera just did. It may add a wild's colour."""
+    """Handle a person repeating the camera's last entry. They may add a wild's colour."""
     game.just_seen = False
     events: list[Consequence] = [AlreadySeen(move.card)]
     if game.color is None and move.color in book.colors:

@@ -32,7 +32,7 @@ class Gentle(Move):
 
 @event("gentle-set", "news")
 class GentleSet(BaseEvent):
-    """A hit on this player now throws at `most` so many cards. Null means no limit."""
+    """A hit on this player now throws no more than `most` cards. Null means no limit."""
 
     player: str
     most: int | None
@@ -47,7 +47,7 @@ class GentleSet(BaseEvent):
 
 @event("gentle-for-all", "news", count="most")
 class GentleForAll(BaseEvent):
-    """The big button cannot tell whom it hits, so it throws at `most` so many at anybody."""
+    """The big button cannot tell whom it hits, so no hit throws more than `most` cards."""
 
     most: int
 

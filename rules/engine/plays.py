@@ -182,9 +182,9 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
     counts.note_who_entered(game, player, move, move.seen and may_cover_others(game, face))
     left = game.hands[player] - 1 - move.beneath
     if move.out:
-        game.tray, left = max(0, game.tray + left), 0  # The count was wrong by so many cards.
+        game.tray, left = max(0, game.tray + left), 0  # The surplus goes back to the tray.
     elif game.uncounted:
-        left = max(1, left)  # A guessed count puts nobody out.
+        left = max(1, left)  # Nobody goes out on a guessed count.
     game.set_hand(player, left)
     game.end_protection(player)
     game.caught = tuple(name for name in game.caught if name != player)

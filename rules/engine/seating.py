@@ -63,13 +63,13 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
         raise refusal("game-over", player=game.winner)
     if len(game.players) == MAX_PLAYERS:
         raise refusal("player-count.full", most=MAX_PLAYERS)
-    left = game.departures.get(name)
+    departure = game.departures.get(name)
     game.departures = {other: one for other, one in game.departures.items() if other != name}
     if move.after:
         sit_after(game, name, move.after)
     else:
-        sit_as_before(game, name, left)
-    take_place(game, name)
+        sit_as_before(game, name, departure)
+    add_to_play_order(game, name)
     game.gentle = gentle.limits_under_current_names(game.gentle, [name])
 
     points_to_start = max(game.scores.values()) if LOWEST_WINS in game.house else 0
@@ -78,12 +78,12 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     if name in game.ids.values() and not is_back:  # It is the id of somebody who was renamed.
         game.ids = {**game.ids, name: f"{name}\n{len(game.markers)}"}
     game.markers = {**game.markers, name: _marker(game, name)}
-    if left and left.hand is not None:
-        game.hands = {**game.hands, name: left.hand}
-        from_pile = min(left.hand, max(0, game.discards - 1))
+    if departure and departure.hand is not None:
+        game.hands = {**game.hands, name: departure.hand}
+        from_pile = min(departure.hand, max(0, game.discards - 1))
         game.discards -= from_pile
-        game.tray = max(0, game.tray - (left.hand - from_pile))
-        is_undealt = left.undealt
+        game.tray = max(0, game.tray - (departure.hand - from_pile))
+        is_undealt = departure.undealt
     else:
         game.hands = {**game.hands, name: game.hand_size}
         game.tray = max(0, game.tray - game.hand_size)
@@ -92,7 +92,7 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
             game.entered = {**game.entered, name: 0}  # They lost nothing in this round.
     if is_undealt:
         game.undealt, game.newcomers = (*game.undealt, name), (*game.newcomers, name)
-    if left and game.watched and not is_undealt:
+    if departure and game.watched and not is_undealt:
         game.in_doubt = (*game.in_doubt, name)
     joined = Joined(name, game.hands[name], is_back)
     return [joined, rounds.next_round(game, book)] if game.winner else [joined]
@@ -184,25 +184,25 @@ def sit_after(game: Draft, player: str, right: str) -> None:
         game.chair_of = {name: chair for name, chair in game.chair_of.items() if name != player}
 
 
-def sit_as_before(game: Draft, player: str, left: Departure | None) -> None:
+def sit_as_before(game: Draft, player: str, departure: Departure | None) -> None:
     """Seat somebody in their old chair, or between their old neighbours, or else last."""
     chair = game.chair_of.get(player)
     if chair and chair <= len(game.chairs_deg) and not _is_taken(game, game.chairs_deg[chair - 1]):
-        sit_in(game, player, chair, left.button if left else None)
-    elif left is None:
+        sit_in(game, player, chair, departure.button if departure else None)
+    elif departure is None:
         sit_after(game, player, game.players[-1])
     else:
-        nearest = _right_of(game, left.angle_deg)
-        neighbour = left.after if left.after in game.players else nearest
-        if chair or neighbour != nearest or _is_taken(game, left.angle_deg):
+        nearest = _right_of(game, departure.angle_deg)
+        neighbour = departure.after if departure.after in game.players else nearest
+        if chair or neighbour != nearest or _is_taken(game, departure.angle_deg):
             sit_after(game, player, neighbour)
         else:
-            is_free = all(seat.button != left.button for seat in game.seats.values())
-            button = left.button if is_free else _free_button(game)
-            game.seats = {**game.seats, player: Seat(left.angle_deg, button)}
+            is_free = all(seat.button != departure.button for seat in game.seats.values())
+            button = departure.button if is_free else _free_button(game)
+            game.seats = {**game.seats, player: Seat(departure.angle_deg, button)}
 
 
-def take_place(game: Draft, newcomer: str) -> None:
+def add_to_play_order(game: Draft, newcomer: str) -> None:
     """Add a newcomer to the order of play, without changing who starts the round."""
     right = _right_of(game, game.seats[newcomer].angle_deg)
     place = game.players.index(right) + 1

@@ -24,7 +24,7 @@ from launcher.journal.store import Store
 from launcher.platforms import system
 from rules.parsing.names import same_name
 
-Offsets = dict[int, int]  # For each game that is kept, by its id: what to add to its entries' ids.
+Offsets = dict[int, int]  # It maps each kept game's id to the offset for its entries' ids.
 
 
 @dataclass
@@ -110,7 +110,7 @@ def _is_playing_a_later_game(
 
 
 def _merged_limits(ours: dict[str, int], theirs: dict[str, int]) -> dict[str, int]:
-    """The children's limits. The backup's replace ours, but a lifted one (0) removes none."""
+    """Merge the `gentle` limits. The backup's replace ours, except where it has 0 (no limit)."""
     merged = dict(ours)
     for name, most_cards in theirs.items():
         spellings = [other for other in merged if same_name(name, other)]

@@ -10,7 +10,7 @@ import tomlkit
 
 from launcher.admin.settings_file import Keys, with_keys
 from launcher.config.printer import as_toml
-from launcher.config.reader import normal_key, parse_settings, tidied
+from launcher.config.reader import fix_quotes_and_booleans, normal_key, parse_settings
 from launcher.config.settings import Settings
 from launcher.config.toml_syntax import parse_toml
 from launcher.errors import ConfigError
@@ -148,7 +148,9 @@ def merged(ours: bytes, theirs: bytes) -> MergedSettings:
 
 
 def _text(data: bytes) -> str:
-    return tidied(read_text(io.BytesIO(data), _NAME, MAX_CONFIG_BYTES, ConfigError))
+    return fix_quotes_and_booleans(
+        read_text(io.BytesIO(data), _NAME, MAX_CONFIG_BYTES, ConfigError)
+    )
 
 
 def _keys(text: str) -> Keys:
@@ -163,7 +165,7 @@ def _differing(keys: Keys, before: Settings, wanted: Settings) -> Keys:
     differing: Keys = (
         {"odds": keys["odds"]} if "odds" in keys and before.odds != wanted.odds else {}
     )
-    has_other_pins = before.machine.wiring != wanted.machine.wiring  # It sets their defaults.
+    has_other_pins = before.machine.wiring != wanted.machine.wiring  # Default pins depend on it.
     for section in keys.keys() - {"odds"}:
         old, new = vars(getattr(before, section)), vars(getattr(wanted, section))
         for key, value in keys[section].items():

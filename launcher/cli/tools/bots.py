@@ -156,7 +156,7 @@ def _play_under_a_camera(
 ) -> None:
     """Play with cards and buttons only. No commands are typed, so print the table's events."""
     require_extra()
-    from launcher.demo.camera_bots import CameraBots  # It needs the extra.
+    from launcher.demo.camera_bots import CameraBots  # This import needs OpenCV.
 
     def show(event: EventJson) -> None:
         if options.json:

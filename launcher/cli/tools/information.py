@@ -226,7 +226,7 @@ def buttons(options: Options) -> None:
 @click.command(epilog=examples("config", "config --config trial.toml"))
 @pass_options
 def config(options: Options) -> None:
-    """Print the settings in force, as a commented TOML file."""
+    """Print the settings file, with every default and a comment for each key."""
     settings, path = options.settings(), options.config_path
     if options.json:
         render.show_json({"ok": True, "path": str(path), "settings": printer.as_data(settings)})

@@ -87,7 +87,7 @@ def mqtt(options: Options) -> None:
             "The extra `mqtt` is not installed: run `sudo launcher install` again, or on a laptop "
             "`pip install paho-mqtt`"
         )
-    from launcher.mqtt.bridge import Bridge  # It needs the extra.
+    from launcher.mqtt.bridge import Bridge  # This import needs paho-mqtt.
 
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     language = options.language or settings.table.language
