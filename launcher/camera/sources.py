@@ -1,6 +1,5 @@
 """Where frames come from: a USB camera, a Pi camera, a phone's stream, or a film."""
 
-import base64
 import http.client
 import os
 import re
@@ -15,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Literal, Protocol
-from urllib.parse import SplitResult, quote, unquote, urlsplit
+from urllib.parse import SplitResult, quote, urlsplit
 
 import cv2
 
@@ -28,16 +27,20 @@ from launcher.camera.pictures import (
     name_for_opencv,
     require_file,
 )
+from launcher.camera.stream_login import authorization
 
 FRAMES_PER_S = 10
 STALL_S = 2.0
 MOST_FRAME_BYTES = 4 * 2**20
 MOST_FILM_PIXELS = 9_000_000
 MOST_FILM_HOURS = 4
+USB_CAMERAS = Path("/dev/v4l/by-id")
 _WIDTH_PX, _HEIGHT_PX = 640, 480
 _RETRY_S = 0.5
 _READ_TIMEOUT_S = 5  # A Pi camera takes some seconds to start.
 _CHUNK_BYTES = 2**18
+_LOG_BYTES = 2**12
+_REFUSED = (http.HTTPStatus.UNAUTHORIZED, http.HTTPStatus.FORBIDDEN)
 _START, _END, _SCAN = b"\xff\xd8\xff", b"\xff\xd9", 0xDA  # These are JPEG's markers.
 
 
@@ -169,6 +172,18 @@ class LiveSource:
         raise OSError("The camera stopped sending")
 
 
+def first_usb_camera(others: set[Path]) -> FrameStream:
+    """The first USB camera, whatever its number. A Pi camera or a replug changes the numbers.
+
+    `others` collects the cameras passed over, so that none takes the place of an unplugged one.
+    """
+    found = sorted(set(USB_CAMERAS.glob("usb-*-video-index0")) - others, key=Path.resolve)
+    if not found:
+        raise OSError("The USB camera is not plugged in")
+    others.update(found[1:])
+    return usb_camera(str(found[0]))
+
+
 def usb_camera(device: str) -> FrameStream:
     # This raises the reason that OpenCV would hide.
     os.close(os.open(device, os.O_RDWR | os.O_NONBLOCK))
@@ -186,6 +201,8 @@ def usb_camera(device: str) -> FrameStream:
     try:
         if not capture.isOpened():
             raise OSError(f"{device} is not a camera, or another program has it")
+        # Uncompressed frames would fill much of the USB bus. A camera with no MJPG ignores this.
+        capture.set(cv2.CAP_PROP_FOURCC, int.from_bytes(b"MJPG", "little"))
         capture.set(cv2.CAP_PROP_FRAME_WIDTH, _WIDTH_PX)
         capture.set(cv2.CAP_PROP_FRAME_HEIGHT, _HEIGHT_PX)
         while capture.grab():
@@ -194,32 +211,48 @@ def usb_camera(device: str) -> FrameStream:
         capture.release()
 
 
-def pi_camera_command() -> list[str]:
+def pi_camera_command(mains_hz: int) -> list[str]:
     found = shutil.which("rpicam-vid") or shutil.which("libcamera-vid")
     if not found:
         raise CameraError("A Pi camera needs rpicam-vid: sudo apt install rpicam-apps-lite")
     size = f"--width {_WIDTH_PX} --height {_HEIGHT_PX} --framerate {FRAMES_PER_S}"
+    # With no mode, a small picture shows only the middle of the sensor. Lamps flicker twice in
+    # each cycle of the mains.
+    sensor = f"--mode 1640:1232 --flicker-period {10**6 // (2 * mains_hz)}us"
     rest = "--codec mjpeg --quality 85 --timeout 0 --nopreview --flush --output -"
-    return [found, *size.split(), *rest.split()]
+    return [found, *size.split(), *sensor.split(), *rest.split()]
 
 
 def program_output(command: Sequence[str]) -> FrameStream:
     """The frames of a program that writes MJPEG to its standard output."""
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet) as process:
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe) as process:
         assert process.stdout
+        assert process.stderr
         try:
-            yield from _frames(_chunks(process.stdout.fileno()))
+            yield from _frames(_chunks(process.stdout.fileno(), process.stderr.fileno()))
         finally:
             process.kill()
 
 
-def _chunks(pipe: int) -> Iterator[bytes]:
-    while select.select([pipe], [], [], _READ_TIMEOUT_S)[0]:
-        if not (chunk := os.read(pipe, _CHUNK_BYTES)):
-            return
-        yield chunk
-    raise TimeoutError
+def _chunks(output: int, errors: int) -> Iterator[bytes]:
+    """A program's output. When that ends or stalls, its last error message is raised."""
+    pipes, log, output_s = [output, errors], b"", time.monotonic()
+    while pipes and (left_s := output_s + _READ_TIMEOUT_S - time.monotonic()) > 0:
+        for pipe in select.select(pipes, [], [], left_s)[0]:
+            if not (chunk := os.read(pipe, _CHUNK_BYTES)):
+                pipes.remove(pipe)
+            elif pipe == errors:
+                log = (log + chunk)[-_LOG_BYTES:]
+            else:
+                yield chunk
+                output_s = time.monotonic()
+    # The pattern matches libcamera's colour codes, and the stars around rpicam-vid's errors.
+    lines = re.sub(r"\x1b\[[\d;]*m| \*\*\*", "", log.decode(errors="replace")).splitlines()
+    if said := [line for line in lines if line.strip() and not re.search("INFO|WARN", line)]:
+        raise OSError(f"The camera's program says: {said[-1]}")
+    if pipes:
+        raise TimeoutError
 
 
 def stream_address(text: str) -> SplitResult:
@@ -230,32 +263,51 @@ def stream_address(text: str) -> SplitResult:
             return address
     except ValueError:
         pass
-    raise CameraError("A stream's address looks like http://192.168.1.20:8080/video")
+    raise CameraError(
+        "A stream's address looks like http://192.168.1.20:8080/video. "
+        "In a password, write # as %23, / as %2F and ? as %3F"
+    )
 
 
 def http_stream(address: SplitResult) -> FrameStream:
     """The frames of an MJPEG stream. No redirect or proxy can lead to another address."""
-    headers = {}
-    if address.username:
-        login = unquote(f"{address.username}:{address.password or ''}")
-        headers["Authorization"] = f"Basic {base64.b64encode(login.encode()).decode()}"
     path = quote(address._replace(scheme="", netloc="", fragment="").geturl() or "/", "/?&=%+:,")
     try:
         phone = http.client.HTTPConnection(
             address.hostname or "", address.port or 80, _READ_TIMEOUT_S
         )
-        with closing(phone):
-            phone.request("GET", path, headers=headers)
-            with phone.getresponse() as answer:
-                if answer.status != 200:
-                    raise CameraError(f"The stream's address answers with status {answer.status}")
-                if answer.getheader("Content-Type", "").startswith("text/"):
-                    raise CameraError("That address is a page: give its MJPEG stream's instead")
-                yield from _frames(iter(partial(answer.read1, _CHUNK_BYTES), b""))
+        with closing(phone), _logged_in(phone, address, path) as answer:
+            if answer.status in _REFUSED:
+                raise CameraError("The stream refuses the user name or the password")
+            if answer.status != 200:
+                raise CameraError(f"The stream's address answers with status {answer.status}")
+            if answer.getheader("Content-Type", "").startswith("text/"):
+                raise CameraError("That address is a page: give its MJPEG stream's instead")
+            yield from _frames(iter(partial(answer.read1, _CHUNK_BYTES), b""))
     except (http.client.IncompleteRead, http.client.RemoteDisconnected):
         return
     except http.client.HTTPException:
         raise CameraError("That address does not answer in HTTP") from None
+
+
+def _logged_in(
+    phone: http.client.HTTPConnection, address: SplitResult, path: str
+) -> http.client.HTTPResponse:
+    """Ask for the stream. A login is sent only if it is wanted, since Basic shows the password."""
+    try:
+        phone.request("GET", path)
+    except (TimeoutError, PermissionError):
+        if address.hostname in ("localhost", "127.0.0.1", "::1"):  # The service's unit bars these.
+            raise CameraError("The service reaches a stream on this Pi only at 127.0.0.2") from None
+        raise
+    answer = phone.getresponse()
+    if answer.status not in _REFUSED:
+        return answer
+    answer.close()
+    phone.close()  # The next request connects again.
+    login = authorization(address, path, answer.headers.get_all("WWW-Authenticate", []))
+    phone.request("GET", path, headers={"Authorization": login})
+    return phone.getresponse()
 
 
 def _frames(chunks: Iterable[bytes]) -> FrameStream:
@@ -320,17 +372,20 @@ class PlayedFilm(Film):
 
 
 def open_source(name: str, *, in_real_time: bool = False) -> Source:
-    """Open `usb`, `usb:1`, a device's path, `pi`, an `http://` address or a film's path.
+    """Open `usb`, `usb:1`, a device's path, `pi`, `pi:60hz`, an `http://` address or a film.
 
     A camera that is not connected yet is not an error. It gives outages until it is.
     """
-    if usb := re.fullmatch(r"usb(?::(\d{1,3}))?", name, re.IGNORECASE):
-        name = f"/dev/video{usb[1] or 0}"
+    if name.lower() == "usb":
+        return LiveSource(partial(first_usb_camera, set()))
+    if usb := re.fullmatch(r"usb:(\d{1,3})", name, re.IGNORECASE):
+        name = f"/dev/video{usb[1]}"
     if name.startswith("/dev/"):
         return LiveSource(partial(usb_camera, name))
-    if name.lower() == "pi":
-        return LiveSource(partial(program_output, pi_camera_command()))
-    if "://" in name:
+    if pi := re.fullmatch(r"pi(?::(50|60)hz)?", name, re.IGNORECASE):
+        return LiveSource(partial(program_output, pi_camera_command(int(pi[1] or 50))))
+    # A mistyped address may hold a password, which the last message here would show.
+    if "://" in name or (re.search("[@?=]", name) and not Path(name).exists()):
         return LiveSource(partial(http_stream, stream_address(name)))
     if not Path(name).exists():
         raise CameraError(f"{name} is no camera or film: try usb, pi, an http:// address or a file")

@@ -231,8 +231,11 @@ class CameraSettings:
 
     source: str = setting(
         "usb",
-        text('"usb", "usb:N", a device, "pi", an http:// address or a film', r".{1,500}"),
-        "Where pictures come from: a USB camera, a Pi camera, or a phone's MJPEG stream.",
+        text(
+            '"usb", "usb:N", a device, "pi", "pi:60hz", an http:// address or a film', r".{1,500}"
+        ),
+        "Where pictures come from: a USB camera, a Pi camera, or a phone's MJPEG stream. "
+        "pi:60hz is a Pi camera where the mains is 60 Hz, as in North America.",
     )
 
 

@@ -2,6 +2,7 @@ import re
 import shlex
 import subprocess
 import sys
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 
 import pytest
@@ -141,3 +142,17 @@ def test_the_camera_keeps_its_decks_where_the_owner_may_teach_them_too(monkeypat
     assert (find_home().decks, find_home().sockets[0]) == (folder, SERVICE_SOCKET)
     assert folder == SERVICE_DECKS
     assert (value("StateDirectoryMode", CAMERA), value("Group", CAMERA)) == ("2770", "launcher")
+
+
+def test_the_camera_reaches_a_stream_on_this_pi_but_not_pigpiod():
+    names = {"link-local": "169.254.0.0/16 fe80::/64", "localhost": "127.0.0.0/8 ::1"}
+    words = " ".join(re.findall(r"(?m)^IPAddressAllow=(.*)", CAMERA)).split()
+    allowed = [ip_network(each) for word in words for each in names.get(word, word).split()]
+
+    def reaches(address):
+        return any(ip_address(address) in network for network in allowed)
+
+    assert value("IPAddressDeny", CAMERA) == "any"
+    assert reaches("127.0.0.2")
+    assert not reaches("127.0.0.1")
+    assert not reaches("::1")

@@ -28,8 +28,9 @@ if TYPE_CHECKING:
 _PICTURE_PROBLEMS = {
     "dark": ("its picture is dark", "light the mat, and uncover the lens"),
     "covered": ("it is covered", "uncover the lens, and point it at the mat"),
+    "bad-stream": ("its stream cannot be used", "check camera.source in the settings"),
 }
-_NO_PICTURE = ("it sends no picture", "check its cable, and camera.source in the settings")
+_NO_PICTURE = ("it sends no picture", "check that it is on and connected, and check camera.source")
 _RESTART = "restart the daemon"
 
 
@@ -116,8 +117,18 @@ def check_camera(home: Home, *, is_installed: bool) -> Iterator[Finding]:
             "camera", "warn", f"{what} ({view['detail']})" if view["detail"] else what, fix
         )
     else:
-        yield Finding("camera", "ok", "it sees the mat")
+        yield _view({advice["code"]: advice["text"] for advice in view["advice"]})
         yield from _decks(daemon)
+
+
+def _view(advice: dict[str, str]) -> Finding:
+    """Judge the view by the Camera screen's advice, which is given as texts by their codes."""
+    if "no-card" in advice:
+        detail = "it sends pictures: to check its focus, lay one card alone on the mat"
+        return Finding("camera", "skip", detail)
+    if advice:
+        return Finding("camera", "warn", "its view is poor", " ".join(advice.values()))
+    return Finding("camera", "ok", "it sees the mat")
 
 
 def _camera_not_running(home: Home) -> Finding:
