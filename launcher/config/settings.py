@@ -137,7 +137,9 @@ class TurntableSettings:
     min_pulse_us: int = setting(500, whole(400, 2600), "The pulse at one end of its travel.")
     max_pulse_us: int = setting(2500, whole(400, 2600), "The pulse at the other end.")
     travel_deg: float = setting(270.0, number(45, 1800), "How far the servo turns, end to end.")
-    gear_ratio: float = setting(1.4, number(0.1, 10), "Degrees of the table for one of the servo.")
+    gear_ratio: float = setting(
+        1.4, number(0.1, 10), "How many degrees the turntable turns for each degree of the servo."
+    )
     speed_deg_s: float = setting(150.0, number(10, 1000), "The servo's top speed under load.")
     reversed: bool = setting(False, FLAG, "True if longer pulses turn the table anticlockwise.")
     ramp_ms: int = setting(150, whole(20, 2000), "The time to reach top speed, and to brake.")
@@ -163,7 +165,7 @@ class TurntableSettings:
 
 @dataclass(frozen=True)
 class TableSettings:
-    """The games."""
+    """The words and the language that the games use."""
 
     drink: str = setting(
         "drink",
@@ -269,7 +271,7 @@ class MqttSettings:
 
 @dataclass(frozen=True)
 class SimSettings:
-    """Faults for the simulated Launcher to have."""
+    """The faults that the simulated Launcher should imitate."""
 
     seed: int = setting(
         0, whole(0, 2**31), "The seed for the faults and the odds. 0 picks a new one."
@@ -281,7 +283,9 @@ class SimSettings:
     bounce_chance: float = setting(0.0, CHANCE, "The chance that a button bounces.")
     noise_chance: float = setting(0.0, CHANCE, "The chance of a glitch on the sensor with a card.")
     button_us: int = setting(
-        0, whole(0, MOST_FINGER_US), "The finger's pulse that clicks the button. 0 suits [finger]."
+        0,
+        whole(0, MOST_FINGER_US),
+        "The finger's pulse that clicks the button. With 0, it is worked out from [finger].",
     )
 
 

@@ -34,7 +34,7 @@ def test_the_voice_reaches_a_sound_card(guest):
 
 def test_the_camera_opens_a_v4l2_device(guest):
     health = f'{curl("/api/state")} | grep -q \'"health": *"%s"\''
-    guest.run("systemctl start launcher-camera")
+    guest.configure('camera.source = "usb:0"', "launcher-camera")
     guest.wait_until(health % "unplugged")
 
     guest.run("modprobe vivid node_types=0x1 num_inputs=1 input_types=0")  # a webcam alone
