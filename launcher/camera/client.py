@@ -146,7 +146,9 @@ class CameraClient:
         watch_id = self._vision.watch_id
         if watch_id == self._watch_id:
             return False
-        self._watch_id, self._follower = watch_id, None
+        old, self._watch_id, self._follower = self._follower, watch_id, None
+        if old:
+            old.close()
         if watch_id and self._state:
             self._follower = Follower(self._send, self._vision)
             self._follower.hear("state", self._state)

@@ -94,6 +94,8 @@ class SetupRequests:
         translator = Translator(language, shell=False)
         try:
             if what == "view":
+                if params.get("checking") == "1":
+                    self._vision.check_view()
                 return {"ok": True, **self._view(translator)}
             if what == "deck":
                 return {"ok": True, **self._deck(_rulebook(params))}
@@ -120,6 +122,7 @@ class SetupRequests:
             self._advice, self._advised_s = advise(picture), time.monotonic()
         return {
             **self.progress(translator.language),
+            "decks_version": self._vision.decks_version,
             "picture": None if picture is None else _data_url(encode_jpeg(picture, _LIVE_QUALITY)),
             "advice": [
                 {"code": advice.value, "text": translator.say(Message(f"camera.advice.{advice}"))}

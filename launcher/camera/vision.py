@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from launcher.camera import CameraError
@@ -21,6 +22,7 @@ from rules.games import find_rulebook
 from rules.rulebook import Rulebook
 
 ABANDONED_S = 300  # Teaching that nobody attends to ends, since it keeps the camera from playing.
+CHECKING_S = 2.0  # A check of the view ends this long after the page last asked for a picture.
 log = logging.getLogger(__name__)
 
 
@@ -68,6 +70,7 @@ class Vision:
         self._watcher = Watcher(self._deck.reader)
         self._last_watch_id = 0
         self._now_s = self._taught_s = 0.0
+        self._checked_s: float | None = None
         self.watch_id: int | None = None
         self.teacher: Teacher | None = None
         self.blind: Blind | None = None
@@ -85,13 +88,20 @@ class Vision:
             return "idle"
         if self._deck.problem:
             return "bad-deck"
-        return "watching" if self._deck.is_taught else "untaught"
+        if not self._deck.is_taught:
+            return "untaught"
+        return "watching" if self._checked_s is None else "checking"
 
     @property
     def detail(self) -> str | None:
         """The cause of a problem, for the owner, in English."""
         blind = self.blind
         return (blind.detail or None) if blind else self._deck.problem
+
+    @property
+    def decks_version(self) -> str:
+        """A text that changes whenever any process saves a deck."""
+        return str(hash(tuple(map(_file_version, sorted(Path(self.home.decks).glob("*.json"))))))
 
     def see(self, frame: Frame | Outage) -> tuple[int, Sighting] | None:
         """Look at a frame. Return any sighting for the game, with its `watch_id`."""
@@ -105,7 +115,17 @@ class Vision:
             if self.teacher:
                 self._go_on_teaching(self.teacher, sighting)
                 return None
+            if self._checked_s is not None:
+                if self._now_s - self._checked_s > CHECKING_S:
+                    self._checked_s = None
+                    self._watcher.start_afresh(self._deck.reader)
+                return None
             return (self.watch_id, sighting) if self.watch_id and sighting else None
+
+    def check_view(self) -> None:
+        """Note that somebody is checking the view. A card that is laid meanwhile is no play."""
+        with self._lock:
+            self._checked_s = self._now_s
 
     def follow(self, game: Rulebook | None) -> None:
         """Use the deck of this game, or with None stop watching."""
@@ -128,17 +148,26 @@ class Vision:
 
     def top(self) -> Reading | None:
         with self._lock:
-            return self._watcher.top()
+            return self._watcher.top() if self._checked_s is None else None
 
-    def learn(self, card: Card, crop: Picture) -> None:
-        """Add a lesson. A failure is only logged, since it is no reason to stop a game."""
-        if game := self._game:
-            try:
-                with editing_deck(deck_path(self.home, game)) as deck:
-                    deck.add(card, crop)
-            except (CameraError, OSError) as error:
-                log.warning("The answer taught nothing: %s", error)
-            self.refresh()
+    def learn(self, card: Card, crop: Picture) -> Callable[[], None] | None:
+        """Add a lesson, and return a function that removes it. A failure is only logged."""
+        if not (game := self._game):
+            return None
+        try:
+            with editing_deck(deck_path(self.home, game)) as deck:
+                lesson = deck.add(card, crop)
+        except (CameraError, OSError) as error:
+            log.warning("The answer taught nothing: %s", error)
+            return None
+        self.refresh()
+        return partial(self._forget, game, lesson.id)
+
+    def _forget(self, book: Rulebook, lesson_id: int) -> None:
+        try:
+            self.remove(book, lesson_id)
+        except (CameraError, OSError) as error:  # The owner may have removed it already.
+            log.warning("A mistaken answer's lesson was not removed: %s", error)
 
     def teach(self, book: Rulebook, only: Card | None = None) -> None:
         path = deck_path(self.home, book)

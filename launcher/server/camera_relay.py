@@ -48,6 +48,8 @@ class CameraRelay:
         self._waiting: dict[int, asyncio.Future[Response | None]] = {}
         self._unsent: dict[int, dict[str, Any]] = {}
         self._new_request = asyncio.Event()
+        self._question_id: int | None = None  # Only the table's loop uses this.
+        app.loop.call_soon_threadsafe(app.table.bus.on_change.append, self._note_question)
 
     def routes(self) -> list[Route]:
         return [
@@ -123,7 +125,7 @@ class CameraRelay:
             self._silence_timer.cancel()
         if health != self._health:
             self._health = health
-            self._app.loop.call_soon_threadsafe(self._app.table.camera.report, health)
+            self._app.loop.call_soon_threadsafe(self._tell_table, health)
         if name:
             loop = asyncio.get_running_loop()
             self._silence_timer = loop.call_later(SILENCE_S, self._set_camera, None, "stopped")
@@ -131,3 +133,18 @@ class CameraRelay:
             for waiting in self._waiting.values():
                 if not waiting.done():
                     waiting.set_result(None)
+
+    def _note_question(self) -> None:
+        """Remember which question is the camera's, since its words change as it is answered."""
+        asked = self._app.table.questions.open
+        words = asked and asked.question.message
+        if asked and isinstance(words, Message) and words.id.startswith("camera."):
+            self._question_id = asked.id
+
+    def _tell_table(self, health: str) -> None:
+        """Pass on the health. A process that has ended leaves no question to swallow an answer."""
+        table = self._app.table
+        asked = table.questions.open
+        if health in ("stopped", "off") and asked and asked.id == self._question_id:
+            table.questions.cancel()
+        table.camera.report(health)

@@ -11,8 +11,8 @@ from rules.games import rulebook_of
 from rules.wording import Message
 
 BLIND = ("unplugged", "stalled", "bad-stream", "dark", "covered")
-PROBLEMS = (*BLIND, "stopped", "untaught", "bad-deck")
-HEALTHS = ("watching", "idle", "teaching", "off", *PROBLEMS)
+PROBLEMS = (*BLIND, "stopped", "off", "untaught", "bad-deck", "checking")
+HEALTHS = ("watching", "idle", "teaching", *PROBLEMS)
 # Problems are announced only this long after a move, since a game may be left on overnight.
 IN_USE_S = 15 * 60
 
@@ -49,7 +49,7 @@ class CameraHealth:
         health, game = self.health, self._history.game
         if health is None or health in ("idle", "teaching"):
             return
-        problem = health if health in (*PROBLEMS, "off") else None
+        problem = health if health in PROBLEMS else None
         if not game or not rulebook_of(game).refereed:
             self._announced = None
         elif problem != self._announced and self._loop.time() - self._used_s < IN_USE_S:

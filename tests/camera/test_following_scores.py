@@ -18,7 +18,7 @@ def game(table):
 def test_hands_are_added_up_aloud_and_the_next_round_starts(game):
     game.lift()
     game.see(Returned(game.reading("red 7")))  # This is another card like the one that went out.
-    assert game.said == "7."
+    assert game.said == "7 so far."
     game.lay("wild")
     assert (game.entered, game.said) == ({"Ben": 57}, "Cy, lay your cards one by one.")
     game.lay("blue skip", "blue 1")
@@ -38,7 +38,7 @@ def test_a_card_taken_back_is_taken_off_and_the_winning_card_is_not_undone(game)
 def test_an_unsure_card_keeps_its_place(game):
     game.lay("blue 6/blue 9", "blue 1", "blue 2")
     game.tap('answer "blue 9"')
-    assert (game.entered, game.said) == ({"Ben": 10}, "2.")
+    assert (game.entered, game.said) == ({"Ben": 10}, "2 so far.")
 
 
 @pytest.mark.parametrize(("answer", "points"), [("yes", 50), ("no", 3)])

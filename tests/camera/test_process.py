@@ -58,7 +58,21 @@ def test_it_plays_each_game_with_its_deck_through_a_restart(
 
     wait_until(lambda: daemon.state["top"] == "red 7")
     assert camera.end() == 0
-    assert daemon.state["camera"] == {"health": "off", "problem": None}
+    assert daemon.state["camera"] == {"health": "off", "problem": "The camera is off. Use a phone."}
+
+
+def test_a_question_is_withdrawn_when_teaching_begins(home, daemon, make_camera, streamed_pile):
+    store_deck(home, EXTREME)
+    camera = make_camera().has_a_picture()
+    daemon.run("new extreme Ana Ben")
+    camera.becomes("watching")
+    streamed_pile.do("lay", card("red 5"), smudged=True)
+    wait_until(lambda: daemon.state["question"])
+
+    teach = {"do": "start", "game": "extreme", "card": "wild"}
+    assert daemon.client.request("POST", "/api/camera/teach", teach)["ok"]
+
+    wait_until(lambda: not daemon.state["question"])
 
 
 def test_each_problem_is_reported_and_spoken_and_play_goes_on(

@@ -12,6 +12,7 @@ from launcher.server.camera_relay import MAX_ANSWER_BYTES, MAX_WAITING
 from launcher.table.camera_health import HEALTHS, IN_USE_S, in_words
 from launcher.table.events import Announced
 from rules.wording import Translator
+from tests.support.daemon import wait_until
 
 PAGES_ROUTES = [
     ("GET", "/api/camera/view"),
@@ -78,6 +79,19 @@ def test_what_is_too_large_or_no_report_is_refused(daemon):
         assert not daemon.client.request("POST", "/api/camera/answer?id=1", answer)["ok"]
     except NoDaemonError:  # The daemon hung up before everything was sent.
         assert daemon.state["camera"] is None
+
+
+@pytest.mark.parametrize("end", ["off", "stopped"])
+@pytest.mark.parametrize(
+    ("question", "stays"), [("camera.play.slowest", False), ("menu.out.who", True)]
+)
+def test_a_camera_that_ends_takes_only_its_own_question_with_it(daemon, end, question, stays):
+    daemon.run("new extreme Ana Ben", f"ask who {question} --seconds 60")
+    report(daemon, "off" if end == "off" else "watching")
+
+    wait_until(lambda: (daemon.state["camera"] or {}).get("health") == end)
+
+    assert bool(daemon.state["question"]) == stays
 
 
 def test_the_daemon_and_the_doctor_import_no_opencv():

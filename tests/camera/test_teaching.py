@@ -146,6 +146,34 @@ def test_an_answer_teaches_and_removing_a_needed_lesson_stops_play(home):
     assert (owner.vision.health, owner.do("lay", card("red 3"))) == ("untaught", [])
 
 
+def test_an_answers_lesson_can_be_forgotten_even_twice(home):
+    store_deck(home, EXTREME)
+    owner = Owner()
+    before = owner.lessons
+    owner.do("lay", card("blue 6"))
+    forget = owner.vision.learn(card("blue 9"), owner.vision.top().crop)
+    owner.do("lift")
+
+    forget(), forget()
+
+    assert owner.lessons == before
+    assert owner.show("blue 6")[0].endswith(" blue 6")
+
+
+def test_a_card_laid_to_check_the_view_is_only_found_there_afterwards(home):
+    store_deck(home, EXTREME)
+    owner = Owner()
+    owner.pile.lay(card("red hit2"))
+    for frame in owner.pile:
+        owner.requests.answer("view", {"checking": "1"})
+        assert owner.vision.see(frame) is None
+    assert (owner.vision.health, owner.vision.top()) == ("checking", None)
+
+    assert owner.do("wait", vision.CHECKING_S + 0.5) == ["Seeing red hit2"]
+    owner.requests.answer("view", {})  # This is how `doctor` looks, and it pauses nothing.
+    assert owner.do("lay", card("red 5")) == ["Laid red 5"]
+
+
 def test_a_damaged_deck_is_reported_and_left_as_it_is(home):
     store_deck(home, EXTREME)
     owner = Owner()

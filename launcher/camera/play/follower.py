@@ -1,13 +1,12 @@
 """Following a game: sightings and the table's messages go in, and commands come out."""
 
 from collections.abc import Coroutine
-from contextlib import suppress
 from typing import Any, Protocol
 
-from launcher.camera import CameraError, sightings
-from launcher.camera.pictures import Picture
+from launcher.camera import sightings
 from launcher.camera.play.connection import Send, TableConnection, phrase
 from launcher.camera.play.ledger import CardStatus, LaidCard, Ledger
+from launcher.camera.play.lessons import AnswerLessons, Learner
 from launcher.camera.play.scoring import HandScorer
 from launcher.camera.play.turns import CardEntry
 from launcher.camera.reader import Reading
@@ -21,11 +20,10 @@ _Step = tuple[Any, ...]
 """An async function, followed by its arguments."""
 
 
-class PileViewer(Protocol):
+class PileViewer(Learner, Protocol):
     """What the follower needs from the code that watches the frames."""
 
     def top(self) -> Reading | None: ...
-    def learn(self, card: Card, crop: Picture) -> None: ...
 
 
 class Follower:
@@ -39,7 +37,7 @@ class Follower:
 
     def __init__(self, send: Send, viewer: PileViewer) -> None:
         self._table, self._viewer, self._ledger = TableConnection(send), viewer, Ledger()
-        self._scorer = HandScorer(self._table)
+        self._scorer, self._lessons = HandScorer(self._table), AnswerLessons(viewer)
         self._has_looked = False
         # These events are handled once the next state has come.
         self._corrections: list[EventJson] = []
@@ -94,12 +92,18 @@ class Follower:
                 self._ledger.find(self._viewer.top())
             self._advance()
 
+    def close(self) -> None:
+        """Withdraw any open question, since nothing would act on its answer."""
+        self._table.withdraw_question()
+
     def _on_state(self, state: StateJson) -> None:
         before = self._table.state if self._table.book else state
         self._table.on_state(state)
         if state["marks"]["turn"] != before["marks"]["turn"]:
             self._step = self._coroutine = None
             self._asked.clear()
+        if state["marks"]["entry"] != before["marks"]["entry"]:
+            self._lessons.on_entry_changed()
         top = self._card_named(state["top"])
         a_hand_grew = any(n > before["hands"].get(p, n) for p, n in state["hands"].items())
         # An estimated hand never goes below one card, so undoing a play may not change it.
@@ -108,6 +112,8 @@ class Follower:
             if event["type"] == "undone":
                 was_a_play = a_hand_grew and event["line"].startswith("play")
                 self._ledger.agree_after_undo(top, was_a_play=was_a_play)
+                if state["marks"]["round"] != before["marks"]["round"]:
+                    self._ledger.void_undecided()
             elif top and state["top"] != before["top"]:
                 self._ledger.agree_after_set(top)
         self._corrections = []
@@ -117,6 +123,10 @@ class Follower:
         kind, is_own = event["type"], self._table.is_own(event)
         if kind in ("played", "reloaded", "round-started", "game-started"):
             self._pile_was_lifted = self._lid_was_open = False
+        if kind in ("went-out", "round-started", "game-started") and not is_own:
+            self._ledger.void_undecided()
+        if kind == "undone":
+            self._lessons.on_undone()
         match kind:
             case "answered":
                 self._table.on_answered(event)
@@ -131,7 +141,7 @@ class Follower:
                 card = self._card_named(event["card"])
                 laid = card and self._ledger.enter(card)
                 if laid and laid.card in laid.reading.guesses:
-                    self._learn(laid)
+                    self._lessons.learn(laid)
 
     def _is_put_back(self, reading: Reading) -> bool:
         if not self._taken_back or self._taken_back[-1].lies_on is not self._ledger.top:
@@ -144,8 +154,11 @@ class Follower:
             return
         if self._is_in_play():
             self._taken_back.append(laid)
-        elif self._table.state["phase"] == "score" and not self._scorer.remove(laid):
-            self._ledger.expect_back(laid.card)  # It has been scored, and is not the next loser's.
+        elif self._table.state["phase"] == "score":
+            if self._scorer.remove(laid):
+                laid.status = CardStatus.VOID
+            else:  # It has been scored, and is not the next loser's.
+                self._ledger.expect_back(laid.card)
 
     def _advance(self) -> None:
         self._quiet_since_s = None
@@ -154,6 +167,7 @@ class Follower:
         while self._table.is_up_to_date and self._act():
             pass
         self._table.withdraw_unless_awaited()
+        self._lessons.forget_corrected()
 
     def _act(self) -> bool:
         """Do the next thing that needs doing. Return whether another may follow at once."""
@@ -250,13 +264,8 @@ class Follower:
             laid.card = self._card_named(
                 await self._table.ask("which", words, options, read_back=True)
             )
-            self._learn(laid)
+            self._lessons.learn(laid)
         return laid.card
-
-    def _learn(self, laid: LaidCard) -> None:
-        if laid.card and not laid.reading.card and laid.reading.crop is not None:
-            with suppress(CameraError):  # A full deck is no reason to stop a game.
-                self._viewer.learn(laid.card, laid.reading.crop)
 
     def _undo_or_expect_back(self) -> bool:
         """Handle a played card that was taken back. Return False if the table is not ready.

@@ -137,6 +137,12 @@ class Ledger:
         self._expected.append(card)
         return None
 
+    def void_undecided(self) -> None:
+        """Give up the cards that were never entered, because their round is over."""
+        for laid in (*self.waiting, self.top):
+            if laid and laid.status is not CardStatus.ENTERED:
+                laid.status = CardStatus.VOID
+
     def agree_after_undo(self, top: Card | None, *, was_a_play: bool) -> None:
         """Void the cards that lie above `top`, which is the table's top card after an undo.
 

@@ -4,6 +4,8 @@ import signal
 
 from playwright.sync_api import expect
 
+from launcher.camera.deck import deck_path, editing_deck
+from launcher.paths import Home
 from tests.e2e.page.layout import accessibility_problems, after_layout, layout_problems
 from tests.e2e.page.phone import SMALLEST_PHONE
 from tests.support.camera import EXTREME, card
@@ -55,7 +57,7 @@ def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
     phone.shows(".teaching", "That is all.")
     streamed_pile.do("lift")
     phone.shows(".sheet", "Not in the box: Extreme Hit.")
-    camera.becomes("watching")
+    camera.becomes("checking")
     expect(phone.page.locator(".teaching")).to_have_count(0)
     phone.page.locator("details [aria-label='Remove: Wild']").wait_for(state="attached")
 
@@ -119,3 +121,69 @@ def test_an_unsure_card_is_settled_with_one_tap(
     phone.do(phone.page.locator(".table-question").get_by_role("button", name=guess["text"]))
 
     wait_until(lambda: daemon.state["top"] == guess["value"])
+
+
+def test_announcements_the_running_total_and_a_clean_stop_are_shown(
+    home, daemon, make_phone, make_camera, streamed_pile
+):
+    store_deck(home, EXTREME)
+    camera = make_camera().has_a_picture()
+    daemon.run("new extreme Ana Ben")
+    camera.becomes("watching")
+    phone = make_phone(daemon, viewport=SMALLEST_PHONE).join()
+    announcement = phone.page.locator(".announcement")
+
+    def announces(text):
+        expect(announcement).to_have_text(text)
+        expect(announcement).to_be_in_viewport(ratio=0.9)
+        assert accessibility_problems(after_layout(phone)) + layout_problems(phone) == []
+
+    streamed_pile.do("lay", card("red 5"))
+    streamed_pile.do("lay", card("blue 2"))
+    announces("Blue 2 does not fit. Take it back.")
+    daemon.run("count Ana 1", "play red 7")
+    announces("Ben, lay your cards one by one.")
+    streamed_pile.do("lift")
+    streamed_pile.do("lay", card("wild"))
+    announces("50 so far.")
+    daemon.run("score Ben 60")
+    expect(announcement).to_have_count(0)
+
+    camera.end()
+    phone.shows(".camera-banner", "The camera is off. Use a phone.")
+    expect(announcement).to_have_count(0)
+
+
+def test_the_menu_has_the_camera_before_one_is_running(daemon, make_phone, make_camera):
+    phone = make_phone(daemon, viewport=SMALLEST_PHONE).join()
+    phone.open("Camera")
+    phone.shows(".sheet", "No camera is running.")
+    make_camera().has_a_picture()
+    phone.shows_picture("What the camera sees")
+
+
+def test_checking_the_view_plays_nothing_and_two_phones_list_the_same_lessons(
+    home, daemon, make_phone, make_camera, streamed_pile
+):
+    store_deck(home, EXTREME)
+    with editing_deck(deck_path(Home.at(str(home)), EXTREME)) as deck:
+        deck.add(deck.lessons[0].card, deck.lessons[0].crop)  # This one is spare.
+    camera = make_camera().has_a_picture()
+    daemon.run("new extreme Ana Ben")
+    first, second = (make_phone(daemon, viewport=SMALLEST_PHONE).join() for _ in range(2))
+    first.open("Camera")
+    second.shows(".camera-banner", "reads no cards while the Camera screen is open")
+    streamed_pile.do("lay", card("red hit2"))
+    first.shows(".camera-advice", "The view is good.")
+
+    second.open("Camera")
+    expect(second.page.locator(".camera-lessons li")).to_have_count(len(deck.lessons))
+    first.tap(first.page.locator("summary"), first.page.locator(".camera-lessons button").first)
+    expect(second.page.locator(".camera-lessons li")).to_have_count(len(deck.lessons) - 1)
+
+    first.tap("Table"), second.tap("Table")
+    camera.becomes("watching")
+    streamed_pile.do("lift")
+    streamed_pile.do("lay", card("blue 3"))
+    wait_until(lambda: daemon.state["top"] == "blue 3")
+    assert daemon.state["hands"] == {"Ana": 7, "Ben": 7}

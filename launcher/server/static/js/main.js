@@ -3,6 +3,7 @@
 import { keepAwake } from "./awake.js";
 import { abortPendingCommands, noteAcceptedCommand } from "./commands.js";
 import { connect, stayConnected } from "./connection.js";
+import { noteAnnouncement } from "./dock/status.js";
 import { render } from "./dom.js";
 import { dropOutdatedDrafts } from "./drafts.js";
 import { showEffect } from "./effects.js";
@@ -15,7 +16,8 @@ import { notify, onUpdate, store, update } from "./store.js";
 import { rememberLayout, watchTaps } from "./taps.js";
 
 const showRefusal = ({ type, text, code }) => type === "refused" && notify(text, code);
-const LISTENERS = [showEffect, playSoundOf, showRefusal]; // Each gets every event.
+// Each of these gets every event.
+const LISTENERS = [showEffect, playSoundOf, showRefusal, noteAnnouncement];
 const app = document.getElementById("app");
 const tableResizeObserver = new ResizeObserver(([{ contentRect }]) => {
   const { width, height } = contentRect;
@@ -24,7 +26,10 @@ const tableResizeObserver = new ResizeObserver(([{ contentRect }]) => {
 let watchedTable = null;
 
 function draw() {
-  if (store.connection !== "live") abortPendingCommands();
+  if (store.connection !== "live") {
+    abortPendingCommands();
+    store.announcement = null; // The event that ends it may be missed.
+  }
   if (!store.notice && app.querySelector(".notice")) rememberLayout(); // The notice hid seats.
   const hadFocus = app.contains(document.activeElement);
   render(app, [shell()]);

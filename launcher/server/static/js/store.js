@@ -10,6 +10,7 @@ export const store = {
   question: null, // This is what the dock asks before it can send a command.
   notice: null, // This is `{text, code}`. Only a refusal has a `code`.
   headline: null, // This is the text shown briefly over the table.
+  announcement: null, // This is the latest thing that the camera or the table announced.
   stopUnanswered: false,
   tableSize: { width: 0, height: 0 },
 };

@@ -5,13 +5,28 @@ import { commandProps } from "../commands.js";
 import { h } from "../dom.js";
 import { t } from "../messages.js";
 import { news } from "../phrases.js";
-import { isHeld, store } from "../store.js";
+import { isHeld, store, update } from "../store.js";
+import { rememberLayout } from "../taps.js";
+
+const DIALOGUE = ["announced", "asked", "answered"];
+
+/** Keeps an announcement on show until the next one, or until something happens in the game. */
+export function noteAnnouncement({ type, text }) {
+  const isNew = type === "announced" && text;
+  if (isNew || (store.announcement && !DIALOGUE.includes(type))) {
+    rememberLayout();
+    update({ announcement: isNew ? text : null });
+  }
+}
 
 export function status(state) {
+  const { announcement } = store;
+  const hasBanner = announcement === state.camera?.problem;
   return h(
     "div.status",
     { role: "status", tabindex: 0 },
     manualTasks(state),
+    announcement && !hasBanner && h("p.instruction.announcement", announcement),
     h("p.prompt", promptText(state)),
     state.can.last?.length > 0 && h("p.instruction", t("page.status.who-last")),
     h("p.news", [news(state), ...state.questions].join(" ")),

@@ -22,13 +22,15 @@ let loadedDeckKey = null; // The deck is fetched again when this key changes.
 /** `view` and `deck` are the API's latest responses, or null. `book` says which deck to fetch. */
 const camera = { view: null, deck: null, book: null };
 
+const isRunning = (state) => state.camera && !["off", "stopped"].includes(state.camera.health);
+
 /** Polls the camera with one request at a time, so that Stop never waits for a free connection. */
 async function pollCamera() {
   if (isPolling) return;
   isPolling = true;
   await sleep(0);
   while (store.screen === "camera") {
-    const isWatched = store.connection === "live" && !document.hidden;
+    const isWatched = store.connection === "live" && !document.hidden && isRunning(store.state);
     const latest = isWatched ? await fetchCameraStatus().catch(() => null) : null;
     rememberLayout();
     Object.assign(camera, latest ?? { view: null });
@@ -40,13 +42,14 @@ async function pollCamera() {
 }
 
 async function fetchCameraStatus() {
-  const view = await get("/api/camera/view");
+  // This screen asks for a card on the mat, so `checking` keeps that card out of the game.
+  const view = await get("/api/camera/view", { checking: 1 });
   if (!camera.book || view.teaching) {
     loadedDeckKey = null;
     return { view, deck: null };
   }
   const { game, edition } = camera.book;
-  const wanted = JSON.stringify([game, edition, view.health, store.connections]);
+  const wanted = JSON.stringify([game, edition, view.decks_version]);
   if (wanted === loadedDeckKey) return { view };
   // A refusal is shown on the screen, so this does not use `get`, which would throw.
   const deck = await (await fetch(apiUrl("/api/camera/deck", { game, edition }))).json();
@@ -90,12 +93,16 @@ function view(state, bookInPlay) {
   if (!seen) return h("p", { role: "status" }, noCameraText(state));
   if (seen.teaching) return [teaching(seen.teaching), livePicture(state, seen)];
   const isCurrent = deck?.game === book.game && deck.edition === book.edition;
-  return [livePicture(state, seen), deckChoice(book), isCurrent && deckPanel(book, deck)];
+  return [
+    livePicture(state, seen),
+    h("p.hint", t("page.camera.paused")),
+    deckChoice(book),
+    isCurrent && deckPanel(book, deck),
+  ];
 }
 
 function noCameraText(state) {
-  const isThere = state.camera && !["off", "stopped"].includes(state.camera.health);
-  return isThere ? t("page.camera.loading") : t("page.camera.none");
+  return isRunning(state) ? t("page.camera.loading") : t("page.camera.none");
 }
 
 function livePicture(state, { picture: src, advice, health, detail, teaching }) {

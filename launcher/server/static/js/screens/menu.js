@@ -50,7 +50,7 @@ function view(state, book) {
       link("settings", "gear", t("page.settings.title")),
       state.has_daemon && link("checkup", "pulse", t("page.checkup.title")),
       state.angle !== null && link("aim", "extreme-hit", t("page.aim.title")),
-      state.camera && link("camera", "camera", t("page.camera.title")),
+      link("camera", "camera", t("page.camera.title")),
       state.sim && link("simulator", "sliders", t("page.sim.title")),
     ),
     book && confirmButton(t("page.menu.end"), t("page.menu.end-yes"), sameGame(state), end),

@@ -1,0 +1,98 @@
+"""Mistaken answers teach nothing, and unanswered questions do not outlive their round."""
+
+import pytest
+
+from tests.support.evening import Evening
+
+NEW = "new extreme Ana Ben Cy"
+
+
+@pytest.fixture
+def game(table):
+    game = Evening(table, NEW, "red 5")
+
+    def learn(card, crop):
+        game.lessons.append(str(card))
+        return lambda: game.lessons.remove(str(card))
+
+    game.learn = learn
+    return game
+
+
+@pytest.mark.parametrize("answer", ['answer "red 9"', "play red 9"])
+@pytest.mark.parametrize("correction", ["undo", 'set --top "red 6"'])
+def test_a_corrected_answer_is_forgotten(game, answer, correction):
+    game.lay("red 6/red 9")
+    game.tap(answer)
+    assert game.lessons == ["red 9"]
+    game.tap(correction)
+    assert game.lessons == []
+
+
+def test_an_answer_whose_card_is_taken_back_is_forgotten(game):
+    game.lay("red 6/red 9")
+    game.tap('answer "red 9"')
+    game.take_back()
+    assert (game.card_on_top, game.lessons) == ("red 5", [])
+
+
+def test_an_answer_that_does_not_fit_or_is_cancelled_is_forgotten(game):
+    game.lay("blue 6/red 6")
+    game.tap('answer "blue 6"')
+    game.take_back()
+    game.lay("red skip/red hit2")
+    game.tap('answer "red hit2"')
+    game.press(hold=True)
+    assert (game.plays, game.lessons) == ([], [])
+
+
+def test_a_lesson_stays_until_undo_reaches_its_move_even_after_the_mat_is_cleared(game):
+    game.lay("red 6/red 9")
+    game.tap('answer "red 9"')
+    game.lay("red 1", "red 2")
+    game.lift()
+    game.tap("undo", "press", "undo", "undo")
+    assert (game.card_on_top, game.lessons) == ("red 9", ["red 9"])
+    game.tap("undo")
+    assert game.lessons == []
+
+
+@pytest.mark.parametrize("is_scored", [True, False])
+def test_an_answer_in_a_losers_hand_is_forgotten_with_its_points(game, is_scored):
+    game.tap("count Ana 1", "count Ben 2")
+    game.lay("red 7", "blue 6/blue 9")
+    game.tap('answer "blue 9"')
+    if is_scored:
+        game.lay("blue 1")
+        game.lift()
+    assert game.lessons == ["blue 9"]
+    game.tap("undo") if is_scored else game.take_back()
+    assert game.lessons == []
+
+
+@pytest.mark.parametrize("unsettled", ["red 6/red 9", "red hit2", "extreme-hit"])
+def test_a_card_left_unsettled_does_not_start_the_next_game(game, table, unsettled):
+    game.lift()
+    game.lay(unsettled)
+    assert game.asking
+    game.tap(NEW)
+    assert game.asking is None
+    game.wait(5)
+    assert (game.phase, table.landed) == ("start", {})
+
+
+def test_a_card_left_unsettled_is_not_played_in_the_game_that_undo_goes_back_to(game):
+    game.tap(NEW)
+    game.lay("red 6/red 9")
+    game.tap("undo")
+    assert (game.card_on_top, game.asking) == ("red 5", None)
+
+
+def test_a_card_left_unsettled_is_no_part_of_a_hand_or_of_the_next_round(game):
+    game.tap('set --top "red 5" --seen')
+    game.lay("red 6/red 9")
+    game.tap("out Ana")
+    assert (game.phase, game.asking) == ("score", None)
+    game.lay("blue 6/blue 9")
+    game.tap("score Ben 9", "score Cy 9")
+    assert (game.phase, game.asking) == ("start", None)
