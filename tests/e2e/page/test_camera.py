@@ -62,6 +62,10 @@ def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
     phone.page.locator("details [aria-label='Remove: Wild']").wait_for(state="attached")
 
     fits()  # This also unfolds the list of lessons.
+    phone.sleep()  # The list stays unfolded through a gap in the camera's answers.
+    expect(phone.page.locator("details")).to_have_count(0)
+    phone.wake()
+    expect(phone.control("Remove: Wild")).to_be_visible()
     phone.tap("Remove: Wild")
     expect(phone.control("Teach 2 cards")).to_be_visible()
     phone.page.get_by_label("One more picture of").select_option("wild")

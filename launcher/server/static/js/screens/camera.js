@@ -71,6 +71,7 @@ async function sendTeachRequest({ game, edition }, request) {
 
 let chosen = null; // This is the rulebook picked in the list of decks.
 let extraCard = "";
+let isListOpen = false; // The list of lessons is drawn afresh after each gap in the answers.
 
 const teachableBooks = () => store.books.filter((book) => book.refereed && book.deck_size > 0);
 const teachProps = (book, what) =>
@@ -204,6 +205,7 @@ function deckPanel(book, { ok, error, lessons, missing, left_out, many_pictures 
     lessons.length > 0 &&
       h(
         "details.box",
+        { open: isListOpen, ontoggle: ({ target }) => (isListOpen = target.open) },
         h("summary", h("b", t("page.camera.lessons", { count: lessons.length }))),
         extraLessonForm(book),
         h(
