@@ -51,7 +51,7 @@ def test_it_installs_and_runs_without_the_extras_and_then_with_them(tmp_path, so
     teach = [launcher, "camera", "teach", "extreme", "cards"]
 
     run(*install, url, cwd=tmp_path)
-    assert run(launcher, "--mock", "fire", "--times", "2", cwd=tmp_path).count("Throws") == 2
+    assert run(launcher, "--mock", "fire", "--times", "2", cwd=tmp_path).count("throws") == 2
     assert run(launcher, "demo", cwd=tmp_path).endswith("wins!\n")
     refused = subprocess.run(teach, cwd=tmp_path, capture_output=True, text=True)
     assert refused.returncode and "[camera]" in refused.stderr and "Traceback" not in refused.stderr
