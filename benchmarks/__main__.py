@@ -6,13 +6,16 @@ import platform
 import statistics
 import sys
 import tempfile
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import camera, daemon, latency, pace, past_games, voice
 
-PRESSES = 300
-CUTS = 60
+ROUNDS = 5  # The computer's speed drifts, so Launcher and each peer take turns.
+PRESSES = 80
+CUTS = 15
 SOUNDS = 20
 PEERS = Path(__file__).with_name("peers")
 
@@ -37,28 +40,37 @@ def new_folder(scratch: Path) -> Path:
     return Path(tempfile.mkdtemp(dir=scratch))
 
 
+def simulate_rate(home: Path) -> float:
+    """The decisions a second of a whole `launcher simulate` process."""
+    started_s = time.perf_counter()
+    report = daemon.run_in(home, daemon.COMMAND, "simulate", "--games", 1000, "--seed", 1, "--json")
+    return json.loads(report)["decisions"] / (time.perf_counter() - started_s)
+
+
 def rows_beside_peers(peers_python: str, scratch: Path) -> Iterator[str]:
     yield "| Measure | Launcher | Beside | Ratio | Target |\n|---|---|---|---|---|"
-    daemon.run_in(scratch, peers_python, PEERS / "mpf_switch_to_coil.py", scratch, PRESSES)
-    mpf_ms = median_ms(json.loads((scratch / "result.json").read_text()))
-    cuts = latency.cut_to_motor_off(new_folder(scratch), CUTS)
-    for measure, seconds in {
-        "Button to motor": latency.button_to_motor(new_folder(scratch), PRESSES),
-        "Lid to motor off": cuts["lid"],
-        "`stop` to motor off": cuts["stop"],
-    }.items():
+    times_s = defaultdict[str, list[float]](list)
+    for _ in range(ROUNDS):
+        daemon.run_in(scratch, peers_python, PEERS / "mpf_switch_to_coil.py", scratch, PRESSES)
+        times_s["MPF"] += json.loads((scratch / "result.json").read_text())
+        times_s["Button to motor"] += latency.button_to_motor(new_folder(scratch), PRESSES)
+        cuts = latency.cut_to_motor_off(new_folder(scratch), CUTS)
+        times_s["Lid to motor off"] += cuts["lid"]
+        times_s["`stop` to motor off"] += cuts["stop"]
+    mpf_ms = median_ms(times_s.pop("MPF"))
+    for measure, seconds in times_s.items():
         yield row(measure, median_ms(seconds), "ms", "MPF", mpf_ms, "<= 1.5")
 
     move_s, bare_s = daemon.move_and_import_click_s(new_folder(scratch))
     yield row("A move from the shell", 1000 * move_s, "ms", "`import click`", 1000 * bare_s, "<= 2")
     yield row("Daemon memory", daemon.memory_mib(new_folder(scratch)), "MiB", "limit", 50, "<= 1")
 
-    reports: list[bytes] = []
-    simulate = [daemon.COMMAND, "simulate", "--games", 1000, "--seed", 1, "--json"]
-    took_s = daemon.timed_s(lambda: reports.append(daemon.run_in(scratch, *simulate)))
-    rate = json.loads(reports[0])["decisions"] / took_s
-    rlcard = float(daemon.run_in(scratch, peers_python, PEERS / "rlcard_uno.py"))
-    yield row("`simulate`", rate, "decisions/s", "RLCard", rlcard, ">= 1")
+    rlcard = [peers_python, PEERS / "rlcard_uno.py"]
+    rates = [
+        (simulate_rate(scratch), float(daemon.run_in(scratch, *rlcard))) for _ in range(ROUNDS)
+    ]
+    ours, theirs = map(statistics.median, zip(*rates, strict=True))
+    yield row("`simulate`", ours, "decisions/s", "RLCard", theirs, ">= 1")
 
     for measure, (took_s, least_s) in {
         "Dealing 4 hands of 7": pace.deal_s(),

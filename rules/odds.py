@@ -25,10 +25,6 @@ class Odds:
 
     def __init__(self, weights: Mapping[int, float], chance: Random) -> None:
         self._chance = chance
-        self.use(weights)
-
-    def use(self, weights: Mapping[int, float]) -> None:
-        """Draw from these weights from now on."""
         self._weights = {cards: weight for cards, weight in weights.items() if weight > 0}
 
     @property

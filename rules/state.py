@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import FrozenInstanceError, dataclass, field
+from itertools import compress
+from operator import is_not
 from typing import Any, Literal, NoReturn, Protocol, Self, TypeVar
 
 from rules.cards import Card
@@ -248,13 +250,12 @@ class Draft(BaseGame):
 
     def finish(self, original: Game) -> Game:
         """Return a new game, which is `original` with the changes that were made to this copy."""
-        game, before = object.__new__(Game), vars(original)
-        fields = before.copy()
-        for name, value in vars(self).items():
-            if name not in before:
-                raise TypeError(f"a game has no field {name!r}: keep it in `own`")
-            if value is not before[name]:
-                fields[name] = frozen(value)
+        game, before, fields = object.__new__(Game), vars(original), vars(self).copy()
+        if len(fields) != len(before):
+            (name, *_) = fields.keys() ^ before.keys()
+            raise TypeError(f"a game has no field {name!r}: keep it in `own`")
+        for name in compress(before, map(is_not, fields.values(), before.values())):
+            fields[name] = frozen(fields[name])  # Only the changed fields can need freezing.
         object.__setattr__(game, "__dict__", fields)
         return game
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from launcher.errors import LauncherError
 from rules.schema import Data
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _HEADER = re.compile(rb"#([0-9a-f]{8}) ([0-9]{1,7}) (?=\{)")
 _MAX_HEADER_BYTES = 19
 _CHUNK_BYTES = 1 << 16
@@ -73,7 +74,7 @@ class Save:
 
 
 def frame(data: Data) -> bytes:
-    body = json.dumps(data, separators=(",", ":")).encode()
+    body = _ENCODER.encode(data).encode()
     return b"#%08x %d %b" % (zlib.crc32(body), len(body), body)
 
 

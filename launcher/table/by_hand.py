@@ -65,6 +65,8 @@ def with_tasks(tasks: Sequence[Task], jobs: Iterable[Job]) -> tuple[Task, ...]:
 
 def still_owed(tasks: Sequence[Task], move: Move, outcome: Iterable[object]) -> tuple[Task, ...]:
     """What people still owe after a move with this outcome."""
+    if not tasks:
+        return ()
     owed = list(tasks)
     if isinstance(move, HitSeat):  # In casual play, a hit shows that a card has been played.
         owed = []

@@ -49,7 +49,7 @@ class MachineCommands:
 
     async def _resume(self, resume: commands.Resume, request: CommandRequest) -> Work:
         machine, queue = self._table.machine, self._table.queue
-        if machine.stops != request.stops_at_arrival:
+        if self._table.stopped_while_waiting:
             raise refusal("stopped.again")
         if resume.by_hand and resume.skip:
             raise refusal("usage.resume")

@@ -85,7 +85,6 @@ class CommandRequest:
     button: int | None = None  # This real button sent it.
     english_first: bool = False  # Nobody asked for `language`, so English words are tried first.
     exact_names: bool = False  # Nobody typed the names, so "R&B" is one player.
-    stops_at_arrival: int = 0  # The table fills in how many stops the machine had had.
 
 
 @dataclass(frozen=True)

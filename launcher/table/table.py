@@ -94,6 +94,7 @@ class Table:
         self._card_returns = PendingCardReturns(stored.put_back, stored.give_back)
         self._one_at_a_time = asyncio.Lock()
         self._waiting = 0
+        self.stopped_while_waiting = False  # A `stop` overtook the command that is now running.
         self._last: tuple[int, str, list[NumberedEvent]] | None = None
         self._machine_seen = machine.fault, machine.heading_deg
         self._fault_event: NumberedEvent | None = None
@@ -228,7 +229,7 @@ class Table:
     async def _run_queued(
         self, request: CommandRequest, registration: _Registration
     ) -> CommandResult:
-        request, in_mid_throw = replace(request, stops_at_arrival=self.machine.stops), self.busy
+        in_mid_throw, stops = self.busy, self.machine.stops
         refuse_during_throw = registration.refuse_during_throw
         if in_mid_throw and refuse_during_throw and refuse_during_throw(request.command):
             raise refusal("busy")
@@ -240,6 +241,7 @@ class Table:
                 self.require_current(request, in_mid_throw=in_mid_throw)
                 if self.host_status.switching_off:
                     raise refusal("switching-off")
+                self.stopped_while_waiting = self.machine.stops != stops
                 with self.bus.recording(dialogue=False) as events:
                     work = await registration.handler(request.command, request)
                     self._last = self.bus.seq + 1, request.line, events

@@ -176,7 +176,7 @@ def _require_player_and_side(game: Draft, player: str, move: Play, face: Face) -
 def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Consequence]:
     """Move a checked card from the hand to the pile, pass the turn on, and run its action."""
     called = move.call or game.called == player
-    last_play = LastPlay(player, _may_be_last(game, player, move))
+    may_be_last = _may_be_last(game, player, move)
     take_turn(game)
     face = book.face[move.card.face]
     counts.note_who_entered(game, player, move, move.seen and may_cover_others(game, face))
@@ -187,9 +187,10 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
         left = max(1, left)  # Nobody goes out on a guessed count.
     game.set_hand(player, left)
     game.end_protection(player)
-    game.caught = tuple(name for name in game.caught if name != player)
+    if player in game.caught:
+        game.caught = tuple(name for name in game.caught if name != player)
     if game.uncounted or game.watched:
-        game.last_play = last_play
+        game.last_play = LastPlay(player, may_be_last)
         if called and left:
             calls.protect(game, player)
     game.discards += 1 + move.beneath
