@@ -22,8 +22,8 @@ from rules.odds import DEFAULT_WEIGHTS
 from rules.wording import ENGLISH, languages
 
 LONGEST_RUN_MS = 3000  # The cut-off circuit and the firmware rely on this limit.
-# A brake keeps the cut-off's input high for all but the end of the pause. After so short a reset
-# it trips sooner, so a run and its brake together have a lower limit.
+# Braking keeps the cut-off circuit's input high until the last CUTOFF_RESET_MS of the pause. The
+# circuit trips sooner after so short a reset, so a run and its brake together have a lower limit.
 CUTOFF_RESET_MS, LONGEST_BRAKED_RUN_MS = 10, 2800
 CHANCE = number(0, 1)
 _FILE = text('a file\'s path, or ""', r".{0,250}")
@@ -334,12 +334,12 @@ class Settings:
 
     @property
     def counts_cards(self) -> bool:
-        """Whether the referee goes by its counts: each card is either seen or timed."""
+        """Whether thrown cards can be counted, either by the sensor or by timing the motor."""
         return self.pins.sensor is not None or not self.toy_picks_count
 
     @property
     def toy_press_ms(self) -> int:
-        """How long the toy's button is held, from the order to press it."""
+        """How long a press of the toy's button lasts, including any finger's travel."""
         return self.motor.press_ms + (self.finger.travel_ms if self.has_finger else 0)
 
     @property

@@ -45,7 +45,7 @@ class Follower:
         self._pile_was_lifted = self._lid_was_open = False
         self._quiet_since_s: float | None = None
         self._step: _Step | None = None
-        self._coroutine: Coroutine[None, None, None] | None = None  # This is running the step.
+        self._coroutine: Coroutine[None, None, None] | None = None  # The coroutine of `_step`.
         self._asked: set[str] = set()  # These moves have been asked for during this turn.
 
     def hear(self, name: str, data: Any) -> None:

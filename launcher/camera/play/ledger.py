@@ -27,7 +27,7 @@ class LaidCard:
     instead_of: list[Card] = field(default_factory=list)
     was_turned_up: bool = False  # It was offered as the start card.
     was_lifted: bool = False  # The mat has been cleared since.
-    undoable_at: int | None = None  # This is its play's entry mark, if the play threw nothing.
+    undoable_at: int | None = None  # `marks.entry` after its play, if that threw nothing.
 
     def may_be(self, card: Card | str | None) -> bool:
         return str(card) in map(str, [self.card] if self.card else self.reading.guesses)

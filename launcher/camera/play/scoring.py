@@ -10,7 +10,7 @@ class HandScorer:
 
     def __init__(self, table: TableConnection) -> None:
         self._table = table
-        self._hand: tuple[int, str] | None = None  # This is the round's mark, and the loser.
+        self._hand: tuple[int, str] | None = None  # It holds `marks.round` and the loser's name.
         self._points: dict[LaidCard, int] = {}
         self.has_begun = False
 

@@ -51,7 +51,7 @@ class CardEntry:
     async def _start(self) -> CardStatus:
         laid, card = self._laid, self._card
         laid.was_turned_up = True
-        if laid.lies_on and not laid.lies_on.was_turned_up:  # The last round's cards are there.
+        if laid.lies_on and not laid.lies_on.was_turned_up:  # It lies on last round's cards.
             words = phrase("camera.play.is-start", card=card)
             if await self._table.ask("yes-no", words) != "yes":
                 laid.was_turned_up = False
@@ -165,7 +165,7 @@ class CardEntry:
         return str(answer)
 
     async def _offer_to_cancel(self, message_id: str, player: str) -> None:
-        """Announce the move. Only a hold cancels it, because victims press out of habit."""
+        """Announce the move. Only a hold cancels it, as a player who is hit presses from habit."""
         words = [*phrase(message_id, card=self._card, player=player), "--by-hold"]
         if not await self._table.ask("cancel", words, seconds=CHANCE_TO_CANCEL_S):
             raise _NotEntered(CardStatus.VOID)
@@ -202,7 +202,7 @@ def _thrown_at(state: StateJson, move: Play | Start) -> list[str]:
     )
     if isinstance(move, Play):
         phase: Phase = "discard" if state["phase"] == "discard" else "play"
-        game = replace(game, phase=phase, turn=move.by, top=move.card)  # So the card always fits.
+        game = replace(game, phase=phase, turn=move.by, top=move.card)  # Now the card matches.
     try:
         _, consequences = decide(game, move)
     except Refusal:

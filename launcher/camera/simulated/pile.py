@@ -83,7 +83,7 @@ class SimulatedPile:
         self._scripts.append(self._lay(card_art(card, picture), linger_s, smudged))
 
     def hesitate(self, card: Card) -> None:
-        """Bring a card over the pile, and think better of it."""
+        """Bring a card over the pile, and take it away without laying it."""
         self._scripts.append(self._hesitate(card_art(card)))
 
     def take_back(self) -> None:
