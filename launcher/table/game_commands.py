@@ -20,7 +20,6 @@ from rules.engine.gentle import (
     GentleForAll,
     GentleSet,
     limits_of_players,
-    limits_under_current_names,
     most_cards,
 )
 from rules.events import BaseEvent, HandsPassed
@@ -53,6 +52,7 @@ class GameCommands:
         summary = Message("undo.new") if game else Message("undo.new.free")
         dropped = self._queue.drop(lambda job: True)
         self._history.add(request.line, summary, game, dropped, begins_game=True)
+        game = self._history.game  # The history has added the players' stored limits.
         self._bus.emit(events.GameStarted(game.name, game.players) if game else events.GameEnded())
         if game:
             if not rulebook_of(game).draws_exactly:
@@ -178,10 +178,7 @@ class GameCommands:
             self._table.planner.require_exact_throws(book.title, Message("not-exact.rewire"))
         if game.odds:
             self._require_control_of_odds()
-        gentle = limits_under_current_names(
-            {} if settings.toy_picks_count else self._history.gentle, game.players
-        )
-        return replace(game, calibration=settings.turntable.seat_angles_deg, gentle=gentle)
+        return replace(game, calibration=settings.turntable.seat_angles_deg)
 
     def _report_shared_limit(self, game: Game) -> None:
         """With no turntable and no turns, anybody may be hit, so the lowest limit applies."""

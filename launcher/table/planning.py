@@ -7,7 +7,7 @@ from launcher.machine.jobs import Job
 from launcher.table.undo_history import UndoHistory
 from rules.effects import Hit
 from rules.engine.gentle import most_cards
-from rules.odds import PRESETS, Odds
+from rules.odds import Odds
 from rules.refusal import refusal
 from rules.state import Game
 from rules.wording import Message, Words
@@ -59,5 +59,5 @@ class Planner:
         ]
 
     def _odds(self, game: Game | None) -> Odds:
-        weights = PRESETS[game.odds] if game and game.odds else self._overrides.settings.odds
-        return Odds(weights, self._chance)
+        odds = Odds(self._overrides.settings.odds, self._chance)
+        return odds.preset(game.odds if game else None)

@@ -56,10 +56,6 @@ class UndoHistory:
         self._apply_limits()
 
     @property
-    def gentle(self) -> dict[str, int]:
-        return {name: most for name, most in self.limits.items() if most}
-
-    @property
     def game(self) -> Game | None:
         top = self._journal.top
         return top.game if top else None
@@ -109,6 +105,8 @@ class UndoHistory:
         if top and not begins_game:
             self._update_limits(top.game, game)
         self._journal.push(entry)
+        if begins_game:
+            self._apply_limits()
         self.stop_counting_if_needed()
 
     async def recorded(self) -> None:
@@ -208,10 +206,11 @@ class UndoHistory:
             self.limits = {**others, **changed}
 
     def _apply_limits(self) -> None:
-        """Give the current game the stored limits, which a restored or older game may lack."""
+        """Give the current game the stored limits, which a new, restored or older one may lack."""
         top = self._journal.top
         if top and top.game:
-            gentle = limits_under_current_names(self.gentle, top.game.players)
+            in_force = {name: most for name, most in self.limits.items() if most}
+            gentle = limits_under_current_names(in_force, top.game.players)
             if gentle != top.game.gentle and self._can_limit:
                 top.game = replace(top.game, gentle=gentle)
                 self._journal.touch(top)

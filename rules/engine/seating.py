@@ -172,7 +172,7 @@ def sit_in(game: Draft, player: str, chair: int, button: int | None = None) -> N
 def sit_after(game: Draft, player: str, right: str) -> None:
     """Seat a player to the left of `right`, in a free chair or else halfway to the next seat."""
     right_deg = game.seats[right].angle_deg
-    gap_deg = min(_clockwise_deg(right_deg, seat.angle_deg) for seat in game.seats.values())
+    gap_deg = _gap_after_deg(game, right_deg)
     chairs = {n: _clockwise_deg(right_deg, deg) for n, deg in enumerate(game.chairs_deg, 1)}
     free = sorted((chair for chair in chairs if chairs[chair] < gap_deg), key=chairs.__getitem__)
     if free:
@@ -314,7 +314,7 @@ def _reseat(game: Draft, player: str, before: Mapping[str, Seat], chairs: Sequen
         == _clockwise_deg(seat.angle_deg, before[left].angle_deg)
     )
     right_deg = game.seats[right].angle_deg
-    gap_deg = min(_clockwise_deg(right_deg, other.angle_deg) for other in game.seats.values())
+    gap_deg = _gap_after_deg(game, right_deg)
     angles_deg = {chair: game.chairs_deg[chair - 1] for chair in chairs}
     between = [n for n, deg in angles_deg.items() if _clockwise_deg(right_deg, deg) < gap_deg]
     if between:
@@ -347,6 +347,11 @@ def _free_button(game: Draft) -> int:
 def _clockwise_deg(from_deg: float, to_deg: float) -> float:
     """The clockwise distance between two angles. From an angle to itself it is a whole circle."""
     return (to_deg - from_deg) % CIRCLE_DEG or CIRCLE_DEG
+
+
+def _gap_after_deg(game: BaseGame, angle_deg: float) -> float:
+    """The clockwise distance from an angle to the next occupied seat."""
+    return min(_clockwise_deg(angle_deg, seat.angle_deg) for seat in game.seats.values())
 
 
 def _right_of(game: BaseGame, angle_deg: float) -> str:
