@@ -52,6 +52,14 @@ class Reading:
     score: float = 0
 
 
+@dataclass(frozen=True)
+class Hand:
+    """The cards that lie face up in a picture. `hidden` says that others show only in part."""
+
+    readings: tuple[Reading, ...] = ()
+    hidden: bool = False
+
+
 class Reader:
     """A matcher of every taught card, playable or not. After a new lesson, make a new one."""
 

@@ -3,7 +3,24 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from launcher.camera.reader import Reading
+from launcher.camera.reader import Hand, Reading
+
+
+@dataclass(frozen=True)
+class Arriving:
+    """Something has begun to move over the pile. Another sighting, or `Settled`, follows."""
+
+
+@dataclass(frozen=True)
+class Settled:
+    """The movement that `Arriving` reported has ended, and the pile is as it was."""
+
+
+@dataclass(frozen=True)
+class Spread:
+    """The cards in view while hands are being scored. It is reported whenever they change."""
+
+    hand: Hand
 
 
 @dataclass(frozen=True)
@@ -54,4 +71,6 @@ class Seeing:
     top: Reading | None
 
 
-Sighting = Laid | Clarified | TakenBack | Gone | Returned | Blind | Seeing
+Sighting = (
+    Arriving | Settled | Spread | Laid | Clarified | TakenBack | Gone | Returned | Blind | Seeing
+)

@@ -146,6 +146,10 @@ class Vision:
                     if new.is_taught != old.is_taught and not self.teacher:
                         self._use(self._game, None, restart=True)
 
+    def watch_hands(self, is_scoring: bool) -> None:
+        """Report `Spread` hands instead of plays, or go back to plays."""
+        self._watcher.is_scoring = is_scoring
+
     def top(self) -> Reading | None:
         with self._lock:
             return self._watcher.top() if self._checked_s is None else None

@@ -24,7 +24,7 @@ class Watcher:
         self._movement: Movement | None = None
         self._waits_s: list[float] = []
         self._blind: Blind | None = None
-        self._following = False
+        self._following = self.is_scoring = False
 
     def use(self, reader: Reader) -> None:
         """Go on with a deck that has been taught more."""
