@@ -11,7 +11,7 @@ from rules.games import rulebook_of
 from rules.wording import Message
 
 BLIND = ("unplugged", "stalled", "bad-stream", "dark", "covered")
-PROBLEMS = (*BLIND, "stopped", "off", "untaught", "bad-deck", "checking")
+PROBLEMS = (*BLIND, "asleep", "unclear", "stopped", "off", "untaught", "bad-deck", "checking")
 HEALTHS = ("watching", "idle", "teaching", *PROBLEMS)
 # Problems are announced only this long after a move, since a game may be left on overnight.
 IN_USE_S = 15 * 60
@@ -22,7 +22,7 @@ def in_words(health: str) -> Message:
 
 
 class CameraHealth:
-    """The camera's latest `health`, which is None until it reports. Use it on the table's loop."""
+    """The camera's latest `health`, which is None with no camera. Use it on the table's loop."""
 
     def __init__(
         self, loop: asyncio.AbstractEventLoop, bus: EventBus, history: UndoHistory
