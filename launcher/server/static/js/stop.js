@@ -1,6 +1,7 @@
 // The Stop command. It is resent until the daemon answers, and an alarm is shown if that takes
 // long.
 
+import { newIdempotencyKey } from "./post.js";
 import { update } from "./store.js";
 
 const ALARM_AFTER_MS = 600;
@@ -15,7 +16,7 @@ export function stop() {
   attempts?.abort();
   const { signal } = (attempts = new AbortController());
   // The daemon acts once on each key, so an attempt that arrives after Resume is ignored.
-  const key = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const key = newIdempotencyKey();
   const attempt = async () => (await postStop(key)) && !signal.aborted && cancelStopRetries();
   const resending = setInterval(attempt, RESEND_MS);
   signal.onabort = () => clearInterval(resending);
