@@ -1,6 +1,7 @@
-"""The voice's settings on the page, and the TV view speaking."""
+"""The voice's settings on the page, and the page speaking."""
 
 import pytest
+from playwright.sync_api import expect
 
 from launcher.commands.quoting import join_words
 from launcher.voice.commentator import REMINDER_AFTER_S
@@ -8,13 +9,18 @@ from tests.e2e.page.phone import TELEVISION
 from tests.support.daemon import wait_until
 
 # A browser under test has no voices. This one speaks until the test says that it has finished.
+# Like that of iOS, it ignores everything until it has been used inside a tap.
 SYNTHESISER = """
 window.spoken = [];
+let isAllowed = false;
 speechSynthesis.speak = (utterance) => {
+    isAllowed ||= ["click", "change"].includes(window.event?.type);
+    if (!isAllowed || !utterance.text) return;
     window.speaking = utterance;
     spoken.push(utterance.text);
 };
 speechSynthesis.cancel = () => {
+    if (!isAllowed) return;
     spoken.push("(cut)");
     const cut = speaking;
     setTimeout(() => cut.onerror());
@@ -30,7 +36,7 @@ def tv(make_phone, daemon):
     tv.page.clock.install()
     tv.join().open("Voice")
     with tv.page.expect_response(lambda response: "lines=true" in response.url):
-        tv.choose("This screen", "Speak in the TV view")
+        tv.choose("This screen", "Speak on this device")
     tv.open("TV view")
     return tv
 
@@ -55,7 +61,7 @@ def test_the_level_and_the_volume_are_set_from_the_menu(daemon, phone):
     phone.shows(".stepper output", "70")
 
 
-def test_the_tv_view_says_the_voices_lines_by_the_voices_rules(daemon, tv):
+def test_the_page_says_the_voices_lines_by_the_voices_rules(daemon, tv):
     daemon.run("count Ana 2", "play red 1")
     has_said(tv, "Ana has 2 cards.")
     assert tv.page.evaluate("[speaking.lang, speaking.volume.toFixed(1)]") == ["en", "0.6"]
@@ -79,13 +85,33 @@ def test_the_tv_view_says_the_voices_lines_by_the_voices_rules(daemon, tv):
     assert ["Ana" in text for text in tv.page.evaluate("spoken")] == [True]
 
 
-def test_a_name_is_only_text_and_only_the_tv_view_speaks(daemon, tv):
+def test_a_name_is_only_text(daemon, tv):
     daemon.run(join_words(["join", "<speak>[[x]]"]))
     wait_until(lambda: tv.page.evaluate("spoken.length"))
     assert tv.page.evaluate("spoken.pop()").startswith("speak x joins")
-    finish(tv)
 
+
+def test_after_a_reload_one_tap_lets_any_screen_speak_again(daemon, tv):
     tv.open("Scores")
-    daemon.run("play red skip")
+    tv.page.reload()
+    tv.catch_up()
+    daemon.run("count Ana 5")
+    has_said(tv)
+
+    tv.tap("Tap to hear the voice")
+    daemon.run("count Ana 4")
+
+    has_said(tv, "Ana has 4 cards.")
+    expect(tv.control("Tap to hear the voice")).to_have_count(0)
+
+
+def test_lines_that_play_has_overtaken_are_never_said(daemon, tv):
+    daemon.run("count Ana 2", "play red 1", "catch Ana")
+    wait_until(lambda: len(tv.page.evaluate("spoken")) == 3)
+    tv.catch_up().page.evaluate("spoken.length = 0")  # The lines about Ana's hits are waiting.
+
+    daemon.run("count Cy 4")
+    has_said(tv, "(cut)", "Cy has 4 cards.")
+    finish(tv)
 
     has_said(tv)

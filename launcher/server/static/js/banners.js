@@ -7,6 +7,7 @@ import { sameUndo } from "./expected.js";
 import { icon } from "./icons.js";
 import { formatList, t } from "./messages.js";
 import { groupedByAmount } from "./phrases.js";
+import { speechNeedsTap, unlockSpeech } from "./speech.js";
 import { cancelStopRetries } from "./stop.js";
 import { store, update } from "./store.js";
 
@@ -21,6 +22,12 @@ export function connectionBanner() {
 
 export function bannerLink(screen, picture, text) {
   return h("a.banner-link", { href: `#${screen}` }, icon(picture), h("span", text), icon("onward"));
+}
+
+/** Asks for the tap that a browser needs after each reload before it will speak. */
+export function speechBanner() {
+  const props = actionProps("speak", unlockSpeech);
+  return speechNeedsTap() && h("button.banner-link", props, icon("speech"), t("page.voice.tap"));
 }
 
 /** Shows a fault while another screen hides the fault panel, and links back to the table. */

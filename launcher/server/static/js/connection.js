@@ -3,7 +3,7 @@
 
 import { language, useCatalogue, wantedLanguages } from "./messages.js";
 import { addPackageColors } from "./package-colors.js";
-import { speakLines, stopSpeaking, tvSpeaks } from "./speech.js";
+import { speakLines, speaksHere, stopSpeaking } from "./speech.js";
 import { store, update } from "./store.js";
 
 const SILENCE_TIMEOUT_MS = 25_000; // The daemon sends a keep-alive event every 10 s.
@@ -109,7 +109,7 @@ function afterLoadingBooks(show, signal) {
  * it is too late to play their sounds.
  */
 function listen(signal) {
-  const wanted = { after: "now", state: 1, lines: tvSpeaks() };
+  const wanted = { after: "now", state: 1, lines: speaksHere() };
   const source = new EventSource(apiUrl("/api/events", wanted));
   const on = (name, handle) =>
     source.addEventListener(name, ({ data }) => {

@@ -12,6 +12,7 @@ import { clearFetched } from "./requests.js";
 import { lostPointsMessage } from "./screens/points.js";
 import { SCREENS, shell } from "./shell.js";
 import { enableSound, playSoundOf } from "./sounds.js";
+import { unlockSpeech } from "./speech.js";
 import { notify, onUpdate, store, update } from "./store.js";
 import { rememberLayout, watchTaps } from "./taps.js";
 
@@ -86,6 +87,7 @@ addEventListener("keydown", (event) => {
   else if (store.screen) location.hash = "";
 });
 addEventListener("click", enableSound);
+addEventListener("click", unlockSpeech);
 keepAwake();
 showScreenFromUrl();
 stayConnected({ onState, onEvent });

@@ -5,6 +5,7 @@ import {
   faultBanner,
   notices,
   putBackBanner,
+  speechBanner,
   stopAlarm,
   tableQuestion,
 } from "./banners.js";
@@ -84,7 +85,7 @@ export function shell() {
       "div.banners",
       hasCatalogue() && screen !== SWITCHING_OFF_SCREEN && connectionBanner(),
       state && screen && screen !== SWITCHING_OFF_SCREEN && faultBanner(state),
-      state && [powerBanner(state), cameraBanner(state), putBackBanner(state)],
+      state && [powerBanner(state), cameraBanner(state), putBackBanner(state), speechBanner()],
     ),
     state && heading(state),
     !state ? splash() : screen ? sheet(screen, state) : game(state),

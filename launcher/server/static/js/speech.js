@@ -1,19 +1,37 @@
-// Speech in the TV view. The daemon chooses the lines. Each line says when it is due, how long it
-// stays relevant, and which other lines it drops or interrupts, just as for `launcher voice`.
+// Speech with the browser's own voice. The daemon chooses the lines. Each says when it is due, how
+// long it stays relevant, and which lines it drops or interrupts, just as for `launcher voice`.
 
 import { language } from "./messages.js";
 import { loadSetting, saveSetting } from "./storage.js";
-import { store } from "./store.js";
+import { store, update } from "./store.js";
 
+const STORAGE_KEY = "tv-speaks";
 let queue = [];
 // This is the line being spoken. It holds its utterance, whose events would otherwise be lost to
 // garbage collection.
 let current = null;
 let timer;
+let isUnlocked = false; // Whether the browser is known to allow speech.
 
 export const canSpeak = () => "speechSynthesis" in window;
-export const tvSpeaks = () => canSpeak() && loadSetting("tv-speaks", false);
-export const setTvSpeaks = (speaks) => saveSetting("tv-speaks", speaks);
+export const speaksHere = () => canSpeak() && loadSetting(STORAGE_KEY, false);
+export const setSpeaksHere = (speaks) => saveSetting(STORAGE_KEY, speaks);
+export const speechNeedsTap = () => speaksHere() && !isUnlocked;
+
+/** Call this inside a tap. iOS ignores all speech until some has been started in one. */
+export function unlockSpeech() {
+  if (!speechNeedsTap()) return;
+  if (current) interrupt(); // An ignored line never ends, and would hold up the others.
+  speechSynthesis.speak(new SpeechSynthesisUtterance(""));
+  noteUnlocked();
+  sayNext();
+}
+
+function noteUnlocked() {
+  if (isUnlocked) return;
+  isUnlocked = true;
+  update();
+}
 
 export function speakLines(lines) {
   for (const line of lines) {
@@ -42,14 +60,14 @@ function sayNext() {
   queue.sort((one, other) => other.urgent - one.urgent || one.dueAt - other.dueAt);
   if (current || !queue.length) return;
   if (queue[0].dueAt > now) timer = setTimeout(sayNext, queue[0].dueAt - now);
-  else if (store.screen === "tv") say(queue.shift());
-  else queue = queue.filter(({ dueAt }) => dueAt > now);
+  else say(queue.shift());
 }
 
 function say(line) {
   const utterance = new SpeechSynthesisUtterance(line.text);
   utterance.lang = language();
   utterance.volume = store.state.sound.volume / 100;
+  utterance.onstart = noteUnlocked; // Some browsers need no tap.
   utterance.onend = utterance.onerror = () => {
     if (current?.utterance !== utterance) return;
     current = null;

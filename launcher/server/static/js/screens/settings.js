@@ -5,7 +5,7 @@ import { connect } from "../connection.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { chooseLanguage, chosenLanguage, hasMessage, languageNames, t } from "../messages.js";
-import { canSpeak, setTvSpeaks, tvSpeaks } from "../speech.js";
+import { canSpeak, setSpeaksHere, speaksHere, unlockSpeech } from "../speech.js";
 import { update } from "../store.js";
 import { fieldset, option, stepper, textInput } from "./fields.js";
 
@@ -94,7 +94,8 @@ function voiceView({ sound }) {
     send(["sound", "--volume", Math.max(0, Math.min(volume, MAX_VOLUME))]);
   };
   const onchange = () => {
-    setTvSpeaks(!tvSpeaks());
+    setSpeaksHere(!speaksHere());
+    unlockSpeech();
     connect();
   };
   const label = t("page.voice.volume");
@@ -116,9 +117,9 @@ function voiceView({ sound }) {
         t("page.voice.this-screen"),
         "form",
         option(
-          { type: "checkbox", checked: tvSpeaks(), onchange },
-          t("page.voice.tv"),
-          t("page.voice.tv.text"),
+          { type: "checkbox", checked: speaksHere(), onchange },
+          t("page.voice.here"),
+          t("page.voice.here.text"),
         ),
       ),
   ];
