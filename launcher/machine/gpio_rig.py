@@ -12,7 +12,7 @@ from gpiozero import Factory
 from launcher.config.settings import Settings
 from launcher.machine.inputs import DebouncedInput
 from launcher.machine.motor import Motor
-from launcher.machine.outputs import Finger, OutputLine, PinLine, PinServo, ServoSignal
+from launcher.machine.outputs import Finger, FingerLine, OutputLine, PinLine, PinServo, ServoSignal
 from launcher.machine.rig import Fault, RigListener
 from launcher.machine.thrower import Thrower
 
@@ -38,6 +38,7 @@ class GpioRig:
         self.description = description
         self._loop, self._factory = loop, factory
         self._listener: RigListener | None = None
+        self._finger: FingerLine | None = None
         self._lid_tripped = self._buzzing = self._warning = False
         pins = settings.pins
         line = partial(PinLine, factory=factory)
@@ -84,6 +85,10 @@ class GpioRig:
         if self._servo:
             self._servo.set_pulse(pulse_us)
 
+    def set_finger(self, up_us: int, down_us: int) -> None:
+        if self._finger:
+            self._finger.set_pulses(up_us, down_us)
+
     def set_buzzer(self, on: bool) -> None:
         self._buzzing = on
         self._drive_buzzer()
@@ -114,6 +119,7 @@ class GpioRig:
         pins, limits = settings.pins, settings.motor
         if settings.has_finger:
             lines = [self._close_later(deadman(pins.finger))]
+            self._finger = lines[0]
             limits = replace(limits, max_run_ms=settings.toy_press_ms)
         elif settings.has_h_bridge:
             lines = [self._close_later(line(pins.forward)), self._close_later(line(pins.reverse))]

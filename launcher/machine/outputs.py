@@ -17,6 +17,12 @@ class OutputLine(Protocol):
     def close(self) -> None: ...
 
 
+class FingerLine(OutputLine, Protocol):
+    """An `OutputLine` that is a finger. Setting its pulse widths also lifts it."""
+
+    def set_pulses(self, up_us: int, down_us: int) -> None: ...
+
+
 class ServoSignal(Protocol):
     """A servo's 50 Hz signal, which starts with no pulses."""
 
@@ -57,21 +63,25 @@ class PinServo:
 
 
 class Finger:
-    """The servo that presses the toy's own button, as an `OutputLine` that is on while down.
+    """The servo that presses the toy's own button, as a `FingerLine` that is on while down.
 
     Its pulses never end, because a servo with no pulses stays where it is, which may be on the
     button.
     """
 
     def __init__(self, servo: ServoSignal, finger: settings.FingerSettings) -> None:
-        self._servo, self._finger = servo, finger
+        self._servo = servo
+        self.set_pulses(finger.up_us, finger.down_us)
+
+    def set_pulses(self, up_us: int, down_us: int) -> None:
+        self._up_us, self._down_us = up_us, down_us
         self.off()
 
     def on(self) -> None:
-        self._servo.set_pulse(self._finger.down_us)
+        self._servo.set_pulse(self._down_us)
 
     def off(self) -> None:
-        self._servo.set_pulse(self._finger.up_us)
+        self._servo.set_pulse(self._up_us)
 
     def close(self) -> None:
         self.off()

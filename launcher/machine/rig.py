@@ -61,6 +61,9 @@ class Rig(Protocol):
     def set_servo(self, pulse_us: float | None) -> None:
         """Set the width of the turntable servo's pulses. None ends the pulses."""
 
+    def set_finger(self, up_us: int, down_us: int) -> None:
+        """Give the finger other pulse widths, and lift it. The lease then lifts it to `up_us`."""
+
     def set_buzzer(self, on: bool) -> None:
         """Sound or silence the warning."""
 
@@ -88,6 +91,9 @@ class UnwiredRig:
 
     def set_servo(self, pulse_us: float | None) -> None:
         """It has no servo."""
+
+    def set_finger(self, up_us: int, down_us: int) -> None:
+        """It has no finger."""
 
     def set_buzzer(self, on: bool) -> None:
         """It has no buzzer."""

@@ -94,6 +94,9 @@ class Table:
         self._card_returns = PendingCardReturns(stored.put_back, stored.give_back)
         self._one_at_a_time = asyncio.Lock()
         self._waiting = 0
+        # While the Launcher is being set up, hands are near it. Only the queued commands that this
+        # accepts may then run.
+        self.only_for: Callable[[CommandRequest], bool] | None = None
         self.stopped_while_waiting = False  # A `stop` overtook the command that is now running.
         self._last: tuple[int, str, list[NumberedEvent]] | None = None
         self._machine_seen = machine.fault, machine.heading_deg
@@ -241,6 +244,8 @@ class Table:
                 self.require_current(request, in_mid_throw=in_mid_throw)
                 if self.host_status.switching_off:
                     raise refusal("switching-off")
+                if self.only_for and not self.only_for(request):
+                    raise refusal("busy.setup")
                 self.stopped_while_waiting = self.machine.stops != stops
                 with self.bus.recording(dialogue=False) as events:
                     work = await registration.handler(request.command, request)

@@ -18,17 +18,28 @@ from launcher.machine.backends.lease import LEASE_S
 from launcher.machine.backends.lgpio_library import import_lgpio, pin_refused
 
 READY, ON, OFF, RENEW = b"ready", b"1", b"0", b"r"
+PULSES = b"p"  # This order is followed by a finger's new pulse widths, as in b"p 1500 1700".
+MAX_ORDER_BYTES = 16
 FINGER = "finger"
 
 
-def run_orders(daemon: socket.socket, write: Callable[[bool], object]) -> None:
+def run_orders(
+    daemon: socket.socket,
+    write: Callable[[bool], object],
+    set_pulses: Callable[[int, int], None] | None = None,
+) -> None:
     """Carry out the daemon's orders until it disconnects. The line is high only within a lease."""
     high, ends_s = False, 0.0
     while True:
         timeout_s = max(0.0, ends_s - time.monotonic()) if high else None
-        order = daemon.recv(1) if select.select([daemon], [], [], timeout_s)[0] else None
+        has_order = select.select([daemon], [], [], timeout_s)[0]
+        order = daemon.recv(MAX_ORDER_BYTES) if has_order else None
         if order == b"":
             return
+        if set_pulses and order and order.startswith(PULSES):
+            set_pulses(*map(int, order.split()[1:]))
+            high = False
+            write(high)
         now_s = time.monotonic()
         wanted = now_s < ends_s and order != OFF and (high or order == ON)
         if wanted != high:
@@ -60,9 +71,13 @@ def guard_finger(daemon: socket.socket, duty_file: str, up_us: int, down_us: int
     def move(down: bool) -> None:
         send_pulse(duty_file, down_us if down else up_us)
 
+    def set_pulses(new_up_us: int, new_down_us: int) -> None:
+        nonlocal up_us, down_us
+        up_us, down_us = new_up_us, new_down_us
+
     try:
         daemon.send(READY)
-        run_orders(daemon, move)
+        run_orders(daemon, move, set_pulses)
     finally:
         move(False)
 

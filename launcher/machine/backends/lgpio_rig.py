@@ -83,7 +83,7 @@ class GuardClient:
             with suppress(OSError):
                 self._socket.send(order)
                 # Any other echo belongs to an earlier order that Ctrl-C interrupted.
-                while echo := self._socket.recv(1):
+                while echo := self._socket.recv(guard.MAX_ORDER_BYTES):
                     if echo == order:
                         return
             self._end_guard()
@@ -96,6 +96,21 @@ class GuardClient:
         self._socket.close()
         self._process.kill()
         self._process.wait()
+
+
+class FingerGuardClient(GuardClient):
+    """A `FingerLine` that a guard process drives, by writing to the kernel's `duty_file`."""
+
+    def __init__(self, duty_file: str, up_us: int, down_us: int, on_lost: OnLost) -> None:
+        self._duty_file, self._up_us = duty_file, up_us
+        super().__init__([guard.FINGER, duty_file, up_us, down_us], self._lift, on_lost)
+
+    def set_pulses(self, up_us: int, down_us: int) -> None:
+        self._up_us = up_us
+        self._send_order(b"%s %d %d" % (guard.PULSES, up_us, down_us))
+
+    def _lift(self) -> None:
+        guard.send_pulse(self._duty_file, self._up_us)
 
 
 def open_lgpio_rig(
@@ -134,9 +149,7 @@ def _start_guard(board: Board, chip: int, settings: Settings, on_lost: OnLost) -
     if not settings.has_finger:
         return guarded_pin(chip, deadman_pin(settings), on_lost)
     duty_file = str(lift_finger(board, settings).folder / "duty_cycle")
-    up_us, down_us = settings.finger.up_us, settings.finger.down_us
-    lift = partial(guard.send_pulse, duty_file, up_us)
-    return GuardClient([guard.FINGER, duty_file, up_us, down_us], lift, on_lost)
+    return FingerGuardClient(duty_file, settings.finger.up_us, settings.finger.down_us, on_lost)
 
 
 def lgpio_factory(board: Board, chip: int) -> Any:

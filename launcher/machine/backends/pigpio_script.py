@@ -44,8 +44,8 @@ class ScriptedLine:
     def __init__(
         self, pi: Any, pin: int, on_lost: OnLost, finger: FingerSettings | None = None
     ) -> None:
-        self._pi, self._pin, self._on_lost, self._finger = pi, pin, on_lost, finger
-        self._up_us = finger.up_us if finger else 0
+        self._pi, self._pin, self._on_lost = pi, pin, on_lost
+        self._up_us, self._down_us = (finger.up_us, finger.down_us) if finger else (0, 0)
         self.off()
         clear_old_scripts(pi)
         if finger:
@@ -62,9 +62,14 @@ class ScriptedLine:
         pi.run_script(self._script)
         self._wait_for_status(pigpio.PI_SCRIPT_RUNNING)
 
+    def set_pulses(self, up_us: int, down_us: int) -> None:
+        self._up_us, self._down_us = up_us, down_us
+        self._pi.update_script(self._script, [self._pin, _STEPS, _MARK, up_us])
+        self.off()
+
     def on(self) -> None:
-        if self._finger:
-            self._pi.set_servo_pulsewidth(self._pin, self._finger.down_us)
+        if self._down_us:
+            self._pi.set_servo_pulsewidth(self._pin, self._down_us)
         else:
             self._pi.write(self._pin, 1)
 

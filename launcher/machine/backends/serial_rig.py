@@ -93,6 +93,9 @@ class SerialRig:
             raise HardwareError("The Arduino is disconnected")
         self._order(servo_us=round(pulse_us or 0))
 
+    def set_finger(self, up_us: int, down_us: int) -> None:
+        """The firmware drives no finger."""
+
     def set_buzzer(self, on: bool) -> None:
         if self._pins.buzzer:
             self._order(buzzer=on)

@@ -79,6 +79,10 @@ class SupervisedRig:
         if not self._closed:
             self._rig.set_servo(pulse_us)
 
+    def set_finger(self, up_us: int, down_us: int) -> None:
+        if not self._closed:
+            self._rig.set_finger(up_us, down_us)
+
     def set_buzzer(self, on: bool) -> None:
         if not self._closed:
             self._rig.set_buzzer(on)
