@@ -18,6 +18,11 @@ TASKS_UNIT = "/etc/systemd/system/launcher-tasks.path"
 REQUESTS, RESULTS = "/run/launcher", "/run/launcher-tasks"
 LOGS = f"{RESULTS}/logs.txt"
 RELEASES = "/etc/launcher-releases.json"
+# A prepared card leaves this empty file, and the daemon removes it when the first run is over.
+FIRST_RUN = "/etc/launcher/first-run"
+# `ADD_VOICE` downloads this model. Save its path as `voice.piper` before asking.
+PIPER_VOICE = "/usr/local/share/launcher/en_US-ljspeech-medium.onnx"
+CAMERA_UNIT = "/etc/systemd/system/launcher-camera.service"
 
 
 class Task(StrEnum):
@@ -121,6 +126,12 @@ class RootTasks:
     def logs(self) -> str:
         """The services' logs without secrets, once `COLLECT_LOGS` is done."""
         return self.path(LOGS).read_text(encoding="utf-8", errors="replace")
+
+    def has_camera(self) -> bool:
+        return self.path(CAMERA_UNIT).exists()
+
+    def has_natural_voice(self) -> bool:
+        return self.path(PIPER_VOICE).exists()
 
     def releases(self) -> Releases:
         return Releases.read(self.path(RELEASES))
