@@ -93,11 +93,6 @@ function voiceView({ sound }) {
     const volume = sound.volume + VOLUME_STEP * (nudged - sound.volume);
     send(["sound", "--volume", Math.max(0, Math.min(volume, MAX_VOLUME))]);
   };
-  const onchange = () => {
-    setSpeaksHere(!speaksHere());
-    unlockSpeech();
-    connect();
-  };
   const label = t("page.voice.volume");
   return [
     fieldset(
@@ -112,17 +107,19 @@ function voiceView({ sound }) {
       h("b", label),
       stepper(sound.volume, { label, least: 0, most: MAX_VOLUME, onChange }),
     ),
-    canSpeak() &&
-      fieldset(
-        t("page.voice.this-screen"),
-        "form",
-        option(
-          { type: "checkbox", checked: speaksHere(), onchange },
-          t("page.voice.here"),
-          t("page.voice.here.text"),
-        ),
-      ),
+    canSpeak() && fieldset(t("page.voice.this-screen"), "form", speakHereOption()),
   ];
+}
+
+/** Draws the switch that makes this browser speak the voice's lines. */
+export function speakHereOption() {
+  const onchange = () => {
+    setSpeaksHere(!speaksHere());
+    unlockSpeech();
+    connect();
+  };
+  const input = { type: "checkbox", checked: speaksHere(), onchange };
+  return canSpeak() && option(input, t("page.voice.here"), t("page.voice.here.text"));
 }
 
 export const voiceScreen = { title: () => t("page.voice.title"), view: voiceView };
