@@ -51,7 +51,7 @@ from rules.wording import Message, Translator
 T = TypeVar("T")
 STOP_SYNC_S = 0.2  # The answer to `stop` waits this long for the disk.
 STOP_STATE_S = 0.1  # Then it waits this long for the table's loop and a package's code.
-_STOP_KEYS_REMEMBERED = 256
+_KEYS_REMEMBERED = 256
 
 
 class Api:
@@ -62,7 +62,8 @@ class Api:
         self._formatter = StateFormatter(app.view)
         self.broadcast = Broadcast(self._formatter, app.table.bus.first_unpublished)
         self._forwarder = EventForwarder(app.table, loop, self.broadcast)
-        self._stop_keys: deque[int] = deque(maxlen=_STOP_KEYS_REMEMBERED)
+        self._stop_keys: deque[int] = deque(maxlen=_KEYS_REMEMBERED)
+        self._results_by_key: dict[int, asyncio.Task[CommandResult]] = {}  # The oldest is first.
         self._waits = 0
         self._first_snapshot = app.table.snapshot()
 
@@ -98,13 +99,26 @@ class Api:
             parsed = self._app.request(body.line)
             if isinstance(parsed.command, Stop):  # It runs whatever else is wrong with the request.
                 return await self._stop(parsed, body, request)
-            if request.scope.get("too_fast"):
+            key = _idempotency_key(request, parsed)
+            if request.scope.get("too_fast") and key not in self._results_by_key:
                 return too_fast_response()
-            result = await self._run(parsed, body, request)
+            run = partial(self._run, parsed, body, request)
+            result = await (run() if key is None else self._run_once(key, run))
         except UsageError as error:
             refused = Refused(error.code, error.message)
             result = CommandResult(await self._snapshot(), refused=refused)
         return await self._respond(result, self._translator_for(body))
+
+    async def _run_once(
+        self, key: int, run: Callable[[], Coroutine[Any, Any, CommandResult]]
+    ) -> CommandResult:
+        """Run the first command with this key. A repeat waits for it, and gets the same result."""
+        results = self._results_by_key
+        if key not in results:
+            results[key] = asyncio.create_task(run())
+            if len(results) > _KEYS_REMEMBERED:
+                del results[next(iter(results))]
+        return await asyncio.shield(results[key])
 
     async def _respond(self, result: CommandResult, translator: Translator) -> Response:
         state = await self._formatter.state(result.state, translator)
@@ -244,6 +258,12 @@ class Api:
 
     async def _machine(self, request: Request) -> Response:
         return json_response({"backend": self._app.rig.description, "mock": bool(self._app.sim)})
+
+
+def _idempotency_key(request: Request, parsed: CommandRequest) -> int | None:
+    """What identifies a command that a client may send again. A repeated `wait` does no harm."""
+    key = request.headers.get("idempotency-key")
+    return hash((key, parsed.line)) if key and not isinstance(parsed.command, Wait) else None
 
 
 async def _wait_for_table(future: Future[T]) -> T:

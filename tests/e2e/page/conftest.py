@@ -1,6 +1,9 @@
+from contextlib import closing
+
 import pytest
 
 from tests.e2e.page.phone import Phone, chromium
+from tests.e2e.page.wifi import Wifi
 from tests.support.tools import require_tool
 
 
@@ -34,3 +37,9 @@ def phone(make_phone, daemon):
 @pytest.fixture
 def other_phone(make_phone, daemon):
     return make_phone(daemon).join()
+
+
+@pytest.fixture
+def wifi(daemon):
+    with closing(Wifi(daemon.port)) as wifi:
+        yield wifi

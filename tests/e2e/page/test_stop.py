@@ -1,18 +1,8 @@
 """Stop, on a network that has stalled."""
 
-from contextlib import closing
-
-import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.page.wifi import Wifi
 from tests.support.daemon import wait_until
-
-
-@pytest.fixture
-def wifi(daemon):
-    with closing(Wifi(daemon.port)) as wifi:
-        yield wifi
 
 
 def test_stop_bypasses_stalled_connections(daemon, wifi, make_phone):

@@ -1,8 +1,11 @@
-"""A network between a phone and the daemon, whose connections can stall without closing."""
+"""A network between a phone and the daemon, whose connections can stall or break."""
 
 import socket
 import threading
 from contextlib import suppress
+
+# A request with this header loses its connection, "before" or "after" it reaches the daemon.
+BREAK_HEADER = "x-break-connection"
 
 
 class Wifi:
@@ -11,6 +14,7 @@ class Wifi:
     def __init__(self, daemon_port):
         self._daemon_port, self._flowing, self._sockets = daemon_port, [], []
         self._stalls_new_ones = False
+        self._unanswered = set()  # These connections break as soon as an answer comes.
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self.answers = 0
@@ -53,6 +57,14 @@ class Wifi:
         with suppress(OSError):
             while data := source.recv(65536):
                 flowing.wait()
+                if f"{BREAK_HEADER}: before".encode() in data:
+                    source.shutdown(socket.SHUT_RDWR)
+                    return
+                if f"{BREAK_HEADER}: after".encode() in data:
+                    self._unanswered.add(source)
+                if sink in self._unanswered:
+                    sink.shutdown(socket.SHUT_RDWR)
+                    return
                 self.answers += data.startswith(b"HTTP/")
                 sink.sendall(data)
             if flowing.is_set():

@@ -1,7 +1,8 @@
-// Sends commands to the daemon. A command is never queued or retried, and it carries the state that
+// Sends commands to the daemon. A command is never kept for later, and it carries the state that
 // the player saw (see expected.js), so that the daemon can refuse it if the game has changed.
 
 import { language, t } from "./messages.js";
+import { postJson } from "./post.js";
 import { notify, store, update } from "./store.js";
 
 // If another phone sent the same command this recently, two people probably entered the same move.
@@ -79,13 +80,8 @@ async function post(line, expect, onRefusal = {}) {
   const request = new AbortController();
   pendingRequests.set(request, { line, seq: store.state.seq });
   try {
-    const response = await fetch("/api/command", {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify({ line, expect, lang: language(), plain: true }),
-      signal: request.signal,
-    });
-    const result = await response.json();
+    const body = { line, expect, lang: language(), plain: true };
+    const result = await postJson("/api/command", body, request.signal);
     if (result.ok) return result;
     const { code, message } = result.error;
     ownCommands.delete(line);
