@@ -85,6 +85,7 @@ def merged_state(later: MachineState, stored: MachineState) -> MachineState:
         angle_deg=later.angle_deg or stored.angle_deg,  # A stand-in starts at 0.
         seq=max(later.seq, stored.seq),
         next_event=max(later.next_event, stored.next_event),
+        blanks=max(later.blanks, stored.blanks),
         jobs=renumbered_jobs(later.jobs, offset),
         top_id=later.top_id + offset,
         serial=stored.serial + 1,

@@ -60,6 +60,7 @@ class Entry:
     passed: dict[str, str] = field(default_factory=dict)  # Passed hands, from giver to receiver.
     to_do: tuple[Task, ...] = ()  # What people must still do by hand after this command.
     reopened: bool = False  # An undo has come back to this entry from a later game.
+    blanks: int = 0  # The odds' count of blanks, once this command's hits were drawn.
 
     # The journal fills in the rest.
     serial: int = 0  # The number of the save that wrote this entry.
@@ -81,6 +82,7 @@ class MachineState:
     gentle: dict[str, int] = field(default_factory=dict)  # Cards per hit by player; 0 is no limit.
     put_back: dict[str, int] = field(default_factory=dict)  # Cards to return after an undo.
     give_back: dict[str, str] = field(default_factory=dict)  # Hands to return after an undo.
+    blanks: int = 0  # The hits since the last throw, which the odds remember.
 
     # The journal fills in the rest.
     top_id: int = 0  # The id of the latest entry.
@@ -132,7 +134,8 @@ ENTRY = Schema(
     ("passed", "passed", dict_of(TEXT)),
     ("to_do", "to_do", list_of(TASK.as_list)),
     ("reopened", "reopened", FLAG),
-    sparse=("to_do", "reopened"),
+    ("blanks", "blanks", INTEGER),
+    sparse=("to_do", "reopened", "blanks"),
 )
 MACHINE_STATE = Schema(
     MachineState,
@@ -150,7 +153,8 @@ MACHINE_STATE = Schema(
     ("put_back", "put_back", dict_of(INTEGER)),
     ("give_back", "give_back", dict_of(TEXT)),
     ("merged", "merged", TEXT),
-    sparse=("merged", "gentle", "put_back", "give_back"),
+    ("blanks", "blanks", INTEGER),
+    sparse=("merged", "gentle", "put_back", "give_back", "blanks"),
 )
 
 

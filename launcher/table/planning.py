@@ -38,8 +38,12 @@ class Planner:
     ) -> list[Job]:
         """One job for each hit."""
         presses = self._overrides.settings.toy_picks_count
-        most = most_cards(game, player) if game else None
-        drawn = [1] * hit.times if presses else self._odds(game).hits(hit, most)
+        if presses:
+            drawn = [1] * hit.times
+        else:
+            odds = self._odds(game)
+            drawn = odds.hits(hit, most_cards(game, player) if game else None)
+            self._history.remember_blanks(odds.blanks, entry_id)
         return [
             Job("hit", cards, player, angle_deg, entry_id, "all", True, hit.until_cards, presses)
             for cards in drawn
@@ -59,5 +63,5 @@ class Planner:
         ]
 
     def _odds(self, game: Game | None) -> Odds:
-        odds = Odds(self._overrides.settings.odds, self._chance)
-        return odds.preset(game.odds if game else None)
+        in_force = (game and game.odds) or self._overrides.settings.odds
+        return Odds(in_force, self._chance, self._history.blanks)

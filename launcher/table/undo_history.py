@@ -47,12 +47,15 @@ class UndoHistory:
         in_last_game = self._last_game.gentle if self._last_game else {}
         self.limits: Mapping[str, int] = {**in_last_game, **journal.machine_state.gentle}
         """Each player's limit on the cards in one hit, kept between games. 0 means no limit."""
+        self.blanks = journal.machine_state.blanks
+        """The hits since the last throw. They belong to the toy, and so outlast a game."""
         self._apply_limits()
 
     def reload(self) -> None:
         """Read the journal again, after its stored games have been merged in."""
         self._last_game = self._journal.last_game
         self.limits = self._journal.machine_state.gentle
+        self.blanks = self._journal.machine_state.blanks
         self._apply_limits()
 
     @property
@@ -86,6 +89,13 @@ class UndoHistory:
     def clear_tasks(self) -> None:
         self._set_to_do(())
 
+    def remember_blanks(self, blanks: int, entry_id: int | None) -> None:
+        """Note the odds' blanks after hits that belong to the coming entry, or to none."""
+        self.blanks = blanks
+        if entry_id != self.next_id and (top := self._journal.top) and top.blanks != blanks:
+            top.blanks = blanks
+            self._journal.touch(top)
+
     def add(
         self,
         line: str,
@@ -102,6 +112,7 @@ class UndoHistory:
         entry = Entry(self.next_id, game_id, line, time.time(), game, dropped=dropped)
         self._last_game = (top and top.game) or self._last_game
         entry.summary, entry.passed, entry.to_do = summary, passed or {}, to_do
+        entry.blanks = self.blanks
         if top and not begins_game:
             self._update_limits(top.game, game)
         self._journal.push(entry)
@@ -138,6 +149,9 @@ class UndoHistory:
         if (top := self._journal.top) and top.game_id == entry.game_id:
             self._spill(entry.spilled)  # Cards fired at nobody stay out of the tray.
             self._update_limits(entry.game, top.game)
+        if top:
+            # A blank that is undone was still pressed, but a throw that is undone is put back.
+            self.blanks = max(self.blanks, top.blanks)
         if top and (entry.reopened or top.game_id != entry.game_id):
             top.reopened = True
             self._journal.touch(top)

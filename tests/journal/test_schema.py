@@ -90,6 +90,7 @@ ENTRY = {
     "passed": {"Ana": "Ben"},
     "to_do": [["Ben", 2, 1, True]],
     "reopened": True,
+    "blanks": 2,
     "format": 2,
 }
 MACHINE_STATE = {
@@ -107,6 +108,7 @@ MACHINE_STATE = {
     "put_back": {"Ben": 7},
     "give_back": {"Ana": "Ben"},
     "merged": "77aa",
+    "blanks": 3,
     "format": 2,
 }
 SCHEMAS = {

@@ -12,7 +12,7 @@ from launcher.cli.completion import suggestions
 from rules import kit, new_game
 from rules.explain import explain
 from rules.games import GAMES, find_rulebook
-from rules.odds import DEFAULT_WEIGHTS, Odds
+from rules.odds import Odds
 from rules.packages.loading import GROUP, find_packages
 from rules.simulation import play_game
 from rules.wording import Translator
@@ -123,7 +123,7 @@ def test_bots_finish_both_games_under_every_house_rule_with_no_problem(example, 
     for rule in find_rulebook("extreme").house_rules:
         target = None if rule == "first-out" else 1
         games.append(new_game("extreme", names, edition="boomerang", house=[rule], target=target))
-    assert all(play_game(game, Odds(DEFAULT_WEIGHTS, chance), chance).winner for game in games)
+    assert all(play_game(game, Odds("usual", chance), chance).winner for game in games)
     assert [package.problem for package in GAMES.load()] == [None, None]
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from rules import Refusal, new_game
 from rules.games import GAMES
-from rules.odds import DEFAULT_WEIGHTS, Odds
+from rules.odds import Odds
 from rules.simulation import play_game
 from rules.wording import Translator
 from tests.support.daemon import launcher
@@ -230,7 +230,7 @@ def test_a_bot_that_goes_wrong_is_named(site, choice):
     add_edition(site, **changed(f"bot=lambda *_: {choice}"))
     game = new_game("extreme", ["Ana", "Ben"], edition="odd")
     with pytest.raises(Refusal, match="The package odd has a fault"):
-        play_game(game, Odds(DEFAULT_WEIGHTS, Random(1)), Random(1))
+        play_game(game, Odds("usual", Random(1)), Random(1))
 
 
 @pytest.mark.slow

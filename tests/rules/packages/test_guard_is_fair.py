@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from rules.games import find_rulebook
-from rules.odds import DEFAULT_WEIGHTS, Odds
+from rules.odds import Odds
 from tests.support.house import play_to_the_end, seeded_table
 from tests.support.packages import add_edition
 
@@ -20,5 +20,5 @@ def test_a_copy_of_a_built_in_game_is_never_set_aside(site, game, edition):
     for players in (2, 2, 3, 3, 4, 7):
         table = seeded_table(book, players, chance)
         assert table.book is book
-        play_to_the_end(table, Odds(DEFAULT_WEIGHTS, chance), chance)
+        play_to_the_end(table, Odds("usual", chance), chance)
     assert book.package.problem is None
