@@ -254,7 +254,7 @@ def test_the_level_and_volume_are_kept_until_the_file_changes(make_table, tmp_pa
         table = make_table(config, journal=tmp_path / "journal.sqlite")
         sound = table.run(*lines, "status")["state"]["sound"]
         table.close()
-        return sound
+        return {key: sound[key] for key in ("level", "volume")}
 
     assert sound_after("", "sound --level QUIET --volume 0") == {"level": "quiet", "volume": 0}
     assert sound_after("") == {"level": "quiet", "volume": 0}
