@@ -135,6 +135,7 @@ class Play(Move):
     out: Annotated[bool, Argument(FLAG, "--out")] = False
     not_out: Annotated[bool, Argument(FLAG, "--not-out")] = False
     missed: Annotated[bool, Argument(FLAG, "--missed")] = False
+    calls_heard: bool = False  # Everybody can call with a button, so a missed call is known.
 
     syntax = Syntax(
         "play", ("red 5", "extreme-hit --color blue --at Ben", "green discard-all --with 2 --uno")

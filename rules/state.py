@@ -164,7 +164,7 @@ class BaseGame:
     entered: Mapping[str, int] = field(default_factory=dict)  # The hands scored in this round.
     # If a corrected total ended the game, this is the phase and the turn that it interrupted.
     broken_off: tuple[Phase, str | None] | None = None
-    watched: bool = False  # The camera entered the top card.
+    watched: bool = False  # The camera entered the top card, and a missed call cannot be known.
     just_seen: bool = False  # Nobody has entered that card again, or taken a turn since.
     seen_from: str | None = None  # The player of that card.
     in_doubt: tuple[str, ...] = ()  # The players whose counts the camera may have left too high.

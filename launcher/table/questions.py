@@ -104,30 +104,33 @@ class Questions:
         is_open = self._pending is not None or self._loop.time() < self.too_late_until_s
         return is_open and self._only_button in (None, button)
 
-    def on_button_down(self) -> int | None:
-        """Handle a button going down. Return the id of any question that awaits its release."""
+    def on_button_down(self) -> OpenQuestion | None:
+        """Handle a button going down. Return any question that awaits its release, as it is now."""
         pending = self._pending
         if pending is None or not isinstance(pending.question, ChanceToCancel):
-            return pending.id if pending else None
+            return self.open
         if isinstance(pending.question, HoldToCancel):
             # The deadline is extended once, so that a hold that began in time can finish.
             now_s = self._loop.time()
             if now_s < pending.due_s < now_s + _TIME_TO_HOLD_S:
                 self._end_at(pending, now_s + _TIME_TO_HOLD_S)
-            return pending.id
+            return self.open
         if self._is_reading_back(pending):
             self._show(pending, pending.as_asked, pending.as_asked.in_full(), pending.terms.seconds)
         else:
             self._cancel_aloud()
         return None
 
-    def on_release_or_hold(self, question_id: int, button: int, *, held: bool) -> None:
-        """Handle a button that was released, or that has been down long enough to be `held`."""
+    def on_release_or_hold(self, asked: OpenQuestion, button: int, *, held: bool) -> None:
+        """Handle a button that was released, or that has been down long enough to be `held`.
+
+        A hold answers what was on offer when it began, even if somebody has pressed meanwhile.
+        """
         pending = self._pending
-        if pending is None or pending.id != question_id or self._is_reading_back(pending):
+        if pending is None or pending.id != asked.id or self._is_reading_back(pending):
             return
         if not isinstance(pending.question, HoldToCancel):
-            outcome = pending.question.held(button) if held else pending.question.pressed(button)
+            outcome = asked.question.held(button) if held else pending.question.pressed(button)
             pending.presses += 1
             if isinstance(outcome, Question) and pending.presses >= pending.terms.most_presses:
                 self._close(None, "lapsed")

@@ -21,14 +21,16 @@ class SightedCard:
     def __init__(self, loop: asyncio.AbstractEventLoop, history: UndoHistory) -> None:
         self._loop, self._history = loop, history
         self._stage = "settled"
-        self._has_victim = False
+        self.victim: str | None = None
+        self._discards: int | None = None  # The pile had this many cards at the report.
         self._changed = asyncio.Event()
         self._timer: asyncio.TimerHandle | None = None
 
-    def report(self, stage: str, *, has_victim: bool = False) -> None:
+    def report(self, stage: str, victim: str | None = None) -> None:
         if self._timer:
             self._timer.cancel()
-        self._stage, self._has_victim = stage, has_victim
+        game = self._history.game
+        self._stage, self.victim, self._discards = stage, victim, game.discards if game else None
         if stage != "settled":
             self._timer = self._loop.call_later(FORGOTTEN_AFTER_S, self.report, "settled")
         self._changed.set()
@@ -50,7 +52,9 @@ class SightedCard:
             if may_call and await self._next_stage() != "settled":
                 return PressMeaning.CALL
             return PressMeaning.PRESS
-        if self._has_victim:
+        if game.discards != self._discards:  # The card has been entered since the report.
+            return PressMeaning.PRESS
+        if self.victim:
             return PressMeaning.CALL if may_call else PressMeaning.NOTHING
         if is_on_turn:  # They may be laying several cards, so their count says nothing.
             return PressMeaning.CALL

@@ -35,7 +35,7 @@ def stop_counting(game: Draft, book: Rulebook, move: StopCounting) -> Consequenc
 
 def note_who_entered(game: Draft, player: str, move: Play, hides_cards: bool) -> None:
     """Record whether the camera entered a play, and whether it may have missed cards beneath."""
-    game.watched = game.just_seen = move.seen
+    game.just_seen = move.seen
     game.seen_from = player if move.seen else None
     if hides_cards and player not in game.in_doubt:
         game.in_doubt = (*game.in_doubt, player)

@@ -186,6 +186,9 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
     elif game.uncounted:
         left = max(1, left)  # Nobody goes out on a guessed count.
     game.set_hand(player, left)
+    # Cards hidden beneath another make a count too high, never too low, so a count of one is right.
+    is_count_known = not game.uncounted and (left == 1 or player not in game.in_doubt)
+    game.watched = move.seen and not (move.calls_heard and is_count_known)
     game.end_protection(player)
     if player in game.caught:
         game.caught = tuple(name for name in game.caught if name != player)
@@ -196,7 +199,7 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
     game.discards += 1 + move.beneath
     game.top, game.color = move.card, color_in_force(move.card, move.color)
     game.phase, game.turn = "play", game.after(player)
-    if left == 1 and not (called or move.seen or game.uncounted):
+    if left == 1 and not (called or game.watched or game.uncounted):
         game.catchable = player
     played: list[Consequence] = [Played(player, move.card, game.color, move.beneath)]
     if game.color and not move.card.color:
