@@ -20,7 +20,7 @@ from launcher.host import HostControl
 from launcher.journal.journal import Journal
 from launcher.locks import hardware_lock
 from launcher.machine.machine import Machine
-from launcher.machine.rig import Fault, Rig, UnwiredRig
+from launcher.machine.rig import Rig, UnwiredRig
 from launcher.pairing import Pairing
 from launcher.platforms import require_linux
 from launcher.table.game_commands import GameCommands
@@ -39,7 +39,7 @@ if TYPE_CHECKING:  # These are imported on use, since a build with no wires has 
 
 @dataclass(frozen=True)
 class _Observer:
-    button_changed: Callable[[int, bool, bool], None]
+    button_changed: Callable[[int, bool, float], None]
     machine_changed: Callable[[], None]
 
 
@@ -85,9 +85,7 @@ class App:
             for handlers in (MachineCommands, SettingsCommands, GameCommands, QuestionCommands):
                 handlers(table)
             self.host, self.pairing = HostControl(self.loop, table), Pairing(self.loop.time, table)
-            buttons = Buttons(
-                self.loop, table, self.pairing, lambda: machine.fault is Fault.LID_OPEN
-            )
+            buttons = Buttons(self.loop, table, self.pairing)
             machine.observe(_Observer(buttons.changed, table.machine_changed))
             self._add_sim_commands(buttons)
             self._parts = parts.pop_all()

@@ -6,26 +6,29 @@ Anybody on the network can ask, so a request never touches the table's state or 
 import secrets
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import product
+from typing import Literal
 
 from launcher.commands.types import Admit
+from launcher.table.events import Answered, Asked
 from launcher.table.requests import CommandRequest, CommandResult
 from launcher.table.table import Table
+from rules.events import BaseEvent
 from rules.refusal import refusal
 from rules.wording import Message
 
 WAIT_S = 180
 MOST_WAITING = 6
 MOST_FROM_ONE_ADDRESS = 2
-# A code's digits add up to a multiple of 4, so one miscounted press never gives another code.
-# They are never all the same, so pressing in a steady rhythm never gives one either.
-CODES = tuple(
-    "".join(digits)
-    for digits in product("2345", repeat=3)
-    if sum(map(int, digits)) % 4 == 0 and len(set(digits)) > 1
-)
+CODES = tuple(map(str, range(100, 1000)))
+_MENU_PREFIX = "admit-"
+
+
+def menu_value(code: str) -> str:
+    """The value of the menu's option that admits the phone with this code."""
+    return _MENU_PREFIX + code
 
 
 @dataclass(eq=False, repr=False)
@@ -36,7 +39,6 @@ class PairingRequest:
     code: str
     address: str
     asked_s: float
-    knocked: str | None = None  # These digits have been entered on the big button so far.
     admitted: bool = False
 
 
@@ -50,6 +52,9 @@ class Pairing:
         self._phones: list[PairingRequest] = []
         # Codes are used in rotation, since a phone may still show one that has just been freed.
         self._free_codes = deque(secrets.SystemRandom().sample(CODES, len(CODES)))
+        self._offered: str | int | None = None
+        self._about_to_admit: str | None = None
+        table.bus.on_event.append(self._note_offer)
 
     def ask(self, address: str) -> PairingRequest:
         """Add a phone, or raise `Refusal`. None can withdraw, so this also limits the rate."""
@@ -73,15 +78,34 @@ class Pairing:
                     return phone
         return None
 
-    def waiting_since(self, then_s: float) -> list[PairingRequest]:
+    def waiting_codes(self) -> list[str]:
+        """The codes of the phones that have yet to be admitted, with the oldest first."""
         with self._lock:
-            return [one for one in self._waiting() if one.asked_s <= then_s and not one.admitted]
+            return [phone.code for phone in self._waiting() if not phone.admitted]
 
-    def admit(self, code: str, *, shown_by_s: float) -> bool:
-        """Let in the phone that has this code, if it had asked by then."""
+    def menu_status(self, code: str) -> Literal["this", "other", "accepted"] | None:
+        """What the menu is doing about a phone, so that the phone can guide its owner."""
+        offered = self._offered
+        if self._about_to_admit == code:
+            return "accepted"
+        if isinstance(offered, str) and offered.startswith(_MENU_PREFIX):
+            return "this" if offered == menu_value(code) else "other"
+        return None
+
+    @contextmanager
+    def about_to_admit(self, code: str) -> Iterator[None]:
+        """Mark the time in which somebody's yes to this phone can still be cancelled."""
+        self._about_to_admit = code
+        try:
+            yield
+        finally:
+            self._about_to_admit = None
+
+    def admit(self, code: str) -> bool:
+        """Let in the phone that has this code, if one is waiting."""
         with self._lock:
-            for phone in self.waiting_since(shown_by_s):
-                if phone.code == code:
+            for phone in self._waiting():
+                if phone.code == code and not phone.admitted:
                     phone.admitted = True
                     return True
         return False
@@ -94,10 +118,14 @@ class Pairing:
     async def _admit(self, admit: Admit, request: CommandRequest) -> CommandResult:
         with self._table.record_immediate(request) as events:
             # People copy a code with the gaps that the page shows in it.
-            if not self.admit("".join(filter(str.isalnum, admit.code)), shown_by_s=self._now_s()):
+            if not self.admit("".join(filter(str.isalnum, admit.code))):
                 raise refusal("no-visitor", code=admit.code[:20])
             self._table.questions.announce(Message("door.admitted"))
         return CommandResult(self._table.snapshot(), tuple(events))
+
+    def _note_offer(self, event: BaseEvent) -> None:
+        if isinstance(event, Asked | Answered):
+            self._offered = event.offered if isinstance(event, Asked) else None
 
     def _waiting(self) -> list[PairingRequest]:
         while self._phones and self._now_s() - self._phones[0].asked_s > WAIT_S:

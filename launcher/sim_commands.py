@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from launcher.buttons.buttons import Buttons
 from launcher.commands import types as commands
+from launcher.limits import MENU_BUTTON
 from launcher.machine.sim.simulator import DEBOUNCE_WAIT_S, Simulator
 from launcher.table import events
 from launcher.table.event_bus import NumberedEvent
@@ -14,6 +15,9 @@ from launcher.table.seats import find_button
 from launcher.table.table import Table
 from rules.events import Reloaded, Scored, Totals
 from rules.refusal import refusal
+
+# People press at the wrong moment all the time. That is no error, and an event says why.
+_IGNORED_PRESSES = ("out-of-turn", "hits-done", "too-soon", "too-late")
 
 
 class SimulatedPlayers:
@@ -48,11 +52,11 @@ class SimulatedPlayers:
         return await table.result_with_fault(first_event)
 
     async def _presses(self, press: commands.SimPress) -> CommandResult:
-        button = press.button
+        if [press.seat is not None, press.button is not None, press.menu].count(True) > 1:
+            raise refusal("usage.sim-press")
+        button = MENU_BUTTON if press.menu else press.button
         if button is None:
             button = find_button(self._table.game, self._table.settings, press.seat)
-        elif press.seat is not None:
-            raise refusal("usage.sim-press")
         recorded: list[NumberedEvent] = []
         for _ in range(press.times):
             result = await self._press(button, press.hold_s or 0)
@@ -69,19 +73,18 @@ class SimulatedPlayers:
         if not table.questions.open:
             loop = asyncio.get_running_loop()
             await asyncio.sleep(max(0.0, table.questions.too_late_until_s - loop.time()))
-        earlier = buttons.latest
+        earlier, was_busy, was_asked = buttons.latest, table.busy, table.questions.open
         with table.bus.recording() as recorded:
             await self._sim.press(button, hold_s)
             if buttons.latest is earlier:  # The press may count only when the button is released.
                 await asyncio.sleep(DEBOUNCE_WAIT_S)
-        was_dialogue = any(
-            isinstance(one.event, events.Asked | events.Answered) for one in recorded
-        )
-        if (was_dialogue or buttons.is_knocking) and (hold_s or buttons.latest is earlier):
-            return CommandResult(table.snapshot(), tuple(recorded))
-        if buttons.latest is None or buttons.latest is earlier:
+        if buttons.latest and buttons.latest is not earlier:
+            result = await asyncio.shield(buttons.latest)
+            if not result.refused or result.refused.code not in _IGNORED_PRESSES:
+                return result
+        elif was_busy and not was_asked:
             raise refusal("busy.press")
-        return await asyncio.shield(buttons.latest)
+        return CommandResult(table.snapshot(), tuple(recorded))
 
     def _follow(self, new_events: Sequence[NumberedEvent], changed: bool) -> None:
         sim, game = self._sim, self._table.game

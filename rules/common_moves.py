@@ -18,6 +18,7 @@ from rules.syntax import (
     PERSON,
     PLAYER,
     SIDE,
+    TIMES,
     Argument,
     ArgumentType,
     Syntax,
@@ -192,6 +193,17 @@ class Catch(Move):
     syntax = Syntax("catch", ("Ana",))
     offered = "as a claim"
     while_held = True
+
+
+@dataclass(frozen=True)
+class HitSeat(Move):
+    """Hit a player because people say so. In a refereed game, the turn stays where it is."""
+
+    player: Player
+    times: Annotated[int, TIMES] = 1
+
+    syntax = Syntax("hit", ("Ben", "Ben --times 2"))
+    offered = "yes"
 
 
 @dataclass(frozen=True)

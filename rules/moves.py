@@ -7,6 +7,7 @@ from rules.common_moves import (
     Count,
     Deal,
     GoOut,
+    HitSeat,
     Join,
     Leave,
     Move,
@@ -23,7 +24,6 @@ from rules.common_moves import (
     Start,
 )
 from rules.engine.gentle import Gentle
-from rules.games.casual import HitSeat
 from rules.games.dealer import Draw
 from rules.games.madone import Keep, Last, OwnUp, Roll
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import takewhile
 
 from rules.cards import Card
-from rules.common_moves import Call, Deal, Move, Play, Score, Start, is_about_a_player
+from rules.common_moves import Call, Deal, HitSeat, Move, Play, Score, Start, is_about_a_player
 from rules.effects import Throw
 from rules.engine import counts, plays, rounds
 from rules.games import rulebook_of
@@ -47,6 +47,8 @@ def _candidates(game: Game, move: type[Move]) -> Sequence[str]:
     if move is Score:
         put_down = (name for name, left in game.departures.items() if left.hand is not None)
         return [*game.players, *put_down]
+    if move is HitSeat and move not in rulebook_of(game).handlers:
+        return ()  # A hit from outside a game's rules is allowed, but is not offered to players.
     if move is not Call:
         return game.players
     return [

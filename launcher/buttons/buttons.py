@@ -1,31 +1,33 @@
-"""Deciding what each touch of a button is: a plain press, an answer, or a hold for the menu.
+"""Deciding what each touch of a button is: a plain press, an answer, or a way into the menu.
 
-A plain press throws as the button goes down, before anybody can know that it will be held. So only
-a hold that could throw nothing opens the menu: one with the lid open, or one whose press was
-refused. With no lid switch, a longer hold also opens the menu after its press has thrown. While a
-phone is asking to join, holding on for longer still begins a knock (see `knock.py`).
+A plain press throws as the button goes down, before anybody can know that it will be held. So a
+hold opens the menu only with the lid open or between a refereed game's rounds. At those times, a
+press waits for the button's release.
 """
 
 import asyncio
+import math
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from launcher.buttons.conversation import AccidentalHit, Conversation
-from launcher.buttons.knock import OPENING_HOLD_S, Knock
+from launcher.buttons.conversation import Conversation, MenuScope, can_be_heard
 from launcher.buttons.menu import run_menu
-from launcher.commands.quoting import join_words
-from launcher.commands.types import MakeMove, Undo
+from launcher.buttons.presses import ButtonPress, Presses
+from launcher.commands.types import PushButton, TakeSeat
+from launcher.limits import MENU_BUTTON
+from launcher.machine.rig import Fault
 from launcher.pairing import Pairing
-from launcher.table.question_types import BIG_BUTTON, HOLD_S
-from launcher.table.requests import CommandRequest, CommandResult, Snapshot
-from launcher.table.seats import owner_of_button
+from launcher.table.question_types import BIG_BUTTON, HOLD_S, WhoElse
+from launcher.table.requests import CommandRequest, CommandResult
+from launcher.table.seat_buttons import answers_question
+from launcher.table.seats import find_button, owner_of_button
 from launcher.table.table import Table
-from rules.common_moves import Press
+from rules.common_moves import Call
+from rules.parsing.names import find_player
 from rules.refusal import refusal
-from rules.wording import Message
+from rules.seat_buttons import is_between_rounds
 
-HOLD_AFTER_A_HIT_S = 3.0
 T = TypeVar("T")
 
 
@@ -33,156 +35,159 @@ T = TypeVar("T")
 class _Touch:
     """A button that is down. Either `on_release` runs or the `hold` timer fires, never both."""
 
-    since_s: float
     on_release: Callable[[], object] | None = None
     hold: asyncio.TimerHandle | None = None
 
 
 class Buttons:
-    """The handler of the big button, which is number 0, and of the seats' buttons."""
+    """The handler of every wired button, and of the commands by which a phone acts as one."""
 
-    def __init__(
-        self,
-        loop: asyncio.AbstractEventLoop,
-        table: Table,
-        pairing: Pairing,
-        lid_is_open: Callable[[], bool],
-    ) -> None:
-        self._loop, self._table, self._lid_is_open = loop, table, lid_is_open
-        self._pairing = pairing
+    def __init__(self, loop: asyncio.AbstractEventLoop, table: Table, pairing: Pairing) -> None:
+        self._loop, self._table, self._pairing = loop, table, pairing
+        self._presses = Presses(loop, table)
         # This is the latest plain press, whose result `sim press` reports.
         self.latest: asyncio.Task[CommandResult] | None = None
         self._down: dict[int, _Touch] = {}
+        self._last_pushed_s: dict[int, float] = {}
         self._conversation: Conversation | None = None
-        self._knock: Knock | None = None
         self._tasks: set[asyncio.Task[Any]] = set()  # The loop holds tasks only weakly.
+        table.add_immediate(PushButton, self._push_button)
+        table.add_immediate(TakeSeat, self._take_seat)
 
     @property
-    def is_knocking(self) -> bool:
-        return self._knock is not None and not self._knock.is_over
+    def is_menu_open(self) -> bool:
+        return self._conversation is not None and self._conversation.is_open
 
-    def changed(self, button: int, down: bool, rested: bool) -> None:
-        """Handle a button going down or up. `rested` says that the rearm time has passed."""
+    def changed(self, button: int, down: bool, idle_s: float) -> None:
+        """Handle a wired button going down or up, after it was left alone for `idle_s`."""
         if (touch := self._down.pop(button, None)) and touch.hold:
             touch.hold.cancel()
         if down:
-            self._went_down(button, rested=rested)
+            self._down[button] = _Touch()
+            self._went_down(ButtonPress(button, idle_s), self._down[button])
         elif touch and touch.on_release:
             touch.on_release()
 
-    def _went_down(self, button: int, *, rested: bool) -> None:
-        touch = self._down[button] = _Touch(self._loop.time())
-        questions, conversation = self._table.questions, self._conversation
-        if self._knock and self._give_to_knock(self._knock, button, touch):
-            return
-        if questions.owns_button(button) or (conversation and conversation.takes(button)):
-            if (asked := questions.on_button_down()) is not None:
-                touch.on_release = lambda: questions.on_release_or_hold(asked, button, held=False)
-                self._on_hold(
-                    touch, HOLD_S, lambda: questions.on_release_or_hold(asked, button, held=True)
-                )
-        elif self._lid_is_open():
-            # The press waits for the release, so that "close the lid" is not said to somebody who
-            # is holding the button for the menu.
-            if rested:
-                touch.on_release = lambda: self._press(button, None, lambda _: self._lid_is_open())
-            self._on_hold(touch, HOLD_S, lambda: self._open_menu(button, touch))
-        elif rested:
-            self._press(button, touch)
-
-    def _press(
-        self, button: int, touch: _Touch | None, applies: Callable[[Snapshot], bool] | None = None
-    ) -> None:
-        """Send `press`. Given a `touch`, keeping it held may then open the menu."""
-        self.latest = self._start(self._run_press(button, touch, applies))
-
-    async def _run_press(
-        self, button: int, touch: _Touch | None, applies: Callable[[Snapshot], bool] | None
-    ) -> CommandResult:
-        table = self._table
-        game = table.game
-        owner = owner_of_button(game, button)
-        by = (owner or str(button)) if button else None
-        line = join_words(["press", "--by", by]) if by else "press"
-        request = CommandRequest(MakeMove(Press, {"by": by}), line, applies=applies, button=button)
-        before = table.snapshot() if table.settings.pins.lid is None else None
-        if button and game and owner is None:
-            result = table.refuse(request, refusal("unknown-player.button", button=button))
+    def _went_down(self, press: ButtonPress, touch: _Touch) -> None:
+        button = press.button
+        if self._is_for_dialogue(button):
+            if answer := self._begin_answer(button):
+                touch.on_release = lambda: answer(False)
+                self._on_hold(touch, lambda: answer(True))
+        elif button == MENU_BUTTON:
+            self._open_menu(button, MenuScope.EVERYTHING)
+        elif (scope := self._scope_of_hold()) is None:
+            if self._presses.counts(press):
+                self._press(press)
         else:
-            result = await table.run(request)
-        if touch is None or self._down.get(button) is not touch:
-            return result
-        if result.refused and not result.state.busy:
-            self._on_hold(touch, HOLD_S, lambda: self._open_menu(button, touch))
-        elif before and not result.refused:
-            hit = AccidentalHit(before, result.state)
-            self._on_hold(touch, HOLD_AFTER_A_HIT_S, lambda: self._open_menu(button, touch, hit))
-        return result
+            # If the lid shuts or a round begins before the release, the press must not throw.
+            later = replace(press, applies=lambda _: self._scope_of_hold() is scope)
+            if isinstance(self._presses.move_for(button), Call):
+                self._press(press)
+            elif self._presses.counts(press):
+                touch.on_release = lambda: self.is_menu_open or self._press(later)
+            self._on_hold(
+                touch, lambda: self._scope_of_hold() is scope and self._open_menu(button, scope)
+            )
 
-    def _on_hold(self, touch: _Touch, seconds: float, act: Callable[[], None]) -> None:
+    def _press(self, press: ButtonPress) -> None:
+        self.latest = self._start(self._presses.run(press))
+
+    async def _push_button(self, push: PushButton, request: CommandRequest) -> CommandResult:
+        """Handle a phone's press, which is a short one and so never opens the menu."""
+        table, now_s = self._table, self._loop.time()
+        table.require_current(request, in_mid_throw=table.busy)
+        button = find_button(table.game, table.settings, push.seat)
+        if player := owner_of_button(table.game, button):
+            table.phone_seats.keep(player)
+        idle_s = now_s - self._last_pushed_s.get(button, -math.inf)
+        self._last_pushed_s[button] = now_s
+        if self._is_for_dialogue(button):
+            if not self._may_answer(button):
+                raise refusal("menu-open" if self.is_menu_open else "stale.question")
+            with table.bus.recording() as events:
+                if answer := self._begin_answer(button):
+                    answer(False)
+            return CommandResult(table.snapshot(), tuple(events))
+        press = ButtonPress(button, idle_s, is_wired=False, applies=request.applies)
+        if not self._presses.counts(press):
+            raise refusal("too-soon")
+        return await self._presses.run(press)
+
+    async def _take_seat(self, take: TakeSeat, request: CommandRequest) -> CommandResult:
+        table = self._table
+        if table.game is None:
+            raise refusal("no-game")
+        with table.record_immediate(request):
+            player = find_player(table.game.players, take.seat)
+            if take.off:
+                table.phone_seats.give_up(player)
+            else:
+                table.phone_seats.take(player)
+        return CommandResult(table.snapshot())
+
+    def _is_for_dialogue(self, button: int) -> bool:
+        """Whether the menu or a question takes this press, so that it makes no move."""
+        table = self._table
+        if self.is_menu_open:
+            return True
+        if not table.questions.owns_button(button):
+            return False
+        player = owner_of_button(table.game, button)
+        return not (table.game and player) or answers_question(
+            table.game, player, table.questions.open
+        )
+
+    def _may_answer(self, button: int) -> bool:
+        """In the menu, a button that did not open it can only name its own player."""
+        asked, conversation = self._table.questions.open, self._conversation
+        if asked is None:
+            return False
+        if conversation is None or not conversation.is_open or conversation.button == button:
+            return True
+        return any(option.button == button for option in asked.question.options)
+
+    def _begin_answer(self, button: int) -> Callable[[bool], None] | None:
+        """Tell the question of a touch. Return what to call with whether it became a hold."""
+        questions = self._table.questions
+        asked = questions.open
+        if not (asked and self._may_answer(button)):
+            return None
+        if (touched := questions.on_button_down()) is None:
+            return None
+        # The menu's own button ends a list of players. The question knows that as the big button.
+        is_opener = self._conversation is not None and self._conversation.button == button
+        ends_list = is_opener and isinstance(asked.question, WhoElse)
+        return lambda held: questions.on_release_or_hold(
+            touched, BIG_BUTTON if held and ends_list else button, held=held
+        )
+
+    def _scope_of_hold(self) -> MenuScope | None:
+        """The menu that holding a button would open now, if any."""
+        table = self._table
+        if table.machine.fault is Fault.LID_OPEN:
+            return MenuScope.EVERYTHING
+        if table.game and is_between_rounds(table.game) and not table.queue.jobs:
+            return MenuScope.NEXT_ROUND
+        return None
+
+    def _on_hold(self, touch: _Touch, act: Callable[[], object]) -> None:
         def held() -> None:
             touch.on_release = None
             act()
 
-        touch.hold = self._loop.call_at(touch.since_s + seconds, held)
+        touch.hold = self._loop.call_later(HOLD_S, held)
 
-    def _open_menu(self, button: int, touch: _Touch, hit: AccidentalHit | None = None) -> None:
+    def _open_menu(self, button: int, scope: MenuScope) -> None:
         now = self._table.snapshot()
-        if not (self._conversation or now.question or now.busy):
-            alone = not self._lid_is_open()
-            self._conversation = Conversation(self._table, button, alone=alone, hit=hit)
-            self._start(self._run_menu(self._conversation))
-            if button == BIG_BUTTON:
-                self._on_hold(touch, OPENING_HOLD_S, lambda: self._begin_knock(touch, hit))
-
-    def _begin_knock(self, touch: _Touch, hit: AccidentalHit | None) -> None:
-        is_asked_for = len(self._down) == 1 and self._pairing.waiting_since(touch.since_s)
-        if not (is_asked_for and self._lid_allows_a_knock()):
+        if self._conversation or now.question or now.busy:
             return
-        if self._conversation:  # The same hold has already opened the menu.
-            self._conversation.end()
-        if not self._table.questions.open:
-            self._knock = Knock(
-                self._loop, self._pairing, touch.since_s, lambda: self._on_admitted(hit)
-            )
-            touch.on_release = self._knock.came_up
-            self._table.questions.announce(Message("door.knock"))
-
-    def _lid_allows_a_knock(self) -> bool:
-        return self._table.settings.pins.lid is None or self._lid_is_open()
-
-    def _give_to_knock(self, knock: Knock, button: int, touch: _Touch) -> bool:
-        """Use the touch for the knock, or return False if play has ended the knock."""
-        is_play = button != BIG_BUTTON or self._table.questions.open
-        if knock.is_over or is_play or not self._lid_allows_a_knock():
-            knock.end()
-            self._knock = None
-            return False
-
-        def held() -> None:
-            knock.held()
-            touch.on_release = knock.came_up
-
-        def pressed() -> None:
-            if knock.has_begun:
-                knock.pressed()
-                knock.came_up()
-            else:
-                knock.end()
-                self._press(button, None)
-
-        knock.went_down()
-        touch.on_release = pressed
-        self._on_hold(touch, HOLD_S, held)
-        return True
-
-    def _on_admitted(self, hit: AccidentalHit | None) -> None:
-        """With no lid switch the knock began with a hit, which is now undone."""
-        self._table.questions.announce(Message("door.admitted"))
-        if hit and hit.needs_undo:
-            entry = hit.after.marks.entry
-            undo = CommandRequest(Undo(), "undo", applies=lambda now: now.marks.entry == entry)
-            self._start(self._table.run(undo))
+        if not can_be_heard(now):
+            if scope is not MenuScope.EVERYTHING or not self._pairing.waiting_codes():
+                return
+            scope = MenuScope.JOINING
+        self._conversation = Conversation(self._table, self._pairing, button, scope)
+        self._start(self._run_menu(self._conversation))
 
     async def _run_menu(self, conversation: Conversation) -> None:
         try:

@@ -11,8 +11,9 @@ def instructions_json(pins: PinsSettings, translator: Translator) -> dict[str, A
     seats = ".seats" if pins.seats else ""
     keys = (
         f"press{seats}",
-        "menu.no-lid" if pins.lid is None else "menu",
-        "offers",
+        *(["call"] if pins.seats else []),
+        "menu.button" if pins.menu else "menu" if pins.lid else "menu.no-lid",
+        *(["offers"] if pins.menu or pins.lid else []),
         "choose",
         f"who{seats}",
         "how-many",

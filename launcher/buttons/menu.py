@@ -1,5 +1,6 @@
 """The spoken menu: its entries, with the likeliest first, and what each of them does."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,12 +9,12 @@ from ipaddress import IPv4Address
 from typing import cast
 from urllib.parse import urlsplit
 
-from launcher.buttons.conversation import WAIT_S, Cancelled, Conversation, Ended
+from launcher.buttons.conversation import WAIT_S, Cancelled, Conversation, Ended, MenuScope
 from launcher.buttons.new_game import MOST_CARDS, new_players, other_rules, same_players
 from launcher.machine.rig import Fault
+from launcher.pairing import menu_value
 from launcher.table.question_types import YES, HowMany, Option, Which, Who, YesNo
 from launcher.table.requests import Snapshot
-from launcher.table.seats import player_options
 from rules.engine.rounds import needs_reload, score_unit, unscored
 from rules.games import rulebook_of
 from rules.offers import dealt_to, offers
@@ -52,7 +53,7 @@ async def run_menu(conversation: Conversation) -> None:
             # The next question waits, because it would cut off what the voice is saying.
             is_scored = game.rounds and game.phase != "score" and not game.entered
             lines = 4 + len(game.players) if is_scored else 1
-            await conversation.pause(SAYING_A_LINE_S * lines)
+            await asyncio.sleep(SAYING_A_LINE_S * lines)
             heading, seconds = Message("menu.next"), BETWEEN_ROUNDS_S
 
 
@@ -67,9 +68,35 @@ class Menu:
     def __init__(self, conversation: Conversation) -> None:
         self._conversation, self._now = conversation, conversation.seen
         self._settings = self._now.settings
-        self._ask, self._do, self._say = conversation.ask, conversation.do, conversation.say
+        self._ask, self._say = conversation.ask, conversation.say
+        self._run = conversation.announce_and_run
 
     def entries(self) -> Iterator[MenuEntry]:
+        scope, game = self._conversation.scope, self._now.game
+        if scope is not MenuScope.NEXT_ROUND:
+            yield from map(self._admit_entry, self._conversation.pairing.waiting_codes())
+        if scope is MenuScope.EVERYTHING:
+            yield from self._all_entries()
+        elif scope is MenuScope.NEXT_ROUND and game:
+            yield from self._round_entries(game)
+            yield from self._score_entries(game)
+        yield MenuEntry("nothing", self._leave)
+
+    def _admit_entry(self, code: str) -> MenuEntry:
+        """Each phone is offered by the code that it shows, so a stranger's can be passed over."""
+        digits = " ".join(code)
+
+        async def admit() -> None:
+            with self._conversation.pairing.about_to_admit(code):
+                await self._run(Message("menu.admit.doing", code=digits), ["admit", code])
+
+        return MenuEntry(menu_value(code), admit, label=Message("menu.admit", code=digits))
+
+    def _score_entries(self, game: Game) -> Iterator[MenuEntry]:
+        if score_unit(game, rulebook_of(game)) == "points":
+            yield MenuEntry("scores", partial(self._say_scores, game))
+
+    def _all_entries(self) -> Iterator[MenuEntry]:
         now, game = self._now, self._now.game
         is_playing = game is not None and not game.winner
         if now.held:
@@ -83,10 +110,10 @@ class Menu:
             yield from self._round_entries(game)
         if now.undoable:
             what = now.undoable.what
-            undo = partial(self._do, Message("menu.undo.doing", what=what), ["undo"])
+            undo = partial(self._run, Message("menu.undo.doing", what=what), ["undo"])
             yield MenuEntry("undo", undo, label=Message("menu.undo", what=what))
-        if game and score_unit(game, rulebook_of(game)) == "points":
-            yield MenuEntry("scores", partial(self._say_scores, game))
+        if game:
+            yield from self._score_entries(game)
         if is_playing:
             yield from self._new_games()
         if game and not (rulebook_of(game).draws_exactly or self._settings.toy_picks_count):
@@ -98,7 +125,6 @@ class Menu:
             yield MenuEntry("address", self._say_address)
         if now.host.can_switch_off:
             yield MenuEntry("switch-off", self._switch_off)
-        yield MenuEntry("nothing", self._leave)
 
     def _round_entries(self, game: Game) -> Iterator[MenuEntry]:
         can = offers(game)
@@ -107,7 +133,7 @@ class Menu:
         if unscored(game):
             yield MenuEntry("count", self._count_points, leads_on=True)
             zeros = (["score", player, "0"] for player in unscored(game))
-            skip = partial(self._do, Message("menu.no-points.doing"), *zeros)
+            skip = partial(self._run, Message("menu.no-points.doing"), *zeros)
             yield MenuEntry("no-points", skip, leads_on=True)
         if can_deal and game.undealt:
             yield self._command("deal", "deal", lid_shut=True)
@@ -123,7 +149,7 @@ class Menu:
         if catch:
             yield self._player_command("catch", catch, "catch")
         # A Launcher that turns must know whose hit it is, and the big button cannot say.
-        has_no_button = any(not o.button for o in player_options(game, self._settings, hit))
+        has_no_button = not all(map(self._now.has_button, hit))
         if has_no_button and self._settings.pins.servo is not None:
             yield self._player_command("one-hit", hit, "hit")
         if needs_reload(game, rulebook_of(game)):
@@ -141,7 +167,7 @@ class Menu:
 
     def _command(self, name: str, *words: str, lid_shut: bool = False) -> MenuEntry:
         doing = Message(f"menu.{name}.doing")
-        return MenuEntry(name, partial(self._do, doing, words, lid_shut=lid_shut))
+        return MenuEntry(name, partial(self._run, doing, words, lid_shut=lid_shut))
 
     def _player_command(
         self, name: str, players: list[str], *words: str, leads_on: bool = False
@@ -151,7 +177,7 @@ class Menu:
         async def act() -> None:
             player = await self._ask_who(f"menu.{name}.who", players) if players[1:] else players[0]
             doing = Message(f"menu.{name}.doing", player=player)
-            await self._do(doing, [*words, player], lid_shut=name != "out")
+            await self._run(doing, [*words, player], lid_shut=name != "out")
 
         return MenuEntry(name, act, leads_on)
 
@@ -159,22 +185,22 @@ class Menu:
         """Ask for one of these players, or by default for any."""
         game = self._now.game
         assert game
-        options = player_options(game, self._settings, players or game.players)
+        options = self._now.player_options(players or game.players)
         return str(await self._ask(Who(Message(message_id), options)))
 
     async def _toggle_gentle(self, game: Game) -> None:
         who = await self._ask_who("menu.gentle.who")
         if who in game.gentle:
-            await self._do(Message("event.gentle-set.off", player=who), ["gentle", who, "--off"])
+            await self._run(Message("event.gentle-set.off", player=who), ["gentle", who, "--off"])
         else:
-            await self._do(Message("menu.gentle.doing", player=who), ["gentle", who])
+            await self._run(Message("menu.gentle.doing", player=who), ["gentle", who])
 
     async def _draw_cards(self) -> None:
         player = await self._ask_who("page.ask.draw")
         how_many = HowMany(Message("page.ask.draw-how-many", player=player), 1, MOST_CARDS)
         cards = cast(int, await self._ask(how_many))
         doing = Message("event.draws", player=player, count=cards)
-        await self._do(doing, ["draw", player, f"--cards={cards}"], lid_shut=True)
+        await self._run(doing, ["draw", player, f"--cards={cards}"], lid_shut=True)
 
     async def _change_points(self, name: str, sign: int) -> None:
         player = await self._ask_who("menu.points.who")
@@ -193,22 +219,20 @@ class Menu:
             points = cast(int, await self._ask(how_many, seconds))
             doing = Message(f"menu.{name}.doing", player=player, count=points)
             with suppress(Cancelled):
-                return await self._do(doing, ["score", player, str(sign * points)])
+                return await self._run(doing, ["score", player, str(sign * points)])
 
     async def _say_scores(self, game: Game) -> None:
-        await self._conversation.undo_accidental_hit()
         scores = (Message("menu.score", player=p, points=game.scores[p]) for p in game.players)
         self._say(Message("menu.scores.are", scores=WordList(scores, "and")))
 
     async def _say_address(self) -> None:
-        await self._conversation.undo_accidental_hit()
         self._say(_spoken_address(self._conversation.page_address))
 
     async def _switch_off(self) -> None:
         """Ask for a yes first, because no button can switch the computer on again."""
         if await self._ask(YesNo(Message("menu.switch-off.sure"))) != YES.value:
             return await self._leave()
-        return await self._do(Message("menu.switch-off.doing"), ["switch-off"])
+        return await self._run(Message("menu.switch-off.doing"), ["switch-off"])
 
     async def _leave(self) -> None:
         self._say(Message("menu.lapsed"))

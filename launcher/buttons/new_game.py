@@ -135,7 +135,8 @@ async def _start(
     line = ["new", game, *players]
     if chairs:
         line += ["--chairs", ",".join(map(str, chairs))]
-    await conversation.do(Message("menu.new.doing", count=len(players)), [*line, *options])
+    doing = Message("menu.new.doing", count=len(players))
+    await conversation.announce_and_run(doing, [*line, *options])
 
 
 def _games_to_offer(last: Game | None) -> Iterator[tuple[Option, list[str]]]:

@@ -127,6 +127,21 @@ class Admit(Command):
 
 
 @command("machine")
+class PushButton(Command):
+    seat: Annotated[str | None, Argument(SEAT)] = None
+
+    syntax = Syntax("push-button", ("Ana", ""))
+
+
+@command("machine")
+class TakeSeat(Command):
+    seat: Annotated[str, Argument(SEAT)]
+    off: Annotated[bool, Argument(FLAG, "--off")] = False
+
+    syntax = Syntax("phone", ("Ana", "Ana --off"))
+
+
+@command("machine")
 class SwitchOff(Command):
     syntax = Syntax("switch-off")
 
@@ -238,6 +253,13 @@ class Announce(WithParameters):
     syntax = Syntax("announce", ("prompt.turn --text player=Ana", "--effect tick"))
 
 
+@command("question")
+class Say(Command):
+    text: Annotated[tuple[str, ...], Argument(ArgumentType("TEXT", "words"))]
+
+    syntax = Syntax("say", ('"Dinner is ready"',))
+
+
 @command("sim")
 class SimPress(Command):
     seat: Annotated[str | None, Argument(SEAT)] = None
@@ -248,8 +270,9 @@ class SimPress(Command):
     button: Annotated[
         int | None, Argument(ArgumentType("N", "whole", most=limits.MAX_SEATS), "--button")
     ] = None
+    menu: Annotated[bool, Argument(FLAG, "--menu")] = False
 
-    syntax = Syntax("sim press", ("", "Ben", "--hold 1.5", "--button 4 --times 2"))
+    syntax = Syntax("sim press", ("", "Ben", "--menu --hold 1.5", "--button 4 --times 2"))
 
 
 @command("sim")

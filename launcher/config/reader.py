@@ -175,6 +175,8 @@ def _conflicts(settings: Settings) -> Iterator[str]:
         yield from _conflicts_with_no_wires(settings)
     if settings.has_finger:
         yield from _conflicts_with_a_finger(settings)
+    if settings.pins.menu and settings.machine.backend == "serial":
+        yield "the Arduino's firmware has no menu button: take out pins.menu"
     if settings.mqtt.password_file and not settings.mqtt.username:
         yield "mqtt.password_file needs mqtt.username: add it"
     if settings.mqtt.ca_file and not settings.mqtt.tls:

@@ -17,7 +17,7 @@ from launcher.config.value_types import (
     text,
     whole,
 )
-from launcher.limits import MAX_SEATS, VOICE_LEVELS
+from launcher.limits import MAX_SEATS, MENU_BUTTON, VOICE_LEVELS
 from rules.odds import DEFAULT_WEIGHTS
 from rules.wording import ENGLISH, languages
 
@@ -69,6 +69,7 @@ class PinsSettings:
     enable: int = setting(25, PIN, "The H-bridge's enable input.")
     finger: int = setting(13, PIN, "Finger wiring: the servo on the toy's button.")
     button: int = setting(17, PIN, "The big button, to ground.")
+    menu: int | None = setting(None, OPTIONAL_PIN, "A button to ground that opens the menu.")
     servo: int | None = setting(18, OPTIONAL_PIN, "The turntable's servo.")
     sensor: int | None = setting(27, OPTIONAL_PIN, "The beam across the card slot.")
     lid: int | None = setting(22, OPTIONAL_PIN, "A switch to ground that is closed with the lid.")
@@ -78,6 +79,11 @@ class PinsSettings:
         list_of(PIN, MAX_SEATS),
         "The seat buttons, to ground, clockwise from seat 1.",
     )
+
+    def buttons(self) -> dict[int, int]:
+        """The pin of each button that is fitted, by the button's number."""
+        pins = dict(enumerate((self.button, *self.seats)))
+        return pins | {MENU_BUTTON: self.menu} if self.menu else pins
 
 
 @dataclass(frozen=True)
@@ -185,12 +191,14 @@ class PageSettings:
     listen: str = setting(
         "",
         ADDRESS,
-        "Empty is port 8080, on loopback with mock pins and on every interface with real ones.",
+        "Empty is the first free port from 8080, on loopback with mock pins and on every "
+        "interface with real ones.",
     )
     hosts: tuple[str, ...] = setting(
         (),
         list_of(text("a host name", r"[A-Za-z0-9.-]{1,253}"), 10),
-        "Names that phones may use, besides addresses and this computer's own name.",
+        "Names that phones may use, besides addresses and this computer's own name, alone or "
+        "with a router's suffix.",
     )
 
 
@@ -234,10 +242,12 @@ class CameraSettings:
     source: str = setting(
         "usb",
         text(
-            '"usb", "usb:N", a device, "pi", "pi:60hz", an http:// address or a film', r".{1,500}"
+            '"usb", "usb:N", a device, "pi", "pi:60hz", "phone", an http:// address or a film',
+            r".{1,500}",
         ),
         "Where pictures come from: a USB camera, a Pi camera, or a phone's MJPEG stream. "
-        "pi:60hz is a Pi camera where the mains is 60 Hz, as in North America.",
+        "pi:60hz is a Pi camera where the mains is 60 Hz, as in North America. "
+        "phone waits for a phone that offers itself on the page, which can replace any source.",
     )
 
 

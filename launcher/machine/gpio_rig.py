@@ -135,7 +135,7 @@ class GpioRig:
         switch = partial(
             DebouncedInput, self._loop, self._factory, steady_ms=lambda _: inputs.debounce_ms
         )
-        for button, pin in enumerate((pins.button, *pins.seats)):
+        for button, pin in pins.buttons().items():
             self._close_later(switch(pin, on_change=partial(self._on_button, button)))
         self._lid: DebouncedInput | None = None
         if pins.lid:

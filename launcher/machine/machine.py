@@ -19,8 +19,8 @@ log = logging.getLogger(__name__)
 class MachineObserver(Protocol):
     """A receiver of the machine's events. Both methods are called on the loop."""
 
-    def button_changed(self, button: int, down: bool, rested: bool) -> None:
-        """A button went down or up. `rested` means that it had been idle for `inputs.rearm_ms`."""
+    def button_changed(self, button: int, down: bool, idle_s: float) -> None:
+        """A button went down or up, after it had been left alone for `idle_s`."""
 
     def machine_changed(self) -> None: ...
 
@@ -36,7 +36,6 @@ class Machine:
     ) -> None:
         self._loop, self.rig = loop, rig
         self._warning_s = settings.buzzer_warning_ms / 1000
-        self._rearm_s = settings.inputs.rearm_ms / 1000
         self.can_rotate = settings.pins.servo is not None
         self.turntable = Turntable(loop, settings.turntable, self._set_servo, last_angle_deg)
         self.stopped = False
@@ -124,11 +123,11 @@ class Machine:
 
     def button_changed(self, button: int, pressed: bool) -> None:
         now_s = self._loop.time()
-        rested = now_s - self._last_edge_s.get(button, -math.inf) >= self._rearm_s
+        idle_s = now_s - self._last_edge_s.get(button, -math.inf)
         # Every edge restarts the wait, so mashing counts as one press.
         self._last_edge_s[button] = now_s
         if self._observer:
-            self._observer.button_changed(button, pressed, rested)
+            self._observer.button_changed(button, pressed, idle_s)
 
     def obstacle_changed(self) -> None:
         if fault := self.fault:

@@ -28,7 +28,7 @@ class PairingRoutes:
         self._pairing, self._view, self._token = app.pairing, app.view, token
         self._address, self._broadcast = address, broadcast
         pins = app.settings.pins
-        self._knock = ("no-lid" if pins.lid is None else "lid") if app.settings.has_wires else None
+        self._menu = "button" if pins.menu else "lid" if pins.lid else None
 
     def routes(self) -> list[Route]:
         return [
@@ -63,7 +63,7 @@ class PairingRoutes:
         except Refusal as error:
             return error_response(429, error.code, translator.say(error.message))
         asked = {"ticket": phone.ticket, "code": phone.code, "seconds": WAIT_S}
-        return json_response({"ok": True, **asked, "knock": self._knock})
+        return json_response({"ok": True, **asked, "menu": self._menu})
 
     async def _answer(self, request: Request) -> Response:
         translator = translator_for(request, self._view)
@@ -72,4 +72,5 @@ class PairingRoutes:
         if phone is None:
             return error_response(410, "no-visitor", translator.say(Message("door.lapsed")))
         token = self._token.value if phone.admitted else None
-        return json_response({"ok": True, "knocked": phone.knocked, "token": token})
+        offered = self._pairing.menu_status(phone.code)
+        return json_response({"ok": True, "offered": offered, "token": token})

@@ -7,9 +7,8 @@ from dataclasses import dataclass, replace
 from launcher.config.settings import Settings
 from launcher.machine.jobs import Job, Task
 from launcher.table import events
-from rules.common_moves import Move, Press
+from rules.common_moves import HitSeat, Move, Press
 from rules.events import BaseEvent, HandScored, Played, Renamed, RoundStarted, Started
-from rules.games.casual import HitSeat
 
 
 def is_for_people(job: Job, settings: Settings) -> bool:
@@ -63,13 +62,15 @@ def with_tasks(tasks: Sequence[Task], jobs: Iterable[Job]) -> tuple[Task, ...]:
     return tuple(owed)
 
 
-def still_owed(tasks: Sequence[Task], move: Move, outcome: Iterable[object]) -> tuple[Task, ...]:
+def still_owed(
+    tasks: Sequence[Task], move: Move, outcome: Iterable[object], *, refereed: bool
+) -> tuple[Task, ...]:
     """What people still owe after a move with this outcome."""
     if not tasks:
         return ()
     owed = list(tasks)
-    if isinstance(move, HitSeat):  # In casual play, a hit shows that a card has been played.
-        owed = []
+    if isinstance(move, HitSeat) and not refereed:
+        owed = []  # In casual play, a hit shows that a card has been played.
     elif isinstance(move, Press):
         owed = [task for task in owed if task.hits]
         if made := _plain_presses(owed, move.by):

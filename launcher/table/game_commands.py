@@ -130,7 +130,8 @@ class GameCommands:
             self._report_shared_limit(game)
         if jobs or game != before:
             dropped = self._drop_pointless_jobs(before, game)
-            to_do = still_owed(self._history.to_do, move, consequences)
+            refereed = rulebook_of(game).refereed
+            to_do = still_owed(self._history.to_do, move, consequences, refereed=refereed)
             summary = move.summary(before)
             self._history.add(request.line, summary, game, dropped, passed=passed, to_do=to_do)
         if game.seats != before.seats:

@@ -4,14 +4,16 @@ import asyncio
 
 from launcher.commands import types as commands
 from launcher.config.overrides import name_of_odds, settings_options
+from launcher.limits import MAX_SAID_CHARS
 from launcher.table import events
 from launcher.table.advice import describe_fault
 from launcher.table.requests import CommandRequest, CommandResult
 from launcher.table.seats import find_seat, read_angles_deg
 from launcher.table.table import Table, Work
 from launcher.table.throw_queue import Cause
+from launcher.text import printable
 from rules.refusal import Refusal, refusal
-from rules.wording import WordList, find_language, languages
+from rules.wording import Message, WordList, find_language, languages
 
 
 class MachineCommands:
@@ -22,6 +24,7 @@ class MachineCommands:
         self._first_event_of_next_stop = 0
         table.add_immediate(commands.Status, self._status)
         table.add_immediate(commands.Wait, self._wait)
+        table.add_immediate(commands.Say, self._say)
         table.add_immediate(commands.Stop, self._stop)
         # During a throw with no fault, `resume` is refused. If queued, it could clear a new fault.
         table.add_queued(
@@ -36,6 +39,16 @@ class MachineCommands:
     async def _wait(self, wait: commands.Wait, request: CommandRequest) -> CommandResult:
         await asyncio.sleep(wait.seconds)
         return await self._table.result_with_fault(self._table.bus.next_event)
+
+    async def _say(self, say: commands.Say, request: CommandRequest) -> CommandResult:
+        text = " ".join(" ".join(say.text).split())
+        if not 1 <= len(text) <= MAX_SAID_CHARS:
+            raise refusal("usage.say", most=MAX_SAID_CHARS, count=len(text))
+        if printable(text) != text:
+            raise refusal("usage.say.controls")
+        with self._table.record_immediate(request) as said:
+            self._table.questions.announce(Message("said", text=text))
+        return CommandResult(self._table.snapshot(), tuple(said))
 
     async def _stop(self, stop: commands.Stop, request: CommandRequest) -> CommandResult:
         table = self._table

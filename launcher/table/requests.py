@@ -1,6 +1,6 @@
 """What goes into the table (a request), and what comes out (a result with a snapshot)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from launcher.commands.types import Command
@@ -9,8 +9,9 @@ from launcher.machine.jobs import Job, Task
 from launcher.machine.rig import Fault
 from launcher.table.by_hand import PendingCardReturns
 from launcher.table.event_bus import NumberedEvent
-from launcher.table.question_types import OpenQuestion
+from launcher.table.question_types import OpenQuestion, Option
 from launcher.table.revisions import Revisions
+from launcher.table.seat_buttons import has_button
 from rules.state import Game
 from rules.wording import ENGLISH, Message
 
@@ -71,6 +72,21 @@ class Snapshot:
     camera: str | None  # This is one of `camera_health.HEALTHS`.
     host: HostStatus
     simulator: object  # On mock pins, this is the simulator's own view of the toy.
+    phone_seats: frozenset[str]  # Phones hold the seats of these players.
+
+    def has_button(self, player: str) -> bool:
+        """Whether this player has a seat button, wired or on a phone."""
+        game = self.game
+        return game is not None and has_button(game, self.settings, self.phone_seats, player)
+
+    def player_options(self, players: Iterable[str]) -> tuple[Option, ...]:
+        """The answers to "who?", each with the player's own button if they have one."""
+        assert self.game
+        seats = self.game.seats
+        return tuple(
+            Option(name, name, seats[name].button if self.has_button(name) else None)
+            for name in players
+        )
 
 
 @dataclass(frozen=True)
@@ -85,6 +101,7 @@ class CommandRequest:
     button: int | None = None  # This real button sent it.
     english_first: bool = False  # Nobody asked for `language`, so English words are tried first.
     exact_names: bool = False  # Nobody typed the names, so "R&B" is one player.
+    waits_for_throw: bool = False  # It is queued, even if its kind is refused during a throw.
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ from launcher.table.requests import (
     Snapshot,
 )
 from launcher.table.revisions import RevisionTracker
+from launcher.table.seat_buttons import PhoneSeats, has_button
 from launcher.table.seats import Seating, owner_of_button
 from launcher.table.throw_queue import Cause, ThrowQueue
 from launcher.table.undo_history import UndoHistory
@@ -88,6 +89,7 @@ class Table:
         self.seating = Seating(machine, overrides, history, self.queue, bus)
         self.questions = Questions(loop, bus, has_buttons=self.settings.has_wires)
         self.camera = CameraHealth(loop, bus, history)
+        self.phone_seats = PhoneSeats(loop, bus)
         self._view_simulator = view_simulator
         self._registry: dict[type[Command], _Registration] = {}
         self._revisions = RevisionTracker(bus)
@@ -110,7 +112,7 @@ class Table:
             bus.changed_without_saving(is_move=True)
         self._on_change()
         bus.on_change.append(self._on_change)
-        self.queue.before_motor += [self._report_fault, self._save]
+        self.queue.before_motor += [self._report_fault, self._save, self._close_outdated_question]
         self._first_sync = loop.create_task(journal.sync())  # This keeps the task alive.
         journal.on_warnings = bus.changed_without_saving
         journal.on_readable = self._merge_stored_games
@@ -126,6 +128,11 @@ class Table:
     @property
     def busy(self) -> bool:
         return self.queue.busy
+
+    def everybody_has_a_button(self, game: Game) -> bool:
+        """Whether every player has a seat button, wired or on a phone."""
+        phones = self.phone_seats.players
+        return all(has_button(game, self.settings, phones, name) for name in game.players)
 
     def add_queued(
         self,
@@ -213,6 +220,7 @@ class Table:
             camera=self.camera.health,
             host=self.host_status,
             simulator=self._view_simulator and self._view_simulator(),
+            phone_seats=self.phone_seats.players,
         )
 
     def machine_changed(self) -> None:
@@ -233,7 +241,7 @@ class Table:
         self, request: CommandRequest, registration: _Registration
     ) -> CommandResult:
         in_mid_throw, stops = self.busy, self.machine.stops
-        refuse_during_throw = registration.refuse_during_throw
+        refuse_during_throw = None if request.waits_for_throw else registration.refuse_during_throw
         if in_mid_throw and refuse_during_throw and refuse_during_throw(request.command):
             raise refusal("busy")
         if self._waiting >= MAX_WAITING_COMMANDS:
@@ -300,6 +308,9 @@ class Table:
         self._machine_seen = self.machine.fault, self.machine.heading_deg
         self._report_fault()
         self._save()
+        self._close_outdated_question()
+
+    def _close_outdated_question(self) -> None:
         self.questions.close_if_outdated(self.snapshot)
 
     def _report_fault(self) -> None:

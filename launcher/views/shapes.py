@@ -28,6 +28,9 @@ class SeatJson(TypedDict):
     button: int
     chair: int | None
     color: int
+    id: str
+    does: str | None
+    phone: bool
 
 
 class ChairJson(TypedDict):
@@ -134,6 +137,7 @@ class StateJson(GameJson):
     prompt: str
     questions: list[str]
     question: QuestionJson | None
+    everybody_has_a_button: bool
     camera: CameraJson | None
     fault: str | None
     fault_persists: bool

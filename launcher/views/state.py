@@ -14,6 +14,7 @@ from launcher.table.by_hand import reminders
 from launcher.table.events import CardLanded
 from launcher.table.question_types import HowMany, OpenQuestion
 from launcher.table.requests import CommandResult, LastCommand, Snapshot
+from launcher.table.seat_buttons import answers_question
 from launcher.views.events import event_json, news_sentences, steps_json
 from launcher.views.language import TABLE_LANGUAGE, read_language
 from launcher.views.shapes import (
@@ -24,20 +25,25 @@ from launcher.views.shapes import (
     LineupJson,
     QuestionJson,
     ResultJson,
+    SeatJson,
     SimJson,
     StateJson,
 )
 from rules import offers
+from rules.common_moves import Call, Catch, Deal, Press
 from rules.engine import counts
 from rules.engine.rounds import LOW_TRAY_CARDS, needs_reload, score_unit, unscored
 from rules.engine.seating import sitting_in
 from rules.games import GAMES, rulebook_of
 from rules.odds import PRESETS
 from rules.offers import prompt
+from rules.referee import allows
+from rules.seat_buttons import move_for
 from rules.state import Game
 from rules.wording import ENGLISH, Message, Translator
 
 _CACHED_GAMES = 8
+_BUTTON_ACTIONS = {Call: "call", Catch: "catch", Deal: "deal", Press: "press"}
 NO_GAME: GameJson = {
     "game": "free",
     "phase": "idle",
@@ -111,6 +117,9 @@ def game_json(game: Game, *, can_deal: bool) -> GameJson:
                 "button": game.seats[name].button,
                 "chair": game.chair_of.get(name),
                 "color": game.markers[name],
+                "id": game.ids.get(name, name),
+                "does": _button_action(game, name, can_deal=can_deal),
+                "phone": False,
             }
             for name in game.players
         ],
@@ -134,6 +143,22 @@ def game_json(game: Game, *, can_deal: bool) -> GameJson:
         "can": offers.offers(game) | ({} if can_deal else {"deal": False}),
         "deal_to": offers.dealt_to(game) if can_deal else [],
     }
+
+
+def _button_action(game: Game, player: str, *, can_deal: bool) -> str | None:
+    """What this player's seat button does, or None if the rules would refuse it."""
+    move = move_for(game, player, can_deal=can_deal)
+    return _BUTTON_ACTIONS[type(move)] if allows(game, move) else None
+
+
+def _seat_json(seat: SeatJson, game: Game, now: Snapshot) -> SeatJson:
+    """Add to a seat what depends on the table as well as on the game."""
+    name, does = seat["name"], seat["does"]
+    if now.question and answers_question(game, name, now.question):
+        does = "answer"
+    elif now.held and not (now.fault_persists or now.by_hand) and does not in ("call", "catch"):
+        does = "press"  # Any button releases held cards.
+    return {**seat, "does": does, "phone": name in now.phone_seats}
 
 
 def lineup_json(game: Game) -> LineupJson:
@@ -200,6 +225,8 @@ class View:
         state: StateJson = {
             "seq": now.seq,
             **of_game,  # type: ignore[typeddict-item]  # mypy expects `sim` in here.
+            "seats": [_seat_json(seat, game, now) for seat in of_game["seats"]] if game else [],
+            "everybody_has_a_button": game is not None and all(map(now.has_button, game.players)),
             "marks": asdict(now.marks),
             "lineup": lineup_json(now.lineup) if now.lineup else None,
             "calibrated_chairs": list(settings.turntable.seat_angles_deg),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from rules.common_moves import (
     ChangeChair,
     Count,
+    HitSeat,
     Join,
     Leave,
     Move,
@@ -16,7 +17,7 @@ from rules.common_moves import (
     Spill,
     StopCounting,
 )
-from rules.engine import corrections, counts, rounds, seating
+from rules.engine import corrections, counts, penalties, rounds, seating
 from rules.engine.gentle import Gentle, set_gentle
 from rules.events import Turn
 from rules.refusal import refusal
@@ -42,6 +43,8 @@ COMMON_HANDLERS: Mapping[type[Move], Handler] = {
 def run_handler(game: Game, book: Rulebook, move: Move) -> tuple[Game, Consequences]:
     """Return the game after `move`, and what follows from it. The handler is trusted."""
     handler = book.handlers.get(type(move)) or COMMON_HANDLERS.get(type(move))
+    if handler is None and isinstance(move, HitSeat) and book.refereed:
+        handler = penalties.hit_from_outside
     if handler is None:
         raise refusal("wrong-game", game=book.title, summary=book.summary)
     if game.winner and not move.when_over:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from rules.common_moves import HitSeat
 from rules.effects import Hit
 from rules.events import Penalized, Stacked
 from rules.house_rules import PRESS_PENALTIES
 from rules.refusal import refusal
-from rules.rulebook import Consequences
+from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft, Penalty, Stack, Unit
 
 
@@ -18,6 +19,14 @@ def penalize(game: Draft, penalty: Penalty) -> Consequences:
         game.penalties = (*game.penalties, penalty)
         return [event]
     return [event, Hit(penalty.player, penalty.hits, penalty.until_cards)]
+
+
+def hit_from_outside(game: Draft, book: Rulebook, move: HitSeat) -> Consequences:
+    """Throw a penalty that no rule gives. It fires at once, whatever the house rules are."""
+    if game.turn is None:
+        raise refusal(f"wrong-phase.{game.phase}")
+    game.mark_dealt(move.player)
+    return [Penalized(move.player, move.times), Hit(move.player, move.times)]
 
 
 def pay_one_hit(game: Draft) -> Consequences:

@@ -1,9 +1,8 @@
 """UNO Extreme with no referee. The players enter only hits and scores."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated
+from dataclasses import replace
 
-from rules.common_moves import Catch, Deal, GoOut, Move, Player, Press, Reload, Score
+from rules.common_moves import Catch, Deal, GoOut, HitSeat, Press, Reload, Score
 from rules.effects import Hit
 from rules.engine import rounds
 from rules.events import Caught, Penalized, Reloaded
@@ -12,18 +11,6 @@ from rules.house_rules import FIRST_OUT, LOWEST_WINS
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft
-from rules.syntax import TIMES, Syntax
-
-
-@dataclass(frozen=True)
-class HitSeat(Move):
-    """Hit a player, because the others say so."""
-
-    player: Player
-    times: Annotated[int, TIMES] = 1
-
-    syntax = Syntax("hit", ("Ben", "Ben --times 2"))
-    offered = "yes"
 
 
 def _hit(game: Draft, book: Rulebook, move: HitSeat) -> Consequences:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from random import Random
 
 from launcher.config.settings import Settings
-from launcher.limits import FULL_TRAY_CARDS, MAX_SIM_TRAY_CARDS
+from launcher.limits import FULL_TRAY_CARDS, MAX_SIM_TRAY_CARDS, MENU_BUTTON
 from launcher.machine.sim.pins import WiredFactory, WiredPin
 from launcher.machine.sim.servos import Fingertip, Platter
 from launcher.machine.sim.shooter import Shooter
@@ -33,7 +33,7 @@ class Simulator:
         self._chance = Random(settings.sim.seed or None)
         self.factory = WiredFactory(loop)
         pins = settings.pins
-        self._buttons = [self.factory.pin(pin) for pin in (pins.button, *pins.seats)]
+        self._buttons = {button: self.factory.pin(pin) for button, pin in pins.buttons().items()}
         self._lid = self.factory.pin(pins.lid) if pins.lid else None
         servo = self.factory.pin(pins.servo) if pins.servo else None
         self.platter = Platter(loop, settings.turntable, servo, angle_deg)
@@ -97,7 +97,9 @@ class Simulator:
         await asyncio.sleep(max(0.0, rested_s - self._loop.time()))
 
     async def press(self, button: int, hold_s: float = PRESS_S) -> None:
-        if button >= len(self._buttons):
+        if button == MENU_BUTTON and button not in self._buttons:
+            raise refusal("not-fitted.menu")
+        if button not in self._buttons:
             raise refusal("not-fitted.button", button=button)
         await self._switch(self._buttons[button], high=False)
         await asyncio.sleep(max(hold_s, PRESS_S))

@@ -1,0 +1,61 @@
+"""Which players have a seat button, either a wired one or a phone that holds their seat."""
+
+import asyncio
+from collections.abc import Collection
+
+from launcher.config.settings import Settings
+from launcher.table.event_bus import EventBus
+from launcher.table.question_types import OpenQuestion
+from rules.common_moves import Call, Catch
+from rules.engine.counts import uncertain_players
+from rules.seat_buttons import move_for
+from rules.state import Game
+
+# A locked phone sends nothing, so a seat is kept for much longer than a turn takes.
+PHONE_TIMEOUT_S = 10 * 60
+
+
+def has_button(game: Game, settings: Settings, phones: Collection[str], player: str) -> bool:
+    return game.seats[player].button <= len(settings.pins.seats) or player in phones
+
+
+def answers_question(game: Game, player: str, asked: OpenQuestion | None) -> bool:
+    """Whether a seat's press goes to a question that is open, or that has only just closed.
+
+    A call or a catch cannot wait, so it comes first unless the question names this seat.
+    """
+    button = game.seats[player].button
+    if asked and any(option.button == button for option in asked.question.options):
+        return True
+    is_claim = isinstance(move_for(game, player, can_deal=False), Call | Catch)
+    return not is_claim or (game.catchable is None and player in uncertain_players(game))
+
+
+class PhoneSeats:
+    """The names of the players whose seats are held by phones. Nothing here is saved."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, bus: EventBus) -> None:
+        self._loop, self._bus = loop, bus
+        self._timeouts: dict[str, asyncio.TimerHandle] = {}
+
+    @property
+    def players(self) -> frozenset[str]:
+        return frozenset(self._timeouts)
+
+    def take(self, player: str) -> None:
+        earlier = self._timeouts.get(player)
+        self._timeouts[player] = self._loop.call_later(PHONE_TIMEOUT_S, self.give_up, player)
+        if earlier:
+            earlier.cancel()
+        else:
+            self._bus.changed_without_saving()
+
+    def keep(self, player: str) -> None:
+        """Restart the timeout, if a phone holds this player's seat."""
+        if player in self._timeouts:
+            self.take(player)
+
+    def give_up(self, player: str) -> None:
+        if timeout := self._timeouts.pop(player, None):
+            timeout.cancel()
+            self._bus.changed_without_saving()
