@@ -19,6 +19,12 @@ LIVE_SETTINGS: Mapping[str, Field[Any]] = {
 }
 """Every setting that is declared with `live=True`, by a key such as "turntable.follow"."""
 
+# Journals up to release 0.3 record a file with no odds of its own as this table.
+_USUAL_UNTIL_0_3 = {
+    str(cards): weight
+    for cards, weight in enumerate((200, 4, 7, 14, 16, 16, 14, 11, 9, 4, 2, 2, 1))
+}
+
 
 def settings_options() -> dict[str, str]:
     """The keys that the `settings` command changes, by the name of its option."""
@@ -41,7 +47,8 @@ class SettingsOverrides:
         self.stored: dict[str, Any] = {}
         for key, override in stored.items():
             try:
-                if override["instead_of"] == self._in_file(key):
+                in_file, was_in_file = self._in_file(key), override["instead_of"]
+                if was_in_file == in_file or (was_in_file, in_file) == (_USUAL_UNTIL_0_3, "usual"):
                     self.set({key: override["value"]})
             except (AttributeError, LookupError, TypeError, ValueError):
                 self.stored[key] = override  # A later release may have stored it, so it is kept.
@@ -63,7 +70,8 @@ class SettingsOverrides:
 
     def _with(self, settings: Settings, key: str, value: object) -> Settings:
         if key == "odds":  # At the table, odds are chosen by name.
-            return replace(settings, odds={**PRESETS, OWN_ODDS: self.from_file.odds}[str(value)])
+            named = {name: name for name in PRESETS} | {OWN_ODDS: self.from_file.odds}
+            return replace(settings, odds=named[str(value)])
         section, _, name = key.partition(".")
         if isinstance(LIVE_SETTINGS[key].default, bool) and isinstance(value, str):
             value = {"on": True, "off": False}.get(value, value)
@@ -78,7 +86,7 @@ class SettingsOverrides:
 
 
 def name_of_odds(settings: Settings) -> str:
-    return next((name for name, odds in PRESETS.items() if odds == settings.odds), OWN_ODDS)
+    return settings.odds if isinstance(settings.odds, str) else OWN_ODDS
 
 
 def _as_json(value: object) -> object:

@@ -7,7 +7,10 @@ from typing import Any
 
 from launcher.config.settings import Settings
 
-_ABOUT_ODDS = "Cards thrown by one hit = weight. A table given here replaces the default one."
+_ABOUT_ODDS = (
+    "The preset is mild, usual or wild. For odds of your own, replace it with lines of "
+    "cards thrown by one hit = weight."
+)
 
 
 def as_data(settings: Settings) -> dict[str, Any]:
@@ -19,7 +22,10 @@ def as_toml(settings: Settings) -> str:
     for name, section in vars(settings).items():
         if name == "odds":
             lines += [*_comment(_ABOUT_ODDS), "[odds]"]
-            lines += [f"{cards} = {weight:.12g}" for cards, weight in sorted(section.items())]
+            if isinstance(section, str):
+                lines.append(f'preset = "{section}"')
+            else:
+                lines += [f"{cards} = {weight:.12g}" for cards, weight in sorted(section.items())]
             continue
         lines += [*_comment(section.__doc__), f"[{name}]"]
         for field in fields(section):

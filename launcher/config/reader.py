@@ -10,7 +10,7 @@ from typing import Any
 from launcher.config import toml_syntax
 from launcher.config.settings import Settings, usual_pins
 from launcher.config.toml_syntax import parse_toml
-from launcher.config.value_types import ODDS_CARDS, ODDS_WEIGHT, ValueType
+from launcher.config.value_types import ODDS_CARDS, ODDS_PRESET, ODDS_WEIGHT, ValueType
 from launcher.errors import ConfigError
 from launcher.limits import MAX_CONFIG_BYTES
 from launcher.text import read_text
@@ -80,7 +80,7 @@ def _kind_of(path: str) -> ValueType:
     if not key:
         raise ConfigError(f"{name} is a section: write [{name}] with its keys below")
     if name == "odds":
-        return ODDS_WEIGHT
+        return ODDS_PRESET if key == "preset" else ODDS_WEIGHT
     kinds = _kinds(sections[name])
     if key not in kinds:
         raise _unknown(f"{name}.{key}", key, kinds)
@@ -145,7 +145,11 @@ def _value(kind: ValueType, key: str, value: Any) -> Any:
         raise ConfigError(f"{key} cannot be {'...@' if at else ''}{shown[:60]}: {fix}") from None
 
 
-def _odds(table: dict[str, Any]) -> dict[int, float]:
+def _odds(table: dict[str, Any]) -> str | dict[int, float]:
+    if "preset" in (entries := _entries(table, "odds")):
+        if len(entries) > 1:
+            raise ConfigError("odds has both a preset and weights: keep one or the other")
+        return str(_value(ODDS_PRESET, "odds.preset", entries["preset"]))
     odds = {
         _value(ODDS_CARDS, "a key of odds", cards): _value(
             ODDS_WEIGHT, f"odds.{cards[:60]}", weight

@@ -1,6 +1,5 @@
 """Every setting, with its default, its bounds and its meaning."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from launcher.config.value_types import (
@@ -18,7 +17,7 @@ from launcher.config.value_types import (
     whole,
 )
 from launcher.limits import MAX_SEATS, MENU_BUTTON, VOICE_LEVELS
-from rules.odds import DEFAULT_WEIGHTS
+from rules.odds import Weights, most_cards_in_a_hit
 from rules.wording import ENGLISH, languages
 
 LONGEST_RUN_MS = 3000  # The cut-off circuit and the firmware rely on this limit.
@@ -315,7 +314,7 @@ class Settings:
     camera: CameraSettings = field(default_factory=CameraSettings)
     mqtt: MqttSettings = field(default_factory=MqttSettings)
     sim: SimSettings = field(default_factory=SimSettings)
-    odds: Mapping[int, float] = field(default_factory=lambda: DEFAULT_WEIGHTS)
+    odds: str | Weights = "usual"  # This is a preset's name, or the owner's own table.
 
     @property
     def has_h_bridge(self) -> bool:
@@ -358,7 +357,7 @@ class Settings:
 
     @property
     def most_cards_in_a_hit(self) -> int:
-        return max(cards for cards, weight in self.odds.items() if weight)
+        return most_cards_in_a_hit(self.odds)
 
     def pins_in_use(self) -> list[tuple[str, int]]:
         """Each pin that this build uses, with its key."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from launcher.limits import FULL_TRAY_CARDS
+from rules.odds import PRESETS
 
 T = TypeVar("T")
 FIRST_PIN, LAST_PIN = 2, 27
@@ -132,3 +133,4 @@ ADDRESS = ValueType('"HOST:PORT", such as "0.0.0.0:8080"', _address)
 SERVER = ValueType('"HOST" or "HOST:PORT", with no mqtt:// and no password', _server)
 ODDS_CARDS = whole(0, FULL_TRAY_CARDS)
 ODDS_WEIGHT = number(0, 1e9)
+ODDS_PRESET = choice(*PRESETS)

@@ -43,6 +43,7 @@ class HostStatus:
     under_voltage: bool = False
     has_audience: bool = True  # Announcements reach a speaker, an open page or a program.
     page_address: Callable[[], str] = str
+    voice_problem: Message | None = None  # Why the voice cannot be heard.
 
 
 @dataclass(frozen=True)

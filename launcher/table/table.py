@@ -332,6 +332,7 @@ class Table:
                 next_event=self.bus.next_event + reserved_events,
                 choices=self.overrides.stored,
                 gentle=dict(self.history.limits),
+                blanks=self.history.blanks,
                 put_back=dict(self._card_returns.put_back),
                 give_back=dict(self._card_returns.give_back),
             )

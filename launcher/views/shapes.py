@@ -49,6 +49,7 @@ class LineupJson(TypedDict):
 class SoundJson(TypedDict):
     level: str
     volume: int
+    problem: str | None
 
 
 class SimJson(TypedDict):

@@ -27,6 +27,7 @@ from launcher.views.shapes import (
     ResultJson,
     SeatJson,
     SimJson,
+    SoundJson,
     StateJson,
 )
 from rules import offers
@@ -259,7 +260,7 @@ class View:
             "estimated": settings.pins.sensor is None,
             "exact": not settings.toy_picks_count,
             "wiring": settings.machine.wiring,
-            "sound": {"level": settings.voice.level, "volume": settings.voice.volume},
+            "sound": _sound_json(now, translator),
             "settings": {
                 **{name: attrgetter(key)(settings) for name, key in settings_options().items()},
                 "odds": name_of_odds(settings),
@@ -325,6 +326,13 @@ def _camera_json(health: str, translator: Translator) -> CameraJson:
     has_problem = health in camera_health.PROBLEMS
     problem = translator.say(camera_health.in_words(health)) if has_problem else None
     return {"health": health, "problem": problem}
+
+
+def _sound_json(now: Snapshot, translator: Translator) -> SoundJson:
+    voice = now.settings.voice
+    problem = None if voice.level == "off" else now.host.voice_problem
+    in_words = translator.say(problem) if problem else None
+    return {"level": voice.level, "volume": voice.volume, "problem": in_words}
 
 
 def _has_cards_left(game: Game | None) -> bool:

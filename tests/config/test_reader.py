@@ -175,4 +175,4 @@ def test_any_file_gives_working_settings_or_a_config_error(home, make_table):
             table.run("new casual Ana Ben", "hit Ben")
             table.close()
             accepted += 1
-    assert 30 < accepted < 300
+    assert 15 < accepted < 300

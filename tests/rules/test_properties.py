@@ -8,7 +8,7 @@ import pytest
 
 from rules import Refusal, apply, moves, new_game, offers
 from rules.games import GAMES
-from rules.odds import DEFAULT_WEIGHTS, Odds
+from rules.odds import Odds
 from rules.offers import prompt
 from rules.simulation import BotTable, GameStatistics, make_move_and_throw
 from tests.support.house import play_to_the_end, seeded_table, some_rules
@@ -26,7 +26,7 @@ def test_the_referee_agrees_with_the_hidden_cards_and_every_game_ends(book, play
     chance = Random(players)
     for _ in range(games):
         table = seeded_table(book, players, chance)
-        play_to_the_end(table, Odds(DEFAULT_WEIGHTS, chance), chance)
+        play_to_the_end(table, Odds("usual", chance), chance)
         assert table.game.winner in table.game.totals
 
 
@@ -36,7 +36,7 @@ def test_no_game_is_stuck_when_every_card_is_in_a_hand(book, players):
     chance = Random(players)
     for _ in range(3):
         table = seeded_table(book, players, chance)
-        odds = Odds(DEFAULT_WEIGHTS, chance)
+        odds = Odds("usual", chance)
         while table.game.phase == "start":
             make_move_and_throw(table, table.next_move(), odds, GameStatistics())
         table.receive(chance.choice(table.game.players), len(book.deck))
@@ -55,7 +55,7 @@ def test_whatever_a_bot_plays_was_on_offer(book):
     chance = Random(0)
     for players in (2, 3, 6):
         table = seeded_table(book, players, chance)
-        play_to_the_end(table, Odds(DEFAULT_WEIGHTS, chance), chance, check_offer)
+        play_to_the_end(table, Odds("usual", chance), chance, check_offer)
 
 
 def is_accepted(game, move):
@@ -85,7 +85,7 @@ def test_the_offers_list_exactly_the_cards_and_counts_that_the_referee_accepts(b
         table = BotTable(
             new_game(book.name, "ABCDEF"[:players], **some_rules(book, chance)), chance
         )
-        play_to_the_end(table, Odds(DEFAULT_WEIGHTS, chance), chance, check_offer)
+        play_to_the_end(table, Odds("usual", chance), chance, check_offer)
     assert seen == {False, True}
 
 
@@ -111,5 +111,5 @@ def test_jumping_in_and_swapping_hands_go_with_every_other_house_rule(book, play
             return consequences
 
         table.make = make
-        play_to_the_end(table, Odds(DEFAULT_WEIGHTS, chance), chance)
+        play_to_the_end(table, Odds("usual", chance), chance)
     assert min(seen_events["jumped-in"], seen_events["hands-passed"]) > 0

@@ -1,14 +1,12 @@
 import ast
 from pathlib import Path
-from random import Random
 
 import pytest
 
 import rules
-from rules import Card, Hit, Refusal
+from rules import Card, Refusal
 from rules.cards import card_name
 from rules.games import GAMES, find_rulebook
-from rules.odds import DEFAULT_WEIGHTS, Odds
 from rules.parsing.names import find_player, new_name
 from rules.parsing.spelling import read_card, read_points
 
@@ -143,14 +141,6 @@ def test_an_ambiguous_name_is_refused_with_the_candidates():
 def test_a_name_that_would_confuse_the_table_is_refused(name):
     with pytest.raises(Refusal):
         new_name(name, ["Ana"])
-
-
-def test_the_default_odds_are_those_that_owners_report():
-    drawn = Odds(DEFAULT_WEIGHTS, Random(1)).hits(Hit(None, times=20_000))
-    thrown = [cards for cards in drawn if cards]
-    assert len(thrown) / len(drawn) == pytest.approx(1 / 3, abs=0.01)
-    assert sum(3 <= cards <= 8 for cards in thrown) / len(thrown) > 0.75
-    assert max(thrown) == 12
 
 
 def test_the_rulebooks_deck_has_112_cards():

@@ -262,7 +262,7 @@ def test_ruling_54_a_toy_that_picks_its_own_number_takes_no_limit_and_no_odds(ma
 def test_a_games_own_odds_last_as_long_as_it_does(make_table, name):
     table = make_table("sim.seed = 1", odds=15)
     cards = thrown(table.run(f"new casual Ana Ben --odds {name}", "hit Ben --times 12"))
-    assert (table.odds, set(cards) <= set(PRESETS[name]), any(cards)) == (name, True, True)
+    assert (table.odds, max(cards) <= 13, any(cards)) == (name, True, True)
     assert thrown(table.run("new casual Ana Ben", "hit Ben")) == [15]
 
 

@@ -44,7 +44,7 @@ def test_a_journal_cannot_change_a_pin_or_a_limit_either():
 def test_the_next_hit_has_the_new_odds(make_table, lines):
     table = make_table("sim.seed = 1", odds=20)
     table.run(*lines, "settings --odds mild")
-    assert {0} < hit_sizes(table) <= set(PRESETS["mild"])
+    assert {0} < hit_sizes(table) <= {0, 1, 2, 3, 4}
     assert table.state["settings"]["odds_offered"] == [*PRESETS, "own"]
     table.run("settings --odds own")
     assert hit_sizes(table, 3) == {20}
