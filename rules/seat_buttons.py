@@ -12,7 +12,8 @@ def move_for(game: Game, player: str | None, *, can_deal: bool) -> ButtonMove:
     """The move that this player's seat button makes now. With no player, it is the big button."""
     if player and (claim := _call_or_catch(game, player)):
         return claim
-    if can_deal and game.rounds and is_between_rounds(game) and game.undealt == game.players:
+    is_next_round = bool(game.rounds) and game.phase == "start"
+    if can_deal and is_next_round and set(game.undealt) == set(game.players):
         return Deal()
     return Press(player)
 
@@ -24,9 +25,7 @@ def is_between_rounds(game: Game) -> bool:
 
 
 def _call_or_catch(game: Game, player: str) -> Call | Catch | None:
-    if game.catchable == player:
-        return Call(player)
-    if _may_call_unchecked(game, player):
+    if game.catchable == player or _may_call_unchecked(game, player):
         return Call(player)
     if game.catchable and (player != game.on_button or len(game.players) == 2):
         return Catch(game.catchable)

@@ -11,7 +11,6 @@ def instructions_json(pins: PinsSettings, translator: Translator) -> dict[str, A
     seats = ".seats" if pins.seats else ""
     keys = (
         f"press{seats}",
-        *(["call"] if pins.seats else []),
         "menu.button" if pins.menu else "menu" if pins.lid else "menu.no-lid",
         *(["offers"] if pins.menu or pins.lid else []),
         "choose",

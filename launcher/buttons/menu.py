@@ -45,6 +45,9 @@ async def run_menu(conversation: Conversation) -> None:
         while True:
             entries = {entry.name: entry for entry in Menu(conversation).entries()}
             options = tuple(entry.option() for entry in entries.values())
+            game = conversation.seen.game
+            if game and "count" in entries:  # Counting on buttons is slow, so it is a last resort.
+                heading = Message("menu.scoring", players=WordList(unscored(game), "and"))
             chosen = entries[str(await conversation.ask(Which(heading, options), seconds))]
             await chosen.act()
             game = conversation.seen.game

@@ -10,6 +10,7 @@ from launcher.commands.types import MakeMove
 from launcher.table.question_types import BIG_BUTTON
 from launcher.table.requests import CommandRequest, CommandResult, Snapshot
 from launcher.table.seats import owner_of_button
+from launcher.table.sighted_card import PressMeaning
 from launcher.table.table import Table
 from rules.common_moves import Call, Catch, Deal, Press
 from rules.games import rulebook_of
@@ -59,7 +60,9 @@ class Presses:
 
     async def run(self, press: ButtonPress) -> CommandResult:
         table, button = self._table, press.button
-        move = self.move_for(button)
+        move = await self._move_once_card_is_known(button)
+        if move is None:
+            return CommandResult(table.snapshot())
         request = _request(move, press)
         try:
             self._require_meant(move, press)
@@ -75,6 +78,16 @@ class Presses:
             self._habits.big_button_took_a_turn = False
         return result
 
+    async def _move_once_card_is_known(self, button: int) -> ButtonMove | None:
+        """The button's move, if any. This waits only if the camera sees a card on its way."""
+        game = self._table.game
+        player = owner_of_button(game, button)
+        if not (game and player and player == game.catchable):
+            meaning = await self._table.sighted_card.meaning_of_press(player)
+            if meaning is not PressMeaning.PRESS:
+                return Call(player) if player and meaning is PressMeaning.CALL else None
+        return self.move_for(button)
+
     def _require_meant(self, move: ButtonMove, press: ButtonPress) -> None:
         table, player = self._table, owner_of_button(self._table.game, press.button)
         if press.button and table.game and player is None:
@@ -83,6 +96,8 @@ class Presses:
             return
         if table.busy and (isinstance(move, Deal) or press.button == BIG_BUTTON):
             raise refusal("busy")
+        if isinstance(move, Deal):
+            table.queue.require_no_fault()
         if press.button == BIG_BUTTON:
             self._habits.require_no_recent_penalty(None)
             self._habits.require_big_button_rested(press.idle_s)

@@ -13,7 +13,7 @@ from launcher.table.seats import chair_angles_deg, find_seat, read_chairs
 from launcher.table.table import Table, Work
 from launcher.table.throw_queue import Cause
 from launcher.table.undo_history import as_undoable
-from rules.common_moves import Count, Deal, Move, Press, Reload
+from rules.common_moves import Count, Deal, Move, Play, Press, Reload
 from rules.effects import Hit, Throw
 from rules.engine.gentle import (
     Gentle,
@@ -114,6 +114,8 @@ class GameCommands:
         if before is None:
             raise refusal("no-game")
         move = self._read_move(typed, before, request)
+        if isinstance(move, Play) and move.seen and self._table.everybody_has_a_button(before):
+            move = replace(move, calls_heard=True)
         if self._queue.held and not move.while_held:
             self._queue.require_no_fault()
         game, consequences = decide(before, move)

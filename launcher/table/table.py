@@ -33,6 +33,7 @@ from launcher.table.requests import (
 from launcher.table.revisions import RevisionTracker
 from launcher.table.seat_buttons import PhoneSeats, has_button
 from launcher.table.seats import Seating, owner_of_button
+from launcher.table.sighted_card import SightedCard
 from launcher.table.throw_queue import Cause, ThrowQueue
 from launcher.table.undo_history import UndoHistory
 from rules.events import BaseEvent
@@ -89,6 +90,7 @@ class Table:
         self.seating = Seating(machine, overrides, history, self.queue, bus)
         self.questions = Questions(loop, bus, has_buttons=self.settings.has_wires)
         self.camera = CameraHealth(loop, bus, history)
+        self.sighted_card = SightedCard(loop, history)
         self.phone_seats = PhoneSeats(loop, bus)
         self._view_simulator = view_simulator
         self._registry: dict[type[Command], _Registration] = {}
