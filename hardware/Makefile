@@ -6,9 +6,8 @@ READY := $(VENV)/.ready
 SCAD := $(wildcard turntable/*.scad)
 SHEETS := $(filter-out wiring/common.yml,$(wildcard wiring/*.yml))
 PARTS := base cap hub platter sensor_arm sensor_gate servo_gear servo_mount
-MAST_PARTS := foot elbow head
 CLIP_PARTS := foot post brace arm
-SUSAN := lazy_susan/lazy_susan.scad turntable/dimensions.scad turntable/stand_ins.scad
+ASSEMBLY := recommended/assembly.scad recommended/clip.scad turntable/dimensions.scad turntable/stand_ins.scad
 VIEWS := assembled exploded section
 
 # OpenSCAD needs a display for pictures, though not for STL files.
@@ -18,18 +17,20 @@ CAMERA_assembled := --imgsize=1100,800 --camera=25,0,85,68,0,125,720
 CAMERA_exploded := --imgsize=900,1200 --camera=15,0,212,68,0,25,1320
 CAMERA_section := --imgsize=1300,760 --camera=12,0,75,82,0,0,470 --projection=ortho
 CAMERA_clip := --imgsize=900,700 --camera=-15,10,55,72,0,22,490
-CAMERA_susan_assembled := --imgsize=900,640 --camera=15,55,15,70,0,60,690
-CAMERA_susan_drive := --imgsize=900,640 --camera=0,68,0,38,0,90,620
+# The labels in assembly.scad are turned to face these two cameras.
+CAMERA_recommended_assembled := --imgsize=1300,860 --camera=-30,60,62,68,0,205,900 --projection=ortho
+CAMERA_recommended_exploded := --imgsize=900,1100 --camera=0,60,215,70,0,68,1500 --projection=ortho
+CAMERA_recommended_drive := --imgsize=900,640 --camera=0,68,0,38,0,90,620
 
 .PHONY: all stl check lint
 .DELETE_ON_ERROR:
 
 all: stl pins.md cutoff/timing.md pictures/cutoff.svg pictures/cutoff-stripboard.svg \
-	pictures/clip.png pictures/lazy-susan-assembled.png pictures/lazy-susan-drive.png \
-	templates/clip.pdf templates/lazy-susan.pdf \
+	pictures/clip.png templates/recommended.pdf \
+	$(patsubst %,pictures/recommended-%.png,assembled exploded drive) \
 	$(SHEETS:wiring/%.yml=pictures/wiring-%.png) $(VIEWS:%=pictures/turntable-%.png)
 
-stl: $(PARTS:%=stl/%.stl) $(MAST_PARTS:%=stl/mast/%.stl) $(CLIP_PARTS:%=stl/clip/%.stl)
+stl: $(PARTS:%=stl/%.stl) $(CLIP_PARTS:%=stl/clip/%.stl)
 
 check: $(READY)
 	$(BIN)/pytest --quiet $(PYTEST_ARGS)
@@ -37,10 +38,7 @@ check: $(READY)
 lint: $(READY)  ## After make lint in the folder above, which installs mypy
 	../.venv/bin/mypy --python-executable $(BIN)/python
 
-stl/mast/%.stl: camera/mast.scad
-	$(OPENSCAD) --export-format=binstl -D 'show="$*"' -o $@ $<
-
-stl/clip/%.stl: starter/clip.scad
+stl/clip/%.stl: recommended/clip.scad
 	$(OPENSCAD) --export-format=binstl -D 'show="$*"' -o $@ $<
 
 stl/%.stl: $(SCAD)
@@ -51,18 +49,16 @@ pictures/turntable-%.png: $(SCAD) | $(READY)
 		turntable/turntable.scad
 	$(BIN)/python stamp.py $@ $^
 
-pictures/clip.png: starter/clip.scad | $(READY)
+pictures/clip.png: recommended/clip.scad | $(READY)
 	$(WITH_DISPLAY) $(OPENSCAD) --colorscheme=Tomorrow $(CAMERA_clip) -o $@ $<
 	$(BIN)/python stamp.py $@ $^
 
-pictures/lazy-susan-%.png: $(SUSAN) | $(READY)
-	$(WITH_DISPLAY) $(OPENSCAD) --colorscheme=Tomorrow $(CAMERA_susan_$*) -D 'show="$*"' -o $@ $<
+pictures/recommended-%.png: $(ASSEMBLY) | $(READY)
+	$(WITH_DISPLAY) $(OPENSCAD) --colorscheme=Tomorrow $(CAMERA_recommended_$*) -D 'show="$*"' -o $@ $<
 	$(BIN)/python stamp.py $@ $^
 
-templates/clip.pdf: starter/clip.scad
-templates/lazy-susan.pdf: $(SUSAN)
-templates/%.pdf: template.py | $(READY)
-	$(BIN)/python template.py $* > $@
+templates/recommended.pdf: template.py $(ASSEMBLY) | $(READY)
+	$(BIN)/python template.py > $@
 
 pictures/wiring-%.png: wiring/%.yml wiring/common.yml | $(READY)
 	$(BIN)/wireviz --prepend wiring/common.yml --format p --output-dir pictures --output-name wiring-$* $<

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 HARDWARE = Path(__file__).parent
 TURNTABLE = HARDWARE / "turntable" / "turntable.scad"
-CLIP = HARDWARE / "starter" / "clip.scad"
-LAZY_SUSAN = HARDWARE / "lazy_susan" / "lazy_susan.scad"
+CLIP = HARDWARE / "recommended" / "clip.scad"
+ASSEMBLY = HARDWARE / "recommended" / "assembly.scad"
 STL_HEADER_BYTES = 84
 STL_TRIANGLE = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 

@@ -1,4 +1,4 @@
-"""Prints a PDF of flat pieces at full size, to cut round: template.py clip|lazy-susan"""
+"""Prints a PDF of the recommended build's flat pieces at full size, to cut round."""
 
 import sys
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from manifold3d import CrossSection
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
-from model import CLIP, LAZY_SUSAN, Model, build
+from model import ASSEMBLY, CLIP, Part, build
 
 PAGE_MM = (210, 279)  # as narrow as A4 and as short as Letter, so it fits both
 MARGIN_MM = 10
@@ -29,66 +29,86 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Template:
-    source: Path
+class Page:
     title: str
-    pages: list[list[Piece]]
+    pieces: list[Piece]
 
 
-TEMPLATES = {
-    "clip": Template(
-        CLIP,
-        "The starter's clip. Cut each piece twice from 2 mm card, and glue the pairs together.",
+Parts = dict[str, Part]
+PLYWOOD = "The turntable. Saw from 9 mm plywood, keeping the tinted part."
+PAGES = [
+    Page(
+        "The clip. Cut each piece twice from 2 mm card, and glue the pairs together.",
         [
-            [
-                Piece("foot", (15, 40), (45, 40), "foot\nThe toy stands on this end."),
-                Piece("post", (15, 128), (22, 22), "post"),
-                Piece("arm", (70, 225), (75, 23.5), "arm"),
-                Piece("brace", (70, 180), (9, 6), "brace"),
-            ]
+            Piece("foot", (15, 40), (45, 40), "foot\nThe toy stands on this end."),
+            Piece("post", (15, 128), (22, 22), "post"),
+            Piece("arm", (70, 235), (75, 23.5), "arm"),
+            Piece("brace", (70, 180), (9, 6), "brace"),
+            Piece("packer", (150, 126), (20, 50), "packer"),
         ],
     ),
-    "lazy-susan": Template(
-        LAZY_SUSAN,
-        "The lazy-Susan turntable. Saw from 9 mm plywood, keeping the tinted part.",
+    Page(
+        PLYWOOD,
         [
-            [
-                Piece(
-                    "base",
-                    (15, 36),
-                    (90, 150),
-                    "base, from above\n"
-                    "Centre the bearing on the lines, with its sides along them.\n"
-                    "The hole on the right is for the screwdriver.",
-                    centred=True,
-                )
-            ],
-            [Piece("deck", (15, 36), (60, 140), "deck\nThe gate goes on the top edge.")],
-            [
-                Piece("servo_drum", (35, 36), (70, 40), "servo drum"),
-                Piece("gate", (55, 184), (50, 18), "gate\nThis edge goes on the deck's end."),
-            ],
-            [
-                Piece("lower_disc", (15, 36), (72, 30), "disc: cut two", centred=True),
-                Piece("table_drum", (15, 160), (50, 25), "table drum"),
-            ],
-            [Piece("lower_flange", (29, 70), (76, 40), "flange: cut two from 1 mm card")],
+            Piece(
+                "base",
+                (15, 36),
+                (90, 160),
+                "base, from above\n"
+                "Centre the bearing on the lines, with its sides along them.\n"
+                "The large hole on the right is for the screwdriver.\n"
+                "The two pairs of holes on the left take cable ties.",
+                centred=True,
+            )
         ],
     ),
-}
+    Page(
+        PLYWOOD,
+        [
+            Piece(
+                "deck",
+                (25, 36),
+                (80, 170),
+                "deck\nThe toy faces the slot, which takes the optional gate.\n"
+                "Its balance point goes over the large hole.",
+                centred=True,
+            )
+        ],
+    ),
+    Page(
+        PLYWOOD,
+        [
+            Piece("servo_drum", (35, 36), (70, 40), "servo drum"),
+            Piece("gate", (55, 182), (50, 24), "gate: only for the beam sensor"),
+        ],
+    ),
+    Page(
+        PLYWOOD,
+        [
+            Piece("lower_disc", (15, 36), (76, 30), "disc: cut two", centred=True),
+            Piece("table_drum", (15, 160), (50, 25), "table drum"),
+            Piece("spacer", (120, 185), (38, 15), "spacer"),
+            Piece("stop", (150, 100), (15, 9), "stop: cut six"),
+        ],
+    ),
+    Page(
+        "The servo drum's flanges. Cut two from 1 mm card.",
+        [Piece("lower_flange", (29, 70), (76, 40), "flange: cut two")],
+    ),
+]
 
 
-def outline(model: Model, piece: Piece) -> tuple[CrossSection, tuple[float, float]]:
+def outline(parts: Parts, piece: Piece) -> tuple[CrossSection, tuple[float, float]]:
     """The piece and its axis, where they are on the page. One too wide for it stands on end."""
-    shape = model.made[piece.name].solid.project()
+    shape = parts[piece.name].solid.project()
     if shape.bounds()[2] - shape.bounds()[0] > PAGE_MM[0] - 2 * MARGIN_MM:
         shape = shape.rotate(90)
     x, y = np.subtract(piece.corner_mm, shape.bounds()[:2])
     return shape.translate((x, y)), (x, y)
 
 
-def draw_piece(page: Canvas, model: Model, piece: Piece) -> None:
-    shape, (x, y) = outline(model, piece)
+def draw_piece(page: Canvas, parts: Parts, piece: Piece) -> None:
+    shape, (x, y) = outline(parts, piece)
     path = page.beginPath()
     for first, *others in shape.to_polygons():
         path.moveTo(*first)
@@ -110,29 +130,29 @@ def draw_piece(page: Canvas, model: Model, piece: Piece) -> None:
 def draw_footer(page: Canvas, title: str) -> None:
     left = MARGIN_MM + 5
     page.drawString(left, 27, title)
-    page.drawString(left, 22, "Print at 100% or actual size, on A4 or Letter. Never yet built.")
+    page.drawString(left, 22, "Print at 100% or actual size, on A4 or Letter.")
     page.rect(left, 15, BAR_MM, 2, stroke=0, fill=1)
     page.drawString(left + BAR_MM + 3, 15, f"This bar must measure {BAR_MM} mm.")
 
 
-def render(template: Template, model: Model) -> bytes:
+def render(parts: Parts) -> bytes:
     file = BytesIO()
     page = Canvas(file, pagesize=(PAGE_MM[0] * mm, PAGE_MM[1] * mm), invariant=True)
-    page.setTitle(template.title.partition(".")[0])
+    page.setTitle("Launcher: the recommended build")
     page.setViewerPreference("PrintScaling", "None")
-    for pieces in template.pages:
+    for sheet in PAGES:
         page.scale(mm, mm)
         page.setFont("Helvetica", 3.5)
         page.setLineWidth(0.2)
-        draw_footer(page, template.title)
-        for piece in pieces:
-            draw_piece(page, model, piece)
+        draw_footer(page, sheet.title)
+        for piece in sheet.pieces:
+            draw_piece(page, parts, piece)
         page.showPage()
     page.save()
     return file.getvalue()
 
 
 if __name__ == "__main__":
-    chosen = TEMPLATES[sys.argv[1]]
     with TemporaryDirectory() as folder:
-        sys.stdout.buffer.write(render(chosen, build(chosen.source, Path(folder))))
+        made = build(CLIP, Path(folder)).made | build(ASSEMBLY, Path(folder)).made
+    sys.stdout.buffer.write(render(made))

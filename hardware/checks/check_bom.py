@@ -4,6 +4,8 @@ import csv
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
+import pytest
+
 from checks.repository import committed
 from cutoff import netlist
 from wiring.sheet import NAMES, source
@@ -19,6 +21,13 @@ VALUE = re.compile(r"\b([RC]\d+) ([\d.]+ [kMµn]?[ΩF])")
 
 def rows_for(*builds: str) -> list[dict[str, str]]:
     return [row for row in ROWS if set(builds) & set(row["builds"].split())]
+
+
+def listed(name: str) -> dict[str, str]:
+    """The recommended build's row with that reference, or whose part begins with those words."""
+    column = "ref" if REFERENCE.fullmatch(name) else "part"
+    [row] = [row for row in rows_for("recommended") if row[column].startswith(name)]
+    return row
 
 
 def cost_eur(rows: list[dict[str, str]]) -> str:
@@ -48,20 +57,26 @@ def test_everything_but_the_toys_own_motor_has_a_price() -> None:
 
 
 def test_the_guides_costs_are_the_lists_sums() -> None:
-    ladder = re.findall(r"^\|.*\| €(\d+) \|.*\|(.*)\|$", GUIDE, re.MULTILINE)
+    ladder = re.findall(r"^\|.*\| €(\d+) \|(?:.*\|)?(.*)\|$", GUIDE, re.MULTILINE)
     extras = [(cost, build) for build, cost in re.findall(r"\((`[\w-]+`), €(\d+)\)", GUIDE)]
     priced = set()
     for cost, cell in ladder + extras:
         builds = re.findall(r"`(.*?)`", cell)
         assert cost == cost_eur(rows_for(*builds)), cell
         priced.update(builds)
-    assert priced | {"mosfet"} == {build for row in ROWS for build in row["builds"].split()}
+    assert priced == {build for row in ROWS for build in row["builds"].split()}
     assert f"a Pi, at €{cost_eur([row for row in ROWS if 'Raspberry' in row['part']])}," in GUIDE
 
 
-def test_the_starter_is_at_most_eight_lines_with_all_that_is_drawn() -> None:
-    rows = rows_for("starter")
-    assert len(rows) <= 8
-    assert {row["ref"] for row in rows} - {""} == set(
-        REFERENCE.findall(committed("wiring/finger.yml"))
-    )
+def test_the_recommended_build_is_at_most_22_lines_and_120_euros() -> None:
+    rows = rows_for("recommended")
+    assert len(rows) <= 22
+    assert sum(Decimal(row[PRICE]) for row in rows) <= 120
+
+
+@pytest.mark.parametrize(
+    ("sheet", "builds"), [("recommended", ["recommended"]), ("extras", ["buttons", "beam"])]
+)
+def test_a_build_lists_what_its_sheet_draws(sheet: str, builds: list[str]) -> None:
+    drawn = set(REFERENCE.findall(committed(f"wiring/{sheet}.yml")))
+    assert {row["ref"] for row in rows_for(*builds)} - {""} == drawn

@@ -1,4 +1,4 @@
-"""The starter's clip prints, and its horn presses any button that the slots are meant to reach."""
+"""The finger's clip prints, and its horn presses any button that the slots are meant to reach."""
 
 import itertools
 import math
@@ -9,7 +9,7 @@ import pytest
 from manifold3d import Manifold
 
 from checks.check_turntable import collide, overhang_mm2
-from checks.repository import HARDWARE, STALE, STARTER
+from checks.repository import HARDWARE, RECOMMENDED, STALE
 from launcher.config.settings import FINGER_REACH_US
 from model import Model, read_stl
 
@@ -87,7 +87,7 @@ def test_a_button_beyond_the_slots_does_not_fit(clip: Model) -> None:
 
 
 def test_the_default_pulses_clear_the_button_and_then_press_it(clip: Model) -> None:
-    down_deg = (STARTER.finger.down_us - STARTER.finger.up_us) * DEG_PER_US
+    down_deg = (RECOMMENDED.finger.down_us - RECOMMENDED.finger.up_us) * DEG_PER_US
     down_deg *= 1 if clip.servo_turns_anticlockwise else -1
     assert pressed_mm(clip, 0) <= -CLEARANCE_MM
     assert pressed_mm(clip, down_deg) >= clip.figures["button_travel_mm"]

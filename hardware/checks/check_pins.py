@@ -2,7 +2,7 @@
 
 import pytest
 
-from checks.repository import STALE, STARTER, committed, firmware_numbers
+from checks.repository import RECOMMENDED, STALE, committed, firmware_numbers
 from launcher.config.settings import PinsSettings, Settings
 from wiring import pin_table
 from wiring.pin_table import SEATS, SIGNALS, signal_pins
@@ -14,16 +14,17 @@ HEADER = """
     9 25  11 8  GND 7  0 1  5 GND  6 12  13 GND  19 16  26 20  GND 21
 """
 ARDUINO_PINS = [f"D{n}" for n in range(14)] + [f"A{n}" for n in range(6)]
-SINGLES = [signal for signal in SIGNALS if signal not in (*SEATS, "FINGER")]
+SINGLES = [signal for signal in SIGNALS if signal not in (*SEATS, "FINGER", "MENU")]
 
 
 def drawn(sheet: str) -> dict[str, str]:
     return {signal: label for signal, (_, label) in signal_pins(sheet).items()}
 
 
-def test_the_full_pi_build_has_the_default_pins() -> None:
+def test_the_opened_toy_has_the_default_pins() -> None:
     defaults = {key.upper(): pin for key, pin in Settings().pins_in_use() if key != "seats"}
     defaults |= zip(SEATS, PinsSettings().seats, strict=True)
+    defaults["MENU"] = 19  # It has no default, and this pin is free in every build.
     assert drawn("pi") == {signal: f"GPIO{pin}" for signal, pin in defaults.items()}
 
 
@@ -34,9 +35,13 @@ def test_the_optocoupler_build_has_the_default_pins() -> None:
     }
 
 
-def test_the_starter_has_the_default_pins() -> None:
-    used = {key.upper(): f"GPIO{pin}" for key, pin in STARTER.pins_in_use() if key != "seats"}
-    assert drawn("finger") == used
+def test_the_recommended_build_has_the_default_pins() -> None:
+    used = {key.upper(): f"GPIO{pin}" for key, pin in RECOMMENDED.pins_in_use()}
+    assert drawn("recommended") | {"BUTTON": drawn("extras")["BUTTON"]} == used
+
+
+def test_its_extras_take_only_free_pins() -> None:
+    assert Sheet("recommended").labels("Pi").keys() & Sheet("extras").labels("Pi").keys() == set()
 
 
 def test_the_arduino_build_has_the_firmware_pins() -> None:
@@ -45,14 +50,14 @@ def test_the_arduino_build_has_the_firmware_pins() -> None:
     assert drawn("arduino") == {signal: ARDUINO_PINS[pin] for signal, pin in pins.items()}
 
 
-@pytest.mark.parametrize("name", ["pi", "button", "finger"])
+@pytest.mark.parametrize("name", ["pi", "button", "recommended", "extras"])
 def test_header_numbers_match_their_labels_and_only_the_finger_has_5_volts(name: str) -> None:
     sheet = Sheet(name)
     labels = sheet.labels("Pi")
     uses = [f"GPIO{use}" if use.isdigit() else use for use in HEADER.split()]
     assert labels == {pin: uses[int(pin) - 1] for pin in labels}
     fed = [sheet.net(("Pi", pin)) - {("Pi", pin)} for pin, use in labels.items() if use == "5V"]
-    assert fed == ([{("Servo", "PLUS")}] if name == "finger" else [])
+    assert fed == ([{("Finger", "PLUS")}] if name == "recommended" else [])
 
 
 def test_the_pin_table_is_current() -> None:

@@ -1,4 +1,4 @@
-"""The templates, read back as a printer would draw them, are current and at full size."""
+"""The template, read back as a printer would draw it, is current and at full size."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from pypdfium2 import PdfDocument
 
 from checks.repository import HARDWARE, STALE
 from model import Model
-from template import BAR_MM, MARGIN_MM, TEMPLATES, Template, outline, render
+from template import BAR_MM, MARGIN_MM, PAGES, Parts, outline, render
 
 A4_MM, LETTER_MM = (210, 297), (215.9, 279.4)
 POINTS_PER_MM = 72 / 25.4
@@ -19,8 +19,7 @@ Pixels = NDArray[np.int16]  # indexed by y upwards, x and colour
 
 @dataclass(frozen=True)
 class Printout:
-    template: Template
-    model: Model
+    parts: Parts
     pages: list[Pixels]
 
 
@@ -34,25 +33,24 @@ def bounds_mm(mask: NDArray[np.bool_]) -> NDArray[np.float64]:
     return np.array([x.min(), y.min(), x.max() + 1, y.max() + 1], np.float64) / PIXELS_PER_MM
 
 
-@pytest.fixture(scope="module", params=TEMPLATES)
-def printout(request: pytest.FixtureRequest, clip: Model, susan: Model) -> Printout:
-    name, models = request.param, {"clip": clip, "lazy-susan": susan}
-    file = HARDWARE / "templates" / f"{name}.pdf"
-    return Printout(TEMPLATES[name], models[name], pages(file.read_bytes()))
+@pytest.fixture(scope="module")
+def printout(clip: Model, assembly: Model) -> Printout:
+    file = HARDWARE / "templates" / "recommended.pdf"
+    return Printout(clip.made | assembly.made, pages(file.read_bytes()))
 
 
 def test_it_is_current(printout: Printout) -> None:
-    fresh = pages(render(printout.template, printout.model))
+    fresh = pages(render(printout.parts))
     for old, new in zip(printout.pages, fresh, strict=True):
         assert np.abs(old - new).max() < 64, f"the template {STALE}"
 
 
 def test_it_has_every_shape(printout: Printout) -> None:
     def areas_mm2(names: list[str]) -> set[int]:
-        return {round(printout.model.made[name].solid.project().area()) for name in names}
+        return {round(printout.parts[name].solid.project().area()) for name in names}
 
-    drawn = [piece.name for page in printout.template.pages for piece in page]
-    assert areas_mm2(drawn) == areas_mm2(list(printout.model.made))
+    drawn = [piece.name for page in PAGES for piece in page.pieces]
+    assert areas_mm2(drawn) == areas_mm2(list(printout.parts))
 
 
 def test_it_fits_a4_and_letter_with_a_margin(printout: Printout) -> None:
@@ -71,11 +69,11 @@ def test_the_scale_bar_has_its_stated_length(printout: Printout) -> None:
 
 
 def test_each_piece_is_its_solids_size_and_stands_apart(printout: Printout) -> None:
-    for page, pieces in zip(printout.pages, printout.template.pages, strict=True):
-        for piece in pieces:
-            solid = printout.model.made[piece.name].solid
+    for page, sheet in zip(printout.pages, PAGES, strict=True):
+        for piece in sheet.pieces:
+            solid = printout.parts[piece.name].solid
             # With 2 mm to spare all round, so that a neighbour would add to its size.
-            box_mm = np.add(outline(printout.model, piece)[0].bounds(), (-2, -2, 2, 2))
+            box_mm = np.add(outline(printout.parts, piece)[0].bounds(), (-2, -2, 2, 2))
             left, bottom, right, top = np.round(box_mm * PIXELS_PER_MM).astype(int)
             ink = page[bottom:top, left:right].min(axis=2) < 250
             drawn_mm, true_mm = bounds_mm(ink), np.array(solid.project().bounds())

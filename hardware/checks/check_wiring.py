@@ -26,6 +26,8 @@ def test_no_pin_is_left_unwired(name: str) -> None:
         ("h-bridge", SUPPLY, ("Driver", "VIN"), ["F1", "S1"]),
         ("mosfet", SUPPLY, ("Driver", "VIN"), ["F1", "S1"]),
         ("servo", SUPPLY, ("Servo", "PLUS"), ["F2", "S1"]),
+        ("recommended", SUPPLY, ("Turntable", "PLUS"), ["F2", "S6"]),
+        ("recommended", ("Pi", "12"), ("Turntable", "SERVO"), ["R12"]),
         ("h-bridge", ("Driver_out", "AOUT1+BOUT1"), ("Motor", "PLUS"), ["S2"]),
         ("mosfet", ("Driver_out", "VIN"), ("Motor", "PLUS"), ["S2"]),
     ],
@@ -53,8 +55,9 @@ def test_only_the_cut_off_drives_the_gate(name: str, signal: Terminal, gate: Ter
     assert sheet.pins_on(signal[0], gate) == []
 
 
-@pytest.mark.parametrize("name", ["h-bridge", "mosfet", "servo"])
+@pytest.mark.parametrize("name", ["h-bridge", "mosfet", "servo", "recommended"])
 def test_a_supply_shares_only_its_ground_with_the_controller(name: str) -> None:
-    sheet = Sheet(name)
-    assert sheet.pins_on("Controller", ("Supply", "GND")) == ["GND"]
-    assert sheet.pins_on("Controller", SUPPLY) == []
+    sheet, controller = Sheet(name), "Pi" if name == "recommended" else "Controller"
+    labels = sheet.labels(controller)
+    assert [labels[pin] for pin in sheet.pins_on(controller, ("Supply", "GND"))] == ["GND"]
+    assert sheet.pins_on(controller, SUPPLY) == []

@@ -1,6 +1,6 @@
 import pytest
 
-from model import CLIP, LAZY_SUSAN, TURNTABLE, Model, build
+from model import ASSEMBLY, CLIP, TURNTABLE, Model, build
 
 
 @pytest.fixture(scope="session")
@@ -14,5 +14,5 @@ def clip(tmp_path_factory: pytest.TempPathFactory) -> Model:
 
 
 @pytest.fixture(scope="session")
-def susan(tmp_path_factory: pytest.TempPathFactory) -> Model:
-    return build(LAZY_SUSAN, tmp_path_factory.mktemp("susan"))
+def assembly(tmp_path_factory: pytest.TempPathFactory) -> Model:
+    return build(ASSEMBLY, tmp_path_factory.mktemp("assembly"))

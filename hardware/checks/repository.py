@@ -8,7 +8,7 @@ from launcher.config.reader import parse_settings
 HARDWARE = Path(__file__).parent.parent
 FIRMWARE = HARDWARE.parent / "firmware" / "src"
 STALE = "is out of date: run make -C hardware"
-STARTER = parse_settings('machine.wiring = "finger"', "the starter")
+RECOMMENDED = parse_settings('machine.wiring = "finger"\npins.servo = 18', "the recommended build")
 
 
 def committed(name: str) -> str:

@@ -1,16 +1,24 @@
 """Prints pins.md: where the diagrams put each signal."""
 
+from collections import ChainMap
+
 from wiring.sheet import Sheet
 
 SEATS = [f"SEAT {number}" for number in range(1, 11)]
 DRIVES = ["FINGER", "FORWARD", "REVERSE", "ENABLE", "SERVO"]
-SIGNALS = [*DRIVES, "SENSOR", "LID", "BUZZER", "BUTTON", *SEATS]
-BUILDS = {"finger": "Pi", "button": "Pi", "pi": "Pi", "arduino": "Arduino"}  # and controllers
+SIGNALS = [*DRIVES, "SENSOR", "LID", "BUZZER", "BUTTON", "MENU", *SEATS]
+# Each column's heading, and the sheets that it is read from.
+COLUMNS = {
+    "Recommended": ("recommended", "extras"),
+    "Opened toy": ("pi",),
+    "Optocoupler": ("button",),
+    "Arduino": ("arduino",),
+}
 
 
 def signal_pins(name: str) -> dict[str, tuple[str, str]]:
     """The controller's pin and its label, for each signal on a sheet."""
-    sheet, controller = Sheet(name), BUILDS[name]
+    sheet, controller = Sheet(name), "Arduino" if name == "arduino" else "Pi"
     ends = {pin: (part, pin) for part, pin in sheet.terminals() if pin in SIGNALS}
     if name == "button":
         ends["FORWARD"] = ("Cutoff", "IN")
@@ -24,14 +32,14 @@ def signal_pins(name: str) -> dict[str, tuple[str, str]]:
 
 
 def render() -> str:
-    builds = [signal_pins(name) for name in BUILDS]
+    builds = [ChainMap(*map(signal_pins, names)) for names in COLUMNS.values()]
     lines = [
         "# Pins",
         "",
         "Written by `make -C hardware` from the wiring diagrams. Header pins are in brackets.",
         "With a MOSFET, reverse and enable stay free.",
         "",
-        "| Signal | Starter | Optocoupler build | Full Pi build | Arduino build |",
+        f"| Signal | {' | '.join(COLUMNS)} |",
         "|---|---|---|---|---|",
     ]
     for signal in SIGNALS:

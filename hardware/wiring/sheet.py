@@ -22,10 +22,11 @@ class Sheet:
     def __init__(self, name: str) -> None:
         harness = wireviz.parse(source(name), return_types="harness")
         self._parts = harness.connectors
+        # A mate is a plug, or a part's own leg, with no wire between.
+        joins = [join for cable in harness.cables.values() for join in cable.connections]
         self._wires: list[set[Terminal]] = [
-            {(wire.from_name, str(wire.from_pin)), (wire.to_name, str(wire.to_pin))}
-            for cable in harness.cables.values()
-            for wire in cable.connections
+            {(join.from_name, str(join.from_pin)), (join.to_name, str(join.to_pin))}
+            for join in [*joins, *harness.mates]
         ]
 
     def terminals(self) -> Iterator[Terminal]:

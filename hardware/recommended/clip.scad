@@ -1,4 +1,4 @@
-// The starter's clip: four flat pieces, printed or cut from card, that hold a micro servo over the
+// The finger's clip: four flat pieces, printed or cut from card, that hold a micro servo over the
 // toy's button. Export one with -D 'show="arm"'.
 // The toy stands on the foot at x < 0, so a press squeezes the toy and cannot lift the clip.
 show = "assembled";  // or the name of a part
@@ -109,7 +109,7 @@ module bolt() {
 }
 
 // The end of a toy whose shell is level with its button.
-module toy() {
+module toy_end() {
     translate([-120, -60, 0]) cube([120, 120, button_height_mm]);
 }
 
@@ -122,43 +122,50 @@ module part(name) {
     else if (name == "horn") horn();
     else if (name == "near_bolt" || name == "far_bolt") bolt();
     else if (name == "pad") cylinder(d = pad_mm[0], h = pad_mm[1]);
-    else if (name == "toy") toy();
+    else if (name == "toy") toy_end();
     else assert(false, str("No part is called ", name));
 }
 
 // Name, what carries it, position and rotation.
 upright = [90, 0, 0];
-shaft = [shaft_x_mm(button_in_mm), 0, shaft_z_mm(button_height_mm)];
 face = [0, horn_above_tabs_mm, 0];
-made = [
+function shaft(in_mm, height_mm) = [shaft_x_mm(in_mm), 0, shaft_z_mm(height_mm)];
+function made(in_mm, height_mm) = [
     ["foot", "fixed", [0, 0, -sheet_mm], [0, 0, 0]],
     ["post", "fixed", [0, post_y_mm + sheet_mm, 0], upright],
     ["brace", "fixed", [(post_x_mm[0] + post_x_mm[1] - sheet_mm) / 2, post_y_mm + sheet_mm, 0], [90, 0, 90]],
-    ["arm", "arm", shaft + [0, post_y_mm, 0], upright],
+    ["arm", "arm", shaft(in_mm, height_mm) + [0, post_y_mm, 0], upright],
 ];
-stand_ins = [
-    ["servo", "arm", shaft + face, upright],
-    ["horn", "arm", shaft, upright],
-    ["near_bolt", "bolts", face + [bolts_x_mm[0], 0, bolt_z_mm(button_height_mm)], upright],
-    ["far_bolt", "bolts", face + [bolts_x_mm[1], 0, bolt_z_mm(button_height_mm)], upright],
-    ["pad", "button", [-button_in_mm, 0, button_height_mm], [0, 0, 0]],
-    ["toy", "toy", [0, 0, 0], [0, 0, 0]],
+function stand_ins(in_mm, height_mm) = [
+    ["servo", "arm", shaft(in_mm, height_mm) + face, upright],
+    ["horn", "arm", shaft(in_mm, height_mm), upright],
+    ["near_bolt", "bolts", face + [bolts_x_mm[0], 0, bolt_z_mm(height_mm)], upright],
+    ["far_bolt", "bolts", face + [bolts_x_mm[1], 0, bolt_z_mm(height_mm)], upright],
+    ["pad", "button", [-in_mm, 0, height_mm], [0, 0, 0]],
 ];
 colours = [
     "LightSteelBlue", "SeaGreen", "Khaki", "Orange", "RoyalBlue", "White", "Silver", "Silver",
-    "DimGray", "IndianRed",
+    "DimGray",
 ];
 
-if (show == "assembled") {
-    poses = concat(made, stand_ins);
+// The clip without the toy, set for one button. assembly.scad draws this too.
+module clip(in_mm, height_mm) {
+    poses = concat(made(in_mm, height_mm), stand_ins(in_mm, height_mm));
     for (i = [0:len(poses) - 1])
         color(colours[i]) translate(poses[i][2]) rotate(poses[i][3]) render() part(poses[i][0]);
+}
+
+if (show == "assembled") {
+    clip(button_in_mm, button_height_mm);
+    color("IndianRed") toy_end();
 } else {
     part(show);
 }
 
 // The checks read this line.
-echo(facts = [made, stand_ins, servo_turns_anticlockwise, [
+toy_pose = ["toy", "toy", [0, 0, 0], [0, 0, 0]];
+echo(facts = [made(button_in_mm, button_height_mm),
+    concat(stand_ins(button_in_mm, button_height_mm), [toy_pose]), servo_turns_anticlockwise, [
     ["in_range_mm", in_range_mm], ["height_range_mm", height_range_mm],
     ["button_travel_mm", button_travel_mm], ["button_force_n", button_force_n],
 ]]);
