@@ -1,12 +1,19 @@
-"""The built-in house rules. A rulebook lists the names of those that it offers.
+"""The house rules, built in and from packages. A rulebook lists the names of those that it offers.
 
 A rule's title and description are the messages `house.NAME.title` and `house.NAME.text`.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rules.refusal import refusal
+
+if TYPE_CHECKING:  # Most of these import this module.
+    from rules.common_moves import Move
+    from rules.effects import Consequence
+    from rules.installed_package import Package
+    from rules.state import Draft, Game
 
 PRESS_PENALTIES = "press-penalties"
 NEXT_AFTER_EXTREME = "next-after-extreme"
@@ -29,6 +36,12 @@ class HouseRule:
     excludes: tuple[str, ...] = ()  # It is enough for one of the two rules to name the other.
     takes_target: bool = True  # Whether the game is still played to a number of points.
 
+    # The rest is for a package's rule. The built-in ones are part of their games' handlers.
+    games: tuple[str, ...] = ()  # It is offered in every edition of these games.
+    # This is given the game after a move, the game before it and the move. It may change the first.
+    after_move: "Callable[[Draft, Game, Move], Sequence[Consequence]] | None" = None
+    package: "Package | None" = None  # The loader sets this.
+
 
 HOUSE_RULES = (
     HouseRule(PRESS_PENALTIES),
@@ -40,11 +53,14 @@ HOUSE_RULES = (
     HouseRule(JUMP_IN),
     HouseRule(ALCOHOL_FREE),
 )
+PACKAGE_RULES: dict[str, HouseRule] = {}
+"""The rules that the loaded packages have added, by name."""
 
 
 def house_rule(name: str) -> HouseRule:
-    """The record of a rule. A package's own rule excludes nothing, and takes a target."""
-    return next((rule for rule in HOUSE_RULES if rule.name == name), HouseRule(name))
+    """The record of a rule. One that a package's rulebook only names excludes nothing."""
+    known = (*HOUSE_RULES, *PACKAGE_RULES.values())
+    return next((rule for rule in known if rule.name == name), HouseRule(name))
 
 
 def exclusions(names: Collection[str]) -> dict[str, list[str]]:
@@ -65,8 +81,10 @@ def without_target(names: Iterable[str]) -> list[str]:
 
 
 def require_compatible(chosen: Collection[str], target: int | None) -> None:
-    """Refuse rules that exclude each other, and a target with a rule that takes none."""
+    """Refuse rules that exclude each other or have failed, and a target that a rule forbids."""
     for rule in map(house_rule, chosen):
+        if rule.package and rule.package.problem:
+            raise rule.package.refusal()
         has_conflict = any(other in chosen for other in rule.excludes)
         if has_conflict or (target is not None and not rule.takes_target):
             raise refusal(f"no-choice.{rule.name}")

@@ -14,6 +14,7 @@ from rules.engine.plays import pass_hands, reverse, skip
 from rules.engine.rounds import win
 from rules.events import News
 from rules.games import extreme
+from rules.house_rules import HouseRule
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Expansion, Face, Handler, Rulebook, number_faces
 from rules.state import Draft, FrozenDict, Game, OwnState, Penalty
@@ -34,6 +35,7 @@ __all__ = [
     "Game",
     "HiddenCards",
     "Hit",
+    "HouseRule",
     "Message",
     "Move",
     "News",

@@ -8,7 +8,7 @@ from typing import Any
 from rules.cards import Card, HiddenCards, face_name
 from rules.common_moves import Move, Play
 from rules.effects import Consequence
-from rules.house_rules import SEVEN_ZERO
+from rules.house_rules import SEVEN_ZERO, HouseRule
 from rules.installed_package import Package
 from rules.state import Draft, Game, OwnState, Phase, Unit
 from rules.wording import Message, Words
@@ -119,10 +119,12 @@ class Rulebook:
 
 @dataclass(frozen=True)
 class Expansion:
-    """What a package's entry point names: rulebooks, and texts by language and message id.
+    """What a package's entry point names: rulebooks, house rules and their texts.
 
-    English is enough. A plural is a pair of texts, for one and for several.
+    `words` is by language and message id, and English is enough. A plural is a pair of texts,
+    for one and for several.
     """
 
     rulebooks: Sequence[Rulebook]
     words: Mapping[str, Mapping[str, str | Sequence[str]]]
+    house_rules: Sequence[HouseRule] = ()

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from threading import RLock
 
 from rules.games import casual, dealer, extreme, madone
+from rules.house_rules import PACKAGE_RULES
 from rules.installed_package import Package
-from rules.packages.loading import add_package, find_packages
+from rules.packages.loading import add_package, find_packages, offer_house_rules
 from rules.parsing.spelling import read_choice
 from rules.rulebook import Rulebook
 from rules.state import BaseGame
@@ -24,6 +25,7 @@ class _GameRegistry(Mapping[str, dict[str, Rulebook]]):
         self.loaded = {books[0].name: {book.edition: book for book in books} for books in _BUILT_IN}
         self._packages: list[Package] | None = None
         self._loading = RLock()
+        PACKAGE_RULES.clear()
 
     def load(self) -> list[Package]:
         """Load the installed packages once, with their texts, and return them."""
@@ -32,6 +34,7 @@ class _GameRegistry(Mapping[str, dict[str, Rulebook]]):
                 self._packages = find_packages()
                 for package in self._packages:
                     add_package(package, self.loaded)
+                offer_house_rules(self.loaded)
             return self._packages
 
     def leave_out_packages(self) -> None:
@@ -73,3 +76,8 @@ def rulebook_of(game: BaseGame) -> Rulebook:
         return GAMES.loaded[game.name][game.edition]
     except KeyError:
         return GAMES[game.name][game.edition]
+
+
+def runs_package_code(game: BaseGame) -> bool:
+    """Whether trying a move in this game calls into a package, which might hang."""
+    return bool(rulebook_of(game).package or PACKAGE_RULES.keys() & game.house)

@@ -10,13 +10,14 @@ from rules.cards import ANY_COLOR
 from rules.common_moves import Move, player_fields
 from rules.engine.dispatch import COMMON_HANDLERS
 from rules.engine.rounds import MAX_HAND_POINTS, MAX_TARGET_POINTS
+from rules.house_rules import HouseRule
 from rules.installed_package import PackageError
 from rules.packages.guard import check_own, is_count
 from rules.rulebook import Face, Rulebook
 from rules.state import Unit
 from rules.syntax import Syntax
 from rules.wording import ENGLISH, Translator
-from rules.wording.catalogue import Texts
+from rules.wording.catalogue import Texts, catalogue
 from rules.wording.messages import PARAMETER, STYLES
 
 MAX_COLORS = 6
@@ -69,6 +70,33 @@ def check_rulebook(book: Rulebook, known: Sequence[Rulebook], english: Texts) ->
     required = _required_messages(book)
     if missing := [one for one in required if one not in english and not Translator().knows(one)]:
         raise PackageError(f"missing texts: {', '.join(missing)}")
+
+
+def check_house_rules(
+    rules: Sequence[HouseRule], known: Sequence[Rulebook], english: Texts
+) -> None:
+    """Raise unless each rule can be added to its games, which are among the `known` ones."""
+    if any(type(rule) is not HouseRule for rule in rules):
+        raise PackageError("`house_rules` has something that is not a HouseRule")
+    _require_names([rule.name for rule in rules])
+    refereed, texts = {book.name for book in known if book.refereed}, catalogue(ENGLISH).texts
+    for rule in rules:
+        _require_names(rule.games)
+        _require_names(rule.excludes)
+        if not (rule.games and set(rule.games) <= refereed):
+            raise PackageError(f"the `games` of {rule.name} must be among {sorted(refereed)}")
+        if not callable(rule.after_move) or type(rule.takes_target) is not bool:
+            raise PackageError(f"{rule.name} needs `after_move`, and `takes_target` True or False")
+        # Under a rule, the text `ID.RULE` replaces `ID`. That must not happen by accident.
+        if f"house.{rule.name}.title" in texts or any(
+            f"{id_}.{rule.name}" in texts for id_ in texts
+        ):
+            raise PackageError(f"the name {rule.name} is taken")
+        required = [f"house.{rule.name}.title", f"house.{rule.name}.text"]
+        if rule.excludes or not rule.takes_target:
+            required.append(f"error.no-choice.{rule.name}")
+        if missing := [one for one in required if one not in english]:
+            raise PackageError(f"missing texts: {', '.join(missing)}")
 
 
 def _require_names(names: Iterable[object], pattern: str = _NAME) -> None:

@@ -14,7 +14,8 @@ from rules.cards import HiddenCards
 from rules.common_moves import Deal, Move, Play, Start
 from rules.effects import Hit, Throw
 from rules.engine.dispatch import COMMON_HANDLERS, run_handler
-from rules.events import BaseEvent, HandsPassed
+from rules.events import BaseEvent, HandsPassed, Turn
+from rules.house_rules import PACKAGE_RULES, HouseRule
 from rules.installed_package import Package, PackageError, is_ctrl_c
 from rules.refusal import Refusal
 from rules.rulebook import Bot, Consequences, Rulebook
@@ -43,19 +44,69 @@ def run_checked(
         try:
             after, consequences = run_handler(game, book, move)
         except Refusal as error:
-            if not isinstance(error.message, str):
-                check_message(error.message)
-            refused = Refusal(str(error.code), error.message)
+            refused = _checked_refusal(error)
         else:
-            if after.own is not game.own:
-                if type(after.own) is not type(book.own):
-                    raise PackageError(f"a move set `own` to {after.own!r}")
-                check_own(after.own)
+            _check_changed_own(game, after, book)
             if type(move) not in COMMON_HANDLERS:
                 check_game(game, after, book)
                 check_consequences(consequences, after, book, move)
             return after, consequences
     raise refused
+
+
+def apply_house_rules(
+    before: Game, book: Rulebook, move: Move, outcome: tuple[Game, Consequences]
+) -> tuple[Game, Consequences]:
+    """Let each package's rule that is in force add to a move's outcome, or refuse the move.
+
+    A rule sees every move of the game, so one that has failed is skipped and play goes on.
+    """
+    for name in before.house:
+        if (rule := PACKAGE_RULES.get(name)) and type(move) not in COMMON_HANDLERS:
+            outcome = _apply_house_rule(rule, before, book, move, outcome)
+    return outcome
+
+
+def _apply_house_rule(
+    rule: HouseRule, before: Game, book: Rulebook, move: Move, outcome: tuple[Game, Consequences]
+) -> tuple[Game, Consequences]:
+    assert rule.package and rule.after_move
+    if rule.package.problem:
+        return outcome
+    (usual, consequences), refused = outcome, None
+    with suppress(Refusal), rule.package.catching_errors():
+        try:
+            added = rule.after_move(draft := usual.copy(), before, move)
+        except Refusal as error:
+            refused = _checked_refusal(error)
+        else:
+            after = draft.finish(usual)
+            _check_changed_own(usual, after, book)
+            check_game(usual, after, book)
+            check_consequences(added, after, book, move)
+            together = [*consequences, *added]
+            if after.turn != usual.turn:
+                together = [item for item in together if not isinstance(item, Turn)]
+                together += [Turn(after.turn)] if after.turn else []
+            if added:
+                check_consequences(together, after, book, move)
+            return after, together
+    if refused:
+        raise refused
+    return outcome
+
+
+def _checked_refusal(error: Refusal) -> Refusal:
+    if not isinstance(error.message, str):
+        check_message(error.message)
+    return Refusal(str(error.code), error.message)
+
+
+def _check_changed_own(before: Game, after: Game, book: Rulebook) -> None:
+    if after.own is not before.own:
+        if type(after.own) is not type(book.own):
+            raise PackageError(f"a move set `own` to {after.own!r}")
+        check_own(after.own)
 
 
 def own_from_data(book: Rulebook, data: dict[str, Any]) -> OwnState:

@@ -9,9 +9,10 @@ from functools import partial
 from importlib.metadata import EntryPoint, distributions
 
 from rules import bots
+from rules.house_rules import PACKAGE_RULES
 from rules.installed_package import Package, PackageError
 from rules.packages import guard
-from rules.packages.check_expansion import check_rulebook, checked_words
+from rules.packages.check_expansion import check_house_rules, check_rulebook, checked_words
 from rules.refusal import Refusal
 from rules.rulebook import Expansion, Rulebook
 from rules.wording import ENGLISH
@@ -38,7 +39,7 @@ def find_packages() -> list[Package]:
 
 
 def add_package(package: Package, games: dict[str, dict[str, Rulebook]]) -> None:
-    """Import a package and add all of its rulebooks to `games`, or none if any check fails."""
+    """Import a package and add all of its rulebooks and house rules, or none if a check fails."""
     package.hang_record = package.supervisor.hang_record(package)
     if package.hang_record:
         package.set_aside(PackageError("it hung the daemon"))
@@ -52,19 +53,34 @@ def add_package(package: Package, games: dict[str, dict[str, Rulebook]]) -> None
         for book in expansion.rulebooks:
             check_rulebook(book, [*known, *added], words[ENGLISH])
             added.append(_guarded(book, package))
+        check_house_rules(expansion.house_rules, [*known, *added], words[ENGLISH])
         add_texts(words)
         for book in added:
             games.setdefault(book.name, {})[book.edition] = book
             edition = "" if book.edition == "standard" else f" --edition {book.edition}"
             package.games.append(book.name + edition)
+        for rule in expansion.house_rules:
+            PACKAGE_RULES[rule.name] = replace(rule, package=package)
+            package.games += [f"{game} --house {rule.name}" for game in rule.games]
+
+
+def offer_house_rules(games: dict[str, dict[str, Rulebook]]) -> None:
+    """List each package's rules in their games. This comes last, to include every edition."""
+    for rule in PACKAGE_RULES.values():
+        for editions in map(games.__getitem__, rule.games):
+            for edition, book in editions.items():
+                offered = tuple(dict.fromkeys((*book.house_rules, rule.name)))
+                editions[edition] = replace(book, house_rules=offered)
 
 
 def _import_expansion(target: str) -> Expansion:
     found: object = EntryPoint("", target, GROUP).load()
     if type(found) is not Expansion:
         raise PackageError(f"{target} is a {type(found).__name__}, not an Expansion")
-    if not (isinstance(found.rulebooks, list | tuple) and found.rulebooks):
-        raise PackageError("`rulebooks` must be a list of at least one Rulebook")
+    if not all(isinstance(part, list | tuple) for part in (found.rulebooks, found.house_rules)):
+        raise PackageError("`rulebooks` and `house_rules` must be lists")
+    if not (found.rulebooks or found.house_rules):
+        raise PackageError("it must have at least one Rulebook or HouseRule")
     return found
 
 

@@ -10,7 +10,9 @@ from rules import games, referee
 from rules.wording import catalogue
 
 EXAMPLE = Path(__file__).parents[2] / "examples/launcher-family-games"
-EXAMPLE_TARGETS = ("family_games.boomerang:EXPANSION", "family_games.weather:EXPANSION")
+EXAMPLE_TARGETS = tuple(
+    f"family_games.{name}:EXPANSION" for name in ("boomerang", "snap", "weather")
+)
 
 
 def forget_packages():

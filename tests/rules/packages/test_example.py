@@ -24,7 +24,7 @@ from tests.support.voice import Listener
 WEATHER = ("new weather Ana Ben", "start teal sun")
 PUBLIC = """
     EXTREME USUAL_HANDLERS Call Card Catch Consequences Deal Draft Expansion Face Game HiddenCards
-    Hit Message Move News OwnState Play Player Press Rulebook Start Syntax Throw end_turn
+    Hit HouseRule Message Move News OwnState Play Player Press Rulebook Start Syntax Throw end_turn
     number_faces pass_hands penalize refusal reverse skip usual_bot win
 """
 
@@ -124,7 +124,7 @@ def test_bots_finish_both_games_under_every_house_rule_with_no_problem(example, 
         target = None if rule == "first-out" else 1
         games.append(new_game("extreme", names, edition="boomerang", house=[rule], target=target))
     assert all(play_game(game, Odds("usual", chance), chance).winner for game in games)
-    assert [package.problem for package in GAMES.load()] == [None, None]
+    assert [package.problem for package in GAMES.load()] == [None] * len(EXAMPLE_TARGETS)
 
 
 def test_other_languages_have_what_is_given_and_english_for_the_rest(example):
