@@ -24,6 +24,11 @@ _CARD = re.compile(r"^ *(\d+) \[(\S+) *\]: (.*)", re.MULTILINE)
 _NAMED_CARD = re.compile(r"""(?:plug:)?["']?\w+:(?:CARD=)?["']?(\w+)["']?(?:,(?:DEV=)?\d+)?["']?""")
 _BLUETOOTH = "bluealsa"
 _BLUETOOTH_CONFIG = "etc/alsa/conf.d/20-bluealsa.conf"
+_MIXER_CONTROL = re.compile(r"^Simple mixer control (.*)((?:\n .*)*)", re.MULTILINE)
+_PLAYBACK_DB = re.compile(r"Playback -?\d+ \[\d+%\] \[(-?[\d.]+)dB\]")
+_START_UP_DB = -20
+_MIXER_STEP_DB = 1.5  # A mixer stands at its nearest step to the level that was asked for.
+_MIXER_TIMEOUT_S = 2
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,10 @@ class _SoundCard:
     number: str
     name: str
     description: str
+
+    @property
+    def is_usb(self) -> bool:
+        return self.description.startswith("USB-Audio")
 
     @property
     def is_jack(self) -> bool:
@@ -47,7 +56,7 @@ def devices_to_try(chosen: str) -> list[str]:
         return [chosen]
     if not find_board() and not any(card.is_jack for card in cards):
         return ["default"]
-    usb = [f"plughw:CARD={card.name}" for card in cards if card.description.startswith("USB-Audio")]
+    usb = [f"plughw:CARD={card.name}" for card in cards if card.is_usb]
     bluetooth = [_BLUETOOTH] if (system_root() / _BLUETOOTH_CONFIG).exists() else []
     # The HDMI driver takes only IEC958 frames, which its `sysdefault` makes and `plughw` may not.
     hdmi = [f"sysdefault:CARD={card.name}" for card in cards if "hdmi" in card.description.lower()]
@@ -76,6 +85,38 @@ def _require_no_jack(device: str, cards: list[_SoundCard]) -> None:
             f"{device} may be the analogue jack, which shares the servo's PWM: "
             "empty voice.device, or name another card in it"
         )
+
+
+def _is_bluetooth_blocked() -> bool:
+    for radio in (system_root() / "sys/class/rfkill").glob("rfkill*"):
+        with suppress(OSError):
+            kind, blocked = ((radio / name).read_text().strip() for name in ("type", "soft"))
+            if (kind, blocked) == ("bluetooth", "1"):
+                return True
+    return False
+
+
+def raise_usb_level(device: str) -> None:
+    """ALSA starts many USB speakers at -20 dB. Raise those to 0 dB, and leave any other level."""
+    named = _NAMED_CARD.fullmatch(device)
+    for card in _cards():
+        if card.is_usb and named and named[1] in (card.number, card.name):
+            for control, details in _MIXER_CONTROL.findall(_amixer(card, "scontents")):
+                offsets = [abs(float(db) - _START_UP_DB) for db in _PLAYBACK_DB.findall(details)]
+                # A control that also captures plays a microphone, which would howl if raised.
+                if offsets and max(offsets) <= _MIXER_STEP_DB and "Capture" not in details:
+                    _amixer(card, "sset", control, "playback", "0dB")
+
+
+def _amixer(card: _SoundCard, *words: str) -> str:
+    """Run amixer, and return its output. If it fails, the speaker still plays at its old level."""
+    command = ["amixer", f"--card={card.number}", *words]
+    try:
+        return subprocess.check_output(
+            command, stderr=subprocess.DEVNULL, timeout=_MIXER_TIMEOUT_S, errors="replace"
+        )
+    except (OSError, subprocess.SubprocessError):
+        return ""
 
 
 CHUNK_S = 0.02
@@ -135,14 +176,17 @@ class Speaker:
                 await asyncio.sleep(RETRY_S)
 
     async def _use_any_device(self, loop: asyncio.AbstractEventLoop) -> None:
-        failures = []
-        for device in devices_to_try(self._chosen):
+        failures, devices = [], devices_to_try(self._chosen)
+        for device in devices:
+            await asyncio.to_thread(raise_usb_level, device)
             try:
                 with closing(_Aplay(device)) as aplay:
                     return await self._feed(loop, aplay, device)
             except OSError as error:
                 failures.append(f"{device} ({str(error).replace(': ', ', ')})")
         fix = "check that the speaker is on and connected, or set voice.device"
+        if any(device.startswith(_BLUETOOTH) for device in devices) and _is_bluetooth_blocked():
+            fix = "Bluetooth is blocked, so run `sudo rfkill unblock bluetooth`"
         raise VoiceError(f"No sound from {' or '.join(failures)}: {fix}")
 
     async def _feed(self, loop: asyncio.AbstractEventLoop, aplay: "_Aplay", device: str) -> None:

@@ -12,6 +12,7 @@ from typing import BinaryIO
 from launcher.paths import Home
 from launcher.text import printable
 from launcher.voice.synthesisers import VoiceError
+from rules.wording import Message
 
 _LOCK_TRIES, _LOCK_PAUSE_S = 5, 0.02  # A reader holds the lock for a moment.
 log = logging.getLogger(__name__)
@@ -27,8 +28,15 @@ class VoiceStatus:
 
     @property
     def is_audible(self) -> bool:
-        """Whether the voice believes that it can be heard. Without Piper it still speaks."""
-        return self.running and self.troubles.keys() <= {"piper"}
+        return self.problem is None
+
+    @property
+    def problem(self) -> Message | None:
+        """Why the voice cannot be heard, in words for players. Without Piper it still speaks."""
+        if not self.running:
+            return Message("sound.problem.not-running")
+        failed = [part for part in ("speaker", "synthesiser") if part in self.troubles]
+        return Message(f"sound.problem.{failed[0]}") if failed else None
 
 
 def status_path(home: Home) -> Path:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import os
 import re
 import shutil
 import subprocess
@@ -137,6 +138,7 @@ class Piper:
     def __init__(self, model: Path, otherwise: Synthesiser) -> None:
         self._language, self._otherwise = piper_language(model), otherwise
         self._one_at_a_time = threading.Lock()
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads this when it is imported.
         try:
             from piper import PiperVoice
 

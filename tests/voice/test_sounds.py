@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import os
 import struct
 import sys
 from array import array
@@ -11,11 +12,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from launcher.voice import synthesisers
+from launcher.voice import speaker, synthesisers
 from launcher.voice.effects import load_own_sounds, make_effects
 from launcher.voice.outputs import PhraseCache
 from launcher.voice.sound import LOUDEST, RATE_HZ, mixed, read_wav
 from launcher.voice.speaker import devices_to_try
+from launcher.voice.status import VoiceStatus
 from launcher.voice.synthesisers import Espeak, Piper, VoiceError, romanised
 from tests.support.pi import pi  # noqa: F401
 from tests.support.tools import require_tool
@@ -229,7 +231,13 @@ def test_piper_speaks_its_own_language_and_is_given_only_text(tmp_path, monkeypa
         config=SimpleNamespace(sample_rate=16000),
         synthesize=lambda text: asked.append(text) or [chunk],
     )
-    stand_in = SimpleNamespace(PiperVoice=SimpleNamespace(load=lambda model: voice))
+
+    def load(model):
+        assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
+        return voice
+
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "0")
+    stand_in = SimpleNamespace(PiperVoice=SimpleNamespace(load=load))
     monkeypatch.setitem(sys.modules, "piper", stand_in)
     monkeypatch.setattr(synthesisers, "find_spec", lambda name: True)
     (model := tmp_path / "john.onnx").touch()
@@ -288,3 +296,68 @@ def test_another_card_may_be_named(cards, device):
     cards(JACK, HDMI, USB)
 
     assert devices_to_try(device) == [device]
+
+
+def mixer_control(name, level, capture=""):
+    return (
+        f"Simple mixer control '{name}',0\n  Capabilities: pvolume\n  Limits: Playback 0 - 37\n"
+        f"  Front Left: Playback 17 [46%] [{level}dB] [on]{capture}\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("device", "raised"),
+    [("plughw:CARD=Device", ["'Speaker',0"]), ("hw:2,0", ["'Speaker',0"]), ("hw:1", [])],
+)
+def test_only_a_usb_speaker_at_its_start_up_level_is_raised(cards, monkeypatch, device, raised):
+    cards(HDMI, USB)
+    controls = (
+        mixer_control("Speaker", "-20.16")
+        + mixer_control("Chosen", "-9.00")
+        + mixer_control("Mic", "-20.00", " Capture 3 [9%] [0.00dB] [on]")
+    )
+    commands = []
+    monkeypatch.setattr(
+        speaker.subprocess, "check_output", lambda words, **_: commands.append(words) or controls
+    )
+
+    speaker.raise_usb_level(device)
+
+    assert [words for words in commands if "sset" in words] == [
+        ["amixer", "--card=2", "sset", control, "playback", "0dB"] for control in raised
+    ]
+
+
+@pytest.mark.parametrize(
+    ("blocked", "fix"), [("1", "rfkill unblock"), ("0", "is on and connected")]
+)
+def test_a_blocked_bluetooth_is_named(cards, monkeypatch, blocked, fix):
+    def no_device(device):
+        raise OSError("No such device")
+
+    async def trouble():
+        reports = []
+        await speaker.Speaker("bluealsa", reports.append).play(array("h", [1]))
+        return str(reports[0])
+
+    machine = cards(HDMI)
+    machine.write("sys/class/rfkill/rfkill0/type", "bluetooth\n")
+    machine.write("sys/class/rfkill/rfkill0/soft", f"{blocked}\n")
+    monkeypatch.setattr(speaker, "_Aplay", no_device)
+
+    assert fix in asyncio.run(trouble())
+
+
+@pytest.mark.parametrize(
+    ("running", "troubles", "problem"),
+    [
+        (True, {"piper": "no model"}, None),
+        (True, {"speaker": "none"}, "no speaker works"),
+        (True, {"synthesiser": "failed"}, "speech program has failed"),
+        (False, {}, "not running"),
+    ],
+)
+def test_players_are_told_why_the_voice_cannot_be_heard(running, troubles, problem):
+    status = VoiceStatus(running, None, troubles)
+
+    assert problem in str(status.problem) if problem else status.is_audible
