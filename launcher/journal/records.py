@@ -44,6 +44,16 @@ class NotUnderstood:
     game: dict[str, Any] | None
 
 
+@dataclass(frozen=True)
+class Highlights:
+    """What has happened so far in a game, as far as the caller's remarks need it."""
+
+    blanks_in_a_row: int = 0
+    biggest_hit: int | None = None  # No hit had more cards. It is None if one was not counted.
+    attackers: dict[str, str] = field(default_factory=dict)  # Who last attacked each player.
+    remarks: dict[str, int] = field(default_factory=dict)  # How many of each kind this round had.
+
+
 @dataclass
 class Entry:
     """One command that changed a game, and the game as it is once its cards have landed."""
@@ -61,6 +71,7 @@ class Entry:
     to_do: tuple[Task, ...] = ()  # What people must still do by hand after this command.
     reopened: bool = False  # An undo has come back to this entry from a later game.
     blanks: int = 0  # The odds' count of blanks, once this command's hits were drawn.
+    highlights: Highlights | None = None  # Releases up to 0.3 kept none.
 
     # The journal fills in the rest.
     serial: int = 0  # The number of the save that wrote this entry.
@@ -118,6 +129,13 @@ TASK = Schema(
 EARLIER_ROUNDS = Schema(
     EarlierRounds, ("entry_id", "entry_id", INTEGER), ("rounds", "rounds", INTEGER)
 )
+HIGHLIGHTS = Schema(
+    Highlights,
+    ("blanks_in_a_row", "blanks_in_a_row", INTEGER),
+    ("biggest_hit", "biggest_hit", optional(INTEGER)),
+    ("attackers", "attackers", dict_of(TEXT)),
+    ("remarks", "remarks", dict_of(INTEGER)),
+)
 ENTRY = Schema(
     Entry,
     ("id", "id", INTEGER),
@@ -135,7 +153,8 @@ ENTRY = Schema(
     ("to_do", "to_do", list_of(TASK.as_list)),
     ("reopened", "reopened", FLAG),
     ("blanks", "blanks", INTEGER),
-    sparse=("to_do", "reopened", "blanks"),
+    ("highlights", "highlights", optional(HIGHLIGHTS.as_list)),
+    sparse=("to_do", "reopened", "blanks", "highlights"),
 )
 MACHINE_STATE = Schema(
     MachineState,

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from launcher.config.settings import Settings
 from launcher.journal.journal import Journal
-from launcher.journal.records import Entry
+from launcher.journal.records import Entry, Highlights
 from launcher.machine.jobs import Job, Task
 from launcher.table.by_hand import with_tasks
 from launcher.table.requests import Undoable
@@ -30,6 +30,19 @@ def as_undoable(entry: Entry) -> Undoable:
     return Undoable(entry.line, entry.summary or Message("undo.anything"))
 
 
+def _highlights_after_undo(undone: Entry, top: Entry) -> Highlights:
+    """The earlier highlights, together with what an undo cannot take back."""
+    kept, later = top.highlights or Highlights(), undone.highlights or Highlights()
+    # A hit that this entry did not throw, such as a held one that landed later, still stands.
+    if not undone.thrown or sum(undone.thrown.values()) < (later.biggest_hit or 0):
+        kept = replace(kept, biggest_hit=later.biggest_hit)
+    if not undone.thrown:
+        kept = replace(kept, blanks_in_a_row=min(kept.blanks_in_a_row, later.blanks_in_a_row))
+    if undone.game and top.game and undone.game.round_number == top.game.round_number:
+        kept = replace(kept, remarks=later.remarks)  # They have been heard.
+    return kept
+
+
 class UndoHistory:
     """The stack of entries, whose top one holds the current game.
 
@@ -49,6 +62,7 @@ class UndoHistory:
         """Each player's limit on the cards in one hit, kept between games. 0 means no limit."""
         self.blanks = journal.machine_state.blanks
         """The hits since the last throw. They belong to the toy, and so outlast a game."""
+        self._highlights_with_no_entry = Highlights()
         self._apply_limits()
 
     def reload(self) -> None:
@@ -71,6 +85,24 @@ class UndoHistory:
     @property
     def next_id(self) -> int:
         return self._journal.next_id
+
+    @property
+    def game_id(self) -> int:
+        top = self._journal.top
+        return top.game_id if top else 0
+
+    @property
+    def highlights(self) -> Highlights:
+        top = self._journal.top
+        return (top.highlights or Highlights()) if top else self._highlights_with_no_entry
+
+    @highlights.setter
+    def highlights(self, highlights: Highlights) -> None:
+        if not (top := self._journal.top):
+            self._highlights_with_no_entry = highlights
+        elif highlights != self.highlights:
+            top.highlights = highlights
+            self._journal.touch(top)
 
     @property
     def undoable(self) -> Undoable | None:
@@ -113,6 +145,7 @@ class UndoHistory:
         self._last_game = (top and top.game) or self._last_game
         entry.summary, entry.passed, entry.to_do = summary, passed or {}, to_do
         entry.blanks = self.blanks
+        entry.highlights = Highlights(biggest_hit=0) if begins_game else self.highlights
         if top and not begins_game:
             self._update_limits(top.game, game)
         self._journal.push(entry)
@@ -149,6 +182,7 @@ class UndoHistory:
         if (top := self._journal.top) and top.game_id == entry.game_id:
             self._spill(entry.spilled)  # Cards fired at nobody stay out of the tray.
             self._update_limits(entry.game, top.game)
+            self.highlights = _highlights_after_undo(entry, top)
         if top:
             # A blank that is undone was still pressed, but a throw that is undone is put back.
             self.blanks = max(self.blanks, top.blanks)

@@ -2,5 +2,5 @@
 
     events -> Commentator -> lines -> Announcer -> SpeakerOutput (with a synthesiser) -> Speaker
 
-The daemon imports only `lines` and `commentator`, for the TV view. They must make no sound.
+The daemon imports `lines`, `script` and `commentator`, for the TV view. They must make no sound.
 """

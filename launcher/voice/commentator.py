@@ -1,78 +1,14 @@
 """Choosing what to say about the game. This has no clock and makes no sound."""
 
 import math
-import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
 from typing import Any, get_args
 
 from launcher.client.messages import StreamMessage
 from launcher.voice.lines import Topic, VoiceLine, stop_topics
-from rules.wording import ENGLISH, Message, Translator, WordList, Words
-from rules.wording.catalogue import catalogue
-from rules.wording.messages import PARAMETER
-
-# Messages with these prefixes are synthesised in advance, in this order.
-_PREFIXES_TO_PREPARE = ("voice.", "fault.", "ask.", "menu")
-_USUAL_COUNTS = (2, 1)
-
-
-class Script:
-    """The `voice.` messages of one language. `voice.NAME` alternates with any `voice.NAME.2`."""
-
-    def __init__(self, language: str) -> None:
-        self.translator = Translator(language, shell=False)
-        self._times_said: Counter[str] = Counter()
-
-    def say(self, name: str, /, **params: Words) -> str:
-        variants = self._variants(f"voice.{name}")
-        chosen = variants[self._times_said[name] % len(variants)]
-        self._times_said[name] += 1
-        return self.translator.say(Message(chosen, **params))
-
-    def without_held_count(self, advice: str) -> str:
-        """A fault's advice without the number of cards held, which would give a hit away."""
-        amounts = [Message("cards", count=int(number)) for number in re.findall(r"\d+", advice)]
-        amounts.append(Message("advice.secret", amount=""))
-        for amount, ending in product(amounts, ("held", "held.stopped")):
-            tells = self.translator.say(Message(f"advice.{ending}", trouble="", amount=amount))
-            if advice.endswith(tells):
-                return f"{advice.removesuffix(tells)} {self.say(ending)}"
-        return advice
-
-    def likely_texts(self, players: Sequence[str], call_word: str) -> Iterator[str]:
-        """The texts that a game among these players will probably need."""
-        texts = catalogue(self.translator.language).texts
-        choices: dict[str, Sequence[Words]] = {
-            "player": players,
-            "count": _USUAL_COUNTS,
-            "word": (call_word,),
-            "color": [Message(key) for key in texts if re.fullmatch(r"color\.\w+", key)],
-            "face": [Message(key) for key in texts if re.fullmatch(r"face\.\D[^.]*", key)],
-            "direction": (Message("side.left"), Message("side.right")),
-            "question": ("",),
-            "option": [Message(key) for key in texts if _is_option(key, texts[key])],
-        }
-        for start, (key, text) in product(_PREFIXES_TO_PREPARE, texts.items()):
-            if key.startswith(start) and not _is_option(key, text):
-                names = {name for name, _ in PARAMETER.findall("".join(text))}
-                names |= {"count"} if isinstance(text, list) else set()
-                for values in product(*(choices.get(name, ()) for name in names)):
-                    yield self.translator.say(Message(key, **dict(zip(names, values, strict=True))))
-
-    def _variants(self, key: str) -> list[str]:
-        variants = [key]
-        while self.translator.knows(variant := f"{key}.{len(variants) + 1}"):
-            variants.append(variant)
-        return variants
-
-
-def _is_option(key: str, text: str | list[str]) -> bool:
-    """Whether the message is an option of the buttons' menu, and so only part of a sentence."""
-    return key.startswith("menu.") and re.fullmatch(r"[^{]*\w", str(text)) is not None
-
+from launcher.voice.script import Script
+from rules.wording import ENGLISH, Message, WordList
 
 Json = dict[str, Any]
 REMINDER_AFTER_S = 40
@@ -101,22 +37,28 @@ _IMPORTANT = {
     "hands-passed",
     *_INSTRUCTIONS,
 }
-_NOT_SPOKEN = {"played", "started", "aimed", "hand-scored", "drawn-by-hand"}
+_NOT_SPOKEN = {"played", "started", "color-called", "aimed", "hand-scored", "drawn-by-hand"}
 _EFFECTS = {"hit": "hit", "called": "call", "caught": "call", "went-out": "call", "won": "win"}
+_OF_A_MOVE: tuple[Topic, ...] = ("call", "opener")
+# Whatever is still to be said about a card is said before any of these.
+_AFTER_A_CARD = {"played", "started", "undone", "hit", "throw"}
 
 
 class Commentator:
     """The part that turns the event stream's messages into voice lines.
 
     A move here is all that happens until the table is at rest again. The lines of one move are said
-    in order, and those of the next move interrupt them.
+    in order, and those of the next move interrupt them. An action card's name goes before the
+    move's first line, and a wild card's colour after its victim, who needs the warning.
     """
 
     def __init__(self) -> None:
         self.script = Script(ENGLISH)
         self._state: Json = {}
-        self._previous: Json = {}  # This is the latest event of the current move.
-        self._move_has_line = self._move_threw_cards = False
+        self._move_has_begun = self._move_has_line = self._move_threw_cards = False
+        self._card: str | None = None  # These three are waiting for their place in the move.
+        self._color: str | None = None
+        self._remark: Json | None = None
         self._level = "off"
         self._hits_announced: dict[str, float] = {}
         self._scores: dict[str, int] | None = None
@@ -131,6 +73,7 @@ class Commentator:
                 self._level = event["level"] if event["type"] == "sound-set" else self._level
                 return [] if self._level == "off" else list(self._on_event(event))
             case ("lost" | "behind", _):
+                self._card = self._color = self._remark = None
                 return [stop_topics(*EVERY_TOPIC)]
         return []
 
@@ -140,16 +83,28 @@ class Commentator:
             yield self._urgent(event)
         elif kind in ("answered", "fault-cleared"):
             yield stop_topics("question" if kind == "answered" else "fault")
+        elif kind == "remark":
+            self._remark = event if self._level == "caller" else None
         else:
-            if not self._previous:
-                yield VoiceLine("call", drops=("call",))
-            if self._level == "caller" or kind in _INSTRUCTIONS:
-                text, effect = self._text(event), _effect(event)
-                if text:
-                    yield self._call(text, effect, is_important=kind in _IMPORTANT)
-                elif effect:
-                    yield VoiceLine("call", effect=effect)
-            self._previous = event
+            yield from self._on_move(event)
+
+    def _on_move(self, event: Json) -> Iterator[VoiceLine]:
+        kind = event["type"]
+        self._remark = None  # If no state came between two moves, the first one's remark is stale.
+        if not self._move_has_begun:
+            self._move_has_begun = True
+            yield VoiceLine("call", drops=_OF_A_MOVE)
+        if kind in _AFTER_A_CARD:
+            yield from self._rest_of_the_card()
+        if kind == "card-landed":
+            yield VoiceLine("call", drops=("opener",))  # It is too late to say "Look out".
+        if self._level == "caller" or kind in _INSTRUCTIONS:
+            text, effect = self._text(event), _effect(event)
+            if text:
+                line = self._call(text, effect, is_important=kind in _IMPORTANT)
+                yield replace(line, topic="opener") if kind == "hit" else line
+            elif effect:
+                yield VoiceLine("call", effect=effect)
 
     def _urgent(self, event: Json) -> VoiceLine:
         (topic, ends), effect = _URGENT[event["type"]], event.get("effect")
@@ -162,32 +117,50 @@ class Commentator:
                 later = VoiceLine(topic, text, drops=ends, cuts=ends, delay_s=LID_LEFT_OPEN_S)
                 return replace(later, keeps_s=IMPORTANT_KEEPS_S)
             ends = (*ends, "fault")
-        cuts: tuple[Topic, ...] = (*ends, "call", "reminder")
+        cuts: tuple[Topic, ...] = (*ends, *_OF_A_MOVE, "reminder")
         return VoiceLine(
             topic, text, effect, urgent=True, drops=ends, cuts=cuts, keeps_s=IMPORTANT_KEEPS_S
         )
 
     def _call(self, text: str, effect: str | None = None, *, is_important: bool) -> VoiceLine:
-        line = VoiceLine(
-            "call", text, effect, cuts=() if self._move_has_line else ("call", "reminder")
-        )
+        if self._card:
+            text, self._card = f"{self._card} {text}".strip(), None
+        cuts: tuple[Topic, ...] = () if self._move_has_line else (*_OF_A_MOVE, "reminder")
+        line = VoiceLine("call", text, effect, cuts=cuts)
         self._move_has_line = True
         return replace(line, keeps_s=IMPORTANT_KEEPS_S) if is_important else line
+
+    def _rest_of_the_card(self) -> Iterator[VoiceLine]:
+        color, self._color = self._color, None
+        if color or self._card:
+            yield self._call(color or "", is_important=bool(color))
 
     def _text(self, event: Json) -> str | None:
         """What to say for an event. One with no line of its own is read from its `text`."""
         say, player = self.script.say, event.get("player") or ""
         match kind := event["type"]:
-            case "played" | "undone" | "round-started" | "game-started":
+            case "played" | "started":
                 self._hits_announced.clear()
+                self._card = self._name_of_action(event["card"])
+                if beneath := event.get("beneath"):
+                    return say("discarded", player=player, count=1 + beneath)
+            case "undone":
+                self._hits_announced.clear()
+            case "round-started" | "game-started":
+                self._hits_announced.clear()
+                self.script.forget_remarks()
             case "skipped" | "went-out" | "won":
                 return say(kind, player=player)
+            case "caught" if self._is_gentle(player):
+                return say("caught.gentle", player=player, word=event["word"])
             case "called" | "caught":
                 return say(kind, player=player, word=event["word"])
             case "reversed":
                 return say(kind, direction=Message(f"side.{event['direction']}"))
             case "color-called" if self.script.translator.knows(f"color.{event['color']}"):
-                return say(kind, color=Message(f"color.{event['color']}"))
+                self._color = say(kind, color=Message(f"color.{event['color']}"))
+            case "color-called":
+                self._color = event["text"]
             case "scored" if player:
                 return say(kind, player=player, count=event["points"])
             case "totals":
@@ -199,11 +172,12 @@ class Commentator:
                 count, word = event["amount"], self._state["drinks_word"]
                 drinks = f"{count} {self._state['drink'] if count == 1 else word}"
                 debt = drinks if unit == "drinks" else Message(unit, count=count)
-                return self._card_just_played() + say(kind, player=player, debt=debt)
+                return say(kind, player=player, debt=debt)
             case "hit" if self._hits_announced.get(player, 0) > 0:
                 self._hits_announced[player] -= 1
             case "hit" if player:
-                return say(kind, player=player)
+                opener = "opener.gentle" if self._is_gentle(player) else "opener"
+                return self._remark_or_call(opener, "hit", event, player=player)
             case "thrown":
                 return self._throw_result(event)
         return None if kind in _NOT_SPOKEN else event["text"]
@@ -213,14 +187,31 @@ class Commentator:
         told = self._hits_announced.get(player, 0)
         self._hits_announced[player] = math.inf if until_cards else told + event["hits"]
         name = "penalized.until-cards" if until_cards else "penalized"
-        return self._card_just_played() + self.script.say(name, player=player, count=event["hits"])
+        return self.script.say(name, player=player, count=event["hits"])
 
-    def _card_just_played(self) -> str:
-        """The name of the card that the previous event played, as a sentence, or nothing."""
-        face = f"face.{self._previous.get('card', '').rpartition(' ')[2]}"
-        if not self.script.translator.knows(face):
-            return ""
-        return self.script.say("because", face=Message(face)) + " "
+    def _name_of_action(self, card: str) -> str | None:
+        """The card's name as a sentence. A number card has none."""
+        face = f"face.{card.rpartition(' ')[2]}"
+        knows = self.script.translator.knows(face)
+        return self.script.say("because", face=Message(face)) if knows else None
+
+    def _is_gentle(self, player: str | None) -> bool:
+        """Whether to be kind. A hit on nobody in particular may be on any gentle player."""
+        gentle = self._state.get("gentle", {})
+        return player in gentle if player else bool(gentle)
+
+    def _remark_or_call(self, remark: str, call: str, event: Json, **params: str) -> str:
+        """The plain call at first, then remarks while they last, and then the call again."""
+        script, seed = self.script, event.get("n", 0)
+        fresh = script.any_remark(remark, seed, **params) if script.has_said(call) else None
+        if not fresh and self._is_free_play:
+            script.forget_remarks()
+        return fresh or script.say(call, **params)
+
+    @property
+    def _is_free_play(self) -> bool:
+        """Free play has no rounds, so its remarks come round again once they are used up."""
+        return self._state.get("game") == "free"
 
     def _throw_result(self, thrown: Json) -> str | None:
         """What to say once a throw has landed. A hit's number is never said before then."""
@@ -235,8 +226,21 @@ class Commentator:
         if cards and hits_to_come == math.inf:
             del self._hits_announced[player]
         if cards >= BIG_HIT_CARDS:
-            return self.script.say("big-hit", count=cards)
-        return None if self._move_threw_cards or hits_to_come else self.script.say("blank")
+            call = self.script.say("big-hit", count=cards)
+            if self._is_gentle(player):
+                return call
+            return f"{call} {self.script.any_remark('big-hit', thrown.get('n', 0)) or ''}".strip()
+        if self._move_threw_cards or hits_to_come:
+            return None
+        return self._remark_or_call("lucky", "blank", thrown)
+
+    def _tables_remark(self, remark: Json) -> Iterator[VoiceLine]:
+        params = {name: remark[name] for name in ("player", "other", "count")}
+        text = self.script.nth_remark(
+            remark["kind"], remark["nth"], remark["seed"], may_repeat=self._is_free_play, **params
+        )
+        if text:
+            yield self._call(text, is_important=remark["kind"] == "leader")
 
     def _on_state(self, state: Json) -> Iterator[VoiceLine]:
         self._state, self._level = state, state["sound"]["level"]
@@ -245,6 +249,7 @@ class Commentator:
         self.script.translator = self.script.translator._replace(
             house=tuple(state.get("house", ()))
         )
+        yield from self._rest_of_the_card()
         if self._level == "off":
             yield stop_topics(*EVERY_TOPIC)
         if scores := self._scores:
@@ -254,6 +259,9 @@ class Commentator:
             yield self._call(
                 self.script.say("totals", scores=WordList(each, "and")), is_important=True
             )
+        if remark := self._remark:
+            self._remark = None
+            yield from self._tables_remark(remark)
         if (
             state["reload"]
             and not (self._reload_announced or state["busy"])
@@ -265,8 +273,7 @@ class Commentator:
         self._reload_announced &= state["reload"]
         yield from self._reminder(state)
         if not state["busy"]:
-            self._previous = {}
-            self._move_has_line = self._move_threw_cards = False
+            self._move_has_begun = self._move_has_line = self._move_threw_cards = False
 
     def _reminder(self, state: Json) -> Iterator[VoiceLine]:
         """A delayed reminder of whose move it is. The next move discards it before it is due."""
@@ -281,7 +288,8 @@ class Commentator:
     def _whose_turn(self, state: Json) -> str:
         usual = self.script.translator.say(Message("prompt.turn", player=state["turn"]))
         prompt: str = state["prompt"]
-        return self.script.say("reminder", player=state["turn"]) if prompt == usual else prompt
+        name = "reminder.gentle" if self._is_gentle(state["turn"]) else "reminder"
+        return self.script.say(name, player=state["turn"]) if prompt == usual else prompt
 
 
 def _effect(event: Json) -> str | None:

@@ -4,7 +4,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
-Topic = Literal["call", "reminder", "question", "announcement", "refusal", "fault"]
+Topic = Literal["call", "opener", "reminder", "question", "announcement", "refusal", "fault"]
 _MARKUP = frozenset("[]<>")  # These enclose [[phonemes]] and <SSML>.
 
 

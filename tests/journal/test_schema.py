@@ -91,6 +91,7 @@ ENTRY = {
     "to_do": [["Ben", 2, 1, True]],
     "reopened": True,
     "blanks": 2,
+    "highlights": [2, 9, {"Ben": "Ana"}, {"record": 1}],
     "format": 2,
 }
 MACHINE_STATE = {

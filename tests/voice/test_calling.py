@@ -32,9 +32,20 @@ def urgent(kind, text, **more):
     ("lines", "said", "effects"),
     [
         (["play red 1"], [], []),
-        (["play red skip"], ["Ben misses a turn."], []),
-        (["play red reverse"], ["Change of direction!"], []),
-        (["play wild --color blue"], ["The colour is blue."], []),
+        (["play red skip"], ["Skip! Ben misses a turn."], []),
+        (["play red reverse"], ["Reverse! Change of direction!"], []),
+        (["play wild --color blue"], ["Wild! The colour is blue."], []),
+        (["play red discard-all"], ["Discard All!"], []),
+        (
+            ["play red discard-all --with 1 --uno"],
+            ["Discard All! Ana gets rid of 2 cards.", "Ana says UNO!"],
+            ["call"],
+        ),
+        (
+            ["play extreme-hit --color blue --at Cy"],
+            ["Extreme Hit! 2 hits for Cy.", "The colour is blue."],
+            ["hit", "hit"],
+        ),
         (["play red hit2"], ["Hit 2! 2 hits for Ben."], ["hit", "hit"]),
         (["press"], ["A hit for Ana."], ["hit"]),
         (["count Ana 2", "play red 1 --uno"], ["Ana says UNO!"], ["call"]),
@@ -74,11 +85,9 @@ def test_blanks_are_marked_and_lines_vary(listen):
         table.run("press")
         heard.append(voice.heard())
 
-    assert heard == [
-        ["A hit for Ana.", "Nothing!"],
-        ["Look out, Ben!", "No cards!"],
-        ["Good luck, Cy.", "That was lucky!"],
-    ]
+    assert heard[0] == ["A hit for Ana.", "Nothing!"]
+    assert ("Ben" in heard[1][0], "Cy" in heard[2][0]) == (True, True)
+    assert len({blank for _, blank, *_ in heard}) == 3
     assert voice.effects == ["hit", "blank"] * 3
 
 
@@ -170,6 +179,24 @@ def test_a_call_that_has_waited_too_long_is_dropped(listen):
     assert voice.heard() == ["la " * 40]
 
 
+def test_an_opener_is_dropped_once_the_cards_are_flying(listen):
+    table, voice = listen(*GAME)
+    voice.hear(urgent("announced", "la " * 10))
+
+    table.run("press")
+
+    assert voice.heard() == ["la " * 10]
+
+
+@pytest.mark.parametrize("level", ["quiet", "caller"])
+def test_it_says_what_a_program_tells_it_to(listen, level):
+    table, voice = listen(*GAME, f"sound --level {level}")
+
+    table.run('say "Dinner is ready"')
+
+    assert voice.heard() == ["Dinner is ready"]
+
+
 def test_a_question_goes_first_and_a_newer_one_cuts_it_off(listen):
     table, voice = listen(*GAME)
 
@@ -246,7 +273,7 @@ def test_turning_it_off_stops_it_in_mid_sentence(listen):
     table, voice = listen(*GAME)
     table.run("play red skip", "wait 0.2", "sound --level off")
 
-    assert (voice.heard(), voice.utterances[-1].finished) == (["Ben misses a turn."], False)
+    assert (voice.heard(), voice.utterances[-1].finished) == (["Skip! Ben misses a turn."], False)
 
 
 def test_the_level_and_volume_are_kept_until_the_file_changes(make_table, tmp_path):

@@ -190,4 +190,4 @@ def test_the_daemon_imports_nothing_that_makes_a_sound():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
 
     of_the_voice = {name for name in modules if name.startswith(("launcher.voice.", "piper"))}
-    assert of_the_voice == {f"launcher.voice.{name}" for name in ("commentator", "lines")}
+    assert of_the_voice == {f"launcher.voice.{name}" for name in ("commentator", "lines", "script")}
