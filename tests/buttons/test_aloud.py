@@ -59,7 +59,8 @@ def test_from_start_up_to_the_second_deal(sit_down, config):
     assert out == [
         "Player 1 is out. Press to cancel.",
         "Player 1 is out!",
-        "Next. Count the points? Hold for yes, or press for the next.",
+        "Photograph or tap the hands of Player 2 on a phone, or choose here. Count the points "
+        "with the buttons? Hold for yes, or press for the next.",
     ]
     assert scored[0] == "Player 1 scores 21 points."
     assert scored[-2:] == [
@@ -90,16 +91,6 @@ def test_the_totals_and_a_long_chance_to_cancel_are_heard_to_the_end(sit_down, l
     *_, totals, question = voice.utterances
     assert "130" in totals.text and "Konstantin" in totals.text and totals.finished
     assert question.text.startswith(family.translator.say(Message("menu.next")))
-
-
-def test_with_no_lid_switch_it_is_heard_which_cards_to_put_back(sit_down):
-    table, family = sit_down("new casual Ana Ben", config="pins.lid = false")
-    voice = Listener(table)
-    family.hold(2, seconds=3.2)
-    family.choose("Deal", 2)
-    family.wait_until_idle()
-    in_full = [line.text for line in voice.utterances if line.finished]
-    assert "Ben puts back 2 cards. About to deal. Press to cancel." in in_full
 
 
 def test_lifting_the_lid_for_the_menu_is_not_told_off(sit_down):

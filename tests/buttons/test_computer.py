@@ -58,7 +58,7 @@ def test_a_throw_ends_first_nothing_follows_and_the_next_start_is_not_stopped(
     assert table.finish(off)["state"]["sim"]["motor"] is False
     assert table.finish(hit)["ok"]
     assert table.finish(late)["error"]["code"] == "switching-off"
-    assert not table.send("sim press")["ok"]
+    assert table.send("sim press Cy")["error"]["code"] == "switching-off"
     assert table.landed == {"Ben": 4}
     table.close()
     table = make_table(journal=home / "journal")

@@ -4,6 +4,7 @@ import pytest
 
 from launcher.cli.main import run
 from launcher.commands.parsing import parse_words
+from launcher.limits import MENU_BUTTON
 from launcher.table.requests import CommandRequest
 from rules.wording import languages
 
@@ -12,8 +13,8 @@ BARE = "pins = { seats = [], servo = false, lid = false }\n"
 CASUAL = "new casual Ana Ben Cy --cards 2"
 
 
-def deal(family):
-    family.choose("Deal the cards?")
+def deal(family, button=0):
+    family.choose("Deal the cards?", button)
     assert family.said[-1] == "Close the lid to go on. Press to cancel."
     family.lid("close")
     assert family.wait_until_idle() == "About to deal. Press to cancel."
@@ -31,10 +32,11 @@ def test_two_rounds_with_seat_buttons(sit_down):
     assert family.said == [
         "The lid is open: close it.",
         "Menu. A game with new players? Hold for yes, or press for the next.",
-        "Who is playing? Each press your own button. Then hold the big one.",
-        "Player 4. Anybody else? If not, hold the big button.",
-        "Player 1 and Player 4. Anybody else? If not, hold the big button.",
-        "Player 1, Player 2 and Player 4. Anybody else? If not, hold the big button.",
+        "Who is playing? Each press your own button. Then hold the one that opened the menu.",
+        "Player 4. Anybody else? If not, hold the button that opened the menu.",
+        "Player 1 and Player 4. Anybody else? If not, hold the button that opened the menu.",
+        "Player 1, Player 2 and Player 4. Anybody else? If not, hold the button that opened the "
+        "menu.",
         "Starting a game for 3 players. Press to cancel.",
         "Next. Deal the cards? Hold for yes, or press for the next.",
         "Close the lid to go on. Press to cancel.",
@@ -60,14 +62,14 @@ def test_two_rounds_with_seat_buttons(sit_down):
     family.choose("Somebody is out?", 2)
     family.press(2)
     assert family.wait_until_idle() == "Player 2 is out. Press to cancel."
-    family.choose("Count the points?")
-    family.count(47)
+    family.choose("Count the points", 2)
+    family.count(47, 2)
     assert family.wait_until_idle() == "Player 1 holds 47 points. Press to cancel."
     assert family.said[-1].startswith("How many points does Player 4 hold?")
-    family.count(120)
+    family.count(120, 2)
     family.wait_until_idle()
     assert table.scores == {"Player 1": 0, "Player 2": 167, "Player 4": 0}
-    deal(family)
+    deal(family, 2)
     assert table.landed == {"Player 1": 18, "Player 2": 16, "Player 4": 18}
     assert table.sim.thrown == 21 + 2 + 4 + 4 + 21
     assert not [event for event in family.events if event["type"] == "refused"]
@@ -186,20 +188,12 @@ def test_after_a_refereed_game_it_asks_which_game(sit_down, heard, game):
     assert (table.game, list(table.hands)) == (game, ["Ana", "Ben"])
 
 
-def test_a_refereed_catch_needs_no_lid_and_no_name(sit_down):
-    table, family = sit_down("new extreme Ana Ben Cy --cards 2", "start red 5", "play red 1")
-    family.hold(3)  # It is not Cy's turn, so the press does nothing.
-    family.choose("Catch", 3)
-    assert family.wait_until_idle() == "Catching Ana. Press to cancel."
-    assert table.landed == {"Ana": 4}
-
-
 def test_cards_that_must_be_drawn_by_hand(sit_down):
     half_a_circle = "turntable = { travel_deg = 180, gear_ratio = 1 }"
     table, family = sit_down("new casual Ana Ben Cy Dee", config=half_a_circle)
     family.press(4, then_s=2)
     assert table.fault == "out-of-reach"
-    family.hold(4)
+    family.menu(4)
     family.choose("drawn by hand", 4)
     family.wait_until_idle()
     assert (table.fault, table.hands["Dee"], table.sim.thrown) == (None, 9, 0)
@@ -214,7 +208,8 @@ def test_with_no_game_it_says_how_many_to_draw_by_hand(sit_down):
 def test_a_fault_that_holds_no_cards(sit_down):
     table, family = sit_down("sim tray 0", "fire", "sim tray 50")
     assert (table.fault, table.held) == ("no-cards", 0)
-    family.hold()
+    family.menu()
+    family.lid("close")
     family.choose("Go on playing?")
     family.wait_until_idle()
     assert (table.fault, table.sim.thrown) == (None, 0)
@@ -229,31 +224,17 @@ def test_a_reload(sit_down):
     assert not table.reload
 
 
-def test_with_no_lid_switch_the_hit_on_the_way_to_the_menu_is_taken_back(sit_down):
-    table, family = sit_down(CASUAL, config="pins.lid = false")
-    family.hold(2, seconds=3.2)
-    assert table.hands["Ben"] == 4
-    family.choose("Deal the cards?", 2)  # This is offered although that hit began the round.
+def test_with_only_the_big_button_and_a_menu_button_a_round_can_be_finished(sit_down):
+    table, family = sit_down(
+        CASUAL, config="pins = { seats = [], servo = false, lid = false, menu = 19 }"
+    )
+    family.press(MENU_BUTTON)
+    family.choose("is out", MENU_BUTTON)
+    family.choose("Cy?", MENU_BUTTON)
     family.wait_until_idle()
-    put_back = [(e["player"], e["cards"]) for e in family.events if e["type"] == "put-back"]
-    assert (put_back, table.hands) == ([("Ben", 2)], {"Ana": 2, "Ben": 2, "Cy": 2})
-
-    family.wait(1)
-    family.hold(2, seconds=3.2)
-    family.choose("Take back the deal?", 2)
+    family.choose("Skip", MENU_BUTTON)
     family.wait_until_idle()
-    assert table.undo == CASUAL
-
-
-def test_with_nothing_fitted_but_the_button_a_round_can_be_finished(sit_down):
-    table, family = sit_down(CASUAL, config=BARE)
-    family.hold(seconds=3.2)
-    family.choose("is out")
-    family.choose("Cy?")
-    family.wait_until_idle()
-    family.choose("Skip")
-    family.wait_until_idle()
-    family.choose("Deal")
+    family.choose("Deal", MENU_BUTTON)
     family.wait_until_idle()
     for _ in range(3):
         assert family.said[-1].startswith("Turn the Launcher to")
@@ -268,16 +249,18 @@ def test_sim_makes_every_gesture(table):
     table.run("sim press --hold 1.2", "sim press 1", "sim press --button 3", "sim press --hold 1.2")
     table.run("wait 8", "sim press --times 2", "sim press --hold 1.2")
     assert list(table.hands) == ["Player 1", "Player 3"]
-    assert "either a seat or --button" in table.refuse("sim press 1 --button 1")
+    assert "only one of a seat" in table.refuse("sim press 1 --button 1")
 
 
 @pytest.mark.parametrize("language", languages())
 @pytest.mark.parametrize("config", ["", BARE])
-def test_the_card_has_eight_short_lines(home, capsys, language, config):
+def test_the_card_has_at_most_eight_short_lines(home, capsys, language, config):
     (home / "card.toml").write_text(config)
     assert run(["buttons", "--lang", language, "--config", str(home / "card.toml")]) == 0
     lines = capsys.readouterr().out.splitlines()
-    assert len(lines) == 8 and all(15 < len(line) <= 80 and " " in line for line in lines)
+    assert len(lines) == (7 if config else 8) and all(
+        15 < len(line) <= 80 and " " in line for line in lines
+    )
     if language == "en":
         assert ("lift the lid" in lines[2], "their button" in lines[5]) == (not config,) * 2
 

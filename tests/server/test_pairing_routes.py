@@ -18,7 +18,7 @@ def test_the_token_goes_once_to_the_phone_that_was_let_in(server):
     before = server.state
     (_, meant), (_, other) = (post(server, "/api/join") for _ in range(MOST_FROM_ONE_ADDRESS))
     assert post(server, "/api/join")[0] == 429
-    assert answer_to(server, meant) == (200, {"ok": True, "knocked": None, "token": None})
+    assert answer_to(server, meant) == (200, {"ok": True, "offered": None, "token": None})
     assert server.state == before
     assert post(server, "/api/command", {"line": f"admit {other['code']}"})[0] == 401
 

@@ -60,11 +60,11 @@ class Family:
             if not self.state["question"]:
                 self.wait(1)
 
-    def count(self, points):
-        self.press(times=points // 10)
-        self.hold()
-        self.press(times=points % 10)
-        self.hold()
+    def count(self, points, button=BIG):
+        self.press(button, times=points // 10)
+        self.hold(button)
+        self.press(button, times=points % 10)
+        self.hold(button)
 
     def wait_until_idle(self):
         """Wait out the chance to cancel, and any throw. Return what was announced."""
