@@ -67,6 +67,11 @@ class Conversation:
     def page_address(self) -> str:
         return self._table.host_status.page_address()
 
+    @property
+    def needs_resume(self) -> bool:
+        """Whether a fault waits for `resume`. An open lid hides that fault in a snapshot."""
+        return self._table.queue.halted_by in (Fault.NO_CARDS, Fault.INTERRUPTED)
+
     async def ask(self, question: Question, seconds: float = WAIT_S) -> object:
         """Return the answer's value, or raise `Ended` if there is none."""
         answered = await self._ask_table(question, seconds, self._may_go_on)

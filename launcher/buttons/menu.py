@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 
 from launcher.buttons.conversation import WAIT_S, Cancelled, Conversation, Ended, MenuScope
 from launcher.buttons.new_game import MOST_CARDS, new_players, other_rules, same_players
-from launcher.machine.rig import Fault
 from launcher.pairing import menu_value
 from launcher.table.question_types import YES, HowMany, Option, Which, Who, YesNo
 from launcher.table.requests import Snapshot
@@ -105,8 +104,8 @@ class Menu:
         if now.held:
             yield self._command("by-hand", "resume", "--by-hand")
             yield self._command("skip-held", "resume", "--skip")
-        elif now.fault in (Fault.NO_CARDS, Fault.INTERRUPTED):
-            yield self._command("resume", "resume")
+        elif self._conversation.needs_resume:
+            yield self._command("resume", "resume", lid_shut=True)
         if not is_playing:
             yield from self._new_games()
         elif game and not now.held:

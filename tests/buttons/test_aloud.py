@@ -59,7 +59,7 @@ def test_from_start_up_to_the_second_deal(sit_down, config):
     assert out == [
         "Player 1 is out. Press to cancel.",
         "Player 1 is out!",
-        "Photograph or tap the hands of Player 2 on a phone, or choose here. Count the points "
+        "Still to score: Player 2. Photograph or tap the cards on a phone. Or: Count the points "
         "with the buttons? Hold for yes, or press for the next.",
     ]
     assert scored[0] == "Player 1 scores 21 points."

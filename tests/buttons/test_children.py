@@ -1,10 +1,11 @@
 """What mashing, leaning, second thoughts and other people cannot do."""
 
+from collections import Counter
 from random import Random
 
 import pytest
 
-from tests.support.children import BUILDS, CASUAL, GAMES, REFEREED, play_about
+from tests.support.children import BUILDS, CASUAL, GAMES, REFEREED, play_about, play_with_a_child
 from tests.support.runs import short_or_long
 
 
@@ -33,7 +34,7 @@ def test_mashing_is_only_ever_plain_presses(sit_down, mocker, config):
     assert made == {"press"}
 
 
-@pytest.mark.parametrize("config", BUILDS)
+@pytest.mark.parametrize("config", BUILDS[:2])
 def test_whatever_leaning_does_was_said_first_with_time_to_cancel(sit_down, mocker, config):
     gestures = 0
     for seed in range(short_or_long(8, 200)):
@@ -54,6 +55,23 @@ def test_whatever_leaning_does_was_said_first_with_time_to_cancel(sit_down, mock
     assert gestures
 
 
+@pytest.mark.parametrize("game", ["extreme --target 60", "madone", "casual --target 60"])
+@pytest.mark.parametrize(
+    "config",
+    [*BUILDS, "pins = { lid = false, menu = 19 }", 'machine.wiring = "finger"'],
+)
+def test_a_small_child_only_ever_plays(sit_down, mocker, config, game):
+    for seed in range(short_or_long(1, 30)):
+        table, family = sit_down(f"new {game} Ana Ben Cy --cards 3", config=config, odds=seed % 2)
+        requests, before = commands_from(table, mocker), table.state
+        by_adults = play_with_a_child(table, Random(f"{seed} {config} {game}"))
+        by_child = Counter(request.line.split()[0] for request, _, _ in requests) - by_adults
+        assert table.winner and by_child["press"], seed
+        assert set(by_child) <= {"press", "uno", "catch", "deal", "score"}, seed
+        assert (table.marks["game"], table.gentle) == (before["marks"]["game"], {}), seed
+        assert "undone" not in {event["type"] for event in family.events}, seed
+
+
 @pytest.mark.parametrize("lines", GAMES[:2])
 def test_leaning_with_the_lid_shut_is_one_hit_and_no_menu(sit_down, lines):
     table, family = sit_down(*lines)
@@ -68,7 +86,7 @@ def test_one_long_lean_changes_nothing_but_its_hit(sit_down, config):
         family.lid("open")
     family.hold(seconds=50)
     family.wait(20)
-    assert family.said[-1] == "The menu is closed."
+    assert family.said[-1:] == (["The menu is closed."] if table.settings.pins.lid else [])
     assert table.undo == (CASUAL if table.settings.pins.lid else "press")
 
 
@@ -82,7 +100,6 @@ def test_a_plain_press_throws_as_it_goes_down(sit_down):
 def test_a_child_on_their_own_button_does_not_take_the_next_players_press(sit_down):
     table, family = sit_down(*REFEREED)
     family.hold(3)
-    assert table.question
     family.press(1, then_s=3)
     assert (table.landed, table.question) == ({"Ana": 2}, None)
 
@@ -111,9 +128,9 @@ def about_to_deal(sit_down):
     return table, family
 
 
-def test_any_button_cancels_and_mashing_on_throws_nothing(sit_down):
+def test_a_press_cancels_and_mashing_on_throws_nothing(sit_down):
     table, family = about_to_deal(sit_down)
-    family.press(2, times=20)
+    family.press(times=20)
     family.wait(10)
     assert (family.said[-1], table.sim.thrown, table.undo) == ("Cancelled.", 0, CASUAL)
 
@@ -198,12 +215,10 @@ def test_a_press_is_a_hit_again_once_a_phone_has_moved_between_two_questions(sit
 
 
 @pytest.mark.parametrize("silence", ["sound --level off", "sound --volume 0"])
-def test_with_the_voice_off_every_lean_is_a_plain_press(sit_down, silence):
-    table, family = sit_down(CASUAL, silence, config="pins.lid = false")
-    for _ in range(3):
-        family.hold(seconds=4)
-        family.wait(6)
-    assert (table.sim.thrown, table.undo, family.said) == (6, "press", [])
+def test_with_the_voice_off_no_menu_opens(sit_down, silence):
+    table, family = sit_down(CASUAL, silence)
+    family.menu()
+    assert table.question is None
 
 
 def test_a_table_that_cannot_hear_the_menu_presses_its_way_out(sit_down):

@@ -194,6 +194,7 @@ def test_cards_that_must_be_drawn_by_hand(sit_down):
     family.press(4, then_s=2)
     assert table.fault == "out-of-reach"
     family.menu(4)
+    family.lid("close")
     family.choose("drawn by hand", 4)
     family.wait_until_idle()
     assert (table.fault, table.hands["Dee"], table.sim.thrown) == (None, 9, 0)

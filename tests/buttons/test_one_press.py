@@ -156,6 +156,7 @@ def test_68_a_quick_second_press_is_a_second_hit_but_mashing_adds_none(sit_down,
 @pytest.mark.parametrize("trouble", ["stop", "sim jam"])
 def test_68_a_waiting_press_does_not_restart_a_throw_that_failed(sit_down, trouble):
     table, family = sit_down("new casual Ana Ben", odds=20)
+    table.run("aim Ana")
     family.press(1)
     family.press(2)
     table.run(trouble, "wait 20")

@@ -77,7 +77,7 @@ def test_a_menu_opened_from_a_seat_can_start_a_game(sit_down):
 
 
 def test_an_arduino_has_no_menu_button():
-    with pytest.raises(ConfigError, match="take out pins.menu"):
+    with pytest.raises(ConfigError, match="no menu button"):
         settings_from('pins.menu = 19\nmachine.backend = "serial"')
 
 
