@@ -40,6 +40,11 @@ class HostControl:
             table.bus.changed(is_move=False)
         table.questions.close_if_outdated(table.snapshot)
 
+    def report_voice(self, problem: Message | None) -> None:
+        """Take note of why the voice cannot be heard, or that it can."""
+        self._table.host_status = replace(self._table.host_status, voice_problem=problem)
+        self._table.bus.changed(is_move=False)
+
     async def _switch_off(self, command: SwitchOff, request: CommandRequest) -> None:
         """Announce the shutdown, and schedule it.
 
