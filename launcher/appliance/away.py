@@ -18,8 +18,11 @@ from launcher.errors import HardwareError, LauncherError, exit_status
 TIMEOUT_S = 60
 IDLE_S = 15  # This is longer than NetworkManager waits between two attempts.
 POLL_S = 5
+# Without a DHCP server, NetworkManager can keep trying for ever. It gives each attempt 45 s.
+CABLE_TIMEOUT_S, WIFI_TIMEOUT_S = 110, 360
 _LINK_TYPES = ("wifi", "ethernet", "gsm", "bt")  # Loopback, bridges and tunnels do not count.
-_IDLE_STATES = ("disconnected", "unavailable", "unmanaged")
+_UNUSABLE = ("unavailable", "unmanaged")
+_IDLE_STATES = ("disconnected", *_UNUSABLE)
 
 Nmcli = Callable[..., str]
 
@@ -38,18 +41,23 @@ def decide(nmcli: Nmcli, sleep: Callable[[float], None]) -> str:
         devices = _devices(nmcli)
         if linked := [device.name for device in devices if device.state == "connected"]:
             return f"{linked[0]} is connected, so there is no hotspot"
-        if any(device.state not in _IDLE_STATES for device in devices):
+        if any(_is_worth_waiting_for(device, now_s) for device in devices):
             idle_from_s = now_s + POLL_S
         if now_s >= max(TIMEOUT_S, idle_from_s + IDLE_S):
             break
         sleep(POLL_S)
     if all(device.type != "wifi" for device in devices):
         return "There is no Wi-Fi radio, so there is no hotspot"
-    radios = [each.name for each in devices if (each.type, each.state) == ("wifi", "disconnected")]
+    radios = [each.name for each in devices if each.type == "wifi" and each.state not in _UNUSABLE]
     if not radios:
         raise HardwareError(f"No Wi-Fi radio is ready for the hotspot: {COUNTRY_FIX}")
     nmcli("connection", "up", "id", CONNECTION, "ifname", radios[0])
     return f"No known network appeared, so the hotspot is on {radios[0]} until the next start"
+
+
+def _is_worth_waiting_for(device: _Device, now_s: int) -> bool:
+    timeout_s = WIFI_TIMEOUT_S if device.type == "wifi" else CABLE_TIMEOUT_S
+    return device.state not in _IDLE_STATES and now_s < timeout_s
 
 
 def _devices(nmcli: Nmcli) -> list[_Device]:

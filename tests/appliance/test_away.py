@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.appliance.away import IDLE_S, TIMEOUT_S, decide
+from launcher.appliance.away import CABLE_TIMEOUT_S, IDLE_S, TIMEOUT_S, WIFI_TIMEOUT_S, decide
 from launcher.errors import HardwareError
 
 ALWAYS_THERE = (
@@ -56,6 +56,19 @@ def test_with_no_network_it_starts_after_a_minute():
 )
 def test_a_link_is_never_dropped(manager):
     assert manager.run() == []
+
+
+@pytest.mark.parametrize(
+    ("wifi", "cable", "limit_s"),
+    [
+        ("disconnected", "connecting", CABLE_TIMEOUT_S),
+        ("connecting", "unavailable", WIFI_TIMEOUT_S),
+    ],
+)
+def test_a_link_that_never_gets_an_address_is_not_waited_for_for_ever(wifi, cable, limit_s):
+    manager = Manager(lambda now_s: wifi, lambda now_s: cable)
+
+    assert manager.run() == [(limit_s + IDLE_S, "connection up id launcher-hotspot ifname wlan0")]
 
 
 def test_a_rest_between_two_tries_is_not_giving_up():
