@@ -55,7 +55,7 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Progress:
-    """How far a task has got. `detail` is its current step or why it failed, in English."""
+    """How far a task has got. `detail` says why it failed, in English."""
 
     state: State
     detail: str = ""

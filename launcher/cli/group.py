@@ -24,13 +24,14 @@ _TOOLS_BY_MODULE = {
     "hardware": ("doctor", "calibrate"),
     "information": ("history", "rules", "buttons", "config"),
     "motor_off": ("motor-off",),
-    "services": ("install", "voice", "mqtt"),
+    "services": ("prepare-card", "install", "voice", "mqtt"),
 }
 FIRST_COMMANDS = {
     "demo": "Watch bots play on a simulated Launcher.",
     "console --mock-daemon": "Play on one yourself, here and on the page.",
     "daemon --no-wires": "Referee a real game, with the toy as it is sold.",
     "page": "Show the QR code that lets a phone join.",
+    "prepare-card FOLDER": "Put Launcher on an SD card for a Pi.",
     "new extreme Ana Ben": "Start a game on the running daemon.",
     "fire --times 2": "Throw cards. With --mock, only simulated ones.",
     "stop": "Motor off now.",

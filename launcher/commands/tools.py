@@ -15,6 +15,7 @@ TOOLS = {
         "help",
     ),
     "Set up": (
+        "prepare-card",
         "install",
         "doctor",
         "calibrate",

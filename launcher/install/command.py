@@ -1,15 +1,14 @@
 """The installer's options and their checks, which its two command lines share."""
 
-import json
 import os
 import sys
 from collections.abc import Callable
-from importlib import metadata
+from contextlib import ExitStack
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from launcher.errors import HardwareError, UsageError
 from launcher.install import network, steps
+from launcher.install.sources import find_source, update_url_for
 from launcher.install.system import TargetSystem, run_program
 from launcher.machine.backends.board import find_board
 
@@ -23,41 +22,6 @@ FLAGS = {
     "--uninstall": "Undo it, but keep the settings and the games.",
     "--purge": "With --uninstall: remove those too, and the user.",
 }
-
-
-_SOURCE_ADVICE = "give a checkout's folder, a wheel, or a URL that starts with git+"
-
-
-def find_source(given: str | None) -> str:
-    """The source to give to pip. By default it is where this copy came from.
-
-    It is never a bare name, because `launcher` on PyPI is another project.
-    """
-    source = _own_source() if given is None else given
-    if source.startswith("git+"):
-        return source
-    if urlsplit(source).scheme in ("https", "ssh"):
-        return f"git+{source}"
-    path = Path(source).expanduser().resolve()
-    if _is_checkout(path) or (path.suffix == ".whl" and path.is_file()):
-        return str(path)
-    raise UsageError(f"Cannot install from {source!r}: {_SOURCE_ADVICE}")
-
-
-def _is_checkout(folder: Path) -> bool:
-    return (folder / "pyproject.toml").is_file() and (folder / "launcher").is_dir()
-
-
-def _own_source() -> str:
-    if _is_checkout(checkout := Path(__file__).parents[2]):
-        return str(checkout)
-    record = json.loads(metadata.distribution("launcher").read_text("direct_url.json") or "{}")
-    if "url" not in record:
-        raise UsageError(f"This copy does not know where it came from: {_SOURCE_ADVICE}")
-    if "vcs_info" not in record:
-        return unquote(urlsplit(str(record["url"])).path)
-    revision = record["vcs_info"].get("requested_revision")
-    return f"git+{record['url']}" + (f"@{revision}" if revision else "")
 
 
 ROOT = Path("/")
@@ -91,8 +55,9 @@ def run_installer(
         raise UsageError("The installer changes the system: run it with sudo, or add --dry-run")
     system = TargetSystem(say, dry_run, ROOT, run_program)
     confirm = (lambda question: True) if yes else (lambda question: bool(_ask(question)))
-    umask = os.umask(0o022)  # The service's user must be able to read what is written.
-    try:
+    with ExitStack() as cleanup:
+        cleanup.callback(os.umask, os.umask(0o022))  # The services must be able to read it all.
+        cleanup.enter_context(system.locked())
         if uninstall:
             steps.uninstall(system, confirm, purge=purge)
         else:
@@ -102,10 +67,9 @@ def run_installer(
                 owner=None if owner == "root" else owner,
                 camera=camera if camera or no_camera else None,
                 hotspot=network.wants_hotspot(system, given, (lambda _: None) if yes else _ask),
+                update_url=update_url_for(source),
             )
             steps.install(system, source, options, confirm)
-    finally:
-        os.umask(umask)
     if dry_run:
         say("This was a dry run: nothing was changed.")
 

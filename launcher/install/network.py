@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from launcher.appliance import hotspot
 from launcher.appliance.address import is_loopback
+from launcher.appliance.announcement import AVAHI_FILE, avahi_service
 from launcher.appliance.hotspot import Hotspot, read_hotspot
 from launcher.config.value_types import split_address
 from launcher.errors import UsageError
@@ -44,11 +45,18 @@ def packages(with_hotspot: bool | None) -> list[str]:
 
 
 def announce(system: TargetSystem, listen: str) -> None:
-    """Write or remove avahi's service file. avahi notices the change by itself."""
+    """Announce the page if a phone can reach it. The daemon corrects the port when it starts."""
     if data := avahi_file_for(listen):
         system.write(AVAHI_FILE, data)
+        system.run("chown", USER, AVAHI_FILE)
     else:
         system.remove(AVAHI_FILE)
+
+
+def avahi_file_for(listen: str) -> bytes | None:
+    """avahi's service file for the setting `page.listen`, or None if no phone could connect."""
+    host, port = split_address(listen) if listen else ("0.0.0.0", DEFAULT_PORT)
+    return None if is_loopback(host) else avahi_service(host, port or DEFAULT_PORT)
 
 
 def set_hotspot(system: TargetSystem, is_wanted: bool | None) -> None:
@@ -81,25 +89,3 @@ def _remove_hotspot(system: TargetSystem) -> None:
         system.run("systemctl", "disable", "--now", HOTSPOT_UNIT)
     system.remove(HOTSPOT_UNIT_PATH)
     system.remove(hotspot.PROFILE)
-
-
-AVAHI_FILE = "/etc/avahi/services/launcher.service"
-
-
-def avahi_file_for(listen: str) -> bytes | None:
-    """avahi's service file for the setting `page.listen`, or None if no phone could connect."""
-    host, port = split_address(listen) if listen else ("0.0.0.0", DEFAULT_PORT)
-    if is_loopback(host) or not port:
-        return None
-    return f"""\
-<?xml version="1.0"?>
-<!DOCTYPE service-group SYSTEM "avahi-service.dtd">
-<service-group>
-  <name replace-wildcards="yes">Launcher on %h</name>
-  <service protocol="{"ipv6" if ":" in host else "ipv4"}">
-    <type>_http._tcp</type>
-    <port>{port}</port>
-    <txt-record>path=/</txt-record>
-  </service>
-</service-group>
-""".encode()

@@ -4,18 +4,23 @@ The new release is installed into a copy of the virtual environment, and not int
 that it keeps any games that the owner has installed there.
 """
 
+import re
 import signal
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from importlib.metadata import PathDistribution
 from pathlib import PurePath
 
+from launcher.appliance.root_tasks import TASKS_UNIT
 from launcher.errors import LauncherError
 from launcher.install.system import TargetSystem
-from launcher.install.units import DAEMON, UNITS
+from launcher.install.units import DAEMON, UNITS, USER
 from launcher.paths import SERVICE_CONFIG, SERVICE_STATE
 
 VENV = "/opt/launcher"
 NEW, OLD = f"{VENV}.new", f"{VENV}.old"
+PREVIOUS = f"{VENV}.previous"  # The version before the last upgrade is kept, as a way back.
+INSTALLED_COPIES = (VENV, PREVIOUS)
 SHIPPED = f"{VENV}/share/launcher"  # The wheel puts the files of systemd/ here.
 _PYTHON = (f"{NEW}/bin/python", "-I")
 _PIP = (*_PYTHON, "-m", "pip", "install", "--quiet", "--prefer-binary")
@@ -28,24 +33,52 @@ def prepare(system: TargetSystem, source: str, extras: Iterable[str]) -> None:
         system.move(OLD, VENV)
     system.remove(OLD)
     system.remove(NEW)
-    if system.path(VENV).exists():
-        system.run("cp", "--archive", "-H", VENV, NEW)
+    is_installed_copy = source in INSTALLED_COPIES
+    if is_installed_copy or system.path(VENV).exists():
+        system.run("cp", "--archive", "-H", source if is_installed_copy else VENV, NEW)
     # lgpio comes from the system's packages, because PyPI has no wheel of it for some Pis.
     system.run("/usr/bin/python3", "-m", "venv", "--system-site-packages", NEW)
-    system.run(*_PIP, source)
-    # pip skips newer code if it has the same version number, so force it.
-    system.run(*_PIP, "--force-reinstall", "--no-deps", source)
+    if not is_installed_copy:
+        system.run(*_PIP, source)
+        # pip skips newer code if it has the same version number, so force it.
+        system.run(*_PIP, "--force-reinstall", "--no-deps", source)
     for extra in extras:
-        is_url = source.startswith("git+")
-        wanted = f"launcher[{extra}] @ {source}" if is_url else f"{source}[{extra}]"
         fix = f"the extra `{extra}` may need a 64-bit system, so run this again without it"
-        system.run(*_PIP, wanted, if_it_fails=fix)
+        system.run(*_PIP, *_requirements(system, source, extra), if_it_fails=fix)
     system.run(*_PYTHON, "-m", "rules.wording")
-    config = ("--config", SERVICE_CONFIG) if system.path(SERVICE_CONFIG).exists() else ()
-    trial = (*_PYTHON, "-m", "launcher", "--mock", *config, "status")
+    # The daemon can write the settings, so they are never read with more rights than it has.
+    as_daemon = ("runuser", "--user", USER, "--")
+    trial = (*as_daemon, *_PYTHON, "-m", "launcher", "--mock", "--config", SERVICE_CONFIG, "status")
     system.run(*trial, if_it_fails="the new release does not run, even on the simulator")
     system.rewrite_scripts(f"{NEW}/bin", NEW, VENV)
     system.run("sync", "--file-system", NEW)
+
+
+def _requirements(system: TargetSystem, source: str, extra: str) -> list[str]:
+    """What to give pip for an extra. It is never `launcher[extra]` alone, which means PyPI's."""
+    if source not in INSTALLED_COPIES:
+        return [
+            f"launcher[{extra}] @ {source}" if source.startswith("git+") else f"{source}[{extra}]"
+        ]
+    distribution = _distribution_in(system, source)
+    requirements = (distribution.requires if distribution else None) or []
+    marker = re.compile(rf"""\s*(;|and)\s*extra == ['"]{extra}['"]""")
+    return [marker.sub("", each) for each in requirements if marker.search(each)]
+
+
+def _distribution_in(system: TargetSystem, venv: str) -> PathDistribution | None:
+    found = system.path(venv).glob("lib/python3*/site-packages/launcher-*.dist-info")
+    return next(map(PathDistribution, found), None)
+
+
+def version_in(system: TargetSystem, venv: str) -> str | None:
+    distribution = _distribution_in(system, venv)
+    return distribution.version if distribution else None
+
+
+def version_key(version: str | None) -> list[int]:
+    """What to compare versions by. They are plain numbers with dots, such as 0.10.2."""
+    return [int(number) for number in re.findall(r"\d+", version or "")]
 
 
 UDEV_RULES = "/etc/udev/rules.d/60-launcher.rules"
@@ -81,6 +114,16 @@ def switch_to_new_release(system: TargetSystem, *, can_start: bool) -> bool:
             system.run("sleep", str(_TRIAL_S))
             system.run("systemctl", "is-active", "--quiet", DAEMON.name, if_it_fails=_DID_NOT_START)
     return must_start
+
+
+def keep_previous_release(system: TargetSystem) -> None:
+    """After a switch to a higher version, keep the old one. After going back, keep none."""
+    old, new = (version_key(version_in(system, venv)) for venv in (OLD, VENV))
+    if old != new:
+        system.remove(PREVIOUS)
+    # A release without this unit could not be installed from its folder, nor be updated again.
+    if old < new and system.path(f"{OLD}/share/launcher/{PurePath(TASKS_UNIT).name}").exists():
+        system.move(OLD, PREVIOUS)
 
 
 def remove_old_release(system: TargetSystem) -> None:

@@ -1,14 +1,15 @@
 """The steps of installing and uninstalling. Every step can safely be repeated."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 
 from launcher.appliance.power import SWITCH_OFF_UNIT
-from launcher.config.reader import load_settings
-from launcher.install import boot_config, network, release
+from launcher.appliance.root_tasks import RELEASES, RESULTS, TASKS_UNIT, Releases
+from launcher.config.reader import parse_settings, read_config_text
+from launcher.config.settings import Settings
+from launcher.install import boot_config, card_files, drop_ins, network, piper_voice, release
 from launcher.install.release import (
     SHIPPED,
     UDEV_RULES,
@@ -28,11 +29,15 @@ HELPER_UNITS = (
     SWITCH_OFF_UNIT,
     f"{UNITS_FOLDER}/launcher-switch-off.service",
     f"{UNITS_FOLDER}/launcher-supply.service",
+    TASKS_UNIT,
+    f"{UNITS_FOLDER}/launcher-tasks.service",
 )
+_WATCHING_UNITS = (SWITCH_OFF_UNIT, TASKS_UNIT)
 PIGPIOD_DROP_IN = f"{UNITS_FOLDER}/pigpiod.service.d/pigpiod-loopback.conf"
 _PIGPIOD_UNIT = "/lib/systemd/system/pigpiod.service"
+_BLUETOOTH_SOUND, _RFKILL = "/etc/alsa/conf.d/20-bluealsa.conf", "/usr/sbin/rfkill"
 _CONFIG_FOLDER = str(PurePath(SERVICE_CONFIG).parent)
-_FIRST_CONFIG = b"""\
+FIRST_CONFIG = b"""\
 # Launcher's settings. `launcher config` prints every key, with its meaning and its default.
 # After a change: sudo systemctl restart launcher 'launcher-*'
 """
@@ -45,6 +50,15 @@ class InstallOptions:
     owner: str | None
     camera: bool | None
     hotspot: bool | None
+    update_url: str | None = None
+
+
+def read_settings(system: TargetSystem) -> Settings:
+    """Read the settings as the daemon's user, who could make the file a link to one of root's."""
+    path = system.path(SERVICE_CONFIG)
+    with system.as_user(USER):
+        text = read_config_text(path)
+    return parse_settings(text, str(path))
 
 
 def install(
@@ -52,24 +66,29 @@ def install(
 ) -> None:
     """Install or upgrade. Everything slow, and every question, comes before the services stop."""
     # Bad settings end the installer before it changes anything.
-    settings = load_settings(system.path(SERVICE_CONFIG))
+    settings = read_settings(system)
     with_camera = system.path(CAMERA.path).exists() if options.camera is None else options.camera
     units = units_to_install(settings, with_camera=with_camera)
     boot_lines = boot_config.lines_for(settings)
     lacks_overlay = boot_config.lacks_overlay(system, boot_lines)
     with handling_interrupts(ignore=False), _discard_new_release_on_failure(system):
         _install_packages(system, units, source, options)
-        release.prepare(system, source, [unit.extra for unit in units if unit.extra])
-        _make_accounts(system, units, options.owner)
+        make_accounts(system, units)
+        _add_to_groups(system, units, options.owner)
         _make_folders(system)
+        release.prepare(system, source, [unit.extra for unit in units if unit.extra])
+        network.announce(system, settings.page.listen)
         needs_reboot = boot_config.set_lines(system, boot_lines, confirm)
         has_started = switch_to_new_release(system, can_start=not (needs_reboot and lacks_overlay))
     # The rest is quick, and an interrupt now would leave the clients stopped.
     with handling_interrupts(ignore=True):
         system.symlink(COMMAND, f"{VENV}/bin/launcher")
         _install_units(system, units)
-        network.announce(system, settings.page.listen)
+        drop_ins.install(system)
+        _unblock_bluetooth(system)
         network.set_hotspot(system, options.hotspot)
+        release.keep_previous_release(system)
+        _record_releases(system, options.update_url)
         if has_started or not needs_reboot:
             _start(system, [unit for unit in units if unit is not DAEMON or not has_started])
         remove_old_release(system)
@@ -82,13 +101,18 @@ def uninstall(system: TargetSystem, confirm: Callable[[str], bool], *, purge: bo
     for unit in UNITS:  # Stop them while the program that forces the motor off is still installed.
         if system.path(unit.path).exists():
             system.run("systemctl", "disable", "--now", unit.name)
-    if system.path(SWITCH_OFF_UNIT).exists():
-        system.run("systemctl", "stop", PurePath(SWITCH_OFF_UNIT).name)
+    for path in _WATCHING_UNITS:
+        if system.path(path).exists():
+            system.run("systemctl", "stop", PurePath(path).name)
     needs_reboot = boot_config.set_lines(system, [], confirm)
     network.remove(system)
+    drop_ins.remove(system)
+    for name in (card_files.FOLDER, card_files.STATUS):
+        system.remove(f"{card_files.BOOT}/{name}")
     for path in (*(unit.path for unit in UNITS), *HELPER_UNITS, UDEV_RULES, PIGPIOD_DROP_IN):
         system.remove(path)
-    system.remove(COMMAND)
+    for path in (COMMAND, RELEASES, RESULTS, piper_voice.FOLDER, release.PREVIOUS):
+        system.remove(path)
     reload_systemd_and_udev(system)
     remove_old_release(system)
     system.remove(release.NEW)
@@ -141,13 +165,16 @@ def _has_files(system: TargetSystem, folder: str) -> bool:
         return not isinstance(error, FileNotFoundError)
 
 
-def _make_accounts(system: TargetSystem, units: Sequence[Unit], owner: str | None) -> None:
+def make_accounts(system: TargetSystem, units: Sequence[Unit]) -> None:
     for group in ("gpio", USER):
         system.run("groupadd", "--system", "--force", group)
     for unit in units:
         if not system.has_user(unit.user):
             home = ("--home-dir", unit.home, "--no-create-home", "--shell", "/usr/sbin/nologin")
             system.run("useradd", "--system", "--gid", USER, *home, unit.user)
+
+
+def _add_to_groups(system: TargetSystem, units: Sequence[Unit], owner: str | None) -> None:
     if owner:
         groups = (USER, *(group for unit in units for group in unit.owner_groups))
         system.run("usermod", "--append", "--groups", ",".join(groups), owner)
@@ -156,14 +183,12 @@ def _make_accounts(system: TargetSystem, units: Sequence[Unit], owner: str | Non
 
 
 def _make_folders(system: TargetSystem) -> None:
-    if not os.path.lexists(system.path(SERVICE_CONFIG)):
-        system.write(SERVICE_CONFIG, _FIRST_CONFIG)
-    # The group may replace the file, so that `launcher calibrate` needs no sudo.
+    system.create(SERVICE_CONFIG, FIRST_CONFIG)
+    # The group may replace the file, for the page and for `launcher calibrate` without sudo.
     system.run("chgrp", "--no-dereference", USER, _CONFIG_FOLDER, SERVICE_CONFIG)
     # This is not recursive, because some files are secret.
     system.run("chmod", "g+rwxs", _CONFIG_FOLDER)
-    if not system.path(SERVICE_CONFIG).is_symlink():
-        system.run("chmod", "g+rw", SERVICE_CONFIG)
+    system.let_group_write(SERVICE_CONFIG)
     # This is made even with no camera, so that a restore has somewhere to put the decks.
     system.run("install", "--directory", "--mode=2770", f"--group={USER}", SERVICE_DECKS)
 
@@ -180,11 +205,23 @@ def _install_units(system: TargetSystem, units: Sequence[Unit]) -> None:
     for path in (*clients, *HELPER_UNITS, *([PIGPIOD_DROP_IN] if has_pigpiod else [])):
         system.copy(f"{SHIPPED}/{PurePath(path).name}", path)
     system.run("systemctl", "daemon-reload")
-    system.run("systemctl", "start", PurePath(SWITCH_OFF_UNIT).name)
+    system.run("systemctl", "start", *(PurePath(path).name for path in _WATCHING_UNITS))
     if is_drop_in_new:
         system.run("systemctl", "try-restart", "pigpiod.service", DAEMON.name)
     for unit in units:
         system.run("systemctl", "enable", unit.name)
+
+
+def _unblock_bluetooth(system: TargetSystem) -> None:
+    """A Pi starts with Bluetooth blocked. Unblock it if the owner has set up a speaker for it."""
+    if system.path(_BLUETOOTH_SOUND).exists() and system.path(_RFKILL).exists():
+        system.run(_RFKILL, "unblock", "bluetooth")
+
+
+def _record_releases(system: TargetSystem, update_url: str | None) -> None:
+    update_url = update_url or Releases.read(system.path(RELEASES)).update_url
+    releases = Releases(update_url, release.version_in(system, release.PREVIOUS))
+    system.write(RELEASES, releases.as_json())
 
 
 def _start(system: TargetSystem, units: Sequence[Unit]) -> None:

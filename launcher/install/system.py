@@ -3,10 +3,11 @@
 import os
 import shlex
 import shutil
+import stat
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +15,12 @@ from launcher.errors import LauncherError
 from launcher.files import replace_file
 
 
+def program_environment() -> dict[str, str]:
+    return {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+
+
 def run_program(command: Sequence[str]) -> int:
-    environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+    environment = program_environment()
     return subprocess.run(command, stdout=sys.stderr, env=environment, umask=0o022).returncode
 
 
@@ -40,6 +45,50 @@ class TargetSystem:
     def has_group(self, name: str) -> bool:
         return self._has_entry("/etc/group", name)
 
+    def user_with_id(self, number: int) -> str | None:
+        return next(
+            (row[0] for row in self._rows("/etc/passwd") if row[2:3] == [str(number)]), None
+        )
+
+    @contextmanager
+    def as_user(self, name: str) -> Iterator[None]:
+        """Have only this user's rights to files. Nothing changes unless this is root on a Pi."""
+        row = next((row for row in self._rows("/etc/passwd") if row[0] == name), None)
+        if row is None or self.root != Path("/") or os.geteuid() != 0:
+            yield
+            return
+        groups, group = os.getgroups(), os.getegid()
+        try:
+            os.setgroups([])
+            os.setegid(int(row[3]))
+            os.seteuid(int(row[2]))
+            yield
+        finally:
+            os.seteuid(0)
+            os.setegid(group)
+            os.setgroups(groups)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Refuse to go on while another installer runs, such as one that the page started."""
+        if self.dry_run:
+            yield
+            return
+        import fcntl  # Windows lacks it, and imports this module to prepare a card.
+
+        self.path("/opt").mkdir(exist_ok=True)
+        folder = os.open(self.path("/opt"), os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise LauncherError(
+                    "Another installer is running: wait for it", "install"
+                ) from None
+            yield
+        finally:
+            os.close(folder)
+
     def run(self, *command: str, if_it_fails: str = "fix that, and run this again") -> None:
         if self._announce(f"run     {shlex.join(command)}") and self.execute(command):
             raise LauncherError(f"`{shlex.join(command)}` failed: {if_it_fails}", "install")
@@ -51,6 +100,25 @@ class TargetSystem:
     def write(self, path: str, data: bytes, *, secret: bool = False) -> None:
         if self._announce(f"write   {path}"):
             replace_file(self.path(path), data, secret=secret)
+
+    def create(self, path: str, data: bytes) -> None:
+        """Write a file unless it exists. It is safe in a folder where others can plant a link."""
+        found = self.path(path)
+        if not os.path.lexists(found) and self._announce(f"create  {path}"):
+            found.parent.mkdir(parents=True, exist_ok=True)
+            with found.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+
+    def let_group_write(self, path: str) -> None:
+        """Unlike `chmod`, this never follows a link, even one planted at the last moment."""
+        if not self.path(path).is_symlink() and self._announce(f"share   {path} with its group"):
+            file = os.open(self.path(path), os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+            try:
+                os.fchmod(file, os.fstat(file).st_mode & 0o777 | stat.S_IRGRP | stat.S_IWGRP)
+            finally:
+                os.close(file)
 
     def move(self, source: str, path: str) -> None:
         if self._announce(f"move    {source} to {path}"):
@@ -83,8 +151,10 @@ class TargetSystem:
                 found.unlink()
 
     def _has_entry(self, table: str, name: str) -> bool:
-        rows = self.path(table).read_text(errors="replace").splitlines()
-        return any(row.startswith(f"{name}:") for row in rows)
+        return any(row[0] == name for row in self._rows(table))
+
+    def _rows(self, table: str) -> list[list[str]]:
+        return [row.split(":") for row in self.path(table).read_text(errors="replace").splitlines()]
 
     def _announce(self, change: str) -> bool:
         """Print a change, and return whether to make it."""

@@ -33,7 +33,7 @@ class Unit:
 
 DAEMON = Unit(USER, ("python3-lgpio",), home=SERVICE_STATE, owner_groups=("gpio", "dialout"))
 VOICE = Unit("launcher-voice", ("espeak-ng", "alsa-utils"))
-CAMERA = Unit("launcher-camera", (), extra="camera", owner_groups=("video",))
+CAMERA = Unit("launcher-camera", ("python3-cryptography",), extra="camera", owner_groups=("video",))
 MQTT = Unit("launcher-mqtt", (), extra="mqtt")
 UNITS = (DAEMON, VOICE, CAMERA, MQTT)
 
@@ -48,7 +48,8 @@ def units_to_install(settings: Settings, *, with_camera: bool) -> list[Unit]:
 
 
 def _camera_unit(settings: Settings) -> Unit:
-    packages = ("rpicam-apps-lite",) if settings.camera.source.lower() == "pi" else ()
+    packages = CAMERA.packages
+    packages += ("rpicam-apps-lite",) if settings.camera.source.lower() == "pi" else ()
     if sys.maxsize < 2**32:  # PyPI has no OpenCV for a 32-bit system, so use Debian's.
         return replace(CAMERA, packages=(*packages, "python3-opencv", "python3-pil"), extra=None)
     return replace(CAMERA, packages=packages)

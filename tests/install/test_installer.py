@@ -15,7 +15,7 @@ from launcher.cli.main import run
 from launcher.config.reader import load_settings
 from launcher.config.settings import Settings
 from launcher.install import boot_config, steps
-from launcher.install import command as source
+from launcher.install import sources as source
 from launcher.install.units import MQTT
 from tests.support.system import CHECKOUT, THEIR_BOOT_CONFIG
 
@@ -26,7 +26,8 @@ def test_one_command_installs_everything(system, capsys):
     assert run(["install", "--yes", "--camera", "--hotspot"]) == 0
 
     for unit in (CHECKOUT / "systemd").glob("launcher*"):
-        if unit.name == "launcher-mqtt.service":  # It is installed only with a broker.
+        # MQTT is installed only with a broker.
+        if unit.name == "launcher-mqtt.service" or unit.suffix == ".conf":
             continue
         text = unit.read_text()
         assert system.path(f"/etc/systemd/system/{unit.name}").read_text() == text
@@ -46,20 +47,20 @@ def test_one_command_installs_everything(system, capsys):
     ]
     assert {
         "apt-get install --yes --no-install-recommends python3-venv python3-lgpio espeak-ng "
-        "alsa-utils avahi-daemon dnsmasq-base",
+        "alsa-utils python3-cryptography avahi-daemon dnsmasq-base",
         "/usr/bin/python3 -m venv --system-site-packages /opt/launcher.new",
         "usermod --append --groups launcher,gpio,dialout,video ana",
     } <= set(system.commands)
     assert [line for line in system.commands if re.match("chmod .*/etc/launcher(/|$)", line)] == [
         "chmod g+rwxs /etc/launcher",  # This must not reach a password file or a backup in it.
-        "chmod g+rw /etc/launcher/config.toml",
     ]
+    assert system.path("/etc/launcher/config.toml").stat().st_mode & 0o060 == 0o060
     assert "Reboot" in capsys.readouterr().out
 
 
 def test_a_repeat_upgrades_and_restarts_and_changes_no_file(system):
     system.pi.write("etc/launcher/config.toml", "pins.servo = 12  # mine\n")
-    run(["install", "--yes"])
+    run(["install", "--yes", "https://example.org/launcher.git"])
     before, system.commands = system.files(), []
 
     assert run(["install", "https://example.org/launcher.git"]) == 0
@@ -286,12 +287,43 @@ def test_a_refusal_comes_before_any_change(
 
 def test_an_installed_copy_upgrades_from_where_it_came(mocker):
     record = {"url": "https://example.org/l.git", "vcs_info": {"requested_revision": "main"}}
-    mocker.patch.object(source, "_is_checkout", return_value=False)
+    mocker.patch.object(source, "is_checkout", return_value=False)
     mocker.patch.object(source.metadata, "distribution")().read_text.return_value = json.dumps(
         record
     )
 
     assert source.find_source(None) == "git+https://example.org/l.git@main"
+
+
+def test_a_copy_whose_source_is_gone_installs_itself_again(mocker):
+    mocker.patch.object(source, "own_source", return_value="/boot/firmware/gone.whl")
+    mocker.patch("sys.prefix", "/opt/launcher")
+
+    assert source.find_source(None) == "/opt/launcher"
+
+
+def test_two_installers_never_run_at_once(system, capsys):
+    with system.target().locked():
+        assert run(["install", "--yes"]) == 1
+
+    assert ("Another installer" in capsys.readouterr().err, system.commands) == (True, [])
+
+
+def test_a_link_in_place_of_the_settings_gives_no_access_to_its_target(system):
+    target = system.pi.write("root/private", "")
+    target.chmod(0o600)
+    system.path("/etc/launcher").mkdir()
+    system.path("/etc/launcher/config.toml").symlink_to(target)
+
+    assert run(["install", "--yes"]) == 0
+
+    assert (target.stat().st_mode & 0o777, target.read_text()) == (0o600, "")
+
+
+def test_the_first_boot_needs_only_the_standard_library():
+    command = [sys.executable, "-S", "-c", "import launcher.install.card.first_boot"]
+
+    subprocess.run(command, cwd=CHECKOUT, check=True)
 
 
 def test_a_checkout_needs_only_the_standard_library():

@@ -5,10 +5,12 @@ from xml.etree import ElementTree
 
 import pytest
 
+from launcher.appliance import announcement
 from launcher.appliance.hotspot import HOTSPOT_FILE, PROFILE, read_hotspot
 from launcher.cli.main import run
-from launcher.install import network
+from launcher.install import drop_ins, network
 from launcher.install.network import HOTSPOT_UNIT_PATH, QUESTION
+from launcher.paths import Home
 
 
 @pytest.fixture(autouse=True)
@@ -23,7 +25,7 @@ def has_hotspot(system):
 
 @pytest.mark.parametrize(
     ("listen", "port"),
-    [("", "8080"), ("0.0.0.0:9000", "9000"), ("127.0.0.1:8080", None), ("0.0.0.0:0", None)],
+    [("", "8080"), ("0.0.0.0:9000", "9000"), ("127.0.0.1:8080", None), ("0.0.0.0:0", "8080")],
 )
 def test_the_announcement_follows_the_pages_port(system, listen, port):
     run(["install", "--yes"])
@@ -33,6 +35,45 @@ def test_the_announcement_follows_the_pages_port(system, listen, port):
 
     record = system.path(network.AVAHI_FILE)
     assert (ElementTree.parse(record).findtext("*/port") if record.exists() else None) == port
+
+
+def test_only_the_installed_daemon_corrects_the_announced_port(system, monkeypatch, tmp_path):
+    run(["install", "--yes"])
+    record = system.path(announcement.AVAHI_FILE)
+    assert f"chown launcher {announcement.AVAHI_FILE}" in system.commands
+    monkeypatch.setattr(announcement, "AVAHI_FILE", str(record))
+
+    announcement.announce_port(Home.of_service(), 8081)
+    announcement.announce_port(Home.at(str(tmp_path)), 9999)
+
+    assert ElementTree.parse(record).findtext("*/port") == "8081"
+
+
+def test_the_systems_defaults_are_changed_until_it_is_uninstalled(system):
+    for path in (drop_ins.WIFI, drop_ins.HOSTNAME):
+        system.path(path).parent.mkdir(parents=True)
+    wanted = {
+        drop_ins.WIFI: "\nwifi.powersave=2\n",
+        drop_ins.HOSTNAME: "\npreserve_hostname: true\n",
+        drop_ins.JOURNAL: "\nStorage=persistent\nSystemMaxUse=50M\n",
+    }
+
+    run(["install", "--yes"])
+    assert all(lines in system.path(path).read_text() for path, lines in wanted.items())
+
+    run(["install", "--uninstall", "--yes"])
+    assert not any(system.path(path).exists() for path in wanted)
+
+
+def test_bluetooth_is_unblocked_only_for_a_speaker(system):
+    system.pi.write("usr/sbin/rfkill", "")
+    run(["install", "--yes"])
+    assert not [line for line in system.commands if "rfkill" in line]
+    system.pi.write("etc/alsa/conf.d/20-bluealsa.conf", "")
+
+    run(["install", "--yes"])
+
+    assert "/usr/sbin/rfkill unblock bluetooth" in system.commands
 
 
 @pytest.mark.parametrize(("answer", "agreed"), [("y\n", True), ("\n", False)])

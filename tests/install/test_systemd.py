@@ -9,6 +9,7 @@ import pytest
 
 from launcher.admin.doctor.computer import SUPPLY_RECORD
 from launcher.appliance import power
+from launcher.appliance.root_tasks import RESULTS, TASKS_UNIT, Task
 from launcher.cli.tools.daemon import RESTART_EXIT_STATUS
 from launcher.install.release import VENV
 from launcher.install.units import MQTT
@@ -103,6 +104,16 @@ def test_switching_off_watches_one_file_in_the_daemons_own_folder(tmp_path):
     assert value("PathExists", (SYSTEMD / watcher).read_text()) == power.REQUEST
     assert Path(power.REQUEST).parent == Path("/run", value("RuntimeDirectory"))
     assert value("RuntimeDirectoryMode") == "0750"
+    assert f"\nWants={watcher}\n" in UNIT
+
+
+def test_root_watches_for_each_task_and_reports_where_the_daemon_cannot_write(tmp_path):
+    watcher = Path(TASKS_UNIT).name
+    for name in (watcher.replace(".path", ".service"), watcher):
+        assert verify(tmp_path / name, (SYSTEMD / name).read_text()) == (0, "")
+    watched = re.findall(r"(?m)^PathExists=(.*)", (SYSTEMD / watcher).read_text())
+    assert watched == [task.request_path for task in Task]
+    assert RESULTS not in value("ReadWritePaths")
     assert f"\nWants={watcher}\n" in UNIT
 
 

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from launcher.appliance.root_tasks import RootTasks
 from launcher.cli.main import run
 from launcher.install.system import TargetSystem
 from tests.support.system import CHECKOUT
@@ -133,6 +134,25 @@ def test_a_power_cut_between_the_two_moves_is_repaired_by_the_next_run(system, o
     assert run(["install"]) == 1
 
     assert_is_back(system, old)
+
+
+def test_the_version_before_an_upgrade_is_the_way_back_and_keeps_the_games(system, old):
+    system.version = "1.10"
+    assert run(["install"]) == 0
+    assert run(["install", "/opt/launcher", "--camera"]) == 0
+    assert RootTasks(system.pi.root).releases().previous_version == "1.0"
+    system.pi.write(JOURNAL, "a later game")
+    system.commands = []
+
+    assert run(["install", "/opt/launcher.previous"]) == 0
+
+    assert system.path("/opt/launcher/bin/launcher").read_text().endswith("one")
+    assert system.path(JOURNAL).read_text() == "a later game"
+    assert [line.partition("binary ")[2] for line in system.commands if "pip" in line] == [
+        "'numpy>=1'"
+    ]
+    assert RootTasks(system.pi.root).releases().previous_version is None
+    assert system.running >= SERVICES
 
 
 def test_this_release_has_what_the_previous_releases_installer_expects():

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from launcher.install import command as request
+from launcher.install.system import TargetSystem
 
 CHECKOUT = Path(__file__).parents[2]
 THEIR_BOOT_CONFIG = b"# caf\xe9\r\ndtparam=audio=on\r\n[cm4]\r\notg_mode=1\n"
@@ -22,13 +23,14 @@ class System:
 
     def __init__(self, pi):
         self.pi, self.commands, self.failing = pi, [], None
+        self.version = "1.0"
         self.running, self.release, self.before = set(), "one", lambda line: None
 
     def execute(self, command):
         self.commands.append(line := shlex.join(command))
         if self.before(line) or (self.failing and self.failing in line):
             return 1
-        if "pip install" in line:
+        if "pip install" in line and "--no-deps" in line:
             self._pip(command[0])
         elif command[0] == "cp":
             shutil.copytree(*map(self.path, command[-2:]), symlinks=True)
@@ -38,6 +40,9 @@ class System:
         elif command[0] == "systemctl":
             return self._systemctl(command[1], command[-1])
         return 0
+
+    def target(self):
+        return TargetSystem(print, False, self.pi.root, self.execute)
 
     def path(self, path):
         return self.pi.root / path.lstrip("/")
@@ -52,6 +57,12 @@ class System:
         for ours, theirs in wheel["build"]["targets"]["wheel"]["shared-data"].items():
             shutil.copytree(CHECKOUT / ours, venv / theirs, dirs_exist_ok=True)
         self.pi.write(venv / "bin/launcher", f"#!{python}\n{self.release}")
+        shutil.rmtree(packages := venv / "lib/python3.11/site-packages", ignore_errors=True)
+        self.pi.write(
+            packages / f"launcher-{self.version}.dist-info/METADATA",
+            f"Name: launcher\nVersion: {self.version}\nRequires-Dist: click\n"
+            "Requires-Dist: numpy>=1; extra == 'camera'\nRequires-Dist: piper; extra == 'voice'\n",
+        )
 
     def _systemctl(self, verb, unit):
         if verb in ("start", "restart"):

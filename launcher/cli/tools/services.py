@@ -1,6 +1,7 @@
-"""`launcher install`, and the `voice` and `mqtt` processes that it runs as services."""
+"""`prepare-card` and `install`, and the `voice` and `mqtt` processes that run as services."""
 
 import logging
+import sys
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,10 +11,56 @@ import click
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.signals import run_until_a_signal
-from launcher.errors import ConfigError, UsageError
+from launcher.errors import ConfigError, LauncherError, UsageError
+from launcher.install.card_files import STATUS
 from launcher.install.command import FLAGS, run_installer
 from launcher.platforms import require_linux
 from launcher.views.language import TABLE_LANGUAGE
+
+
+@click.command(
+    "prepare-card", epilog=examples("prepare-card /Volumes/bootfs", "prepare-card E: --hotspot")
+)
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--hotspot", is_flag=True, help="Let the Pi make its own Wi-Fi away from home.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@pass_options
+def prepare_card(options: Options, folder: Path, hotspot: bool, yes: bool) -> None:
+    """Put Launcher on an SD card that Raspberry Pi Imager has just written.
+
+    FOLDER is the card's drive `bootfs`. The Pi installs Launcher when it first starts. Run it again
+    on that card later to upgrade, or to get a new code to join by.
+    """
+    from launcher.install.card.preparing import Card  # The services do not need YAML in memory.
+
+    if options.private:
+        raise UsageError("prepare-card writes to a real card: leave out --mock")
+    card = Card(folder)
+    version = card.wheel.version
+    if not yes:
+        render.show_text(f"Put Launcher {version} on the card in {folder}? [y/N]", err=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise LauncherError("Nothing was changed. To go on without being asked, add --yes")
+    address = card.prepare(hotspot=hotspot)
+    if options.json:
+        render.show_json({"ok": True, "version": version, "address": address})
+        return
+    _show_qr_code(address)
+    network = "your Wi-Fi" if card.has_wifi else "a network cable, as the card names no Wi-Fi"
+    render.show_text(
+        f"Launcher {version} is on the card. Eject it, put it in the Pi, and switch the Pi on.",
+        f"The Pi needs the internet to install it, and will use {network}.",
+        "Then scan this code with a phone on the same network. Keep it: it is a key to the table.",
+        f"If the page never opens, read {STATUS} on the card.",
+        f"The table will be at {address}",
+    )
+
+
+def _show_qr_code(address: str) -> None:
+    import segno
+
+    # Without block characters, it is drawn with coloured spaces, at twice the size.
+    segno.make(address).terminal(compact="utf" in (sys.stdout.encoding or "").lower(), border=2)
 
 
 @click.command(
@@ -25,8 +72,8 @@ from launcher.views.language import TABLE_LANGUAGE
 def install(options: Options, /, source: str | None, **flags: bool) -> None:
     """Install, upgrade or remove the system service on a Pi.
 
-    SOURCE is a folder, a wheel or a git URL; by default, where this copy came from. It needs
-    sudo. With --mock it is a dry run.
+    SOURCE is a folder, a wheel or a git URL; by default, where this copy came from. To go back a
+    version, give /opt/launcher.previous. It needs sudo. With --mock it is a dry run.
     """
     require_linux("The system service")
 
