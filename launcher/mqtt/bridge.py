@@ -22,6 +22,7 @@ from launcher.commands.types import (
     MakeMove,
     New,
     Resume,
+    Say,
     SetSound,
     Stop,
     Undo,
@@ -37,7 +38,7 @@ from rules.games import GAMES
 from rules.wording import Message, Translator
 
 # These are listed one by one, so that a new command is not allowed by default.
-_ALLOWED_COMMANDS = (MakeMove, New, Undo, Done, Fire, Aim, Stop, Resume, SetSound)
+_ALLOWED_COMMANDS = (MakeMove, New, Undo, Done, Fire, Aim, Stop, Resume, Say, SetSound)
 
 
 class CommandForwarder:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import ssl
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -19,6 +18,7 @@ from paho.mqtt.subscribeoptions import SubscribeOptions
 
 from launcher.config.settings import MqttSettings
 from launcher.errors import ConfigError
+from launcher.mqtt.tls import tls_context
 from launcher.platforms import system
 from launcher.text import printable, read_text
 
@@ -85,7 +85,7 @@ class Broker:
             password = settings.password_file and _password(folder / settings.password_file)
             client.username_pw_set(settings.username, password or None)
         if settings.tls:
-            client.tls_set_context(_tls(folder / settings.ca_file if settings.ca_file else None))
+            client.tls_set_context(tls_context(settings, folder))
 
     @property
     def is_keeping_up(self) -> bool:
@@ -186,10 +186,3 @@ def _password(path: Path) -> str:
     if len(lines := text.strip("\n").split("\n")) != 1 or not lines[0]:
         raise ConfigError(f"{path} must hold the password on one line, and nothing else")
     return lines[0]
-
-
-def _tls(ca_file: Path | None) -> ssl.SSLContext:
-    try:
-        return ssl.create_default_context(cafile=ca_file)
-    except OSError as error:
-        raise ConfigError(f"Cannot use mqtt.ca_file, {ca_file}: {error.strerror}") from None
