@@ -18,7 +18,7 @@ from launcher import connect
 from launcher.journal.journal import Journal
 from launcher.journal.records import Entry, MachineState
 from rules import new_game
-from rules.odds import DEFAULT_WEIGHTS, Odds
+from rules.odds import Odds
 from rules.simulation import BotTable, GameStatistics, make_move_and_throw
 from tests.support.daemon import DaemonProcess
 
@@ -46,7 +46,7 @@ def _median_s(work: Callable[[], object], runs: int = 5) -> float:
 
 def _fill_journal(path: Path, games: int) -> None:
     chance, entry_id = Random(1), 0
-    odds = Odds(DEFAULT_WEIGHTS, chance)
+    odds = Odds("usual", chance)
     game = replace(new_game("extreme", ["Ana", "Ben", "Cy", "Dee"]), calibration=())
     with closing(Journal(path)) as journal:
         for _ in range(games):

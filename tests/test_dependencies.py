@@ -17,6 +17,7 @@ FROM_THE_SYSTEM = {"lgpio"}  # PyPI has no wheel of it for every Pi
 # `make test` does not install these, so their metadata cannot say what they provide.
 FROM_THE_EXTRAS = {
     "PIL": ["pillow"],
+    "cryptography": ["cryptography"],
     "cv2": ["opencv-python-headless"],
     "numpy": ["numpy"],
     "paho": ["paho-mqtt"],

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from launcher.demo.bot_players import line_for, opening_lines
 from rules import moves
-from rules.odds import DEFAULT_WEIGHTS
+from rules.effects import Hit
+from rules.odds import Odds
 from rules.simulation import BotTable
 
 
@@ -12,7 +13,7 @@ class Toy:
     """The toy under people's own fingers. It hands out what the table's events ask for."""
 
     def __init__(self, hidden, chance):
-        self._hidden, self._chance = hidden, chance
+        self._hidden, self._odds = hidden, Odds("usual", chance)
 
     def obey(self, event):
         if event["type"] == "press-reported":
@@ -26,8 +27,7 @@ class Toy:
                 self._hidden.receive(player, sum(self._gamble() for _ in range(event["hits"])))
 
     def _gamble(self, least=0):
-        odds = {cards: weight for cards, weight in DEFAULT_WEIGHTS.items() if cards >= least}
-        return self._chance.choices(list(odds), list(odds.values()))[0]
+        return self._odds.burst() if least else self._odds.hits(Hit(None))[0]
 
 
 class People:
