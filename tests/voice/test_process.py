@@ -82,8 +82,8 @@ def test_a_recording_has_every_line_however_quick_the_play(daemon, start_voice, 
     daemon.run("play red skip", "play red reverse")
     voice.send_signal(signal.SIGCONT)
 
-    wait_until(lambda: "Change of direction!" in recorded(tmp_path))
-    assert recorded(tmp_path) == ["Ben misses a turn.", "Change of direction!"]
+    wait_until(lambda: "Reverse! Change of direction!" in recorded(tmp_path))
+    assert recorded(tmp_path) == ["Skip! Ben misses a turn.", "Reverse! Change of direction!"]
 
 
 def test_it_waits_for_a_daemon_follows_a_restart_and_overwrites_nothing(
