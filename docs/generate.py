@@ -88,8 +88,10 @@ def _settings() -> list[str]:
     for name, section in vars(Settings()).items():
         lines += [f"### `[{name}]`", ""]
         if name == "odds":
-            weights = ", ".join(f"`{cards} = {weight}`" for cards, weight in section.items())
-            lines.append(f"Cards thrown by one hit = weight; see [Odds](play.md#odds). {weights}.")
+            lines.append(
+                f'Either `preset`, which is `"mild"`, `"{section}"` (the default) or `"wild"`, or '
+                "lines of cards thrown by one hit = weight. See [Odds](play.md#odds)."
+            )
             continue
         lines += [section.__doc__, "", *_heading("Key", "Default", "Meaning", "Allowed")]
         for field in fields(section):
