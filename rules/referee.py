@@ -108,8 +108,10 @@ def decide(game: Game, move: Move) -> tuple[Game, Consequences]:
     """Return the game after `move`, with its events and the cards to throw, or raise `Refusal`."""
     book = rulebook_of(game)
     if book.package:
-        return guard.run_checked(book.package, game, book, move)
-    return run_handler(game, book, move)
+        outcome = guard.run_checked(book.package, game, book, move)
+    else:
+        outcome = run_handler(game, book, move)
+    return guard.apply_house_rules(game, book, move, outcome) if game.house else outcome
 
 
 def apply(game: Game | Draft, move: Move) -> tuple[Game, Sequence[Effect]]:

@@ -22,6 +22,7 @@ from launcher.table.event_bus import EventBus, NumberedEvent
 from launcher.table.events import ButtonRefused, FaultBegun, FaultCleared
 from launcher.table.planning import Planner
 from launcher.table.questions import Questions
+from launcher.table.remarks import RemarkFinder
 from launcher.table.requests import (
     CommandRequest,
     CommandResult,
@@ -109,6 +110,7 @@ class Table:
 
         history.stop_counting_if_needed()
         self._restore_held_cards(stored)
+        self._remarks = RemarkFinder(bus, history, self.queue, stored.jobs)
         has_moved = self.seating.apply_calibration()
         if has_moved or [*self.queue.jobs] != stored.jobs or self.queue.halted_by != stored.fault:
             bus.changed_without_saving(is_move=True)
