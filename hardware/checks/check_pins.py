@@ -1,8 +1,11 @@
 """The diagrams use the pins that the software and the firmware use."""
 
+from collections import defaultdict
+
 import pytest
 
 from checks.repository import RECOMMENDED, STALE, committed, firmware_numbers
+from launcher.admin import builds
 from launcher.config.settings import PinsSettings, Settings
 from wiring import pin_table
 from wiring.pin_table import SEATS, SIGNALS, signal_pins
@@ -15,6 +18,20 @@ HEADER = """
 """
 ARDUINO_PINS = [f"D{n}" for n in range(14)] + [f"A{n}" for n in range(6)]
 SINGLES = [signal for signal in SIGNALS if signal not in (*SEATS, "FINGER", "MENU")]
+EACH_BUILD_ON_THE_PAGE = pytest.mark.parametrize(
+    ("build", "sheets"), [("recommended", ["recommended", "extras"]), ("opened", ["pi"])]
+)
+# The diagrams' name for each part that the page offers.
+DRAWN_AS = {
+    "finger": "Finger",
+    "turntable": "Turntable",
+    "sensor": "Beam",
+    "button": "Buttons",
+    "menu": "Buttons",
+    "motor": "Motor_driver",
+    "lid": "Lid_switch",
+    "buzzer": "Buzzer",
+}
 
 
 def drawn(sheet: str) -> dict[str, str]:
@@ -62,3 +79,33 @@ def test_header_numbers_match_their_labels_and_only_the_finger_has_5_volts(name:
 
 def test_the_pin_table_is_current() -> None:
     assert committed("pins.md") == pin_table.render(), f"pins.md {STALE}"
+
+
+@EACH_BUILD_ON_THE_PAGE
+def test_the_page_shows_the_drawn_wiring(build: str, sheets: list[str]) -> None:
+    """Each part's header pins on the page are the ones that the diagrams join to that part."""
+    drawn_pins: dict[str, set[int]] = defaultdict(set)
+    for sheet in map(Sheet, sheets):
+        for terminal in sheet.terminals():
+            drawn_pins[terminal[0]].update(map(int, sheet.pins_on("Pi", terminal)))
+    shown = builds.as_json()[build]
+    shown_pins = defaultdict(set, Buttons={*shown["seats"], shown["seats_ground"]})
+    for part in shown["parts"]:
+        shown_pins[DRAWN_AS[part["name"]]].update(part["wires"].values())
+    assert shown_pins == {part: drawn_pins[part] for part in shown_pins}
+    assert set().union(*shown_pins.values()) == drawn_pins["Pi"]
+
+
+@EACH_BUILD_ON_THE_PAGE
+def test_the_page_sets_the_drawn_pins(build: str, sheets: list[str]) -> None:
+    offered = builds.BUILDS[build]
+    pins = {key.upper(): pin for part in offered.parts for key, pin in part.gpios.items()}
+    pins |= zip(SEATS, offered.seat_gpios, strict=True)
+    assert {signal: f"GPIO{pin}" for signal, pin in pins.items()} == {
+        signal: label for sheet in sheets for signal, label in drawn(sheet).items()
+    }
+
+
+def test_the_page_numbers_the_header_correctly() -> None:
+    uses = HEADER.split()
+    assert all(uses[pin - 1] == str(gpio) for gpio, pin in builds.HEADER_PIN_OF_GPIO.items())
