@@ -76,7 +76,7 @@ def test_a_fault_is_told_once_and_so_is_its_end(table):
 
 
 def test_a_refused_button_is_on_the_feed_and_not_in_the_throw_that_it_interrupted(table):
-    table.run("new casual Ana Ben")
+    table.run("new extreme Ana Ben", "start red 5")
     heard, throw = listen(table), table.begin("hit Ana --times 5")
     table.wait(0.1)
     assert not table.send("sim press Ben")["ok"]

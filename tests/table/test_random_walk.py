@@ -103,6 +103,7 @@ class Walk:
             pick(["chairs 0 60 170 300", "chairs 20 100 140 200 330"]),
             *["ask who menu.out.who", "announce --effect tick", "sound --level quiet"],
             pick(["settings --follow off", "settings --follow on --drink sip"]),
+            *[f"push-button {name}", f"phone {name}", "say Hello", "sighting settled"],
             pick(["admit"] * 4 + ["switch-off"]),
             *[f"answer {name}"] * (10 if state["question"] else 1),
             *[f"deal --to {name}", "fire", f"fire --at {name}", "reload", "status", "wait 1"],
@@ -188,6 +189,8 @@ class Walk:
             holds[words[1]] = 0
         elif words[0] == "deal":
             holds.update(dict.fromkeys(words[2:] or before["deal_to"], 0))
+        elif words[0] in ("sim", "push-button") and state["undo"] == "deal" != before["undo"]:
+            holds.update(dict.fromkeys(before["deal_to"], 0))
         elif words[0] == "play" and "cannot end" not in " ".join(result["say"]):
             options, players = dict(pairwise(words)), list(before["hands"])
             player, other = options.get("--by", before["turn"]), options.get("--at")

@@ -44,7 +44,8 @@ def test_ruling_44_any_colour_works_in_every_language(make_table, language):
     assert (table.top, table.color) == ("wild", None)
 
 
-def test_ruling_45_a_catch_is_unchecked_only_while_the_camera_enters_cards(table):
+def test_ruling_45_a_catch_is_unchecked_only_while_the_camera_enters_cards(make_table):
+    table = make_table("pins.seats = []")
     table.run(*EXTREME, "count Ana 2", "play red 1 --seen")
     assert table.catchable is None
     table.run("play red 2 --seen")
@@ -52,6 +53,15 @@ def test_ruling_45_a_catch_is_unchecked_only_while_the_camera_enters_cards(table
     assert table.turn == "Cy"
     table.run("play red 3")
     table.refuse("catch Ana")
+
+
+@pytest.mark.parametrize(("seats", "phones"), [("[5, 6, 12]", []), ("[5]", ["Ben", "Cy"])])
+def test_ruling_65_with_a_button_for_everybody_ruling_4_holds(make_table, seats, phones):
+    table = make_table(f"pins.seats = {seats}")
+    table.run(*EXTREME, *(f"phone {name}" for name in phones), "count Ana 2", "play red 1 --seen")
+    assert table.catchable == "Ana"
+    table.run("play red 2 --seen")
+    assert "too late" in table.refuse("catch Ana")
 
 
 def test_ruling_45_only_a_player_with_an_uncertain_count_can_be_declared_out(table):

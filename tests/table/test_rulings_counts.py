@@ -91,7 +91,7 @@ def test_ruling_37_a_hit_out_of_reach_is_held_until_the_seat_can_be_reached(make
 
 
 def test_ruling_38_no_button_hits_the_player_who_is_out(table):
-    table.run("new casual Ana Ben Cy", "hit Ana", "out Ana")
+    table.run("new casual Ana Ben Cy", "hit Ana", "out Ana", "wait 3")
     assert not table.can["press"]
     for line in ("press", "sim press", "sim press Ana"):
         assert "Ana is out" in table.refuse(line)

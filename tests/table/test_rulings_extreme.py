@@ -39,7 +39,7 @@ def test_ruling_11_pressed_penalties_are_paid_in_the_order_incurred(table):
     table.run(f"{FOUR} --cards 2 --house press-penalties", "start red 5")
     table.run("play extreme-hit --color red --at Dee", "catch Ana")
     table.refuse("play red 1")
-    table.refuse("sim press Ana")
+    table.refuse("press --by Ana")
     assert [hits(table.run("press")) for _ in range(4)] == [["Dee"], ["Dee"], ["Ana"], ["Ana"]]
     assert (table.owes, table.turn) == (None, "Cy")
 
@@ -179,7 +179,8 @@ def test_ruling_29_a_hit_2_that_went_out_can_be_entered_after_the_out(table):
 
 def test_in_a_refereed_game_a_seats_button_is_that_players_press(table):
     table.run(FOUR, "start red 5")
-    assert table.refuse("sim press Ben") == "It is Ana's turn, not Ben's"
+    (refused,) = table.run("sim press Ben")["events"]
+    assert (refused["text"], table.sim.thrown) == ("It is Ana's turn, not Ben's", 0)
     assert hits(table.run("sim press Ana")) == ["Ana"]
 
 

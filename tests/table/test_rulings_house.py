@@ -97,7 +97,8 @@ def test_ruling_52_receiving_an_empty_hand_is_not_going_out(table):
     assert (table.phase, table.deal_to) == ("play", ["Ana"])
 
 
-def test_ruling_52_a_swapped_hand_stays_uncertain_and_nobody_can_be_caught(table):
+def test_ruling_52_a_swapped_hand_stays_uncertain_and_nobody_can_be_caught(make_table):
+    table = make_table("pins.seats = []")
     begin(table, "seven-zero")
     table.run("play blue discard-all --seen", "play blue 7 --at Ana --seen")
     assert (table.in_doubt, table.can["catch"]) == (["Ben"], [])

@@ -49,7 +49,8 @@ def test_ruling_62_a_player_can_be_caught_only_once_for_each_play(unwired):
     unwired.run("play red 2", "play red 3", "catch Ana")
 
 
-def test_ruling_62_a_call_is_kept_under_a_camera(table):
+def test_ruling_62_a_call_is_kept_under_a_camera(make_table):
+    table = make_table("pins.seats = []")
     table.run("new extreme Ana Ben Cy", "start red 5", "play red 1 --seen", "uno Ana")
     assert "was called" in table.refuse("catch Ana")
 
