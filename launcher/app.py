@@ -71,13 +71,13 @@ class App:
             machine = parts.enter_context(
                 closing(Machine(self.loop, self.settings, self.rig, angle_deg))
             )
-            chance = Random(settings.sim.seed if mock and settings.sim.seed else None)
+            rng = Random(settings.sim.seed if mock and settings.sim.seed else None)
             self.table = table = Table(
                 self.loop,
                 self._overrides,
                 machine,
                 journal,
-                chance,
+                rng,
                 self.sim.view if self.sim else None,
             )
             parts.callback(table.close)

@@ -50,9 +50,9 @@ class HiddenCards:
     The bots look at these cards. The referee never does.
     """
 
-    def __init__(self, deck: tuple[Card, ...], chance: Random) -> None:
-        self._chance = chance
-        self.tray = chance.sample(deck, len(deck))
+    def __init__(self, deck: tuple[Card, ...], rng: Random) -> None:
+        self._rng = rng
+        self.tray = rng.sample(deck, len(deck))
         self.pile: list[Card] = []
         self.hands: dict[str, list[Card]] = {}
 
@@ -75,7 +75,7 @@ class HiddenCards:
     def reload(self) -> None:
         self.tray += self.pile[:-1]
         del self.pile[:-1]
-        self._chance.shuffle(self.tray)
+        self._rng.shuffle(self.tray)
 
     def pass_hands(self, receivers: Mapping[str, str]) -> None:
         self.hands |= {to: self.hands[giver] for giver, to in receivers.items()}

@@ -77,14 +77,14 @@ class Buttons:
         elif button == MENU_BUTTON:
             self._open_menu(button, MenuScope.EVERYTHING)
         elif (scope := self._scope_of_hold()) is None:
-            if self._presses.counts(press):
+            if self._presses.is_separate(press):
                 self._press(press)
         else:
             # If the lid shuts or a round begins before the release, the press must not throw.
             later = replace(press, applies=lambda _: self._scope_of_hold() is scope)
             if isinstance(self._presses.move_for(button), Call):
                 self._press(press)
-            elif self._presses.counts(press):
+            elif self._presses.is_separate(press):
                 touch.on_release = lambda: self.is_menu_open or self._press(later)
             self._on_hold(
                 touch, lambda: self._scope_of_hold() is scope and self._open_menu(button, scope)
@@ -110,7 +110,7 @@ class Buttons:
                     answer(False)
             return CommandResult(table.snapshot(), tuple(events))
         press = ButtonPress(button, idle_s, is_wired=False, applies=request.applies)
-        if not self._presses.counts(press):
+        if not self._presses.is_separate(press):
             raise refusal("too-soon")
         return await self._presses.run(press)
 

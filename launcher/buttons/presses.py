@@ -45,7 +45,7 @@ class Presses:
             return Press(str(button) if button else None)
         return move_for(game, owner_of_button(game, button), can_deal=self._table.settings.can_deal)
 
-    def counts(self, press: ButtonPress) -> bool:
+    def is_separate(self, press: ButtonPress) -> bool:
         """Whether this is a separate press, and not part of mashing. Ask once for each press.
 
         A call always counts. So does a seat's quick second press where there are no turns, because

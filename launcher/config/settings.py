@@ -333,13 +333,13 @@ class Settings:
         return self.machine.wiring in ("button", "finger", "none")
 
     @property
-    def people_draw(self) -> bool:
+    def draws_by_hand(self) -> bool:
         """Whether people are told to take a deal, or any other exact number, from the deck."""
         return self.machine.wiring in ("finger", "none")
 
     @property
     def can_deal(self) -> bool:
-        return self.people_draw or not self.toy_picks_count
+        return self.draws_by_hand or not self.toy_picks_count
 
     @property
     def counts_cards(self) -> bool:

@@ -144,7 +144,7 @@ class GameCommands:
         book = rulebook_of(game)
         # In a refereed game the turn says whose press it is, wherever the Launcher faces.
         facing = None if book.refereed else self._table.seating.facing()
-        reader = partial(MoveParser, game, book, self._table.chance, facing=facing)
+        reader = partial(MoveParser, game, book, self._table.rng, facing=facing)
         if request.english_first:
             with suppress(Refusal):
                 return reader(ENGLISH).move(typed.kind, typed.words)

@@ -62,7 +62,7 @@ class MachineCommands:
 
     async def _resume(self, resume: commands.Resume, request: CommandRequest) -> Work:
         machine, queue = self._table.machine, self._table.queue
-        if self._table.stopped_while_waiting:
+        if self._table.was_stopped_since_queued:
             raise refusal("stopped.again")
         if resume.by_hand and resume.skip:
             raise refusal("usage.resume")

@@ -77,16 +77,16 @@ class Table:
         overrides: SettingsOverrides,
         machine: Machine,
         journal: Journal,
-        chance: Random,
+        rng: Random,
         view_simulator: Callable[[], object] | None = None,
     ) -> None:
         stored = journal.machine_state
         machine.stopped = stored.stopped
         self.machine, self.journal, self.overrides = machine, journal, overrides
-        self.chance, self.host_status = chance, HostStatus()
+        self.rng, self.host_status = rng, HostStatus()
         self.bus = bus = EventBus(loop, stored.seq, stored.next_event)
         self.history = history = UndoHistory(journal, self.settings)
-        self.planner = Planner(overrides, history, chance)
+        self.planner = Planner(overrides, history, rng)
         self.queue = ThrowQueue(machine, overrides, history, self.planner, bus)
         self.seating = Seating(machine, overrides, history, self.queue, bus)
         self.questions = Questions(loop, bus, has_buttons=self.settings.has_wires)
@@ -102,7 +102,7 @@ class Table:
         # While the Launcher is being set up, hands are near it. Only the queued commands that this
         # accepts may then run.
         self.only_for: Callable[[CommandRequest], bool] | None = None
-        self.stopped_while_waiting = False  # A `stop` overtook the command that is now running.
+        self.was_stopped_since_queued = False  # A `stop` overtook the command that is now running.
         self._last: tuple[int, str, list[NumberedEvent]] | None = None
         self._machine_seen = machine.fault, machine.heading_deg
         self._fault_event: NumberedEvent | None = None
@@ -258,7 +258,7 @@ class Table:
                     raise refusal("switching-off")
                 if self.only_for and not self.only_for(request):
                     raise refusal("busy.setup")
-                self.stopped_while_waiting = self.machine.stops != stops
+                self.was_stopped_since_queued = self.machine.stops != stops
                 with self.bus.recording(dialogue=False) as events:
                     work = await registration.handler(request.command, request)
                     self._last = self.bus.seq + 1, request.line, events

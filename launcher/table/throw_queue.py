@@ -176,7 +176,7 @@ class ThrowQueue:
         try:
             self._bus.changed_without_saving(is_move=True)
             await self._record_jobs()
-            if self._settings.people_draw:
+            if self._settings.draws_by_hand:
                 self._leave_to_people(cause)
             self.halted_by = self.fault or await self._throw_all(cause)
             return self._cards_waiting() <= cards_held_before

@@ -247,27 +247,27 @@ _FACES = (
 )
 
 
-def _bot(game: Game, book: Rulebook, cards: HiddenCards, chance: Random) -> Move:
+def _bot(game: Game, book: Rulebook, cards: HiddenCards, rng: Random) -> Move:
     if own(game).racing:
-        return Last(chance.choice(game.players))
-    return bots.choose(game, book, cards, chance, _bot_turn)
+        return Last(rng.choice(game.players))
+    return bots.choose(game, book, cards, rng, _bot_turn)
 
 
-def _bot_turn(game: Game, book: Rulebook, player: str, cards: HiddenCards, chance: Random) -> Move:
+def _bot_turn(game: Game, book: Rulebook, player: str, cards: HiddenCards, rng: Random) -> Move:
     hand = cards.hands[player]
     if game.phase == "roll":
-        return Roll(chance.choice(book.die))
+        return Roll(rng.choice(book.die))
     if game.phase == "discard":
-        return _bot_discard(game, book, player, hand, chance)
+        return _bot_discard(game, book, player, hand, rng)
     drawn = game.phase == "drawn"
     no_play = Keep() if drawn else Press()
     if len(hand) == 1 and not book.face[hand[0].face].may_be_last:
         return OwnUp(player) if cards.tray or len(cards.pile) > 1 else no_play
     choices = hand[-1:] if drawn else hand
-    return bots.play_one_of(choices, game, book, player, hand, chance) or no_play
+    return bots.play_one_of(choices, game, book, player, hand, rng) or no_play
 
 
-def _bot_discard(game: Game, book: Rulebook, player: str, hand: list[Card], chance: Random) -> Move:
+def _bot_discard(game: Game, book: Rulebook, player: str, hand: list[Card], rng: Random) -> Move:
     die = own(game).die
     color = die if die in book.colors else bots.favourite_color(book, hand)
     suit = [card for card in hand if card.color == color]
@@ -277,12 +277,12 @@ def _bot_discard(game: Game, book: Rulebook, player: str, hand: list[Card], chan
             suit.pop()
     if not suit:
         return Keep()
-    at = bots.pick_player(game, book.face[suit[0].face], player, chance)
+    at = bots.pick_player(game, book.face[suit[0].face], player, rng)
     return Play(
         suit[0],
         at=at,
         beneath=len(suit) - 1,
-        call=bots.remembers_to_call(len(hand) - len(suit), chance),
+        call=bots.remembers_to_call(len(hand) - len(suit), rng),
     )
 
 

@@ -25,7 +25,7 @@ class MoveParser:
 
     game: Game
     book: Rulebook
-    chance: Random
+    rng: Random
     language: str = ENGLISH
     facing: str | None = None  # The player whom the Launcher faces.
     _color_with_card: str | None = None
@@ -96,6 +96,6 @@ class MoveParser:
         if not self.book.die:
             return ""  # The referee will refuse the move, since this game has no die.
         if word is None:
-            return self.chance.choice(self.book.die)
+            return self.rng.choice(self.book.die)
         faces = {face: die_face_name(face) for face in self.book.die}
         return read_choice(word, faces, "die", self.language)

@@ -58,12 +58,12 @@ class Shooter:
         loop: asyncio.AbstractEventLoop,
         settings: Settings,
         factory: WiredFactory,
-        chance: Random,
+        rng: Random,
         on_card: Callable[[], None],
     ) -> None:
-        self._loop, self._chance, self._on_card = loop, chance, on_card
+        self._loop, self._rng, self._on_card = loop, rng, on_card
         self._faults, self._card_s = settings.sim, settings.motor.card_ms / 1000
-        self._toy_odds = Odds(settings.odds, chance) if settings.toy_picks_count else None
+        self._toy_odds = Odds(settings.odds, rng) if settings.toy_picks_count else None
         pins = settings.pins
         self._forward = None if settings.has_finger else factory.pin(pins.forward)
         self._reverse = factory.pin(pins.reverse) if settings.has_h_bridge else None
@@ -159,7 +159,7 @@ class Shooter:
         self._leave_tray()
         self._loop.call_later(self._card_s * IN_BEAM_SHARE, self._clear_beam)
         if self._happens(self._faults.noise_chance):
-            self._loop.call_later(self._chance.uniform(0, self._card_s), self._glitch)
+            self._loop.call_later(self._rng.uniform(0, self._card_s), self._glitch)
 
     def _leave_tray(self) -> None:
         self.tray = max(0, self.tray - 1)
@@ -179,5 +179,5 @@ class Shooter:
             blocked = (self._in_beam or self.sticking_out) != inverted
             self._sensor.drive(blocked == self._blocked_high)
 
-    def _happens(self, chance: float) -> bool:
-        return chance > 0 and self._chance.random() < chance
+    def _happens(self, rng: float) -> bool:
+        return rng > 0 and self._rng.random() < rng

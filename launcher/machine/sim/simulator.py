@@ -30,14 +30,14 @@ class Simulator:
         self, loop: asyncio.AbstractEventLoop, settings: Settings, angle_deg: float = 0.0
     ) -> None:
         self._loop, self._settings = loop, settings
-        self._chance = Random(settings.sim.seed or None)
+        self._rng = Random(settings.sim.seed or None)
         self.factory = WiredFactory(loop)
         pins = settings.pins
         self._buttons = {button: self.factory.pin(pin) for button, pin in pins.buttons().items()}
         self._lid = self.factory.pin(pins.lid) if pins.lid else None
         servo = self.factory.pin(pins.servo) if pins.servo else None
         self.platter = Platter(loop, settings.turntable, servo, angle_deg)
-        self.shooter = Shooter(loop, settings, self.factory, self._chance, self._land)
+        self.shooter = Shooter(loop, settings, self.factory, self._rng, self._land)
         self.fingertip = (
             Fingertip(loop, settings, self.factory.pin(pins.finger), self.shooter.press_button)
             if settings.has_finger
@@ -107,10 +107,10 @@ class Simulator:
         self._released_s[button] = self._loop.time()
 
     async def _switch(self, pin: WiredPin, *, high: bool) -> None:
-        if self._chance.random() < self._settings.sim.bounce_chance:
-            for level in [high, not high] * self._chance.randint(1, 5):
+        if self._rng.random() < self._settings.sim.bounce_chance:
+            for level in [high, not high] * self._rng.randint(1, 5):
                 pin.drive(level)
-                await asyncio.sleep(self._chance.uniform(0, BOUNCE_S))
+                await asyncio.sleep(self._rng.uniform(0, BOUNCE_S))
         pin.drive(high)
 
     def _land(self) -> None:
