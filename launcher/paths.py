@@ -30,6 +30,7 @@ class Home:
         self.last_settings = str(Path(state, "last-settings.toml"))
         self.decks = SERVICE_DECKS if state == SERVICE_STATE else str(Path(state, "decks"))
         self.token = str(Path(state, "token"))
+        self.certificate = str(Path(state, "certificate.pem"))
         voice_folder = SERVICE_VOICE if state == SERVICE_STATE else state
         self.voice_status = str(Path(voice_folder, "voice.json"))
         # The fallback is used if the folder is read-only, or its path is too long for a socket.

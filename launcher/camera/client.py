@@ -6,6 +6,7 @@ report the camera's health, and answer the page.
 """
 
 import asyncio
+import base64
 import logging
 import secrets
 import threading
@@ -20,7 +21,7 @@ from launcher.camera.play.follower import Follower
 from launcher.camera.recording import Recording
 from launcher.camera.setup_requests import SetupRequests
 from launcher.camera.sightings import Sighting
-from launcher.camera.sources import Frame, Source
+from launcher.camera.sources import Frame, LiveSource, Source, phone_frames
 from launcher.camera.teacher import TeachingPrompt
 from launcher.camera.vision import Vision
 from launcher.client.daemon import RETRY_S, Daemon
@@ -57,6 +58,8 @@ class CameraClient:
         self._failure: BaseException | None = None
         self._frame_s = time.monotonic()
         self._logged: str | None = None
+        self._live = source if isinstance(source, LiveSource) else None
+        self._phone: str | None = None  # A phone that offers itself replaces any live camera.
         # Only the `play` thread uses these three.
         self._state: dict[str, Any] | None = None
         self._follower: Follower | None = None
@@ -186,6 +189,9 @@ class CameraClient:
                 self._ending.wait(RETRY_S)
                 continue
             self._accepted.set()
+            if self._live and reply["phone"] != self._phone:
+                self._phone = reply["phone"]
+                self._live.use(partial(phone_frames, self._daemon) if self._phone else None)
             self._log(f"Camera: {': '.join(filter(None, (health, self._vision.detail)))}")
             for request in reply["requests"]:
                 self._page_work.put(partial(self._answer, request))
@@ -194,7 +200,8 @@ class CameraClient:
                 self._report("off")
 
     def _report(self, health: str) -> dict[str, Any]:
-        body = {"name": self._name, "health": health}
+        needs_phone = self._live is not None and self._live.needs_phone
+        body = {"name": self._name, "health": health, "needs_phone": needs_phone}
         return self._daemon.request("POST", "/api/camera/report", body)
 
     def _log(self, line: str) -> None:
@@ -203,6 +210,9 @@ class CameraClient:
             log.info("%s", line)
 
     def _answer(self, request: dict[str, Any]) -> None:
+        if request["what"] == "hand":
+            with self._daemon.response("GET", f"/api/camera/photo?id={request['id']}") as photo:
+                request["params"]["picture"] = base64.b64encode(photo.read()).decode()
         answer = self._requests.answer(request["what"], request["params"], request["language"])
         path = f"/api/camera/answer?id={request['id']}&refused={int(not answer['ok'])}"
         self._daemon.request("POST", path, answer)

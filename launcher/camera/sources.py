@@ -1,4 +1,4 @@
-"""Where frames come from: a USB camera, a Pi camera, a phone's stream, or a film."""
+"""Where frames come from: a USB camera, a Pi camera, a phone, an MJPEG stream, or a film."""
 
 import http.client
 import os
@@ -28,6 +28,9 @@ from launcher.camera.pictures import (
     require_file,
 )
 from launcher.camera.stream_login import authorization
+from launcher.client.daemon import Daemon
+from launcher.errors import NoDaemonError
+from launcher.platforms import require_linux
 
 FRAMES_PER_S = 10
 STALL_S = 2.0
@@ -36,7 +39,7 @@ MOST_FILM_PIXELS = 9_000_000
 MOST_FILM_HOURS = 4
 USB_CAMERAS = Path("/dev/v4l/by-id")
 _WIDTH_PX, _HEIGHT_PX = 640, 480
-_RETRY_S = 0.5
+_RETRY_S, _MOST_DOUBLINGS = 0.5, 7
 _READ_TIMEOUT_S = 5  # A Pi camera takes some seconds to start.
 _CHUNK_BYTES = 2**18
 _LOG_BYTES = 2**12
@@ -111,9 +114,10 @@ class LiveSource:
     """
 
     def __init__(self, connect: Callable[[], FrameStream], stall_s: float = STALL_S) -> None:
-        self._connect, self._stall_s = connect, stall_s
+        self._own, self._stall_s = connect, stall_s
+        self.needs_phone = connect is _no_camera
         self._changed = threading.Condition()
-        self._closed = threading.Event()
+        self._connect: Callable[[], FrameStream] | None = connect  # It is None once closed.
         self._newest: Frame | None = None
         self._outage = _STALLED
         self._count = 0
@@ -121,55 +125,75 @@ class LiveSource:
         self._thread.start()
 
     def __iter__(self) -> Iterator[Frame | Outage]:
-        wait_s = self._stall_s
+        wait_s, seen = self._stall_s, self._connect
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._newest or self._closed.is_set(), wait_s)
+                self._changed.wait_for(lambda: self._newest or not self._connect, wait_s)
                 frame, self._newest = self._newest, None
-            if self._closed.is_set():
+                if self._connect is not seen:  # An outage parts the views of two cameras.
+                    frame, seen = None, self._connect
+            if not seen:
                 return
             wait_s = self._stall_s if frame else min(self._stall_s, _RETRY_S)
             yield frame or self._outage
 
+    def use(self, other: Callable[[], FrameStream] | None) -> None:
+        """Read another camera in place of its own, or with None its own again."""
+        with self._changed:
+            self._connect, self._outage = self._connect and (other or self._own), _STALLED
+            self._changed.notify_all()
+
     def close(self) -> None:
         """Stop reading. Any thread may call this."""
-        self._closed.set()
         with self._changed:
+            self._connect = None
             self._changed.notify_all()
         self._thread.join(timeout=6)
 
     def _keep_reading(self) -> None:
-        while not self._closed.is_set():
+        refusals = 0
+        while connect := self._connect:
             try:
-                with closing(self._connect()) as stream:
-                    self._read(stream)
-            except TimeoutError:
-                self._outage = _STALLED
+                with closing(connect()) as stream:
+                    self._read(stream, connect)
+            except (TimeoutError, NoDaemonError):
+                self._outage, refusals = _STALLED, 0
             except OSError as error:
-                self._outage = Outage("unplugged", error.strerror or str(error))
-            except CameraError as error:
-                self._outage = Outage("bad-stream", str(error))
-            self._closed.wait(_RETRY_S)
+                self._outage, refusals = Outage("unplugged", error.strerror or str(error)), 0
+            except CameraError as error:  # Some cameras lock an account after a few bad logins.
+                self._outage, refusals = Outage("bad-stream", str(error)), refusals + 1
+            with self._changed:
+                pause_s = _RETRY_S * 2 ** min(refusals, _MOST_DOUBLINGS)
+                self._changed.wait_for(lambda: self._connect is not connect, pause_s)
 
-    def _read(self, stream: FrameStream) -> None:
+    def _read(self, stream: FrameStream, connect: object) -> None:
         due_s = 0.0
         for decode in stream:
             now_s = time.monotonic()
-            if self._closed.is_set():
-                return
             if now_s < due_s:
                 continue
             due_s = max(due_s + 1 / FRAMES_PER_S, now_s + 0.5 / FRAMES_PER_S)
             try:
-                frame = Frame(decode(), self._count, now_s)
+                frame, outage = Frame(decode(), self._count, now_s), _STALLED
             except CameraError as error:  # Wi-Fi damages a frame now and then.
-                self._outage = Outage("bad-stream", str(error))
-                continue
+                frame, outage = None, Outage("bad-stream", str(error))
             self._count += 1
             with self._changed:
-                self._newest, self._outage = frame, _STALLED
+                if self._connect is not connect:
+                    return
+                self._newest, self._outage = frame or self._newest, outage
                 self._changed.notify_all()
         raise OSError("The camera stopped sending")
+
+
+def _no_camera() -> FrameStream:
+    raise OSError("No phone is the camera")
+
+
+def phone_frames(daemon: Daemon) -> FrameStream:
+    """The frames that a phone's page posts to the daemon."""
+    with daemon.response("GET", "/api/camera/frames", timeout_s=_READ_TIMEOUT_S) as answer:
+        yield from _frames(iter(partial(answer.read1, _CHUNK_BYTES), b""))
 
 
 def first_usb_camera(others: set[Path]) -> FrameStream:
@@ -372,10 +396,14 @@ class PlayedFilm(Film):
 
 
 def open_source(name: str, *, in_real_time: bool = False) -> Source:
-    """Open `usb`, `usb:1`, a device's path, `pi`, `pi:60hz`, an `http://` address or a film.
+    """Open `usb`, `usb:1`, a device's path, `pi`, `pi:60hz`, `phone`, an `http://` URL or a film.
 
     A camera that is not connected yet is not an error. It gives outages until it is.
     """
+    if name.lower() == "phone":
+        return LiveSource(_no_camera)
+    if re.fullmatch(r"(usb|pi)(:.*)?|/dev/.*", name, re.IGNORECASE):
+        require_linux("A USB or Pi camera", "use the page's Camera screen, with the source `phone`")
     if name.lower() == "usb":
         return LiveSource(partial(first_usb_camera, set()))
     if usb := re.fullmatch(r"usb:(\d{1,3})", name, re.IGNORECASE):
@@ -388,5 +416,7 @@ def open_source(name: str, *, in_real_time: bool = False) -> Source:
     if "://" in name or (re.search("[@?=]", name) and not Path(name).exists()):
         return LiveSource(partial(http_stream, stream_address(name)))
     if not Path(name).exists():
-        raise CameraError(f"{name} is no camera or film: try usb, pi, an http:// address or a file")
+        raise CameraError(
+            f"{name} is no camera or film: try usb, pi, phone, an http:// URL or a file"
+        )
     return (PlayedFilm if in_real_time else Film)(Path(name))

@@ -2,6 +2,7 @@
 
 import ipaddress
 import logging
+import math
 import re
 import secrets
 import socket
@@ -16,10 +17,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from launcher.appliance.address import is_local_name
+from launcher.appliance.address import local_name
 from launcher.files import replace_file
 from launcher.server.http_helpers import error_response
 from launcher.server.page_files import PageFiles
+from launcher.server.sockets import page_address
 
 REQUESTS_A_SECOND = 100
 REQUEST_BURST = 300
@@ -28,6 +30,7 @@ PUBLIC_PATHS = {
     "/api/join",
     "/api/join/answer",
     "/static/js/join.js",
+    "/static/js/post.js",
     "/static/css/base.css",
     "/static/css/screens.css",
     "/static/icon.svg",
@@ -35,6 +38,13 @@ PUBLIC_PATHS = {
     "/static/icon-512.png",
     "/static/manifest.webmanifest",
 }
+# Routers and mDNS add these to a computer's name. None is for sale, so no stranger can rebind one.
+HOME_SUFFIXES = (
+    *("local", "lan", "home", "home.arpa", "internal", "localdomain"),
+    *("fritz.box", "speedport.ip"),
+)
+TICKET_LIFE_S = 600
+_TICKETS_REMEMBERED = 16
 _CLIENTS_REMEMBERED = 1024
 _COOKIE_LIFE_S = 400 * 24 * 3600  # Browsers allow no longer.
 _HOW_TO_JOIN = "To join this table, scan its QR code. `launcher page` shows it."
@@ -55,6 +65,7 @@ class Token:
     def __init__(self, path: Path | None) -> None:
         self._path = path
         self.value = ""
+        self._tickets: dict[str, float] = {}  # Each has the time at which it expires.
         with suppress(OSError, UnicodeError):
             self.value = path.read_text("utf-8-sig").strip() if path else ""
         if not re.fullmatch(r"[\w-]{16,200}", self.value, re.ASCII):
@@ -67,7 +78,19 @@ class Token:
         """Return the link that lets a phone join."""
         return f"{address}?token={self.value}"
 
+    def new_ticket(self) -> str:
+        """Make a secret that lets one browser join, once, within a few minutes."""
+        ticket = secrets.token_urlsafe(16)
+        self._tickets[ticket] = time.monotonic() + TICKET_LIFE_S
+        if len(self._tickets) > _TICKETS_REMEMBERED:
+            del self._tickets[next(iter(self._tickets))]
+        return ticket
+
+    def redeem(self, ticket: str) -> bool:
+        return time.monotonic() < self._tickets.pop(ticket, -math.inf)
+
     def replace(self) -> None:
+        self._tickets.clear()
         self.value = secrets.token_urlsafe(16)
         try:
             if self._path:
@@ -87,12 +110,13 @@ def too_fast_response() -> Response:
 class RateLimit:
     """A limit on the rate of requests, with one token bucket for each client address."""
 
-    def __init__(self) -> None:
+    def __init__(self, per_second: float = REQUESTS_A_SECOND, burst: float = REQUEST_BURST) -> None:
+        self._per_second, self._burst = per_second, burst
         self._buckets: dict[str, tuple[float, float]] = {}
 
     def allows(self, client: str, now_s: float) -> bool:
-        left, then_s = self._buckets.pop(client, (REQUEST_BURST, now_s))
-        left = min(REQUEST_BURST, left + (now_s - then_s) * REQUESTS_A_SECOND)
+        left, then_s = self._buckets.pop(client, (self._burst, now_s))
+        left = min(self._burst, left + (now_s - then_s) * self._per_second)
         self._buckets[client] = (left - 1 if left >= 1 else left), now_s
         if len(self._buckets) > _CLIENTS_REMEMBERED:
             del self._buckets[next(iter(self._buckets))]
@@ -106,7 +130,7 @@ class AccessCheck:
         self, app: ASGIApp, token: Token, hosts: Iterable[str], port: int, files: PageFiles
     ) -> None:
         self._app, self._token, self._files = app, token, files
-        self._rate = RateLimit()
+        self._rate = RateLimit(REQUESTS_A_SECOND, REQUEST_BURST)
         own = socket.gethostname().lower()
         self._hosts = {"localhost", own, f"{own}.local", *map(str.lower, hosts)}
         self._cookie = f"launcher-{port}"  # Cookies ignore ports, and a demo has its own token.
@@ -115,7 +139,10 @@ class AccessCheck:
         request = Request(scope)
         # The join page sends whatever was pasted into it, which may be a whole address.
         offered = request.query_params.get("token", "").rpartition("token=")[2].strip()
-        joining = scope["path"] == "/" and self._token.matches(offered)
+        ticket = request.query_params.get("ticket", "")
+        joining = scope["path"] == "/" and (
+            self._token.matches(offered) or self._token.redeem(ticket)
+        )
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -133,8 +160,11 @@ class AccessCheck:
     def _rejection(self, request: Request, joining: bool) -> Response | None:
         host, path = request.headers.get("host", "").lower(), request.scope["path"]
         if not self._is_own_host(host):
-            return error_response(403, "bad-host", "Use the table's address, or see page.hosts")
-        if request.headers.get("origin", f"http://{host}").lower() != f"http://{host}":
+            if path.startswith("/api/"):
+                return error_response(403, "bad-host", "Use the table's address, or see page.hosts")
+            return self._files.bad_host_page(request, page_address(*request.scope["server"]))
+        own_origin = f"{request.scope['scheme']}://{host}"
+        if request.headers.get("origin", own_origin).lower() != own_origin:
             return error_response(403, "bad-origin", "Only the table's own page may do that")
         if not (joining or path in PUBLIC_PATHS or self._has_token(request)):
             if path.startswith("/api/"):
@@ -150,7 +180,7 @@ class AccessCheck:
         """Prevent DNS rebinding. Any IP address is safe, since only a name can be rebound."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return name in self._hosts or is_local_name(name) or bool(ipaddress.ip_address(name))
+            return name in self._hosts or _is_home_name(name) or bool(ipaddress.ip_address(name))
         except ValueError:
             return False
 
@@ -159,6 +189,13 @@ class AccessCheck:
         if scheme.lower() == "bearer":
             return self._token.matches(bearer.strip())
         return self._token.matches(request.cookies.get(self._cookie, ""))
+
+
+def _is_home_name(name: str) -> bool:
+    """Whether this is our name on a home network. A number is added if two computers share it."""
+    own = re.escape(local_name().removesuffix(".local"))
+    found = re.fullmatch(rf"{own}(?:-[0-9]+)?\.(.+?)\.?", name)
+    return found is not None and found[1] in HOME_SUFFIXES
 
 
 class KeyCheck:

@@ -2,10 +2,13 @@
 
 By itself uvicorn does not count a connection that sends nothing, waits for a request for ever, and
 accepts thousands of connections at a time, until the process runs out of file descriptors.
+
+The page's port serves both HTTP and HTTPS. A connection's first byte shows which it is.
 """
 
 import asyncio
 import socket
+from contextlib import suppress
 from typing import Any
 
 import h11
@@ -13,41 +16,68 @@ import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from launcher.platforms import system
+from launcher.server.certificate import Certificate
 
 # This limit is for each of the two sockets. It has room for every stream, wait and queued command,
 # and it keeps file descriptors below 1024, which the machine's loop needs for select().
 MAX_CONNECTIONS = 192
 REQUEST_DEADLINE_S = 10
 _BACKLOG = 2048
-_ACCEPTED_AT_ONCE = 8
-_NEW_CONNECTIONS = 4 * _ACCEPTED_AT_ONCE  # The loop may not have read their requests yet.
+_ACCEPTED_AT_ONCE = 4
+_NEW_CONNECTIONS = 8 * _ACCEPTED_AT_ONCE  # The loop may not have read their requests yet.
 _OTHER_FILES = 128  # These are for the journal, the pins, and connections that open or close.
 _NO_FILE_PAUSE_S = 0.005
+_TLS_HANDSHAKE = b"\x16"
+_TLS_SHUTDOWN_S = 1
 
 
 class LimitedConnection(H11Protocol):
     """One connection, which is dropped if it takes too long to send a request."""
 
     _deadline: asyncio.TimerHandle | None = None
+    is_open = False  # It is not open until it has sent a byte, and finished any TLS handshake.
 
-    def __init__(self, limiter: "ConnectionLimiter", **more: Any) -> None:
+    def __init__(self, limiter: "ConnectionLimiter", accepted: socket.socket, **more: Any) -> None:
         super().__init__(**more)
-        self._limiter = limiter
+        self._limiter, self._socket = limiter, accepted
+        self._opening = self.loop.create_task(self._open())
+        self._opening.add_done_callback(self._close_unless_open)
+        self._update_deadline()
+
+    def abort(self) -> None:
+        if self.is_open:
+            self.transport.abort()
+        else:
+            self._opening.cancel()
+
+    async def _open(self) -> None:
+        certificate, tls = self._limiter.certificate, dict[str, Any]()
+        with suppress(OSError):  # A browser ends the handshake when it warns of the certificate.
+            if certificate and await _first_byte(self._socket) == _TLS_HANDSHAKE:
+                tls = {"ssl": await certificate.context(), "ssl_shutdown_timeout": _TLS_SHUTDOWN_S}
+            await self.loop.connect_accepted_socket(lambda: self, self._socket, **tls)
+
+    def _close_unless_open(self, opening: asyncio.Task[None]) -> None:
+        if not self.is_open:
+            self._socket.close()
+            self._forget()
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._update_deadline()
-        self._limiter.add(self)
+        self.is_open = True
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)
         self._update_deadline()
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._forget()
+        super().connection_lost(exc)
+
+    def _forget(self) -> None:
         if self._deadline:
             self._deadline.cancel()
         self._limiter.discard(self)
-        super().connection_lost(exc)
 
     @property
     def waits_for_client(self) -> bool:
@@ -59,10 +89,24 @@ class LimitedConnection(H11Protocol):
 
     def _update_deadline(self) -> None:
         if self._awaits_request and self._deadline is None:
-            self._deadline = self.loop.call_later(REQUEST_DEADLINE_S, self.transport.abort)
+            self._deadline = self.loop.call_later(REQUEST_DEADLINE_S, self.abort)
         elif not self._awaits_request and self._deadline:
             self._deadline.cancel()
             self._deadline = None
+
+
+async def _first_byte(connection: socket.socket) -> bytes:
+    """Wait for the first byte, and leave it to be read again."""
+    connection.setblocking(False)
+    with suppress(BlockingIOError):
+        return connection.recv(1, socket.MSG_PEEK)
+    loop, is_readable = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(connection, is_readable.set)
+    try:
+        await is_readable.wait()
+    finally:
+        loop.remove_reader(connection)
+    return connection.recv(1, socket.MSG_PEEK)
 
 
 class ConnectionLimiter:
@@ -74,11 +118,12 @@ class ConnectionLimiter:
         server: uvicorn.Server,
         listener: socket.socket,
         limiters: list["ConnectionLimiter"],
+        certificate: Certificate | None = None,
     ) -> None:
         """`limiters` holds all of this process's limiters, since they share its files."""
         self._loop, self._server, self._listener = loop, server, listener
         self._connections: list[LimitedConnection] = []  # The oldest is first.
-        self._arriving: set[asyncio.Task[Any]] = set()
+        self.certificate = certificate
         self._closed = False
         files = system.max_open_files()
         self._capacity = min(MAX_CONNECTIONS, max(_NEW_CONNECTIONS, (files - _OTHER_FILES) // 2))
@@ -90,8 +135,11 @@ class ConnectionLimiter:
     def close(self) -> None:
         self._closed = True
         self._loop.remove_reader(self._listener)
+        for connection in self._connections:
+            if not connection.is_open:  # uvicorn closes the others.
+                connection.abort()
 
-    def add(self, connection: LimitedConnection) -> None:
+    def _add(self, connection: LimitedConnection) -> None:
         self._connections.append(connection)
         if len(self._connections) > self._capacity:
             self._drop_one()
@@ -106,7 +154,7 @@ class ConnectionLimiter:
             stalled = (c for c in self._connections[:-_NEW_CONNECTIONS] if c.waits_for_client)
             dropped = next(stalled, self._connections[0])
             self.discard(dropped)
-            dropped.transport.abort()
+            dropped.abort()
 
     def _listen(self) -> None:
         if not self._closed:
@@ -122,19 +170,15 @@ class ConnectionLimiter:
                 if not accepted:  # With no file left, accept() fails even if nobody is waiting.
                     self._free_a_file()
                 return
-            arrival = self._loop.create_task(
-                self._loop.connect_accepted_socket(self._protocol, connection)
-            )
-            self._arriving.add(arrival)
-            arrival.add_done_callback(self._arriving.discard)
+            self._add(self._protocol(connection))
 
     def _free_a_file(self) -> None:
         max(self._limiters, key=lambda limiter: len(limiter._connections))._drop_one()
         self._loop.remove_reader(self._listener)
         self._loop.call_later(_NO_FILE_PAUSE_S, self._listen)
 
-    def _protocol(self) -> LimitedConnection:
+    def _protocol(self, accepted: socket.socket) -> LimitedConnection:
         server = self._server
         return LimitedConnection(
-            self, config=server.config, server_state=server.server_state, app_state={}
+            self, accepted, config=server.config, server_state=server.server_state, app_state={}
         )

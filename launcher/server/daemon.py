@@ -24,7 +24,7 @@ from launcher.server.admin_routes import AdminRoutes
 from launcher.server.health_monitor import HealthMonitor
 from launcher.server.last_settings import record_settings, remove_secrets_from_settings
 from launcher.server.restore_routes import Restorer
-from launcher.server.sockets import owner_socket, page_address, page_socket
+from launcher.server.sockets import PageSocket, owner_socket
 from launcher.server.watchdog import Watchdog, notify_systemd
 from launcher.server.web import WebServer
 from launcher.startup import exempt_from_gc
@@ -50,7 +50,7 @@ def serve(
 ) -> bool:
     """Run the daemon. Return False after a signal, or True if a restore needs a restart.
 
-    `on_ready` is given the page's address and its token.
+    `on_ready` is given the page's address and its token, if the page can be served at once.
     """
     with ExitStack() as parts, ExitStack() as starting:
         starting.enter_context(exempt_from_gc())
@@ -74,22 +74,26 @@ def serve(
             loop.stop()
 
         system.on_termination_signal(loop, end)
-        tcp = parts.enter_context(page_socket(listen or settings.page.listen, mock=mock))
+        page = parts.enter_context(closing(PageSocket(listen or settings.page.listen, mock=mock)))
+        if listen:  # Whoever has just typed an address wants to hear at once that it is unusable.
+            page.working_address()
         owner = parts.enter_context(owner_socket(home))
         token = Token(Path(home.token))
-        address = partial(page_address, *tcp.getsockname()[:2])
         switch_off = partial(ask_to_switch_off, home) if can_switch_off(home) else None
-        app.host.connect(address, switch_off)
+        app.host.connect(page.address, switch_off)
         health = parts.enter_context(closing(HealthMonitor(app, home)))
-        admin = AdminRoutes(app, home, config, health, lambda: token.added_to(address()))
-        web = WebServer(app, token, owner, tcp, admin.routes(), [restorer.route(app)])
+        admin = AdminRoutes(
+            app, home, config, health, lambda: token.added_to(page.working_address())
+        )
+        web = WebServer(app, token, owner, page, admin.routes(), [restorer.route(app)], home)
         parts.callback(web.close)
         parts.callback(admin.close)
         health.start(web.api.is_watched)
         parts.callback(app.interrupt)  # This runs first, so that waiting clients get an answer.
 
         log.info("Using %s", app.rig.description)
-        on_ready(address(), token.value)
+        if page.listener:
+            on_ready(page.address(), token.value)
         sys.setswitchinterval(SWITCH_INTERVAL_S)
         starting.close()
         notify_systemd("READY=1")

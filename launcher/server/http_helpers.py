@@ -38,15 +38,15 @@ class CommandBody:
     plain: bool
 
 
-async def read_body(request: Request, max_bytes: int) -> bytes:
+async def read_body(request: Request, max_bytes: int, what: str = "A body") -> bytes:
     body = bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
             if len(body) > max_bytes:
-                raise BadRequestError(f"A body has at most {max_bytes} bytes", 413)
+                raise BadRequestError(f"{what} has at most {max_bytes} bytes", 413)
     except ClientDisconnect:
-        raise BadRequestError("The body was cut short") from None
+        raise BadRequestError(f"{what} was cut short") from None
     return bytes(body)
 
 

@@ -38,6 +38,7 @@ class PageFiles:
         self._table_language = table_language
         self._index_html = _HtmlTemplate((STATIC / "index.html").read_text("utf-8"))
         self._join_html = _HtmlTemplate((STATIC / "join.html").read_text("utf-8"))
+        self._bad_host_html = _HtmlTemplate((STATIC / "bad-host.html").read_text("utf-8"))
 
     def routes(self) -> list[BaseRoute]:
         return [
@@ -50,7 +51,11 @@ class PageFiles:
     def join_page(self, request: Request) -> Response:
         """Make the page that a browser gets until it has the token."""
         complaint = Message("page.join.wrong") if "token" in request.query_params else ""
-        return HTMLResponse(self._translate(self._join_html, request, complaint), 401)
+        return HTMLResponse(self._translate(self._join_html, request, complaint=complaint), 401)
+
+    def bad_host_page(self, request: Request, address: str) -> Response:
+        """Make the page for a name that is not the table's. It links to `address`."""
+        return HTMLResponse(self._translate(self._bad_host_html, request, address=address), 403)
 
     async def _index(self, request: Request) -> Response:
         return HTMLResponse(self._translate(self._index_html, request))
@@ -67,10 +72,10 @@ class PageFiles:
         }
         return json_response(words)
 
-    def _translate(self, page: Template, request: Request, complaint: Message | str = "") -> str:
+    def _translate(self, page: Template, request: Request, **values: Message | str) -> str:
         tags = request.headers.get("accept-language", "").split(",")
         language = find_language(tag.partition(";")[0] for tag in tags) or self._table_language()
         words: dict[str, Message | str] = {name: Message(name) for name in page.get_identifiers()}
-        words |= {"language": language.replace("_", "-"), "complaint": complaint}
+        words |= {"language": language.replace("_", "-"), **values}
         translator = Translator(language, shell=False)
         return page.substitute({name: html.escape(translator.say(words[name])) for name in words})

@@ -162,6 +162,35 @@ def test_a_name_that_is_no_source_is_refused(name):
         open_source(name)
 
 
+def test_a_refused_login_is_tried_less_and_less_often(mocker):
+    pauses, enough = [], threading.Event()
+
+    def pause(self, predicate, seconds):
+        pauses.append(seconds)
+        if len(pauses) == 9:
+            enough.set()
+        self.wait(0.001)
+
+    mocker.patch.object(threading.Condition, "wait_for", pause)
+    with closing(LiveSource(mocker.Mock(side_effect=CameraError("Wrong password")))):
+        assert enough.wait(30)
+    assert pauses[:9] == [1, 2, 4, 8, 16, 32, 64, 64, 64]
+
+
+def test_an_outage_parts_the_views_of_two_cameras():
+    def camera(level):
+        while not threading.Event().wait(0.01):
+            yield partial(grey, level)
+
+    with closing(LiveSource(partial(camera, 1), stall_s=30)) as source:
+        frames = iter(source)
+        assert next(frames).picture[0, 0, 0] == 1
+        for other, level in ((partial(camera, 2), 2), (None, 1)):
+            source.use(other)
+            assert isinstance(next(frames), Outage)
+            assert first(Frame, frames).picture[0, 0, 0] == level
+
+
 def test_a_slow_reader_gets_only_the_newest_frame():
     sent, done = threading.Event(), threading.Event()
 

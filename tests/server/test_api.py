@@ -117,9 +117,10 @@ def test_the_rate_is_limited_for_each_client():
     assert sum(rate.allows("a", 0.5) for _ in range(1000)) == 50
 
 
-def test_stop_gets_through_past_the_rate_limit(server, monkeypatch):
+def test_stop_gets_through_past_the_rate_limit(make_server, monkeypatch):
     monkeypatch.setattr(access, "REQUEST_BURST", 2)
     monkeypatch.setattr(access, "REQUESTS_A_SECOND", 0)
+    server = make_server()
     statuses = [command(server, line)[0] for line in ("status", "status", "fire", "stop")]
     assert statuses == [200, 200, 429, 200]
     assert server.http("GET", "/api/state").status == 429
