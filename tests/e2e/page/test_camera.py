@@ -162,6 +162,7 @@ def test_the_menu_has_the_camera_before_one_is_running(daemon, make_phone, make_
     phone = make_phone(daemon, viewport=SMALLEST_PHONE).join()
     phone.open("Camera")
     phone.shows(".sheet", "No camera is running.")
+    expect(phone.control("Use this phone as the camera")).to_be_visible()
     make_camera().has_a_picture()
     phone.shows_picture("What the camera sees")
 

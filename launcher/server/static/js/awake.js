@@ -2,6 +2,8 @@
 
 let wakeLock = null;
 
+export const mayFallAsleep = () => !wakeLock || wakeLock.released;
+
 export function keepAwake() {
   if (!navigator.wakeLock) return;
   // The lock is lost whenever the page is hidden, and Safari grants one only after a tap.
@@ -11,6 +13,6 @@ export function keepAwake() {
 }
 
 async function requestWakeLock() {
-  if (document.hidden || (wakeLock && !wakeLock.released)) return;
+  if (document.hidden || !mayFallAsleep()) return;
   wakeLock = await navigator.wakeLock.request("screen").catch(() => null);
 }

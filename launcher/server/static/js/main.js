@@ -8,6 +8,7 @@ import { render } from "./dom.js";
 import { dropOutdatedDrafts } from "./drafts.js";
 import { showEffect } from "./effects.js";
 import { t, tableLanguage } from "./messages.js";
+import { resumePhoneCamera } from "./phone-camera.js";
 import { clearFetched } from "./requests.js";
 import { lostPointsMessage } from "./screens/points.js";
 import { SCREENS, shell } from "./shell.js";
@@ -89,5 +90,6 @@ addEventListener("keydown", (event) => {
 addEventListener("click", enableSound);
 addEventListener("click", unlockSpeech);
 keepAwake();
+resumePhoneCamera();
 showScreenFromUrl();
 stayConnected({ onState, onEvent });

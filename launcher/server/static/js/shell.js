@@ -25,6 +25,7 @@ import { historyScreen } from "./screens/history.js";
 import { inviteScreen, qrCode } from "./screens/invite.js";
 import { menuScreen } from "./screens/menu.js";
 import { newGameScreen } from "./screens/new-game.js";
+import { photoScreen } from "./screens/photo.js";
 import { playerScreen } from "./screens/player.js";
 import { playersScreen } from "./screens/players.js";
 import { pointsScreen } from "./screens/points.js";
@@ -47,6 +48,7 @@ export const SCREENS = {
   points: pointsScreen,
   aim: aimScreen,
   camera: cameraScreen,
+  photo: photoScreen,
   rules: rulesScreen,
   buttons: buttonsScreen,
   scores: {

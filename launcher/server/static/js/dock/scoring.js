@@ -1,5 +1,5 @@
-// The scoring panel, where a hand is added up by tapping its cards or typing its points. Several
-// phones can score different hands at once.
+// The scoring panel, where a hand is added up by tapping its cards, typing its points or taking a
+// photograph. Several phones can score different hands at once.
 
 import { card } from "../cards.js";
 import { actionProps, commandProps, send } from "../commands.js";
@@ -9,9 +9,10 @@ import { sameEntry, sameRound } from "../expected.js";
 import { icon } from "../icons.js";
 import { t } from "../messages.js";
 import { nameTag, shortName } from "../names.js";
+import { PHOTO, photoInput } from "../photo.js";
 import { everyoneIn } from "../phrases.js";
 import { loadSetting, saveSetting } from "../storage.js";
-import { countsHands, entryOf, hasLeft, update } from "../store.js";
+import { countsHands, entryOf, goTo, hasLeft, update } from "../store.js";
 import { askToConfirm } from "./questions.js";
 import { twoHitsProps } from "./tiles.js";
 
@@ -29,6 +30,10 @@ export function handBeingScored({ can, entered, phase }) {
   return can.score.find((name) => entryOf(entered, name) === null) ?? can.score[0];
 }
 
+/** Returns how many cards the player should hold, or null if that is not known. */
+export const heldBy = (state, book, player) =>
+  countsHands(state, book) ? entryOf(state.hands, player) : null;
+
 /** Returns the entry in progress for that hand. Its `keys` are names of faces, or digits. */
 function handEntry(state, book) {
   const [player, byPoints] = [handBeingScored(state), loadSetting("by-points", false)];
@@ -38,7 +43,7 @@ function handEntry(state, book) {
   const points = byPoints
     ? Number(keys.join(""))
     : keys.reduce((sum, key) => sum + pointsOf(key), 0);
-  const held = countsHands(state, book) ? entryOf(state.hands, player) : null;
+  const held = heldBy(state, book, player);
   const setKeys = (tapped) => {
     chooseHand(state, player);
     setStoredDraft(draft, tapped, sameRound(state));
@@ -68,10 +73,18 @@ export function scoringPanel(state, book) {
       "div.cards",
       { role: "group", "aria-label": t("page.score.keys", { player: hand.player }) },
       hand.byPoints ? DIGITS.map(digitKey) : book.faces.map(faceKey),
+      state.has_daemon && photoKey(state, hand),
       extraKey(state, hand),
     ),
     h("div.score-entry", modeSwitch(hand), eraseButton(hand), enterButton(state, hand)),
   );
+}
+
+/** The hand is chosen first, since other phones may enter hands while this one takes a picture. */
+function photoKey(state, { player }) {
+  const props = { "aria-label": t("page.photo.label"), onclick: () => chooseHand(state, player) };
+  const input = photoInput(state, player, props);
+  return h("label.button.key-card", icon("camera"), t("page.photo.take"), input);
 }
 
 /** Whoever left during the scoring has no seat to tap, so their hand is chosen here. */
@@ -137,7 +150,7 @@ function eraseButton({ keys, setKeys }) {
   return h("button.icon-button", props, icon("erase"));
 }
 
-function enterButton(state, { player, byPoints, draft, keys, points, held }) {
+export function enterButton(state, { player, byPoints, draft, keys, points, held }) {
   const expected = sameEntry(state, "entered", player);
   const enter = async () => {
     if (!(await send(["score", player, points], expected))) return;
@@ -146,13 +159,18 @@ function enterButton(state, { player, byPoints, draft, keys, points, held }) {
   };
   const before = entryOf(state.entered, player);
   const isMiscounted = !byPoints && held && held !== keys.length;
+  const counts = { player, count: held, tapped: keys.length };
   const warnings = [
     before !== null && t("page.score.entered", { player, points: t("points", { count: before }) }),
-    isMiscounted && t("page.score.miscounted", { player, count: held, tapped: keys.length }),
+    isMiscounted &&
+      (draft === PHOTO ? t("page.photo.miscounted", counts) : t("page.score.miscounted", counts)),
   ].filter(Boolean);
   const yes =
     before === null ? t("page.score.anyway", { points }) : t("page.score.replace", { points });
-  const askFirst = () => askToConfirm(warnings.join(" "), expected, yes, enter);
+  const askFirst = () => {
+    askToConfirm(warnings.join(" "), expected, yes, enter);
+    goTo(""); // Questions are asked in the dock, which the photograph's screen hides.
+  };
   return h(
     "button.button.primary.enter",
     {

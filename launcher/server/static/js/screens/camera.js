@@ -1,5 +1,5 @@
-// The camera's screen: its live picture with advice, teaching a deck, and the deck's lessons. A
-// lesson is one stored picture of a card. The camera is polled only while this screen is open.
+// The camera's screen: its live picture with advice, and teaching the cards that it does not know.
+// A lesson is one stored picture of a card. The camera is polled only while this screen is open.
 
 import { bannerLink } from "../banners.js";
 import { card, everyCard, readCard } from "../cards.js";
@@ -8,19 +8,21 @@ import { apiUrl, get } from "../connection.js";
 import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { capitalized, formatList, hasMessage, t } from "../messages.js";
+import { phoneCamera } from "../phone-camera.js";
 import { editionTitle } from "../phrases.js";
 import { sleep } from "../requests.js";
 import { bookOf, notify, store, update } from "../store.js";
 import { rememberLayout } from "../taps.js";
+import { openPhonePanel, ownPicture, phonePanel } from "./use-phone.js";
 
 const POLL_MS = 200;
-const RETRY_MS = 1000;
+const SLOW_POLL_MS = 1000;
 
 let isPolling = false;
 let loadedDeckKey = null; // The deck is fetched again when this key changes.
 
-/** `view` and `deck` are the API's latest responses, or null. `book` says which deck to fetch. */
-const camera = { view: null, deck: null, book: null };
+/** These are the API's latest responses, or null. `book` says which deck to fetch. */
+const camera = { offer: null, view: null, deck: null, book: null };
 
 const isRunning = (state) => state.camera && !["off", "stopped"].includes(state.camera.health);
 
@@ -30,31 +32,37 @@ async function pollCamera() {
   isPolling = true;
   await sleep(0);
   while (store.screen === "camera") {
-    const isWatched = store.connection === "live" && !document.hidden && isRunning(store.state);
+    const isWatched = store.connection === "live" && !document.hidden;
     const latest = isWatched ? await fetchCameraStatus().catch(() => null) : null;
     rememberLayout();
     Object.assign(camera, latest ?? { view: null });
     update();
-    await sleep(latest || !isWatched ? POLL_MS : RETRY_MS);
+    const showsPicture = latest?.view && (!phoneCamera.name || latest.view.teaching);
+    await sleep(showsPicture || !isWatched ? POLL_MS : SLOW_POLL_MS);
   }
-  Object.assign(camera, { view: null, deck: null });
+  Object.assign(camera, { offer: null, view: null, deck: null });
   [isPolling, loadedDeckKey] = [false, null];
 }
 
+/** Unlike `get`, this resolves to a refusal too, so that the screen can show it. */
+const getOrRefusal = async (path, query) => (await fetch(apiUrl(path, query))).json();
+
 async function fetchCameraStatus() {
-  // This screen asks for a card on the mat, so `checking` keeps that card out of the game.
-  const view = await get("/api/camera/view", { checking: 1 });
+  const offer = await getOrRefusal("/api/camera/phone");
+  if (!isRunning(store.state)) return { offer, view: null };
+  // This screen asks for a card to be laid, so `checking` keeps that card out of the game. A phone
+  // that is the camera asks for none, because it may be left on this screen all evening.
+  const view = await get("/api/camera/view", { checking: Number(!phoneCamera.name) });
   if (!camera.book || view.teaching) {
     loadedDeckKey = null;
-    return { view, deck: null };
+    return { offer, view, deck: null };
   }
   const { game, edition } = camera.book;
   const wanted = JSON.stringify([game, edition, view.decks_version]);
-  if (wanted === loadedDeckKey) return { view };
-  // A refusal is shown on the screen, so this does not use `get`, which would throw.
-  const deck = await (await fetch(apiUrl("/api/camera/deck", { game, edition }))).json();
+  if (wanted === loadedDeckKey) return { offer, view };
+  const deck = await getOrRefusal("/api/camera/deck", { game, edition });
   loadedDeckKey = deck.ok ? wanted : null;
-  return { view, deck: { ...deck, game, edition } };
+  return { offer, view, deck: { ...deck, game, edition } };
 }
 
 async function sendTeachRequest({ game, edition }, request) {
@@ -91,14 +99,15 @@ function view(state, bookInPlay) {
   const book =
     (chosen && bookOf(chosen)) ?? (bookInPlay?.refereed ? bookInPlay : teachableBooks()[0]);
   camera.book = book;
-  if (!seen) return h("p", { role: "status" }, noCameraText(state));
-  if (seen.teaching) return [teaching(seen.teaching), livePicture(state, seen)];
+  if (seen?.teaching) return [teaching(seen.teaching), livePicture(state, seen)];
   const isCurrent = deck?.game === book.game && deck.edition === book.edition;
   return [
-    livePicture(state, seen),
-    h("p.hint", t("page.camera.paused")),
-    deckChoice(book),
-    isCurrent && deckPanel(book, deck),
+    seen || phoneCamera.name
+      ? livePicture(state, seen)
+      : h("p", { role: "status" }, noCameraText(state)),
+    seen && !phoneCamera.name && h("p.hint", t("page.camera.paused")),
+    phonePanel(camera.offer),
+    seen && [deckChoice(book), isCurrent && deckPanel(book, deck)],
   ];
 }
 
@@ -106,15 +115,19 @@ function noCameraText(state) {
   return isRunning(state) ? t("page.camera.loading") : t("page.camera.none");
 }
 
-function livePicture(state, { picture: src, advice, health, detail, teaching }) {
+function livePicture(state, seen) {
+  const { picture: src, advice = [], health, teaching } = seen ?? {};
+  const asksForCard = !teaching && !phoneCamera.name;
+  const tips = advice.filter(({ code }) => asksForCard || code !== "no-card");
   const seesNothing = !src || ["dark", "covered"].includes(health);
-  const tips = advice.filter(({ code }) => !teaching || code !== "no-card");
-  const lines = seesNothing ? [state.camera?.problem, detail] : tips.map(({ text }) => text);
-  const isGood = !seesNothing && !teaching && lines.length === 0;
+  const lines = seesNothing ? whyNothingIsSeen(state, seen) : tips.map(({ text }) => text);
+  if (health === "unclear" && lines.length === 0) lines.push(seen.detail);
+  const isGood = !seesNothing && !teaching && advice.length === 0 && health !== "unclear";
+  const picture = src ? h("img", { src, alt: t("page.camera.live") }) : icon("camera");
   return h(
     "div.camera-view",
     { key: "picture" },
-    h("div.camera-frame", src ? h("img", { src, alt: t("page.camera.live") }) : icon("camera")),
+    h("div.camera-frame", phoneCamera.stream ? ownPicture() : picture),
     h(
       "div.camera-advice",
       { role: "status" },
@@ -122,6 +135,12 @@ function livePicture(state, { picture: src, advice, health, detail, teaching }) 
       lines.filter(Boolean).map((line) => h("p", line)),
     ),
   );
+}
+
+/** The process's `detail` is left out when the daemon knows better, as when a phone is asleep. */
+function whyNothingIsSeen({ camera: known }, seen) {
+  if (!seen || !known?.problem) return [t("page.camera.loading")];
+  return [known.problem, known.health === seen.health && seen.detail];
 }
 
 function teaching(session) {
@@ -193,7 +212,9 @@ function deckPanel(book, { ok, error, lessons, missing, left_out, many_pictures 
     .map(({ title }) => title);
   const count = missing.length + leftOut.length;
   return [
-    missing.length === 0 && h("p.camera-good", icon("tick"), t("page.camera.taught")),
+    missing.length === 0
+      ? h("p.camera-good", icon("tick"), t("page.camera.taught"))
+      : h("p", t("page.camera.untaught")),
     leftOut.length > 0 && h("p.hint", t("page.camera.left-out", { cards: formatList(leftOut) })),
     count > 0
       ? h(
@@ -202,12 +223,13 @@ function deckPanel(book, { ok, error, lessons, missing, left_out, many_pictures 
           t("page.camera.teach", { count }),
         )
       : many_pictures && h("button.button", start, t("page.camera.pictures")),
+    h("p.hint", t("page.camera.misread")),
+    extraLessonForm(book),
     lessons.length > 0 &&
       h(
         "details.box",
         { open: isListOpen, ontoggle: ({ target }) => (isListOpen = target.open) },
         h("summary", h("b", t("page.camera.lessons", { count: lessons.length }))),
-        extraLessonForm(book),
         h(
           "ul.camera-lessons",
           [...lessons].reverse().map((one) => lessonRow(book, one, t("page.camera.remove"))),
@@ -238,18 +260,25 @@ function extraLessonForm(book) {
   );
 }
 
-/** Shows a camera problem on the other screens, during a game that the camera should follow. */
+/**
+ * Shows a camera problem on the other screens, during a game that the camera should follow. A phone
+ * that is sending pictures always says so.
+ */
 export function cameraBanner(state) {
   const { health, problem } = state.camera ?? {};
-  const text = health === "teaching" ? t("page.camera.busy") : problem;
+  const trouble = health === "teaching" ? t("page.camera.busy") : problem;
+  const own = phoneCamera.name && (phoneCamera.problem ?? t("page.phone.banner"));
+  const text = (bookOf(state)?.refereed && trouble) || own;
   return h(
     "div.camera-banner",
     { role: "status" },
-    text &&
-      bookOf(state)?.refereed &&
-      store.screen !== "camera" &&
-      bannerLink("camera", "camera", text),
+    text && store.screen !== "camera" && bannerLink("camera", "camera", text),
   );
 }
 
-export const cameraScreen = { title: () => t("page.camera.title"), open: pollCamera, view };
+function open(parameters) {
+  openPhonePanel(parameters);
+  pollCamera();
+}
+
+export const cameraScreen = { title: () => t("page.camera.title"), open, view };
