@@ -67,6 +67,7 @@ def layout_problems(phone):
     is_short = size == SMALLEST_PHONE or phone.page.locator(".put-back").count()
     is_cramped = is_short and phone.page.locator(".seat").count() == len(LONG_NAMES)
     always = ".seat, .chip, .score-entry > *, .options button, .fault-actions button, .bar > *"
+    always += ", .seat-panel button"
     essential = boxes(phone, always if is_cramped else f"{always}, .cards button")
     unreachable = [
         f"off the screen: {box['what']}"

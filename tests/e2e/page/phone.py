@@ -130,6 +130,11 @@ class Phone:
         self.tap(screen)
         self.catch_up()
 
+    def take_seat(self, name):
+        self.page.evaluate("location.hash = 'sit'")
+        self.do(self.page.locator(".roster").get_by_text(name, exact=True))
+        return self.catch_up()
+
     def add_players(self, *names):
         for name in names:
             self.page.get_by_label("Add a name").fill(name)

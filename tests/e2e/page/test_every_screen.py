@@ -90,6 +90,37 @@ def tour(daemon, phone):
     yield from screens("players", "aim")
 
 
+def seat_tour(daemon, phone):
+    """Bring up each state of a phone that holds the first seat, and yield its name."""
+
+    def new(game, *options):
+        daemon.run(join_words(["new", game, *reversed(LONG_NAMES[:6]), *options]))
+
+    new("extreme", "--edition", "classic")
+    phone.page.evaluate("location.hash = 'sit'")
+    yield "taking a seat"
+    phone.do(phone.page.locator(".roster button").first)
+    daemon.run("start yellow 5", "count 1 2", "count 2 2")
+    yield "my turn"
+    daemon.run("play yellow 6")
+    yield "my call"
+    daemon.run("play yellow 7")
+    yield "my catch"
+    daemon.run("sim tray 0", "play yellow hit2")
+    yield "fault at my seat"
+    daemon.run("sim tray 100", "resume")
+    new("madone")
+    daemon.run("start pink 1", "set --turn 6", "play pink take2")
+    yield "my stack"
+    daemon.run("press", "play pink action")
+    yield "who was last, at my seat"
+    new("casual")
+    yield "casual, at my seat"
+    new("dealer")
+    yield "dealer, at my seat"
+
+
+@pytest.mark.parametrize("screens", [tour, seat_tour], ids=["table", "seat"])
 @pytest.mark.parametrize(
     ("viewport", "scheme", "locale", "checks"),
     [
@@ -101,11 +132,13 @@ def tour(daemon, phone):
     ],
     ids=["phone", "german", "french", "spanish", "television"],
 )
-def test_every_screen_is_accessible_and_fits(daemon, make_phone, viewport, scheme, locale, checks):
+def test_every_screen_is_accessible_and_fits(
+    daemon, make_phone, screens, viewport, scheme, locale, checks
+):
     phone = make_phone(daemon, viewport=viewport, color_scheme=scheme, locale=locale).join()
     problems = [
         f"{screen}: {problem}"
-        for screen in tour(daemon, phone)
+        for screen in screens(daemon, phone)
         for check in checks
         for problem in check(after_layout(phone))
     ]

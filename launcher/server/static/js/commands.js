@@ -46,6 +46,11 @@ export async function send(words, expected, onRefusal) {
   return post(line, expected, onRefusal);
 }
 
+/** Sends a command that is no move in the game, so that nobody needs to hear if it fails. */
+export function sendQuietly(words) {
+  postJson("/api/command", { line: commandLine(words) }).catch(() => null);
+}
+
 /**
  * Returns the properties of a simulator control. These stand for physical switches, so they skip
  * the checks for duplicate and outdated commands.

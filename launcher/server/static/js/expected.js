@@ -19,6 +19,12 @@ export function samePress(state) {
   return { ...sameTurn(state), owes, fault, ...(turn || owes ? {} : { facing }) };
 }
 
+/** A seat's button may also call or catch, and it does not matter where the Launcher faces. */
+export function sameSeatPress(state) {
+  const { owes, fault, catchable } = state;
+  return { ...sameTurn(state), owes, fault, catchable };
+}
+
 /** Expects one player's entry in `hands`, `scores` or `entered` to be unchanged. */
 export function sameEntry(state, field, name) {
   return { ...sameRound(state), [field]: { [name]: entryOf(state[field], name) } };

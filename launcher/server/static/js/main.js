@@ -8,6 +8,7 @@ import { render } from "./dom.js";
 import { dropOutdatedDrafts } from "./drafts.js";
 import { showEffect } from "./effects.js";
 import { t, tableLanguage } from "./messages.js";
+import { followSeat } from "./own-seat.js";
 import { resumePhoneCamera } from "./phone-camera.js";
 import { clearFetched } from "./requests.js";
 import { lostPointsMessage } from "./screens/points.js";
@@ -57,6 +58,7 @@ function onState(state) {
   rememberLayout();
   const lostPointsNotice = lostPointsMessage(state);
   dropOutdatedDrafts(state);
+  followSeat(state);
   update({ state, connection: "live" });
   if (lostPointsNotice) notify(lostPointsNotice);
   if (state.settings.language !== tableLanguage()) connect(); // This phone may be using it.

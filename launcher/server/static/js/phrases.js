@@ -40,6 +40,12 @@ export function pendingPenalty(state) {
   return shots && { player, amount: shots, unit: "shots", words: formatDrinks(state, shots) };
 }
 
+/** Returns the big button's label. A penalty that is not in hits is named, as in "Take 4 cards". */
+export function pressLabel(penalty) {
+  const isTaken = penalty && penalty.unit !== "hits";
+  return isTaken ? t("page.bar.take", { debt: penalty.words }) : t("page.bar.press");
+}
+
 /** Says who would get cards from `deal`, such as "to everyone". */
 export function dealtTo(state) {
   const toAll = state.deal_to.length === playersOf(state).length;

@@ -16,6 +16,7 @@ import { status } from "./dock/status.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { hasCatalogue, t } from "./messages.js";
+import { seatInUse } from "./own-seat.js";
 import { gameOptionLabels } from "./phrases.js";
 import { scoreboard } from "./scores.js";
 import { aimScreen } from "./screens/aim.js";
@@ -31,7 +32,9 @@ import { playersScreen } from "./screens/players.js";
 import { pointsScreen } from "./screens/points.js";
 import { buttonsScreen, rulesScreen } from "./screens/rules.js";
 import { languageScreen, settingsScreen, voiceScreen } from "./screens/settings.js";
+import { takeSeatScreen } from "./screens/take-seat.js";
 import { bookOf, store } from "./store.js";
+import { needsTable, seatPanel } from "./table/seat-panel.js";
 import { table } from "./table/table.js";
 
 const PRODUCT = "Launcher";
@@ -45,6 +48,7 @@ export const SCREENS = {
   new: newGameScreen,
   players: playersScreen,
   player: playerScreen,
+  sit: takeSeatScreen,
   points: pointsScreen,
   aim: aimScreen,
   camera: cameraScreen,
@@ -64,6 +68,8 @@ export const SCREENS = {
   // These two show the table, with something else in place of the dock.
   tv: null,
   simulator: null,
+  // This shows the whole table on a phone that holds a seat.
+  table: null,
 };
 
 /** This screen stays up after the daemon exits, since it says when to pull the plug. */
@@ -129,13 +135,14 @@ function game(state) {
   const side = book
     ? scoreboard(state)
     : h("div.welcome", h("h2", t("page.invite.scan")), qrCode());
+  const seat = seatInUse(state);
   return h(
     "main.game",
     { key: "game" },
-    table(state, book),
-    status(state),
+    seat && !needsTable(state) ? seatPanel(state, book, seat) : table(state, book),
+    status(state, seat),
     state.sim && simulator(state),
     h("section.side", { "aria-label": label, tabindex: 0 }, side),
-    dock(state, book),
+    dock(state, book, seat?.name),
   );
 }

@@ -22,6 +22,10 @@ const TUNES = {
     [220, 0, 0.2],
     [165, 0.22, 0.35],
   ],
+  turn: [
+    [784, 0.15, 0.12],
+    [1175, 0.3, 0.35],
+  ],
   win: [523, 659, 784, 1047, 784, 1047].map((hertz, note) => [hertz, note * 0.14, 0.25]),
 };
 const TUNE_OF_EVENT = {
@@ -38,6 +42,7 @@ const TUNE_OF_EVENT = {
   fault: "fault",
   won: "win",
 };
+const VIBRATION_MS = [150, 80, 150]; // These are on, off and on.
 let audio;
 
 export const isMuted = () => loadSetting("muted", false);
@@ -55,8 +60,15 @@ function tuneOf({ type, cards, fault }) {
   return fault !== "needs-turning" && TUNE_OF_EVENT[type];
 }
 
-export function playSoundOf(event) {
-  const name = tuneOf(event);
+export const playSoundOf = (event) => playTune(tuneOf(event));
+
+/** Tells this phone's player that it is their turn. No browser on an iPhone can vibrate. */
+export function alertPlayer() {
+  playTune("turn");
+  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(VIBRATION_MS);
+}
+
+function playTune(name) {
   if (!name || !audio || isMuted()) return;
   for (const [frequency, start, length] of TUNES[name]) {
     const at = audio.currentTime + start;

@@ -6,9 +6,11 @@ import { sameFault, sameHand, samePress, sameUndo } from "../expected.js";
 import { icon } from "../icons.js";
 import { t } from "../messages.js";
 import { nameTag } from "../names.js";
-import { pendingPenalty } from "../phrases.js";
+import { ownSeat, seatInUse } from "../own-seat.js";
+import { pendingPenalty, pressLabel } from "../phrases.js";
 import { stop } from "../stop.js";
 import { goTo, isHeld, nextPlayer, playersOf, store } from "../store.js";
+import { needsTable, seatButton } from "../table/seat-panel.js";
 import { askToConfirm } from "./questions.js";
 import { handBeingScored } from "./scoring.js";
 
@@ -21,12 +23,13 @@ export function bar(state) {
   };
   const undo = actionProps(`undo ${state.marks.entry}`, () => sendUndo(state));
   const undoLabel = state.undo_text && t("page.bar.undoes", { what: state.undo_text });
+  const homeLabel = ownSeat(state) ? t("page.sit.mine") : t("page.bar.table");
   // Table takes the place of Menu, so that a second tap there cannot land on the big button.
   return h(
     "nav.bar",
     { "aria-label": t("page.bar.title") },
     store.screen
-      ? h("a.key.back", { href: "#" }, icon("table"), t("page.bar.table"))
+      ? h("a.key.back", { href: "#" }, icon("table"), homeLabel)
       : h("a.key", { href: "#menu" }, icon("menu"), t("page.menu.title")),
     h(
       "button.key",
@@ -34,7 +37,7 @@ export function bar(state) {
       icon("undo"),
       t("page.bar.undo"),
     ),
-    store.screen ? h("p.undoable", undoLabel) : bigButton(state),
+    ["", "table"].includes(store.screen) ? middleKey(state) : h("p.undoable", undoLabel),
     // With no wires to the toy, Stop could do nothing, so it is not shown.
     state.wiring !== "none" &&
       h(
@@ -56,6 +59,14 @@ function sendUndo(state) {
     );
   };
   send(["undo"], expected, { confirm });
+}
+
+/** Draws the big button, or a link to the whole table if the seat's panel has the button. */
+function middleKey(state) {
+  const seat = seatInUse(state);
+  if (!seat) return bigButton(state);
+  if (needsTable(state)) return seatButton(state, seat);
+  return h("a.button.whole-table", { href: "#table" }, t("page.sit.whole-table"));
 }
 
 function bigButton(state) {
@@ -86,8 +97,7 @@ function bigButtonAction(state) {
   // After a draw, a press means that the drawn card was kept and the next player is pressing.
   const onTurn = state.phase === "drawn" ? nextPlayer(state) : state.turn;
   return {
-    label:
-      penalty && penalty.unit !== "hits" ? t("page.bar.take", { debt: penalty.words }) : undefined,
+    label: pressLabel(penalty),
     player: penalty?.player ?? onTurn ?? state.facing,
     expected: samePress(state),
   };

@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { sameDeal, sameGame, sameHand, sameRound, sameTurn } from "../expected.js";
 import { hasMessage, t } from "../messages.js";
 import { nameTag } from "../names.js";
+import { ownSeat } from "../own-seat.js";
 import { dealtTo } from "../phrases.js";
 import { playersOf, store } from "../store.js";
 import { askWhatIsOnTop } from "./fix.js";
@@ -14,20 +15,32 @@ import { askPlayer } from "./questions.js";
 const ROW_EM = 19; // This is the row's width for names on the narrowest phone.
 const MAX_CLAIMS_BESIDE_OUT = 2;
 
-/** Returns the game's claims, each with a `label`, its `players` and its button's `props`. */
-export function claimsOf(state, book) {
+/** Lists whom a claim can be about. On `me`'s phone, only they call, and only others are caught. */
+function playersFor(state, claim, me) {
+  const players = state.can[claim] ?? [];
+  if (me && claim === "uno") return players.filter((name) => name === me);
+  return claim === "catch" ? players.filter((name) => name !== me) : players;
+}
+
+/**
+ * Returns the game's claims, each with a `label`, its `players` and its button's `props`. `me` is
+ * the player whose seat this phone holds, if it shows only their moves.
+ */
+export function claimsOf(state, book, me) {
   const claim = ({ name, about_a_player }) => {
     const label = t(`move.${name}`, { call: book.call });
     if (!about_a_player) {
-      const props = state.can[name] && commandProps([name], sameTurn(state));
+      const isAllowed = state.can[name] && (!me || me === state.turn);
+      const props = isAllowed && commandProps([name], sameTurn(state));
       return { name, label, players: props ? [state.turn] : [], props };
     }
-    const players = state.can[name] ?? [];
+    const candidates = (now) => playersFor(now, name, me);
+    const players = candidates(state);
     const answer = (player) => send([name, player], sameHand(store.state, player));
     const title = hasMessage(`move.${name}.who`)
       ? t(`move.${name}.who`, { call: book.call })
       : t("page.ask.who", { what: label });
-    const ask = () => askPlayer(title, sameRound(state), (now) => now.can[name], answer);
+    const ask = () => askPlayer(title, sameRound(state), candidates, answer);
     const [only] = players;
     const props =
       players.length > 1
@@ -39,8 +52,8 @@ export function claimsOf(state, book) {
 }
 
 /** Draws the row of claims. It ends with Other card, for a card that is not among those shown. */
-export function claimsRow(state, book) {
-  const claims = claimsOf(state, book);
+export function claimsRow(state, book, me) {
+  const claims = claimsOf(state, book, me);
   const slots = claims.length + Number(isOutAmongClaims(state, book));
   const who = ([player, ...others]) =>
     others.length
@@ -60,6 +73,7 @@ export function claimsRow(state, book) {
   };
   return h(
     "div.claims",
+    { class: me && "own-claims" },
     claims.map(chip),
     isOutAmongClaims(state, book) && outChip(state),
     h("button.button.key-card", other, t("page.play.other")),
@@ -83,7 +97,7 @@ function outChip(state) {
   return h("button.chip", props, h("b", t("page.casual.out")));
 }
 
-/** Draws the buttons that appear only when they are needed: Deal, Reload and Went out. */
+/** Draws the buttons that appear only when needed: Deal, Reload, Went out and Take a seat. */
 export function dueActions(state, book) {
   const chip = (name, label, detail, expected) =>
     h(
@@ -94,10 +108,12 @@ export function dueActions(state, book) {
       h("span.detail", detail),
     );
   const deals = book.refereed && state.can.deal;
+  const offersSeat = state.phase === "start" && state.round === 1 && !ownSeat(state);
   return h(
     "div.due-actions",
     deals && chip("deal", t("page.deal.title"), dealtTo(state), sameDeal(state)),
     state.reload && chip("reload", t("page.reload.title"), t("page.reload.then"), sameGame(state)),
     book.refereed && state.can.out.length > 0 && !isOutAmongClaims(state, book) && outChip(state),
+    offersSeat && h("a.button.take-seat", { href: "#sit" }, t("page.sit.title")),
   );
 }

@@ -10,12 +10,13 @@ import { everyoneIn } from "../phrases.js";
 import { isHeld, store } from "../store.js";
 import { claimsOf, claimsRow, dueActions } from "./claims.js";
 import { faultPanel } from "./fault.js";
-import { diePanel, playPanel, startPanel } from "./play.js";
+import { diePanel, ownCardsPanel, playPanel, startPanel } from "./play.js";
 import { questionPanel } from "./questions.js";
 import { handBeingScored, scoringPanel } from "./scoring.js";
 import { casualPanel, dealerPanel } from "./tiles.js";
 
-export function dock(state, book) {
+/** Given `me`, the player whose seat this phone holds, the dock offers only their moves. */
+export function dock(state, book, me) {
   const { question } = store;
   const overflow = overflowProps(`${state.marks.turn} ${question?.title}`);
   // A question hides the controls but they keep their space, so that the seats do not move.
@@ -23,18 +24,18 @@ export function dock(state, book) {
     "section.dock",
     { "aria-label": t("page.dock.title"), tabindex: -1, "data-landing": true, ...overflow },
     state.fault && faultPanel(state),
-    h("div.controls", { inert: Boolean(question) }, controls(state, book)),
+    h("div.controls", { inert: Boolean(question) }, controls(state, book, me)),
     question && questionPanel(state, question),
     moreButtons(),
   );
 }
 
-function controls(state, book) {
+function controls(state, book, me) {
   const { can } = state;
   const newGame = (picture, label) => screenLink("new", picture, label, "primary");
   if (isHeld(state)) {
     const isOpen = ({ props }) => props;
-    return book?.refereed && claimsOf(state, book).some(isOpen) && claimsRow(state, book);
+    return book?.refereed && claimsOf(state, book, me).some(isOpen) && claimsRow(state, book, me);
   }
   if (!book) {
     return [
@@ -53,9 +54,13 @@ function controls(state, book) {
   if (can.score.length) return scoringPanel(state, book);
   if (can.start.length) return [startPanel(state, book), dueActions(state, book)];
   if (!book.refereed)
-    return [dueActions(state, book), can.out.length > 0 && casualPanel(state, book)];
-  const panel = can.roll ? diePanel(state, book) : playPanel(state, book);
-  return [dueActions(state, book), panel, claimsRow(state, book)];
+    return [dueActions(state, book), can.out.length > 0 && casualPanel(state, book, me)];
+  return [dueActions(state, book), turnPanel(state, book, me), claimsRow(state, book, me)];
+}
+
+function turnPanel(state, book, me) {
+  if (state.can.roll) return (!me || me === state.turn) && diePanel(state, book);
+  return me ? ownCardsPanel(state, book, me) : playPanel(state, book);
 }
 
 function screenLink(screen, picture, label, kind) {

@@ -20,13 +20,35 @@ export function startPanel(state, book) {
 }
 
 export function playPanel(state, book) {
-  return cardPicker(book, state.can.play, {
+  return playableCards(state, book, state.can.play, (one) => play(state, book, one));
+}
+
+/** Draws the cards that one player may play now, unless a camera is there to see them. */
+export function ownCardsPanel(state, book, player) {
+  const { can, turn, top, camera } = state;
+  const outOfTurn = [
+    ...(player === nextPlayer(state) ? can.play_next : []),
+    ...(can.jump_in.includes(player) ? [top] : []),
+  ];
+  const names = player === turn ? can.play : [...new Set(outOfTurn)];
+  const onPick = (one) => playBy(state, book, one, player, ["--by", player]);
+  const isNeeded = names.length > 0 && camera?.health !== "watching";
+  return isNeeded && playableCards(state, book, names, onPick);
+}
+
+function playableCards(state, book, names, onPick) {
+  return cardPicker(book, names, {
     label: t("page.play.cards"),
     color: state.phase === "discard" ? null : state.color,
     // This leaves room for one whole colour, and for the top card's face in every other colour.
     places: book.faces.length + book.colors.length - 1,
-    onPick: (one) => play(state, book, one),
+    onPick,
   });
+}
+
+function playBy(state, book, one, player, flags) {
+  const counts = player === state.turn ? (state.can.beneath[one.name] ?? []) : undefined;
+  return playAs(state, book, one, { player, counts, flags });
 }
 
 /**
@@ -35,18 +57,14 @@ export function playPanel(state, book) {
  * card could be anybody's.
  */
 function play(state, book, one) {
-  const from = (player, ...by) => {
-    const counts = player === state.turn ? (state.can.beneath[one.name] ?? []) : undefined;
-    return playAs(state, book, one, { player, counts, flags: by });
-  };
   const others = [
     ...(state.can.play_next.includes(one.name) ? [nextPlayer(state)] : []),
     ...(one.name === state.top ? state.can.jump_in : []),
   ];
-  if (!others.length) return from(state.turn);
+  if (!others.length) return playBy(state, book, one, state.turn, []);
   const either = () => [state.turn, ...others];
   return askPlayer(t("page.ask.played-by"), sameTurn(state), either, (player) =>
-    from(player, "--by", player),
+    playBy(state, book, one, player, ["--by", player]),
   );
 }
 

@@ -11,6 +11,7 @@ import { t } from "../messages.js";
 import { nameTag, shortName } from "../names.js";
 import { PHOTO, photoInput } from "../photo.js";
 import { everyoneIn } from "../phrases.js";
+import { ownSeat } from "../own-seat.js";
 import { loadSetting, saveSetting } from "../storage.js";
 import { countsHands, entryOf, goTo, hasLeft, update } from "../store.js";
 import { askToConfirm } from "./questions.js";
@@ -24,10 +25,13 @@ const NAME_EM = 8;
 export const chooseHand = (state, player) => setStoredDraft(CHOSEN_HAND, player, sameRound(state));
 
 /** Returns the player whose hand this phone is scoring. */
-export function handBeingScored({ can, entered, phase }) {
+export function handBeingScored(state) {
+  const { can, entered, phase } = state;
   if (phase !== "score") return undefined;
   if (can.score.includes(draftOf(CHOSEN_HAND))) return draftOf(CHOSEN_HAND);
-  return can.score.find((name) => entryOf(entered, name) === null) ?? can.score[0];
+  const unscored = can.score.filter((name) => entryOf(entered, name) === null);
+  // A phone that holds a seat begins with its own player's hand.
+  return unscored.find((name) => name === ownSeat(state)?.name) ?? unscored[0] ?? can.score[0];
 }
 
 /** Returns how many cards the player should hold, or null if that is not known. */

@@ -19,7 +19,7 @@ export function noteAnnouncement({ type, text }) {
   }
 }
 
-export function status(state) {
+export function status(state, seat) {
   const { announcement } = store;
   const hasBanner = announcement === state.camera?.problem;
   return h(
@@ -27,7 +27,7 @@ export function status(state) {
     { role: "status", tabindex: 0 },
     manualTasks(state),
     announcement && !hasBanner && h("p.instruction.announcement", announcement),
-    h("p.prompt", promptText(state)),
+    h("p.prompt", promptText(state, seat)),
     state.can.last?.length > 0 && h("p.instruction", t("page.status.who-last")),
     h("p.news", [news(state), ...state.questions].join(" ")),
     state.warnings.map((warning) => h("p.warning", warning)),
@@ -43,7 +43,7 @@ function manualTasks({ to_do, to_do_text }) {
   );
 }
 
-function promptText(state) {
+function promptText(state, seat) {
   const { phase, can, prompt, fault } = state;
   if (state.fault_is_play) return t("page.status.turn-it");
   if (isHeld(state) || fault === "stopped") return t("page.status.held");
@@ -52,6 +52,7 @@ function promptText(state) {
   if (phase === "score" && !state.owes) return t("page.status.scoring");
   if (state.paused) return prompt;
   if (phase === "discard") return `${prompt} ${t("page.status.top-card")}`;
+  if (seat) return prompt; // The hints below are about tapping seats, which are not shown.
   if (can.draw.length && !fault && !store.question) return t("page.status.tap-to-draw");
   return phase === "play" && can.hit.length && !fault && !store.question
     ? t("page.status.tap-to-hit")

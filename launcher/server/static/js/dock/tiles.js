@@ -33,12 +33,12 @@ function dealTile(state) {
   return tile(props, icon("discard-all"), t("page.deal.title"));
 }
 
-export function casualPanel(state, book) {
+export function casualPanel(state, book, me) {
   return h(
     "div.moves",
     { key: "casual" },
     tile(twoHitsProps(state), h("b", { "aria-hidden": true }, "+2"), t("page.casual.two-hits")),
-    claimsOf(state, book).map(({ props, label }) => tile(props, icon("shout"), label)),
+    claimsOf(state, book, me).map(({ props, label }) => tile(props, icon("shout"), label)),
     tile(wentOutProps(state), icon("flag"), t("page.casual.out")),
     canDeal(state) && dealTile(state),
   );

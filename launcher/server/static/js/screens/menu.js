@@ -30,6 +30,7 @@ function view(state, book) {
       "div.tiles",
       link("new", "plus", t("page.new.title")),
       link("players", "people", t("page.players.title")),
+      link("sit", "seat", t("page.sit.title")),
       link("scores", "chart", t("page.scores.title")),
       tile(when(state.can.set, fix), "custom", t("page.fix.title")),
       tile(

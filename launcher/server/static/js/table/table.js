@@ -53,7 +53,7 @@ function directionRing(direction) {
   );
 }
 
-function pile(state, book) {
+export function pile(state, book) {
   const top = readCard(book, state.top);
   const named = top.color || !state.color ? top.label : `${top.label}, ${colorName(state.color)}`;
   const label = t("page.table.top", { card: named });
