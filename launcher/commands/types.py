@@ -260,6 +260,14 @@ class Say(Command):
     syntax = Syntax("say", ('"Dinner is ready"',))
 
 
+@command("question")
+class Sighting(Command):
+    stage: Annotated[str, Argument(_one_of("arriving", "laid", "entering", "settled"))]
+    at: Annotated[str | None, Argument(SEAT, "--at")] = None
+
+    syntax = Syntax("sighting", ("arriving", "entering --at Ben"))
+
+
 @command("sim")
 class SimPress(Command):
     seat: Annotated[str | None, Argument(SEAT)] = None

@@ -49,6 +49,11 @@ class FollowedTable:
     def wait(self, seconds: float = 0) -> None:
         """Let time pass, then give the follower the pending events and states to act on."""
         self._finish(asyncio.sleep(seconds))
+        self._deliver()
+        self.follower.tick(self._app.loop.time())
+        self._deliver()
+
+    def _deliver(self) -> None:
         while self._pending:
             item = self._pending.popleft()
             if isinstance(item, Snapshot):
@@ -60,7 +65,6 @@ class FollowedTable:
                 )
                 self._on_event(event)
                 self.follower.hear("event", event)
-        self.follower.tick(self._app.loop.time())
 
     def _queue(self, events: Sequence[NumberedEvent], changed: bool) -> None:
         self._pending.extend(events)

@@ -1,4 +1,4 @@
-"""The handlers of `ask`, `answer` and `announce`, with which programs talk to the players."""
+"""The handlers of `ask`, `answer`, `announce` and `sighting`, by which programs tell the table."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ from launcher.table.question_types import (
 )
 from launcher.table.questions import READ_BACK_S, QuestionOptions
 from launcher.table.requests import CommandRequest, CommandResult, Snapshot
-from launcher.table.seats import player_options
+from launcher.table.seats import find_seat
 from launcher.table.table import Table
 from rules.cards import card_name
 from rules.games import every_rulebook
@@ -39,6 +39,7 @@ class QuestionCommands:
         table.add_immediate(commands.Ask, self._ask)
         table.add_immediate(commands.GiveAnswer, self._answer)
         table.add_immediate(commands.Announce, self._announce)
+        table.add_immediate(commands.Sighting, self._sighting)
 
     async def _ask(self, ask: commands.Ask, request: CommandRequest) -> CommandResult:
         with self._table.record_immediate(request) as events:
@@ -71,6 +72,25 @@ class QuestionCommands:
             self._questions.announce(_filled(message_id, announce) if message_id else None, effect)
         return CommandResult(self._table.snapshot(), tuple(events))
 
+    async def _sighting(
+        self, sighting: commands.Sighting, request: CommandRequest
+    ) -> CommandResult:
+        """Note a card that the camera has yet to enter, and turn to its victim meanwhile."""
+        table, card = self._table, self._table.sighted_card
+        with table.record_immediate(request):
+            if sighting.at and table.game is None:
+                raise refusal("no-game")
+            seat = find_seat(table.game, table.settings, sighting.at) if sighting.at else None
+            had_victim = card.victim is not None
+            card.report(sighting.stage, seat[0] if seat else None)
+            if not (table.busy or table.queue.fault or table.host_status.switching_off):
+                if seat:
+                    table.machine.aim_soon(seat[1], warn=True)
+                elif had_victim:
+                    table.seating.face_next_player(warn=True)
+                table.machine_changed()
+        return CommandResult(table.snapshot())
+
 
 def _question(ask: commands.Ask, now: Snapshot) -> Question:
     message, given = _filled(ask.message_id, ask), list(dict.fromkeys(ask.options))
@@ -81,7 +101,7 @@ def _question(ask: commands.Ask, now: Snapshot) -> Question:
             if now.game is None:
                 raise refusal("no-game")
             named = dict.fromkeys(find_player(now.game.players, word) for word in given)
-            return Who(message, player_options(now.game, now.settings, named or now.game.players))
+            return Who(message, now.player_options(named or now.game.players))
         case "which":
             return Which(message, tuple(Option(word, _label(word)) for word in given))
         case "how-many":

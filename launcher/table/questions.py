@@ -32,7 +32,6 @@ class QuestionOptions:
     seconds: float  # It lapses after this long with no press.
     applies: Callable[[Snapshot], bool]  # It is outdated once this is false.
     read_back: bool = False  # An answer on the buttons is said aloud, and can be cancelled.
-    only_button: int | None = None  # Only this button answers, and the others still throw.
     most_presses: float = math.inf  # After this many presses, it lapses as unheard.
 
 
@@ -62,7 +61,6 @@ class Questions:
         self._has_buttons = has_buttons
         self._pending: _PendingQuestion | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._only_button: int | None = None
         self.too_late_until_s = -math.inf
 
     @property
@@ -78,7 +76,6 @@ class Questions:
         self._pending = _PendingQuestion(
             self._bus.next_event, terms, question, question, latest_s, closed
         )
-        self._only_button = terms.only_button
         self._show(self._pending, question, self._in_full(question), terms.seconds)
         return closed
 
@@ -101,8 +98,7 @@ class Questions:
 
     def owns_button(self, button: int) -> bool:
         """Whether this button's press belongs to a question that is open or has just closed."""
-        is_open = self._pending is not None or self._loop.time() < self.too_late_until_s
-        return is_open and self._only_button in (None, button)
+        return self._pending is not None or self._loop.time() < self.too_late_until_s
 
     def on_button_down(self) -> OpenQuestion | None:
         """Handle a button going down. Return any question that awaits its release, as it is now."""

@@ -13,7 +13,6 @@ from launcher.machine.machine import Machine
 from launcher.table.advice import describe_reach
 from launcher.table.event_bus import EventBus
 from launcher.table.events import BeyondReach
-from launcher.table.question_types import Option
 from launcher.table.throw_queue import ThrowQueue
 from launcher.table.undo_history import UndoHistory
 from rules.angles import CIRCLE_DEG, even_angles_deg, in_clockwise_order, nearest_player
@@ -144,10 +143,3 @@ def chair_angles_deg(
         return calibrated
     wanted = max(players, settings.turntable.seats, *chairs) if chairs else players
     return even_angles_deg(min(wanted, MAX_SEATS))
-
-
-def player_options(game: Game, settings: Settings, players: Iterable[str]) -> tuple[Option, ...]:
-    """The answers to "who?", each with the player's own button if it is fitted."""
-    buttons = {name: game.seats[name].button for name in players}
-    fitted = range(1, len(settings.pins.seats) + 1)
-    return tuple(Option(name, name, n if n in fitted else None) for name, n in buttons.items())

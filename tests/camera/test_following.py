@@ -3,14 +3,10 @@
 import pytest
 
 from launcher.camera import CameraError
-from launcher.camera.sightings import Blind, Clarified, Laid, Returned, Seeing
+from launcher.camera.sightings import Arriving, Blind, Clarified, Laid, Returned, Seeing, Settled
 from tests.support.evening import Evening
 
 NEW = "new extreme Ana Ben Cy"
-
-
-def hold(game):
-    game.press(hold=True)
 
 
 @pytest.fixture
@@ -43,22 +39,41 @@ def test_a_card_that_cannot_start_is_named_and_the_next_one_starts(table):
 @pytest.mark.parametrize(
     ("cards", "victim"), [(["red hit2"], "Ana"), (["red 5", "red hit2"], "Ben")]
 )
-def test_a_card_that_throws_is_announced_first(table, cards, victim):
+def test_a_card_that_throws_is_announced_and_the_launcher_turns_meanwhile(table, cards, victim):
     game = Evening(table, NEW)
     game.lay(*cards)
-    game.wait(2)
-    assert f"Red Hit 2, for {victim}." in game.asking
-    assert table.landed == {}
-    game.wait(2)
+    game.wait(0.6)
+    assert (game.said, game.facing, table.landed) == (f"Red Hit 2, for {victim}.", victim, {})
+    game.wait(0.6)
     assert table.landed == {victim: 4}
 
 
-@pytest.mark.parametrize("cancel", [hold, Evening.take_back])
-def test_a_hold_or_taking_it_back_cancels_the_throw(game, table, cancel):
+def test_ruling_67_taking_the_card_back_cancels_its_penalty(game, table):
     game.lay("red hit2")
-    cancel(game)
+    game.wait(0.4)
+    game.see(Arriving())
+    game.wait(2)  # Nothing is thrown while a hand is over the pile.
+    game.take_back()
     game.wait(10)
-    assert (game.plays, table.landed, game.asking, game.turn) == ([], {}, None, "Ana")
+    assert (game.plays, table.landed, game.turn, game.facing) == ([], {}, "Ana", "Ana")
+
+
+def test_a_hand_that_leaves_the_card_there_only_delays_its_penalty(game, table):
+    game.lay("red hit2")
+    game.see(Arriving())
+    game.wait(2)
+    game.see(Settled())
+    assert table.landed == {"Ben": 4}
+
+
+@pytest.mark.parametrize(
+    "line", ["sim press Ben --hold 1.2", "sim press --hold 1.2", "push-button Ben"]
+)
+def test_ruling_67_no_button_cancels_a_penalty(game, table, line):
+    game.lay("red hit2")
+    table.send(line)
+    game.wait(2)
+    assert (game.plays, table.landed, game.turn) == (["Ana red hit2"], {"Ben": 4}, "Cy")
 
 
 def test_a_hit_2_that_only_stacks_is_not_held_up(table):
@@ -71,7 +86,7 @@ def test_an_extreme_hit_asks_for_its_victim_and_cards_laid_meanwhile_wait(game, 
     game.lay("extreme-hit", "blue 3", "blue 4")
     assert [option["value"] for option in game.question["options"]] == ["Ben", "Cy"]
     game.press("Cy")
-    assert "Extreme Hit, for Cy." in game.asking
+    assert "Extreme Hit, for Cy." in [event["text"] for event in game.of_type("announced")]
     game.wait(4)
     assert table.landed == {"Cy": 4}
     assert game.plays == ["Ana extreme-hit", "Cy blue 3", "Ana blue 4"]
@@ -80,7 +95,7 @@ def test_an_extreme_hit_asks_for_its_victim_and_cards_laid_meanwhile_wait(game, 
 def test_between_two_players_nobody_is_asked_for_the_victim(table):
     game = Evening(table, "new extreme Ana Ben", "red 5")
     game.lay("extreme-hit")
-    assert game.question["kind"] == "cancel"
+    assert (game.asking, game.said) == (None, "Extreme Hit, for Ben.")
 
 
 def test_a_card_laid_during_a_throw_is_played_after_it(game, table):
@@ -110,29 +125,9 @@ def test_a_card_laid_while_hits_are_owed_is_played_after_them(table):
 
 def test_a_question_waits_for_somebody_elses(game):
     game.tap("ask yes-no camera.play.slowest")
-    game.lay("red hit2")
+    game.lay("extreme-hit")
     game.tap("answer no")
-    assert "Red Hit 2" in game.asking
-
-
-@pytest.mark.parametrize("cards", [7, 25])
-def test_the_number_beneath_a_discard_all_is_a_press_each(game, cards):
-    game.tap(f"count Ana {cards}")
-    game.lay("red discard-all")
-    game.press(), game.press(), game.press(hold=True)
-    assert game.hands["Ana"] == cards - 3
-
-
-def test_unanswered_it_is_played_alone_and_going_out_is_in_the_menu(game):
-    game.lay("red discard-all", "red 1")
-    game.wait(9)
-    assert game.plays == ["Ana red discard-all", "Ben red 1"]
-    game.tap("sim lid open")
-    game.press(hold=True)
-    assert game.question["offered"] == "out"
-    game.press(hold=True)
-    game.wait(5)
-    assert game.went_out == "Ana"
+    assert "Extreme Hit" in game.asking
 
 
 def test_a_misfit_is_named_and_taking_it_back_is_no_play(game):
@@ -143,9 +138,9 @@ def test_a_misfit_is_named_and_taking_it_back_is_no_play(game):
     assert (game.plays, game.of_type("asked")) == (["Ana red 7"], [])
 
 
-def test_a_card_that_fits_on_top_of_a_misfit_can_be_cancelled(game):
+def test_a_card_that_fits_on_top_of_a_misfit_is_announced_first(game):
     game.lay("blue 7", "blue 5")
-    assert "Ana plays blue 5." in game.asking
+    assert (game.said, game.plays) == ("Ana plays blue 5.", [])
     game.wait(4)
     assert game.plays == ["Ana blue 5"]
 
@@ -226,10 +221,10 @@ def test_a_tap_that_the_follower_has_yet_to_hear_of_is_not_repeated(table):
     assert game.plays == ["Ana red skip"]
 
 
-def test_after_a_tapped_card_that_never_came_the_next_can_be_cancelled(game):
+def test_after_a_tapped_card_that_never_came_the_next_is_announced_first(game):
     game.tap("play red 7")
     game.lay("red 8")
-    assert "Ben plays red 8." in game.asking
+    assert (game.said, game.plays) == ("Ben plays red 8.", ["Ana red 7"])
 
 
 @pytest.mark.parametrize("card", ["red 7", "red 5"])
@@ -315,23 +310,15 @@ def test_casual_and_free_play_ignore_the_cards(game, new):
 
 
 @pytest.mark.parametrize("seat", ["", "Ben"])
-@pytest.mark.parametrize("after_s", [0, 1, 2.8])
+@pytest.mark.parametrize("after_s", [0, 0.4, 1])
 def test_a_victim_who_presses_out_of_habit_gets_their_two_hits(game, table, seat, after_s):
     game.lay("red hit2")
-    game.followed.wait(after_s)
+    game.wait(after_s)
     for _ in range(2):
         game.press(seat)
         game.followed.wait(0.8)
     game.wait(5)
     assert (game.plays, table.landed, game.turn) == (["Ana red hit2"], {"Ben": 4}, "Cy")
-
-
-def test_a_hold_begun_at_the_last_moment_still_cancels(game, table):
-    game.lay("red hit2")
-    game.followed.wait(2.8)
-    hold(game)
-    game.wait(5)
-    assert (game.plays, table.landed) == ([], {})
 
 
 def test_pressing_on_and_on_does_not_hold_up_the_throw(game):
@@ -379,7 +366,7 @@ def test_a_card_swapped_while_cards_are_held_is_announced_and_its_twin_is_not_lo
     game.take_back()
     game.lay("red 8")
     game.tap("sim tray 50", "resume")
-    assert "Cy plays red 8." in game.asking
+    assert game.said == "Cy plays red 8."
     game.wait(4)
     game.lay("red 7")
     assert game.plays == ["Ana red 7", "Cy red 8", "Ana red 7"]

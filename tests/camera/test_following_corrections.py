@@ -42,7 +42,8 @@ def test_an_answer_that_does_not_fit_or_is_cancelled_is_forgotten(game):
     game.take_back()
     game.lay("red skip/red hit2")
     game.tap('answer "red hit2"')
-    game.press(hold=True)
+    game.take_back()
+    game.wait(2)
     assert (game.plays, game.lessons) == ([], [])
 
 
@@ -74,7 +75,7 @@ def test_an_answer_in_a_losers_hand_is_forgotten_with_its_points(game, is_scored
 def test_a_card_left_unsettled_does_not_start_the_next_game(game, table, unsettled):
     game.lift()
     game.lay(unsettled)
-    assert game.asking
+    assert game.asking or game.followed.follower.is_pausing
     game.tap(NEW)
     assert game.asking is None
     game.wait(5)

@@ -22,8 +22,8 @@ def test_the_camera_asks_who_laid_a_twin_and_how_many_cards_went_under_it(table)
     game.lay("red discard-all")
     assert "Who played" in game.asking
     game.press("Cy")
-    assert game.question["most"] == 2
-    game.tap("answer 1")
+    game.lay("red 3")
+    game.wait(4)
     assert (game.plays, game.hands["Cy"], game.turn) == (["Cy red discard-all"], 1, "Ana")
     game.lay("red 1")
     assert game.went_out == "Ana"

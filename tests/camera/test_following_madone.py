@@ -73,17 +73,17 @@ def test_the_slowest_presses_their_button_but_nobody_waits_for_it(game):
 def test_laying_a_last_action_card_is_owning_up(game, card, turn):
     game.tap("count Ana 1")
     game.lay(card)
-    assert "Ana cannot go out" in game.asking
+    assert "Ana cannot go out" in game.said
     game.wait(4)
     assert game.said == "Ana, take that card back."
     game.take_back()
     assert (game.hands["Ana"], game.turn, game.card_on_top) == (3, turn, "pink 5")
 
 
-def test_a_recount_during_the_chance_to_cancel_makes_a_last_card_an_ordinary_play(game):
+def test_a_recount_during_the_announcement_makes_a_last_card_an_ordinary_play(game):
     game.tap("count Ana 1")
     game.lay("pink skip")
-    assert "Ana cannot go out" in game.asking
+    assert "Ana cannot go out" in game.said
     game.tap("count Ana 3")
     game.wait(4)
     assert (game.plays, game.hands["Ana"]) == (["Ana pink skip"], 2)

@@ -1,12 +1,13 @@
 """A follower at a mock Launcher, which a test tells directly what the camera sees."""
 
 from launcher.camera import sightings
-from launcher.camera.reader import Reading
+from launcher.camera.reader import Hand, Reading
 from launcher.demo.followed_table import FollowedTable
 from rules.games import find_rulebook
 from tests.support.camera import card
 
 CROP = object()
+_STEP_S = 0.2
 
 
 class Evening:
@@ -14,6 +15,7 @@ class Evening:
 
     def __init__(self, table, new_line, start=None):
         self.table, self.events, self.lessons, self.on_top = table, [], [], None
+        self.watches_hands = False
         self.book = find_rulebook(new_line.split()[1])
         self.followed = FollowedTable(table.app, self, self.events.append)
         self.see(sightings.Seeing(None))
@@ -30,6 +32,9 @@ class Evening:
 
     def top(self):
         return self.on_top and self.reading(self.on_top)
+
+    def watch_hands(self, on):
+        self.watches_hands = on
 
     def learn(self, card, crop):
         assert crop is CROP
@@ -64,11 +69,15 @@ class Evening:
         for text in cards:
             self.see(sightings.Laid(self.reading(text)))
 
+    def spread(self, *cards, hidden=False):
+        assert self.watches_hands
+        self.see(sightings.Spread(Hand(tuple(map(self.reading, cards)), hidden)))
+
     def take_back(self):
         self.see(sightings.TakenBack(Reading()))
 
     def lift(self):
-        self.see(sightings.Gone())
+        self.spread() if self.watches_hands else self.see(sightings.Gone())
 
     def tap(self, *lines):
         for line in lines:
@@ -81,5 +90,5 @@ class Evening:
 
     def wait(self, seconds=0):
         self.followed.wait()
-        for _ in range(seconds):
-            self.followed.wait(1)
+        for _ in range(round(seconds / _STEP_S)):
+            self.followed.wait(_STEP_S)

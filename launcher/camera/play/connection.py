@@ -13,6 +13,9 @@ from rules.rulebook import Rulebook
 Send = Callable[[str, Mapping[str, object] | None], ResultJson]
 """A function that runs a command line, provided that the state has the expected values."""
 
+Step = tuple[Any, ...]
+"""A piece of the follower's work: an async function, followed by its arguments."""
+
 WAIT_S = 60.0
 
 
@@ -22,7 +25,7 @@ def next_message() -> Generator[None, None, None]:
     yield
 
 
-def phrase(message_id: str, **params: str | int | Card) -> list[str]:
+def message_words(message_id: str, **params: str | int | Card) -> list[str]:
     """A message of the catalogue, as words for the commands `ask` and `announce`."""
     words = [message_id]
     for name, value in params.items():
@@ -43,6 +46,8 @@ class TableConnection:
         self._question: list[str] = []  # This is the command that asked it.
         self._is_awaited = False
         self._answered: EventJson | None = None
+        self._stage = ["settled"]
+        self.entering: list[str] = []  # This is the stage to report while a step holds a card back.
 
     @property
     def state(self) -> StateJson:
@@ -102,7 +107,13 @@ class TableConnection:
         return result
 
     def say(self, message_id: str, **params: str | int | Card) -> None:
-        self._send(join_words(["announce", *phrase(message_id, **params)]), None)
+        self._send(join_words(["announce", *message_words(message_id, **params)]), None)
+
+    def report_stage(self, words: list[str], *, again: bool = False) -> None:
+        """Send `sighting`, by which the table knows what a press means, if it has changed."""
+        if words != self._stage or (again and words != ["settled"]):
+            self._stage = words
+            self._send(join_words(["sighting", *words]), None)
 
     def play_tick(self) -> None:
         self._send("announce --effect tick", None)

@@ -1,68 +1,52 @@
-"""Learning from the players' answers, and forgetting those that turn out to be mistakes."""
+"""Asking which card an unsure one is, learning the answer, and forgetting a mistaken one."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Protocol
 
 from launcher.camera import CameraError
 from launcher.camera.pictures import Picture
-from launcher.camera.play.ledger import CardStatus, LaidCard
+from launcher.camera.play.connection import TableConnection, message_words
+from launcher.camera.play.pile_record import CardStatus, LaidCard
 from rules.cards import Card
 
 Forget = Callable[[], None]
-"""A function that removes one lesson from the deck."""
-
-
-class Learner(Protocol):
-    def learn(self, card: Card, crop: Picture) -> Forget | None:
-        """Add a lesson to the deck, and return the way to remove it, if there is one."""
-
-
-@dataclass(frozen=True)
-class _Answer:
-    card: Card
-    moves_before: int
-    forget: Forget
+Learn = Callable[[Card, Picture], Forget | None]
+"""A function that adds a lesson to the deck, and returns a function that removes it again."""
 
 
 class AnswerLessons:
     """The lessons that answers have taught. Each is kept only while its card counts in the game."""
 
-    def __init__(self, learner: Learner) -> None:
-        self._learner = learner
-        self._answers: dict[LaidCard, _Answer] = {}
+    def __init__(self, table: TableConnection, learn: Learn) -> None:
+        self._table, self._learn = table, learn
+        self._lessons: dict[LaidCard, tuple[Card, int, Forget]] = {}  # With `_moves` at the time.
         self._moves = 0  # This counts the moves that stand, to show how far back an undo reaches.
-        self._has_undone = False
+
+    async def identify(self, laid: LaidCard) -> Card | None:
+        """Offer the reader's guesses, and learn from the answer."""
+        if guesses := laid.reading.guesses:
+            words, other = message_words("camera.play.which-card"), "camera.play.another-card"
+            answer = await self._table.ask("which", words, (*guesses, other), read_back=True)
+            laid.card = next((card for card in guesses if str(card) == answer), None)
+            self.learn(laid)
+        return laid.card
 
     def learn(self, laid: LaidCard) -> None:
         """Learn a card that the reader was unsure of, and that a player has named."""
-        reading = laid.reading
-        if laid.card and not reading.card and reading.crop is not None:
-            self.forget(laid)
+        if laid.card and not laid.reading.card and laid.reading.crop is not None:
+            if laid in self._lessons:
+                self._lessons.pop(laid)[2]()
             with suppress(CameraError):  # A full deck is no reason to stop a game.
-                if forget := self._learner.learn(laid.card, reading.crop):
-                    self._answers[laid] = _Answer(laid.card, self._moves, forget)
+                if forget := self._learn(laid.card, laid.reading.crop):
+                    self._lessons[laid] = laid.card, self._moves, forget
 
-    def forget(self, laid: LaidCard) -> None:
-        if answer := self._answers.pop(laid, None):
-            answer.forget()
+    def count_moves(self, change: int) -> None:
+        self._moves += change
 
-    def forget_corrected(self) -> None:
-        """Forget each card that did not fit, was cancelled, or has been given another name."""
-        for laid, answer in list(self._answers.items()):
-            if laid.card != answer.card or laid.status in (CardStatus.VOID, CardStatus.MISSED):
-                self.forget(laid)
-
-    def on_undone(self) -> None:
-        """Forget each answer whose move is undone, even if its card has left the mat."""
-        self._moves, self._has_undone = self._moves - 1, True
-        for laid, answer in list(self._answers.items()):
-            if answer.moves_before >= self._moves:
-                self.forget(laid)
-
-    def on_entry_changed(self) -> None:
-        """Count a move, unless it was an undo that changed the table's `entry` mark."""
-        if not self._has_undone:
-            self._moves += 1
-        self._has_undone = False
+    def forget_mistakes(self, *, after_undo: bool = False) -> None:
+        """Forget each card that did not count, has another name now, or whose move is undone."""
+        for laid, (card, moves, forget) in list(self._lessons.items()):
+            is_ignored = laid.status in (CardStatus.IGNORED, CardStatus.MISSED)
+            if laid.card != card or is_ignored or (after_undo and moves >= self._moves):
+                del self._lessons[laid]
+                forget()

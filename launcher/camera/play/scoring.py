@@ -1,66 +1,79 @@
-"""Adding up the losers' hands, one after another, as their cards are laid."""
+"""Scoring the losers' hands, which are spread under the camera or laid one card at a time."""
 
-from launcher.camera.play.connection import TableConnection, phrase
-from launcher.camera.play.ledger import LaidCard
+from launcher.camera.play.connection import Step, TableConnection, message_words, next_message
+from launcher.camera.play.lessons import AnswerLessons
+from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, mark
 from rules.rulebook import Rulebook
 
 
 class HandScorer:
-    """The running total of one hand, which ends with its last card or when the mat is cleared."""
+    """The scorer of one hand after another. The cards that are waiting on the mat are the hand.
 
-    def __init__(self, table: TableConnection) -> None:
-        self._table = table
-        self._hand: tuple[int, str] | None = None  # It holds `marks.round` and the loser's name.
-        self._points: dict[LaidCard, int] = {}
-        self.has_begun = False
+    A hand is complete when it has as many cards as the referee expects, or when the mat is cleared.
+    """
 
-    def next_loser(self) -> str | None:
-        """The player whose hand is due. A new total begins whenever that changes."""
+    def __init__(self, table: TableConnection, pile: PileRecord, lessons: AnswerLessons) -> None:
+        self._table, self._pile, self._lessons = table, pile, lessons
+
+    def next_step(self, book: Rulebook) -> Step | None:
         state = self._table.state
-        done = (state["went_out"], *state["entered"])
-        player = next((name for name in state["hands"] if name not in done), None)
-        if player is None or state["owes"]:
+        if state["owes"] or not state["unscored"]:
             return None
-        if self._hand != (hand := (state["marks"]["round"], player)):
-            self._hand, self._points, self.has_begun = hand, {}, False
-        return player
-
-    def hand_size(self, book: Rulebook, player: str) -> int | None:
-        """How many cards the player holds, or None if the referee cannot be sure."""
-        state = self._table.state
+        player, waiting = state["unscored"][0], self._pile.waiting
         is_known = book.refereed and not state["estimated"] and player not in state["in_doubt"]
-        return state["hands"][player] if is_known else None
+        size = state["hands"].get(player) if is_known else None
+        hand = [laid for laid in waiting if laid.mat is waiting[0].mat]
+        if hand and hand[-1].lies_on:  # On a pile, the cards that follow are the next loser's.
+            hand = hand[:size]
+        in_view = [laid.card for laid in (*hand, *self._pile.mat)]
+        return self._score, book, player, size, hand, in_view
 
-    def is_complete(self, size: int | None) -> bool:
-        return len(self._points) == size or any(laid.was_lifted for laid in self._points)
+    def on_hand_entered(self, player: str) -> None:
+        """Stop adding up a hand that a phone has entered, so that it is not the next loser's."""
+        if self._table.state["unscored"][:1] == [player]:
+            mark(self._pile.waiting, CardStatus.ENTERED)
 
-    async def ask_for_hand(self, player: str, size: int | None) -> None:
-        self.has_begun = True
-        message_id = "camera.play.lay-hand.lift" if size is None else "camera.play.lay-hand"
-        self._table.say(message_id, player=player)
-
-    async def enter_hand(self, player: str, size: int | None) -> None:
-        """Score the hand. If cards are missing from it, ask first, and otherwise start again."""
-        table, seen = self._table, len(self._points)
-        answer = "yes"
-        if size is not None and seen < size:
-            words = phrase("camera.play.short-hand", player=player, seen=seen, cards=size)
-            answer = await table.ask("yes-no", words)
-        if answer == "yes":
+    async def _score(
+        self, book: Rulebook, player: str, size: int | None, hand: list[LaidCard], in_view: object
+    ) -> None:
+        """Score a hand, or say what is missing. The step begins again if `in_view` changes."""
+        table, unsure = self._table, [laid for laid in hand if laid.card is None]
+        points = sum(book.face[laid.card.face].points for laid in hand if laid.card)
+        is_cleared = bool(hand) and hand[0].mat is not self._pile.mat
+        can_ask = unsure and all(laid.reading.guesses for laid in unsure)
+        if can_ask and await self._lessons.identify(unsure[0]):
+            return None
+        if unsure and is_cleared:
+            return mark(hand, CardStatus.IGNORED)
+        if unsure and not hand[-1].lies_on:
+            table.say("camera.play.spread-out")
+        elif unsure or (not hand and size != 0):
+            clear = ".clear-first" if self._pile.mat else ""
+            table.say(f"camera.play.show-hand{clear}", player=player)
+        elif is_cleared or (size is not None and len(hand) >= size):
+            if not await self._is_whole_hand(player, size, hand):
+                return mark(hand, CardStatus.IGNORED)
             expect = {"marks": {"round": table.state["marks"]["round"]}, "entered": {player: None}}
-            await table.run("score", player, str(sum(self._points.values())), expect=expect)
-        self._hand = None
+            result = await table.run("score", player, str(points), expect=expect)
+            return mark(hand, CardStatus.ENTERED if result["ok"] else CardStatus.IGNORED)
+        else:
+            table.say("camera.play.total" if size else "camera.play.total.clear", number=points)
+        while True:  # The follower begins another step when something changes.
+            await next_message()
 
-    def add(self, laid: LaidCard, points: int) -> None:
-        self._points[laid], self.has_begun = points, True
-        self._say_total()
-
-    def remove(self, laid: LaidCard) -> bool:
-        """Take the card off the total. Return False if it is not in this hand."""
-        if self._points.pop(laid, None) is None:
-            return False
-        self._say_total()
-        return True
-
-    def _say_total(self) -> None:
-        self._table.say("camera.play.total", number=sum(self._points.values()))
+    async def _is_whole_hand(self, player: str, size: int | None, hand: list[LaidCard]) -> bool:
+        """Check the hand against the referee's count and what else was seen. In doubt, ask."""
+        # A neat pile that was only moved aside looks like its top card.
+        old_top = self._pile.lifted and self._pile.lifted.card
+        may_be_pile = any(laid.card == old_top for laid in (hand[:1] if size else hand))
+        if size is None:  # With no count, nothing would show that a card was left out or taken.
+            is_whole = len(hand) == sum(laid.card is not None for laid in hand[0].mat)
+        else:
+            is_whole = len(hand) == size
+        if is_whole and not may_be_pile:
+            return True
+        asked = "whole-hand" if size in (None, len(hand)) else "wrong-count"
+        words = message_words(
+            f"camera.play.{asked}", player=player, count=len(hand), size=size or 0
+        )
+        return bool(await self._table.ask("yes-no", words) == "yes")
