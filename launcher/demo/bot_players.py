@@ -1,10 +1,13 @@
 """Bots that play at a Launcher. They hold real hands, and use the commands that people use."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from random import Random
 from typing import Protocol
 
+from launcher.buttons.habits import AFTER_A_PENALTY_S
 from launcher.commands.quoting import join_words
+from launcher.demo.arrivals import Arrivals
 from launcher.errors import LauncherError
 from launcher.limits import FULL_TRAY_CARDS
 from launcher.machine.rig import Fault
@@ -62,7 +65,8 @@ def deal_a_few_hands(
         lines += [f"sim tray {FULL_TRAY_CARDS}", "deal", f"sim tray {FULL_TRAY_CARDS}"]
         lines += [line_for(moves.Draw(name, chance.randint(1, 3))) for name in game.players]
         lines += [f"score {name} {chance.randint(-10, 30)}" for name in game.players]
-    for line in lines:
+    state = target.send("status")["state"]
+    for line in (line for line in lines if _can_be_sent(line, state)):
         while line:
             result = target.send(line)
             if not result["ok"]:
@@ -71,6 +75,13 @@ def deal_a_few_hands(
             if not line.startswith("sim tray"):
                 on_result(line, result)
             line = _fault_remedy(result["state"]) if result["state"]["fault"] else ""
+
+
+def _can_be_sent(line: str, state: StateJson) -> bool:
+    """Whether this build has a simulated tray, or a way to deal, if the line needs one."""
+    if line == "deal":
+        return state["wiring"] != "button"
+    return "sim" in state or not line.startswith("sim tray")
 
 
 def _fault_remedy(state: StateJson) -> str:
@@ -95,6 +106,8 @@ class BotPlayers:
         self._target, self._game, self._on_result = target, game, on_result
         self.table = BotTable(game, chance)
         self.seen_seq: int | None = None
+        self._arrivals = Arrivals(self.table, chance)
+        self._state = target.send("status")["state"]
         self._cards_came = False
 
     def play(self) -> None:
@@ -104,9 +117,19 @@ class BotPlayers:
         for move in moves_until_over(self.table):
             if isinstance(move, moves.Start):
                 self._match_tray(less_cards=1)  # One card is about to be turned up.
-            effects = self.table.make(move)
-            for line in [line_for(move)] if refereed else self._casual_lines(move, effects):
+            if isinstance(move, moves.Deal) and _can_be_sent("deal", self._state):
+                self._arrivals.expect_deal()
+            told, effects = line_for(self._as_told(move)), self.table.make(move)
+            for line in [told] if refereed else self._casual_lines(move, effects):
                 self._command(line)
+
+    def _as_told(self, move: moves.Move) -> moves.Move:
+        """The move, with whether it is a last card if the table does not count the hands."""
+        if not isinstance(move, moves.Play) or self._state["counted"]:
+            return move
+        game = self.table.game
+        is_last = game.hands[move.by or game.turn or ""] == 1 + move.beneath
+        return replace(move, out=is_last, not_out=not is_last)
 
     def _casual_lines(self, move: moves.Move, effects: Consequences) -> Iterator[str]:
         """The commands that players would send for this move in a game with no referee."""
@@ -115,7 +138,8 @@ class BotPlayers:
             return
         for hit in (effect for effect in effects if isinstance(effect, Hit)):
             if isinstance(move, moves.Press):
-                yield f"sim press {hit.player}"
+                has_button = self._state["everybody_has_a_button"]
+                yield f"{'sim press' if has_button else 'press --by'} {hit.player}"
             elif not hit.until_cards:
                 yield f"hit {hit.player} --times {hit.times}"
             else:
@@ -129,16 +153,11 @@ class BotPlayers:
     def _command(self, line: str) -> None:
         """Send a line, give the bots the cards that were thrown, and clear any faults."""
         self._cards_came = False
-        owed = dict.fromkeys(self._game.players, self._game.hand_size if line == "deal" else 0)
-        while True:
+        if "sim" not in self._state:
+            line = line.removeprefix("sim ")
+        while _can_be_sent(line, self._state):
             result = self._send(line)
-            for step in result["did"]:
-                if step["do"] in ("hit", "throw", "draw") and step["player"]:
-                    dealt = min(owed[step["player"]], step["cards"])  # The bots hold these already.
-                    owed[step["player"]] -= dealt
-                    self._cards_came |= (
-                        self.table.receive(step["player"], step["cards"] - dealt) > 0
-                    )
+            self._cards_came |= self._arrivals.collect(result["events"], result["state"])
             if line == "reload":
                 self._match_tray()
             if result["state"]["fault"] is None:
@@ -157,15 +176,19 @@ class BotPlayers:
 
     def _match_tray(self, *, less_cards: int = 0) -> None:
         """Give the simulator's tray as many cards as the bots' own has."""
-        self._send(f"sim tray {len(self.table.cards.tray) - less_cards}", quietly=True)
+        if "sim" in self._state:
+            self._send(f"sim tray {len(self.table.cards.tray) - less_cards}", quietly=True)
 
     def _send(self, line: str, *, quietly: bool = False) -> ResultJson:
         result = self._target.send(line, self.seen_seq)
+        if any(event["type"] == "refused" for event in result["events"]):
+            self._target.send(f"wait {AFTER_A_PENALTY_S}")  # The press was taken for a habit.
+            result = self._target.send(line, self.seen_seq)
         if not result["ok"]:
             error = result["error"]
             why = "somebody else has moved" if error["code"] == "stale" else error["message"]
             raise LauncherError(f"The bots stop at `{line}`: {why}", error["code"])
-        self.seen_seq = result["state"]["seq"]
+        self._state, self.seen_seq = result["state"], result["state"]["seq"]
         if not quietly:
             self._on_result(line, result)
         return result

@@ -6,12 +6,14 @@ from dataclasses import replace
 from random import Random
 
 from launcher.app import App
+from launcher.buttons.habits import AFTER_A_PENALTY_S
 from launcher.camera.pictures import Picture
 from launcher.camera.reader import Reader, Reading
 from launcher.camera.simulated.pile import SimulatedPile, taught_deck
 from launcher.camera.sources import FRAMES_PER_S
 from launcher.camera.watcher import Watcher
 from launcher.commands.quoting import join_words, split_line
+from launcher.demo.arrivals import Arrivals
 from launcher.demo.bot_players import moves_until_over, opening_lines
 from launcher.demo.followed_table import FollowedTable
 from launcher.errors import LauncherError, UsageError
@@ -26,7 +28,9 @@ from rules.rulebook import Rulebook
 from rules.simulation import BotTable
 
 HOLD_S = 1.2
-_POLL_S = 0.25
+THINKING_S = 1.6
+MOST_SPREAD = 8  # A larger hand does not fit in the picture, and is laid one card at a time.
+_PENALTIES = ("penalized", "caught", "owned-up")
 # One of these events shows that the table accepted a card that was laid.
 _CARD_ACCEPTED = ("started", "played", "owned-up")
 
@@ -41,15 +45,18 @@ class SimulatedCamera:
     def top(self) -> Reading | None:
         return self.watcher.top()
 
+    def watch_hands(self, on: bool) -> None:
+        self.watcher.is_scoring = on
+
     def learn(self, card: Card, crop: Picture) -> None:
         self._deck.add(card, crop)
         self.watcher.use(Reader(self._deck, self._book))
 
 
 class BotControls:
-    """What a player with no phone can do: lay cards, press buttons and lift the lid.
+    """What players do: they lay cards and press buttons, and use a phone only for what has none.
 
-    `presses` counts the presses of buttons by their purpose.
+    `presses` counts the presses of buttons by their purpose, and `on_phone` lists the commands.
     """
 
     def __init__(
@@ -62,8 +69,8 @@ class BotControls:
     ) -> None:
         self._camera, self.pile = SimulatedCamera(book), SimulatedPile(seed)
         self.table = FollowedTable(app, self._camera, on_event, language)
-        self.presses = Counter[str]()
-        self._seat_buttons = len(app.settings.pins.seats)
+        self.presses, self.on_phone = Counter[str](), list[str]()
+        self._settings = app.settings
 
     @property
     def asked(self) -> str | None:
@@ -90,40 +97,63 @@ class BotControls:
             raise LauncherError(f"The bots stop at `{' '.join(words)}`: {error['message']}")
         self.table.wait()
 
+    def tap(self, *words: str) -> None:
+        self.on_phone.append(" ".join(words))
+        self.do(*words)
+
+    def set_tray(self, cards: int) -> None:
+        if self._settings.has_wires:
+            self.do("sim", "tray", str(cards))
+
+    def move_lid(self, position: str) -> None:
+        if self._settings.has_wires and self._settings.pins.lid is not None:
+            self.do("sim", "lid", position)
+
     def press(self, purpose: str, player: str | None = None, *, hold: bool = False) -> None:
         """Press the player's own button, if they have one, or else the big one."""
+        if not self._settings.has_wires:
+            self.tap("press")
+            return
         self.presses[purpose] += 1
-        seat = [player] if player and self._has_button(player) else []
+        seat = [player] if player and self.has_button(player) else []
         self.do("sim", "press", *seat, *([f"--hold={HOLD_S}"] if hold else []))
 
     def answer(self, purpose: str, value: str | int) -> None:
-        if self.asked == "who" and self._has_button(str(value)) and value in self.options:
-            self.press(purpose, str(value))
-            return
         if self.asked != "how-many" and value not in self.options:
             raise LauncherError(f"The bots stop here: nothing offers {value}")
-        while (question := self.table.state["question"]) and question["offered"] != value:
-            self.press(purpose)
-        self.press(purpose, hold=True)
+        if not self._settings.has_wires:
+            self.tap("answer", str(value))
+        elif self.asked == "who" and self.has_button(str(value)):
+            self.press(purpose, str(value))
+        else:
+            while (question := self.table.state["question"]) and question["offered"] != value:
+                self.press(purpose)
+            self.press(purpose, hold=True)
 
     def wait_until_idle(self) -> None:
-        """Wait until the chance to cancel has passed and the machine is idle."""
-        while self.asked == "cancel" or self.table.state["busy"]:
-            self.table.wait(_POLL_S)
+        """Wait until a chance to cancel has passed, and the camera and the machine are idle."""
+        while self.asked == "cancel" or self.table.state["busy"] or self.table.follower.is_pausing:
+            self.table.wait(1 / FRAMES_PER_S)
 
-    def use_menu(self, entry: str, player: str | None = None) -> None:
-        self.do("sim", "lid", "open")
+    def use_menu(self, entry: str, *words: str) -> None:
+        """Choose an entry of the spoken menu. With no way to open it, tap the same command."""
+        pins, is_between_rounds = self._settings.pins, self.table.state["phase"] == "start"
+        if not self._settings.has_wires or not (pins.lid or is_between_rounds):
+            self.tap(*words)
+            return
+        self.move_lid("close" if is_between_rounds else "open")
         self.table.wait(1)  # A press just after a question would be ignored.
         self.press(entry, hold=True)
-        self.do("sim", "lid", "close")
+        self.move_lid("close")
         self.answer(entry, entry)
-        if player and self.asked == "who":
-            self.answer(entry, player)
+        if self.asked == "who":
+            self.answer(entry, words[-1])
         self.wait_until_idle()
 
-    def _has_button(self, player: str) -> bool:
-        seats = self.table.state["seats"]
-        return any(s["name"] == player and s["button"] <= self._seat_buttons for s in seats)
+    def has_button(self, player: str) -> bool:
+        seats, fitted = self.table.state["seats"], len(self._settings.pins.seats)
+        is_seated = any(seat["name"] == player and seat["button"] <= fitted for seat in seats)
+        return is_seated and self._settings.has_wires
 
 
 class CameraBots:
@@ -139,14 +169,15 @@ class CameraBots:
     ) -> None:
         if not rulebook_of(game).refereed:
             raise UsageError("The camera follows only a refereed game, such as extreme or madone")
-        self._game, self._on_event = game, on_event
+        self._game, self._on_event, self._can_deal = game, on_event, app.settings.can_deal
         self.table = BotTable(game, chance)
         self.hands = BotControls(
             app, self.table.book, chance.getrandbits(32), self._handle_event, language
         )
         self.taps: list[str] = []
+        self._arrivals, self._new_events = Arrivals(self.table, chance), list[EventJson]()
         self._event_counts = Counter[str]()
-        self._is_dealing = False
+        self._thinking_s = THINKING_S
 
     def play(self, after_each_move: Callable[[], None] = lambda: None) -> None:
         for line in opening_lines(self._game):
@@ -158,33 +189,38 @@ class CameraBots:
             after_each_move()
 
     def _make(self, move: moves.Move) -> None:
-        hands = self.hands
+        hands, state = self.hands, self.hands.table.state
         if isinstance(move, moves.OwnUp):  # The referee may not know the colour that was called.
-            self.table.game = replace(self.table.game, color=hands.table.state["color"])
+            self.table.game = replace(self.table.game, color=state["color"])
         before = self.table.game
         held = {player: list(cards) for player, cards in self.table.cards.hands.items()}
         # A player owns up by laying the card. If the card matches, the camera sees a play instead.
-        if isinstance(move, moves.OwnUp) and matching_cards(
-            before, self.table.book, held[move.player]
-        ):
-            move = self._attempt(held[move.player][0])
+        is_laid = isinstance(move, moves.OwnUp) and state["counted"]
+        if is_laid and matching_cards(before, self.table.book, held[before.turn or ""]):
+            move = self._attempt(held[before.turn or ""][0])
         if isinstance(move, moves.Deal | moves.Start):
-            hands.do("sim", "tray", str(self._cards_in_tray(move)))
-        self._is_dealing = isinstance(move, moves.Deal)
+            hands.set_tray(self._cards_in_tray(move))
         self.table.make(move)
+        if isinstance(move, moves.Play | moves.Press | moves.Catch | moves.OwnUp):
+            seconds, self._thinking_s = self._thinking_s, THINKING_S
+            hands.table.wait(seconds)
         match move:
-            case moves.Deal():
-                hands.use_menu("deal")
+            case moves.Deal() if self._can_deal:
+                self._arrivals.expect_deal()
+                if state["rounds"] and state["wiring"] != "none":
+                    hands.press("deal")
+                else:
+                    hands.use_menu("deal", "deal")
             case moves.Start(card) | moves.Play(card):
                 self._lay(card, move, before)
             case moves.OwnUp(player):
-                self._lay(held[player][0], move, before)
+                self._lay(held[player][0], move, before) if is_laid else hands.tap("own-up", player)
             case moves.Press():
-                hands.press("turn", before.on_button)
+                self._press_for_turn(before.on_button)
             case moves.Catch(player):
-                hands.use_menu("catch", player)
+                self._catch(player)
             case moves.Score(player):
-                self._lay_hand(held[player], move)
+                self._show_hand(held[player], move)
             case moves.Reload():
                 self._reload()
             case moves.Roll(face):
@@ -193,8 +229,13 @@ class CameraBots:
                 hands.answer("last", player)
             case moves.Keep() if before.phase == "discard":
                 hands.answer("keep", "yes")
-        if before.phase != "score" and self.table.game.phase == "score":
-            self._clear_the_mat()
+        self._collect_cards()
+        if before.turn and not self.table.game.turn:
+            self._end_round()
+
+    def _collect_cards(self) -> None:
+        self._arrivals.collect(self._new_events, self.hands.table.state)
+        self._new_events.clear()
 
     def _attempt(self, card: Card) -> moves.Play:
         side = "left" if "to" in self.table.book.face[card.face].needs else None
@@ -204,36 +245,80 @@ class CameraBots:
         is_deal = isinstance(move, moves.Deal)
         return len(self.table.book.deck) if is_deal else len(self.table.cards.tray) - 1
 
+    def _seats_whose_button(self, does: str) -> list[str]:
+        seats = self.hands.table.state["seats"]
+        return [s["name"] for s in seats if s["does"] == does and self.hands.has_button(s["name"])]
+
+    def _press_for_turn(self, player: str | None) -> None:
+        """Use the big button if the player's own would call or catch."""
+        self.hands.press("turn", player if player in self._seats_whose_button("press") else None)
+
+    def _catch(self, player: str) -> None:
+        if catchers := self._seats_whose_button("catch"):
+            self.hands.press("catch", catchers[0])
+        else:
+            self.hands.use_menu("catch", "catch", player)
+
     def _lay(self, card: Card, move: moves.Move, before: Game) -> None:
         hands, earlier = self.hands, self._event_counts.copy()
         self._show(card)
         for purpose, kind, value in _answers(move, before, hands.table.state["phase"]):
-            hands.wait_until_idle()
             if hands.asked == kind and not self._was_accepted(earlier):
                 hands.answer(purpose, value)
+        if isinstance(move, moves.Play) and "with" in self.table.book.face[card.face].needs:
+            for discard in self.table.cards.pile[-1 - move.beneath : -1]:
+                self._show(discard, is_discard=True)
         hands.wait_until_idle()
         if not self._was_accepted(earlier):
             self._tap(move)
         if self._event_counts["owned-up"] > earlier["owned-up"]:
             hands.pile.take_back()
             hands.watch()
+        elif isinstance(move, moves.Play):
+            self._after_play(move.by or before.turn or "", calls=move.call)
+
+    def _after_play(self, player: str, *, calls: bool) -> None:
+        hands = self.hands
+        if hands.asked == "yes-no" and self.table.game.turn:  # The player is not out.
+            hands.answer("out", "no")
+        if calls and player in self._seats_whose_button("call") and not hands.asked:
+            hands.press("call", player)
 
     def _was_accepted(self, earlier: Counter[str]) -> bool:
         return any(self._event_counts[kind] > earlier[kind] for kind in _CARD_ACCEPTED)
 
-    def _show(self, card: Card) -> None:
+    def _show(self, card: Card, *, is_discard: bool = False) -> None:
         hands = self.hands
         hands.pile.lay(card)
         hands.watch()
-        if str(card) in hands.options:
+        if str(card) in hands.options and not is_discard:
             hands.answer("card", str(card))
-            hands.wait_until_idle()
+            while hands.asked == "cancel":  # The answer is read back.
+                hands.table.wait(1 / FRAMES_PER_S)
 
-    def _lay_hand(self, cards: list[Card], move: moves.Score) -> None:
-        scored = self._event_counts["hand-scored"]
-        for card in cards:
-            self._show(card)
+    def _end_round(self) -> None:
+        """Clear the mat. If that does not show the table who is out, say so."""
+        hands, game = self.hands, self.table.game
+        self._clear_faults()
         self._clear_the_mat()
+        if hands.asked == "yes-no":
+            hands.answer("out", "yes")
+        if hands.table.state["turn"]:
+            hands.use_menu("out", "out", game.went_out or game.winner or "")
+
+    def _show_hand(self, cards: list[Card], move: moves.Score) -> None:
+        hands, scored = self.hands, self._event_counts["hand-scored"]
+        if len(cards) <= MOST_SPREAD:
+            hands.pile.spread(cards)
+            hands.watch()
+        for card in cards if len(cards) > MOST_SPREAD else ():
+            self._show(card)
+        while hands.asked == "which" and (named := set(map(str, cards)) & set(hands.options)):
+            hands.answer("card", min(named))
+            hands.wait_until_idle()
+        self._clear_the_mat()
+        if hands.asked == "yes-no":
+            hands.answer("hand", "yes")
         if self._event_counts["hand-scored"] == scored:
             self._tap(move)
 
@@ -245,16 +330,16 @@ class CameraBots:
         hands = self.hands
         self._clear_the_mat()
         hands.pile.put_back()
-        hands.do("sim", "lid", "open")
+        hands.move_lid("open")
         hands.watch()
-        hands.do("sim", "lid", "close")
-        hands.do("sim", "tray", str(len(self.table.cards.tray)))
+        hands.move_lid("close")
+        hands.set_tray(len(self.table.cards.tray))
 
     def _clear_faults(self) -> None:
         hands = self.hands
         while (state := hands.table.state)["fault"]:
             if state["by_hand"]:
-                hands.use_menu("by-hand")
+                hands.use_menu("by-hand", "resume", "--by-hand")
             elif state["fault"] == Fault.NEEDS_TURNING:
                 hands.press("fault")
             elif state["fault"] != Fault.NO_CARDS or state["sim"]["tray"]:
@@ -263,7 +348,8 @@ class CameraBots:
                 self._make(moves.Reload())
                 hands.press("fault")
             else:
-                hands.use_menu("skip-held")
+                hands.use_menu("skip-held", "resume", "--skip")
+            self._collect_cards()
 
     def _tap(self, move: moves.Move) -> None:
         self.taps.append(" ".join(move_words(move)))
@@ -271,8 +357,9 @@ class CameraBots:
 
     def _handle_event(self, event: EventJson) -> None:
         self._event_counts[event["type"]] += 1
-        if event["type"] in ("thrown", "drawn-by-hand") and not self._is_dealing:
-            self.table.receive(event["player"], event["cards"])
+        self._new_events.append(event)
+        if event["type"] in _PENALTIES:  # A quicker press would be taken for the victim's habit.
+            self._thinking_s = AFTER_A_PENALTY_S + 0.1
         self._on_event(event)
 
 

@@ -22,7 +22,6 @@ from launcher.cli.tools.daemon import listen_option, show_invitation
 from launcher.cli.tools.information import warn_of_packages
 from launcher.client.daemon import TIMEOUT_S, Daemon, Json
 from launcher.commands.parsing import click_command
-from launcher.config.settings import MachineSettings, PinsSettings
 from launcher.config.value_types import split_address
 from launcher.demo.bot_players import NAMES, BotPlayers, deal_a_few_hands
 from launcher.errors import LauncherError, UsageError
@@ -120,7 +119,8 @@ def demo(
     """Watch and hear bots play on the simulated Launcher, here and on the page.
 
     They play on the simulator's daemon if it is running and has no game under way; otherwise on
-    a Launcher of their own. They never use real pins, or the real table's games.
+    a Launcher of their own, which is wired as your settings say. They never use real pins, or the
+    real table's games.
     """
 
     is_watched = not fast and (listen is not None or (sys.stdout.isatty() and not options.json))
@@ -204,8 +204,6 @@ def _demo_target(
         yield daemon, simulator
         return
     settings = options.settings()
-    if settings.toy_picks_count:  # The bots need a Launcher that counts and deals.
-        settings = replace(settings, machine=MachineSettings(), pins=PinsSettings())
     if seed is not None:
         settings = replace(settings, sim=replace(settings.sim, seed=abs(seed) + 1))
     with App(settings, mock=True, virtual_time=not is_watched) as app:
@@ -233,8 +231,7 @@ def _is_idle_simulator(daemon: Daemon) -> bool:
     if not daemon.is_running():
         return False
     state = daemon.get("/api/state")
-    counts_cards = "sim" in state and state["exact"]
-    return counts_cards and state["phase"] in ("idle", "over") and not state["fault"]
+    return "sim" in state and state["phase"] in ("idle", "over") and not state["fault"]
 
 
 def _invite(options: Options, address: str | None) -> None:
