@@ -22,7 +22,6 @@ from launcher.cli.tools.daemon import listen_option, show_invitation
 from launcher.cli.tools.information import warn_of_packages
 from launcher.client.daemon import TIMEOUT_S, Daemon, Json
 from launcher.commands.parsing import click_command
-from launcher.config.value_types import split_address
 from launcher.demo.bot_players import NAMES, BotPlayers, deal_a_few_hands
 from launcher.errors import LauncherError, UsageError
 from launcher.paths import Home
@@ -212,18 +211,18 @@ def _demo_target(
             return
         # The server is slow to import, and only a demo that somebody watches needs it.
         from launcher.server.access import Token
-        from launcher.server.sockets import owner_socket, page_address, tcp_socket
+        from launcher.server.sockets import PageSocket, owner_socket
         from launcher.server.web import WebServer
 
         token = Token(None)
         with (
-            tcp_socket(*split_address(listen or "127.0.0.1:0")) as tcp,
+            closing(PageSocket(listen or "127.0.0.1:0", mock=True)) as page,
             TemporaryDirectory(prefix="launcher-") as folder,
             owner_socket(Home.at(folder)) as owner,
-            closing(WebServer(app, token, owner, tcp)),
+            closing(WebServer(app, token, owner, page)),
             app.running_in_background(),
         ):
-            _invite(options, f"{page_address(*tcp.getsockname()[:2])}?token={token.value}")
+            _invite(options, token.added_to(page.working_address()))
             yield LocalTarget(app, options.asked_language), Home.at(folder)
 
 
