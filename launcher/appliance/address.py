@@ -1,6 +1,5 @@
 """The page's two addresses: a name that survives a new DHCP lease, and an IP address."""
 
-import re
 import socket
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -9,12 +8,6 @@ from urllib.parse import urlsplit
 def local_name() -> str:
     """The name that avahi announces: the host's name up to its first dot, and then `.local`."""
     return f"{socket.gethostname().lower().partition('.')[0]}.local"
-
-
-def is_local_name(name: str) -> bool:
-    """Whether this is our name. avahi adds a number to it if another computer has the same one."""
-    own = re.escape(local_name().removesuffix(".local"))
-    return re.fullmatch(rf"{own}(-[0-9]+)?\.local\.?", name) is not None
 
 
 def is_loopback(host: str) -> bool:

@@ -38,7 +38,7 @@ PUBLIC_PATHS = {
     "/static/icon-512.png",
     "/static/manifest.webmanifest",
 }
-# Routers and mDNS add these to a computer's name. None is for sale, so no stranger can rebind one.
+# Routers and mDNS add these to a computer's name. No stranger can register a name under one.
 HOME_SUFFIXES = (
     *("local", "lan", "home", "home.arpa", "internal", "localdomain"),
     *("fritz.box", "speedport.ip"),

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from launcher.table.requests import Snapshot
 from launcher.threads import result_of
 from launcher.views.state import NO_GAME, View
-from rules.games import rulebook_of
+from rules.games import runs_package_code
 from rules.wording import Translator
 
 T = TypeVar("T")
@@ -69,4 +69,4 @@ def run_into_future(job: Callable[[], T], future: Future[T]) -> None:
 
 
 def _is_package_game(now: Snapshot) -> bool:
-    return bool(now.game and rulebook_of(now.game).package)
+    return bool(now.game and runs_package_code(now.game))

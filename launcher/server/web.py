@@ -18,6 +18,7 @@ from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
 from launcher.app import App
+from launcher.appliance.announcement import announce_port
 from launcher.errors import LauncherError, UsageError
 from launcher.paths import Home
 from launcher.server.access import AccessCheck, KeyCheck, Token
@@ -74,7 +75,7 @@ class WebServer:
             pairing.token_route(),
         )
         self._serve(KeyCheck(for_owner, owner.key) if owner.key else for_owner, owner.listener)
-        page.when_listening(partial(self.loop.call_soon_threadsafe, self._serve_page))
+        page.when_listening(partial(self._on_listening, home))
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
         self._thread.start()
 
@@ -90,6 +91,13 @@ class WebServer:
         self._camera.close()
         for server in self._servers:
             server.should_exit = True
+
+    def _on_listening(self, home: Home | None, listener: socket.socket) -> None:
+        """Announce the port and serve it. This writes a file, so it runs on neither loop."""
+        if home:
+            host, port = listener.getsockname()[:2]
+            announce_port(home, port, host)
+        self.loop.call_soon_threadsafe(self._serve_page, listener)
 
     def _serve_page(self, listener: socket.socket) -> None:
         host, port = listener.getsockname()[:2]

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 
 import pytest
 
+from launcher.appliance import announcement
 from launcher.appliance.address import local_name
 from launcher.errors import NoDaemonError
 from launcher.server import sockets
@@ -50,6 +51,14 @@ def test_with_the_default_port_taken_the_same_other_one_is_used_each_time(taken,
             addresses.add(page.working_address())
     assert addresses == {f"http://127.0.0.1:{port}/"}
     assert port > taken.getsockname()[1]
+
+
+def test_avahi_is_told_the_port_in_use(make_server, home, monkeypatch):
+    avahi_file = home / "launcher.service"
+    avahi_file.touch()
+    monkeypatch.setattr(announcement, "AVAHI_FILE", str(avahi_file))
+    monkeypatch.setattr(announcement, "SERVICE_STATE", str(home))
+    assert f"<port>{make_server().port}</port>" in avahi_file.read_text()
 
 
 def test_a_routers_name_for_this_computer_is_accepted_and_a_strangers_is_not(server):

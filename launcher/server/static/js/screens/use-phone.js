@@ -8,7 +8,7 @@ import { h } from "../dom.js";
 import { t } from "../messages.js";
 import { phoneCamera, startPhoneCamera, stopPhoneCamera } from "../phone-camera.js";
 import { postJson } from "../post.js";
-import { notify, update } from "../store.js";
+import { notify, store, update } from "../store.js";
 import { speakHereOption } from "./settings.js";
 
 let isWarning = false;
@@ -29,6 +29,9 @@ export function phonePanel(offer) {
     "div.form.phone-camera",
     { key: "phone" },
     problem && h("p.error", { role: "alert" }, problem),
+    offer?.error?.code === "no-camera" &&
+      store.state.has_daemon &&
+      h("a.button", { href: "#updates" }, t("page.updates.title")),
     phoneCamera.name ? whileCamera() : isWarning ? warning() : offer?.ok && invitation(offer),
   );
 }
