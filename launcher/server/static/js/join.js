@@ -1,16 +1,14 @@
 // The script of the join page, where a phone with no token asks to be let in. The server has
 // already translated the page.
 
+import { postJson } from "./post.js";
+
 const POLL_MS = 300;
 // The request is stored, so that a reload does not start another.
 const STORAGE_KEY = "launcher-asking";
 const byId = (name) => document.getElementById(name);
 const query = new URLSearchParams({ lang: document.documentElement.lang, plain: 1 });
-
-async function post(path, body) {
-  const response = await fetch(`${path}?${query}`, { method: "POST", body: JSON.stringify(body) });
-  return response.json();
-}
+const post = (path, body) => postJson(`${path}?${query}`, body);
 
 function show(request, error = "") {
   document.querySelector(".error").textContent = error;
@@ -21,33 +19,14 @@ function show(request, error = "") {
   } catch {} // The browser may forbid storage.
   if (!request) return;
   byId("code").textContent = request.code;
-  byId("knock").hidden = !request.knock;
-  byId("lid").hidden = request.knock !== "lid";
-  byId("no-lid").hidden = request.knock !== "no-lid";
-  showPressProgress(request.code, null);
+  showStep(request.menu);
   awaitAnswer(request);
 }
 
-/**
- * Shows how much of the code has been entered on the big button. `knocked` has one digit for each
- * hold so far, which is the number of presses after that hold. It is null until the opening hold is
- * complete.
- */
-function showPressProgress(code, knocked) {
-  const done = knocked ?? "";
-  const isRight = (digit, place) =>
-    place === done.length - 1 ? digit <= code[place] : digit === code[place];
-  const isWrong = ![...done].every(isRight);
-  const isAccepted = knocked !== null && !isWrong;
-  byId("slipped").hidden = !isWrong;
-  byId("opening").classList.toggle("done", isAccepted);
-  document.querySelectorAll(".press-marks").forEach((row, place) => {
-    const filled = isAccepted && place < done.length ? 1 + Number(done[place]) : 0;
-    const mark = (_, n) =>
-      Object.assign(document.createElement("i"), { className: n < filled ? "done" : "" });
-    row.replaceChildren(...Array.from({ length: 1 + Number(code[place]) }, mark));
-    row.parentNode.querySelector("b").textContent = `${code[place]}×`;
-  });
+/** Shows what to do next on the Launcher's buttons. `step` is null if they cannot admit a phone. */
+function showStep(step) {
+  byId("by-menu").hidden = !step;
+  for (const text of byId("by-menu").children) text.hidden = text.dataset.step !== step;
 }
 
 async function awaitAnswer(request) {
@@ -57,7 +36,7 @@ async function awaitAnswer(request) {
     show(null);
     return location.replace(`/?${new URLSearchParams({ token: answer.token })}`);
   }
-  if (answer?.ok) showPressProgress(request.code, answer.knocked);
+  if (answer?.ok) showStep(answer.offered ?? request.menu);
   setTimeout(awaitAnswer, POLL_MS, request);
 }
 
