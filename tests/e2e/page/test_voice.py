@@ -115,3 +115,20 @@ def test_lines_that_play_has_overtaken_are_never_said(daemon, tv):
     finish(tv)
 
     has_said(tv)
+
+
+def test_what_a_program_says_is_shown_as_text_and_spoken(daemon, tv):
+    daemon.run(join_words(["say", "Dinner is <b>ready</b>"]))
+
+    tv.shows(".announcement", "Dinner is <b>ready</b>")
+    assert tv.page.evaluate("spoken")[-1].startswith("Dinner is")
+
+
+def test_the_voice_screen_says_when_the_voice_cannot_play(daemon, phone):
+    problem = wait_until(lambda: daemon.state["sound"]["problem"])  # No voice was started.
+    phone.open("Voice")
+    phone.shows(".voice-problem", problem)
+
+    phone.choose("This screen", "Speak on this device")
+
+    expect(phone.page.locator(".voice-problem")).to_have_count(0)

@@ -95,6 +95,7 @@ function voiceView({ sound }) {
   };
   const label = t("page.voice.volume");
   return [
+    sound.problem && !speaksHere() && h("p.voice-problem", { role: "alert" }, sound.problem),
     fieldset(
       t("page.voice.level"),
       "form",
