@@ -1,12 +1,16 @@
 """The product as a user gets it: installed somewhere else, and run from somewhere else."""
 
+import email
+import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
+from tests.support.imager import write_card
 from tests.support.tools import require_tool
 
 CHECKOUT = Path(__file__).parents[3]
@@ -40,6 +44,37 @@ def git_url(folder):
     return f"git+file://localhost{CHECKOUT}"  # some versions of pip want a host after `name @`
 
 
+def contents_of(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        fields = email.message_from_bytes(
+            archive.read(next(name for name in archive.namelist() if name.endswith("/METADATA")))
+        )
+        files = {name: archive.read(name) for name in archive.namelist() if "dist-info" not in name}
+    return files, {Requirement(each) for each in fields.get_all("Requires-Dist") if _runs(each)}
+
+
+def _runs(requirement):
+    """Whether it is for running Launcher. The tests' own extras are spelled out differently."""
+    return not re.search(r"extra == .(?!camera|mqtt|voice)", requirement)
+
+
+def test_a_checkout_and_an_installed_copy_put_the_same_as_the_built_wheel_on_a_card(tmp_path):
+    built_wheel(tmp_path)
+    (built,) = tmp_path.glob("*.whl")
+    run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
+    python = tmp_path / "env/bin/python"
+    prepare = ("-m", "launcher", "prepare-card", "--yes", write_card(tmp_path / "bootfs"))
+
+    run(sys.executable, *prepare, cwd=CHECKOUT)
+    (on_card,) = tmp_path.glob("bootfs/*/*.whl")
+    assert contents_of(on_card) == contents_of(built)
+
+    run(sys.executable, "-m", "pip", "--python", python, "install", "-q", on_card, cwd=tmp_path)
+    on_card.unlink()
+    run(python, "-I", *prepare, cwd=tmp_path)
+    assert contents_of(on_card) == contents_of(built)
+
+
 @pytest.mark.parametrize("source", [built_wheel, git_url])
 def test_it_installs_and_runs_without_the_extras_and_then_with_them(tmp_path, source):
     run(sys.executable, "-m", "venv", "--without-pip", "env", cwd=tmp_path)
@@ -53,6 +88,8 @@ def test_it_installs_and_runs_without_the_extras_and_then_with_them(tmp_path, so
     run(*install, url, cwd=tmp_path)
     assert run(launcher, "--mock", "fire", "--times", "2", cwd=tmp_path).count("throws") == 2
     assert run(launcher, "demo", cwd=tmp_path).endswith("wins!\n")
+    card = write_card(tmp_path / "bootfs")
+    assert "launcher.local" in run(launcher, "prepare-card", card, "--yes", cwd=tmp_path)
     refused = subprocess.run(teach, cwd=tmp_path, capture_output=True, text=True)
     assert refused.returncode and "[camera]" in refused.stderr and "Traceback" not in refused.stderr
 

@@ -15,7 +15,12 @@ PATIENCE_S = 120
 
 
 @pytest.mark.parametrize(
-    "tests", ["tests/platforms/test_any_laptop.py", "tests/client/test_connect.py"]
+    "tests",
+    [
+        "tests/platforms/test_any_laptop.py",
+        "tests/client/test_connect.py",
+        "tests/install/card/test_preparing.py",
+    ],
 )
 def test_on_windows(windows, tests):
     done = subprocess.run(

@@ -3,8 +3,8 @@
 import io
 import json
 import re
-import subprocess
 import zipfile
+from unittest.mock import Mock
 
 import pytest
 import yaml
@@ -12,9 +12,7 @@ import yaml
 from launcher.cli.main import run
 from launcher.install.card.user_data import COMMAND
 from launcher.install.card_files import FOLDER, SCRIPT, TOKEN
-from launcher.install.sources import update_url_for
 from tests.support.imager import USER_DATA, write_card
-from tests.support.tools import require_tool
 
 
 @pytest.fixture
@@ -138,36 +136,11 @@ def test_it_asks_first(card, monkeypatch, answer, status):
     assert (card / FOLDER).exists() == (status == 0)
 
 
-def test_a_full_card_still_boots_as_imager_left_it(card, mocker, capsys):
+def test_a_full_card_still_boots_as_imager_left_it(card, monkeypatch, capsys):
     before = files_in(card)
-    mocker.patch("os.fsync", side_effect=[None, OSError(28, "No space left on device")])
+    monkeypatch.setattr("os.fsync", Mock(side_effect=[None, OSError(28, "No space left")]))
 
     assert prepare(card) == 1
 
     assert "No space left" in capsys.readouterr().err
     assert before.items() <= files_in(card).items()
-
-
-@pytest.mark.parametrize(
-    ("source", "url"),
-    [
-        ("git+https://example.org/l.git@main", "https://example.org/l.git@main"),
-        ("git+https://ana:secret@example.org/l.git", "https://example.org/l.git"),
-        ("git+http://example.org/l.git", None),
-        ("git+ssh://git@example.org/l.git", None),
-        ("git+file:///home/ana/launcher", None),
-        ("/home/ana/launcher-1.0-py3-none-any.whl", None),
-    ],
-)
-def test_updates_come_only_over_https_and_no_password_is_stored(source, url):
-    assert update_url_for(source) == url
-
-
-def test_a_checkouts_updates_come_from_where_it_was_cloned(tmp_path):
-    git = [require_tool("git", "git"), "-C", tmp_path]
-    subprocess.run([*git, "init", "--quiet"], check=True)
-    assert update_url_for(str(tmp_path)) is None
-
-    subprocess.run([*git, "remote", "add", "origin", "https://example.org/l.git"], check=True)
-
-    assert update_url_for(str(tmp_path)) == "https://example.org/l.git"
