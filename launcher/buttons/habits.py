@@ -79,5 +79,5 @@ class HabitGuard:
     def _on_change(self) -> None:
         game = self._table.game
         self._catchable = game.catchable if game else None
-        if not self._table.busy:
+        if not (self._table.busy or self._table.queue.held):
             self._being_penalized.clear()

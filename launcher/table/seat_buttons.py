@@ -8,6 +8,7 @@ from launcher.table.event_bus import EventBus
 from launcher.table.question_types import OpenQuestion
 from rules.common_moves import Call, Catch
 from rules.engine.counts import uncertain_players
+from rules.events import BaseEvent, Renamed
 from rules.seat_buttons import move_for
 from rules.state import Game
 
@@ -37,6 +38,7 @@ class PhoneSeats:
     def __init__(self, loop: asyncio.AbstractEventLoop, bus: EventBus) -> None:
         self._loop, self._bus = loop, bus
         self._timeouts: dict[str, asyncio.TimerHandle] = {}
+        bus.on_event.append(self._follow_rename)
 
     @property
     def players(self) -> frozenset[str]:
@@ -59,3 +61,8 @@ class PhoneSeats:
         if timeout := self._timeouts.pop(player, None):
             timeout.cancel()
             self._bus.changed_without_saving()
+
+    def _follow_rename(self, event: BaseEvent) -> None:
+        if isinstance(event, Renamed) and event.old in self._timeouts:
+            self.give_up(event.old)
+            self.take(event.player)

@@ -184,6 +184,11 @@ def test_a_phone_counts_as_a_seat_button_until_it_goes(make_table):
     assert not table.run("phone Ben --off")["state"]["everybody_has_a_button"]
 
 
+def test_a_phone_stays_with_a_player_who_is_renamed(table):
+    table.run("new casual Ana Ben", "phone Ben", "rename Ben Benno", "join Ben")
+    assert [seat["name"] for seat in table.seats if seat["phone"]] == ["Benno"]
+
+
 def test_a_phone_answers_who_for_its_seat(make_table):
     table = make_table(NO_SEAT_BUTTONS)
     table.run("new casual Ana Ben Cy", "phone Cy", "ask who menu --at-once")

@@ -161,7 +161,9 @@ def test_with_no_servo_the_table_turns_it_and_presses(make_table):
     table.run("new extreme Ana Ben Cy", "start red 5", "play red hit2", "wait 5")
     assert table.advice == "Turn the Launcher to Ben, then press the button."
     assert table.landed == {}
-    table.run("sim press", "sim press")
+    table.run("sim press", "wait 2", "sim press")  # The second press is the victim's habit.
+    assert table.landed == {"Ben": 4}
+    table.run("wait 2", "sim press")
     assert (table.landed, table.turn) == ({"Ben": 4, "Cy": 2}, "Ana")
     assert "no servo" in table.refuse("aim Ben")
 
