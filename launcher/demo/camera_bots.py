@@ -70,7 +70,9 @@ class BotControls:
         self._camera, self.pile = SimulatedCamera(book), SimulatedPile(seed)
         self.table = FollowedTable(app, self._camera, on_event, language)
         self.presses, self.on_phone = Counter[str](), list[str]()
+        self.frames = 0  # The camera has been shown this many.
         self._settings = app.settings
+        self._is_in_menu = False
 
     @property
     def asked(self) -> str | None:
@@ -86,6 +88,7 @@ class BotControls:
     def watch(self) -> None:
         """Show the camera whatever has been done to the pile."""
         for frame in self.pile:
+            self.frames += 1
             if sighting := self._camera.watcher.see(frame):
                 self.table.follower.see(sighting)
             self.table.wait(1 / FRAMES_PER_S)
@@ -115,7 +118,8 @@ class BotControls:
             self.tap("press")
             return
         self.presses[purpose] += 1
-        seat = [player] if player and self.has_button(player) else []
+        seat = ["--menu"] if self._is_in_menu else []
+        seat = [player] if player and self.has_button(player) else seat
         self.do("sim", "press", *seat, *([f"--hold={HOLD_S}"] if hold else []))
 
     def answer(self, purpose: str, value: str | int) -> None:
@@ -138,16 +142,18 @@ class BotControls:
     def use_menu(self, entry: str, *words: str) -> None:
         """Choose an entry of the spoken menu. With no way to open it, tap the same command."""
         pins, is_between_rounds = self._settings.pins, self.table.state["phase"] == "start"
-        if not self._settings.has_wires or not (pins.lid or is_between_rounds):
+        if not self._settings.has_wires or not (pins.menu or pins.lid or is_between_rounds):
             self.tap(*words)
             return
-        self.move_lid("close" if is_between_rounds else "open")
+        self._is_in_menu = pins.menu is not None
+        self.move_lid("close" if is_between_rounds or pins.menu else "open")
         self.table.wait(1)  # A press just after a question would be ignored.
-        self.press(entry, hold=True)
+        self.press(entry, hold=not pins.menu)
         self.move_lid("close")
         self.answer(entry, entry)
         if self.asked == "who":
             self.answer(entry, words[-1])
+        self._is_in_menu = False
         self.wait_until_idle()
 
     def has_button(self, player: str) -> bool:

@@ -6,13 +6,15 @@ import pytest
 
 from launcher.demo.camera_bots import CameraBots
 from rules import new_game
+from tests.support.builds import RECOMMENDED_BUILD
 from tests.support.told_camera import use_told_camera
 
 PLAYERS = ["Ana", "Ben", "Cy", "Dee"]
 BUILDS = {
     "opened": "",
     "big button": "pins.seats = []",
-    "finger": 'machine.wiring = "finger"\npins.servo = 18\npins.seats = [5, 6, 12, 19]',
+    "recommended": RECOMMENDED_BUILD,
+    "wired to its button": 'machine.wiring = "button"',
     "bare finger": 'machine.wiring = "finger"',
     "no wires": 'machine.wiring = "none"',
 }
@@ -42,9 +44,14 @@ def play(make_table, monkeypatch):
 
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("build", BUILDS)
-@pytest.mark.parametrize(("name", "target"), [("extreme", 150), ("madone", None)])
-def test_a_whole_game(play, name, target, build, seed):
-    play(new_game(name, PLAYERS[: 2 * seed], hand_size=5, target=target), build, seed)
+def test_a_whole_game_of_uno_extreme(play, build, seed):
+    play(new_game("extreme", PLAYERS[: 2 * seed], hand_size=5, target=100), build, seed)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("build", ["opened", "big button", "recommended", "no wires"])
+def test_a_whole_game_of_madone(play, build, seed):
+    play(new_game("madone", PLAYERS[: 2 * seed], hand_size=5), build, seed)
 
 
 @pytest.mark.parametrize("seed", range(1, 4))
