@@ -1,11 +1,10 @@
 """Changing some keys of the settings file, and nothing else in it."""
 
+import itertools
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-
-import tomlkit
 
 from launcher.config.reader import normal_key, parse_settings, read_config_text
 from launcher.errors import ConfigError
@@ -27,13 +26,27 @@ def require_writable(path: Path) -> None:
     _text_to_rewrite(path)
 
 
-def save_changes(path: Path, changes: Keys) -> None:
-    text = with_keys(_text_to_rewrite(path), changes)
+def save_changes(path: Path, changes: Keys, *, source: Path | None = None) -> None:
+    """Change keys of the file. With `source`, write a changed copy of that file instead."""
+    text = with_keys(_text_to_rewrite(source or path), changes)
     parse_settings(text, f"{path} was left alone")
     try:
         replace_file(path, text.encode())
     except OSError as error:
         raise ConfigError(f"Cannot write {path}, so it was left alone: {error.strerror}") from None
+
+
+def keep_copy(path: Path, beside: Path) -> None:
+    """Copy settings that the owner wrote by hand, before the page replaces some of them."""
+    copies = (beside.with_name(f"before-setup-{number}.toml") for number in itertools.count(1))
+    copy = next(each for each in copies if not each.exists())
+    try:
+        if text := read_config_text(path):
+            replace_file(copy, text.encode(), secret=True)
+    except OSError as error:
+        raise ConfigError(
+            f"Cannot write {copy}, so nothing was changed: {error.strerror}"
+        ) from None
 
 
 def _text_to_rewrite(path: Path) -> str:
@@ -50,7 +63,12 @@ def _text_to_rewrite(path: Path) -> str:
 
 
 def with_keys(text: str, keys: Keys) -> str:
-    """The text with those keys set, and its comments kept. The odds are replaced as a whole."""
+    """The text with those keys set, and its comments kept. A value of None takes its key out.
+
+    The odds are replaced as a whole.
+    """
+    import tomlkit  # The daemon needs this only just before it restarts.
+
     for section, values in keys.items():
         for place, (key, value) in enumerate(values.items()):
             # tomlkit mixes up dotted keys after a change, so the text is parsed for each key.
@@ -58,8 +76,12 @@ def with_keys(text: str, keys: Keys) -> str:
             name = _as_spelled(document, section)
             if section == "odds" and place == 0:
                 document.pop(name, None)
-            table = document.setdefault(name, tomlkit.table())
-            table[_as_spelled(table, key)] = value
+            if value is None:
+                table = document.get(name, {})
+                table.pop(_as_spelled(table, key), None)
+            else:
+                table = document.setdefault(name, tomlkit.table())
+                table[_as_spelled(table, key)] = value
             text = tomlkit.dumps(document)
     return text
 

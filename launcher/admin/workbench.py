@@ -3,19 +3,31 @@
 import asyncio
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from launcher.app import App
 from launcher.errors import LauncherError
 from launcher.machine.rig import Fault
 from launcher.views.shapes import ResultJson
+from rules.wording import Message
 
 POLL_S = 0.02
+
+
+@dataclass(frozen=True)
+class FingerOutcome:
+    """What the simulated finger did in a trial. On real pins all are None: the owner looks."""
+
+    is_clear: bool | None = None
+    went_towards: bool | None = None
+    pressed: bool | None = None
 
 
 class Workbench:
     """Sends commands to the machine, and waits for its inputs.
 
-    `app` is None when a daemon has the hardware. Otherwise, create this before the app's loop runs.
+    `app` is None when another process has the hardware. Otherwise, create and close this on the
+    app's loop, or while that does not run.
     """
 
     def __init__(
@@ -24,8 +36,18 @@ class Workbench:
         self._send, self.description, self.app = send, description, app
         self.sim = app.sim if app else None
         self.pressed: set[int] = set()
+        self.obstacles_changed: set[Fault | None] = set()  # Each of these has come or gone.
+        self._tried_up_us: int | None = None
         if app:
+            self._obstacle = app.rig.obstacle
             app.rig.listen(self)  # A press is then only noted, and throws nothing.
+
+    def close(self) -> None:
+        """Give the buttons back to the game. The finger stays where it is, so nothing moves."""
+        if self.app:
+            self.app.rig.listen(self.app.table.machine)
+            if self._tried_up_us:
+                self.app.rig.set_finger(self._tried_up_us, self.app.settings.finger.down_us)
 
     @property
     def fault(self) -> Fault | None:
@@ -39,9 +61,34 @@ class Workbench:
             raise LauncherError(result["error"]["message"], result["error"]["code"])
         state = result["state"]
         if state["fault"] or result["unfinished"]:
-            advice = state["advice"] or "The throw was cut short: try again"
+            advice = state["advice"] or Message("calibrate.cut-short")
             raise LauncherError(advice, state["fault"])
         return result
+
+    def try_finger(self, up_us: int, down_us: int | None = None) -> FingerOutcome:
+        """Hold the finger up at one pulse width, and press once to the other if it is given.
+
+        The press is an ordinary `fire`, so the lease, the lid, Stop and the limits all apply.
+        """
+        assert self.app, "Only the process that has the pins can try other pulse widths"
+        loop, tip = self.app.loop, self.sim.fingertip if self.sim else None
+        presses = tip.presses if tip else 0
+        self.move("status")  # This raises on a fault, such as Stop, before the finger moves.
+        work = self._set_finger(self.app, up_us, down_us or up_us)
+        if loop.is_running():
+            asyncio.run_coroutine_threadsafe(work, loop).result()
+        else:
+            loop.run_until_complete(work)
+        self.move("fire" if down_us else "status")
+        if not tip:
+            return FingerOutcome()
+        went_towards = ((down_us or up_us) - up_us) * tip.downwards > 0
+        return FingerOutcome(not tip.touches, went_towards, tip.presses > presses)
+
+    async def _set_finger(self, app: App, up_us: int, down_us: int) -> None:
+        app.rig.set_finger(up_us, down_us)
+        self._tried_up_us = up_us
+        await asyncio.sleep(app.settings.finger.travel_ms / 1000)
 
     def now_s(self) -> float:
         return self.app.loop.time() if self.app else time.monotonic()
@@ -63,4 +110,7 @@ class Workbench:
 
     def obstacle_changed(self) -> None:
         if self.app:
+            before, self._obstacle = self._obstacle, self.app.rig.obstacle
+            if before != self._obstacle:
+                self.obstacles_changed |= {before, self._obstacle}
             self.app.table.machine.obstacle_changed()

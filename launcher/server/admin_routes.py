@@ -1,4 +1,4 @@
-"""The routes for the page's admin screens: `doctor`'s findings, a backup and the printed card."""
+"""The routes for the page's admin screens: the check-up, a report, a backup and the card."""
 
 import asyncio
 import json
@@ -17,12 +17,15 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
+from launcher.admin.doctor import Finding
 from launcher.app import App
 from launcher.appliance.card import card_html
 from launcher.appliance.hotspot import hotspot_of
+from launcher.appliance.root_tasks import RootTasks, State, Task
 from launcher.errors import LauncherError
 from launcher.paths import Home
 from launcher.platforms import system
+from launcher.server.access import Token
 from launcher.server.health_monitor import HealthMonitor
 from launcher.server.http_helpers import (
     StreamWithCleanup,
@@ -36,6 +39,8 @@ from rules.wording import Message, Translator
 DOCTOR_TIMEOUT_S = 90
 FINDINGS_KEEP_S = 3
 BACKUP_TIMEOUT_S = 600  # Making a backup may take this long, and so may downloading it.
+LOGS_TIMEOUT_S = 30
+_LOGS_POLL_S = 0.1
 _CHUNK_BYTES = 64 * 1024
 _MAX_ERROR_CHARS = 300
 _WORST_FIRST = ("fail", "warn", "ok", "skip")
@@ -95,18 +100,22 @@ class AdminRoutes:
         home: Home,
         config: str | None,
         health: HealthMonitor,
-        join_address: Callable[[], str],
+        token: Token,
+        page_address: Callable[[], str],
     ) -> None:
         self._view, self._home, self._config = app.view, home, config
-        self._health, self._join_address = health, join_address
+        self._app, self._root = app, RootTasks.of(home)
+        self._health, self._token, self._page_address = health, token, page_address
         self._subprocesses = SubprocessRunner()
         self._doctor_lock, self._backup_lock = asyncio.Lock(), asyncio.Lock()
+        self._report_lock = asyncio.Lock()
         self._findings: list[FindingJson] = []
         self._found_s = -math.inf
 
     def routes(self) -> list[Route]:
         return [
             Route("/api/doctor", self._doctor),
+            Route("/api/report", self._report),
             Route("/api/backup", self._backup),
             Route("/api/card", self._card),
         ]
@@ -116,14 +125,32 @@ class AdminRoutes:
 
     async def _doctor(self, request: Request) -> Response:
         translator = translator_for(request, self._view)
+        findings = await self._check(translator)
+        return json_response({"checks": [_translated(one, translator) for one in findings]})
+
+    async def _check(self, translator: Translator) -> list[FindingJson]:
         async with self._doctor_lock:  # Requests that arrive during a run share its findings.
             if time.monotonic() - self._found_s > FINDINGS_KEEP_S:
                 self._findings = await asyncio.to_thread(self._run_doctor)
                 self._found_s = time.monotonic()
         rest = [finding for finding in self._findings if finding["check"] != "power"]
         rest.sort(key=lambda finding: _WORST_FIRST.index(finding["status"]))
-        findings = [self._power_finding(translator), *rest]
-        return json_response({"checks": [_with_title(one, translator) for one in findings]})
+        return [self._power_finding(translator), *rest]
+
+    async def _report(self, request: Request) -> Response:
+        findings = await self._check(Translator())
+        async with self._report_lock:
+            report = await asyncio.to_thread(self._make_report, findings)
+        headers = attachment_header(time.strftime("launcher-report-%Y-%m-%d.txt"))
+        return Response(report.encode(errors="replace"), headers=headers, media_type="text/plain")
+
+    def _make_report(self, findings: list[FindingJson]) -> str:
+        # Most daemons never make a report, so they are spared this module's imports.
+        from launcher.admin.report import make_report
+
+        hotspot = hotspot_of(self._home)
+        secrets = [self._token.value, *([hotspot.password] if hotspot else [])]
+        return make_report(self._app.settings, findings, _collect_logs(self._root), secrets)
 
     def _run_doctor(self) -> list[FindingJson]:
         config = [] if self._config is None else ["--config", self._config]
@@ -138,15 +165,17 @@ class AdminRoutes:
                 detail = report["error"]["message"]
         except OSError as error:
             detail = str(error)
-        return [{"check": "doctor", "status": "fail", "detail": detail, "fix": None}]
+        return [Finding("doctor", "fail", detail).as_json()]
 
     def _power_finding(self, translator: Translator) -> FindingJson:
         """The monitor knows of under-voltage since the daemon started, and `doctor` before it."""
         found = [finding["status"] for finding in self._findings if finding["check"] == "power"]
         status = min([self._health.supply, *found], key=_WORST_FIRST.index)
-        fix = translator.say(Message("check.power.fix")) if status in ("fail", "warn") else None
-        detail = translator.say(Message(f"check.power.{status}"))
-        return {"check": "power", "status": status, "detail": detail, "fix": fix}
+        detail, fix = Message(f"check.power.{status}"), Message("check.power.fix")
+        if status in ("fail", "warn"):
+            said = translator.say(detail), translator.say(fix)
+            return Finding("power", status, *said, (detail, fix)).as_json()
+        return Finding("power", status, translator.say(detail), None, (detail,)).as_json()
 
     async def _backup(self, request: Request) -> Response:
         """The backup is made before any of it is sent, so a failure never gives a short file."""
@@ -180,7 +209,9 @@ class AdminRoutes:
     async def _card(self, request: Request) -> Response:
         translator = translator_for(request, self._view)
         card = await asyncio.to_thread(
-            lambda: card_html(self._join_address(), translator, hotspot_of(self._home))
+            lambda: card_html(
+                self._token.added_to(self._page_address()), translator, hotspot_of(self._home)
+            )
         )
         return HTMLResponse(card, headers=attachment_header("launcher-card.html"))
 
@@ -197,7 +228,26 @@ async def _with_download_timeout(cleanup: AsyncExitStack) -> AsyncIterator[None]
             yield
 
 
-def _with_title(finding: FindingJson, translator: Translator) -> FindingJson:
+def _translated(finding: FindingJson, translator: Translator) -> FindingJson:
+    """Add the `title` and the `text` that the page shows, in the phone's language."""
     key = f"check.{finding['check'].lower().replace(' ', '-')}"
+    messages = [Message.from_data(data) for data in finding["messages"]]
+    if not messages and finding["status"] in ("warn", "fail"):
+        messages = [Message(f"{key}.problem")]
+    text = " ".join(translator.say(one) for one in messages if translator.knows(one.id))
     title = translator.say(Message(key)) if translator.knows(key) else finding["check"]
-    return finding | {"title": title}
+    return finding | {"title": title, "text": text}
+
+
+def _collect_logs(root: RootTasks | None) -> str:
+    if not root:
+        return "This Launcher is not the installed service, so its log is where it was started."
+    root.ask(Task.COLLECT_LOGS)
+    deadline_s = time.monotonic() + LOGS_TIMEOUT_S
+    while not ((progress := root.progress(Task.COLLECT_LOGS)) and progress.has_ended):
+        if time.monotonic() > deadline_s:
+            return "The logs did not come in time. Something may be being installed."
+        time.sleep(_LOGS_POLL_S)
+    if progress.state is not State.DONE:
+        return f"The logs could not be collected: {progress.detail}"
+    return root.logs()

@@ -14,6 +14,7 @@ from queue import SimpleQueue
 
 from launcher.app import App
 from launcher.appliance.power import ask_to_switch_off, can_switch_off
+from launcher.appliance.root_tasks import RootTasks
 from launcher.config.settings import Settings
 from launcher.journal.store import size_bytes
 from launcher.locks import home_lock
@@ -24,6 +25,7 @@ from launcher.server.admin_routes import AdminRoutes
 from launcher.server.health_monitor import HealthMonitor
 from launcher.server.last_settings import record_settings, remove_secrets_from_settings
 from launcher.server.restore_routes import Restorer
+from launcher.server.setup_routes import SetupRoutes, open_app
 from launcher.server.sockets import PageSocket, owner_socket
 from launcher.server.watchdog import Watchdog, notify_systemd
 from launcher.server.web import WebServer
@@ -48,7 +50,7 @@ def serve(
     config: str | None = None,
     until_input_ends: bool = False,
 ) -> bool:
-    """Run the daemon. Return False after a signal, or True if a restore needs a restart.
+    """Run the daemon. Return False after a signal, or True if it must start again.
 
     `on_ready` is given the page's address and its token, if the page can be served at once.
     """
@@ -61,17 +63,21 @@ def serve(
         remove_secrets_from_settings(Path(home.last_settings))
         restorer = parts.enter_context(closing(Restorer(home)))
         _ask_for_time_to_open(Path(home.journal))
-        app = parts.enter_context(App(settings, mock=mock, journal_path=Path(home.journal)))
+        app = parts.enter_context(open_app(settings, home, mock=mock))
         loop, table = app.loop, app.table
         catalogue.read_all()  # After this, no message has to wait for a failing disk.
         if not mock:
-            record_settings(settings, Path(home.last_settings))
+            record_settings(app.settings, Path(home.last_settings))
         unsaved_stop = Path(home.state, "unsaved-stop")
         _apply_unsaved_stop(app, unsaved_stop)
 
         def end() -> None:
             restorer.wants_restart = False
             loop.stop()
+
+        def restart() -> None:
+            restorer.wants_restart = True
+            call_unless_closed(loop, loop.stop)
 
         system.on_termination_signal(loop, end)
         page = parts.enter_context(closing(PageSocket(listen or settings.page.listen, mock=mock)))
@@ -82,12 +88,13 @@ def serve(
         switch_off = partial(ask_to_switch_off, home) if can_switch_off(home) else None
         app.host.connect(page.address, switch_off)
         health = parts.enter_context(closing(HealthMonitor(app, home)))
-        admin = AdminRoutes(
-            app, home, config, health, lambda: token.added_to(page.working_address())
-        )
-        web = WebServer(app, token, owner, page, admin.routes(), [restorer.route(app)], home)
+        admin = AdminRoutes(app, home, config, health, token, page.working_address)
+        setup = SetupRoutes(app, settings, home, RootTasks.of(home), restart, mock=mock)
+        routes = [*admin.routes(), *setup.routes()]
+        web = WebServer(app, token, owner, page, routes, [restorer.route(app)], home)
         parts.callback(web.close)
         parts.callback(admin.close)
+        parts.callback(setup.close)
         health.start(web.api.is_watched)
         parts.callback(app.interrupt)  # This runs first, so that waiting clients get an answer.
 

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,7 @@ from launcher.app import App
 from launcher.machine.backends.board import find_board
 from launcher.paths import Home
 from launcher.threads import call_unless_closed
+from rules.wording import Message
 
 POLL_S = 1.0  # The kernel reports an under-voltage for only two seconds.
 RECENT_S = 600
@@ -28,6 +30,9 @@ class HealthMonitor:
         self._closed = threading.Event()
 
     def start(self, is_watched: Callable[[], bool]) -> None:
+        """Call this before the loop runs. The first state then already has the voice's problem."""
+        table = self._app.table
+        table.host_status = replace(table.host_status, voice_problem=self._voice_problem())
         threading.Thread(target=self._run, args=[is_watched], name="health", daemon=True).start()
 
     def close(self) -> None:
@@ -46,17 +51,25 @@ class HealthMonitor:
             self._has_sensor = is_low_now is not None
             if is_low_now:
                 self._last_low_s = time.monotonic()
-            low, audience = self.supply == "fail", is_watched() or self._is_voice_audible()
-            known = self._app.table.host_status
+            low, problem = self.supply == "fail", self._voice_problem()
+            audience = is_watched() or problem is None or self._is_shown_by_the_shell()
+            known, host, loop = self._app.table.host_status, self._app.host, self._app.loop
             if (low, audience) != (known.under_voltage, known.has_audience):
-                report = partial(self._app.host.report, under_voltage=low, has_audience=audience)
-                call_unless_closed(self._app.loop, report)
+                report = partial(host.report, under_voltage=low, has_audience=audience)
+                call_unless_closed(loop, report)
+            if problem != known.voice_problem:
+                call_unless_closed(loop, partial(host.report_voice, problem))
             self._closed.wait(POLL_S)
 
-    def _is_voice_audible(self) -> bool:
-        if not Path(self._home.voice_status).exists():
-            return self._app.sim is not None  # On mock pins, the shell shows the announcements.
-        from launcher.voice.status import read_status  # This cannot be imported on Windows.
+    def _is_shown_by_the_shell(self) -> bool:
+        """On mock pins with no voice, the shell shows the announcements."""
+        return self._app.sim is not None and not Path(self._home.voice_status).exists()
 
-        status = read_status(self._home)
-        return bool(status and status.is_audible)
+    def _voice_problem(self) -> Message | None:
+        """Why the voice cannot be heard, or None if it can."""
+        status = None
+        if Path(self._home.voice_status).exists():
+            from launcher.voice.status import read_status  # This cannot be imported on Windows.
+
+            status = read_status(self._home)
+        return status.problem if status else Message("sound.problem.not-running")

@@ -5,7 +5,8 @@ import tomllib
 
 import pytest
 
-from launcher.admin.calibrate import Dialogue, measure
+from launcher.admin.calibrate import measure
+from launcher.admin.dialogue import Dialogue
 from launcher.admin.settings_file import save_changes
 from launcher.admin.workbench import Workbench
 from launcher.cli.main import run
@@ -23,16 +24,16 @@ def calibrate(table, answers, *, only=None, seats=None, settings=None):
     """Return the changes, what was said, and the platter's angle at each seat's prompt."""
     said, facing_deg, answers = [], [], iter(answers)
 
-    def read_line(prompt):
-        if prompt.startswith("Seat"):
+    def answer(question):
+        if question.kind == "angle":
             facing_deg.append(round(table.sim.platter.angle_deg, 2) % 360)
         return next(answers, None)
 
     bench = Workbench(table.send, "mock pins", table.app)
-    owner = Dialogue(said.append, read_line)
+    owner = Dialogue(said.append, answer)
     changes = measure(bench, owner, settings or table.settings, only=only, seats=seats)
     assert list(answers) == []
-    return changes, "\n".join(said), facing_deg
+    return changes, "\n".join(map(str, said)), facing_deg
 
 
 def test_each_seat_is_jogged_to_and_bad_answers_are_asked_again(table):
@@ -110,9 +111,9 @@ def test_nothing_moves_without_a_yes_nor_for_a_press(table):
 def test_parts_that_are_not_fitted_are_left_out(make_table):
     table = make_table('pins.servo = false\nmachine.wiring = "button"')
 
-    changes, said, _ = calibrate(table, [])
-
-    assert (changes, "no servo" in said, "feeds its own" in said) == ({}, True, True)
+    assert calibrate(table, [])[:2] == ({}, "")
+    assert "no servo" in calibrate(table, [], only="seats")[1]
+    assert "feeds its own" in calibrate(table, [], only="feed")[1]
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def test_all_is_in_order_and_the_password_is_not_shown(installed):
 @pytest.mark.parametrize(
     ("path", "text", "words"),
     [
-        ("etc/avahi/services/launcher.service", "<port>1</port>", "another port"),
+        ("etc/avahi/services/launcher.service", "", "not announced"),
         ("run/avahi-daemon/pid", None, "avahi is not running"),
         ("proc/412/cmdline", "avahi-daemon: running [Table-2.local]\0", "Table-2.local"),
         (HOTSPOT_FILE.lstrip("/"), "[1]", "cannot be read"),

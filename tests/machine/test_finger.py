@@ -6,7 +6,9 @@ from copy import deepcopy
 
 import pytest
 
-from launcher.admin.calibrate import STEP_US, Dialogue, find_finger, trials_on
+from launcher.admin.calibrate import STEP_US, find_finger
+from launcher.admin.dialogue import Dialogue
+from launcher.admin.workbench import Workbench
 from launcher.cli.main import run
 from launcher.config.printer import as_toml
 from launcher.config.reader import parse_settings
@@ -142,21 +144,18 @@ def test_it_is_never_down_longer_than_a_press_whatever_is_asked(make_table):
     assert pulses(changes) == [(0, DOWN_US), (300, UP_US)]
 
 
-def calibrated(config):
-    settings, tried = settings_from(FINGER + config), []
-    trial = trials_on(settings, mock=True)
-
-    def noted(up_us, down_us):
-        tried.append(down_us or up_us)
-        return trial(up_us, down_us)
-
-    return find_finger(noted, Dialogue(print, lambda prompt: ""), settings.finger), tried
+def calibrated(table, answer=lambda question: ""):
+    """Calibrate with the simulator's own answers. Return the keys, and every pulse sent."""
+    changes = table.record("finger")
+    bench = Workbench(table.send, "mock pins", table.app)
+    found = find_finger(bench, Dialogue(print, answer), table.settings.finger)
+    return found, [pulse_us for _, pulse_us in pulses(changes)]
 
 
 @pytest.mark.parametrize("button_us", [1050, 1390, 1460, 1530, 1650, 1970])
 def test_calibrating_finds_any_button_without_pressing_too_hard(make_table, button_us):
     config = f"sim.button_us = {button_us}\n"
-    found, tried = calibrated(config)
+    found, tried = calibrated(make_table(FINGER + config))
     side = 1 if button_us > UP_US else -1
     assert max((pulse_us - button_us) * side for pulse_us in tried) < STEP_US
 
@@ -165,17 +164,37 @@ def test_calibrating_finds_any_button_without_pressing_too_hard(make_table, butt
     assert (table.sim.thrown, table.sim.fingertip.touches) == (2, False)
 
 
-def test_the_toy_is_off_while_hands_are_at_its_button():
-    settings, said = settings_from(FINGER), []
-    owner = Dialogue(said.append, lambda prompt: said.append(prompt) or "")
-    find_finger(trials_on(settings, mock=True), owner, settings.finger)
+def test_the_toy_is_off_while_hands_are_at_its_button(make_table):
+    said = []
+    calibrated(make_table(FINGER), lambda question: said.append(str(question.message)) or "")
     steps = re.findall("toy off|Fit the horn|toy on|toy run", " ".join(said))
     assert steps[:4] == ["toy off", "Fit the horn", "toy on", "toy run"]
 
 
-def test_calibrating_gives_up_on_a_button_out_of_reach():
+def test_calibrating_gives_up_on_a_button_out_of_reach(make_table):
     with pytest.raises(LauncherError, match="never ran"):
-        calibrated("sim.button_us = 2400")
+        calibrated(make_table(FINGER + "sim.button_us = 2400"))
+
+
+@pytest.mark.parametrize("line", ["stop", "sim lid open"])
+@pytest.mark.parametrize("down_us", [None, 1900])
+def test_a_stop_or_an_open_lid_keeps_a_trial_from_moving_it(make_table, line, down_us):
+    table = make_table(FINGER + "pins.lid = 22")
+    bench, changes = Workbench(table.send, "mock pins", table.app), table.record("finger")
+    table.run(line)
+    with pytest.raises(LauncherError):
+        bench.try_finger(1400, down_us)
+    assert changes == []
+
+
+def test_a_trial_presses_no_longer_than_a_hit_and_ending_the_trials_moves_nothing(make_table):
+    table = make_table(FINGER)
+    bench, changes = Workbench(table.send, "mock pins", table.app), table.record("finger")
+    bench.try_finger(1400, 1900)
+    bench.close()
+    assert pulses(changes) == [(0, 1400), (150, 1900), (450, 1400)]
+    table.run("fire")
+    assert pulses(changes)[3][1] == DOWN_US
 
 
 def test_the_doctor_finds_a_finger_that_falls_short_and_calibrating_fixes_it(home, capsys):

@@ -40,6 +40,7 @@ def test_a_brief_under_voltage_is_remembered_and_listed_first(make_daemon, tmp_p
 
     assert (power["title"], power["status"]) == ("Strom", "fail")
     assert (worst["title"], worst["status"]) == ("Deckel", "fail")
+    assert worst["text"].startswith("Der Deckel gilt als offen.")
     assert daemon.state == before
 
 

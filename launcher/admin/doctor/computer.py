@@ -13,8 +13,10 @@ from launcher.admin.doctor import Finding, failure
 from launcher.admin.doctor.power import has_under_voltage
 from launcher.appliance import hotspot
 from launcher.appliance.address import local_name
+from launcher.appliance.announcement import AVAHI_FILE
+from launcher.client.daemon import Daemon
 from launcher.config.settings import Settings
-from launcher.errors import HardwareError
+from launcher.errors import HardwareError, LauncherError
 from launcher.install import boot_config, network
 from launcher.install.network import HOTSPOT_UNIT
 from launcher.install.units import DAEMON, UNITS_FOLDER
@@ -24,6 +26,7 @@ from launcher.machine.backends.kernel_pwm import find_channel, overlay_line, pwm
 from launcher.machine.backends.lgpio_chip import find_chip
 from launcher.machine.backends.lgpio_library import import_lgpio
 from launcher.machine.backends.pigpio_socket import HOST, pigpiod_answers
+from rules.wording import Message
 
 SUPPLY_RECORD = "/run/launcher-supply"  # launcher-supply.service writes this.
 _LOW_NOW, _LOW_SINCE_BOOT = 1 << 0, 1 << 16  # These are bits of `vcgencmd get_throttled`.
@@ -179,6 +182,13 @@ def _listeners(port: int) -> Iterator[IPv4Address | IPv6Address]:
                     yield ip_address(struct.pack(f"={len(words)}I", *words))
 
 
+def check_page(daemon: Daemon) -> Iterator[Finding]:
+    """Report a page that the daemon cannot serve, such as when its address is taken."""
+    with suppress(LauncherError):  # A daemon that does not answer has been reported already.
+        if error := daemon.get("/api/page").get("error"):
+            yield failure("page", LauncherError(error["message"]))
+
+
 def check_network(listen: str) -> Iterator[Finding]:
     """Check that phones can find the installed service, by its name and by its hotspot.
 
@@ -192,11 +202,10 @@ def check_network(listen: str) -> Iterator[Finding]:
 
 def _check_announcement(listen: str) -> Finding:
     check, name = "announcement", local_name()
-    wanted = network.avahi_file_for(listen)
-    if wanted is None:
+    if network.avahi_file_for(listen) is None:
         return Finding(check, "skip", f"page.listen is {listen}, which no phone can look up")
-    if _text(network.AVAHI_FILE) != wanted.decode():
-        return Finding(check, "warn", "the page is not announced, or at another port", _REINSTALL)
+    if not _text(AVAHI_FILE):
+        return Finding(check, "warn", "the page is not announced", _REINSTALL)
     if not (pid := _text("/run/avahi-daemon/pid").strip()):
         fix = "run `sudo systemctl enable --now avahi-daemon`"
         return Finding(check, "warn", f"avahi is not running, so {name} leads nowhere", fix)
@@ -204,8 +213,10 @@ def _check_announcement(listen: str) -> Finding:
     if title and title[1].lower() != name:
         detail = f"another computer is {name}, so this one is {title[1]}"
         fix = "give it another name with `sudo raspi-config`, reboot, and print the card again"
-        return Finding(check, "warn", detail, fix)
-    return Finding(check, "ok", f"phones find this computer as {name}")
+        message = Message("check.announcement.taken", name=name, own=title[1])
+        return Finding(check, "warn", detail, fix, (message,))
+    message = Message("check.announcement.ok", name=name)
+    return Finding(check, "ok", f"phones find this computer as {name}", None, (message,))
 
 
 def _check_hotspot() -> Finding:
@@ -224,7 +235,8 @@ def _check_hotspot() -> Finding:
         return Finding(check, "warn", "there is no Wi-Fi radio", "plug in a Wi-Fi adapter")
     if all("1" in _text(radio / "soft") + _text(radio / "hard") for radio in radios):
         return Finding(check, "warn", "Wi-Fi is blocked", hotspot.COUNTRY_FIX)
-    return Finding(check, "ok", f"away from home it makes the Wi-Fi {own.name}")
+    message = Message("check.hotspot.ok", name=own.name)
+    return Finding(check, "ok", f"away from home it makes the Wi-Fi {own.name}", None, (message,))
 
 
 def _file(path: str) -> Path:

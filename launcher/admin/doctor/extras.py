@@ -4,7 +4,7 @@ Play does not need these, so a problem is only a warning. No check makes a sound
 camera.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,19 +16,25 @@ from launcher.commands.parsing import declarations
 from launcher.config.settings import VoiceSettings
 from launcher.errors import LauncherError
 from launcher.paths import SERVICE_STATE, Home
-from launcher.table.camera_health import BLIND
+from launcher.table.camera_health import BLIND, in_words
 from launcher.views.shapes import SoundJson
 from launcher.voice.effects import find_path, load_own_sounds
 from launcher.voice.synthesisers import Espeak, VoiceError, piper_language
 from rules.games import GAMES
+from rules.wording import Message
 
 if TYPE_CHECKING:
     from launcher.voice.status import VoiceStatus
 
-_PICTURE_PROBLEMS = {
-    "dark": ("its picture is dark", "light the mat, and uncover the lens"),
-    "covered": ("it is covered", "uncover the lens, and point it at the mat"),
+Advice = Sequence[dict[str, str]]  # Each piece of the camera's advice has a `code` and a `text`.
+_CAMERA_PROBLEMS = {
+    "dark": ("its picture is dark", "light the table, and uncover the lens"),
+    "covered": ("it is covered", "uncover the lens, and point it at the pile"),
     "bad-stream": ("its stream cannot be used", "check camera.source in the settings"),
+    "asleep": ("its phone sends nothing", "wake it, keep the page in front, and plug it in"),
+    "unclear": ("it cannot read the cards", "see the advice under Menu > Camera"),
+    "untaught": ("it does not know this game's cards", "teach them under Menu > Camera"),
+    "bad-deck": ("its lessons cannot be opened", "teach the cards again under Menu > Camera"),
 }
 _NO_PICTURE = ("it sends no picture", "check that it is on and connected, and check camera.source")
 _RESTART = "restart the daemon"
@@ -56,8 +62,10 @@ def check_voice(
         if settings.piper:
             piper_language(find_path(config_folder, settings.piper))
         if not volume:
-            raise VoiceError("Its volume is 0: run `launcher sound --volume 80`")
-        yield _voice_process(home, status, has_daemon=sound is not None)
+            fix, message = "run `launcher sound --volume 80`", Message("check.voice.muted")
+            yield Finding("voice", "warn", "Its volume is 0", fix, (message,))
+        else:
+            yield _voice_process(home, status, has_daemon=sound is not None)
     except VoiceError as error:
         yield failure("voice", error, "warn")
     yield _speaker(settings, live)
@@ -105,30 +113,48 @@ def check_camera(home: Home, *, is_installed: bool) -> Iterator[Finding]:
         yield Finding("camera", "skip", "there is no daemon to watch for")
         return
     view, known = daemon.get("/api/camera/view"), daemon.state().get("camera")
-    if not view["ok"]:
-        was_running = known is not None and known["health"] != "off"
-        if is_installed or was_running:
+    health = known["health"] if known else "off"
+    if health == "asleep":  # Only the daemon knows this one.
+        yield _camera_problem(health, None)
+    elif not view["ok"]:
+        if is_installed or health != "off":
             yield _camera_not_running(home)
         else:
             yield Finding("camera", "skip", "none is running")
-    elif view["health"] in BLIND:
-        what, fix = _PICTURE_PROBLEMS.get(view["health"], _NO_PICTURE)
-        yield Finding(
-            "camera", "warn", f"{what} ({view['detail']})" if view["detail"] else what, fix
-        )
+    elif health == "off":
+        detail = "no phone is the camera: open Menu > Camera on one"
+        yield Finding("camera", "skip", detail, None, (Message("check.camera.no-phone"),))
+    elif view["health"] in (*BLIND, *_CAMERA_PROBLEMS):
+        yield _camera_problem(view["health"], view["detail"], view["advice"])
     else:
-        yield _view({advice["code"]: advice["text"] for advice in view["advice"]})
-        yield from _decks(daemon)
+        yield _view(view["advice"])
 
 
-def _view(advice: dict[str, str]) -> Finding:
-    """Judge the view by the Camera screen's advice, which is given as texts by their codes."""
-    if "no-card" in advice:
-        detail = "it sends pictures: to check its focus, lay one card alone on the mat"
-        return Finding("camera", "skip", detail)
+def _camera_problem(health: str, detail: str | None, advice: Advice = ()) -> Finding:
+    what, fix = _CAMERA_PROBLEMS.get(health, _NO_PICTURE)
+    advice = advice if health == "unclear" else ()
+    return Finding(
+        "camera",
+        "warn",
+        f"{what} ({detail})" if detail else what,
+        " ".join(one["text"] for one in advice) or fix,
+        (in_words(health), *_as_messages(advice)),
+    )
+
+
+def _view(advice: Advice) -> Finding:
+    """Judge the view by the Camera screen's advice."""
+    if any(one["code"] == "no-card" for one in advice):
+        detail = "it sends pictures: to check its focus, lay one card in its view"
+        return Finding("camera", "skip", detail, None, _as_messages(advice))
     if advice:
-        return Finding("camera", "warn", "its view is poor", " ".join(advice.values()))
-    return Finding("camera", "ok", "it sees the mat")
+        fix = " ".join(one["text"] for one in advice)
+        return Finding("camera", "warn", "its view is poor", fix, _as_messages(advice))
+    return Finding("camera", "ok", "it has a good view")
+
+
+def _as_messages(advice: Advice) -> tuple[Message, ...]:
+    return tuple(Message(f"camera.advice.{one['code']}") for one in advice)
 
 
 def _camera_not_running(home: Home) -> Finding:
@@ -137,22 +163,6 @@ def _camera_not_running(home: Home) -> Finding:
     except CameraError as error:
         return failure("camera", error, "warn")
     return Finding("camera", "warn", "its process is not running", _how_to_start(home, "camera"))
-
-
-def _decks(daemon: Daemon) -> Iterator[Finding]:
-    taught = []
-    for name, editions in GAMES.items():
-        book = editions["standard"]
-        if book.refereed and book.deck:
-            deck = daemon.get(f"/api/camera/deck?game={name}")
-            if not deck["ok"]:
-                yield failure("decks", CameraError(deck["error"]["message"]), "warn")
-                return
-            taught += [] if deck["missing"] else [name]
-    if taught:
-        yield Finding("decks", "ok", f"taught: {', '.join(taught)}")
-    else:
-        yield Finding("decks", "warn", "none is fully taught", "open Camera in the page's menu")
 
 
 def check_packages(daemon: Daemon | None) -> Iterator[Finding]:
@@ -168,8 +178,10 @@ def check_packages(daemon: Daemon | None) -> Iterator[Finding]:
             fix = f"mend it or uninstall it, and {_RESTART}"
             if record := package.get("hang_record"):
                 fix = f"mend it, delete {record}, and {_RESTART}"
-            yield Finding("package", "warn", f"{name} is set aside: {problem}", fix)
+            message = Message("check.package.set-aside", name=name)
+            yield Finding("package", "warn", f"{name} is set aside: {problem}", fix, (message,))
         elif package in newer:
             yield Finding("package", "warn", f"{name} is newer than the daemon: {games}", _RESTART)
         else:
-            yield Finding("package", "ok", f"{name}: {games}")
+            message = Message("check.package.ok", name=name)
+            yield Finding("package", "ok", f"{name}: {games}", None, (message,))

@@ -9,6 +9,7 @@ from launcher.admin.workbench import Workbench
 from launcher.config.settings import Settings
 from launcher.errors import LauncherError
 from launcher.machine.rig import Fault
+from rules.wording import Message
 
 INPUT_TIMEOUT_S = 15.0
 TRIAL_DEG = 45
@@ -58,7 +59,8 @@ def check_inputs(
     for part in _fault_inputs(settings):
         yield _check_fault_input(bench, part, ask)
     if ask is None:
-        yield Finding("buttons", "skip", "somebody must press them: run `launcher doctor --inputs`")
+        detail = "somebody must press them: run `launcher doctor --inputs`"
+        yield Finding("buttons", "skip", detail, None, (Message("check.buttons.untested"),))
     elif bench.app is None:
         yield Finding("buttons", "skip", "a press would throw: stop the daemon to try them")
     else:

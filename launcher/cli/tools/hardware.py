@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,18 +11,19 @@ from pathlib import Path
 import click
 
 from launcher.admin.backup.making import with_daemons_settings
-from launcher.admin.calibrate import Changes, Dialogue, differences, find_finger, measure, trials_on
+from launcher.admin.calibrate import STEPS, Changes, measure, steps_for
+from launcher.admin.dialogue import Dialogue, Question
 from launcher.admin.doctor import Finding, failure
-from launcher.admin.doctor.computer import check_computer, check_network
+from launcher.admin.doctor.computer import check_computer, check_network, check_page
 from launcher.admin.doctor.extras import check_camera, check_packages, check_voice
 from launcher.admin.doctor.hardware import check_inputs, check_moves
+from launcher.admin.doctor.mqtt import check_mqtt
 from launcher.admin.settings_file import require_writable, save_changes
 from launcher.admin.workbench import Workbench
 from launcher.cli import render
 from launcher.cli.local import LocalTarget
 from launcher.cli.options import Options, examples, pass_options
 from launcher.cli.service_config import prefer_service_config, service_file
-from launcher.cli.signals import unwind_on_signals
 from launcher.cli.targets import open_target
 from launcher.client.daemon import Daemon
 from launcher.config.settings import Settings
@@ -32,6 +32,7 @@ from launcher.install.units import CAMERA
 from launcher.limits import MAX_LINE_CHARS, MAX_SEATS
 from launcher.platforms import IS_LINUX
 from launcher.text import printable
+from rules.wording import Message, Translator
 
 _STATUS_COLORS = {"ok": "green", "warn": "yellow", "fail": "red", "skip": None}
 _HARDWARE_CHECKS = {"pin library", "permissions", "PWM overlay", "machine"}
@@ -94,7 +95,7 @@ def doctor(options: Options, inputs: bool, move: bool) -> None:
     verdict = f"To mend: {', '.join(failed)}." if failed else "No check failed."
     if options.json:
         error = {"error": {"code": code, "message": verdict}} if failed else {}
-        render.show_json({"ok": not failed, **error, "checks": [asdict(f) for f in findings]})
+        render.show_json({"ok": not failed, **error, "checks": [f.as_json() for f in findings]})
     else:
         render.show(verdict)
     click.get_current_context().exit(exit_status(code) if failed else 0)
@@ -140,7 +141,7 @@ def _examine_machine(
 
 
 def _examine_services(options: Options, settings: Settings) -> Iterator[Finding]:
-    """Check the voice, the camera, the network and the packages of games."""
+    """Check the voice, the camera, the network, MQTT and the packages of games."""
     if options.private:  # A private simulator has only the packages.
         yield from check_packages(None)
         return
@@ -152,7 +153,9 @@ def _examine_services(options: Options, settings: Settings) -> Iterator[Finding]
         yield from check_voice(options.home, settings.voice, options.config_path.parent, sound)
         with suppress(LauncherError):
             yield from check_camera(options.home, is_installed=service_file(CAMERA.path).exists())
+    yield from check_page(daemon)
     yield from check_network(settings.page.listen)
+    yield from check_mqtt(settings.mqtt, options.config_path.parent)
     yield from check_packages(daemon)
 
 
@@ -167,7 +170,7 @@ def _show_finding(finding: Finding) -> None:
 @click.option("--seats", metavar="N", type=click.IntRange(2, MAX_SEATS), help="How many to find.")
 @click.option(
     "--only",
-    type=click.Choice(["finger", "seats", "feed"], case_sensitive=False),
+    type=click.Choice(STEPS, case_sensitive=False),
     help="Do just this step.",
 )
 @click.option("--yes", is_flag=True, help="Ask nothing: move, throw and save, as Enter would.")
@@ -185,7 +188,9 @@ def calibrate(options: Options, seats: int | None, only: str | None, yes: bool) 
     else:
         prefer_service_config(options)
     settings, path = _settings_in_force(options), options.config_path
-    owner = Dialogue(say, (lambda prompt: "") if yes else _read_line)
+    translator = options.translator()
+    answer = (lambda question: "") if yes else partial(_read_answer, translator)
+    owner = Dialogue(lambda message: say(translator.say(message)), answer)
     if has_daemon and settings.has_wires and _daemon_is_stale(options):
         raise LauncherError(
             f"{path} is newer than what the daemon read: {_RESTART_ADVICE}", "stale"
@@ -194,21 +199,21 @@ def calibrate(options: Options, seats: int | None, only: str | None, yes: bool) 
     saves = not is_simulated or options.config is not None
     if saves and settings.has_wires:
         require_writable(path)
-    if settings.has_finger and not settings.pins.servo:
-        only = only or "finger"
     changes: Changes = {}
-    if not settings.has_wires:
-        say("With no wires to the toy, there is nothing to calibrate.")
-    elif only == "finger" or (settings.has_finger and not only):
-        changes = _find_finger(options, settings, owner, yes=yes, has_daemon=has_daemon)
-    if settings.has_wires and only != "finger":
+    if not settings.has_wires or not (only or steps_for(settings)):
+        say("This build has nothing to calibrate.")
+    else:
+        if settings.has_finger and only in (None, "finger"):
+            _require_finger_at_hand(options, yes=yes, has_daemon=has_daemon)
         with _open_workbench(options) as bench:
             say(f"Using {bench.description}.")
-            changes |= measure(bench, owner, settings, only=only, seats=seats)
+            changes = measure(bench, owner, settings, only=only, seats=seats)
     for section, keys in changes.items():
         for key, value in keys.items():
             say(f"{section}.{key} = {json.dumps(value)}")
-    saved = bool(changes) and saves and owner.agrees(f"Save these in {path}?")
+    saved = (
+        bool(changes) and saves and owner.agrees(Message("shell.calibrate.save", path=str(path)))
+    )
     if saved:
         save_changes(path, changes)
         say(f"Saved in {path}." + (f" To use them, {_RESTART_ADVICE}." if has_daemon else ""))
@@ -229,26 +234,23 @@ def _use_daemons_settings(options: Options) -> None:
     options.home.config = in_use
 
 
-def _find_finger(
-    options: Options, settings: Settings, owner: Dialogue, *, yes: bool, has_daemon: bool
-) -> Changes:
-
-    if not settings.has_finger:
-        raise UsageError('This build has no finger: see machine.wiring = "finger"')
+def _require_finger_at_hand(options: Options, *, yes: bool, has_daemon: bool) -> None:
     if has_daemon:
         raise LauncherError(
-            "The daemon has the finger: run `sudo systemctl stop launcher`, calibrate, "
-            "and then `sudo systemctl start launcher`",
+            "The daemon has the finger: calibrate it under Menu > Set up on the page, or run "
+            "`sudo systemctl stop launcher` first",
             "running",
         )
     if yes and not options.mock_pins:
         raise UsageError("Only you can see when the finger presses: leave out --yes")
-    unwind_on_signals()  # The finger is then raised however this process is asked to end.
-    found = find_finger(trials_on(settings, mock=options.mock_pins), owner, settings.finger)
-    return differences({"finger": found}, settings)
 
 
-def _read_line(prompt: str) -> str | None:
+def _read_answer(translator: Translator, question: Question) -> str | None:
+    prompt = translator.say(question.message)
+    if question.kind in ("agree", "observe"):
+        prompt += {"y": " [Y/n]", "n": " [y/N]", "": " [y/n]"}[question.suggested]
+    elif question.suggested:
+        prompt += f" [{question.suggested}]"
     click.echo(f"{printable(prompt)} ", nl=False, err=True)
     line = sys.stdin.buffer.readline(MAX_LINE_CHARS) if sys.stdin else b""
     if not (line and sys.stdin.isatty()):  # No newline was echoed.

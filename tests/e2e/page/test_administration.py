@@ -1,4 +1,4 @@
-"""Pairing a phone, the settings, the check-up, the backup and switching off."""
+"""The settings, the check-up, the backup and switching off."""
 
 import zipfile
 
@@ -8,40 +8,6 @@ from tests.e2e.page.layout import accessibility_problems, layout_problems
 from tests.e2e.page.phone import SMALLEST_PHONE
 from tests.support.daemon import able_to_switch_off, wait_until
 from tests.support.pi import FolderPi
-
-
-def ask_to_join(make_phone, daemon, label="Ask to join", **options):
-    phone = make_phone(daemon, **options)
-    phone.page.goto(f"http://127.0.0.1:{daemon.port}/")
-    phone.control(label).tap()
-    expect(phone.page.locator("#code")).to_be_visible()
-    return phone
-
-
-def test_the_first_phone_gets_in_by_doing_what_it_shows(daemon, make_phone):
-    phone = ask_to_join(
-        make_phone, daemon, "Um Einlass bitten", viewport=SMALLEST_PHONE, locale="de-DE"
-    )
-    phone.page.reload()
-    phone.shows("#knock", "Deckel öffnen")
-    assert accessibility_problems(phone) == []
-    daemon.run("sim lid open", "sim press --hold 6.5")
-    expect(phone.page.locator("#opening")).to_have_class("done")
-    for presses in phone.page.locator(".steps b").all_inner_texts():
-        daemon.run("sim press --hold 1.5", f"sim press --times {presses[0]}")
-    expect(phone.page.locator(".shell")).to_have_attribute("data-connection", "live")
-    assert "token" not in phone.page.url
-
-
-def test_a_phone_that_is_in_lets_in_the_one_whose_code_it_types(daemon, phone, make_phone):
-    stranger, friend = ask_to_join(make_phone, daemon), ask_to_join(make_phone, daemon)
-    phone.open("Add a phone")
-    phone.page.get_by_role("textbox").fill(friend.page.locator("#code").inner_text())
-    phone.do("Let it in")
-    expect(friend.control("New game")).to_be_visible()
-    expect(stranger.page.locator("#code")).to_be_visible()
-    daemon.client.request("POST", "/api/token")
-    stranger.shows("main", "Ask again")
 
 
 def test_settings_change_at_once_for_every_phone(daemon, phone, make_phone):

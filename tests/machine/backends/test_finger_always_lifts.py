@@ -10,9 +10,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from launcher.admin.calibrate import STEP_US
 from launcher.errors import NoDaemonError
 from tests.support.daemon import launcher, wait_until
 from tests.support.pi import IN_ITS_OWN_GROUP, only
+from tests.support.setup import SetupClient
 
 pytestmark = pytest.mark.slow
 
@@ -79,6 +81,20 @@ def test_the_daemon_lifts_it_if_its_guard_is_killed(outside, pressing, pi):
     (pi.pwm_chip / "device").unlink()  # Otherwise reopening the pins would lift it too, but later.
     os.kill(guard_of(pressing), signal.SIGKILL)
     wait_until(lambda: outside.pulse_us() == UP_US)
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_trial_from_the_page_has_the_lease_and_lifts_to_its_own_up(outside, make_daemon, number):
+    daemon = make_daemon(outside.config, mock=False, program=IN_ITS_OWN_GROUP)
+    setup = SetupClient(daemon)
+    setup.start("finger")
+    setup.answer("y", "", "y", "n", "y")  # It rested on the button, so up has moved by one step.
+    setup.answer("")
+    wait_until(lambda: outside.pulse_us() == UP_US)  # This is now one step down.
+
+    os.killpg(daemon.process.pid, number)
+
+    wait_until(lambda: outside.pulse_us() == UP_US - STEP_US)
 
 
 def test_start_up_lifts_a_finger_that_was_left_down(outside, make_daemon):

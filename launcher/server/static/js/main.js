@@ -12,6 +12,7 @@ import { followSeat } from "./own-seat.js";
 import { resumePhoneCamera } from "./phone-camera.js";
 import { clearFetched } from "./requests.js";
 import { lostPointsMessage } from "./screens/points.js";
+import { offerFirstRun } from "./screens/setup.js";
 import { SCREENS, shell } from "./shell.js";
 import { enableSound, playSoundOf } from "./sounds.js";
 import { unlockSpeech } from "./speech.js";
@@ -61,6 +62,7 @@ function onState(state) {
   followSeat(state);
   update({ state, connection: "live" });
   if (lostPointsNotice) notify(lostPointsNotice);
+  offerFirstRun(state);
   if (state.settings.language !== tableLanguage()) connect(); // This phone may be using it.
 }
 

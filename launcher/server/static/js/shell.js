@@ -32,6 +32,8 @@ import { playersScreen } from "./screens/players.js";
 import { pointsScreen } from "./screens/points.js";
 import { buttonsScreen, rulesScreen } from "./screens/rules.js";
 import { languageScreen, settingsScreen, voiceScreen } from "./screens/settings.js";
+import { setupScreen } from "./screens/setup.js";
+import { updatesScreen } from "./screens/updates.js";
 import { takeSeatScreen } from "./screens/take-seat.js";
 import { bookOf, store } from "./store.js";
 import { needsTable, seatPanel } from "./table/seat-panel.js";
@@ -65,6 +67,8 @@ export const SCREENS = {
   voice: voiceScreen,
   settings: settingsScreen,
   checkup: checkupScreen,
+  setup: setupScreen,
+  updates: updatesScreen,
   // These two show the table, with something else in place of the dock.
   tv: null,
   simulator: null,

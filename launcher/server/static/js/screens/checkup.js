@@ -1,5 +1,5 @@
-// The check-up screen, with the findings of `doctor` and the backup. The banner for a weak power
-// supply links here.
+// The check-up screen, with the findings of `doctor`, the backup and the report. The banner for a
+// weak power supply links here.
 
 import { bannerLink } from "../banners.js";
 import { actionProps } from "../commands.js";
@@ -16,17 +16,13 @@ const statusLabels = () => ({
   skip: ["minus", t("page.checkup.skip")],
 });
 
-const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? h("code", part) : part));
-
-function finding({ check, title, status, detail, fix }) {
+function finding({ title, status, text }) {
   const [picture, verdict] = statusLabels()[status];
-  const lang = check === "power" ? null : "en"; // Only the power check is translated.
   return h(
     "li",
     { "data-status": status },
     h("h3", icon(picture), t("page.checkup.finding", { title, verdict })),
-    h("p", { lang }, withCode(detail)),
-    fix && h("p.fix", { lang }, withCode(fix)),
+    text && h("p", text),
   );
 }
 
@@ -48,6 +44,8 @@ export const checkupScreen = {
     fetched("/api/doctor", { under_voltage }, findings),
     downloadButton("/api/backup", t("page.checkup.backup")),
     h("p.hint", t("page.checkup.backup.text")),
+    downloadButton("/api/report", t("page.checkup.report")),
+    h("p.hint", t("page.checkup.report.text")),
   ],
 };
 

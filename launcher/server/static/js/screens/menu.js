@@ -50,6 +50,8 @@ function view(state, book) {
       link("language", "globe", t("page.language.title")),
       link("settings", "gear", t("page.settings.title")),
       state.has_daemon && link("checkup", "pulse", t("page.checkup.title")),
+      state.has_daemon && link("setup", "flag", t("page.setup.title")),
+      state.can_switch_off && link("updates", "again", t("page.updates.title")),
       state.angle !== null && link("aim", "extreme-hit", t("page.aim.title")),
       link("camera", "camera", t("page.camera.title")),
       state.sim && link("simulator", "sliders", t("page.sim.title")),
