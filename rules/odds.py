@@ -30,26 +30,17 @@ class Preset:
     most_cards: int
 
 
-RHYTHMS: Mapping[str, Preset] = {
+PRESETS: Mapping[str, Preset] = {
     "mild": Preset((1.5, 1.7, 1.5, 1.6, 2.3), most_cards=4),
     "usual": Preset((4.7, 5.4, 4.7, 5.1, 7.2), most_cards=13),
     "wild": Preset((7.5, 8.4, 7.5, 8.0, 10.5), most_cards=13),
 }
 """The odds that can be chosen by name. The title of each is the message `odds.NAME`."""
 
-DEFAULT_WEIGHTS: Weights = {
-    0: 200, 1: 4, 2: 7, 3: 14, 4: 16, 5: 16, 6: 14, 7: 11, 8: 9, 9: 4, 10: 2, 11: 2, 12: 1,
-}  # fmt: skip
-PRESETS: Mapping[str, Weights] = {
-    "mild": {0: 75, 1: 7, 2: 8, 3: 6, 4: 4},
-    "usual": DEFAULT_WEIGHTS,
-    "wild": {0: 50, 3: 4, 4: 6, 5: 8, 6: 8, 7: 7, 8: 6, 9: 4, 10: 3, 11: 2, 12: 2},
-}
-
 
 def most_cards_in_a_hit(odds: str | Weights) -> int:
     if isinstance(odds, str):
-        return RHYTHMS[odds].most_cards
+        return PRESETS[odds].most_cards
     return max(cards for cards, weight in odds.items() if weight)
 
 
@@ -62,7 +53,7 @@ class Odds:
     def __init__(self, odds: str | Weights, chance: Random, blanks: int = 0) -> None:
         self._chance = chance
         if isinstance(odds, str):
-            self._after_blanks, self._overall = _distributions(RHYTHMS[odds])
+            self._after_blanks, self._overall = _distributions(PRESETS[odds])
         else:
             self._overall = _Distribution(odds)
             self._after_blanks = (self._overall,)
