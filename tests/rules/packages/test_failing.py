@@ -260,6 +260,7 @@ def test_the_doctor_names_what_failed_in_the_daemon_and_what_it_has_not_loaded(s
         ("warn", "broken is set aside: ModuleNotFoundError: No module named 'nowhere'"),
         ("warn", "odd is set aside: ZeroDivisionError: division by zero"),
         ("warn", "launcher-family-games is newer than the daemon: extreme --edition boomerang"),
+        ("warn", "launcher-family-games is newer than the daemon: extreme --house snap"),
         ("warn", "launcher-family-games is newer than the daemon: weather"),
     ]
     assert launcher("stop").returncode == 0
