@@ -100,6 +100,7 @@ def seat_tour(daemon, phone):
     phone.page.evaluate("location.hash = 'sit'")
     yield "taking a seat"
     phone.do(phone.page.locator(".roster button").first)
+    yield "seated before the deal"
     daemon.run("start yellow 5", "count 1 2", "count 2 2")
     yield "my turn"
     daemon.run("play yellow 6")

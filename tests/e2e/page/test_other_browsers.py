@@ -1,4 +1,4 @@
-"""Three games in Safari's engine and in Firefox. The other tests use Chromium."""
+"""Three games and a seat in Safari's engine and in Firefox. The other tests use Chromium."""
 
 import signal
 
@@ -72,6 +72,21 @@ def test_three_games(daemon, browser, tmp_path):
         player.sees("Ana won")
         player.tap("Back", "Language", "Deutsch")
         player.sees("Auf diesem Handy")
+        assert engine.run("return window.errors") == []
+
+
+@pytest.mark.parametrize("browser", [webkit, firefox])
+def test_a_seat(daemon, browser, tmp_path):
+    daemon.run("new extreme Ana Ben --cards 2", "start red 5")
+    with browser(tmp_path) as engine:
+        player = Player(engine, daemon)
+        player.visit(join_address(daemon))
+        player.tap("Menu", "Take a seat", "Ben")
+        wait_until(lambda: daemon.state["seats"][1]["phone"])
+        daemon.run("uno Ana", "play red 1")
+        player.sees("Your turn!")
+        assert player.do("red 2")["catchable"] == "Ben"
+        assert player.do("UNO! Ben")["catchable"] is None
         assert engine.run("return window.errors") == []
 
 

@@ -1,6 +1,7 @@
 """Phones that each hold a seat."""
 
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from playwright.sync_api import expect
@@ -119,6 +120,21 @@ def test_a_card_out_of_turn_is_played_by_the_phones_own_player(daemon, sit):
     assert sit("Cy").do("red 1")["hands"] == {"Ana": 6, "Ben": 7, "Cy": 6}
 
 
+def test_the_cards_are_offered_only_while_no_camera_sees_them(daemon, sit):
+    daemon.run(*A_GAME)
+    ana = sit("Ana")
+
+    def report(health):
+        daemon.client.request("POST", "/api/camera/report", {"name": "one", "health": health})
+
+    with ThreadPoolExecutor() as camera:  # A report waits for a request before it returns.
+        camera.submit(report, "watching")
+        expect(ana.control("red 1")).to_have_count(0)
+        expect(ana.control("Other card")).to_be_enabled()
+        camera.submit(report, "dark")
+        expect(ana.control("red 1")).to_be_visible()
+
+
 def test_a_card_can_be_entered_for_somebody_who_has_no_phone(daemon, sit):
     daemon.run(*A_GAME)
     ben = sit("Ben")
@@ -176,7 +192,7 @@ def test_a_seat_is_offered_as_a_game_begins(daemon, phone):
     daemon.run("new extreme Ana Ben")
     phone.tap("Take a seat", "Ben")
     wait_until(lambda: with_phones(daemon) == ["Ben"])
-    expect(phone.control("Take a seat")).to_have_count(0)
+    expect(phone.control("My seat Ben")).to_be_visible()
 
 
 def test_stop_and_resume_work_from_a_seat(daemon, sit):

@@ -108,12 +108,20 @@ export function dueActions(state, book) {
       h("span.detail", detail),
     );
   const deals = book.refereed && state.can.deal;
-  const offersSeat = state.phase === "start" && state.round === 1 && !ownSeat(state);
   return h(
     "div.due-actions",
     deals && chip("deal", t("page.deal.title"), dealtTo(state), sameDeal(state)),
     state.reload && chip("reload", t("page.reload.title"), t("page.reload.then"), sameGame(state)),
     book.refereed && state.can.out.length > 0 && !isOutAmongClaims(state, book) && outChip(state),
-    offersSeat && h("a.button.take-seat", { href: "#sit" }, t("page.sit.title")),
+    state.phase === "start" && state.round === 1 && seatLink(state),
   );
+}
+
+/** Offers a seat, or shows whose seat this phone holds. */
+function seatLink(state) {
+  const seat = ownSeat(state);
+  const label = seat
+    ? [t("page.sit.mine"), " ", nameTag(seat.name, playersOf(state), ROW_EM / 2)]
+    : t("page.sit.title");
+  return h("a.button.take-seat", { href: "#sit" }, label);
 }
