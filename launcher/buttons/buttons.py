@@ -76,19 +76,28 @@ class Buttons:
                 self._on_hold(touch, lambda: answer(True))
         elif button == MENU_BUTTON:
             self._open_menu(button, MenuScope.EVERYTHING)
-        elif (scope := self._scope_of_hold()) is None:
-            if self._presses.is_separate(press):
-                self._press(press)
-        else:
-            # If the lid shuts or a round begins before the release, the press must not throw.
-            later = replace(press, applies=lambda _: self._scope_of_hold() is scope)
-            if isinstance(self._presses.move_for(button), Call):
-                self._press(press)
-            elif self._presses.is_separate(press):
-                touch.on_release = lambda: self.is_menu_open or self._press(later)
-            self._on_hold(
-                touch, lambda: self._scope_of_hold() is scope and self._open_menu(button, scope)
-            )
+        elif scope := self._scope_of_hold():
+            self._press_or_open_menu(press, touch, scope)
+        elif self._presses.is_separate(press):
+            self._press(press)
+
+    def _press_or_open_menu(self, press: ButtonPress, touch: _Touch, scope: MenuScope) -> None:
+        """Wait to see whether the touch is a press or a hold. Only a call is made at once."""
+
+        def released() -> None:
+            # If the lid has shut or a round has begun meanwhile, the press must not throw.
+            if not self.is_menu_open:
+                self._press(replace(press, applies=lambda _: self._scope_of_hold() is scope))
+
+        def held() -> None:
+            if self._scope_of_hold() is scope:
+                self._open_menu(press.button, scope)
+
+        if isinstance(self._presses.move_for(press.button), Call):
+            self._press(press)
+        elif self._presses.is_separate(press):
+            touch.on_release = released
+        self._on_hold(touch, held)
 
     def _press(self, press: ButtonPress) -> None:
         self.latest = self._start(self._presses.run(press))

@@ -280,6 +280,8 @@ class View:
             # This comes last, because a package may have failed in the code above.
             "warnings": list(map(say, (*now.warnings, *GAMES.warnings))),
         }
+        if game and any(seat["does"] == "deal" for seat in state["seats"]) and _has_a_button(now):
+            state["prompt"] = say(Message("prompt.deal.press", player=game.beside(game.dealer, 1)))
         if game and game.last_play and game.last_play.may_be_last:
             state["questions"].append(say(Message("prompt.was-last", player=game.last_play.player)))
         if game and game.went_out and game.went_out == now.facing and not game.penalties:
@@ -333,6 +335,10 @@ def _sound_json(now: Snapshot, translator: Translator) -> SoundJson:
     problem = None if voice.level == "off" else now.host.voice_problem
     in_words = translator.say(problem) if problem else None
     return {"level": voice.level, "volume": voice.volume, "problem": in_words}
+
+
+def _has_a_button(now: Snapshot) -> bool:
+    return now.settings.has_wires or bool(now.phone_seats)
 
 
 def _has_cards_left(game: Game | None) -> bool:

@@ -167,6 +167,7 @@ def test_68_a_waiting_press_does_not_restart_a_throw_that_failed(sit_down, troub
 def test_one_press_deals_the_next_round(table, push):
     table.run("new extreme Ana Ben --cards 1", "start red 5", "play red 1", "score Ben 5")
     assert does(table) == {"Ana": "deal", "Ben": "deal"}
+    assert table.prompt == "Put the cards back, and press to deal. Ben starts."
     push(table, "Ben")
     assert (table.landed, table.undo) == ({"Ana": 1, "Ben": 1}, "deal")
 

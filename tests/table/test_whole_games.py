@@ -19,10 +19,12 @@ def test_the_table_keeps_up_with_the_hidden_hands_and_undo_restores_each_step(
 ):
     table, chance = make_table(f"sim.seed = {players}", odds=None), Random(players)
     game = new_game(book.name, NAMES[:players], **some_rules(book, chance))
-    journal, games = table.app.table.journal, {0: None}
+    journal, games, unfinished = table.app.table.journal, {0: None}, set()
 
     def remember(line, result):
         games[journal.top.id] = journal.top.game
+        if result["state"]["held"]:  # The held cards are added to this entry when they land.
+            unfinished.add(journal.top.id)
         if chance.random() < 0.1 and result["state"]["phase"] != "over":
             table.run(chance.choice(["leave 1", "join Kit" if players < 10 else "leave 2"]), "undo")
             assert journal.top.game == games[journal.top.id]
@@ -36,6 +38,6 @@ def test_the_table_keeps_up_with_the_hidden_hands_and_undo_restores_each_step(
         assert table.hands == {name: len(hand) for name, hand in bots.table.cards.hands.items()}
     thrown = table.sim.thrown
     while journal.top:
-        assert journal.top.game == games[journal.top.id]
+        assert journal.top.id in unfinished or journal.top.game == games[journal.top.id]
         table.run("undo")
     assert table.sim.thrown == thrown
