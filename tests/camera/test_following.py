@@ -2,7 +2,6 @@
 
 import pytest
 
-from launcher.camera import CameraError
 from launcher.camera.sightings import Arriving, Blind, Clarified, Laid, Returned, Seeing, Settled
 from tests.support.evening import Evening
 
@@ -123,6 +122,15 @@ def test_a_card_laid_while_hits_are_owed_is_played_after_them(table):
     assert game.plays == ["Ana red hit2", "Cy red 7"]
 
 
+def test_a_penalty_waits_for_the_menu_or_any_other_question(game, table):
+    game.tap("ask yes-no camera.play.slowest")
+    game.lay("red hit2", "red 1")
+    game.wait(5)
+    assert table.landed == {}
+    game.tap("answer no")
+    assert (table.landed, game.plays) == ({"Ben": 4}, ["Ana red hit2", "Cy red 1"])
+
+
 def test_a_question_waits_for_somebody_elses(game):
     game.tap("ask yes-no camera.play.slowest")
     game.lay("extreme-hit")
@@ -181,10 +189,7 @@ def test_a_phone_answers_for_an_unsure_card(game, line):
 
 
 def test_a_full_deck_does_not_stop_the_game(game):
-    def learn(card, crop):
-        raise CameraError("full")
-
-    game.learn = learn
+    game.is_deck_full = True
     game.lay("red 6/red 9")
     game.tap('answer "red 9"')
     assert game.plays == ["Ana red 9"]

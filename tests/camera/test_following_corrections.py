@@ -9,14 +9,7 @@ NEW = "new extreme Ana Ben Cy"
 
 @pytest.fixture
 def game(table):
-    game = Evening(table, NEW, "red 5")
-
-    def learn(card, crop):
-        game.lessons.append(str(card))
-        return lambda: game.lessons.remove(str(card))
-
-    game.learn = learn
-    return game
+    return Evening(table, NEW, "red 5")
 
 
 @pytest.mark.parametrize("answer", ['answer "red 9"', "play red 9"])

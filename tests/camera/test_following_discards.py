@@ -83,8 +83,9 @@ def test_unless_somebody_says_so_they_were_plays(game, seconds):
     assert (game.hands, game.turn) == ({"Ana": 6, "Ben": 6, "Cy": 7}, "Cy")
 
 
-def test_after_cards_laid_together_clearing_up_asks_whether_the_player_is_out(game):
-    game.lay("red discard-all")
+@pytest.mark.parametrize("more", [[], ["red 1"]])
+def test_after_cards_laid_together_clearing_up_asks_whether_the_player_is_out(game, more):
+    game.lay("red discard-all", *more)
     game.wait(4)
     game.lift()
     assert "Was that Ana's last card?" in game.asking

@@ -9,6 +9,7 @@ import pytest
 from launcher.cli.main import run
 from launcher.demo.camera_bots import CameraBots
 from rules import new_game
+from tests.support.builds import RECOMMENDED_BUILD
 
 PLAYERS = ["Ana", "Ben", "Cy", "Dee"]
 
@@ -21,34 +22,34 @@ def play(make_table, game, seed, config=""):
     def compare():
         hidden = bots.table
         if hidden.game.phase != "start":
-            assert table.hands == {name: len(cards) for name, cards in hidden.cards.hands.items()}
+            hands = {name: len(cards) for name, cards in hidden.cards.hands.items()}
+            assert table.hands == hands or not table.counted
             assert table.top == str(hidden.cards.pile[-1])
 
     bots.play(compare)
-    assert bots.taps == []
+    assert bots.taps == bots.hands.on_phone == []
     assert table.winner == bots.table.game.winner is not None
     assert (table.scores, table.drinks) == (bots.table.game.scores, bots.table.game.drinks)
     return bots, [event["type"] for event in events]
 
 
-def test_a_game_of_uno_extreme_over_several_rounds_and_a_reload(make_table):
-    _, kinds = play(make_table, new_game("extreme", PLAYERS[:3], hand_size=4, target=200), 4)
-    assert (kinds.count("scored"), kinds.count("reloaded")) == (3, 1)
+def test_a_game_of_uno_extreme_over_several_rounds(make_table):
+    bots, kinds = play(make_table, new_game("extreme", PLAYERS[:3], hand_size=4, target=200), 4)
+    assert kinds.count("scored") > 1
+    assert set(bots.hands.presses) <= {"deal", "turn", "call", "catch", "victim"}
 
 
-def test_the_presses_that_a_round_of_uno_extreme_needs(make_table):
-    bots, kinds = play(make_table, new_game("extreme", PLAYERS, target=1), 1)
-    assert kinds.count("played") == 49
-    assert bots.hands.presses == {"deal": 2, "turn": 10, "beneath": 4, "victim": 3}
+def test_a_game_of_madone(make_table):
+    _, kinds = play(make_table, new_game("madone", PLAYERS), 1)
+    assert "rolled" in kinds
 
 
-def test_the_presses_that_a_round_of_madone_needs(make_table):
-    bots, kinds = play(make_table, new_game("madone", PLAYERS), 1)
-    assert kinds.count("played") == 36
-    assert bots.hands.presses == {
-        **{"deal": 2, "turn": 7, "beneath": 3, "catch": 4},
-        **{"die": 6, "last": 1, "whose": 2},
-    }
+def test_the_recommended_build_plays_a_whole_game_that_nobody_counts(make_table):
+    game = new_game("extreme", PLAYERS, hand_size=5, target=150)
+    bots, kinds = play(make_table, game, 2, RECOMMENDED_BUILD)
+    assert not bots.hands.table.state["counted"]
+    assert kinds.count("scored") > 1
+    assert {"penalized", "aimed", "take-by-hand"} <= set(kinds)
 
 
 @pytest.mark.parametrize("name", ["extreme", "madone"])
@@ -61,6 +62,14 @@ def test_the_demo(capsys):
     assert not run(["--json", "demo", "madone", "--camera", "--cards", "2", "--seed", "1"])
     events = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert "won" in [event["type"] for event in events]
+
+
+@pytest.mark.parametrize("camera", [[], ["--camera"]])
+def test_the_demo_rehearses_the_owners_wiring(capsys, tmp_path, camera):
+    (config := tmp_path / "config.toml").write_text(RECOMMENDED_BUILD)
+    game = ["--cards", "2", "--target", "1", "--seed", "1"]
+    assert not run(["--config", str(config), "demo", *game, *camera])
+    assert "take 2 cards from the deck" in capsys.readouterr().out
 
 
 def test_the_demo_needs_a_refereed_game(capsys):

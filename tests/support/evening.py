@@ -1,6 +1,6 @@
 """A follower at a mock Launcher, which a test tells directly what the camera sees."""
 
-from launcher.camera import sightings
+from launcher.camera import CameraError, sightings
 from launcher.camera.reader import Hand, Reading
 from launcher.demo.followed_table import FollowedTable
 from rules.games import find_rulebook
@@ -15,7 +15,7 @@ class Evening:
 
     def __init__(self, table, new_line, start=None):
         self.table, self.events, self.lessons, self.on_top = table, [], [], None
-        self.watches_hands = False
+        self.watches_hands = self.is_deck_full = False
         self.book = find_rulebook(new_line.split()[1])
         self.followed = FollowedTable(table.app, self, self.events.append)
         self.see(sightings.Seeing(None))
@@ -38,7 +38,10 @@ class Evening:
 
     def learn(self, card, crop):
         assert crop is CROP
+        if self.is_deck_full:
+            raise CameraError("full")
         self.lessons.append(str(card))
+        return lambda: self.lessons.remove(str(card))
 
     @property
     def said(self):

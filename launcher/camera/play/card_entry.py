@@ -173,13 +173,10 @@ class CardEntry:
         return later
 
     async def _with_choices(self, move: Play, player: str) -> Play:
-        """Ask for what the card needs: the number of cards beneath it, a player, or a side."""
+        """Ask for what the card needs: the number of discards for the die, a player or a side."""
         state = self._table.state
-        if (
-            state["phase"] == "discard"
-            and state["counted"]
-            and (most := self._most_beneath(player))
-        ):
+        most = self._most_beneath(player) if state["counted"] else 0
+        if state["phase"] == "discard" and most:
             words = [*message_words("camera.play.beneath"), f"--most={most}"]
             beneath = await self._table.ask("how-many", words, seconds=BRIEF_QUESTION_S)
             move, state = replace(move, beneath=beneath or 0), self._table.state
@@ -229,7 +226,9 @@ class CardEntry:
     async def _hold(self, seconds: float, hit: list[str], until: Callable[[], bool]) -> None:
         """Wait for some seconds, and then for any hand to leave. The Launcher turns to `hit`."""
         pile, began_s, due_s = self._pile, self._pile.now_s, math.inf
-        while not until() and (pile.now_s < due_s or pile.moving_since_s is not None):
+        while (hit and self._table.state["question"]) or (  # Nothing is thrown during the menu.
+            not until() and (pile.now_s < due_s or pile.moving_since_s is not None)
+        ):
             self._table.entering = ["entering", *(f"--at={player}" for player in hit[:1])]
             await next_message()
             if pile.now_s != began_s:  # The time may have been out of date until this frame.
@@ -249,7 +248,8 @@ class CardEntry:
             self._table.play_tick()
         player = (move.by if isinstance(move, Play) else None) or ""
         has_called = player in before["called"] and self._face.may_be_last
-        self._laid.play = OwnPlay(player, before["marks"], after["marks"], has_thrown, has_called)
+        play = OwnPlay(player, before["marks"], after["marks"], has_thrown, has_called)
+        self._laid.play = self._pile.latest_play = play
         return CardStatus.ENTERED
 
 

@@ -6,9 +6,9 @@ from typing import Any, Protocol
 from launcher.camera import sightings
 from launcher.camera.pictures import Picture
 from launcher.camera.play.card_entry import BRIEF_QUESTION_S, CardEntry
-from launcher.camera.play.connection import Send, Step, TableConnection, message_words
+from launcher.camera.play.connection import WAIT_S, Send, Step, TableConnection, message_words
 from launcher.camera.play.lessons import AnswerLessons, Forget
-from launcher.camera.play.pile_record import CardStatus, LaidCard, OwnPlay, PileRecord, mark
+from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, mark
 from launcher.camera.play.scoring import HandScorer
 from launcher.camera.reader import Reading
 from launcher.views.shapes import EventJson, StateJson
@@ -16,6 +16,7 @@ from rules.cards import Card, die_face_name
 from rules.rulebook import Rulebook
 
 RETRY_S = 2.0
+_Answers = dict[str, list[str]]
 
 
 class PileViewer(Protocol):
@@ -37,7 +38,7 @@ class Follower:
 
     def __init__(self, send: Send, viewer: PileViewer) -> None:
         self._table, self._viewer, self._pile = TableConnection(send), viewer, PileRecord()
-        self._lessons = AnswerLessons(self._table, lambda card, crop: viewer.learn(card, crop))
+        self._lessons = AnswerLessons(self._table, viewer.learn)
         self._scorer = HandScorer(self._table, self._pile, self._lessons)
         self._has_looked = self._watches_hands = self._has_undone = False
         # These events are handled once the next state has come.
@@ -233,49 +234,51 @@ class Follower:
 
     def _next_step(self, book: Rulebook) -> Step | None:
         """The step that is due now. It replaces the running one if any argument differs."""
-        state, pile, waiting = self._table.state, self._pile, self._pile.waiting
+        state, waiting = self._table.state, self._pile.waiting
         if state["phase"] == "score":
             mark([laid for laid in waiting if laid.was_found], CardStatus.IGNORED)
             return self._scorer.next_step(book)
         if state["can"]["roll"] and "roll" not in self._asked:
-            return self._ask_for_die, book
+            faces = {die_face_name(face).id: [face] for face in book.die}
+            words = message_words("camera.play.die")
+            return (
+                self._ask_for_move,
+                "roll",
+                "which",
+                words,
+                {"camera.play.roll-for-me": [], **faces},
+            )
         if waiting:
             return self._handle_card, book, waiting[0], waiting[0].card, state["hands"]
-        if state["phase"] == "discard":
-            return None if "keep" in self._asked else (self._ask_whether_to_keep,)
+        if state["phase"] == "discard" and "keep" not in self._asked:
+            words = message_words("camera.play.keep", player=state["turn"] or "")
+            return self._ask_for_move, "keep", "yes-no", words, {"yes": []}
         if state["can"]["last"] and "last" not in self._asked:
-            return (self._ask_for_slowest,)
-        # Where a count is uncertain, a card that follows a call, or clearing up, may end the round.
-        play, is_lifted = (laid := pile.top or pile.lifted) and laid.play, pile.top is None
-        if not play or play.after["turn"] != state["marks"]["turn"] or "out" in self._asked:
+            words, players = message_words("camera.play.slowest"), {p: [p] for p in state["hands"]}
+            return self._ask_for_move, "last", "who", words, players, BRIEF_QUESTION_S
+        return None if "out" in self._asked else self._step_for_going_out()
+
+    def _step_for_going_out(self) -> Step | None:
+        """Where a count is uncertain, a card after a call, or clearing up, may end the round."""
+        state, play, is_lifted = self._table.state, self._pile.latest_play, self._pile.top is None
+        is_latest = play and play.after["turn"] == state["marks"]["turn"]
+        if not (play and is_latest and play.player in state["can"]["out"]):
             return None
-        may_be_out = play.follows_a_call or (is_lifted and not state["reload"])
-        is_uncertain = play.player in state["can"]["out"]
-        return (self._ask_whether_out, play, is_lifted) if may_be_out and is_uncertain else None
+        if play.follows_a_call and is_lifted:
+            return self._table.run, "out", play.player
+        if play.follows_a_call or (is_lifted and not state["reload"]):
+            words = message_words("prompt.was-last", player=play.player)
+            return self._ask_for_move, "out", "yes-no", words, {"yes": [play.player]}
+        return None
 
-    async def _ask_whether_out(self, play: OwnPlay, is_lifted: bool) -> None:
-        words = message_words("prompt.was-last", player=play.player)
-        if (play.follows_a_call and is_lifted) or await self._table.ask("yes-no", words) == "yes":
-            await self._table.run("out", play.player)
-        self._asked.add("out")
-
-    async def _ask_for_die(self, book: Rulebook) -> None:
-        faces = {"camera.play.roll-for-me": [], **{die_face_name(f).id: [f] for f in book.die}}
-        if answer := await self._table.ask("which", message_words("camera.play.die"), faces):
-            await self._table.run("roll", *faces[answer])
-        self._asked.add("roll")
-
-    async def _ask_whether_to_keep(self) -> None:
-        words = message_words("camera.play.keep", player=self._table.state["turn"] or "")
-        if await self._table.ask("yes-no", words) == "yes":
-            await self._table.run("keep")
-        self._asked.add("keep")
-
-    async def _ask_for_slowest(self) -> None:
-        words = message_words("camera.play.slowest")
-        if slowest := await self._table.ask("who", words, seconds=BRIEF_QUESTION_S):
-            await self._table.run("last", slowest)
-        self._asked.add("last")
+    async def _ask_for_move(
+        self, move: str, kind: str, words: list[str], answers: _Answers, seconds: float = WAIT_S
+    ) -> None:
+        """Ask once in a turn about a move that no card shows. An answer gives its arguments."""
+        options = () if kind == "yes-no" else answers
+        if (answer := await self._table.ask(kind, words, options, seconds=seconds)) in answers:
+            await self._table.run(move, *answers[answer])
+        self._asked.add(move)
 
     async def _handle_card(
         self, book: Rulebook, laid: LaidCard, card: Card | None, hands: object

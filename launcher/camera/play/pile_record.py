@@ -65,6 +65,7 @@ class PileRecord:
     def __init__(self) -> None:
         self.top: LaidCard | None = None
         self.lifted: LaidCard | None = None  # This was on top when the pile was last lifted.
+        self.latest_play: OwnPlay | None = None
         self.mat: list[LaidCard] = []
         self.now_s = self.still_since_s = 0.0  # These are in the frames' time.
         self.moving_since_s: float | None = None
