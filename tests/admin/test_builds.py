@@ -5,8 +5,10 @@ from itertools import combinations
 import pytest
 
 from launcher.admin.builds import BUILDS, Choice, choice_of, read_choice
+from launcher.admin.calibrate import STEPS
 from launcher.admin.settings_file import with_keys
 from launcher.config.reader import parse_settings
+from rules.wording import Translator
 
 OWN_FILE = """\
 # Mine
@@ -38,6 +40,17 @@ def test_every_choice_gives_usable_settings_that_read_back_and_keep_the_limits(b
         settings = parse_settings(text, "after")
         assert choice_of(settings) == choice
         assert (settings.motor, text.count("#")) == (old.motor, before.count("#"))
+
+
+def test_the_page_has_words_for_every_build_part_and_wire():
+    wanted = set()
+    for name, build in BUILDS.items():
+        wanted |= {f"build.{name}", f"build.{name}.text"}
+        for part in build.parts:
+            wanted |= {f"wiring.{name}", f"part.{part.name}", f"part.{part.name}.text"}
+            wanted |= {f"wire.{wire}" for wire in part.wires()}
+    wanted |= {f"step.{step}{end}" for step in ("inputs", *STEPS) for end in ("", ".text")}
+    assert [each for each in wanted if not Translator().knows(f"setup.{each}")] == []
 
 
 def test_the_opened_toy_always_has_its_lid_and_its_buzzer():

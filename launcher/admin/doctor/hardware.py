@@ -62,7 +62,7 @@ def check_inputs(
         detail = "somebody must press them: run `launcher doctor --inputs`"
         yield Finding("buttons", "skip", detail, None, (Message("check.buttons.untested"),))
     elif bench.app is None:
-        yield Finding("buttons", "skip", "a press would throw: stop the daemon to try them")
+        yield Finding("buttons", "skip", "a press would throw: test them under Menu > Set up")
     else:
         build = settings.turntable
         seats = min(len(build.seat_angles_deg) or build.seats, len(settings.pins.seats))

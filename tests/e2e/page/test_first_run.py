@@ -22,8 +22,11 @@ class Owner:
         self.phone, self.page, self.problems = phone, phone.page, []
         self._translator = Translator(language, shell=False)
 
+    def say(self, message_id, **parameters):
+        return self._translator.say(Message(message_id, **parameters))
+
     def words(self, name, **parameters):
-        return self._translator.say(Message(f"page.{name}", **parameters))
+        return self.say(f"page.{name}", **parameters)
 
     def tap(self, *names):
         self.phone.tap(*(self.words(f"setup.{name}") for name in names))
@@ -51,14 +54,13 @@ def new_card(make_daemon, home):
 
 
 @pytest.mark.timeout(240)
-@pytest.mark.parametrize("language", ["en", "de"])
-def test_the_whole_first_run_leads_from_a_new_card_to_a_hit(new_card, make_phone, home, language):
-    daemon = new_card
+def test_the_whole_first_run_leads_from_a_new_card_to_a_hit(new_card, make_phone, home):
+    daemon, language = new_card, "de"  # German has the longest words.
     phone = make_phone(daemon, viewport=SMALLEST_PHONE, locale=language).join()
     owner = Owner(phone, language)
 
     owner.is_at("build")
-    more = owner.words("more", what=owner.words("setup.part.seats"))
+    more = owner.words("more", what=owner.say("setup.part.seats"))
     phone.tap(more, more)
     owner.tap("next")
     expect(phone.page.locator('[data-step="wiring"]')).to_be_in_viewport()
@@ -112,9 +114,10 @@ def test_the_whole_first_run_leads_from_a_new_card_to_a_hit(new_card, make_phone
         phone.page.locator(".add-name input").fill(name)
         phone.page.keyboard.press("Enter")
     phone.do(phone.page.locator(".starting .primary"))
-    daemon.run("start red 5", "press")
+    phone.do(phone.seat("Ben"))
 
-    assert daemon.state["sim"]["landed"] == {"Ana": 2, "Ben": 0}
+    phone.catch_up()
+    assert daemon.state["sim"]["landed"] == {"Ana": 0, "Ben": 2}
     settings = load_settings(home / "config.toml")
     assert (settings.finger.up_us, settings.finger.down_us) == (1460, 1660)
     assert settings.turntable.seat_angles_deg == (15, 180)

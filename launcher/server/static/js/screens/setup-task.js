@@ -29,7 +29,7 @@ export function runningTask(task) {
 
 function inputList(inputs) {
   const item = ({ name, seat, works }) => {
-    const title = seat ? t("page.setup.seat", { seat }) : t(`page.setup.part.${name}`);
+    const title = seat ? t("page.setup.seat", { seat }) : t(`setup.part.${name}`);
     const verdict = works ? t("page.setup.inputs.works") : t("page.setup.inputs.waiting");
     return h(
       "li",
@@ -67,7 +67,8 @@ function answers({ id, name, kind, suggested }) {
   }
   const nudge = (by) => {
     const degrees = Math.abs(by);
-    const label = t(by > 0 ? "page.aim.clockwise" : "page.aim.anticlockwise", { degrees });
+    const label =
+      by > 0 ? t("page.aim.clockwise", { degrees }) : t("page.aim.anticlockwise", { degrees });
     const more = { "aria-label": label, "data-repeats": true };
     return reply(`${by > 0 ? "↻" : "↺"} ${degrees}°`, by > 0 ? `+${by}` : `${by}`, more);
   };

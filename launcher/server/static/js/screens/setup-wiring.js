@@ -21,8 +21,8 @@ export function buildChooser(builds, choice, choose) {
         checked: choice?.build === name,
         onchange: () => choose(defaultChoice(name)),
       },
-      t(`page.setup.build.${name}`),
-      t(`page.setup.build.${name}.text`),
+      t(`setup.build.${name}`),
+      t(`setup.build.${name}.text`),
     );
   const build = builds[choice?.build];
   return [
@@ -37,9 +37,9 @@ function partChooser(build, choice, choose) {
     const onchange = ({ target }) =>
       choose({ ...choice, parts: target.checked ? [...others, name] : others });
     const checked = choice.parts.includes(name);
-    return option({ type: "checkbox", checked, onchange }, t(`page.setup.part.${name}`));
+    return option({ type: "checkbox", checked, onchange }, t(`setup.part.${name}`));
   };
-  const label = t("page.setup.part.seats");
+  const label = t("setup.part.seats");
   const onChange = (seats) => choose({ ...choice, seats });
   return fieldset(
     t("page.setup.fitted"),
@@ -55,7 +55,7 @@ function partChooser(build, choice, choose) {
 
 /** Returns the fitted parts. Each has a name, and its wires as `[label, header pin, kind]`. */
 function fittedParts(build, choice) {
-  const wire = ([kind, pin]) => [t(`page.setup.wire.${kind}`), pin, kind];
+  const wire = ([kind, pin]) => [t(`setup.wire.${kind}`), pin, kind];
   const parts = build.parts
     .filter(({ name, optional }) => !optional || choice.parts.includes(name))
     .map(({ name, wires }) => ({ name, wires: Object.entries(wires).map(wire) }));
@@ -74,9 +74,9 @@ export function wiring(build, choice) {
   const partItem = ({ name, wires }) =>
     h(
       "li",
-      h("h4", t(`page.setup.part.${name}`)),
+      h("h4", t(`setup.part.${name}`)),
       wires.map(([label, pin, kind]) => h("p.wire", pinMark(pin, kind), label)),
-      h("p.hint", t(`page.setup.part.${name}.text`)),
+      h("p.hint", t(`setup.part.${name}.text`)),
     );
   return [
     h("p", t("page.setup.wiring.text")),
@@ -85,6 +85,6 @@ export function wiring(build, choice) {
       h("div.header", { role: "img", "aria-label": t("page.setup.wiring.header") }, pins),
       h("ul", parts.map(partItem)),
     ),
-    h("p.setup-warning", t(`page.setup.wiring.${choice.build}`)),
+    h("p.setup-warning", t(`setup.wiring.${choice.build}`)),
   ];
 }

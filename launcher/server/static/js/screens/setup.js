@@ -142,7 +142,7 @@ function taskStep(setup, name, more) {
   };
   const error = task?.name === name && name !== "inputs" && task.error;
   return [
-    h("p", t(`page.setup.${name}.text`)),
+    h("p", t(`setup.step.${name}.text`)),
     more,
     error && h("p.setup-warning", { role: "alert" }, error),
     button(t("page.setup.start"), start, "primary"),
@@ -186,7 +186,7 @@ const STEP_VIEWS = {
 function stepLinks(setup, current) {
   const link = (step, n) => {
     const props = {
-      "aria-label": t(`page.setup.${step}`),
+      "aria-label": t(`setup.step.${step}`),
       "aria-pressed": step === current,
       disabled: isRunning(setup.task) && step !== current,
       onclick: () => setPlace({ step }),
@@ -209,7 +209,7 @@ function view(state) {
     const step = currentStep(setup);
     return [
       stepLinks(setup, step),
-      h("h3", { "data-step": step, afterRender: () => scrollUpForNew(step) }, t(`page.setup.${step}`)),
+      h("h3", { "data-step": step, afterRender: () => scrollUpForNew(step) }, t(`setup.step.${step}`)),
       state.fault && !state.fault_is_play && !isRunning(setup.task) && faultPanel(state),
       h("div.form.spaced.setup", { key: step }, STEP_VIEWS[step](setup, state)),
     ];

@@ -21,9 +21,9 @@ function section(root, task, text, controls) {
   return h(
     "section.box.form",
     { "data-task": task },
-    h("h3", t(`page.updates.${task}`)),
+    h("h3", t(`updates.${task}`)),
     h("p", text),
-    h("p.setup-outcome", { role: "status" }, outcome && t(`page.updates.${outcome}`)),
+    h("p.setup-outcome", { role: "status" }, outcome && t(`updates.${outcome}`)),
     !isBusy && controls,
   );
 }
@@ -36,9 +36,9 @@ function camera(root) {
       update();
     };
     const input = { type: "radio", name: "source", checked: source === name, onchange };
-    return option(input, t(`page.updates.source.${name}`));
+    return option(input, t(`updates.source.${name}`));
   };
-  const text = t(root.camera ? "page.updates.add-camera.added" : "page.updates.add-camera.text");
+  const text = root.camera ? t("page.updates.add-camera.added") : t("page.updates.add-camera.text");
   return section(root, "add-camera", text, [
     fieldset(t("page.updates.source"), "form", CAMERA_SOURCES.map(sourceOption)),
     source === root.camera
