@@ -121,6 +121,8 @@ class SetupTask:
                 self._wait_for_answer()  # None comes, so this lasts until the task is ended.
             owner = Dialogue(self._say, self._ask)
             changes = measure(bench, owner, self._app.settings, only=self._name, seats=self._seats)
+            if "max_run_ms" in changes.get("motor", {}):  # Only the shell may raise this limit.
+                raise LauncherError(Message("calibrate.feed.too-slow"))
             if changes:
                 self._require_wanted()
                 self._save(changes)

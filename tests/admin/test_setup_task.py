@@ -131,6 +131,14 @@ def test_when_the_phone_goes_away_no_further_throw_begins(start, mocker):
     assert not running.table.sim.shooter.motor_on
 
 
+def test_no_answer_raises_the_motors_longest_run(start):
+    running = start("feed", "pins.sensor = false\nmotor.card_ms = 60\nmotor.max_run_ms = 900")
+    running.answer("y", "1")
+
+    assert "zu langsam" in running.ended()
+    assert running.saved == []
+
+
 def test_an_abandoned_task_gives_the_table_back(start, mocker):
     running = start("seats")
     running.question()

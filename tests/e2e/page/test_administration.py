@@ -52,6 +52,9 @@ def test_under_voltage_leads_to_the_findings_and_the_backup(make_daemon, make_ph
     with phone.page.expect_download() as backup:
         phone.tap("Download a backup")
     assert zipfile.ZipFile(backup.value.path()).testzip() is None
+    with phone.page.expect_download() as report:
+        phone.tap("Save a report")
+    assert "fail  power" in report.value.path().read_text("utf-8")
     phone.open("Add a phone")
     with phone.page.expect_download() as card:
         phone.tap("Download a card to print")
