@@ -194,7 +194,7 @@ def test_without_the_extra_the_page_is_told_how_to_add_it(bare_server, mocker):
 
 def test_an_installed_daemon_never_starts_the_camera_with_its_own_rights(bare_server, home, mocker):
     mocker.patch.object(camera_process, "SERVICE_STATE", str(home))
-    assert "launcher install --camera" in post_frame(bare_server)["error"]["message"]
+    assert "Extras and updates" in post_frame(bare_server)["error"]["message"]
 
 
 def test_the_daemon_starts_the_process_and_a_sleeping_phone_is_announced(daemon, home):

@@ -15,7 +15,7 @@ import { goTo, notify } from "./store.js";
  * `problem`, or the API's `cards` and `hidden`.
  */
 export const PHOTO = "photograph";
-const PICTURE = { maxSidePx: 1600, maxBytes: 1024 * 1024 };
+const PICTURE = { maxSidePx: 1600, maxBytes: 512 * 1024 };
 const MAX_ATTEMPTS = 20;
 const RETRY_MS = 500;
 

@@ -163,11 +163,13 @@ export function enterButton(state, { player, byPoints, draft, keys, points, held
   };
   const before = entryOf(state.entered, player);
   const isMiscounted = !byPoints && held && held !== keys.length;
-  const counts = { player, count: held, tapped: keys.length };
+  const [count, tapped] = [held, keys.length];
   const warnings = [
     before !== null && t("page.score.entered", { player, points: t("points", { count: before }) }),
     isMiscounted &&
-      (draft === PHOTO ? t("page.photo.miscounted", counts) : t("page.score.miscounted", counts)),
+      (draft === PHOTO
+        ? t("page.photo.miscounted", { player, count, tapped })
+        : t("page.score.miscounted", { player, count, tapped })),
   ].filter(Boolean);
   const yes =
     before === null ? t("page.score.anyway", { points }) : t("page.score.replace", { points });

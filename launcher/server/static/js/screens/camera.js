@@ -106,7 +106,7 @@ function view(state, bookInPlay) {
       ? livePicture(state, seen)
       : h("p", { role: "status" }, noCameraText(state)),
     seen && !phoneCamera.name && h("p.hint", t("page.camera.paused")),
-    phonePanel(camera.offer),
+    phonePanel(camera.offer, { hasPicture: Boolean(seen?.picture) }),
     seen && [deckChoice(book), isCurrent && deckPanel(book, deck)],
   ];
 }

@@ -23,8 +23,9 @@ export function openPhonePanel(parameters) {
 }
 
 /** `offer` is the answer of `GET /api/camera/phone`, or null until it has come. */
-export function phonePanel(offer) {
+export function phonePanel(offer, { hasPicture }) {
   const problem = phoneCamera.problem ?? offer?.error?.message;
+  const invite = () => offer?.ok && invitation(offer, hasPicture);
   return h(
     "div.form.phone-camera",
     { key: "phone" },
@@ -32,15 +33,15 @@ export function phonePanel(offer) {
     offer?.error?.code === "no-camera" &&
       store.state.has_daemon &&
       h("a.button", { href: "#updates" }, t("page.updates.title")),
-    phoneCamera.name ? whileCamera() : isWarning ? warning() : offer?.ok && invitation(offer),
+    phoneCamera.name ? whileCamera() : isWarning ? warning() : invite(),
   );
 }
 
-function invitation({ in_use }) {
+function invitation({ in_use }, hasPicture) {
   const use = isSecureContext ? startPhoneCamera : () => goToSecureAddress({ isWarned: false });
   const props = { ...actionProps("use phone", use), disabled: isLeaving };
   return [
-    h("button.button", { ...props, class: !in_use && "primary" }, t("page.phone.use")),
+    h("button.button", { ...props, class: !hasPicture && "primary" }, t("page.phone.use")),
     h("p.hint", in_use ? t("page.phone.instead") : t("page.phone.private")),
   ];
 }
