@@ -153,6 +153,16 @@ def test_a_launcher_that_is_set_up_opens_it_from_the_menu_where_stop_ends_a_task
     assert (setup.status()["restarting"], owner.problems) == (False, [])
 
 
+def test_leaving_the_screen_gives_the_buttons_back_to_the_game(daemon, phone):
+    phone.open("Set up")
+    phone.tap("Test the buttons", "Start")
+    phone.shows(".findings", "Big button: waiting")
+
+    phone.tap("Table")
+
+    wait_until(lambda: daemon.send("sim press")["ok"])
+
+
 def test_the_camera_is_added_and_an_update_has_a_way_back(make_daemon, make_phone, tmp_path):
     root = PretendRoot(tmp_path)
     root.path(root_tasks.RELEASES).write_bytes(Releases("git+https://example.org/l").as_json())

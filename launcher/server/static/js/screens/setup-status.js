@@ -17,6 +17,9 @@ let status = null;
 let isPolling = false;
 let changes = 0; // A poll that began before a change was answered may be out of date.
 let onStatus = () => {};
+let hasStartedTask = false;
+
+export const isRunning = (task) => task?.state === "asking" || task?.state === "working";
 
 /** Starts polling. `listener` gets each new status with the one before it. */
 export async function watchSetup(listener = () => {}) {
@@ -28,6 +31,9 @@ export async function watchSetup(listener = () => {}) {
     await sleep(POLL_MS);
   } while (SCREENS.includes(store.screen));
   isPolling = false;
+  // A task holds the table, so it ends when its own phone goes to another screen.
+  if (hasStartedTask && isRunning(status?.task)) changeSetup("cancel");
+  hasStartedTask = false;
 }
 
 async function poll() {
@@ -55,6 +61,7 @@ export async function changeSetup(route, body = {}) {
   const answer = await postJson(apiUrl(`/api/setup/${route}`), body).catch(() => null);
   if (!answer?.ok) return notify(answer?.error.message ?? t("page.tap.unanswered"));
   changes++;
+  hasStartedTask ||= route === "task";
   show(answer);
   return answer;
 }

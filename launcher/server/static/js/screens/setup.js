@@ -9,7 +9,7 @@ import { t } from "../messages.js";
 import { loadSetting, saveSetting } from "../storage.js";
 import { goTo, notify, store, update } from "../store.js";
 import { confirmButton, MAX_PLAYERS, MIN_PLAYERS, stepper } from "./fields.js";
-import { button, changeSetup, watchSetup, withSetup } from "./setup-status.js";
+import { button, changeSetup, isRunning, watchSetup, withSetup } from "./setup-status.js";
 import { runningTask } from "./setup-task.js";
 import { buildChooser, defaultChoice, wiring } from "./setup-wiring.js";
 
@@ -33,8 +33,6 @@ export async function offerFirstRun(state) {
   const setup = await get("/api/setup").catch(() => null);
   if (setup?.first_run && !store.screen) goTo("setup");
 }
-
-const isRunning = (task) => task?.state === "asking" || task?.state === "working";
 
 function chosen(setup) {
   const { choice } = place();
