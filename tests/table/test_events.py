@@ -42,8 +42,9 @@ def test_the_feed_has_every_results_events_and_words_them_in_every_language(make
     BotPlayers(table, to_play, Random(2), lambda line, result: results.append(result)).play()
 
     told = [event for result in results for event in result["events"]]
-    assert told == [event_json(numbered, Translator()) for numbered in heard]
-    assert [event["n"] for event in told] == list(range(1, len(told) + 1))
+    of_commands = [one for one in heard if one.event.type not in ("refused", "remark")]
+    assert told == [event_json(numbered, Translator()) for numbered in of_commands]
+    assert [numbered.n for numbered in heard] == list(range(1, len(heard) + 1))
     for language in languages():
         for numbered in heard:
             text = json.loads(json.dumps(event_json(numbered, Translator(language))))["text"] or ""
