@@ -25,10 +25,10 @@ def new_game(daemon, live, game, names, *options):
     daemon.run(" ".join(["new", game, *names, *options]))
 
 
-def press_the_button(daemon, live):
+def press_the_button(daemon, live, button=0):
     async def press():
-        await live.board.sim.rest_hand(0)
-        await live.board.sim.press(0)
+        await live.board.sim.rest_hand(button)
+        await live.board.sim.press(button)
 
     seq = daemon.state["seq"]
     live.run(press())
@@ -68,7 +68,7 @@ def test_a_round_of_uno_extreme(daemon, live):
     assert landed == {"Ana": 2, "Ben": 2, "Cy": 2}
     daemon.run("start red 5", "play red hit2 --uno")
     assert landed == {"Ana": 2, "Ben": 6, "Cy": 2}
-    press_the_button(daemon, live)
+    press_the_button(daemon, live, 3)  # So soon after a penalty, the big button would do nothing.
     assert landed == {"Ana": 2, "Ben": 6, "Cy": 4}
     state = daemon.run("play extreme-hit --color blue --at Cy")["state"]
     assert landed == {"Ana": 2, "Ben": 6, "Cy": 8}
