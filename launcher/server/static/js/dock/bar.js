@@ -15,11 +15,12 @@ import { askToConfirm } from "./questions.js";
 import { handBeingScored } from "./scoring.js";
 
 const NAME_EM = 7.5;
+const SCREENS_WITH_RESUME = ["tv", "table", "setup"];
 
 export function bar(state) {
   const stopAndShowTable = () => {
     stop();
-    if (store.screen !== "tv") goTo(""); // The Resume button is on the table.
+    if (!SCREENS_WITH_RESUME.includes(store.screen)) goTo("");
   };
   const undo = actionProps(`undo ${state.marks.entry}`, () => sendUndo(state));
   const undoLabel = state.undo_text && t("page.bar.undoes", { what: state.undo_text });
