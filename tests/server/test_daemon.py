@@ -13,13 +13,13 @@ from tests.support.daemon import LAUNCHER, launcher, wait_until
 
 @pytest.mark.slow
 def test_the_real_cli_and_the_buttons_pin_play_on_a_real_daemon(daemon):
-    for line in ("new extreme Ana Ben Cy", "start red 5", "play red hit2"):
+    for line in ("new extreme Ana Ben Cy", "start red 5", "sim press"):
         assert launcher(*line.split()).returncode == 0
 
-    state = json.loads(launcher("sim", "press", "--json").stdout)["state"]
+    state = json.loads(launcher("play", "red", "hit2", "--json").stdout)["state"]
 
-    assert state["sim"]["landed"] == {"Ana": 0, "Ben": 4, "Cy": 2}
-    assert state["hands"] == {"Ana": 6, "Ben": 11, "Cy": 9}
+    assert state["sim"]["landed"] == {"Ana": 2, "Ben": 0, "Cy": 4}
+    assert state["hands"] == {"Ana": 9, "Ben": 6, "Cy": 11}
     assert state["turn"] == "Ana"
 
 

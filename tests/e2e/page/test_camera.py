@@ -146,7 +146,7 @@ def test_announcements_the_running_total_and_a_clean_stop_are_shown(
     streamed_pile.do("lay", card("blue 2"))
     announces("Blue 2 does not fit. Take it back.")
     daemon.run("count Ana 1", "play red 7")
-    announces("Ben, lay your cards one by one.")
+    announces("Take those cards away. Then, Ben, spread yours.")
     streamed_pile.do("lift")
     streamed_pile.do("lay", card("wild"))
     announces("50 so far.")

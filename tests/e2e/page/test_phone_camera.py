@@ -26,7 +26,7 @@ def make_phone(browser, daemon, tmp_path):
     """Makes a phone whose camera shows these cards being laid, once it is switched on."""
     phones = []
 
-    def make(*cards, permissions=("camera",)):
+    def make(*cards, permissions=("camera", "screen-wake-lock")):
         pile, film = SimulatedPile(seed=1), tmp_path / f"film-{len(phones)}.mjpeg"
         pile.wait(5)
         for name in cards:
@@ -96,6 +96,7 @@ def test_one_tap_is_enough_on_localhost_and_sleep_is_reported(daemon, make_phone
     phone.tap(USE)
     wait_until(lambda: daemon.client.get("/api/camera/view").get("picture"))
     expect(phone.page.get_by_label("Speak on this device")).to_be_visible()
+    expect(phone.page.get_by_text("The screen may switch off.")).to_have_count(0)
 
     phone.sleep()
     wait_until(lambda: health_of(daemon) == "asleep")
