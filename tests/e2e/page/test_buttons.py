@@ -21,7 +21,7 @@ def test_the_menu_is_opened_by_a_hold_and_answered_on_the_page(daemon, phone, ot
     other_phone.do(answer(other_phone, "<b>Ben</b>"))
     phone.shows(".table-question p", "<b>Ben</b> is out. Press to cancel.")
     wait_until(lambda: daemon.state["went_out"] == "<b>Ben</b>")
-    phone.do(answer(phone, "Count the points"))
+    phone.do(answer(phone, "Count the points with the buttons"))
     phone.page.get_by_label("How many").fill("47")
     phone.do(answer(phone, "Answer"))
     other_phone.shows(".table-question p", "Ana holds 47 points.")
