@@ -47,7 +47,6 @@ function describePush(state, name, does) {
   const { call } = bookOf(state);
   if (does === "call") return [t("move.uno", { call }), name];
   if (does === "catch") return [t("move.catch"), state.catchable];
-  if (does === "deal") return [t("page.deal.title"), name];
   if (does === "answer") return [t("page.asked.answer"), name];
   if (isHeld(state)) return [t("page.bar.throw"), Object.keys(state.held_for)[0] ?? name];
   const penalty = pendingPenalty(state);
