@@ -52,6 +52,8 @@ def test_only_the_installed_daemon_corrects_the_announced_port(system, monkeypat
 def test_the_systems_defaults_are_changed_until_it_is_uninstalled(system):
     for path in (drop_ins.WIFI, drop_ins.HOSTNAME):
         system.path(path).parent.mkdir(parents=True)
+    for path in ("usr/sbin/iw", "sys/class/net/wlan0/phy80211"):
+        system.pi.write(path, "")
     wanted = {
         drop_ins.WIFI: "\nwifi.powersave=2\n",
         drop_ins.HOSTNAME: "\npreserve_hostname: true\n",
@@ -60,6 +62,7 @@ def test_the_systems_defaults_are_changed_until_it_is_uninstalled(system):
 
     run(["install", "--yes"])
     assert all(lines in system.path(path).read_text() for path, lines in wanted.items())
+    assert "/usr/sbin/iw dev wlan0 set power_save off" in system.commands
 
     run(["install", "--uninstall", "--yes"])
     assert not any(system.path(path).exists() for path in wanted)
