@@ -28,7 +28,7 @@ from rules.rulebook import Rulebook
 from rules.simulation import BotTable
 
 HOLD_S = 1.2
-THINKING_S = 1.6
+THINKING_S, PUTTING_AWAY_S = 1.6, 0.6
 MOST_SPREAD = 8  # A larger hand does not fit in the picture, and is laid one card at a time.
 _PENALTIES = ("penalized", "caught", "owned-up")
 # One of these events shows that the table accepted a card that was laid.
@@ -330,6 +330,7 @@ class CameraBots:
 
     def _clear_the_mat(self) -> None:
         self.hands.pile.lift()
+        self.hands.pile.wait(PUTTING_AWAY_S)
         self.hands.watch()
 
     def _reload(self) -> None:

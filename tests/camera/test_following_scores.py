@@ -10,6 +10,8 @@ from launcher.demo.followed_table import FollowedTable
 from tests.support.camera import card
 from tests.support.evening import Evening
 
+UNREADABLE = "I cannot read every card. Spread them out, or lay them one by one."
+
 
 @pytest.fixture
 def game(table):
@@ -71,7 +73,7 @@ def test_the_last_hand_never_starts_the_next_round(game):
 def test_there_is_no_total_while_a_card_is_hidden(game, cards):
     game.lift()
     game.spread(*cards, hidden=True)
-    assert game.said == "I cannot read every card. Spread them out."
+    assert game.said == UNREADABLE
     game.spread()
     assert (game.entered, game.asking) == ({}, None)
     game.spread("red 3", hidden=True)
@@ -80,15 +82,31 @@ def test_there_is_no_total_while_a_card_is_hidden(game, cards):
 
 
 def test_there_is_no_total_until_each_unsure_card_is_named(game):
-    game.tap("count Ben 3")
     game.lift()
-    game.spread("red 6/red 9", "red 6/red 9")
+    game.spread("red 6/red 9", "blue 1/blue 7")
     game.tap('answer "red 9"')
-    game.spread("red 6/red 9", "red 1", "red 6/red 9")
     game.wait(70)
-    assert (game.entered, game.said) == ({}, "I cannot read every card. Spread them out.")
-    game.spread("red 6/red 9", "red 1", "red 6")
-    assert game.entered == {"Ben": 16}
+    assert (game.entered, game.said) == ({}, UNREADABLE)
+    game.spread("red 6/red 9", "blue 1")
+    assert game.entered == {"Ben": 10}
+
+
+def test_an_unsure_card_that_could_be_taken_for_another_is_asked_about_only_alone(game):
+    game.lift()
+    game.spread("red 6", "red 6/red 9")
+    assert (game.asking, game.said) == (None, UNREADABLE)
+    game.spread("red 6")
+    game.spread("red 6", "red 6/red 9")
+    game.tap('answer "red 9"')
+    assert game.entered == {"Ben": 15}
+
+
+def test_a_hidden_card_of_an_earlier_hand_does_not_excuse_one_of_the_next(game):
+    game.lift()
+    game.spread("red 1", hidden=True)
+    game.tap("score Ben 5")
+    game.spread("blue 1", "blue 2", hidden=True)
+    assert (game.entered, game.said) == ({"Ben": 5}, UNREADABLE)
 
 
 @pytest.mark.parametrize(("answer", "entered"), [("yes", {"Ben": 6}), ("no", {})])

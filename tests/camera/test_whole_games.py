@@ -69,7 +69,7 @@ def test_the_demo_rehearses_the_owners_wiring(capsys, tmp_path, camera):
     (config := tmp_path / "config.toml").write_text(RECOMMENDED_BUILD)
     game = ["--cards", "2", "--target", "1", "--seed", "1"]
     assert not run(["--config", str(config), "demo", *game, *camera])
-    assert "take 2 cards from the deck" in capsys.readouterr().out
+    assert "take 2 cards each from the deck" in capsys.readouterr().out
 
 
 def test_the_demo_needs_a_refereed_game(capsys):

@@ -2,6 +2,7 @@
 
 from launcher.camera import sightings
 from launcher.camera.reader import Hand, Reading
+from launcher.camera.sources import FRAMES_PER_S
 from launcher.demo import camera_bots
 
 _MOVING_FRAMES, _STILL_FRAMES = 5, 3
@@ -31,6 +32,9 @@ class ToldCamera:
     def watch_hands(self, on):
         self._watches_hands = on
         self._frames.append(self._hand() if on else sightings.Seeing(self.top()))
+
+    def wait(self, seconds):
+        self._frames += [None] * round(seconds * FRAMES_PER_S)
 
     def lay(self, card):
         self._cards.append(Reading(card, (card,)))

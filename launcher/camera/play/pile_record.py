@@ -37,6 +37,7 @@ class LaidCard:
     lies_on: "LaidCard | None" = None
     pause_s: float = math.inf  # The pile had been still for this long when the card came.
     was_found: bool = False  # It was there when the camera looked, and was not seen to arrive.
+    came_alone: bool = True  # So people know which card a question is about.
     was_turned_up: bool = False  # It was offered as the start card.
     # These cards had been entered on a phone, and had yet to be laid when this one came.
     overtook: list[Card] = field(default_factory=list)
@@ -51,8 +52,7 @@ class LaidCard:
         return str(card) in map(str, self.candidates)
 
     def is_like(self, reading: Reading) -> bool:
-        is_same = reading.guesses == self.reading.guesses and not reading.card
-        return is_same or any(map(self.may_be, [reading.card] if reading.card else reading.guesses))
+        return any(map(self.may_be, [reading.card] if reading.card else reading.guesses))
 
     def can_undo(self, entry: int) -> bool:
         """Whether its play threw nothing, and is the latest move when `marks.entry` is `entry`."""
@@ -103,7 +103,7 @@ class PileRecord:
         readings += [Reading()] if hand.hidden else []  # This stands for what cannot be seen.
         if not readings:
             self.top, self.mat = None, []
-        absent = list(self.mat)
+        absent, before = list(self.mat), list(self.waiting)
         for reading in readings:
             if laid := next((laid for laid in absent if laid.is_like(reading)), None):
                 absent.remove(laid)
@@ -112,6 +112,8 @@ class PileRecord:
             else:
                 self._add(reading)
         mark([laid for laid in absent if laid.status is CardStatus.WAITING], CardStatus.IGNORED)
+        for laid in (new := [laid for laid in self.waiting if laid not in before]):
+            laid.came_alone = len(new) == 1
 
     def _match_expected(self, laid: LaidCard) -> None:
         """Mark the card as entered if it is one that the table has already."""

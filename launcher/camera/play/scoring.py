@@ -40,7 +40,7 @@ class HandScorer:
         table, unsure = self._table, [laid for laid in hand if laid.card is None]
         points = sum(book.face[laid.card.face].points for laid in hand if laid.card)
         is_cleared = bool(hand) and hand[0].mat is not self._pile.mat
-        can_ask = unsure and all(laid.reading.guesses for laid in unsure)
+        can_ask = unsure and all(_can_be_asked_about(laid, hand) for laid in unsure)
         if can_ask and await self._lessons.identify(unsure[0]):
             return None
         if unsure and is_cleared:
@@ -77,3 +77,9 @@ class HandScorer:
             f"camera.play.{asked}", player=player, count=len(hand), size=size or 0
         )
         return bool(await self._table.ask("yes-no", words) == "yes")
+
+
+def _can_be_asked_about(laid: LaidCard, hand: list[LaidCard]) -> bool:
+    """Whether it has guesses, and people could not mistake the question for another card's."""
+    is_distinct = not any(other.is_like(laid.reading) for other in hand if other is not laid)
+    return bool(laid.reading.guesses) and (laid.came_alone or is_distinct)
