@@ -143,4 +143,5 @@ def rows() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    print("\n".join(rows()))
+    for row in rows():
+        print(row, flush=True)

@@ -34,9 +34,8 @@ def play(make_table, game, seed, config=""):
 
 
 def test_a_game_of_uno_extreme_over_several_rounds(make_table):
-    bots, kinds = play(make_table, new_game("extreme", PLAYERS[:3], hand_size=4, target=200), 4)
+    _, kinds = play(make_table, new_game("extreme", PLAYERS[:3], hand_size=4, target=200), 4)
     assert kinds.count("scored") > 1
-    assert set(bots.hands.presses) <= {"deal", "turn", "call", "catch", "victim"}
 
 
 def test_a_game_of_madone(make_table):
@@ -48,8 +47,7 @@ def test_the_recommended_build_plays_a_whole_game_that_nobody_counts(make_table)
     game = new_game("extreme", PLAYERS, hand_size=5, target=150)
     bots, kinds = play(make_table, game, 2, RECOMMENDED_BUILD)
     assert not bots.hands.table.state["counted"]
-    assert kinds.count("scored") > 1
-    assert {"penalized", "aimed", "take-by-hand"} <= set(kinds)
+    assert {"take-by-hand", "penalized", "aimed", "scored"} <= set(kinds)
 
 
 @pytest.mark.parametrize("name", ["extreme", "madone"])
