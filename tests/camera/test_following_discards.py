@@ -91,3 +91,11 @@ def test_after_cards_laid_together_clearing_up_asks_whether_the_player_is_out(ga
     assert "Was that Ana's last card?" in game.asking
     game.press(hold=True)
     assert game.went_out == "Ana"
+
+
+@pytest.mark.parametrize("seen", ["red discard-all", "red 3/red 5"])
+def test_the_discards_of_one_that_a_phone_enters_are_no_plays(game, seen):
+    game.lay(seen, "red 1", "red 2")
+    game.tap("play red discard-all --with 2")
+    game.wait(4)
+    assert (game.hands, game.turn) == ({"Ana": 4, "Ben": 7, "Cy": 7}, "Ben")

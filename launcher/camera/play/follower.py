@@ -163,6 +163,8 @@ class Follower:
                 laid = card and self._pile.enter(card)
                 if laid and laid.card in laid.reading.guesses:
                     self._lessons.learn(laid)
+                if laid:  # The cards that were discarded with it may have been laid after it.
+                    mark(self._pile.waiting[: event.get("beneath", 0)], CardStatus.ENTERED)
 
     def _is_put_back(self, reading: Reading) -> bool:
         last = self._taken_back[-1] if self._taken_back else None
