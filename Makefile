@@ -2,14 +2,15 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 PEERS := .venv-peers
+TRAINING := .venv-training
 
 # Each is a folder of tests/ that needs more than Python, or minutes, and has a target of its own.
 SUITES := camera mqtt packaging page windows
 folder_of = $(wildcard tests/$(1) tests/e2e/$(1))
 PYTEST := $(BIN)/pytest -n 2 --dist worksteal
-NO_SUITES := $(foreach suite,$(SUITES),--ignore=$(call folder_of,$(suite)))
+NO_SUITES := $(foreach suite,$(SUITES),--ignore=$(call folder_of,$(suite))) --ignore=tests/training
 
-.PHONY: run test test-all test-slow $(SUITES:%=test-%) lint long vm-test bench docs
+.PHONY: run test test-all test-slow $(SUITES:%=test-%) test-training lint long vm-test bench docs weights
 
 # A mock daemon, its page, and a console on it.
 run: $(VENV)/.run
@@ -25,7 +26,11 @@ test-slow: $(VENV)/.test
 $(SUITES:%=test-%): test-%: $(VENV)/.suites
 	$(PYTEST) $(call folder_of,$*) $(PYTEST_ARGS)
 
-test-all: test test-slow $(SUITES:%=test-%)
+test-training: $(TRAINING)/.installed
+	$(TRAINING)/bin/mypy --follow-imports=silent training
+	$(TRAINING)/bin/pytest tests/training $(PYTEST_ARGS)
+
+test-all: test test-slow $(SUITES:%=test-%) test-training
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -50,6 +55,10 @@ bench: $(VENV)/.suites $(PEERS)/.installed
 docs: $(VENV)/.run
 	$(BIN)/python docs/generate.py
 
+# The camera's two networks, trained anew on drawn cards: see docs/contributing.md.
+weights: $(TRAINING)/.installed $(TRAINING)/fonts
+	$(TRAINING)/bin/python -m training $(TRAINING)/fonts launcher/camera/weights $(TRAINING_ARGS)
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -65,3 +74,16 @@ $(PEERS)/.installed: benchmarks/peers/requirements.txt
 	$(PYTHON) -m venv $(PEERS)
 	$(PEERS)/bin/pip install --quiet --requirement $<
 	@touch $@
+
+$(TRAINING)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(TRAINING)
+	$(TRAINING)/bin/pip install --quiet --editable '.[training]'
+	@touch $@
+
+$(TRAINING)/fonts: training/fonts.txt | $(TRAINING)/.installed
+	rm -rf $@ $@.debs && mkdir -p $@.debs/fonts
+	cd $@.debs && grep -v '^#' ../../$< | while read package names; do \
+		apt-get download -qq $$package && dpkg --extract $${package}_*.deb . || exit; \
+		for name in $$names; do cp "$$(find usr -type f -name $$name | head -n 1)" fonts || exit; done; \
+	done
+	mv $@.debs/fonts $@ && rm -rf $@.debs
