@@ -8,10 +8,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from launcher.camera import CameraError
-from launcher.camera.locating import lone_card
+from launcher.camera.appearance import Appearance, appearance_of, main_card
+from launcher.camera.networks import SYMBOLS
 from launcher.camera.pictures import (
     SUFFIXES,
     Picture,
@@ -30,6 +32,13 @@ from rules.parsing.spelling import read_card
 from rules.rulebook import Rulebook
 
 MOST_LESSONS = 300
+# These colours need no lesson. Printings differ, so each has the two ends of its range.
+STANDARD_HUES_DEG = {
+    "red": (-10, 8),
+    "yellow": (44, 56),
+    "green": (80, 120, 155),
+    "blue": (192, 228),
+}
 # This matches the ends of "red-5.2", "red-5 (2)", "red-5 copy" and "pink-action-2".
 _ANOTHER_PICTURE = re.compile(r"(\s*\(\d+\)|[ -]+copy( \d+)?|[._ -]\d+)$", re.IGNORECASE)
 
@@ -45,6 +54,15 @@ class Lesson:
     @property
     def crop(self) -> Picture:
         return decode_picture(self.jpeg, f"lesson {self.id}")
+
+    @property
+    def appearance(self) -> Appearance:
+        return _appearance_of(self.jpeg)
+
+
+@lru_cache(2 * MOST_LESSONS)  # A deck is loaded again after every lesson.
+def _appearance_of(jpeg: bytes) -> Appearance:
+    return appearance_of(decode_picture(jpeg, "a lesson"))
 
 
 @dataclass
@@ -132,11 +150,16 @@ def editing_deck(path: Path) -> Iterator[Deck]:
                 path.chmod(path.stat().st_mode | stat.S_IRGRP)
 
 
+def known_faces(book: Rulebook) -> set[str]:
+    """The faces that need no lesson: numbers, and action cards in a game that has UNO Extreme's."""
+    standard = set(SYMBOLS[: SYMBOLS.index("extreme-hit") + 1])
+    return standard if "extreme-hit" in book.face else set(filter(str.isdigit, standard))
+
+
 def untaught(deck: Deck, book: Rulebook) -> tuple[list[str], list[str]]:
-    """The colours and the faces that are in the box, and in no lesson."""
-    colors = {lesson.card.color for lesson in deck.lessons}
-    faces = {lesson.card.face for lesson in deck.lessons}
-    faces |= {face for face in deck.left_out if not face.isdigit()}
+    """The colours and the faces that are in the box, and that need a lesson but have none."""
+    colors = {lesson.card.color for lesson in deck.lessons} | STANDARD_HUES_DEG.keys()
+    faces = {lesson.card.face for lesson in deck.lessons} | known_faces(book) | deck.left_out
     return (
         [color for color in book.colors if color not in colors],
         [face.name for face in book.faces if face.copies and face.name not in faces],
@@ -151,16 +174,17 @@ def cards_to_teach(deck: Deck, book: Rulebook) -> list[Card]:
     shown = Counter(lesson.card.color for lesson in deck.lessons)
     cards = []
     for name in colored:
-        color = min(book.colors, key=shown.__getitem__)
+        color = min(book.colors, key=lambda color: (shown[color], color not in colors))
         shown[color] += 1
         cards.append(Card(color, name))
     return cards + [Card(None, name) for name in faces if book.face[name].wild]
 
 
 def crop_card(picture: Picture) -> Picture | None:
-    """The flattened picture of one card that lies alone on a plain background, or None."""
-    quad = lone_card(picture)
-    return None if quad is None else flatten(picture, quad, CROP_SIZE)
+    """The flattened picture of the main card in a photograph, if it shows one clearly."""
+    quad = main_card(picture)
+    crop = None if quad is None else flatten(picture, quad)
+    return crop if crop is not None and appearance_of(crop).is_legible else None
 
 
 @dataclass
@@ -212,5 +236,5 @@ def _example(book: Rulebook) -> str:
 def _crop_of(path: Path) -> Picture:
     crop = crop_card(load_picture(path))
     if crop is None:
-        raise CameraError(f"{path} shows no card: lay it flat on a plain, dark ground")
+        raise CameraError(f"{path} shows no card clearly: lay it flat, with room around it")
     return crop

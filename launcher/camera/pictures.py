@@ -1,4 +1,4 @@
-"""Pictures as arrays: loading them at a size that is quick to work on, and basic filters."""
+"""Pictures as arrays: loading them at a size that is quick to work on."""
 
 import warnings
 from io import BytesIO
@@ -29,8 +29,8 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "BMP")
 _BEHIND_TRANSPARENCY = (64, 64, 64, 255)
 
 
-def load_picture(path: Path) -> Picture:
-    return decode_picture(read_file(path, MOST_FILE_BYTES), str(path))
+def load_picture(path: Path, side_px: int = WORKING_SIDE_PX) -> Picture:
+    return decode_picture(read_file(path, MOST_FILE_BYTES), str(path), side_px)
 
 
 def read_file(path: Path, most_bytes: int) -> bytes:
@@ -56,18 +56,18 @@ def name_for_opencv(path: Path) -> str:
     return name
 
 
-def decode_picture(data: bytes, name: str) -> Picture:
-    """Decode a picture, and make it upright, opaque, and no larger than the working size."""
+def decode_picture(data: bytes, name: str, side_px: int = WORKING_SIDE_PX) -> Picture:
+    """Decode a picture, and make it upright, opaque, and no longer than `side_px`."""
     try:
         # Pillow warns of odd EXIF data, and of sizes that are refused here anyway.
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(BytesIO(data), formats=_FORMATS)
             is_jpeg = image.format in ("JPEG", "MPO")
             check_size(*image.size, name, MOST_JPEG_PIXELS if is_jpeg else MOST_PIXELS)
-            shrink = max(1, max(image.size) / WORKING_SIDE_PX)
+            shrink = max(1, max(image.size) / side_px)
             image.draft("RGB", (int(image.width / shrink) or 1, int(image.height / shrink) or 1))
             opaque = _opaque(_upright(image))
-            return at_working_size(cv2.cvtColor(np.asarray(opaque), cv2.COLOR_RGB2BGR))
+            return at_working_size(cv2.cvtColor(np.asarray(opaque), cv2.COLOR_RGB2BGR), side_px)
     except Image.DecompressionBombError:
         raise CameraError(f"{name} has far more pixels than the limit") from None
     except UnidentifiedImageError:
@@ -98,8 +98,8 @@ def _opaque(image: Image.Image) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
-def at_working_size(picture: Picture) -> Picture:
-    scale = WORKING_SIDE_PX / max(picture.shape[:2])
+def at_working_size(picture: Picture, side_px: int = WORKING_SIDE_PX) -> Picture:
+    scale = side_px / max(picture.shape[:2])
     return scaled(picture, scale) if scale < 1 else picture
 
 
@@ -109,21 +109,3 @@ def scaled(picture: Picture, scale: float) -> Picture:
 
 def encode_jpeg(picture: Picture, quality: int = 85) -> bytes:
     return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
-
-
-def whiteness(picture: Picture) -> Plane:
-    """The least of the three channels: paper is bright in it, and ink of any colour dark."""
-    blue, green, red = cv2.split(picture)
-    return cv2.min(cv2.min(blue, green), red)
-
-
-def brightness(picture: Picture) -> Plane:
-    blue, green, red = cv2.split(picture)
-    return cv2.max(cv2.max(blue, green), red)
-
-
-def band_pass(plane: Plane, fine_px: float, coarse_px: float) -> Plane:
-    """The plane without its grain, and without the slow changes of shadow and glare."""
-    plane = plane.astype(np.float32)
-    fine, coarse = (cv2.GaussianBlur(plane, (0, 0), px) for px in (fine_px, coarse_px))
-    return cv2.subtract(fine, coarse)

@@ -1,265 +1,294 @@
-"""The top few cards of the pile, and working out what a movement did to them."""
+"""The cards that lie on the pile, and working out what has happened to them."""
 
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 
-from launcher.camera.locating import lone_card
-from launcher.camera.matching import likeness
-from launcher.camera.movement import Movement, SmallFrame, count, share
-from launcher.camera.pictures import Picture, Plane
-from launcher.camera.quads import CROP_SIZE, Quad, bounding_quad, flatten, quad_distance, sides_px
-from launcher.camera.reader import Reader, Reading
+from launcher.camera.finder import FoundCard, Scene, share
+from launcher.camera.pictures import Plane
+from launcher.camera.quads import Quad, correlation, distance, grown, overlap
+from launcher.camera.reader import MOST_GUESSES, Reader, Reading
 from launcher.camera.sightings import Clarified, Gone, Laid, Returned, Sighting, TakenBack
 
-_REMEMBERED = 5
-_UNMOVED = 0.006  # This distance and the next are in card widths.
-_NUDGED = 0.15
-_COVERED = 0.12  # A card's score drops by this much when another partly covers it.
-_LEAST_CARD_SCORE = 0.55
+# These three distances are in card lengths.
+NUDGED = 0.1
+_PUSHED = 0.3
+_UNMOVED = 0.025
+_UNCHANGED = 0.75  # This is a correlation between two pictures of one place.
+_REMEMBERED = 40
 
 
 @dataclass(frozen=True, eq=False)
-class _TopCard:
-    """A card as it last lay on top. If none was found, `quad` surrounds what changed."""
+class LyingCard:
+    """A card in its place. If none could be made out, `quad` surrounds what changed."""
 
     reading: Reading
     quad: Quad
-    crop: Picture
-    view: SmallFrame
+    whole: float = 1  # This is the finder's probability that no card lies on it.
+    was_carried_in: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class Movement:
+    """What has been seen since the pile was last at rest."""
+
+    has_touched: bool = False  # The top card was covered, or left its place.
+    has_brought: bool = False  # Before that, one more card came into view.
+    has_carried: bool = False  # A card was seen off the pile, at any time.
+    is_over: bool = False  # The hands have left, and the cards lie still.
+
+
+Layer = tuple[LyingCard, ...]
+"""The cards that show while one card is on top. That card is the last."""
+_Places = dict[LyingCard, LyingCard]
+"""Known cards, each with how it looks now."""
+
+
+@dataclass(frozen=True)
 class PileChange:
-    """What a movement did to the pile. A `doubtful` change may be only a hand that is resting."""
+    """What happened to the pile, and its layers afterwards."""
 
     sighting: Sighting | None
-    tops: tuple[_TopCard, ...]
-    doubtful: bool = False
+    layers: tuple[Layer, ...]
 
 
 class Pile:
-    """The cards that were lately on top, with the newest last."""
+    """One layer for each card that was seen to be laid. A wide pile shows several cards whole."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, scene: Scene) -> None:
+        """Take the pile as it lies. Its top card is unsure if several cards show whole."""
         self.reader = reader
-        self._tops: deque[_TopCard] = deque(maxlen=_REMEMBERED)
+        self.picture = scene.picture  # This shows the pile as it was last at rest.
+        self._layers: tuple[Layer, ...] = ()
+        cards = self._read(scene, scene.whole_cards)
+        is_bare = all(card.reading.is_face_down for card in cards)
+        self._layers = () if is_bare else (_as_layer(cards),)
         self._lifted: Reading | None = None
-        self._size_px: tuple[float, float] | None = None
 
     @property
-    def top_quad(self) -> Quad | None:
-        return self._tops[-1].quad if self._tops else None
+    def showing(self) -> Layer:
+        return self._layers[-1] if self._layers else ()
 
-    def start_from(self, picture: Picture, view: SmallFrame) -> Reading | None:
-        self._tops.clear()
-        self._lifted = None
-        reading = self.read_top(picture, view)
-        if reading and reading.quad is not None:
-            self.accept(PileChange(None, (_top_card(reading, reading.quad, picture, view),)))
-        return reading
+    @property
+    def top(self) -> LyingCard | None:
+        return self.showing[-1] if self.showing else None
 
-    def read_top(self, picture: Picture, view: SmallFrame) -> Reading | None:
-        """Read the top card from one frame. If two cards show whole, the reading is unsure."""
-        if self._tops and (still := self._still_on_top(picture, self._tops[-1])):
-            return still
-        found = list(self.reader.anywhere(picture))
-        sizes = [
-            sides_px(r.quad) for r in found if r.quad is not None and r.score > _LEAST_CARD_SCORE
-        ]
-        if size_px := self._size_px or next(iter(sizes), None):
-            found += self.reader.among(picture, size_px, view.edges)
-        found = sorted((r for r in found if r.score > _LEAST_CARD_SCORE), key=lambda r: -r.score)
-        if not found:
-            return None
-        best = found[0]
-        rivals = [r for r in found if r.score > best.score - _COVERED / 2 and not _same(r, best)]
-        if not rivals and best.score > 0.8:
-            return best
-        guesses = dict.fromkeys(chain(best.guesses[:1], *(r.guesses[:1] for r in rivals)))
-        return Reading(None, tuple(guesses | dict.fromkeys(best.guesses))[:3], best.crop, best.quad)
+    @property
+    def laid_one_by_one(self) -> list[Reading]:
+        """Every card of the pile if each was seen to arrive alone, and otherwise none."""
+        tops = [layer[-1] for layer in self._layers]
+        return [top.reading for top in tops] if all(top.was_carried_in for top in tops) else []
+
+    def footprint(self, scene: Scene) -> Plane:
+        """The mask of all the places where cards were laid."""
+        places = [scene.under(layer[-1].quad) for layer in self._layers]
+        return np.any([np.zeros_like(scene.hand), *places], axis=0)
 
     def accept(self, change: PileChange) -> None:
-        if isinstance(change.sighting, Gone):
-            self._lifted = self._tops[-1].reading
-        elif change.sighting:
-            self._lifted = None
-        self._tops = deque(change.tops, _REMEMBERED)
-        if self._tops and self._tops[-1].reading.card:
-            # Cards look larger as the pile grows towards the camera.
-            self._size_px = sides_px(self._tops[-1].quad)
+        if change.sighting:
+            self._lifted = self.top and self.top.reading if change.sighting == Gone() else None
+        self._layers = change.layers[-_REMEMBERED:]
 
-    def judge(self, movement: Movement, picture: Picture, view: SmallFrame) -> PileChange:
-        """Work out what the movement did. Nothing changes until the result is given to `accept`."""
-        changed, tops = view.changed_from(movement.before), tuple(self._tops)
-        if not tops:
-            return self._on_bare_mat(movement, picture, view, changed)
-        top = tops[-1]
-        on_top = view.under(top.quad)
-        if count(changed) < 0.005 * count(on_top):
-            return PileChange(None, tops)
-        found = self._new_card(movement, picture, view, changed)
-        if found and found.quad is not None:
-            return self._with_card(movement, _top_card(found, found.quad, picture, view), picture)
-        if uncovered := self._uncovered(movement, picture, view):
-            return uncovered
-        if still := self._still_on_top(picture, top):
-            assert still.quad is not None
-            return self._with_card(movement, _top_card(still, still.quad, picture, view), picture)
-        if share(changed, on_top) < 0.1:
-            return PileChange(None, tops)
-        faded = share(view.edges, on_top) < 0.15 * share(top.view.edges, on_top)
-        if faded and count(view.edges & changed) < 0.1 * count(on_top):
-            return PileChange(Gone(), ())
-        unknown = _top_card(Reading(), bounding_quad(changed, 4), picture, view)
-        brought = movement.brought(unknown.crop, top.quad, top.quad, view)
-        return PileChange(Laid(unknown.reading), (*tops, unknown), doubtful=not brought)
-
-    def _on_bare_mat(
-        self, movement: Movement, picture: Picture, view: SmallFrame, changed: Plane
-    ) -> PileChange:
-        if count(view.edges & changed) < 0.003 * changed.size:
-            return PileChange(None, ())
-        found = self._new_card(movement, picture, view, changed) or Reading()
-        # An exact crop is taken, since an answer may turn it into a lesson.
-        if not found.card and (edge := lone_card(picture)) is not None:
-            found = replace(found, crop=flatten(picture, edge, CROP_SIZE), quad=edge)
-        quad = bounding_quad(changed, 4) if found.quad is None else found.quad
-        back = self._lifted and _same(found, self._lifted)
-        sighting = Returned(found) if back else Laid(found)
-        return PileChange(
-            sighting, (_top_card(found, quad, picture, view),), doubtful=found.quad is None
-        )
-
-    def _with_card(self, movement: Movement, new: _TopCard, picture: Picture) -> PileChange:
-        """Decide whether `new`, which lies whole on the pile, was laid, uncovered or only moved."""
-        *below, top = tops = tuple(self._tops)
-        laid = PileChange(Laid(new.reading), (*tops, new))
-        same = _same(new.reading, top.reading)
-        if not new.reading.card and (uncovered := self._uncovered(movement, picture, new.view)):
-            return uncovered
-        unmoved = same and quad_distance(new.quad, top.quad) < _UNMOVED
-        on_same_card = same and bool(below) and _same(top.reading, below[-1].reading)
-        if not unmoved and movement.brought(
-            new.crop, new.quad, top.quad, new.view, on_same_card=on_same_card
+    def judge(self, scene: Scene, still: list[FoundCard], movement: Movement) -> PileChange | None:
+        """Explain the cards that lie still. Return None if the top card is missing."""
+        cards, top = self._read(scene, still), self.top
+        places, unknown = _in_place(self.showing, cards)
+        if top and top in places and places[top].whole < 0.8 and not self._is_unchanged(top, scene):
+            cards.remove(places.pop(top))  # It is in its place, but something lies on it.
+        if (
+            top
+            and top not in places
+            and movement.is_over
+            and (taken_back := self._taken_back(scene, cards, movement))
         ):
-            return laid
-        carried = not unmoved and movement.carried(top.crop, top.quad, new.view)
-        if below and not unmoved and _same(new.reading, below[-1].reading):
-            offset = quad_distance(new.quad, below[-1].quad)
-            if same:
-                uncovered_it = carried and offset < quad_distance(new.quad, top.quad) / 3
-            else:
-                uncovered_it = carried or offset < _NUDGED
-            if uncovered_it:
-                reading = new.reading if new.reading.card else below[-1].reading
-                return PileChange(TakenBack(reading), (*below[:-1], new))
-            if same and offset < _NUDGED < quad_distance(new.quad, top.quad):
-                # It is the identical card beneath, which shows as well.
-                return PileChange(None, tops)
-        if same and _lies_beneath(top, new, movement.before):
-            return laid
-        if same and top.reading.card and not new.reading.card:
-            return PileChange(None, (*below, _TopCard(top.reading, new.quad, new.crop, new.view)))
-        if same or _shown_again(top.reading, new.reading, carried):
-            clearer = new.reading.card and not top.reading.card
-            return PileChange(Clarified(new.reading) if clearer else None, (*below, new))
-        if uncovered := self._uncovered(movement, picture, new.view):
-            return uncovered
-        still = self._still_on_top(picture, top, anywhere=True)
-        if still and still.quad is not None and quad_distance(still.quad, top.quad) > _NUDGED / 2:
-            return PileChange(None, (*below, _top_card(still, still.quad, picture, new.view)))
-        if not below and carried and not still:
-            # The uncovered card was laid before the camera began to watch.
-            return PileChange(TakenBack(new.reading), (new,))
-        return PileChange(laid.sighting, laid.tops, doubtful=not new.reading.card)
-
-    def _uncovered(
-        self, movement: Movement, picture: Picture, view: SmallFrame
-    ) -> PileChange | None:
-        """A `TakenBack`, if the top card has left and the one before it lies where it did."""
-        *below, top = self._tops
-        on_top = view.under(top.quad)
-        if not below or share(view.changed_from(movement.before), on_top) < 0.1:
+            return taken_back
+        new = [card for card in unknown if self._may_be_a_play(card, unknown, scene, movement)]
+        # Of new cards that overlap, only one can be on top.
+        new = [
+            card
+            for card in new
+            if card is max((c for c in new if overlap(card.quad, c.quad) > 0.02), key=self._clarity)
+        ]
+        if not movement.is_over and any(
+            card.whole < 0.7 or not self._clarity(card)[0] for card in new
+        ):
+            return None  # The card that was really laid may still be under the hand.
+        older = [card for card in unknown if card not in new]
+        if top is None:
+            return self._laid(new, (), movement) if new else PileChange(None, ())
+        new = self._without_moved(new, places, scene, movement)
+        if (
+            not new
+            and top in places
+            and movement.has_brought
+            and movement.has_touched
+            and movement.is_over
+        ):
+            # A card that lands on an identical card changes the pile no more than a nudge does.
+            new = [places.pop(top)] if distance(top.quad, places[top].quad) > _UNMOVED else []
+        showing = (*older, *(_updated(old, places.get(old)) for old in self.showing))
+        has_vanished = top not in places and not self._is_unchanged(top, scene, new)
+        if len(new) == 1 and has_vanished and not movement.has_brought:
+            return self._replaced(new[0], showing, movement) or self._laid(new, showing, movement)
+        if new:
+            return self._laid(new, showing, movement)
+        if top not in places and top.reading.crop is not None:
             return None
-        as_it_was = share(view.changed_from(below[-1].view), on_top) < 0.05
-        if as_it_was or (
-            movement.carried(top.crop, top.quad, view)
-            and self._still_on_top(picture, below[-1])
-            and not self._still_on_top(picture, top, anywhere=True)
+        cards_or_hands = scene.any_card | scene.hand
+        showing = tuple(c for c in showing if share(cards_or_hands, scene.under(c.quad)) > 0.3)
+        if not showing:
+            return None
+        is_clearer = top in places and places[top].reading.card and not top.reading.card
+        sighting = Clarified(places[top].reading) if is_clearer else None
+        return PileChange(sighting, (*self._layers[:-1], showing))
+
+    def unexplained(self, scene: Scene, changed: Quad) -> PileChange:
+        """A card that the players must be asked about, since none lies whole where it changed."""
+        likely = [
+            found
+            for found in scene.cards
+            if overlap(found.quad, changed) > 0.3
+            and all(distance(old.quad, found.quad) > NUDGED for old in self.showing)
+        ]
+        card = LyingCard(Reading(), changed)
+        for best in self._read(scene, sorted(likely, key=lambda found: -found.whole)[:1]):
+            card = LyingCard(Reading(None, best.reading.guesses), best.quad)
+        return self._laid([card], self.showing, Movement())
+
+    def _read(self, scene: Scene, cards: Iterable[FoundCard]) -> list[LyingCard]:
+        return [
+            LyingCard(self.reader.read_at(scene.picture, c.quad), c.quad, c.whole) for c in cards
+        ]
+
+    def _is_unchanged(self, card: LyingCard, scene: Scene, above: Iterable[LyingCard] = ()) -> bool:
+        covers = [other.quad for other in above if other is not card]
+        return correlation(self.picture, scene.picture, card.quad, covers) > _UNCHANGED
+
+    def _clarity(self, card: LyingCard) -> tuple[bool, bool, float]:
+        """A rank, which is low for a known card that is partly covered and so seems to have moved."""
+        is_known = any(
+            old.reading.resembles(card.reading) and distance(old.quad, card.quad) < _PUSHED
+            for old in self.showing
+        )
+        return not is_known, card.reading.card is not None, card.whole
+
+    def _may_be_a_play(
+        self, card: LyingCard, unknown: list[LyingCard], scene: Scene, movement: Movement
+    ) -> bool:
+        """Whether the card is face up, was not there before, and has not merely been uncovered."""
+        if not self.top:
+            return not card.reading.is_face_down
+        if card.reading.is_face_down:
+            return overlap(self.top.quad, card.quad) > 0.2
+        if card.reading.card:
+            was = (
+                self.reader.read_at(self.picture, card.quad).guesses[0]
+                if self._is_unchanged(card, scene, unknown)
+                else None
+            )
+            is_old = was == card.reading.card
+        else:
+            is_old = self._is_unchanged(card, scene, unknown)
+        beneath = [layer[-1] for layer in self._layers[-2:-1] if not movement.has_brought]
+        return not (is_old or _in_place(beneath, [card])[0])
+
+    def _without_moved(
+        self, new: list[LyingCard], places: _Places, scene: Scene, movement: Movement
+    ) -> list[LyingCard]:
+        """Add to `places` the new cards that are only known ones in a new place. Return the rest."""
+        alike = {
+            card: [old for old in self.showing if old.reading.resembles(card.reading)]
+            for card in new
+        }
+        if movement.has_brought and len(new) == 1:
+            return new  # It may look like a known card, but one more card did come.
+        has_top_moved = any(self.top in olds for olds in alike.values())
+        for card in new:
+            for old in reversed(alike[card]):
+                may_move = (
+                    old is self.top or has_top_moved or distance(old.quad, card.quad) < _PUSHED
+                )
+                if may_move and old not in places and not self._is_unchanged(old, scene, [card]):
+                    places[old] = card
+                    break
+        return [card for card in new if card not in places.values()]
+
+    def _laid(self, new: list[LyingCard], showing: Layer, movement: Movement) -> PileChange:
+        *others, top = _as_layer(new)
+        top = replace(top, was_carried_in=movement.has_brought and not others)
+        kept = [old for old in showing if all(overlap(old.quad, card.quad) < 0.5 for card in new)]
+        is_back = self._lifted and top.reading.resembles(self._lifted)
+        sighting = Returned(top.reading) if is_back else Laid(top.reading)
+        return PileChange(sighting, (*self._layers, (*kept, *others, top)))
+
+    def _taken_back(
+        self, scene: Scene, cards: list[LyingCard], movement: Movement
+    ) -> PileChange | None:
+        """A `TakenBack`, if the top card has left and the pile looks as it did before that came."""
+        if len(self._layers) < 2 or movement.has_brought:
+            return None
+        top, before = self.showing[-1], self._layers[-2]
+        places, new = _in_place(before, cards)
+        new = [card for card in _in_place(self.showing[:-1], new)[1] if card.whole > 0.5]
+        # The hand that took the top card may have pushed the one beneath it.
+        was_pushed = len(new) == 1 and new[0].reading.resembles(before[-1].reading)
+        if was_pushed and movement.has_carried and not new[0].reading.resembles(top.reading):
+            places[before[-1]] = new.pop()
+        if new or before[-1] not in places or self._is_unchanged(top, scene, cards):
+            return None
+        # A card that lay beside the one before it may only have been covered, by a third.
+        elsewhere = scene.any_card & ~scene.under(grown(places[before[-1]].quad, 1.1))
+        is_place_full = share(elsewhere, scene.under(top.quad)) > 0.6
+        if not movement.has_carried and (
+            is_place_full or top.reading.resembles(before[-1].reading)
         ):
-            return PileChange(TakenBack(below[-1].reading), tuple(below))
+            return None
+        layer = tuple(_updated(old, places.get(old)) for old in before)
+        return PileChange(TakenBack(layer[-1].reading), (*self._layers[:-2], layer))
+
+    def _replaced(self, card: LyingCard, showing: Layer, movement: Movement) -> PileChange | None:
+        """Explain a different top card, when the old one has vanished and none was seen to come."""
+        *rest, top = showing
+        old, new = top.reading, card.reading
+        if not new.card and old.card in new.guesses[:1]:
+            return PileChange(None, (*self._layers[:-1], (*rest, _updated(top, card))))
+        layers = (*self._layers[:-1], (*rest, replace(card, was_carried_in=top.was_carried_in)))
+        if not old.card and (new.card in old.guesses or movement.has_carried):
+            return PileChange(Clarified(new) if new.card else None, layers)
+        if len(self._layers) == 1 and movement.has_carried and not top.was_carried_in:
+            return PileChange(TakenBack(new), layers)  # It was laid before the camera watched.
         return None
 
-    def _new_card(
-        self, movement: Movement, picture: Picture, view: SmallFrame, changed: Plane
-    ) -> Reading | None:
-        """The card that is most clearly there, among those that were not."""
-        best = None
-        for reading in self._cards(picture, changed):
-            assert reading.quad is not None
-            if reading.score < _LEAST_CARD_SCORE or (
-                best and reading.score < best.score - _COVERED / 2
-            ):
-                continue
-            recolored = share(changed, view.under(reading.quad)) > 0.6
-            if recolored or movement.is_new(reading.quad, view):
-                if reading.card:
-                    return reading
-                best = reading if not best or reading.score > best.score else best
-            elif reading.score > 0.8 and share(view.under(reading.quad), changed) > 0.6:
-                return reading  # Only its symbol, or its place, is a little different.
-        return best
 
-    def _cards(self, picture: Picture, changed: Plane) -> Iterator[Reading]:
-        if self._size_px and self._tops:
-            yield from self.reader.among(picture, self._size_px, changed)
-        yield from self.reader.anywhere(picture)
-        if self._size_px and not self._tops:
-            yield from self.reader.among(picture, self._size_px, changed)
-
-    def _still_on_top(
-        self, picture: Picture, top: _TopCard, anywhere: bool = False
-    ) -> Reading | None:
-        found = self.reader.near(picture, [top.quad])
-        if anywhere:
-            everywhere = np.ones(top.view.edges.shape, bool)
-            found = chain(found, self.reader.among(picture, sides_px(top.quad), everywhere))
-        whole = (r for r in found if r.score > top.reading.score - _COVERED / 2)
-        return next((r for r in whole if _same(r, top.reading)), None)
+def _in_place(
+    known: Iterable[LyingCard], cards: list[LyingCard]
+) -> tuple[_Places, list[LyingCard]]:
+    """The known cards that still lie in their places, and the cards that are none of those."""
+    places: _Places = {}
+    for old in reversed(list(known)):
+        for card in cards:
+            apart = distance(old.quad, card.quad)
+            # A change of light can make a card readable, or unreadable, without its moving.
+            is_unsure_twice = apart < _UNMOVED and not (old.reading.card and card.reading.card)
+            is_same = apart < NUDGED and old.reading.resembles(card.reading)
+            if (is_same or is_unsure_twice) and card not in places.values():
+                places.setdefault(old, card)
+    return places, [card for card in cards if card not in places.values()]
 
 
-def _top_card(reading: Reading, quad: Quad, picture: Picture, view: SmallFrame) -> _TopCard:
-    crop = flatten(picture, quad, CROP_SIZE) if reading.crop is None else reading.crop
-    return _TopCard(reading, quad, crop, view)
+def _updated(old: LyingCard, now: LyingCard | None) -> LyingCard:
+    if now is None:
+        return old
+    reading = replace(now.reading, card=now.reading.card or old.reading.card)
+    return replace(old, reading=reading, quad=now.quad)
 
 
-def _same(one: Reading, other: Reading) -> bool:
-    if one.card and other.card:
-        return one.card == other.card
-    if one.crop is None or other.crop is None:
-        return False
-    if one.guesses[:1] == other.guesses[:1]:
-        return likeness(one.crop, other.crop) > 0.7
-    colors = {guess.color for guess in (*one.guesses[:1], *other.guesses[:1])}
-    return len(colors) == 1 and likeness(one.crop, other.crop) > 0.93
-
-
-def _shown_again(old: Reading, new: Reading, picked_up: bool) -> bool:
-    """Whether an unsure card could be `new`, given that no other was seen to arrive."""
-    if old.card:
-        return False
-    if not old.guesses:
-        return new.card is not None
-    alike = bool(new.guesses) and new.guesses[0].color in {guess.color for guess in old.guesses}
-    return new.card in old.guesses or (picked_up and alike)
-
-
-def _lies_beneath(old: _TopCard, new: _TopCard, before: SmallFrame) -> bool:
-    """Whether much of the old card still shows, unchanged, beside the new."""
-    showing = new.view.under(old.quad) & ~new.view.under(new.quad)
-    much = share(showing, new.view.under(old.quad)) > 0.25
-    return much and share(new.view.changed_from(before), showing) < 0.12
+def _as_layer(cards: list[LyingCard]) -> Layer:
+    """These cards with one of them on top. If they differ, that one is an unsure card."""
+    *others, top = sorted(cards, key=lambda card: not card.reading.is_face_down)
+    face_up = [card.reading for card in cards if not card.reading.is_face_down]
+    guesses = tuple(dict.fromkeys(guess for reading in face_up for guess in reading.guesses[:1]))
+    if len(guesses) < 2:
+        return (*others, top)
+    return (*others, top, LyingCard(Reading(None, guesses[:MOST_GUESSES]), top.quad))

@@ -1,5 +1,6 @@
 """Quads, which are the four corners of a card in a picture, and flattening a card from one."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import cv2
@@ -12,13 +13,11 @@ Quad = NDArray[Any]
 """Four corners as x and y, clockwise. The first two are the ends of a short side."""
 
 CROP_SIZE = (128, 192)
-_CORNERS_AFTER_QUARTERS = [np.roll(np.arange(4), -quarters) for quarters in range(4)]
 
 
-def box(width: float, height: float, margin: float = 0) -> Quad:
+def box(width: float, height: float) -> Quad:
     """The outer corners of an image, whose pixels have their centres on whole numbers."""
-    corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
-    return corners + np.float32(margin - 0.5)
+    return np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32) - 0.5
 
 
 def quad_at(x: float, y: float, width: float, height: float, angle_deg: float) -> Quad:
@@ -27,47 +26,46 @@ def quad_at(x: float, y: float, width: float, height: float, angle_deg: float) -
     return np.asarray(corners @ [(cos, sin), (-sin, cos)] + (x, y), np.float32)
 
 
-def sides_px(quad: Quad) -> tuple[float, float]:
-    """The quad's width and height."""
-    top, right, bottom, left = _lengths(quad - turned(quad, 1))
-    return float(top + bottom) / 2, float(left + right) / 2
+def area_px(quad: Quad) -> float:
+    return max(1, cv2.contourArea(quad))
 
 
-def turned(quad: Quad, quarters: int = 2) -> Quad:
-    """The same quad, starting from another corner. By default the card is upside down."""
-    return quad.take(_CORNERS_AFTER_QUARTERS[quarters % 4], axis=0)
+def length_px(quad: Quad) -> float:
+    """The length of a card that covers as many pixels when it is seen from above."""
+    return float(np.sqrt(1.5 * area_px(quad)))
 
 
-def _lengths(directions: Quad) -> NDArray[Any]:
-    return np.hypot(directions[:, 0], directions[:, 1])
+def foreshortening(quad: Quad) -> float:
+    """The cosine of the angle from which a card is seen, which is 1 from straight above."""
+    across, along = quad[1] - quad[0] + quad[2] - quad[3], quad[3] - quad[0] + quad[2] - quad[1]
+    widest, narrowest = np.linalg.svd([1.5 * across, along], compute_uv=False)
+    return float(narrowest / widest)
 
 
-def mapped(quad: Quad, transform: NDArray[Any]) -> Quad:
-    return cv2.perspectiveTransform(quad[None], transform)[0]  # type: ignore[no-any-return]
+def grown(quad: Quad, factor: float) -> Quad:
+    middle = quad.mean(axis=0)
+    return np.asarray(middle + factor * (quad - middle), np.float32)
 
 
-def grown(quad: Quad, across: float, along: float) -> Quad:
-    unit = quad_at(0, 0, 1, 1, 0)
-    return mapped(quad_at(0, 0, across, along, 0), cv2.getPerspectiveTransform(unit, quad))
+def distance(one: Quad, other: Quad) -> float:
+    """The mean distance between two quads' corners, in card lengths, whichever way up."""
+    ways = (other, np.roll(other, 2, axis=0))
+    return min(float(np.hypot(*(one - way).T).mean()) for way in ways) / length_px(one)
 
 
-def quad_distance(one: Quad, other: Quad) -> float:
-    """The mean distance between two quads' corners, in card widths, whichever way up."""
-    distance_px = min(_lengths(one - way).sum() for way in (other, turned(other))) / 4
-    return float(distance_px) / sides_px(one)[0]
+def overlap(quad: Quad, other: Quad) -> float:
+    """The share of `quad` that `other` covers."""
+    return cv2.intersectConvexConvex(quad, other)[0] / area_px(quad)
 
 
-def flatten(picture: Picture, quad: Quad, size: tuple[int, int], margin: int = 0) -> Picture:
-    """The card upright at `size`, with `margin` pixels of its surroundings."""
+def flatten(picture: Picture, quad: Quad, size: tuple[int, int] = CROP_SIZE) -> Picture:
+    """The card upright at `size`."""
     # A warp only samples, so a large card is warped large and then averaged down.
-    over = min(max(round(sides_px(quad)[0] / size[0]), 1), 3)
-    width, height = size[0] + 2 * margin, size[1] + 2 * margin
-    upright = box(size[0] * over, size[1] * over, margin * over)
-    transform = cv2.getPerspectiveTransform(quad, upright)
-    flat = cv2.warpPerspective(
-        picture, transform, (width * over, height * over), borderMode=cv2.BORDER_REPLICATE
-    )
-    return cv2.resize(flat, (width, height), interpolation=cv2.INTER_AREA) if over > 1 else flat
+    larger = min(max(round(length_px(quad) / size[1]), 1), 4)
+    large = (size[0] * larger, size[1] * larger)
+    transform = cv2.getPerspectiveTransform(quad, box(*large))
+    flat = cv2.warpPerspective(picture, transform, large, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(flat, size, interpolation=cv2.INTER_AREA)
 
 
 def mask_of(quad: Quad, shape: tuple[int, ...]) -> Plane:
@@ -76,17 +74,18 @@ def mask_of(quad: Quad, shape: tuple[int, ...]) -> Plane:
     return mask.astype(bool)
 
 
-def bounding_quad(mask: Plane, scale: float) -> Quad:
-    """The smallest rectangle around a mask that is `scale` times smaller than its picture."""
-    (x, y), (width, height), angle_deg = cv2.minAreaRect(cv2.findNonZero(mask.view(np.uint8)))
-    return quad_at(x * scale, y * scale, (width + 1) * scale, (height + 1) * scale, angle_deg)
+def correlation(before: Picture, after: Picture, place: Quad, covers: Iterable[Quad] = ()) -> float:
+    """How alike two pictures are in one place, up to 1, even if that has been nudged a little.
 
-
-def meeting_points(starts: NDArray[Any], directions: NDArray[Any]) -> Quad | None:
-    """Where each of four lines meets the next, if they go round clockwise."""
-    gaps, next_directions = turned(starts, 1) - starts, turned(directions, 1)
-    turns = directions[:, 0] * next_directions[:, 1] - directions[:, 1] * next_directions[:, 0]
-    if turns.min() <= 0:
-        return None
-    reach = (gaps[:, 0] * next_directions[:, 1] - gaps[:, 1] * next_directions[:, 0]) / turns
-    return np.asarray(starts + reach[:, None] * directions, np.float32)
+    The parts under `covers` are left out. If too little remains to compare, the result is 0.
+    """
+    size, inner = (32, 48), np.s_[2:-2, 2:-2]
+    uncovered = np.full(before.shape[:2], 255, np.uint8)
+    for cover in covers:
+        uncovered[mask_of(grown(cover, 1.06), uncovered.shape)] = 0
+    mask = (flatten(uncovered, place, size)[inner] > 200).view(np.uint8)
+    if mask.mean() < 0.12:
+        return 0
+    one, other = flatten(before, place, size), flatten(after, place, size)[inner]
+    at_each_shift = cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED, mask=mask)
+    return float(np.nan_to_num(at_each_shift, posinf=0).max())

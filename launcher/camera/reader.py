@@ -1,55 +1,46 @@
-"""Reading a card with a taught deck. A reading either names the card, or offers guesses."""
+"""Naming a card, from the symbols that the reader network knows and from a deck's lessons."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from launcher.camera.deck import Deck, untaught
-from launcher.camera.locating import outlines, search
-from launcher.camera.matching import ColorMatcher, Match, SymbolMatcher
-from launcher.camera.pictures import Picture, Plane, whiteness
-from launcher.camera.quads import CROP_SIZE, Quad, flatten, grown, quad_distance, sides_px, turned
+import numpy as np
+
+from launcher.camera.appearance import HUES_DEG, Appearance, appearance_of, degrees_apart, main_card
+from launcher.camera.deck import STANDARD_HUES_DEG, Deck, known_faces, untaught
+from launcher.camera.networks import SYMBOLS
+from launcher.camera.pictures import Picture, Plane
+from launcher.camera.quads import Quad, flatten, foreshortening
 from rules import Card
 from rules.rulebook import Rulebook
 
 MOST_GUESSES = 3
-_LEAST_CARD_SCORE = 0.45
-_PANEL_TO_CARD = (1.17, 1.1)
-
-
-@dataclass(frozen=True)
-class _Thresholds:
-    """The least correlations at which a face is sure."""
-
-    symbol: float
-    whole: float
-    comparison: float
-    lead: float  # The face must beat each rival by this much, where the two differ.
-
-    def met_by(self, match: Match) -> bool:
-        return (
-            max(match.scores.values()) >= self.symbol
-            and match.whole >= self.whole
-            and all(
-                ours >= max(self.comparison, theirs + self.lead)
-                for ours, theirs in match.comparisons
-            )
-        )
-
-
-# A face is sure if its symbol is clear. A fainter one, as under glare, is sure if the rest of the
-# card is clear and no rival comes close.
-_SURE_THRESHOLDS = (_Thresholds(0.8, 0.65, 0.7, 0.4), _Thresholds(0.7, 0.87, 0.65, 0.6))
+_BACK = "back"
+# Families mix in cards of plain UNO, whose Draw Two and Wild Draw Four play as these.
+_STAND_INS = {"draw2": "hit2", "draw4": "extreme-hit"}
+# A symbol is sure if its cosine similarity is this high, and this far above that of any other.
+_LEAST_SIMILARITY, _LEAST_LESSON_SIMILARITY, _LEAST_LEAD = 0.6, 0.75, 0.2
+_LEAST_FORESHORTENING = 0.3
+_LEAST_COLOR_PROBABILITY = 0.85
+_HUE_REACH_DEG = 35  # A hue that is further than this from all of a game's colours is none of them.
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """What was read. `card` is None unless it is sure. With no card, so are `crop` and `quad`."""
+    """What was read. `card` is None unless it is sure. With no card, so are the last three."""
 
     card: Card | None = None
     guesses: tuple[Card, ...] = ()
     crop: Picture | None = field(default=None, repr=False)
     quad: Quad | None = field(default=None, repr=False)
-    score: float = 0
+    appearance: Appearance | None = field(default=None, repr=False)
+    is_face_down: bool = False
+
+    def resembles(self, other: "Reading") -> bool:
+        """Whether both could be of the same card."""
+        if self.card and other.card:
+            return self.card == other.card
+        return bool(
+            self.appearance and other.appearance and self.appearance.resembles(other.appearance)
+        )
 
 
 @dataclass(frozen=True)
@@ -61,86 +52,95 @@ class Hand:
 
 
 class Reader:
-    """A matcher of every taught card, playable or not. After a new lesson, make a new one."""
+    """A reader of one game's cards. After a new lesson, make a new one.
+
+    It compares a card with every face, and not only the playable ones, so that a card which does
+    not fit is never mistaken for one that does.
+    """
 
     def __init__(self, deck: Deck, book: Rulebook) -> None:
-        self._book = book
-        self._faces = SymbolMatcher(deck.lessons) if deck.lessons else None
-        self._colors = ColorMatcher(deck.lessons)
-        # An untaught number or colour would be read as the nearest one, such as a 9 as a 6.
-        colors, faces = untaught(deck, book)
-        self.can_be_sure = not colors and not any(face.isdigit() for face in faces)
+        self.book = book
+        # An illegible lesson would match every other illegible card, so it is not used.
+        self._lessons = [lesson for lesson in deck.lessons if lesson.appearance.is_legible]
+        # A taught face replaces a standard symbol that it looks like, as a Hit 4 may a Draw Four.
+        replaced = {
+            SYMBOLS[lesson.appearance.symbol_scores.argmax()]
+            for lesson in self._lessons
+            if lesson.card.face not in known_faces(book)
+            and lesson.appearance.symbol_scores.max() > _LEAST_SIMILARITY
+        }
+        self._symbols = [
+            (place, _STAND_INS.get(symbol, symbol))
+            for place, symbol in enumerate(SYMBOLS)
+            if symbol in book.face.keys() & known_faces(book) or symbol not in replaced
+        ]
+        self._color_of_hue = _color_of_each_hue(deck, book)
+        # An untaught colour would be read as its neighbour, such as orange as yellow.
+        self._knows_all_colors = not untaught(deck, book)[0]
 
     def read(self, picture: Picture) -> Reading:
-        """The clearest card in a picture, at any size and angle."""
-        best = Reading()
-        for reading in self.anywhere(picture):
-            if reading.card:
-                return reading
-            best = max(best, reading, key=lambda each: each.score)
-        return best
+        """The main card in a photograph, at any size and angle."""
+        quad = main_card(picture)
+        return Reading() if quad is None else self.read_at(picture, quad)
 
-    def anywhere(self, picture: Picture) -> Iterator[Reading]:
-        """Cards found by their outlines, roughly likeliest first."""
-        if not self._faces:
-            return
-        white, faces = whiteness(picture), self._faces
-        for shapes in outlines(picture):
-            # Seen from low down, a card's long side may be the shorter.
-            shapes += [turned(q, 1) for q in shapes if sides_px(q)[1] < 1.6 * sides_px(q)[0]]
-            shapes += [grown(quad, *_PANEL_TO_CARD) for quad in shapes]
-            shapes.sort(key=lambda quad: -faces.quick_match(white, quad)[0])
-            yield from self.near(picture, _distinct(shapes, 0.08, 3))
-
-    def among(
-        self, picture: Picture, size_px: tuple[float, float], changed: Plane
-    ) -> Iterator[Reading]:
-        """Cards of about this size where the mask `changed` is set, likeliest first."""
-        if self._faces:
-            places = search(whiteness(picture), self._faces.usual_card, size_px, changed, 6)
-            yield from self.near(picture, places)
-
-    def near(self, picture: Picture, places: Iterable[Quad]) -> Iterator[Reading]:
-        """Cards at or near these places, likeliest first."""
-        if not self._faces:
-            return
-        white = whiteness(picture)
-        refined = sorted((self._faces.refine(white, q) for q in places), key=lambda s: -s[0])
-        for quad in _distinct(
-            (quad for score, quad in refined if score > _LEAST_CARD_SCORE), 0.08, 3
-        ):
-            yield self._reading_of(picture, self._faces.match(white, quad))
-
-    def _reading_of(self, picture: Picture, match: Match) -> Reading:
-        crop = flatten(picture, match.quad, CROP_SIZE)
-        colors, sure_of_color = self._colors.read(crop)
-        face, sure_of_face = (
-            next(iter(match.scores)),
-            any(limits.met_by(match) for limits in _SURE_THRESHOLDS),
-        )
-        faces = [self._book.face[name] for name in match.scores if name in self._book.face]
-        if sure_of_face and not sure_of_color and faces and not faces[0].wild:
+    def read_at(self, picture: Picture, quad: Quad) -> Reading:
+        crop = flatten(picture, quad)
+        appearance = appearance_of(crop)
+        names, is_face_sure = self._faces(appearance)
+        colors, is_color_sure = self.colors(appearance)
+        faces = [self.book.face[name] for name in names if name in self.book.face]
+        is_face_down = is_face_sure and names[0] == _BACK
+        is_face_sure &= names[0] == faces[0].name and foreshortening(quad) > _LEAST_FORESHORTENING
+        is_sure = is_face_sure and (faces[0].wild or (is_color_sure and self._knows_all_colors))
+        if is_face_sure and not (faces[0].wild or is_color_sure):
             guesses = [Card(color, faces[0].name) for color in colors]
         else:
-            guesses = [
-                Card(None if f.wild else colors[0], f.name) for f in faces if f.wild or colors
-            ]
-        sure = (
-            self.can_be_sure
-            and sure_of_face
-            and face in self._book.face
-            and (sure_of_color or self._book.face[face].wild)
-        )
-        card = guesses[0] if sure else None
-        # The crop may become a lesson, so it must not be distorted to fit a wrong guess.
-        if not sure_of_face:
-            crop = flatten(picture, match.border, CROP_SIZE)
-        return Reading(card, tuple(guesses[:MOST_GUESSES]), crop, match.quad, match.whole)
+            guesses = [Card(None if face.wild else colors[0], face.name) for face in faces]
+        card = guesses[0] if is_sure else None
+        return Reading(card, tuple(guesses[:MOST_GUESSES]), crop, quad, appearance, is_face_down)
+
+    def colors(self, appearance: Appearance) -> tuple[list[str], bool]:
+        """The game's colours with the likeliest first, and whether that one is sure."""
+        chances = {
+            color: appearance.hues[self._color_of_hue == place].sum()
+            for place, color in enumerate(self.book.colors)
+        }
+        ranked = sorted(chances, key=lambda color: -chances[color])
+        return ranked, bool(chances[ranked[0]] > _LEAST_COLOR_PROBABILITY)
+
+    def _faces(self, appearance: Appearance) -> tuple[list[str], bool]:
+        """All faces with the likeliest first, and whether that one is sure."""
+        matches = [
+            (appearance.symbol_scores[place], _LEAST_SIMILARITY, face)
+            for place, face in self._symbols
+        ] + [
+            (
+                lesson.appearance.embedding @ appearance.embedding,
+                _LEAST_LESSON_SIMILARITY,
+                lesson.card.face,
+            )
+            for lesson in self._lessons
+        ]
+        best: dict[str, float] = {}
+        for similarity, _, face in sorted(matches, reverse=True):
+            best.setdefault(face, similarity)
+        first, second = list(best)[:2]
+        is_close = any(face == first and similarity > least for similarity, least, face in matches)
+        is_sure = appearance.is_legible and is_close and best[first] - best[second] > _LEAST_LEAD
+        return list(best | dict.fromkeys(self.book.face)), bool(is_sure)
 
 
-def _distinct(quads: Iterable[Quad], widths_apart: float, most: int) -> list[Quad]:
-    kept: list[Quad] = []
-    for quad in quads:
-        if len(kept) < most and all(quad_distance(quad, other) > widths_apart for other in kept):
-            kept.append(quad)
-    return kept
+def _color_of_each_hue(deck: Deck, book: Rulebook) -> Plane:
+    """For each of `HUES_DEG`, the place of the nearest of the game's colours, or else -1."""
+    nearest_deg = np.full((len(book.colors), len(HUES_DEG)), 180.0)
+    for place, color in enumerate(book.colors):
+        taught = [
+            lesson.appearance.hue_deg for lesson in deck.lessons if lesson.card.color == color
+        ]
+        for hue_deg in (*STANDARD_HUES_DEG.get(color, ()), *taught):
+            if hue_deg is not None:
+                nearest_deg[place] = np.minimum(
+                    nearest_deg[place], degrees_apart(HUES_DEG, hue_deg)
+                )
+    is_near = nearest_deg < np.minimum(nearest_deg.min(axis=0) + 5, _HUE_REACH_DEG)
+    return np.where(is_near.sum(axis=0) == 1, nearest_deg.argmin(axis=0), -1)

@@ -3,17 +3,14 @@
 import base64
 import math
 import time
-from enum import StrEnum
 from typing import Any
 
-import cv2
-import numpy as np
-
 from launcher.camera import CameraError
+from launcher.camera.advice import Advice, advise
 from launcher.camera.deck import Lesson, cards_to_teach, deck_path, load_deck
-from launcher.camera.locating import lone_card
-from launcher.camera.pictures import Picture, brightness, encode_jpeg, scaled, whiteness
-from launcher.camera.quads import CROP_SIZE, Quad, flatten, sides_px, turned
+from launcher.camera.hand import PHOTO_SIDE_PX, points, read_hand
+from launcher.camera.pictures import Picture, decode_picture, encode_jpeg, scaled
+from launcher.camera.reader import Reader
 from launcher.camera.teacher import Teacher, has_many_pictures
 from launcher.camera.vision import Vision
 from launcher.errors import LauncherError, UsageError
@@ -25,61 +22,9 @@ from rules.rulebook import Rulebook
 from rules.wording import ENGLISH, Message, Translator
 
 Json = dict[str, Any]
-_ADVICE_EVERY_S = 1.0  # Advice costs as much as reading a card.
+_ADVICE_EVERY_S = 1.0  # Advice runs the finder several times.
 _LIVE_QUALITY, _THUMBNAIL_QUALITY = 60, 70
 _THUMBNAIL_HEIGHT_PX = 96
-_LEAST_CARD_WIDTH_PX = 70
-
-
-class Advice(StrEnum):
-    """What may be wrong with the camera's view of one card on the mat."""
-
-    TOO_DARK = "too-dark"
-    TOO_BRIGHT = "too-bright"
-    NO_CARD = "no-card"
-    TOO_FAR = "too-far"
-    TOO_CLOSE = "too-close"
-    OFF_CENTER = "off-center"
-    TILTED = "tilted"
-    BLURRED = "blurred"
-    GLARE = "glare"
-
-
-def advise(picture: Picture) -> list[Advice]:
-    """The problems with the view, most pressing first. A good view has none."""
-    if (whiteness(picture) > 245).mean() > 0.4:
-        return [Advice.TOO_BRIGHT]
-    quad = lone_card(picture)
-    if np.percentile(brightness(picture)[::4, ::4], 99.5) < (55 if quad is None else 90):
-        return [Advice.TOO_DARK]
-    if quad is None:
-        return [Advice.NO_CARD]
-    problems = _framing(picture, quad) | _print_quality(flatten(picture, quad, CROP_SIZE))
-    return [advice for advice in Advice if problems.get(advice)]
-
-
-def _framing(picture: Picture, quad: Quad) -> dict[Advice, bool]:
-    (width, height), size = sides_px(quad), np.array(picture.shape[1::-1])
-    sides = np.hypot(*(quad - turned(quad, 1)).T)
-    return {
-        Advice.TOO_FAR: width < _LEAST_CARD_WIDTH_PX,
-        Advice.TOO_CLOSE: height > 0.55 * size.min(),  # There must be room to see a card arrive.
-        Advice.OFF_CENTER: bool(np.abs(quad.mean(axis=0) / size - 0.5).max() > 0.2),
-        Advice.TILTED: bool((sides / turned(sides)).max() > 1.15),
-    }
-
-
-def _print_quality(crop: Picture) -> dict[Advice, bool]:
-    white = whiteness(crop)[6:-6, 6:-6]
-    ink, paper = np.percentile(white, (5, 97))
-    steps = cv2.morphologyEx(white, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    # Every part of a card has some ink, unless a reflection has washed it out.
-    darkest_nearby = cv2.erode(white, np.ones((45, 45), np.uint8))
-    return {
-        Advice.TOO_BRIGHT: bool(ink > 170),
-        Advice.BLURRED: bool(np.percentile(steps, 98) < 0.4 * (paper - ink)),
-        Advice.GLARE: bool((darkest_nearby > (ink + paper) / 2).mean() > 0.01),
-    }
 
 
 class SetupRequests:
@@ -99,6 +44,8 @@ class SetupRequests:
                 return {"ok": True, **self._view(translator)}
             if what == "deck":
                 return {"ok": True, **self._deck(_rulebook(params))}
+            if what == "hand":
+                return {"ok": True, **self._hand(_rulebook(params), params.get("picture"))}
             self._teach(params, language)
         except Refusal as error:
             return dict(failure_json(UsageError.code, translator.say(error.message)))
@@ -138,6 +85,24 @@ class SetupRequests:
             "left_out": sorted(deck.left_out & book.face.keys()),
             "many_pictures": has_many_pictures(book),
         }
+
+    def _hand(self, book: Rulebook, encoded: Any) -> Json:
+        try:
+            data = base64.b64decode(encoded, validate=True)
+        except (TypeError, ValueError):
+            raise UsageError("`picture` must be a picture in base64") from None
+        picture = decode_picture(data, "The photograph", PHOTO_SIDE_PX)
+        hand = read_hand(Reader(load_deck(deck_path(self._vision.home, book)), book), picture)
+        cards = [
+            {
+                "card": reading.card and str(reading.card),
+                "guesses": [str(guess) for guess in reading.guesses],
+                "corners": (reading.quad / picture.shape[1::-1]).round(4).tolist(),
+            }
+            for reading in hand.readings
+            if reading.quad is not None
+        ]
+        return {"cards": cards, "hidden": hand.hidden, "points": points(hand, book)}
 
     def _teach(self, params: Json, language: str) -> None:
         match params:

@@ -4,17 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from launcher.camera.appearance import Appearance
 from launcher.camera.deck import (
     MOST_LESSONS,
     Lesson,
     cards_to_teach,
-    crop_card,
     editing_deck,
     load_deck,
     untaught,
 )
-from launcher.camera.matching import ColorMatcher, likeness
-from launcher.camera.pictures import Picture
+from launcher.camera.reader import Reader, Reading
 from launcher.camera.sightings import Gone, Laid, Returned, Seeing, Sighting
 from rules import Card
 from rules.cards import card_name
@@ -22,7 +21,6 @@ from rules.rulebook import Rulebook
 from rules.wording import Message
 
 _MANY_PICTURES = "action"  # The cards of this face have different pictures.
-_SAME_CARD = 0.95
 
 
 @dataclass(frozen=True)
@@ -80,16 +78,16 @@ class Teacher:
 
     @property
     def is_over(self) -> bool:
-        """Whether all is taught and the mat is bare. A card left there would count as a play."""
+        """Whether all is taught and the table is bare. A card left there would count as a play."""
         return self.wanted is None and not self._wants_pictures and self._is_bare
 
-    def see(self, sighting: Sighting, picture: Picture) -> None:
+    def see(self, sighting: Sighting) -> None:
         if isinstance(sighting, Gone | Seeing):
             self._is_bare = isinstance(sighting, Gone) or sighting.top is None
         elif isinstance(sighting, Laid | Returned):
-            was_bare, self._is_bare = self._is_bare, False
+            self._is_bare = False
             if self.wanted or self._wants_pictures:
-                self._learn(crop_card(picture) if was_bare else None)
+                self._learn(sighting.reading if isinstance(sighting, Laid) else sighting.top)
 
     def skip(self) -> None:
         """Ask for an equivalent of a card that is not in the box. With none, leave its face out."""
@@ -129,11 +127,11 @@ class Teacher:
         return [other for other in self.book.cards if other.face == card.face]
 
     def _is_taught(self, face: str) -> bool:
-        return any(lesson.card.face == face for lesson in self._deck.lessons)
+        return face not in untaught(replace(self._deck, left_out=set()), self.book)[1]
 
     def _give_up_on(self, card: Card) -> None:
-        if card.face.isdigit() or self._is_taught(card.face):
-            self._skipped.clear()  # The reader needs every number and colour, so ask again.
+        if self._is_taught(card.face):
+            self._skipped.clear()  # The reader needs every colour, so ask again.
             return
         self._left_out.add(card.face)
         self._wants_pictures &= card.face != _MANY_PICTURES
@@ -156,13 +154,14 @@ class Teacher:
         self.prompt = prompt
         self._say(prompt)
 
-    def _learn(self, crop: Picture | None) -> None:
-        if crop is None:
-            return self._prompt(TeachingPrompt("camera.teach.alone"))
-        card = self._card_in(crop)
+    def _learn(self, reading: Reading) -> None:
+        crop, appearance = reading.crop, reading.appearance
+        if crop is None or appearance is None or not appearance.is_legible:
+            return self._prompt(TeachingPrompt("camera.teach.unclear"))
+        card = self._card_with(appearance)
         if card is None:
             return self._prompt(TeachingPrompt("camera.teach.color"))
-        if self.last and not self._warned_of_repeat and likeness(self.last.crop, crop) > _SAME_CARD:
+        if self.last and not self._warned_of_repeat and self.last.appearance.resembles(appearance):
             # This is said only once, since two cards may really be that alike.
             self._warned_of_repeat = True
             return self._prompt(TeachingPrompt("camera.teach.same"))
@@ -173,12 +172,12 @@ class Teacher:
             self._learnt.append(deck.add(card, crop))
         return self.review()
 
-    def _card_in(self, crop: Picture) -> Card | None:
+    def _card_with(self, appearance: Appearance) -> Card | None:
         """The card that was laid. Once all colours are taught, any colour of the face will do."""
         wanted = self.wanted
         if wanted and (wanted.color is None or untaught(self._deck, self.book)[0]):
             return wanted
-        colors, is_sure = ColorMatcher(self._deck.lessons).read(crop)
+        colors, is_sure = Reader(self._deck, self.book).colors(appearance)
         if is_sure and not self._only:
             return Card(colors[0], wanted.face if wanted else _MANY_PICTURES)
         return wanted

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from launcher.camera import CameraError
+from launcher.camera.advice import Advice, advise
 from launcher.camera.deck import Deck, cards_to_teach, deck_path, editing_deck, load_deck
 from launcher.camera.pictures import Picture
 from launcher.camera.reader import Reader, Reading
@@ -20,9 +21,11 @@ from launcher.paths import Home
 from rules import Card
 from rules.games import find_rulebook
 from rules.rulebook import Rulebook
+from rules.wording import Message
 
 ABANDONED_S = 300  # Teaching that nobody attends to ends, since it keeps the camera from playing.
 CHECKING_S = 2.0  # A check of the view ends this long after the page last asked for a picture.
+_ADVICE_EVERY_S = 3.0
 log = logging.getLogger(__name__)
 
 
@@ -51,7 +54,8 @@ def _read_deck(path: Path, book: Rulebook) -> _DeckInUse:
     except (CameraError, OSError) as error:
         problem = str(error)
         log.warning("%s", problem)
-    return _DeckInUse(book, version, Reader(deck, book), not cards_to_teach(deck, book), problem)
+    is_taught = not (problem or cards_to_teach(deck, book))
+    return _DeckInUse(book, version, Reader(deck, book), is_taught, problem)
 
 
 class Vision:
@@ -71,6 +75,9 @@ class Vision:
         self._last_watch_id = 0
         self._now_s = self._taught_s = 0.0
         self._checked_s: float | None = None
+        self._advice_due_s: float | None = None
+        self._advice: Advice | None = None  # This is why the last look at the view was unclear.
+        self._unclear: Advice | None = None  # This is set once two looks agree.
         self.watch_id: int | None = None
         self.teacher: Teacher | None = None
         self.blind: Blind | None = None
@@ -90,12 +97,16 @@ class Vision:
             return "bad-deck"
         if not self._deck.is_taught:
             return "untaught"
-        return "watching" if self._checked_s is None else "checking"
+        if self._checked_s is not None:
+            return "checking"
+        return "unclear" if self._unclear else "watching"
 
     @property
     def detail(self) -> str | None:
         """The cause of a problem, for the owner, in English."""
-        blind = self.blind
+        blind, unclear = self.blind, self._unclear
+        if unclear and not blind:
+            return str(Message(f"camera.advice.{unclear}"))
         return (blind.detail or None) if blind else self._deck.problem
 
     @property
@@ -120,7 +131,23 @@ class Vision:
                     self._checked_s = None
                     self._watcher.start_afresh(self._deck.reader)
                 return None
+            self._explain_poor_view()
             return (self.watch_id, sighting) if self.watch_id and sighting else None
+
+    def _explain_poor_view(self) -> None:
+        """While a game's top card cannot be read, look for a cause in the view, and announce it."""
+        top, is_refereed = self._watcher.top(), self.watch_id and self._deck.book.refereed
+        if self.picture is None or self.blind or not is_refereed or (top and top.card):
+            self._advice = self._unclear = self._advice_due_s = None
+        elif self._advice_due_s is None:
+            self._advice_due_s = self._now_s + _ADVICE_EVERY_S
+        elif self._now_s >= self._advice_due_s:
+            advice = next((each for each in advise(self.picture) if each != Advice.NO_CARD), None)
+            unclear = advice if advice == self._advice else None
+            if unclear and not self._unclear:
+                self._say(TeachingPrompt(f"camera.advice.{unclear}"))
+            self._advice, self._unclear = advice, unclear
+            self._advice_due_s = self._now_s + _ADVICE_EVERY_S
 
     def check_view(self) -> None:
         """Note that somebody is checking the view. A card that is laid meanwhile is no play."""
@@ -204,9 +231,9 @@ class Vision:
     def _go_on_teaching(self, teacher: Teacher, sighting: Sighting | None) -> None:
         if sighting or not self._taught_s:
             self._taught_s = self._now_s
-        if sighting and self.picture is not None:
+        if sighting:
             try:
-                teacher.see(sighting, self.picture)
+                teacher.see(sighting)
             except (CameraError, OSError) as error:
                 log.warning("The lesson was not saved: %s", error)
                 self._say(TeachingPrompt("camera.teach.unsaved"))

@@ -1,121 +1,110 @@
-"""Watching the pile: frames go in, and sightings come out once hands have left."""
+"""Watching the pile: frames go in, and sightings come out."""
 
-from launcher.camera.movement import Movement, SmallFrame, has_movement, reaching_in, share
-from launcher.camera.pile import Pile
+import numpy as np
+
+from launcher.camera.finder import BEST_LENGTH_PX, Scene, find
+from launcher.camera.hand import read_hand
+from launcher.camera.pictures import Picture
+from launcher.camera.quads import length_px
 from launcher.camera.reader import Reader, Reading
-from launcher.camera.sightings import Blind, Laid, Seeing, Sighting
+from launcher.camera.sightings import Blind, Seeing, Sighting, Spread
 from launcher.camera.sources import Frame, Outage
+from launcher.camera.thumbnail import Thumbnail
+from launcher.camera.tracker import Tracker
 
-_CLEAR_S = 0.15  # The picture must be still for this long if nothing is in the way.
-_HAND_WAIT_S = 1.5  # It must be still for this long if what changed may be a hand.
-_LONGEST_WAIT_S = 10.0  # After this long, whatever is there is reported.
+_USUAL_SIDE_PX, _SIDES_PX = 320, (256, 384)
 _BLIND_S = 1.5
-_REFRESH_S = 1.0
+_STEADY_S = 0.15
+_LOOK_AGAIN_S = 2.0  # This catches a change that is too small for the thumbnail to show.
 
 
 class Watcher:
-    """The watcher of one pile. Its only clock is the frames' time. Use it from one thread."""
+    """The watcher of one pile. Its only clock is the frames' time. Use it from one thread.
+
+    It runs the finder only while something moves. If `is_scoring`, it reports hands, not plays.
+    """
 
     def __init__(self, reader: Reader) -> None:
-        self._pile = Pile(reader)
-        self._latest: tuple[Frame, SmallFrame] | None = None
-        self._rest: SmallFrame | None = None  # This is the pile as it was last judged.
-        self._rest_s = self._moved_s = self._sighted_s = 0.0
-        self._movement: Movement | None = None
-        self._waits_s: list[float] = []
+        self._reader = reader
+        self._tracker: Tracker | None = None
         self._blind: Blind | None = None
-        self._following = self.is_scoring = False
+        self._thumbnail: Thumbnail | None = None  # This is of the last frame that the finder saw.
+        self._looked_s = self._lit_s = self._changed_s = 0.0
+        self.is_scoring = self._was_scoring = self._is_hand_due = False
+        self._last_hand: object = None
 
     def use(self, reader: Reader) -> None:
         """Go on with a deck that has been taught more."""
-        self._pile.reader = reader
+        self._reader = reader
+        if self._tracker:
+            self._tracker.pile.reader = reader
 
     def start_afresh(self, reader: Reader) -> None:
         """Forget the pile, as for another deck. The next sighting is `Seeing`, if it can see."""
-        self._pile, self._following = Pile(reader), False
+        self._reader, self._tracker = reader, None
 
     def top(self) -> Reading | None:
-        """Read the top card again. Return None for a bare mat, or if the camera cannot see."""
-        if not self._latest or self._blind:
-            return None
-        frame, view = self._latest
-        return self._pile.read_top(frame.picture, view)
+        """The top card. It is None if there is none, or if the camera cannot see."""
+        top = self._tracker and self._tracker.pile.top
+        return top.reading if top else None
 
     def see(self, frame: Frame | Outage) -> Sighting | None:
         if isinstance(frame, Outage):
             return self._go_blind(Blind(frame.reason, frame.detail))
-        view = SmallFrame(frame.picture)
-        if not self._latest or self._latest[1].small.shape != view.small.shape:
-            self._latest, self._rest, self._following = (frame, view), None, False
-            self._pile = Pile(self._pile.reader)
-            self._moved_s = self._sighted_s = frame.time_s
-        previous, self._latest = self._latest[1], (frame, view)
-        if blind := self._obscured(view):
-            self._moved_s = frame.time_s
-            return self._go_blind(blind) if frame.time_s - self._sighted_s >= _BLIND_S else None
-        self._sighted_s = frame.time_s
-        if not self._following or not self._rest:
-            return self._begin(frame, view, previous)
-        if not self._movement:
-            if not has_movement(view.changed_from(self._rest)):
-                if frame.time_s - self._rest_s >= _REFRESH_S:  # Daylight changes slowly.
-                    self._come_to_rest(frame, view)
-                return None
-            self._movement = Movement(self._rest)
-        elif not has_movement(view.changed_from(previous)):
-            return self._while_still(self._movement, frame, view)
-        self._movement.add(view)
-        self._moved_s, self._waits_s = frame.time_s, [_CLEAR_S, _HAND_WAIT_S, _LONGEST_WAIT_S]
-        return None
+        now_s, thumbnail, last = frame.time_s, Thumbnail(frame.picture), self._thumbnail
+        if last is None or last.shape != thumbnail.shape:  # A phone may be turned on its side.
+            last, self._thumbnail, self._tracker, self._lit_s = thumbnail, thumbnail, None, now_s
+        if thumbnail.is_dark or thumbnail.hides(last):
+            blind = Blind("dark" if thumbnail.is_dark else "covered")
+            return self._go_blind(blind) if now_s - self._lit_s >= _BLIND_S else None
+        self._lit_s = now_s
+        if self.is_scoring != self._was_scoring:
+            self._was_scoring, self._is_hand_due, self._last_hand = self.is_scoring, True, None
+            self._tracker = self._tracker if self.is_scoring else None
+        resting = self._tracker if self._tracker and not self._tracker.movement else None
+        if thumbnail.differs_from(last):
+            self._changed_s, self._is_hand_due = now_s, True
+        elif resting and now_s - self._looked_s < _LOOK_AGAIN_S:
+            resting.rest()
+            return self._read_hand(frame)
+        self._thumbnail, self._looked_s = thumbnail, now_s
+        scene = find(frame.picture, self._finder_side_px(frame.picture))
+        if not self._tracker:
+            return self._begin(scene, now_s)
+        sighting = self._tracker.see(scene, now_s)
+        if isinstance(sighting, Blind):
+            return self._go_blind(sighting)
+        return self._read_hand(frame) if self.is_scoring else sighting
 
-    def _obscured(self, view: SmallFrame) -> Blind | None:
-        if view.is_dark:
-            return Blind("dark")
-        if self._rest and view.is_featureless:
-            # A bare mat is featureless too, but keeps roughly its colour and brightness.
-            gain = view.gain_over(self._rest)
-            if max(gain.max(), 1 / gain.min()) > 2.2 or gain.max() / gain.min() > 1.45:
-                return Blind("covered")
-        return None
+    def _finder_side_px(self, picture: Picture) -> float:
+        top = self.top()
+        if top is None or top.quad is None:
+            return _USUAL_SIDE_PX
+        return float(np.clip(max(picture.shape) * BEST_LENGTH_PX / length_px(top.quad), *_SIDES_PX))
 
     def _go_blind(self, blind: Blind) -> Blind | None:
         is_new = not self._blind or self._blind.reason != blind.reason
-        self._blind, self._following = blind, False
+        self._blind, self._tracker, self._last_hand = blind, None, None
         return blind if is_new else None
 
-    def _begin(self, frame: Frame, view: SmallFrame, previous: SmallFrame) -> Seeing | None:
-        if has_movement(view.changed_from(previous)):
-            self._moved_s = frame.time_s
-        if self._blind and frame.time_s - self._moved_s < _CLEAR_S:
+    def _begin(self, scene: Scene, now_s: float) -> Seeing | None:
+        """Take the pile as it lies. After a blind spell, wait until nothing is in the way."""
+        is_in_the_way = now_s - self._changed_s < _STEADY_S or scene.hand.mean() > 0.03
+        if self._blind and is_in_the_way and not any(map(scene.is_free, scene.whole_cards)):
             return None
-        self._blind, self._following = None, True
-        self._come_to_rest(frame, view)
-        return Seeing(self._pile.start_from(frame.picture, view))
+        self._tracker = Tracker(self._reader, scene, now_s)
+        self._blind, self._is_hand_due = None, True
+        return Seeing(self.top())
 
-    def _while_still(self, movement: Movement, frame: Frame, view: SmallFrame) -> Sighting | None:
-        if frame.time_s - self._moved_s < self._waits_s[0]:
+    def _read_hand(self, frame: Frame) -> Spread | None:
+        """While hands are being scored, report the cards in view once they have stopped moving."""
+        tracker, is_steady = self._tracker, frame.time_s - self._changed_s >= _STEADY_S
+        if (
+            not (self.is_scoring and self._is_hand_due and is_steady and tracker)
+            or tracker.movement
+        ):
             return None
-        waited_s = self._waits_s.pop(0)
-        arm = reaching_in(view.changed_from(movement.before))
-        top = self._pile.top_quad
-        over_pile = arm.any() if top is None else share(arm, view.under(top)) > 0.03
-        if over_pile and waited_s == _CLEAR_S:
-            return None
-        change = self._pile.judge(movement, frame.picture, view)
-        sighting = change.sighting
-        if waited_s == _CLEAR_S:
-            held = change.tops and share(arm, view.under(change.tops[-1].quad)) > 0.03
-            if held or change.doubtful:
-                return None
-        elif waited_s == _HAND_WAIT_S and over_pile and sighting and not _is_sure_play(sighting):
-            return None
-        self._pile.accept(change)
-        self._come_to_rest(frame, view)
-        return sighting
-
-    def _come_to_rest(self, frame: Frame, view: SmallFrame) -> None:
-        self._rest, self._rest_s, self._movement = view, frame.time_s, None
-
-
-def _is_sure_play(sighting: Sighting) -> bool:
-    return isinstance(sighting, Laid) and sighting.reading.card is not None
+        hand = read_hand(self._reader, frame.picture, tracker.pile.laid_one_by_one)
+        said = sorted(str(each.card or each.guesses[:1]) for each in hand.readings), hand.hidden
+        is_new, self._last_hand, self._is_hand_due = said != self._last_hand, said, False
+        return Spread(hand) if is_new else None

@@ -31,10 +31,10 @@ def one_card(scale=1.0):
 def test_only_a_good_view_of_a_card_is_called_fine(check):
     assert check(one_card()).status == "ok"
     assert check(bare_mat()).status == "skip"
-    blurred, far = check(cv2.GaussianBlur(one_card(), (0, 0), 4)), check(one_card(0.5))
+    blurred, far = check(cv2.GaussianBlur(one_card(), (0, 0), 4)), check(one_card(0.38))
     assert (blurred.status, far.status) == ("warn", "warn")
     assert "focus the lens" in blurred.fix
-    assert "lower the camera" in far.fix
+    assert "bring the camera nearer" in far.fix
 
 
 def test_a_wrong_password_is_not_blamed_on_the_cable(check):

@@ -17,7 +17,9 @@ from PIL import Image
 from launcher.camera import CameraError
 from launcher.camera.deck import MOST_LESSONS, deck_path, editing_deck, load_deck
 from launcher.camera.pictures import MOST_FILE_BYTES, encode_jpeg, load_picture
+from launcher.camera.reader import Reader
 from launcher.camera.recording import Recording
+from launcher.camera.simulated.drawing import Pose, bare_mat, card_art, paint_card
 from launcher.camera.simulated.pile import SimulatedPile, photograph
 from launcher.camera.sources import Film
 from launcher.cli.main import run
@@ -67,6 +69,36 @@ def test_a_deck_of_format_1_reads_pictures_and_films(camera, deck_file, tmp_path
     assert lines[1].keys() == {"file", "frame", "card", "guesses"}
 
 
+def test_the_lessons_of_format_1_still_name_their_own_pictures(deck_file):
+    deck = load_deck(deck_file)
+    reader = Reader(deck, EXTREME)
+    for lesson in deck.lessons:
+        picture = bare_mat()
+        paint_card(picture, cv2.cvtColor(lesson.crop, cv2.COLOR_BGR2BGRA), Pose(300, 250, 40, 1.2))
+        assert reader.read(picture).card == lesson.card
+
+
+def hand_picture(path, cards, overlap_px=0):
+    picture = bare_mat()
+    for place, text in enumerate(cards):
+        paint_card(picture, card_art(card(text)), Pose(110 + (135 - overlap_px) * place, 240, 4))
+    cv2.imwrite(str(path), picture)
+    return path
+
+
+def test_a_hand_has_a_total_only_if_every_card_shows(camera, tmp_path):
+    cards = ["blue 9", "red 5", "red 5", "wild"]
+    files = [
+        hand_picture(tmp_path / "apart.jpg", cards),
+        hand_picture(tmp_path / "fanned.jpg", cards, overlap_px=105),
+        hand_picture(tmp_path / "cut off.jpg", [*cards, "green 1"]),
+        hand_picture(tmp_path / "empty.jpg", []),
+    ]
+    status, (apart, *others) = camera("score", "extreme", *files)
+    assert (status, apart["file"], sorted(apart["cards"])) == (0, str(files[0]), cards)
+    assert [each["points"] for each in (apart, *others)] == [69, None, None, None]
+
+
 def test_a_folder_is_read_as_people_save_it(camera, tmp_path):
     for name in ("RED-5.JPG", "red 5 (2).png", "Red_5.1.jpeg", "red-5 copy.webp", "IMG_1.jpg"):
         image_of("red 5").save(tmp_path / name)
@@ -75,7 +107,6 @@ def test_a_folder_is_read_as_people_save_it(camera, tmp_path):
         (tmp_path / stray).write_text("no picture")
     status, (said,) = camera("teach", "extreme", tmp_path)
     assert (status, said["taught"], len(said["skipped"])) == (0, ["red 5", "blue hit2"], 2)
-    assert len(said["missing"]) == 13
     assert len(load_deck(deck_path(find_home(), EXTREME)).lessons) == 5
 
 

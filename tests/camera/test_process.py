@@ -82,7 +82,6 @@ def test_each_problem_is_reported_and_spoken_and_play_goes_on(
     camera = make_camera().has_a_picture().becomes("idle")
     daemon.run("new extreme Ana Ben", "start red 5")
     camera.becomes("watching")
-    assert doctor_says("decks") == ("ok", "taught: extreme")
 
     streamed_pile.do("lamp", 0)
     camera.becomes("dark")

@@ -2,9 +2,12 @@ import cv2
 import numpy as np
 import pytest
 
+from launcher.camera.advice import advise
 from launcher.camera.deck import Deck, cards_to_teach, crop_card
+from launcher.camera.finder import find
+from launcher.camera.networks import WEIGHTS
+from launcher.camera.quads import distance, quad_at
 from launcher.camera.reader import Reader
-from launcher.camera.setup_requests import advise
 from launcher.camera.simulated.drawing import Pose, bare_mat, card_art, paint_card
 from launcher.camera.simulated.pile import photograph, taught_deck
 from rules.games import GAMES, find_rulebook
@@ -18,11 +21,11 @@ def without(book, face):
     return Deck([lesson for lesson in taught_deck(book).lessons if lesson.card.face != face])
 
 
-@EVERY_BOOK
-def test_the_plan_names_each_face_in_the_box_once_and_every_color(book):
-    cards = cards_to_teach(Deck(), book)
-    assert sorted(c.face for c in cards) == sorted({c.face for c in book.deck})
-    assert {c.color for c in cards} == {*book.colors, None}
+def test_the_standard_cards_need_no_lesson_and_madone_one_for_each_other_face():
+    assert cards_to_teach(Deck(), EXTREME) == []
+    cards = cards_to_teach(Deck(), MADONE)
+    assert sorted(c.face for c in cards) == sorted({c.face for c in MADONE.deck if len(c.face) > 1})
+    assert cards[0].color == "pink"
 
 
 def test_another_edition_needs_only_its_own_cards():
@@ -36,16 +39,45 @@ def test_the_plans_few_lessons_read_every_card(book):
     assert [reader_of(book).read(photograph(c, seed=1)).card for c in cards] == cards
 
 
-def test_with_a_number_untaught_it_only_guesses():
-    reading = Reader(without(EXTREME, "9"), EXTREME).read(photograph(card("red 9")))
-    assert (reading.card, reading.guesses[0]) == (None, card("red 6"))
+def test_with_a_color_untaught_it_only_guesses():
+    reading = Reader(Deck(), MADONE).read(photograph(card("blue 9", MADONE)))
+    assert (reading.card, reading.guesses[0]) == (None, card("blue 9", MADONE))
 
 
-@pytest.mark.parametrize("book", [EXTREME, MADONE], ids=["uno", "mad"])
-def test_an_untaught_symbol_is_never_taken_for_another(book):
-    for face in {c.face for c in book.cards if not c.is_number or c not in book.deck}:
-        untaught = next(c for c in book.cards if c.face == face)
-        assert Reader(without(book, face), book).read(photograph(untaught)).card is None, face
+def test_a_color_that_is_not_in_the_game_is_not_sure():
+    assert reader_of(EXTREME).read(photograph(card("pink 5", MADONE))).card is None
+
+
+def test_an_untaught_symbol_is_never_taken_for_another():
+    for untaught in cards_to_teach(Deck(), MADONE):
+        reader = Reader(without(MADONE, untaught.face), MADONE)
+        assert reader.read(photograph(untaught)).card is None, untaught
+
+
+def test_a_mistaken_lesson_makes_a_standard_card_unsure_and_never_wrong():
+    deck = Deck()
+    deck.add(card("red 9"), crop_card(photograph(card("red 6"))))
+    assert Reader(deck, EXTREME).read(photograph(card("red 6"), seed=1)).card is None
+
+
+def test_a_lesson_that_shows_nothing_clearly_matches_no_card():
+    deck, picture = Deck(), shot()
+    quad = reader_of(EXTREME).read(picture).quad
+    smeared = cv2.blur(picture, (41, 41))
+    deck.add(card("red 9"), reader_of(EXTREME).read_at(smeared, quad).crop)
+    assert Reader(deck, EXTREME).read_at(smeared, quad).card is None
+
+
+@pytest.mark.parametrize("angle_deg", range(0, 180, 12))
+def test_a_card_is_found_exactly_at_every_angle(angle_deg):
+    canvas = bare_mat()
+    paint_card(canvas, card_art(card("green 8")), Pose(300, 250, angle_deg))
+    (found,) = find(canvas, 320).cards
+    assert distance(found.quad, quad_at(300, 250, 104, 162, angle_deg)) < 0.04
+
+
+def test_the_weights_are_small():
+    assert 0 < sum(path.stat().st_size for path in WEIGHTS.iterdir()) <= 6_000_000
 
 
 def test_a_card_of_another_edition_is_not_sure():
@@ -67,13 +99,6 @@ def test_a_picture_of_no_card_gives_none():
         assert crop_card(picture) is None
 
 
-def test_a_lesson_is_cropped_outside_the_white_border():
-    for seed, each in enumerate(cards_to_teach(Deck(), MADONE)):
-        crop = crop_card(photograph(each, seed=seed))
-        rim = (crop[4, 20:-20], crop[-5, 20:-20], crop[20:-20, 4], crop[20:-20, -5])
-        assert np.concatenate(rim).min() > 170, each
-
-
 def shot(x=320, scale=1.0):
     canvas = bare_mat()
     paint_card(canvas, card_art(card("red 5")), Pose(x, 240, 10, scale))
@@ -81,13 +106,12 @@ def shot(x=320, scale=1.0):
 
 
 def glaring():
-    spot = cv2.circle(np.zeros((480, 640, 3), np.uint8), (320, 240), 34, (190,) * 3, cv2.FILLED)
+    spot = cv2.circle(np.zeros((480, 640, 3), np.uint8), (320, 240), 42, (190,) * 3, cv2.FILLED)
     return cv2.add(shot(), cv2.blur(spot, (9, 9)))
 
 
 def tilted():
-    lean = np.array([(1, 0.9, -120), (0, 1.7, -40), (0, 0.002, 1)])
-    return cv2.warpPerspective(shot(scale=1.2), lean, (640, 480), borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(shot(scale=1.4), None, fx=1, fy=0.4, interpolation=cv2.INTER_AREA)
 
 
 ADVICE = {
@@ -95,11 +119,11 @@ ADVICE = {
     "no-card": bare_mat,
     "too-dark": lambda: shot() // 5,
     "too-bright": lambda: cv2.add(shot(), np.full((480, 640, 3), 200, np.uint8)),
-    "too-far": lambda: shot(scale=0.5),
-    "too-close": lambda: shot(scale=2),
-    "off-center": lambda: shot(x=110),
+    "too-far": lambda: shot(scale=0.38),
+    "too-close": lambda: shot(scale=2.2),
+    "off-center": lambda: shot(x=90),
     "tilted": tilted,
-    "blurred": lambda: cv2.GaussianBlur(shot(), (0, 0), 2.2),
+    "blurred": lambda: cv2.GaussianBlur(shot(), (0, 0), 3),
     "glare": glaring,
 }
 

@@ -3,22 +3,25 @@
 import json
 import os
 import stat
+from dataclasses import replace
 
+import cv2
 import pytest
 
 from launcher.camera import CameraError, recording, vision
-from launcher.camera.deck import MOST_LESSONS, deck_path, editing_deck, load_deck
+from launcher.camera.advice import Advice
+from launcher.camera.deck import MOST_LESSONS, crop_card, deck_path, editing_deck, load_deck
 from launcher.camera.recording import Recording
-from launcher.camera.setup_requests import Advice, SetupRequests
+from launcher.camera.setup_requests import SetupRequests
 from launcher.camera.simulated.drawing import ACTION_PICTURES
-from launcher.camera.simulated.pile import SimulatedPile
+from launcher.camera.simulated.pile import SimulatedPile, photograph
 from launcher.camera.sources import Film
 from launcher.camera.vision import Vision
 from launcher.cli.main import run
 from launcher.paths import find_home
 from launcher.server.camera_relay import MAX_ANSWER_BYTES
 from rules.wording import Translator
-from tests.support.camera import EXTREME, MADONE, card, in_words
+from tests.support.camera import EXTREME, MADONE, card, in_words, outcomes
 from tests.support.live_camera import store_deck
 
 
@@ -36,7 +39,8 @@ class Owner:
     def do(self, action, *args, **more):
         """Returns what the game is told."""
         getattr(self.pile, action)(*args, **more)
-        return [in_words(seen[1]) for frame in self.pile if (seen := self.vision.see(frame))]
+        seen = filter(None, map(self.vision.see, self.pile))
+        return [in_words(each) for each in outcomes(sighting for _, sighting in seen)]
 
     def order(self, do, **params):
         params = {"do": do, "game": self.book.name, **params}
@@ -81,44 +85,69 @@ def test_madone_is_taught_from_nothing_with_all_its_pictures_and_only_then_playe
 
 
 def test_slips_are_caught_or_can_be_taken_back(home):
-    store_deck(home, EXTREME, without=("2", "7", "skip"))
-    owner = Owner()
+    store_deck(home, MADONE, without=("again", "shot", "roll"))
+    owner = Owner(MADONE)
     owner.order("start")
     before, first = owner.lessons, owner.teaching["card"]
 
-    owner.do("lay", card(first))
-    owner.do("lay", card(owner.teaching["card"]))
-    assert owner.said[-1] == "Clear the mat, and lay that card alone."
-    owner.do("lift")
+    owner.show(first, smudged=True)
+    assert owner.said[-1].startswith("That card is not clear")
+    owner.show(first)
     owner.show(first)
     assert owner.said[-1].startswith("That looks like the last card")
     assert owner.lessons == [*before, first]
 
     owner.order("remove", lesson=owner.teaching["last"]["id"])
     assert (owner.teaching["card"], owner.lessons) == (first, before)
-    other = next(f"{color} 2" for color in EXTREME.colors if f"{color} 2" != first)
+    other = next(f"{color} again" for color in MADONE.colors if f"{color} again" != first)
     owner.show(other)
     assert owner.lessons == [*before, other]
 
 
-def test_a_card_that_is_not_in_the_box_is_left_out_but_never_a_number(home):
-    store_deck(home, EXTREME, without=("7", "discard-all"))
-    owner = Owner()
+def test_a_card_that_is_not_in_the_box_is_left_out(home):
+    store_deck(home, MADONE, without=("roll",))
+    owner = Owner(MADONE)
     owner.order("start")
     asked = set()
-    for _ in range(5):
+    for _ in MADONE.colors:
         asked.add(owner.teaching["card"])
         owner.order("skip")
-    assert asked == {f"{color} 7" for color in EXTREME.colors}
-    owner.show(owner.teaching["card"])
-    for _ in EXTREME.colors:
-        owner.order("skip")
 
-    assert (owner.deck["missing"], owner.deck["left_out"]) == ([], ["discard-all"])
-    assert Owner().vision.health == "watching"
+    assert asked == {f"{color} roll" for color in MADONE.colors}
+    assert (owner.deck["missing"], owner.deck["left_out"]) == ([], ["roll"])
+    assert Owner(MADONE).vision.health == "watching"
     owner.order("start")
     owner.show(owner.teaching["card"])
-    assert (owner.deck["left_out"], owner.lessons[-1].split()[1]) == ([], "discard-all")
+    assert (owner.deck["left_out"], owner.lessons[-1].split()[1]) == ([], "roll")
+
+
+@pytest.mark.parametrize(
+    ("spoil", "why"),
+    [
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 8), "Blurred"),
+        (
+            lambda picture: cv2.resize(picture[200:280, 267:373], (640, 480)),
+            "The card is too large",
+        ),
+    ],
+)
+def test_a_view_in_which_it_cannot_work_is_explained_within_ten_seconds(spoil, why):
+    owner = Owner()
+    owner.pile.lay(card("red 5"))
+    owner.pile.wait(9)
+    for frame in owner.pile:
+        owner.vision.see(replace(frame, picture=spoil(frame.picture)))
+
+    assert owner.vision.health == "unclear"
+    assert [text[: len(why)] for text in (*owner.said, owner.vision.detail)] == [why, why]
+    owner.do("wait", 2)
+    assert owner.vision.health == "watching"
+
+
+def test_a_bare_table_is_no_problem():
+    owner = Owner()
+    owner.do("wait", 10)
+    assert (owner.vision.health, owner.said) == ("watching", [])
 
 
 def test_no_lesson_is_a_play_and_teaching_that_is_left_ends(home, monkeypatch):
@@ -135,15 +164,15 @@ def test_no_lesson_is_a_play_and_teaching_that_is_left_ends(home, monkeypatch):
 
 
 def test_an_answer_teaches_and_removing_a_needed_lesson_stops_play(home):
-    store_deck(home, EXTREME)
-    owner = Owner()
+    store_deck(home, MADONE)
+    owner = Owner(MADONE)
     owner.do("lay", card("blue 3"))
     owner.vision.learn(card("blue 3"), owner.vision.top().crop)
     assert (owner.lessons[-1], owner.vision.health) == ("blue 3", "watching")
 
-    owner.order("remove", lesson=owner.deck["lessons"][0]["id"])
+    owner.order("remove", lesson=owner.deck["lessons"][1]["id"])
 
-    assert (owner.vision.health, owner.do("lay", card("red 3"))) == ("untaught", [])
+    assert (owner.vision.health, owner.do("lay", card("green 3"))) == ("untaught", [])
 
 
 def test_an_answers_lesson_can_be_forgotten_even_twice(home):
@@ -212,16 +241,16 @@ def test_advice_is_worded_for_its_reader():
     view = Owner().requests.answer("view", {}, "de")
 
     assert [each["text"] for each in view["advice"]] == [
-        "Leg zum Prüfen eine einzelne Karte auf die Matte."
+        "Leg zum Prüfen eine Karte dorthin, wo der Stapel liegen wird."
     ]
     assert all(Translator().knows(f"camera.advice.{advice}") for advice in Advice)
 
 
 def test_a_full_deck_fits_through_the_daemon_and_takes_no_more(home):
-    store_deck(home, EXTREME)
+    crop = crop_card(photograph(card("red 5")))
     with editing_deck(deck_path(find_home(), EXTREME)) as deck:
         while len(deck.lessons) < MOST_LESSONS:
-            deck.add(deck.lessons[-15].card, deck.lessons[-15].crop)
+            deck.add(card("red 5"), crop)
     owner = Owner()
     owner.order("start", card="red 5")
     owner.do("lay", card("red 5"))
@@ -251,20 +280,17 @@ def filmed(path, pile):
 
 
 def test_the_shell_teaches_from_a_source_with_no_daemon(home, tmp_path, capsys):
-    store_deck(home, EXTREME, without=("wild",))
+    store_deck(home, MADONE, without=("backfire",))
     pile = SimulatedPile()
-    pile.lay(card("wild"))
+    pile.lay(card("backfire", MADONE))
     pile.lift()
-    film = filmed(tmp_path / "wild.avi", pile)
+    film = filmed(tmp_path / "backfire.avi", pile)
 
-    assert run(["camera", "teach", "extreme", "--source", str(film)]) == 0
+    assert run(["camera", "teach", "madone", "--source", str(film)]) == 0
 
-    assert capsys.readouterr().out.splitlines() == [
-        "Clear the mat. Then lay this card: Wild.",
-        "That is all. Clear the mat.",
-        "Taught 1 card. Nothing is missing.",
-    ]
-    assert load_deck(deck_path(find_home(), EXTREME)).lessons[-1].card == card("wild")
+    said = capsys.readouterr().out.splitlines()
+    assert (said[0], said[-1]) == ("Lay this card: Backfire.", "Taught 1 card. Nothing is missing.")
+    assert load_deck(deck_path(find_home(), MADONE)).lessons[-1].card == card("backfire", MADONE)
 
 
 @pytest.mark.parametrize(("limit", "value"), [("MOST_MINUTES", 0.01), ("MOST_BYTES", 100_000)])

@@ -1,13 +1,14 @@
+from collections import Counter
 from random import Random
 
 import pytest
 
 from launcher.camera.deck import Deck, cards_to_teach
-from launcher.camera.reader import Reader
+from launcher.camera.reader import Hand, Reader
 from launcher.camera.simulated.pile import taught_deck
 from launcher.camera.sources import Frame
 from launcher.camera.watcher import Watcher
-from tests.support.camera import EXTREME, MADONE, WatchedPile, card, in_words, reader_of
+from tests.support.camera import EXTREME, MADONE, WatchedPile, card, in_words, outcomes, reader_of
 
 EVERY_SPREAD = pytest.mark.parametrize("spread_px", [4, 30, 70])
 
@@ -21,17 +22,17 @@ def watched():
 
 @pytest.mark.parametrize(("book", "spread_px"), [(EXTREME, 30), (MADONE, 10)], ids=["uno", "mad"])
 def test_a_whole_deck_is_read_as_the_pile_grows_and_is_disturbed(book, spread_px):
-    chance, watched = Random(1), WatchedPile(book, 1, spread_px)
-    for laid in chance.sample(book.deck, len(book.deck)):
+    rng, watched = Random(1), WatchedPile(book, 1, spread_px)
+    for laid in rng.sample(book.deck, len(book.deck)):
         assert watched.lay(str(laid)) == [f"Laid {laid}"]
-        if chance.random() < 0.2:
-            assert watched.do(chance.choice(["hover", "nudge", "knock", "square"])) == []
+        if rng.random() < 0.2:
+            assert watched.do(rng.choice(["hover", "nudge", "knock", "square"])) == []
 
 
-def test_the_sighting_comes_within_three_frames_of_the_hand_leaving(watched):
+def test_the_sighting_comes_within_a_frame_of_the_hand_leaving(watched):
     watched.pile.lay(card("red 9"), linger_s=1)
-    decided = [frame.number for frame in watched.pile if watched.watcher.see(frame)]
-    assert [0 <= number - watched.pile.hand_left <= 3 for number in decided] == [True]
+    decided = [frame.number for frame in watched.pile if outcomes([watched.watcher.see(frame)])]
+    assert [abs(number - watched.pile.hand_left) <= 1 for number in decided] == [True]
 
 
 @EVERY_SPREAD
@@ -84,15 +85,49 @@ def test_a_card_laid_on_an_unreadable_one_is_another_play(watched):
     assert watched.lay("red 3") == ["Laid red 3"]
 
 
-def test_a_deck_is_taught_from_nothing_one_card_at_a_time():
-    deck, watched = Deck(), WatchedPile()
-    for asked in cards_to_teach(deck, EXTREME):
-        watched.watcher.use(Reader(deck, EXTREME))
-        assert watched.lay(str(asked)) == ["Laid ?"]
+def test_madone_is_taught_from_nothing_one_card_at_a_time():
+    deck, watched = Deck(), WatchedPile(MADONE)
+    for asked in cards_to_teach(deck, MADONE):
+        watched.watcher.use(Reader(deck, MADONE))
+        assert watched.lay(str(asked), picture=0) == ["Laid ?"]
         deck.add(asked, watched.sightings[0].reading.crop)
         assert watched.do("lift") == ["Gone"]
-    watched.watcher.use(Reader(deck, EXTREME))
-    assert watched.lay("blue 9", "blue 6") == ["Laid blue 9", "Laid blue 6"]
+    watched.watcher.use(Reader(deck, MADONE))
+    assert watched.lay("pink 9", "blue roll") == ["Laid pink 9", "Laid blue roll"]
+
+
+def test_every_arrival_is_followed_by_its_outcome(watched):
+    for action, *arguments in (("lay", card("red 9")), ("hesitate", card("wild")), ("square",)):
+        getattr(watched.pile, action)(*arguments)
+        kinds = [type(s).__name__ for s in map(watched.watcher.see, watched.pile) if s]
+        assert set(kinds[::2]) == {"Arriving"}
+        assert len(kinds) % 2 == 0
+
+
+def test_a_hand_that_stays_on_the_pile_is_reported_within_ten_seconds(watched):
+    watched.pile.hover(9.5)
+    assert watched.seen() == ["Blind covered", "Seeing red 5"]
+
+
+@pytest.mark.parametrize("one_by_one", [False, True])
+def test_a_hand_is_read_whether_it_is_spread_or_stacked(one_by_one):
+    watched, cards = WatchedPile(), [card(name) for name in ("red 9", "wild", "red 9", "blue 6")]
+    watched.watcher.is_scoring = True
+    if one_by_one:
+        watched.lay(*map(str, cards))
+    else:
+        watched.do("spread", cards)
+    hand = watched.sightings[-1].hand
+    assert (Counter(each.card for each in hand.readings), hand.hidden) == (Counter(cards), False)
+    watched.do("lift")
+    assert watched.sightings[-1].hand == Hand()
+
+
+def test_a_pile_that_was_there_before_is_no_whole_hand(watched):
+    afresh = Watcher(reader_of(EXTREME))
+    afresh.is_scoring = True
+    watched.pile.wait(1)
+    assert outcomes(map(afresh.see, watched.pile))[-1].hand.hidden
 
 
 def test_an_answer_teaches_a_new_action_picture():

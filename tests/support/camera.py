@@ -3,6 +3,7 @@
 from functools import cache
 
 from launcher.camera.reader import Reader
+from launcher.camera.sightings import Arriving, Settled
 from launcher.camera.simulated.pile import SimulatedPile, taught_deck
 from launcher.camera.watcher import Watcher
 from rules.games import find_rulebook
@@ -23,6 +24,11 @@ def reader_of(book):
     return Reader(deck_of(book), book)
 
 
+def outcomes(sightings):
+    """The sightings, without those that only say that something is moving."""
+    return [each for each in sightings if each and not isinstance(each, Arriving | Settled)]
+
+
 def in_words(sighting):
     """As in "Laid red 5", "Laid ?" or "Blind dark"."""
     reading = getattr(sighting, "reading", None) or getattr(sighting, "top", None)
@@ -37,7 +43,7 @@ class WatchedPile:
         assert self.seen() == ["Seeing"]
 
     def seen(self):
-        self.sightings = [s for frame in self.pile if (s := self.watcher.see(frame))]
+        self.sightings = outcomes(map(self.watcher.see, self.pile))
         return [in_words(sighting) for sighting in self.sightings]
 
     def do(self, action, *args, **more):

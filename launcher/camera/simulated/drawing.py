@@ -25,7 +25,6 @@ _INKS = {
     "red": (52, 48, 214), "yellow": (40, 196, 240), "green": (84, 150, 36),
     "blue": (205, 108, 36), "pink": (160, 72, 226),
 }  # fmt: skip
-_SUIT_CORNERS = {"red": 24, "yellow": 3, "green": 4, "blue": 6, "pink": 24}
 
 
 def _ring(x: float, y: float, radius: float, start_deg: int = 0, end_deg: int = 360) -> _Stroke:
@@ -44,15 +43,18 @@ def _frame(left: float, top: float, right: float, bottom: float) -> _Stroke:
 # The symbols are pen strokes on a square from -10 to 10. Other faces get digits.
 _SYMBOLS: dict[str, list[_Stroke]] = {
     "skip": [_ring(0, 0, 9), _line(-6, 6, 6, -6)],
-    "reverse": [_line(-9, -4, 9, -4, 4, -9), _line(9, 4, -9, 4, -4, 9)],
+    "reverse": [
+        _line(-4, 0, 6, -10, -1, -10, 6, -10, 6, -3),
+        _line(4, 0, -6, 10, 1, 10, -6, 10, -6, 3),
+    ],
     "direction": [_line(-4, 10, -4, -10, -9, -4), _line(4, -10, 4, 10, 9, 4)],
-    "discard-all": [_line(-9, y - 3, 0, y + 3, 9, y - 3) for y in (-7, 0, 7)],
+    "discard-all": [*(_frame(x, -14, x + 6, -3) for x in (-7, -1, 5)), _frame(-10, 5, 0, 14)],
     "trade-hands": [_frame(-10, -10, -2, 1), _frame(2, -1, 10, 10)],
     "again": [_ring(0, 0, 9, 0, 285), _line(-2, -13, 4, -9, -1, -3)],
     "shot": [_line(-8, -10, 8, -10, 5, 10, -5, 10, -8, -10), _line(-6, -2, 6, -2)],
     "roll": [_frame(-10, -10, 10, 10), *(_ring(at, at, 0.6) for at in (-5, 0, 5))],
-    "wild": [_ring(0, 0, 10), _line(-10, 0, 10, 0), _line(0, -10, 0, 10)],
-    "extreme-hit": [_line(4, -12, -8, 2, 0, 2, -4, 12, 8, -2, 0, -2, 4, -12)],
+    "wild": [],
+    "extreme-hit": [_line(-11, 0, 11, 0), _line(0, -15, 0, 15), _ring(0, 0, 2)],
     "all-hit": [_line(-x, -y, x, y) for x, y in ((10, 0), (5, 9), (-5, 9))],
     "hit-fire": [_line(0, -12, 9, 3, 5, 10, -5, 10, -9, 3, -4, -3, -2, 1, 0, -12)],
     "attack-attack": [_line(x - 4, -9, x + 4, 0, x - 4, 9) for x in (-5, 5)],
@@ -66,7 +68,7 @@ _ACTIONS: list[list[_Stroke]] = [
     [_ring(-5, 8, 3), _line(-2, 8, -2, -11, 8, -6)],
     [_ring(-6, -6, 1.5), _ring(6, -6, 1.5), _ring(0, 0, 10, 15, 165)],
 ]
-_LETTERING = {"hit2": "+2", "hit4": "+4", "take2": "+2", "take5": "+5"}
+_LETTERING = {"hit2": "2x", "hit4": "4x", "take2": "+2", "take5": "+5"}
 
 
 @cache
@@ -76,16 +78,19 @@ def card_art(card: Card, picture: int = 0) -> Picture:
     art[..., :3] = _PAPER
     _rounded(art, 0, 18, _PAPER)
     _rounded(art, 13, 12, _ink(card.color) if card.color else _BLACK)
-    if card.color:
-        corners = _SUIT_CORNERS.get(card.color, 5)
-        angles = 2 * np.pi * np.arange(corners) / corners
-        mark = np.stack((44 + 14 * np.sin(angles), 46 - 14 * np.cos(angles)), axis=1)
-        for points in (mark, (WIDTH_PX, HEIGHT_PX) - mark):
-            cv2.fillConvexPoly(art, points.round().astype(np.int32), (*_PAPER, 255), cv2.LINE_AA)
+    middle = (WIDTH_PX // 2, HEIGHT_PX // 2)
+    has_four_colors = card.face in ("wild", "extreme-hit")
+    for quarter, ink in enumerate(list(_INKS.values())[: 4 * has_four_colors]):
+        cv2.ellipse(art, middle, (76, 140), 22, 90 * quarter, 90 * quarter + 90, (*ink, 255), -1)
     strokes = _ACTIONS[picture] if card.face == "action" else _SYMBOLS.get(card.face)
-    strokes = strokes or _lettered(_LETTERING.get(card.face, card.face))
-    lines = [(np.array(s) * 6.4 + (WIDTH_PX / 2, HEIGHT_PX / 2)).astype(np.int32) for s in strokes]
-    for color, thickness in ((_BLACK, 22), (_PAPER, 15)):
+    if strokes is None:
+        strokes = _lettered(_LETTERING.get(card.face, card.face))
+    pens = [(6.4, middle, _BLACK, 22)]
+    if not has_four_colors:
+        corners = ((1.7, (44, 50)), (-1.7, (WIDTH_PX - 44, HEIGHT_PX - 50)))
+        pens += [(6.4, middle, _PAPER, 15), *((*corner, _PAPER, 5) for corner in corners)]
+    for scale, at, color, thickness in pens:
+        lines = [(np.array(stroke) * scale + at).astype(np.int32) for stroke in strokes]
         cv2.polylines(art, lines, False, (*color, 255), thickness, cv2.LINE_AA)
     return art
 
@@ -119,6 +124,7 @@ _GLYPHS: dict[str, list[_Stroke]] = {
     "7": [_line(-7, -11, 7, -11, -2, 11)],
     "8": [_ring(0, -6, 5), _ring(0, 5, 6)],
     "9": [*([(-x, -y) for x, y in stroke] for stroke in _SIX), _UNDERLINE],
+    "x": [_line(-6, -3, 6, 11), _line(-6, 11, 6, -3)],
     "+": [_line(-6, 0, 6, 0), _line(0, -6, 0, 6)],
 }
 
@@ -198,12 +204,12 @@ class Sensor:
     """A camera's sensor, which adds the lamp's colour and some grain."""
 
     def __init__(self, seed: int) -> None:
-        self._chance = np.random.default_rng(seed)
+        self._rng = np.random.default_rng(seed)
         shape = (SIZE_PX[1] + 64, SIZE_PX[0], 3)
-        self._grain = self._chance.integers(0, 2 * _GRAIN + 1, shape, np.uint8)
+        self._grain = self._rng.integers(0, 2 * _GRAIN + 1, shape, np.uint8)
         self.light = (1.0, 1.0, 1.0)
 
     def expose(self, canvas: Picture) -> Picture:
         lit = cv2.transform(canvas, np.column_stack((np.diag(self.light), [-_GRAIN] * 3)))
-        row = self._chance.integers(64)
+        row = self._rng.integers(64)
         return cv2.add(lit, self._grain[row : row + SIZE_PX[1]])

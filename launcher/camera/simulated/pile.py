@@ -3,7 +3,7 @@
 import math
 import random
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 
 import cv2
@@ -26,7 +26,8 @@ from rules import Card
 from rules.rulebook import Rulebook
 
 _SKINS = ((150, 178, 226), (112, 146, 200), (78, 108, 158), (46, 62, 98))
-_REST_FRAMES = 3
+MOST_SPREAD = 10
+_REST_FRAMES = 4
 _PAINTED = 12  # Cards further down than this are as good as hidden.
 _GROWTH = 0.0012  # A card looks this much larger for each card beneath it.
 _Script = Iterator[Picture | Outage]
@@ -46,7 +47,7 @@ class SimulatedPile:
     """
 
     def __init__(self, seed: int = 0, spread_px: float = 30) -> None:
-        self._chance, self._sensor = random.Random(seed), Sensor(seed)
+        self._rng, self._sensor = random.Random(seed), Sensor(seed)
         self._spread_px = spread_px
         self._mat = self._scene = bare_mat()
         self._cards: list[_PlacedCard] = []
@@ -79,8 +80,12 @@ class SimulatedPile:
     ) -> None:
         """Lay a card. `picture` is an Action card's, or else any. A `smudged` one is unreadable."""
         if picture is None:
-            picture = self._chance.randrange(ACTION_PICTURES) if card.face == "action" else 0
+            picture = self._rng.randrange(ACTION_PICTURES) if card.face == "action" else 0
         self._scripts.append(self._lay(card_art(card, picture), linger_s, smudged))
+
+    def spread(self, cards: Sequence[Card]) -> None:
+        """Lay up to `MOST_SPREAD` cards side by side on the bare table, in one movement."""
+        self._scripts.append(self._spread(cards))
 
     def hesitate(self, card: Card) -> None:
         """Bring a card over the pile, and take it away without laying it."""
@@ -139,13 +144,13 @@ class SimulatedPile:
             paint_card(self._scene, placed.art, placed.pose)
 
     def _somewhere(self) -> Pose:
-        x, y = (side / 2 + self._chance.uniform(-1, 1) * self._spread_px for side in SIZE_PX)
-        turn_deg = self._chance.uniform(-1, 1) * min(90, 3 * self._spread_px)
-        turn_deg += self._chance.choice((0, 180))
+        x, y = (side / 2 + self._rng.uniform(-1, 1) * self._spread_px for side in SIZE_PX)
+        turn_deg = self._rng.uniform(-1, 1) * min(90, 3 * self._spread_px)
+        turn_deg += self._rng.choice((0, 180))
         return Pose(x, y, turn_deg, 1 + _GROWTH * min(len(self._cards), 120))
 
     def _lay(self, art: Picture, linger_s: float, smudged: bool) -> _Script:
-        placed, hand = _PlacedCard(art, self._somewhere()), _Hand(self._chance)
+        placed, hand = _PlacedCard(art, self._somewhere()), _Hand(self._rng)
         shown = replace(placed, art=_smudge(art)) if smudged else placed
         for out in (0.8, 0.45, 0.15):
             yield hand.over(self._scene, placed.pose, out, [shown])
@@ -154,8 +159,21 @@ class SimulatedPile:
         paint_card(self._scene, shown.art, shown.pose)
         yield from self._leave(hand, placed.pose, linger_s)
 
+    def _spread(self, cards: Sequence[Card]) -> _Script:
+        hand, uniform = _Hand(self._rng), self._rng.uniform
+        yield from self._reach(hand)
+        for place, card in zip(range(MOST_SPREAD), cards, strict=len(cards) > MOST_SPREAD):
+            x, y = (
+                72 + 124 * (place % 5) + uniform(-3, 3),
+                145 + 190 * (place // 5) + uniform(-6, 6),
+            )
+            self._cards.append(_PlacedCard(card_art(card), Pose(x, y, uniform(-3, 3))))
+        self._repaint()
+        yield from self._leave(hand, self._top_pose())
+        yield from self._rest()
+
     def _hesitate(self, art: Picture) -> _Script:
-        placed, hand = _PlacedCard(art, self._somewhere()), _Hand(self._chance)
+        placed, hand = _PlacedCard(art, self._somewhere()), _Hand(self._rng)
         for out in (0.8, 0.45, 0.2, 0.2, 0.2, 0.2, 0.45, 0.8):
             yield hand.over(self._scene, placed.pose, out, [placed])
         self.hand_left = self._number
@@ -176,7 +194,7 @@ class SimulatedPile:
         return self._cards[-1].pose if self._cards else Pose(SIZE_PX[0] / 2, SIZE_PX[1] / 2, 0)
 
     def _take(self, count: int | None) -> _Script:
-        hand, at = _Hand(self._chance), self._top_pose()
+        hand, at = _Hand(self._rng), self._top_pose()
         yield from self._reach(hand)
         keep = len(self._cards) - count if count else 0
         self._cards, self._lifted = self._cards[:keep], self._cards[keep:]
@@ -184,13 +202,13 @@ class SimulatedPile:
         for out in (0.15, 0.45, 0.8):
             yield hand.over(self._scene, at, out, self._lifted[-3:])
         self.hand_left = self._number
-        yield from self._rest()
+        yield from self._rest(2 * _REST_FRAMES)
 
     def _put_back(self) -> _Script:
         yield from self._lay(self._lifted[-1].art, 0, False)
 
     def _show_again(self) -> _Script:
-        hand = _Hand(self._chance)
+        hand = _Hand(self._rng)
         yield from self._reach(hand)
         old = self._cards.pop()
         self._repaint()
@@ -202,7 +220,7 @@ class SimulatedPile:
         yield from self._leave(hand, new.pose)
 
     def _handle(self, seconds: float, squaring: float, jog_px: float) -> _Script:
-        hand = _Hand(self._chance)
+        hand = _Hand(self._rng)
         yield from self._reach(hand)
         if jog_px:
             self._shift(squaring, jog_px)
@@ -215,7 +233,7 @@ class SimulatedPile:
 
     def _shift(self, squaring: float, jog_px: float) -> None:
         """Move every card part of the way to one neat stack, and then jog them all."""
-        uniform = self._chance.uniform
+        uniform = self._rng.uniform
         x, y, upright_deg = uniform(-jog_px, jog_px), uniform(-jog_px, jog_px), uniform(-30, 30)
         for index, card in enumerate(self._cards):
             pose = card.pose
@@ -232,9 +250,9 @@ class SimulatedPile:
 
 
 class _Hand:
-    def __init__(self, chance: random.Random) -> None:
-        self._from_deg, self._skin = chance.uniform(0, 360), chance.choice(_SKINS)
-        self._wrist_deg = chance.uniform(-40, 40)
+    def __init__(self, rng: random.Random) -> None:
+        self._from_deg, self._skin = rng.uniform(0, 360), rng.choice(_SKINS)
+        self._wrist_deg = rng.uniform(-40, 40)
 
     def over(
         self, scene: Picture, at: Pose, out: float, held: list[_PlacedCard] | None = None
@@ -256,15 +274,15 @@ class _Hand:
 
 def _smudge(art: Picture) -> Picture:
     smudged = art.copy()
-    smudged[70:-70, 24:-24] = cv2.blur(art, (71, 71))[70:-70, 24:-24]
+    smudged[16:-16, 16:-16] = cv2.blur(art[16:-16, 16:-16], (71, 71))
     return smudged
 
 
 def photograph(card: Card, picture: int = 0, seed: int = 0) -> Picture:
     """A picture of one card alone on the mat."""
-    chance, canvas = random.Random(f"{card} {seed}"), bare_mat()
-    x, y = (side / 2 + chance.uniform(-30, 30) for side in SIZE_PX)
-    paint_card(canvas, card_art(card, picture), Pose(x, y, chance.uniform(0, 360)))
+    rng, canvas = random.Random(f"{card} {seed}"), bare_mat()
+    x, y = (side / 2 + rng.uniform(-30, 30) for side in SIZE_PX)
+    paint_card(canvas, card_art(card, picture), Pose(x, y, rng.uniform(0, 360)))
     return Sensor(seed).expose(canvas)
 
 

@@ -5,7 +5,7 @@ OpenCV is an optional extra, so the modules that need it are imported after `req
 
 import logging
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 
 _edition = click.option("--edition", metavar="NAME", help="classic or modern.")
 _source = click.option(
-    "--source", metavar="SOURCE", help="usb, pi, an http:// address or a film. See camera.source."
+    "--source",
+    metavar="SOURCE",
+    help="usb, pi, phone, an http:// address or a film. See camera.source.",
 )
 
 
@@ -58,7 +60,6 @@ def camera(context: click.Context, source: str | None, record: Path | None) -> N
     options = context.ensure_object(Options)
     if options.private:
         raise UsageError("A private simulator has no pile to watch: run `launcher daemon --mock`")
-    require_linux("A live camera")
     require_extra()
     from launcher.camera.client import CameraClient
     from launcher.camera.recording import Recording
@@ -77,7 +78,7 @@ def camera(context: click.Context, source: str | None, record: Path | None) -> N
         CameraClient(options.home, frames, recording).run()
 
 
-@camera.command(epilog=examples("camera teach extreme", "camera teach extreme photos"))
+@camera.command(epilog=examples("camera teach madone", "camera teach madone photos"))
 @click.argument("game")
 @click.argument("folder", required=False, type=click.Path(path_type=Path))
 @_edition
@@ -86,9 +87,10 @@ def camera(context: click.Context, source: str | None, record: Path | None) -> N
 def teach(
     options: Options, game: str, folder: Path | None, edition: str | None, source: str | None
 ) -> None:
-    """Learn a deck from the camera, or from pictures named for their cards, such as red-5.jpg.
+    """Learn cards from the camera, or from pictures named for them, such as pink-roll.jpg.
 
-    The camera asks only for what is missing. Pictures replace only the cards given.
+    UNO Extreme's standard cards need no lesson, and the camera asks only for what is missing.
+    Pictures replace only the cards given.
     """
     if folder is None:
         require_linux("A live camera", "name a folder of pictures")
@@ -130,22 +132,65 @@ def teach(
 @_edition
 @pass_options
 def read(options: Options, game: str, files: tuple[str, ...], edition: str | None) -> int:
-    """Read pictures or films with the taught deck. It needs no daemon, and plays nothing."""
+    """Read the card in a picture, or each play in a film. It needs no daemon, and plays nothing."""
+    reader = _reader(options, game, edition)
+
+    def show_readings(file: str) -> None:
+        for frame, reading in _readings(reader, Path(file)):
+            _show(options, file, frame, reading)
+
+    return _for_each(options, files, show_readings)
+
+
+@camera.command(epilog=examples("camera score extreme hand.jpg"))
+@click.argument("game")
+@click.argument("files", metavar="PICTURE...", nargs=-1, required=True, type=click.Path())
+@_edition
+@pass_options
+def score(options: Options, game: str, files: tuple[str, ...], edition: str | None) -> int:
+    """Add up the hand in each picture. It needs no daemon, and scores nothing.
+
+    There is no total if a card is hidden or unsure. Cards that lie face down are not counted.
+    """
+    reader = _reader(options, game, edition)
+    from launcher.camera.hand import PHOTO_SIDE_PX, points, read_hand
+    from launcher.camera.pictures import load_picture
+
+    def show_hand(file: str) -> None:
+        hand = read_hand(reader, load_picture(Path(file), PHOTO_SIDE_PX))
+        cards, total = (
+            [str(each.card) for each in hand.readings if each.card],
+            points(hand, reader.book),
+        )
+        if options.json:
+            return render.show_json({"file": file, "cards": cards, "points": total})
+        verdict = f"{total} points"
+        if total is None:
+            why = "a card is unreadable" if hand.readings else "no card was found"
+            verdict = f"no total, because {'a card is partly hidden' if hand.hidden else why}"
+        return render.show(f"{printable(file)}: {verdict}{': ' * bool(cards)}{', '.join(cards)}")
+
+    return _for_each(options, files, show_hand)
+
+
+def _reader(options: Options, game: str, edition: str | None) -> "Reader":
     require_extra()
-    from launcher.camera.deck import deck_path, load_deck
+    from launcher.camera.deck import cards_to_teach, deck_path, load_deck
     from launcher.camera.reader import Reader
 
     book = _rulebook(game, edition)
     deck = load_deck(deck_path(options.home, book))
-    if not deck.lessons:
-        raise CameraError(f"No deck is taught yet: launcher camera teach {book.name}")
-    reader, status = Reader(deck, book), 0
-    if not reader.can_be_sure:
-        render.show_error("It can only guess until every number and colour is taught")
+    if cards_to_teach(deck, book):
+        render.show_error(f"Some cards are not taught yet: launcher camera teach {book.name}")
+    return Reader(deck, book)
+
+
+def _for_each(options: Options, files: Iterable[str], show: Callable[[str], None]) -> int:
+    """Go through all the files, even if one cannot be used. Return the exit status."""
+    status = 0
     for file in files:
         try:
-            for frame, reading in _readings(reader, Path(file)):
-                _show(options, file, frame, reading)
+            show(file)
         except CameraError as error:
             status = REFUSED
             if options.json:

@@ -1,0 +1,72 @@
+"""What the reader network says about one flattened card, before the card is named."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from launcher.camera import networks
+from launcher.camera.finder import find_at_each_size
+from launcher.camera.pictures import Picture, Plane
+from launcher.camera.quads import Quad, distance, flatten, length_px
+
+HUES_DEG = np.arange(networks.HUE_BINS) * 360 / networks.HUE_BINS
+_SAME_SYMBOL = 0.7
+_SAME_HUE_DEG = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Appearance:
+    """A card's symbol and colour, as numbers."""
+
+    embedding: Plane  # This is a unit vector.
+    symbol_scores: Plane  # These are its cosine similarities to `networks.SYMBOLS`.
+    hues: Plane  # These are the probabilities of `HUES_DEG`. The rest is for a card with no colour.
+    is_legible: bool
+
+    @property
+    def hue_deg(self) -> float | None:
+        if self.hues.sum() < 0.5:
+            return None
+        return float(np.angle(self.hues @ np.exp(1j * np.radians(HUES_DEG)), deg=True))
+
+    def resembles(self, other: "Appearance") -> bool:
+        """Whether both could be the same card. Any two illegible cards of one colour could be."""
+        if self.is_legible != other.is_legible:
+            return False
+        if self.is_legible and self.embedding @ other.embedding < _SAME_SYMBOL:
+            return False
+        if self.hue_deg is None or other.hue_deg is None:
+            return self.hue_deg == other.hue_deg
+        return bool(degrees_apart(self.hue_deg, other.hue_deg) < _SAME_HUE_DEG)
+
+
+def degrees_apart(one: Plane | float, other: float) -> Plane:
+    return np.asarray(np.abs((one - other + 180) % 360 - 180))
+
+
+def appearance_of(crop: Picture) -> Appearance:
+    """Run the reader on a card both ways up, and average what it says."""
+    small = cv2.resize(crop, networks.READER_SIZE, interpolation=cv2.INTER_AREA)
+    output = np.mean([networks.run("reader", way) for way in (small, cv2.flip(small, -1))], axis=0)
+    length = np.linalg.norm(output[networks.EMBEDDING])
+    hues = np.exp(output[networks.HUES] - output[networks.HUES].max())
+    return Appearance(
+        output[networks.EMBEDDING] / length,
+        output[networks.SYMBOL_SCORES] / length,
+        hues[:-1] / hues.sum(),
+        bool(output[networks.LEGIBLE] > 0),
+    )
+
+
+def main_card(picture: Picture) -> Quad | None:
+    """The corners of the card that a photograph is of, which is the largest legible one."""
+    found = [card.quad for scene in find_at_each_size(picture) for card in scene.whole_cards]
+    # From low down, a card's long side may look the shorter, so the finder may confuse the two.
+    for quads in (found, [np.roll(quad, 1, axis=0) for quad in found]):
+        if legible := [quad for quad in quads if appearance_of(flatten(picture, quad)).is_legible]:
+            largest_px = max(map(length_px, legible))
+            large = [quad for quad in legible if length_px(quad) > 0.7 * largest_px]
+            # Each scale gives slightly different corners, and the middle opinion is the best.
+            return min(large, key=lambda quad: sum(distance(other, quad) for other in large))
+    return max(found, key=length_px, default=None)

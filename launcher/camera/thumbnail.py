@@ -1,0 +1,57 @@
+"""A tiny copy of a frame, which says cheaply whether the picture is dark or has changed."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from launcher.camera.pictures import Picture, Plane, scaled
+
+_DARK_LEVEL = 28
+_NEIGHBORS = np.ones((3, 3), np.uint8)
+
+
+class Thumbnail:
+    """A frame at an eighth of its size."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._pixels = scaled(scaled(scaled(picture, 0.5), 0.5), 0.5)
+        self.shape = picture.shape
+        self._sample = self._pixels[1::3, 1::3].reshape(-1, 3).astype(np.float32) + 1
+
+    @property
+    def is_dark(self) -> bool:
+        return bool(np.count_nonzero(self._pixels > _DARK_LEVEL) < 0.005 * self._pixels.size)
+
+    def differs_from(self, other: "Thumbnail") -> bool:
+        """Whether something has changed, other than the light or a wobble of the camera."""
+        relit = cv2.transform(self._pixels, np.diag(1 / self._gain_over(other)))
+        darkest, brightest = other._usual_range
+        return bool(np.count_nonzero(cv2.inRange(relit, darkest, brightest) == 0) > 3)
+
+    def hides(self, other: "Thumbnail") -> bool:
+        """Whether something blank, such as a cloth, has taken the place of the other picture."""
+        if (self._contrast > 0.25 * self._pixels + 14).mean() > 0.002:
+            return False
+        gain = self._gain_over(other)  # A bare table is blank too, but keeps its colour.
+        return bool(max(gain.max(), 1 / gain.min()) > 2.2 or gain.max() / gain.min() > 1.45)
+
+    @cached_property
+    def _contrast(self) -> Plane:
+        return cv2.morphologyEx(self._pixels, cv2.MORPH_GRADIENT, _NEIGHBORS)
+
+    @cached_property
+    def _usual_range(self) -> tuple[Plane, Plane]:
+        """The least and the most that each pixel could be, if nothing but the camera had moved."""
+        darkest, brightest = (
+            cv2.erode(self._pixels, _NEIGHBORS),
+            cv2.dilate(self._pixels, _NEIGHBORS),
+        )
+        return cv2.addWeighted(darkest, 0.84, darkest, 0, -6), cv2.convertScaleAbs(
+            brightest, alpha=1.18, beta=6
+        )
+
+    def _gain_over(self, other: "Thumbnail") -> Plane:
+        """How much brighter each channel is, over most of the picture."""
+        ratios = self._sample / other._sample
+        return np.asarray(np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2])

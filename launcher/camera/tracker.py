@@ -1,0 +1,149 @@
+"""Following cards and hands from frame to frame, to know when the pile can be judged."""
+
+import cv2
+import numpy as np
+
+from launcher.camera.finder import MOST_COVERED, Scene, nearest, share
+from launcher.camera.pictures import Plane
+from launcher.camera.pile import NUDGED, Movement, Pile, PileChange
+from launcher.camera.quads import correlation, grown
+from launcher.camera.reader import Reader
+from launcher.camera.sightings import Arriving, Blind, Gone, Laid, Settled, Sighting
+
+_STILL = 0.05  # A card that moves less than this between frames, in card lengths, lies still.
+_UNSURE_FRAMES = 3  # A card is read this often before the players are asked.
+_SETTLED_S = 0.15
+_MISSING_S = 0.45  # It waits this long for a card that explains a change.
+_RESTING_S = 1.5  # A hand that stays this long in one place is resting, and holds no card.
+_COVERED_S = 8.0
+_RECHECK_S = 1.0
+
+
+class _Observation:
+    """One scene, compared with the one before it and with the pile at rest."""
+
+    def __init__(
+        self, scene: Scene, previous: Scene, pile: Pile, at_rest: Plane, moving_hand: Plane
+    ) -> None:
+        top = pile.top
+        on_top = scene.under(top.quad) if top else np.zeros_like(at_rest)
+        self.card_size = np.count_nonzero(on_top) or 0.03 * on_top.size
+        self.still_cards = [
+            card
+            for card in scene.cards
+            if nearest(previous.cards, card.quad, _STILL)
+            and share(moving_hand, scene.under(grown(card.quad, 1.05))) < 0.03
+            and scene.is_free(card)
+        ]
+        in_place = nearest(scene.cards, top.quad, NUDGED) if top else None
+        known = {nearest(scene.cards, old.quad, NUDGED) for old in pile.showing}
+        unknown = [card for card in scene.cards if card not in known]
+        stranger = max(unknown, key=lambda card: card.whole, default=None)
+        is_reached = share(moving_hand, on_top) > 0.1
+        is_missing = bool(top and top.reading.crop is not None and not in_place)
+        self.is_hidden_by_hand = share(scene.hand, on_top) > MOST_COVERED
+        self.is_touched = is_reached or is_missing or self.is_hidden_by_hand
+        self.may_have_changed = self.is_touched or bool(
+            stranger or (in_place and in_place.whole < 0.5)
+        )
+        # This is how much more card is in view than at rest, in cards.
+        self.added = (scene.any_card.sum() - (at_rest & ~scene.hand).sum()) / self.card_size
+        self.has_extra_card = self.added > 0.2 or bool(
+            in_place and stranger and stranger.whole > 0.9
+        )
+        awaited = stranger or in_place
+        self.is_in_hand = awaited not in (None, *self.still_cards) or (is_reached and not stranger)
+        is_shifting = (scene.any_card ^ previous.any_card).sum() > 0.35 * self.card_size
+        is_hand_near = (
+            _widened(moving_hand, 2) & (scene.any_card | at_rest)
+        ).sum() > 0.02 * self.card_size
+        self.is_calm = not (
+            self.is_in_hand or is_shifting or is_hand_near or self.is_hidden_by_hand
+        )
+
+
+class Tracker:
+    """The follower of one pile. It has the pile judged as soon as a card lies still and free."""
+
+    def __init__(self, reader: Reader, scene: Scene, now_s: float) -> None:
+        self.pile = Pile(reader, scene)
+        self.movement: Movement | None = None
+        self._scene, self._at_rest = scene, scene.any_card
+        self._hand_s = np.full(scene.hand.shape, _RESTING_S)  # A hand has been here this long.
+        self._scene_s = self._judged_s = self._calm_since_s = self._hidden_since_s = now_s
+        self._unsure_frames = 0
+
+    def see(self, scene: Scene, now_s: float) -> Sighting | None:
+        previous, was_moving = self._scene, self.movement is not None
+        self._hand_s = (self._hand_s + now_s - self._scene_s) * _widened(previous.hand, 1)
+        self._scene, self._scene_s = scene, now_s
+        moving_hand = scene.hand & ~_widened(self._hand_s >= _RESTING_S, 2)
+        seen = _Observation(scene, previous, self.pile, self._at_rest, moving_hand)
+        if not (was_moving and seen.is_calm):
+            self._calm_since_s = now_s
+        if not (was_moving and seen.is_hidden_by_hand):
+            self._hidden_since_s = now_s
+        is_disturbed = was_moving or seen.may_have_changed or seen.has_extra_card
+        if not is_disturbed and (seen.is_in_hand or now_s - self._judged_s < _RECHECK_S):
+            return None
+        old = self.movement or Movement()
+        calm_s = now_s - self._calm_since_s
+        self.movement = Movement(
+            has_touched=old.has_touched or seen.is_touched,
+            has_brought=old.has_brought or (seen.has_extra_card and not old.has_touched),
+            has_carried=old.has_carried or seen.has_extra_card,
+            is_over=calm_s >= _SETTLED_S or not is_disturbed,
+        )
+        if change := self._verdict(scene, seen, self.movement, calm_s):
+            self.pile.accept(change)
+            self.rest()
+            self.movement, self._judged_s, self._unsure_frames = None, now_s, 0
+            return change.sighting or (Settled() if was_moving else None)
+        if now_s - self._hidden_since_s > _COVERED_S:
+            return Blind("covered")
+        return None if was_moving else Arriving()
+
+    def rest(self) -> None:
+        """Take the last scene as the pile at rest, with which later scenes are compared."""
+        scene = self._scene
+        if scene.picture is self.pile.picture:
+            return
+        # A hand that the finder has missed may be hiding part of the pile.
+        hidden = scene.hand | self.pile.footprint(scene)
+        self._at_rest, self.pile.picture = scene.any_card | (self._at_rest & hidden), scene.picture
+
+    def _verdict(
+        self, scene: Scene, seen: _Observation, movement: Movement, calm_s: float
+    ) -> PileChange | None:
+        """What happened to the pile, or None if it is too soon to say."""
+        is_over = movement.is_over
+        if seen.is_in_hand or not (is_over or seen.may_have_changed or movement.has_touched):
+            return None
+        change = self.pile.judge(scene, seen.still_cards, movement)
+        if change is None or (not change.sighting and seen.added > 0.45 and self._has_grown(scene)):
+            return self._unexplained(scene, seen.card_size) if calm_s >= _MISSING_S else None
+        if isinstance(change.sighting, Laid) and not change.sighting.reading.card:
+            self._unsure_frames += 1
+            return change if self._unsure_frames >= _UNSURE_FRAMES else None
+        return change if change.sighting or is_over else None
+
+    def _has_grown(self, scene: Scene) -> bool:
+        """Whether the pixels too show a change, where the finder sees more card than before."""
+        added = scene.any_card & ~self._at_rest
+        return (
+            added.any()
+            and correlation(self.pile.picture, scene.picture, scene.around(added)) < 0.75
+        )
+
+    def _unexplained(self, scene: Scene, card_size: float) -> PileChange:
+        """Either the pile has gone, or it has changed in a way that players must be asked about."""
+        top, added = self.pile.top, scene.any_card & ~self._at_rest
+        if scene.any_card.sum() < 0.3 * card_size:
+            return PileChange(Gone(), ())
+        if top and added.sum() < 0.4 * card_size:
+            return self.pile.unexplained(scene, top.quad)
+        return self.pile.unexplained(scene, scene.around(added if added.any() else scene.any_card))
+
+
+def _widened(mask: Plane, cells: int) -> Plane:
+    return cv2.dilate(mask.view(np.uint8), np.ones((2 * cells + 1,) * 2)).view(bool)
