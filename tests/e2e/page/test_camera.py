@@ -4,13 +4,14 @@ import signal
 
 from playwright.sync_api import expect
 
-from launcher.camera.deck import deck_path, editing_deck
+from launcher.camera.deck import crop_card, deck_path, editing_deck
+from launcher.camera.simulated.pile import photograph
 from launcher.paths import Home
+from rules import Card
 from tests.e2e.page.layout import accessibility_problems, after_layout, layout_problems
 from tests.e2e.page.phone import SMALLEST_PHONE
 from tests.support.camera import EXTREME, card
 from tests.support.daemon import wait_until
-from tests.support.live_camera import store_deck
 
 COUNT_CAMERA_REQUESTS = """
 window.cameraRequests = 0;
@@ -23,11 +24,10 @@ window.fetch = (url, options) => {
 
 
 def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
-    home, daemon, make_phone, make_camera, streamed_pile
+    daemon, make_phone, make_camera, streamed_pile
 ):
-    store_deck(home, EXTREME, without=("wild", "extreme-hit"))
     camera = make_camera().has_a_picture()
-    daemon.run("new extreme Ana Ben")
+    daemon.run("new extreme Ana Ben --edition modern")
     camera.becomes("untaught")
     phone = make_phone(daemon, viewport=SMALLEST_PHONE).join()
 
@@ -36,41 +36,42 @@ def test_the_camera_is_set_up_and_taught_and_its_failure_is_shown(
 
     fits()
     phone.tap("The camera has not learnt this deck yet.")
-    phone.shows(".camera-advice", "lay one card alone on the mat")
+    phone.shows(".camera-advice", "lay one card")
     streamed_pile.do("lay", card("red 5"))
     phone.shows(".camera-advice", "The view is good.")
     assert phone.page.get_by_alt_text("What the camera sees").evaluate("i => i.naturalWidth") == 640
     fits()
 
-    phone.tap("Teach 2 cards")
-    phone.shows(".teaching", "Clear the mat. Then lay this card: Wild.")
+    phone.tap("Teach 3 cards")
+    phone.shows(".teaching", "Hit 4.")
     streamed_pile.do("lift")
     streamed_pile.do("lay", card("blue 3"))
-    phone.shows_picture("Lesson: Wild")
+    phone.shows_picture("Lesson: Hit 4")
     fits()
-    phone.tap("Redo: Wild")
-    phone.shows(".teaching", "Next: Wild.")
+    phone.tap("Redo: Hit 4")
+    phone.shows(".teaching", "Next: Hit 4.")
     streamed_pile.do("lift")
-    streamed_pile.do("lay", card("wild"))
-    phone.shows(".teaching", "Next: Extreme Hit.")
-    phone.tap("Not in the box")
+    streamed_pile.do("lay", Card(None, "hit4"))
+    for missing in ("Attack-Attack", "Custom"):
+        phone.shows(".teaching", f"Next: {missing}.")
+        phone.tap("Not in the box")
     phone.shows(".teaching", "That is all.")
     streamed_pile.do("lift")
-    phone.shows(".sheet", "Not in the box: Extreme Hit.")
+    phone.shows(".sheet", "Not in the box: Attack-Attack and Custom.")
     camera.becomes("checking")
     expect(phone.page.locator(".teaching")).to_have_count(0)
-    phone.page.locator("details [aria-label='Remove: Wild']").wait_for(state="attached")
+    phone.page.locator("details [aria-label='Remove: Hit 4']").wait_for(state="attached")
 
     fits()  # This also unfolds the list of lessons.
     phone.sleep()  # The list stays unfolded through a gap in the camera's answers.
     expect(phone.page.locator("details")).to_have_count(0)
     phone.wake()
-    expect(phone.control("Remove: Wild")).to_be_visible()
-    phone.tap("Remove: Wild")
-    expect(phone.control("Teach 2 cards")).to_be_visible()
+    expect(phone.control("Remove: Hit 4")).to_be_visible()
+    phone.tap("Remove: Hit 4")
+    expect(phone.control("Teach 3 cards")).to_be_visible()
     phone.page.get_by_label("One more picture of").select_option("wild")
     phone.tap("Add")
-    phone.shows(".teaching", "lay this card: Wild.")
+    phone.shows(".teaching", "this card: Wild.")
     phone.tap("Finish later")
     phone.page.get_by_label("Deck").select_option(label="MadOne")
     expect(phone.page.locator(".camera-lessons li")).to_have_count(0)
@@ -89,9 +90,9 @@ def test_only_the_cameras_screen_asks_for_pictures(daemon, make_camera, make_pho
     phone.join().tap("Menü")
     assert phone.page.evaluate("cameraRequests") == 0
     phone.tap("Kamera")
-    phone.shows(".camera-advice", "eine einzelne Karte")
-    phone.tap(phone.page.locator(".sheet .primary"))
-    phone.shows(".teaching", "Räum die Matte frei.")
+    phone.shows(".sheet", "Die Kamera kennt diese Karten.")
+    phone.tap(phone.page.locator(".camera-one-more button"))
+    expect(phone.page.locator(".teaching")).to_be_visible()
     assert layout_problems(after_layout(phone)) == []
 
     def requests_in_two_seconds():
@@ -110,10 +111,7 @@ def test_only_the_cameras_screen_asks_for_pictures(daemon, make_camera, make_pho
     assert requests_in_two_seconds() == 0
 
 
-def test_an_unsure_card_is_settled_with_one_tap(
-    home, daemon, make_phone, make_camera, streamed_pile
-):
-    store_deck(home, EXTREME)
+def test_an_unsure_card_is_settled_with_one_tap(daemon, make_phone, make_camera, streamed_pile):
     camera = make_camera().has_a_picture()
     daemon.run("new extreme Ana Ben", "deal")
     camera.becomes("watching")
@@ -128,9 +126,8 @@ def test_an_unsure_card_is_settled_with_one_tap(
 
 
 def test_announcements_the_running_total_and_a_clean_stop_are_shown(
-    home, daemon, make_phone, make_camera, streamed_pile
+    daemon, make_phone, make_camera, streamed_pile
 ):
-    store_deck(home, EXTREME)
     camera = make_camera().has_a_picture()
     daemon.run("new extreme Ana Ben")
     camera.becomes("watching")
@@ -170,9 +167,9 @@ def test_the_menu_has_the_camera_before_one_is_running(daemon, make_phone, make_
 def test_checking_the_view_plays_nothing_and_two_phones_list_the_same_lessons(
     home, daemon, make_phone, make_camera, streamed_pile
 ):
-    store_deck(home, EXTREME)
     with editing_deck(deck_path(Home.at(str(home)), EXTREME)) as deck:
-        deck.add(deck.lessons[0].card, deck.lessons[0].crop)  # This one is spare.
+        for spare in (card("green 1"), card("green 2")):
+            deck.add(spare, crop_card(photograph(spare)))
     camera = make_camera().has_a_picture()
     daemon.run("new extreme Ana Ben")
     first, second = (make_phone(daemon, viewport=SMALLEST_PHONE).join() for _ in range(2))

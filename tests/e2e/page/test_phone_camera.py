@@ -10,9 +10,8 @@ from launcher.camera.pictures import encode_jpeg
 from launcher.camera.simulated.pile import SimulatedPile
 from tests.e2e.page.layout import accessibility_problems, after_layout, layout_problems
 from tests.e2e.page.phone import CHROMIUM_FLAGS, SMALLEST_PHONE, Phone
-from tests.support.camera import EXTREME, card
+from tests.support.camera import card
 from tests.support.daemon import wait_until
-from tests.support.live_camera import store_deck
 from tests.support.tools import require_tool
 
 # Chromium trusts loopback addresses as it does HTTPS, so a name is needed to see what a phone sees.
@@ -62,8 +61,7 @@ def fits(phone):
     assert accessibility_problems(after_layout(phone)) + layout_problems(phone) == []
 
 
-def test_a_round_is_played_from_a_phones_camera_over_https(home, daemon, make_phone, make_camera):
-    store_deck(home, EXTREME)
+def test_a_round_is_played_from_a_phones_camera_over_https(daemon, make_phone, make_camera):
     make_camera(source="phone")
     daemon.run("new extreme Ana Ben --cards 2")
     phone = make_phone("red 5", "red 7", "blue 7", "blue 2")

@@ -6,8 +6,11 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from launcher.camera.pictures import encode_jpeg
+from launcher.camera.simulated.pile import SimulatedPile
 from tests.e2e.page.layout import accessibility_problems, after_layout, layout_problems
 from tests.e2e.page.phone import SMALLEST_PHONE
+from tests.support.camera import card
 
 CASUAL = ("new casual Ana Ben Cy", "out Ana")
 REFEREED = ("new extreme Ana Ben Cy --cards 1", "start red 1", "play red 2")
@@ -47,6 +50,20 @@ def read_as(phone, *names, hidden=False):
     ]
     answer = {"ok": True, "cards": cards, "hidden": hidden, "points": None}
     phone.page.route("**/api/camera/hand?*", lambda route: route.fulfill(json=answer), times=1)
+
+
+@pytest.mark.parametrize("game", [CASUAL, (*REFEREED, "count Ben 3")], ids=["casual", "refereed"])
+def test_a_hand_is_scored_from_a_photograph_with_no_camera_and_no_lessons(daemon, phone, game):
+    daemon.run(*game)
+    pile = SimulatedPile(seed=1)
+    pile.spread([card("red 5"), card("blue skip"), card("wild")])
+    *_, last_frame = pile
+
+    upload(phone, encode_jpeg(last_frame.picture))
+
+    expect(phone.page.locator(".photo-mark")).to_have_count(3)
+    assert phone.do("Enter 75 for Ben")["entered"] == {"Ben": 75}
+    assert daemon.state["camera"] is None
 
 
 def test_there_is_no_total_while_a_card_is_hidden_or_unsure(daemon, phone):
