@@ -62,7 +62,7 @@ class App:
         with ExitStack() as parts:
             parts.callback(self.loop.close)
             journal = parts.enter_context(closing(Journal(journal_path, self.loop)))
-            self._overrides = SettingsOverrides(settings, journal.machine_state.choices)
+            self._overrides = SettingsOverrides(settings, journal.machine_state.changed_settings)
             self.view = View(settings, lambda: self.settings)
             stored_deg = journal.machine_state.angle_deg
             angle_deg = stored_deg if last_angle_deg is None else last_angle_deg

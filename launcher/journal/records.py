@@ -89,7 +89,7 @@ class MachineState:
     fault: str | None = None
     jobs: list[Job] = field(default_factory=list)
     next_event: int = 1
-    choices: dict[str, Any] = field(default_factory=dict)  # Settings changed at the table.
+    changed_settings: dict[str, Any] = field(default_factory=dict)
     gentle: dict[str, int] = field(default_factory=dict)  # Cards per hit by player; 0 is no limit.
     put_back: dict[str, int] = field(default_factory=dict)  # Cards to return after an undo.
     give_back: dict[str, str] = field(default_factory=dict)  # Hands to return after an undo.
@@ -111,10 +111,10 @@ JOB = Schema(
     ("player", "player", optional(TEXT)),
     ("angle_deg", "angle_deg", optional(NUMBER)),
     ("entry_id", "entry_id", optional(INTEGER)),
-    ("counts", "counts", one_of(get_args(_JOB_TYPES["counts"]))),
+    ("counts", "added_to_hand", one_of(get_args(_JOB_TYPES["added_to_hand"]))),
     ("holdable", "holdable", FLAG),
     ("until_cards", "until_cards", FLAG),
-    ("presses", "presses", optional(FLAG)),
+    ("presses", "cards_are_presses", optional(FLAG)),
     ("landed", "landed", INTEGER),
     ("pressing", "pressing", FLAG),
     sparse=("landed", "pressing"),
@@ -167,7 +167,7 @@ MACHINE_STATE = Schema(
     ("fault", "fault", optional(one_of(Fault))),
     ("jobs", "jobs", list_of(JOB.as_object, list)),
     ("next_event", "next_event", INTEGER),
-    ("choices", "choices", OBJECT),
+    ("choices", "changed_settings", OBJECT),
     ("gentle", "gentle", dict_of(INTEGER)),
     ("put_back", "put_back", dict_of(INTEGER)),
     ("give_back", "give_back", dict_of(TEXT)),

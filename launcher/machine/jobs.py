@@ -14,10 +14,10 @@ class Job:
     player: str | None = None
     angle_deg: float | None = None
     entry_id: int | None = None  # This journal entry made the job.
-    counts: Literal["all", "extra", "none"] = "none"  # Which cards are added to the hand.
+    added_to_hand: Literal["all", "extra", "none"] = "none"  # Which cards raise the count.
     holdable: bool = True  # After a fault, its cards wait for `resume`.
     until_cards: bool = False  # Once it has thrown a card, the same move's other hits are dropped.
-    presses: bool | None = None  # `cards` counts presses of the toy. Old jobs have None.
+    cards_are_presses: bool | None = None  # `cards` counts presses of the toy. Old jobs have None.
     landed: int = 0  # The number of its cards that have already been thrown.
     pressing: bool = False  # The toy's button is being pressed for it at this moment.
 
@@ -34,7 +34,7 @@ class Task:
 
 def is_secret(jobs: Iterable[Job]) -> bool:
     """Whether showing their number of cards would spoil the surprise of a hit."""
-    return any(job.kind == "hit" and not job.presses for job in jobs)
+    return any(job.kind == "hit" and not job.cards_are_presses for job in jobs)
 
 
 def cards_by_player(jobs: Iterable[Job]) -> dict[str, int]:

@@ -23,7 +23,7 @@ def advice(
     fault: Fault, *, persists: bool, held: Sequence[Job], game: Game | None, settings: Settings
 ) -> Message:
     """What to do about a fault and its held cards. It `persists` if its cause is still there."""
-    unit = "hits" if held and held[0].presses else "cards"
+    unit = "hits" if held and held[0].cards_are_presses else "cards"
     if fault is Fault.NEEDS_TURNING:
         player = held[0].player if held else None
         return Message("fault.needs-turning", player=player or Message("advice.that-seat"))

@@ -15,7 +15,7 @@ def is_for_people(job: Job, settings: Settings) -> bool:
     """Whether a job is left to people, on a build where they draw cards themselves."""
     # With no sensor, only people can see when cards come.
     needs_person_to_watch = job.until_cards and not settings.counts_cards
-    return needs_person_to_watch or not (job.presses and settings.has_wires)
+    return needs_person_to_watch or not (job.cards_are_presses and settings.has_wires)
 
 
 def merged(jobs: Sequence[Job]) -> list[Job]:
@@ -24,7 +24,7 @@ def merged(jobs: Sequence[Job]) -> list[Job]:
     for job in jobs:
         cards[replace(job, cards=0, landed=0)] += job.cards
     return [
-        replace(job, cards=1 if job.presses and job.until_cards else total)
+        replace(job, cards=1 if job.cards_are_presses and job.until_cards else total)
         for job, total in cards.items()
         if total
     ]
@@ -34,7 +34,7 @@ def instructions(jobs: Sequence[Job]) -> Iterator[BaseEvent]:
     """The events that ask for these jobs. Players with the same job share an event."""
     groups: dict[tuple[bool | None, int, bool], tuple[str, ...]] = {}
     for job in jobs:
-        task = job.presses, job.cards, job.until_cards
+        task = job.cards_are_presses, job.cards, job.until_cards
         groups[task] = groups.get(task, ()) + ((job.player,) if job.player else ())
     for (presses, amount, until_cards), players in groups.items():
         if presses:
@@ -47,10 +47,10 @@ def with_tasks(tasks: Sequence[Task], jobs: Iterable[Job]) -> tuple[Task, ...]:
     """Add these jobs to what people owe. Presses add up, and new draws replace earlier ones."""
     owed = list(tasks)
     jobs = list(jobs)
-    if any(not job.presses for job in jobs):
+    if any(not job.cards_are_presses for job in jobs):
         owed = [task for task in owed if task.hits]
     for job in jobs:
-        if job.player and job.presses:
+        if job.player and job.cards_are_presses:
             task = Task(job.player, hits=job.cards, until_cards=job.until_cards)
             same = _plain_presses(owed, job.player)
             if same and not job.until_cards:
@@ -96,7 +96,7 @@ def reminders(tasks: Iterable[Task]) -> Iterator[BaseEvent]:
                 task.hits or task.cards,
                 task.player,
                 until_cards=task.until_cards,
-                presses=task.hits > 0,
+                cards_are_presses=task.hits > 0,
             )
             for task in tasks
         ]

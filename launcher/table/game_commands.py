@@ -197,7 +197,17 @@ class GameCommands:
         seating, entry_id, player = self._table.seating, self._history.next_id, effect.player
         angle_deg = game.seats[player].angle_deg if player else seating.heading_deg
         if isinstance(effect, Throw):
-            return [Job("throw", effect.cards, player, angle_deg, entry_id, "all", presses=False)]
+            return [
+                Job(
+                    "throw",
+                    effect.cards,
+                    player,
+                    angle_deg,
+                    entry_id,
+                    "all",
+                    cards_are_presses=False,
+                )
+            ]
         return self._table.planner.hits(
             effect, player or seating.facing(), angle_deg, entry_id, game
         )

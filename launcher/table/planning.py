@@ -59,7 +59,8 @@ class Planner:
             self.require_exact_throws("--cards", Message("not-exact.leave-out"))
         sizes = (cards or (1 if presses else self._odds(game).burst(most)) for _ in range(times))
         return [
-            Job("throw", size, player, angle_deg, holdable=False, presses=presses) for size in sizes
+            Job("throw", size, player, angle_deg, holdable=False, cards_are_presses=presses)
+            for size in sizes
         ]
 
     def _odds(self, game: Game | None) -> Odds:

@@ -92,7 +92,7 @@ class RemarkFinder:
         """Count the whole of a hit that was cut short, so that its rest is not called a record."""
         for job in jobs:
             if job.kind == "hit" and (job.landed or job.pressing):
-                self._note_cards(None if job.presses else job.landed + job.cards)
+                self._note_cards(None if job.cards_are_presses else job.landed + job.cards)
 
     def _note_cards(self, cards: int | None) -> None:
         """End the run of blanks. After a hit that nobody counted, the record is unknown."""

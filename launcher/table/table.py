@@ -295,7 +295,7 @@ class Table:
                 stored = self.journal.machine_state
                 self.machine.stopped |= stored.stopped
                 self.history.reload()
-                self.overrides.load(stored.choices)
+                self.overrides.load(stored.changed_settings)
                 self._card_returns = PendingCardReturns(stored.put_back, stored.give_back)
                 self._restore_held_cards(stored)
                 self.seating.apply_calibration()
@@ -334,7 +334,7 @@ class Table:
                 fault=self.queue.halted_by,
                 jobs=list(self.queue.jobs),
                 next_event=self.bus.next_event + reserved_events,
-                choices=self.overrides.stored,
+                changed_settings=self.overrides.stored,
                 gentle=dict(self.history.limits),
                 blanks=self.history.blanks,
                 put_back=dict(self._card_returns.put_back),

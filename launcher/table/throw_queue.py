@@ -152,8 +152,10 @@ class ThrowQueue:
     def count_as_drawn_by_hand(self) -> None:
         while self._jobs:
             job = self._jobs.pop(0)
-            cards = self._planner.guessed_cards if job.presses else job.cards
-            self._bus.emit(events.DrawnByHand(job.player, cards, estimate=bool(job.presses)))
+            cards = self._planner.guessed_cards if job.cards_are_presses else job.cards
+            self._bus.emit(
+                events.DrawnByHand(job.player, cards, estimate=bool(job.cards_are_presses))
+            )
             self._credit(job, cards, 0)
             if cards:
                 self._end_hits_until_cards(job)
@@ -193,14 +195,16 @@ class ThrowQueue:
         jobs = to_ask = merged(self.drop(lambda job: is_for_people(job, self._settings)))
         first = jobs[0] if jobs else None
         is_report = cause is Cause.PRESS and not self._settings.has_wires
-        if is_report and first and first.presses and not first.until_cards:
+        if is_report and first and first.cards_are_presses and not first.until_cards:
             self._bus.emit(events.PressReported(first.player))
             to_ask = merged([replace(first, cards=first.cards - 1), *jobs[1:]])
         for instruction in instructions(to_ask):
             self._bus.emit(instruction)
         self._history.add_tasks(to_ask)
         for job in jobs:
-            self._credit(job, job.cards * (self._planner.guessed_cards if job.presses else 1), 0)
+            self._credit(
+                job, job.cards * (self._planner.guessed_cards if job.cards_are_presses else 1), 0
+            )
 
     async def _throw_all(self, cause: Cause) -> Fault | None:
         if not self._jobs:
@@ -247,12 +251,14 @@ class ThrowQueue:
             self._credit(job, 1, int(landed > job.cards))
 
         self._begin(job)
-        if job.presses and job.cards:  # A restart must know that this press may have been made.
+        if (
+            job.cards_are_presses and job.cards
+        ):  # A restart must know that this press may have been made.
             self._jobs[index] = replace(job, pressing=True)
             await self._record_jobs()
         fault = await self._machine.throw(job.cards, on_card) if job.cards else None
         self._jobs[index] = replace(self._jobs[index], pressing=False)
-        pressed = bool(job.presses and fault is None)
+        pressed = bool(job.cards_are_presses and fault is None)
         if finished := pressed or landed >= job.cards:
             del self._jobs[index]
         if guessed := pressed and has_no_sensor:
@@ -303,7 +309,7 @@ class ThrowQueue:
     def _why_by_hand(self, job: Job) -> Fault | None:
         if not job.cards:
             return None
-        if self._settings.toy_picks_count and not job.presses:
+        if self._settings.toy_picks_count and not job.cards_are_presses:
             return Fault.NOT_EXACT
         if job.angle_deg is None or not self._machine.can_rotate:
             return None
@@ -311,12 +317,12 @@ class ThrowQueue:
 
     def _for_this_wiring(self, job: Job) -> Job:
         """Adapt a held job, which may be from before the wiring was changed."""
-        if job.presses is None:
+        if job.cards_are_presses is None:
             presses = self._settings.toy_picks_count and job.kind == "hit" and job.cards == 1
-            return replace(job, presses=presses)
-        if job.presses and not self._settings.toy_picks_count:
+            return replace(job, cards_are_presses=presses)
+        if job.cards_are_presses and not self._settings.toy_picks_count:
             (hit,) = self._planner.hits(Hit(job.player), job.player, None, None, self._history.game)
-            return replace(job, cards=hit.cards, presses=False)
+            return replace(job, cards=hit.cards, cards_are_presses=False)
         return job
 
     def _end_hits_until_cards(self, job: Job) -> None:

@@ -200,7 +200,7 @@ class UndoHistory:
         if job.player is None or job.entry_id is None:
             self._spill(cards)
             return
-        gained = {"all": cards, "extra": extra, "none": 0}[job.counts]
+        gained = {"all": cards, "extra": extra, "none": 0}[job.added_to_hand]
         latest = self.game
         for entry in self._journal.entries_from(job.entry_id):
             player = entry.game and latest and same_person(job.player, latest, entry.game)
@@ -212,13 +212,13 @@ class UndoHistory:
 
     def upgrade_format_1_deal(self, job: Job) -> Job:
         """Make a held deal count its cards as they land. Format 1 counted them in advance."""
-        if job.counts != "extra" or not (job.player and job.entry_id):
+        if job.added_to_hand != "extra" or not (job.player and job.entry_id):
             return job
         for entry in self._journal.entries_from(job.entry_id):
             if entry.game and (held := entry.game.hands.get(job.player)):
                 entry.game, _ = decide(entry.game, Receive(job.player, -min(held, job.cards)))
                 self._journal.touch(entry)
-        return replace(job, counts="all")
+        return replace(job, added_to_hand="all")
 
     def amend(self, move: Move) -> None:
         """Change the game with no entry of its own, so that no undo takes it back."""

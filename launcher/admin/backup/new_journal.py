@@ -73,7 +73,7 @@ def plan_merge(
         state = _renumbered_state(our_state, ours, our_offsets)
     choices = {
         key: choice
-        for key, choice in their_state.choices.items()
+        for key, choice in their_state.changed_settings.items()
         if not (is_another_build and key.startswith("turntable."))
     }
     state = replace(
@@ -82,7 +82,7 @@ def plan_merge(
         serial=max(our_state.serial, their_state.serial),
         seq=max(our_state.seq, their_state.seq),
         next_event=max(our_state.next_event, their_state.next_event),
-        choices=our_state.choices | choices,
+        changed_settings=our_state.changed_settings | choices,
         gentle=_merged_limits(our_state.gentle, their_state.gentle),
         merged=our_state.merged,
     )
