@@ -54,6 +54,9 @@ def rows_beside_peers(peers_python: str, scratch: Path) -> Iterator[str]:
         daemon.run_in(scratch, peers_python, PEERS / "mpf_switch_to_coil.py", scratch, PRESSES)
         times_s["MPF"] += json.loads((scratch / "result.json").read_text())
         times_s["Button to motor"] += latency.button_to_motor(new_folder(scratch), PRESSES)
+        times_s["The same, while a phone sends frames"] += latency.button_to_motor(
+            new_folder(scratch), PRESSES, with_frames=True
+        )
         cuts = latency.cut_to_motor_off(new_folder(scratch), CUTS)
         times_s["Lid to motor off"] += cuts["lid"]
         times_s["`stop` to motor off"] += cuts["stop"]
@@ -104,7 +107,11 @@ def main() -> None:
         os.environ["RUNTIME_DIRECTORY"] = in_ram  # A killed daemon leaves its RAM log there.
         os.environ["LAUNCHER_HOME"] = scratch  # The user's own settings must not be read.
         folder = Path(scratch)
-        for table in (rows_beside_peers(sys.argv[1], folder), rows_with_past_games(folder)):
+        for table in (
+            rows_beside_peers(sys.argv[1], folder),
+            pace.rows(),
+            rows_with_past_games(folder),
+        ):
             print()
             for line in table:
                 print(line, flush=True)

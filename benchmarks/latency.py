@@ -5,9 +5,11 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
+from launcher.camera.pictures import encode_jpeg
+from launcher.camera.simulated.pile import SimulatedPile
 from tests.support.daemon import DaemonProcess, wait_until
 
 # Throws are short, so that many presses fit in a run. This is off the measured path.
@@ -30,13 +32,32 @@ def probed(home: Path, samples: Samples) -> Iterator[DaemonProcess]:
         samples.update(json.loads(daemon.process.communicate()[0]))
 
 
-def button_to_motor(home: Path, presses: int) -> list[float]:
+def button_to_motor(home: Path, presses: int, with_frames: bool = False) -> list[float]:
     samples: Samples = {}
-    with probed(home, samples) as daemon:
+    with probed(home, samples) as daemon, _phone_camera(daemon) if with_frames else nullcontext():
         for _ in range(presses):
             daemon.run("sim press", "undo")  # The undo keeps the turn, and so the aim, with Ana.
             time.sleep(0.05)
     return samples["button"]
+
+
+@contextmanager
+def _phone_camera(daemon: DaemonProcess) -> Iterator[None]:
+    """Post frames of a bare table, as a phone does. The daemon starts the camera's process."""
+    jpeg, done = encode_jpeg(next(iter(SimulatedPile())).picture), threading.Event()
+
+    def send() -> None:
+        while not done.wait(0.1):
+            daemon.http("POST", "/api/camera/frame?phone=bench", jpeg)
+
+    sender = threading.Thread(target=send)
+    sender.start()
+    try:
+        wait_until(lambda: (daemon.state["camera"] or {}).get("health") == "watching")
+        yield
+    finally:
+        done.set()
+        sender.join()
 
 
 def cut_to_motor_off(home: Path, times: int) -> Samples:

@@ -117,7 +117,14 @@ def _cards(output: Plane, scale: float) -> list[FoundCard]:
         if cv2.isContourConvex(quad):
             cards.append(FoundCard(quad, float(scores[first]), float(whole)))
         scores = scores * (np.linalg.norm(votes.mean(1) - best.mean(0), axis=1) > reach_px)
-    return cards
+    # The little cards that are printed on some faces are not cards.
+    return [
+        card
+        for card in cards
+        if not any(
+            overlap(card.quad, c.quad) > 0.8 > 1.3 * overlap(c.quad, card.quad) for c in cards
+        )
+    ]
 
 
 def find_at_each_size(picture: Picture) -> list[Scene]:

@@ -104,7 +104,11 @@ def at_working_size(picture: Picture, side_px: int = WORKING_SIDE_PX) -> Picture
 
 
 def scaled(picture: Picture, scale: float) -> Picture:
-    return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    """The picture resized smoothly. Halving first is much faster than one smooth resize."""
+    while scale <= 0.6 and min(picture.shape[:2]) > 1:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        scale *= 2
+    return cv2.resize(picture, None, fx=scale, fy=scale)
 
 
 def encode_jpeg(picture: Picture, quality: int = 85) -> bytes:

@@ -15,7 +15,7 @@ class Thumbnail:
     """A frame at an eighth of its size."""
 
     def __init__(self, picture: Picture) -> None:
-        self._pixels = scaled(scaled(scaled(picture, 0.5), 0.5), 0.5)
+        self._pixels = scaled(picture, 1 / 8)
         self.shape = picture.shape
         self._sample = self._pixels[1::3, 1::3].reshape(-1, 3).astype(np.float32) + 1
 

@@ -15,7 +15,7 @@ from launcher.camera.tracker import Tracker
 _USUAL_SIDE_PX, _SIDES_PX = 320, (256, 384)
 _BLIND_S = 1.5
 _STEADY_S = 0.15
-_LOOK_AGAIN_S = 2.0  # This catches a change that is too small for the thumbnail to show.
+_LOOK_AGAIN_S = 4.0  # This catches a change that is too small for the thumbnail to show.
 
 
 class Watcher:

@@ -93,7 +93,7 @@ def teach(
     Pictures replace only the cards given.
     """
     if folder is None:
-        require_linux("A live camera", "name a folder of pictures")
+        require_linux("Teaching live in the shell", "use the page, or name a folder of pictures")
     require_extra()
     from launcher.camera.deck import cards_to_teach, deck_path, editing_deck, load_deck, read_folder
     from launcher.cli.tools.camera_teaching import teach_live
