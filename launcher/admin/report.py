@@ -29,6 +29,7 @@ def make_report(
     if not re.fullmatch(r"[\w:]+|/[\w/.:-]+", source):
         values["camera"]["source"] = HIDDEN
         secrets = [source, *secrets]
+    odds = values.pop("odds")  # This is a name or a table, and not a section.
     sections = {
         "Launcher": [
             f"Version {version()}, on Python {platform.python_version()} and {platform.platform()}",
@@ -40,9 +41,12 @@ def make_report(
             for one in findings
         ],
         "Settings": [
-            f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}"
-            for section, keys in values.items()
-            for key, value in keys.items()
+            f"odds = {json.dumps(odds)}",
+            *(
+                f"{section}.{key} = {json.dumps(value, ensure_ascii=False)}"
+                for section, keys in values.items()
+                for key, value in keys.items()
+            ),
         ],
         "Logs": [logs],
     }
@@ -61,6 +65,10 @@ def without_secrets(text: str, secrets: Iterable[str]) -> str:
     """Hide the known secrets, and anything that has the shape of one."""
     for secret in filter(None, secrets):
         text = text.replace(secret, HIDDEN)
-    text = _PRIVATE_KEY.sub(HIDDEN, text)
-    text = _ADDRESS.sub(lambda found: found[1] + found[2] + f"/{HIDDEN}" * bool(found[3]), text)
-    return _NAMED_SECRET.sub(rf"\1 {HIDDEN}", text)
+    # No other thread runs during a search, so one search of a long log would delay `stop`.
+    return "\n".join(map(_line_without_secrets, _PRIVATE_KEY.sub(HIDDEN, text).split("\n")))
+
+
+def _line_without_secrets(line: str) -> str:
+    line = _ADDRESS.sub(lambda found: found[1] + found[2] + f"/{HIDDEN}" * bool(found[3]), line)
+    return _NAMED_SECRET.sub(rf"\1 {HIDDEN}", line)
