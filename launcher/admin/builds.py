@@ -89,15 +89,17 @@ class Choice:
             gpios |= part.gpios if is_fitted else dict.fromkeys(part.gpios)
         return replace(usual_pins(build.wiring), **gpios)
 
-    def keys(self) -> dict[str, dict[str, Any]]:
-        """The keys to put into the settings file. None takes a key out."""
+    def keys(self, old: Settings) -> dict[str, dict[str, Any]]:
+        """The keys to put into the file that holds the settings `old`. None takes a key out."""
         wiring = BUILDS[self.build].wiring
         chosen, usual = vars(self.pins()), vars(usual_pins(wiring))
         pins = dict.fromkeys(field.name for field in fields(PinsSettings))
         for key, value in chosen.items():
             if value != usual[key]:
                 pins[key] = list(value) if key == "seats" else value or False
-        return {"machine": {"wiring": wiring, "backend": None}, "pins": pins}
+        # No build has an Arduino, but the owner's choice of pigpio or lgpio stays.
+        backend = {"backend": None} if old.machine.backend == "serial" else {}
+        return {"machine": {"wiring": wiring, **backend}, "pins": pins}
 
 
 def as_json() -> dict[str, Any]:

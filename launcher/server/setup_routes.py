@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,8 @@ from launcher.admin.settings_file import Keys, keep_copy, require_writable, save
 from launcher.admin.setup_task import INPUTS, SetupTask
 from launcher.app import App
 from launcher.appliance import root_tasks
-from launcher.appliance.root_tasks import RootTasks, Task
+from launcher.appliance.root_tasks import RootTasks, State, Task
+from launcher.config.reader import load_settings
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError, LauncherError
 from launcher.limits import MAX_SEATS
@@ -95,7 +97,8 @@ class SetupRoutes:
         )
         self._task: SetupTask | None = None
         self._is_restarting = False
-        self._one_change = asyncio.Lock()
+        self._one_change, self._one_save = asyncio.Lock(), threading.Lock()
+        self._undoing: threading.Thread | None = None
         self._closed = threading.Event()
 
     def routes(self) -> list[Route]:
@@ -169,11 +172,13 @@ class SetupRoutes:
             return
         if not self._has_pins:
             raise HardwareError("This computer has no pins, so its build cannot be changed")
-        if self._choice is None:
-            keep_copy(Path(self._home.config), Path(self._home.own_config))
+        self._require_no_installation()
+        stored = self._stored_settings()
+        if builds.choice_of(stored) is None:
+            keep_copy(self._settings_file(), Path(self._home.own_config))
         with suppress(OSError):
             _untried_build_marker(self._home).touch()
-        self._save_and_restart(choice.keys(), self._root)
+        self._save_and_restart(choice.keys(stored), self._root)
 
     def _start_task(self, body: Body, translator: Translator) -> None:
         name, seats, offered = body.get("task"), body.get("seats"), _tasks_for(self._app.settings)
@@ -215,19 +220,60 @@ class SetupRoutes:
         task = Task(body["task"])
         if (progress := self._root.progress(task)) and not progress.has_ended:
             return
+        self._require_no_installation()
+        stored = self._stored_settings()
+        undo: Keys = {}
         if task is Task.ADD_CAMERA:
             if body.get("source") not in CAMERA_SOURCES:
                 raise BadRequestError(f"source must be one of {', '.join(CAMERA_SOURCES)}")
-            if self._app.settings.camera.source not in CAMERA_SOURCES:
-                keep_copy(Path(self._home.config), Path(self._home.own_config))
+            if stored.camera.source not in CAMERA_SOURCES:
+                keep_copy(self._settings_file(), Path(self._home.own_config))
             self._save({"camera": {"source": body["source"]}})
-        elif task is Task.ADD_VOICE and not self._app.settings.voice.piper:
+            undo = {"camera": {"source": stored.camera.source}}
+        elif task is Task.ADD_VOICE and not stored.voice.piper:
             self._save({"voice": {"piper": root_tasks.PIPER_VOICE}})
+            undo = {"voice": {"piper": None}}
         self._root.ask(task)
+        if undo:
+            work = partial(self._undo_if_it_fails, self._root, task, undo)
+            self._undoing = threading.Thread(target=work, name="undo", daemon=True)
+            self._undoing.start()
+
+    def _require_no_installation(self) -> None:
+        """An installation stops the daemon, and a request that is waiting for root is then lost."""
+        if not self._root:
+            return
+        if any(one and not one.has_ended for one in map(self._root.progress, _ON_REQUEST)):
+            raise LauncherError(Message("error.busy.installing"), "busy")
+        if self._undoing:
+            self._undoing.join()
+
+    def _undo_if_it_fails(self, root: RootTasks, task: Task, undo: Keys) -> None:
+        """A setting that stayed could replace a working camera, or make every update fail too."""
+        if self._wait_for_root(root, task) in (State.FAILED, State.NO_INTERNET):
+            try:
+                self._save(undo)
+            except LauncherError as error:
+                log.error("The setting for %s could not be put back: %s", task, error)
+
+    def _wait_for_root(self, root: RootTasks, task: Task) -> State | None:
+        """How the task ended, or None if the daemon is ending first."""
+        while (progress := root.progress(task)) and not progress.has_ended:
+            if self._closed.wait(_ROOT_POLL_S):
+                return None
+        return progress.state if progress else None
+
+    def _settings_file(self) -> Path:
+        own = Path(self._home.own_config)
+        return own if own.exists() else Path(self._home.config)
+
+    def _stored_settings(self) -> Settings:
+        """The file's settings. It may have been edited since the daemon started."""
+        return load_settings(self._settings_file())
 
     def _save(self, changes: Keys) -> None:
-        own = Path(self._home.own_config)
-        save_changes(own, changes, source=own if own.exists() else Path(self._home.config))
+        with self._one_save:
+            save_changes(Path(self._home.own_config), changes, source=self._settings_file())
 
     def _save_and_restart(self, changes: Keys, root: RootTasks | None = None) -> None:
         """Save, and refuse every move until a new daemon runs with the new settings.
@@ -244,9 +290,7 @@ class SetupRoutes:
         if root:
             with suppress(LauncherError):
                 root.ask(Task.APPLY_BUILD)
-                while (progress := root.progress(Task.APPLY_BUILD)) and not progress.has_ended:
-                    if self._closed.wait(_ROOT_POLL_S):
-                        return
+                self._wait_for_root(root, Task.APPLY_BUILD)
         if not self._closed.is_set():
             self._restart()
 

@@ -36,10 +36,16 @@ def every_choice():
 def test_every_choice_gives_usable_settings_that_read_back_and_keep_the_limits(before):
     old = parse_settings(before, "before")
     for choice in every_choice():
-        text = with_keys(before, choice.keys())
+        text = with_keys(before, choice.keys(old))
         settings = parse_settings(text, "after")
         assert choice_of(settings) == choice
         assert (settings.motor, text.count("#")) == (old.motor, before.count("#"))
+
+
+def test_a_chosen_library_for_the_pins_is_kept():
+    before = 'machine.backend = "lgpio"\n'
+    text = with_keys(before, Choice("opened", seats=2).keys(parse_settings(before, "before")))
+    assert parse_settings(text, "after").machine.backend == "lgpio"
 
 
 def test_the_page_has_words_for_every_build_part_and_wire():

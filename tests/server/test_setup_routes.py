@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from launcher.admin.report import make_report
 from launcher.appliance import root_tasks
 from launcher.appliance.root_tasks import State, Task
-from launcher.config.reader import load_settings
-from tests.support.daemon import QUICK
+from launcher.config.reader import load_settings, parse_settings
+from tests.support.daemon import QUICK, wait_until
 from tests.support.setup import PretendRoot, SetupClient
 
 RECOMMENDED = {"build": "recommended", "parts": ["turntable"]}
@@ -87,12 +88,53 @@ def test_the_camera_and_the_voice_save_only_their_own_key_and_ask_root(make_daem
     assert not root.was_asked(Task.ADD_CAMERA)
 
     setup.post("root", task="add-camera", source="pi")
-    root.answer(Task.ADD_CAMERA, State.NO_INTERNET)
+    root.answer(Task.ADD_CAMERA, State.DONE)
     progress = setup.post("root", task="add-voice")["root"]["progress"]
 
-    assert [one["state"] for one in progress.values()] == ["no-internet", "waiting"]
+    assert [one["state"] for one in progress.values()] == ["done", "waiting"]
     settings = load_settings(home / "config.toml")
     assert (settings.camera.source, settings.voice.piper) == ("pi", root_tasks.PIPER_VOICE)
+
+
+def test_an_extra_that_cannot_be_installed_leaves_the_settings_alone(make_daemon, root, home):
+    setup = SetupClient(make_daemon(QUICK + 'camera.source = "usb:2"\n', program=root.program))
+    before = load_settings(home / "config.toml")
+
+    for task, state in ((Task.ADD_CAMERA, State.NO_INTERNET), (Task.ADD_VOICE, State.FAILED)):
+        setup.post("root", task=task, source="pi")
+        assert load_settings(home / "config.toml") != before
+        root.answer(task, state)
+        wait_until(lambda: load_settings(home / "config.toml") == before)
+
+
+def test_root_is_asked_for_nothing_more_while_it_installs(make_daemon, root, home):
+    setup = SetupClient(make_daemon(program=root.program))
+    before = (home / "config.toml").read_text()
+    setup.post("root", task="update")
+    root.answer(Task.UPDATE, State.RUNNING)
+
+    assert setup.post("root", task="update")["ok"]  # A repeated tap is no error.
+    assert setup.post("root", task="add-voice")["error"]["code"] == "busy"
+    assert setup.post("build", **RECOMMENDED)["error"]["code"] == "busy"
+    assert not any(map(root.was_asked, Task))
+    assert (home / "config.toml").read_text() == before
+
+
+def test_pins_that_were_edited_after_the_start_are_copied_too(daemon, home):
+    edited = "pins.lid = 19\n" + (home / "config.toml").read_text()
+    (home / "config.toml").write_text(edited)
+    setup = SetupClient(daemon)
+
+    setup.restarted(setup.post("build", **RECOMMENDED))
+
+    assert (home / "before-setup-1.toml").read_text() == edited
+
+
+@pytest.mark.parametrize(
+    ("text", "line"), [("", 'odds = "usual"'), ("[odds]\n2 = 1\n", 'odds = {"2": 1')]
+)
+def test_the_report_shows_named_odds_and_the_owners_own(text, line):
+    assert line in make_report(parse_settings(text, "settings"), [], "", [])
 
 
 @pytest.mark.slow
