@@ -86,6 +86,23 @@ def test_there_is_no_total_while_a_card_is_hidden_or_unsure(daemon, phone):
     expect(phone.control("Enter 0 for Cy")).to_be_visible()
 
 
+def test_a_card_that_was_missed_is_added_by_hand(daemon, phone):
+    daemon.run(*CASUAL)
+    read_as(phone, "red 5", "wild", hidden=True)
+    upload(phone, BLANK)
+
+    phone.tap("Add a card")
+    expect(phone.control("No total yet")).to_be_disabled()
+    phone.tap("3")
+    expect(phone.control("Enter 58 for Ben")).to_be_visible()
+    assert accessibility_problems(after_layout(phone)) + layout_problems(phone) == []
+    phone.tap("Card 3: 3", "No card")
+    expect(phone.control("No total yet")).to_be_disabled()
+    phone.tap("Add a card", "7")
+
+    assert phone.do("Enter 62 for Ben")["entered"] == {"Ben": 62}
+
+
 def test_a_photograph_with_the_wrong_number_of_cards_is_entered_only_on_purpose(daemon, phone):
     daemon.run(*REFEREED)
     read_as(phone, "red 5", "blue 2")

@@ -1,5 +1,5 @@
 // The photograph of a hand, with a mark on each card that was found. There is no total while a card
-// is hidden or unsure.
+// is hidden or unsure. A card that was missed can be added by hand, and then has no `corners`.
 
 import { card, readCard } from "../cards.js";
 import { actionProps } from "../commands.js";
@@ -10,6 +10,10 @@ import { sameRound } from "../expected.js";
 import { capitalized, t } from "../messages.js";
 import { PHOTO, photoInput } from "../photo.js";
 import { goTo } from "../store.js";
+
+const isAdded = (found) => !found.corners;
+// Whoever adds a card by hand has said what the photograph does not show.
+const hasHiddenCard = ({ cards, hidden }) => hidden && !cards.some(isAdded);
 
 function view(state, book) {
   const photo = draftOf(PHOTO);
@@ -24,17 +28,28 @@ function view(state, book) {
     const corrected = name ? [{ ...chosen, card: name }] : [];
     change({ cards: cards.flatMap((one) => (one === chosen ? corrected : one)), chosen: null });
   };
-  const markOf = (found, place) =>
-    mark(book, found, place, found === chosen, () =>
+  const markOf = (found) =>
+    mark(book, found, cards.indexOf(found), found === chosen, () =>
       change({ chosen: found === photo.chosen ? null : found }),
     );
+  const add = () => {
+    const missed = { card: null, guesses: [] };
+    change({ cards: [...cards, missed], chosen: missed });
+  };
+  const [seen, added] = [cards.filter((one) => one.corners), cards.filter(isAdded)];
   return [
     h(
       "div.photo",
       h("img", { src, alt: t("page.photo.alt", { player }) }),
-      outlines(cards, chosen),
-      cards.map(markOf),
+      outlines(seen, chosen),
+      seen.map(markOf),
     ),
+    photo.cards &&
+      h(
+        "div.photo-added",
+        h("button.button", actionProps("add card", add), t("page.photo.add")),
+        added.map(markOf),
+      ),
     h("p.photo-status", { role: "status" }, statusText(photo)),
     chosen && corrections(book, chosen, correct),
     h(
@@ -45,9 +60,10 @@ function view(state, book) {
   ];
 }
 
-function statusText({ problem, cards, hidden }) {
+function statusText(photo) {
+  const { problem, cards } = photo;
   if (!cards) return problem ?? t("page.photo.reading");
-  if (hidden) return t("page.photo.hidden");
+  if (hasHiddenCard(photo)) return t("page.photo.hidden");
   if (cards.length === 0) return t("page.photo.empty");
   if (cards.some((found) => !found.card)) return t("page.photo.unsure");
   return `${t("cards", { count: cards.length })}. ${t("page.photo.check")}`;
@@ -72,7 +88,7 @@ function mark(book, found, place, isChosen, choose) {
     "button.photo-mark",
     {
       ...actionProps(`mark ${place}`, choose),
-      vars: { x: middle(0), y: middle(1) },
+      vars: isAdded(found) ? {} : { x: middle(0), y: middle(1) },
       "aria-label": t("page.photo.mark", { number: place + 1, card: label }),
       "aria-pressed": isChosen,
     },
@@ -98,8 +114,9 @@ function corrections(book, { guesses, card: current }, correct) {
   );
 }
 
-function totalButton(state, book, { player, cards, hidden }) {
-  if (hidden || !cards?.length || cards.some((found) => !found.card)) {
+function totalButton(state, book, photo) {
+  const { player, cards } = photo;
+  if (!cards?.length || hasHiddenCard(photo) || cards.some((found) => !found.card)) {
     return h("button.button", { disabled: true }, t("page.photo.no-total"));
   }
   const points = cards.reduce((sum, found) => sum + readCard(book, found.card).face.points, 0);
