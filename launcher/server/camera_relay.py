@@ -40,7 +40,7 @@ HAND_TIMEOUT_S = 30.0  # The process may have to start first.
 SETTLING_S = 4.0  # After a change of camera, a gap in the pictures this long is no fault.
 MAX_WAITING = 16
 MAX_PHOTOS = 2
-MAX_PHOTO_BYTES = 2**20
+MAX_PHOTO_BYTES = 512 * 1024  # The page shrinks a photograph to fit.
 MAX_REQUEST_BYTES = 1024
 MAX_ANSWER_BYTES = 2 * 2**20
 

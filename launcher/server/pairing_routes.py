@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from launcher.app import App
-from launcher.pairing import WAIT_S
+from launcher.pairing import MOST_WAITING, WAIT_S, PairingRequest
 from launcher.server.access import Token
 from launcher.server.event_stream import Broadcast
 from launcher.server.http_helpers import error_response, json_response, read_object, translator_for
@@ -27,6 +27,7 @@ class PairingRoutes:
     ) -> None:
         self._pairing, self._view, self._token = app.pairing, app.view, token
         self._address, self._broadcast = address, broadcast
+        self._asked_by_key: dict[int, PairingRequest] = {}  # The oldest is first.
         pins = app.settings.pins
         self._menu = "button" if pins.menu else "lid" if pins.lid else None
 
@@ -59,11 +60,23 @@ class PairingRoutes:
     async def _ask(self, request: Request) -> Response:
         translator = translator_for(request, self._view)
         try:
-            phone = self._pairing.ask(request.client.host if request.client else "")
+            phone = self._ask_once(request)
         except Refusal as error:
             return error_response(429, error.code, translator.say(error.message))
         asked = {"ticket": phone.ticket, "code": phone.code, "seconds": WAIT_S}
         return json_response({"ok": True, **asked, "menu": self._menu})
+
+    def _ask_once(self, request: Request) -> PairingRequest:
+        """A request that is sent again with its `Idempotency-Key` gets the same code."""
+        address = request.client.host if request.client else ""
+        if not (offered := request.headers.get("idempotency-key")):
+            return self._pairing.ask(address)
+        key, asked = hash((address, offered)), self._asked_by_key
+        if key not in asked:
+            asked[key] = self._pairing.ask(address)
+            if len(asked) > MOST_WAITING:
+                del asked[next(iter(asked))]
+        return asked[key]
 
     async def _answer(self, request: Request) -> Response:
         translator = translator_for(request, self._view)

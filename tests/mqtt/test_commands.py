@@ -43,6 +43,14 @@ def test_they_are_off_until_turned_on(daemon, listener, start):
     assert cards_thrown(daemon) == 4
 
 
+def test_say_is_announced_with_its_text_unchanged(listener, start):
+    start()
+    assert listener.command('say "Dinner is {ready}"')["ok"]
+    [announced] = wait_until(lambda: listener.texts("launcher/event/announced"))
+    assert "Dinner is {ready}" in announced
+    assert not listener.command("say " + "x" * 201)["ok"]
+
+
 def test_only_table_commands_are_taken(daemon, listener, start):
     start()
     seq = daemon.state["seq"]

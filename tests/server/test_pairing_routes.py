@@ -31,6 +31,12 @@ def test_the_token_goes_once_to_the_phone_that_was_let_in(server):
     assert answer_to(server, meant)[0] == 410
 
 
+def test_a_request_that_is_sent_again_leaves_one_code(server):
+    first, again, other = (post(server, "/api/join", **{"Idempotency-Key": key}) for key in "aab")
+    assert first == again
+    assert (other[0], other[1]["ticket"] == first[1]["ticket"]) == (200, False)
+
+
 def test_a_new_token_rejects_even_phones_that_were_admitted(server):
     _, asked = post(server, "/api/join")
     server.run(f"admit {asked['code']}")
