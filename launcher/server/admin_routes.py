@@ -31,6 +31,7 @@ from launcher.server.http_helpers import (
     StreamWithCleanup,
     attachment_header,
     error_response,
+    in_chunks,
     json_response,
     translator_for,
 )
@@ -41,7 +42,6 @@ FINDINGS_KEEP_S = 3
 BACKUP_TIMEOUT_S = 600  # Making a backup may take this long, and so may downloading it.
 LOGS_TIMEOUT_S = 30
 _LOGS_POLL_S = 0.1
-_CHUNK_BYTES = 64 * 1024
 _MAX_ERROR_CHARS = 300
 _WORST_FIRST = ("fail", "warn", "ok", "skip")
 FindingJson = dict[str, Any]
@@ -191,7 +191,7 @@ class AdminRoutes:
                 headers["launcher-warning"] = quote(backup.error)
             cleanup = _with_download_timeout(until_sent.pop_all())
             return StreamWithCleanup(
-                _chunks(backup.output), cleanup, headers=headers, media_type="application/zip"
+                in_chunks(backup.output), cleanup, headers=headers, media_type="application/zip"
             )
 
     def _make_backup(self) -> SubprocessResult:
@@ -214,11 +214,6 @@ class AdminRoutes:
             )
         )
         return HTMLResponse(card, headers=attachment_header("launcher-card.html"))
-
-
-async def _chunks(data: bytes) -> AsyncIterator[bytes]:
-    for start in range(0, len(data), _CHUNK_BYTES):
-        yield data[start : start + _CHUNK_BYTES]
 
 
 @asynccontextmanager

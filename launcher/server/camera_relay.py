@@ -13,7 +13,7 @@ from itertools import count
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from launcher.app import App
@@ -21,7 +21,9 @@ from launcher.errors import LauncherError
 from launcher.server.camera_process import CameraProcess
 from launcher.server.http_helpers import (
     BadRequestError,
+    body_chunks,
     error_response,
+    in_chunks,
     json_response,
     query_flag,
     read_body,
@@ -64,7 +66,7 @@ class CameraRelay:
         self._app, self._process = app, process
         self._phone = PhoneCamera(self._require_process)
         self._connected_s = -math.inf
-        self._photos: dict[int, bytes] = {}
+        self._photos: dict[int, bytearray] = {}
         self._camera: str | None = None  # This is the name of the process that is reporting.
         self._health: str | None = None
         self._silence_timer: asyncio.TimerHandle | None = None
@@ -123,9 +125,10 @@ class CameraRelay:
         params, number = _query_of(request), next(self._numbers)
         if len(self._photos) >= MAX_PHOTOS:
             raise _UnavailableError(Message("error.busy.camera"), "busy")
-        self._photos[number] = b""
+        self._photos[number] = photo = bytearray()
         try:
-            self._photos[number] = await read_body(request, MAX_PHOTO_BYTES, "A photograph")
+            async for chunk in body_chunks(request, MAX_PHOTO_BYTES, "A photograph"):
+                photo += chunk
             await self._require_process()
             return await self._ask_camera(number, request, params, HAND_TIMEOUT_S)
         finally:
@@ -133,7 +136,8 @@ class CameraRelay:
 
     async def _photo(self, request: Request) -> Response:
         number = whole_number(request.query_params.get("id", ""), "id")
-        return Response(self._photos.get(number), media_type="application/octet-stream")
+        photo = self._photos.get(number, b"")  # It is sent in pieces, so it is never copied whole.
+        return StreamingResponse(in_chunks(photo), media_type="application/octet-stream")
 
     async def _ask_camera(
         self, number: int, request: Request, params: dict[str, Any], timeout_s: float

@@ -1,7 +1,7 @@
 """What the routes share: functions that read a request, and functions that make a response."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +16,7 @@ from launcher.views.state import View
 from rules.wording import Translator
 
 MAX_BODY_BYTES = 32 * 1024
+_CHUNK_BYTES = 64 * 1024
 _EXAMPLE = 'Send JSON such as {"line": "play red 5", "seq": 4}'
 
 
@@ -40,14 +41,21 @@ class CommandBody:
 
 async def read_body(request: Request, max_bytes: int, what: str = "A body") -> bytes:
     body = bytearray()
+    async for chunk in body_chunks(request, max_bytes, what):
+        body += chunk
+    return bytes(body)
+
+
+async def body_chunks(request: Request, max_bytes: int, what: str) -> AsyncIterator[bytes]:
+    size = 0
     try:
         async for chunk in request.stream():
-            body += chunk
-            if len(body) > max_bytes:
+            size += len(chunk)
+            if size > max_bytes:
                 raise BadRequestError(f"{what} has at most {max_bytes} bytes", 413)
+            yield chunk
     except ClientDisconnect:
         raise BadRequestError(f"{what} was cut short") from None
-    return bytes(body)
 
 
 async def read_object(
@@ -106,6 +114,11 @@ def error_response(status: int, code: str, message: str) -> Response:
 
 def attachment_header(file_name: str) -> dict[str, str]:
     return {"content-disposition": f'attachment; filename="{file_name}"'}
+
+
+async def in_chunks(data: bytes | bytearray) -> AsyncIterator[bytes]:
+    for start in range(0, len(data), _CHUNK_BYTES):
+        yield bytes(data[start : start + _CHUNK_BYTES])
 
 
 class StreamWithCleanup(StreamingResponse):
