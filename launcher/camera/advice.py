@@ -69,7 +69,7 @@ def _print_quality(crop: Picture) -> dict[Advice, bool]:
     white = crop[6:-6, 6:-6].min(axis=2)  # Paper is bright in this, and ink of any colour is dark.
     ink, paper = np.percentile(white, (5, 97))
     steps = cv2.morphologyEx(white, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    is_soft = np.percentile(steps, 98) < 0.3 * (paper - ink)
+    is_soft = np.percentile(steps, 98) < 0.4 * (paper - ink)
     # Every part of a card has some ink, unless a reflection has washed it out.
     has_glare = (
         cv2.erode(white, np.ones((55, 55), np.uint8)) > 0.3 * ink + 0.7 * paper

@@ -1,5 +1,6 @@
 """What the reader network says about one flattened card, before the card is named."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import cv2
@@ -13,6 +14,8 @@ from launcher.camera.quads import Quad, distance, flatten, length_px
 HUES_DEG = np.arange(networks.HUE_BINS) * 360 / networks.HUE_BINS
 _SAME_SYMBOL = 0.7
 _SAME_HUE_DEG = 24
+_LEAST_DETAIL = 0.1  # A card with less contrast than this in its middle shows no symbol.
+_ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.01)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +26,28 @@ class Appearance:
     symbol_scores: Plane  # These are its cosine similarities to `networks.SYMBOLS`.
     hues: Plane  # These are the probabilities of `HUES_DEG`. The rest is for a card with no colour.
     is_legible: bool
+    pattern: Plane  # This is a small picture of the print, without its colour or shading.
 
     @property
     def hue_deg(self) -> float | None:
         if self.hues.sum() < 0.5:
             return None
         return float(np.angle(self.hues @ np.exp(1j * np.radians(HUES_DEG)), deg=True))
+
+    def pattern_match(self, other: "Appearance") -> float:
+        """The correlation of two cards' prints once they are aligned, whichever way up."""
+        middle, best = self.pattern[12:-12, 6:-6], 0.0
+        for way in (other.pattern, cv2.flip(other.pattern, -1)):
+            x, y = cv2.minMaxLoc(cv2.matchTemplate(way, middle, cv2.TM_CCOEFF_NORMED))[3]
+            start = np.array([(1, 0, x), (0, 1, y)], np.float32)
+            with suppress(cv2.error):  # OpenCV raises this if the two cannot be aligned at all.
+                best = max(
+                    best,
+                    cv2.findTransformECC(middle, way, start, cv2.MOTION_AFFINE, _ALIGNING, None, 3)[
+                        0
+                    ],
+                )
+        return best
 
     def resembles(self, other: "Appearance") -> bool:
         """Whether both could be the same card. Any two illegible cards of one colour could be."""
@@ -51,11 +70,16 @@ def appearance_of(crop: Picture) -> Appearance:
     output = np.mean([networks.run("reader", way) for way in (small, cv2.flip(small, -1))], axis=0)
     length = np.linalg.norm(output[networks.EMBEDDING])
     hues = np.exp(output[networks.HUES] - output[networks.HUES].max())
+    # Paper is bright in all three channels, and ink of any colour is dark in one.
+    paper = cv2.resize(small, (48, 72), interpolation=cv2.INTER_AREA).min(axis=2).astype(np.float32)
+    middle = small[24:-24, 14:-14]
+    has_detail = cv2.absdiff(middle, cv2.blur(middle, (7, 7))).max() > _LEAST_DETAIL * small.max()
     return Appearance(
         output[networks.EMBEDDING] / length,
         output[networks.SYMBOL_SCORES] / length,
         hues[:-1] / hues.sum(),
-        bool(output[networks.LEGIBLE] > 0),
+        bool(output[networks.LEGIBLE] > 0 and has_detail),
+        paper - cv2.GaussianBlur(paper, (0, 0), 5),
     )
 
 

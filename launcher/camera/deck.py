@@ -34,7 +34,7 @@ from rules.rulebook import Rulebook
 MOST_LESSONS = 300
 # These colours need no lesson. Printings differ, so each has the two ends of its range.
 STANDARD_HUES_DEG = {
-    "red": (-10, 8),
+    "red": (-4, 6),
     "yellow": (44, 56),
     "green": (80, 120, 155),
     "blue": (192, 228),

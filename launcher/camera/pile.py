@@ -254,7 +254,8 @@ class Pile:
         if not new.card and old.card in new.guesses[:1]:
             return PileChange(None, (*self._layers[:-1], (*rest, _updated(top, card))))
         layers = (*self._layers[:-1], (*rest, replace(card, was_carried_in=top.was_carried_in)))
-        if not old.card and (new.card in old.guesses or movement.has_carried):
+        is_same_color = {c.color for c in old.guesses[:1]} == {c.color for c in new.guesses[:1]}
+        if not old.card and (is_same_color or movement.has_carried):
             return PileChange(Clarified(new) if new.card else None, layers)
         if len(self._layers) == 1 and movement.has_carried and not top.was_carried_in:
             return PileChange(TakenBack(new), layers)  # It was laid before the camera watched.

@@ -1,5 +1,6 @@
 """Naming a card, from the symbols that the reader network knows and from a deck's lessons."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,11 +17,15 @@ MOST_GUESSES = 3
 _BACK = "back"
 # Families mix in cards of plain UNO, whose Draw Two and Wild Draw Four play as these.
 _STAND_INS = {"draw2": "hit2", "draw4": "extreme-hit"}
-# A symbol is sure if its cosine similarity is this high, and this far above that of any other.
-_LEAST_SIMILARITY, _LEAST_LESSON_SIMILARITY, _LEAST_LEAD = 0.6, 0.75, 0.2
+_FACES = [_STAND_INS.get(symbol, symbol) for symbol in SYMBOLS]
+# A standard symbol is sure if its cosine similarity is this high, and this far above any other's.
+_LEAST_SIMILARITY, _LEAST_LEAD = 0.6, 0.2
+# The lessons with the nearest embeddings are compared by their prints, which must then match.
+_COMPARED_LESSONS, _LEAST_LESSON_SIMILARITY = 4, 0.45
+_POSSIBLE_MATCH, _SURE_MATCH, _LEAST_LESSON_LEAD = 0.84, 0.9, 0.15
 _LEAST_FORESHORTENING = 0.3
-_LEAST_COLOR_PROBABILITY = 0.85
-_HUE_REACH_DEG = 35  # A hue that is further than this from all of a game's colours is none of them.
+_LEAST_COLOR_CHANCE, _MOST_OTHER_COLOR_CHANCE = 0.6, 0.12
+_HUE_REACH_DEG = 22  # A hue that is further than this from all of a game's colours is none of them.
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,21 +67,14 @@ class Reader:
         self.book = book
         # An illegible lesson would match every other illegible card, so it is not used.
         self._lessons = [lesson for lesson in deck.lessons if lesson.appearance.is_legible]
-        # A taught face replaces a standard symbol that it looks like, as a Hit 4 may a Draw Four.
-        replaced = {
-            SYMBOLS[lesson.appearance.symbol_scores.argmax()]
-            for lesson in self._lessons
-            if lesson.card.face not in known_faces(book)
-            and lesson.appearance.symbol_scores.max() > _LEAST_SIMILARITY
-        }
-        self._symbols = [
-            (place, _STAND_INS.get(symbol, symbol))
-            for place, symbol in enumerate(SYMBOLS)
-            if symbol in book.face.keys() & known_faces(book) or symbol not in replaced
-        ]
+        self._known_faces = known_faces(book)
         self._color_of_hue = _color_of_each_hue(deck, book)
-        # An untaught colour would be read as its neighbour, such as orange as yellow.
-        self._knows_all_colors = not untaught(deck, book)[0]
+        # An untaught colour or face could be read as one that is like it, such as +2 as 2.
+        colors, faces = untaught(deck, book)
+        self._knows_all_colors, self._least_similarity = (
+            not colors,
+            0.9 if faces else _LEAST_SIMILARITY,
+        )
 
     def read(self, picture: Picture) -> Reading:
         """The main card in a photograph, at any size and angle."""
@@ -89,6 +87,7 @@ class Reader:
         names, is_face_sure = self._faces(appearance)
         colors, is_color_sure = self.colors(appearance)
         faces = [self.book.face[name] for name in names if name in self.book.face]
+        is_face_sure &= appearance.is_legible
         is_face_down = is_face_sure and names[0] == _BACK
         is_face_sure &= names[0] == faces[0].name and foreshortening(quad) > _LEAST_FORESHORTENING
         is_sure = is_face_sure and (faces[0].wild or (is_color_sure and self._knows_all_colors))
@@ -106,28 +105,49 @@ class Reader:
             for place, color in enumerate(self.book.colors)
         }
         ranked = sorted(chances, key=lambda color: -chances[color])
-        return ranked, bool(chances[ranked[0]] > _LEAST_COLOR_PROBABILITY)
+        first, *others = (chances[color] for color in ranked)
+        return ranked, bool(first > _LEAST_COLOR_CHANCE and sum(others) < _MOST_OTHER_COLOR_CHANCE)
 
     def _faces(self, appearance: Appearance) -> tuple[list[str], bool]:
         """All faces with the likeliest first, and whether that one is sure."""
+        standard = _best_first(zip(appearance.symbol_scores, _FACES, strict=True))
+        (symbol, similarity), (_, runner_up) = list(standard.items())[:2]
+        is_symbol_sure = (
+            similarity > self._least_similarity and similarity - runner_up > _LEAST_LEAD
+        )
+        is_symbol_sure &= symbol in (*self._known_faces, _BACK)
+
+        near = [(each.appearance.embedding @ appearance.embedding, each) for each in self._lessons]
+        near.sort(key=lambda pair: -pair[0])
+        taught = _best_first((alike, lesson.card.face) for alike, lesson in near)
         matches = [
-            (appearance.symbol_scores[place], _LEAST_SIMILARITY, face)
-            for place, face in self._symbols
-        ] + [
-            (
-                lesson.appearance.embedding @ appearance.embedding,
-                _LEAST_LESSON_SIMILARITY,
-                lesson.card.face,
-            )
-            for lesson in self._lessons
+            (alike, lesson.appearance.pattern_match(appearance), lesson.card.face)
+            for alike, lesson in near[:_COMPARED_LESSONS]
+            if alike > _LEAST_LESSON_SIMILARITY
         ]
-        best: dict[str, float] = {}
-        for similarity, _, face in sorted(matches, reverse=True):
-            best.setdefault(face, similarity)
-        first, second = list(best)[:2]
-        is_close = any(face == first and similarity > least for similarity, least, face in matches)
-        is_sure = appearance.is_legible and is_close and best[first] - best[second] > _LEAST_LEAD
-        return list(best | dict.fromkeys(self.book.face)), bool(is_sure)
+        matched = _best_first(
+            (alike + match, face) for alike, match, face in matches if match > _POSSIBLE_MATCH
+        )
+        rest = _best_first((alike, face) for face, alike in (*standard.items(), *taught.items()))
+        ranked = list(matched | rest | dict.fromkeys(self.book.face, 0))
+        face = ranked[0]
+        if is_symbol_sure and symbol == face:
+            return ranked, True
+        if any(matched[face] - score < _LEAST_LESSON_LEAD for score in list(matched.values())[1:]):
+            return ranked, False
+        # A lesson never overrules a standard symbol that the card is more like, or that it misnames.
+        is_opposed = is_symbol_sure and (
+            similarity > taught.get(face, 0) or face in self._known_faces
+        )
+        return ranked, not is_opposed and any(m > _SURE_MATCH and f == face for _, m, f in matches)
+
+
+def _best_first(scored: Iterable[tuple[float, str]]) -> dict[str, float]:
+    """Each face with its highest score, from the highest down."""
+    best: dict[str, float] = {}
+    for score, face in sorted(scored, reverse=True):
+        best.setdefault(face, float(score))
+    return best
 
 
 def _color_of_each_hue(deck: Deck, book: Rulebook) -> Plane:

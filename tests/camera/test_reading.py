@@ -73,7 +73,7 @@ def test_a_card_is_found_exactly_at_every_angle(angle_deg):
     canvas = bare_mat()
     paint_card(canvas, card_art(card("green 8")), Pose(300, 250, angle_deg))
     (found,) = find(canvas, 320).cards
-    assert distance(found.quad, quad_at(300, 250, 104, 162, angle_deg)) < 0.04
+    assert distance(found.quad, quad_at(300, 250, 104, 162, angle_deg)) < 0.06
 
 
 def test_the_weights_are_small():

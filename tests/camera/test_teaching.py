@@ -124,7 +124,7 @@ def test_a_card_that_is_not_in_the_box_is_left_out(home):
 @pytest.mark.parametrize(
     ("spoil", "why"),
     [
-        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 8), "Blurred"),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 13), "Blurred"),
         (
             lambda picture: cv2.resize(picture[200:280, 267:373], (640, 480)),
             "The card is too large",
