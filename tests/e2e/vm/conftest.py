@@ -77,6 +77,15 @@ def first_release_guest(request, tmp_path):
 
 
 @pytest.fixture
+def blank_guest(request, tmp_path):
+    """Booted, with nothing of Launcher's."""
+    with plain_host_errors():
+        frozen = stages.blank()
+    with thawed(request, tmp_path / "blank", frozen) as guest:
+        yield guest
+
+
+@pytest.fixture
 def radios(guest):
     """Two Wi-Fi radios within reach of each other, which are there after a reboot too."""
     guest.run("echo mac80211_hwsim >/etc/modules-load.d/radios.conf; modprobe mac80211_hwsim")

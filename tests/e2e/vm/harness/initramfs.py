@@ -9,6 +9,7 @@ from tests.e2e.vm.harness.kernel import kernel, kernel_version, pins_module
 from tests.e2e.vm.harness.root import root
 
 _MODULES = ("virtio_blk", "virtio_rng", "crc32c_generic", "ext4")
+_MODULES += ("loop", "vfat", "nls_cp437", "nls_ascii")
 
 
 def initramfs():

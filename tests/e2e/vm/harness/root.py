@@ -12,10 +12,22 @@ _NETWORK = (
     "network-manager wpasupplicant dnsmasq-base nftables iw rfkill polkitd "
     "avahi-daemon avahi-utils libnss-mdns"
 )
+_FOR_THE_CARD = "cloud-init dosfstools"
 # The installer asks for these, but dpkg and Python's compiler take minutes in an emulator.
-_AHEAD_OF_THE_INSTALLER = "python3 python3-venv espeak-ng alsa-utils"
+_AHEAD_OF_THE_INSTALLER = "python3 python3-venv python3-cryptography espeak-ng alsa-utils git"
 _PYTHON_PACKAGES = ("numpy", "opencv-python-headless", "pillow", "pytest")
+# As on a Pi, cloud-init reads the boot partition. It must never look for a cloud's servers.
+_CLOUD_INIT = """\
+datasource_list: [ NoCloud ]
+datasource:
+  NoCloud:
+    seedfrom: file:///boot/firmware/
+network: {config: disabled}
+ssh_genkeytypes: []
+"""
 _FILES = {
+    "etc/cloud/cloud.cfg.d/90_dpkg.cfg": _CLOUD_INIT,  # This replaces Debian's list of clouds.
+    "etc/cloud/cloud-init.disabled": "",  # The card's test removes this.
     "etc/hostname": "raspberrypi\n",
     "etc/hosts": "127.0.0.1 localhost\n::1 localhost\n127.0.1.1 raspberrypi\n",
     "etc/fstab": f"/dev/vda / ext4 noatime 0 0\n/dev/vdb {SUPPLIES} ext4 ro 0 0\n",
@@ -45,7 +57,7 @@ rm -rf tree extra root.tar
 
 def root():
     """A folder with root.img, and a static busybox from it."""
-    packages = f"{_SYSTEM} {_NETWORK} {_AHEAD_OF_THE_INSTALLER}".split()
+    packages = f"{_SYSTEM} {_NETWORK} {_FOR_THE_CARD} {_AHEAD_OF_THE_INSTALLER}".split()
     inputs = [kernel().name, packages, _PYTHON_PACKAGES, _FILES, _SETUP, _MAKE_DISK]
     return cached("root", inputs, lambda folder: _make(folder, packages))
 

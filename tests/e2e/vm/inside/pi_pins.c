@@ -42,7 +42,7 @@ static struct edge {
 static DEFINE_RAW_SPINLOCK(lock);
 static struct gpio_chip header;
 static struct hrtimer pulse_timer, card_timer;
-static u64 period_ns, duty_ns;
+static u64 period_ns, duty_ns, longest_other_pulse_ns;
 static u32 edge_count, cards;
 static bool roller_turns;
 
@@ -197,7 +197,8 @@ static struct gpio_chip header = {
 	.irq.handler = handle_simple_irq,
 };
 
-// The PWM chip. Only the channel of the overlay's pin leads anywhere.
+// The PWM chip. Only the channel of the overlay's first pin leads anywhere. The other one, which is
+// the finger's beside a turntable, records its longest pulse.
 
 static enum hrtimer_restart pulse(struct hrtimer *timer)
 {
@@ -212,8 +213,11 @@ static enum hrtimer_restart pulse(struct hrtimer *timer)
 
 static int apply_pwm(struct pwm_chip *chip, struct pwm_device *channel, const struct pwm_state *to)
 {
-	if (channel->hwpwm != pwm_pin % 2)
+	if (channel->hwpwm != pwm_pin % 2) {
+		if (to->enabled)
+			longest_other_pulse_ns = max(longest_other_pulse_ns, to->duty_cycle);
 		return 0;
+	}
 	period_ns = to->period;
 	duty_ns = to->enabled ? to->duty_cycle : 0;
 	if (duty_ns && !hrtimer_active(&pulse_timer))
@@ -318,6 +322,7 @@ static int __init power_on(void)
 	debugfs_create_file("jumper", 0200, folder, jumper, &rewire_fops);
 	debugfs_create_file("edges", 0400, folder, NULL, &edges_fops);
 	debugfs_create_u32("cards", 0400, folder, &cards);
+	debugfs_create_u64("longest_other_pulse_ns", 0400, folder, &longest_other_pulse_ns);
 
 	device = platform_device_register_simple("fe200000.gpio", -1, NULL, 0);
 	if (IS_ERR(device))
