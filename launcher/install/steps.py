@@ -72,7 +72,7 @@ def install(
     boot_lines = boot_config.lines_for(settings)
     lacks_overlay = boot_config.lacks_overlay(system, boot_lines)
     with handling_interrupts(ignore=False), _discard_new_release_on_failure(system):
-        _install_packages(system, units, source, options)
+        install_packages(system, _packages_for(units, source, options))
         make_accounts(system, units)
         _add_to_groups(system, units, options.owner)
         _make_folders(system)
@@ -148,12 +148,15 @@ def _discard_new_release_on_failure(system: TargetSystem) -> Iterator[None]:
         raise
 
 
-def _install_packages(
-    system: TargetSystem, units: Sequence[Unit], source: str, options: InstallOptions
-) -> None:
+def _packages_for(units: Sequence[Unit], source: str, options: InstallOptions) -> list[str]:
     packages = ["python3-venv", *(package for unit in units for package in unit.packages)]
     packages += network.packages(options.hotspot)
     packages += ["git"] if source.startswith("git+") else []
+    return packages
+
+
+def install_packages(system: TargetSystem, packages: Sequence[str]) -> None:
+    system.run("dpkg", "--configure", "--pending")  # This finishes what a power cut interrupted.
     system.run("apt-get", "update")
     system.run("apt-get", "install", "--yes", "--no-install-recommends", *packages)
 

@@ -102,7 +102,7 @@ def _update(system: TargetSystem) -> State:
         raise LauncherError("This copy was not installed from a public git repository")
     url = urlsplit(update_url)
     path, _, revision = url.path.partition("@")
-    system.run("apt-get", "install", "--yes", "--no-install-recommends", "git")
+    steps.install_packages(system, ["git"])
     # /tmp may be in RAM, which a Pi Zero cannot spare.
     with TemporaryDirectory(dir=system.path("/var/tmp"), prefix="launcher-") as folder:
         git = partial(system.run, "git", "-C", folder, if_it_fails=_SEE_THE_REPORT)

@@ -49,7 +49,9 @@ def units_to_install(settings: Settings, *, with_camera: bool) -> list[Unit]:
 
 def _camera_unit(settings: Settings) -> Unit:
     packages = CAMERA.packages
-    packages += ("rpicam-apps-lite",) if settings.camera.source.lower() == "pi" else ()
+    packages += (
+        ("rpicam-apps-lite",) if settings.camera.source.lower().partition(":")[0] == "pi" else ()
+    )
     if sys.maxsize < 2**32:  # PyPI has no OpenCV for a 32-bit system, so use Debian's.
         return replace(CAMERA, packages=(*packages, "python3-opencv", "python3-pil"), extra=None)
     return replace(CAMERA, packages=packages)

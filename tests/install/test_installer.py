@@ -130,7 +130,7 @@ def test_the_camera_comes_on_request_stays_through_upgrades_and_goes_on_request(
 
 def test_a_32_bit_system_gets_debians_opencv_and_a_pi_camera_its_program(system, monkeypatch):
     monkeypatch.setattr("sys.maxsize", 2**31 - 1)
-    system.pi.write("etc/launcher/config.toml", 'camera.source = "pi"')
+    system.pi.write("etc/launcher/config.toml", 'camera.source = "pi:60hz"')
 
     commands = about_the_camera(system, "--camera")
 

@@ -107,6 +107,7 @@ def test_an_update_takes_only_a_higher_version_from_the_recorded_branch(
 
     assert do(system, tasks, Task.UPDATE).state == state
 
+    assert system.commands[1:3] == ["dpkg --configure --pending", "apt-get update"]
     assert len(installers_run(system)) == (state == State.DONE)
     assert not list(system.path("/var/tmp").iterdir())
 

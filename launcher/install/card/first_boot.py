@@ -68,7 +68,6 @@ def _install(system: TargetSystem) -> None:
         _give_to_daemon(system, SERVICE_CONFIG, steps.FIRST_CONFIG + _NO_WIRES)
     # cloud-init may be installing packages too. Its own errors are no reason to stop.
     system.succeeds("timeout", "300", "cloud-init", "status", "--wait")
-    system.run("dpkg", "--configure", "--pending")  # This finishes what a power cut interrupted.
     stored = json.loads(system.path(f"{BOOT}/{OPTIONS}").read_bytes())
     options = steps.InstallOptions(
         owner=system.user_with_id(_OWNER_ID),
