@@ -22,7 +22,7 @@ from rules.events import (
     Turn,
     event,
 )
-from rules.house_rules import LOWEST_WINS
+from rules.house_rule_names import LOWEST_WINS
 from rules.state import Game
 
 LEAST_BLANKS = 3
