@@ -29,7 +29,7 @@ def find_table_command(name: str, translator: Translator) -> click.Command | Non
 def sections() -> dict[str, Sequence[str]]:
     """The names of all the commands, under their headings."""
     machine = [*commands_in("machine"), "reload", "sim"]
-    for_programs = ["ask", "answer", "announce"]
+    for_programs = list(commands_in("program"))
     others = (*machine, *for_programs)
     games = [name for name in declarations() if name.partition(" ")[0] not in others]
     return {"Machine": machine, "Games": games, **TOOLS, "For programs": for_programs}

@@ -39,7 +39,7 @@ COMMANDS: dict[str, type[Command]] = {}
 
 
 @dataclass_transform(frozen_default=True)
-def command(group: Literal["machine", "game", "question", "sim"]) -> Callable[[type[C]], type[C]]:
+def command(group: Literal["machine", "game", "program", "sim"]) -> Callable[[type[C]], type[C]]:
     """Declare a command as a frozen dataclass, which `launcher help` lists in that group."""
 
     def declare(kind: type[C]) -> type[C]:
@@ -127,18 +127,10 @@ class Admit(Command):
 
 
 @command("machine")
-class PushButton(Command):
-    seat: Annotated[str | None, Argument(SEAT)] = None
+class Say(Command):
+    text: Annotated[tuple[str, ...], Argument(ArgumentType("TEXT", "words"))]
 
-    syntax = Syntax("push-button", ("Ana", ""))
-
-
-@command("machine")
-class TakeSeat(Command):
-    seat: Annotated[str, Argument(SEAT)]
-    off: Annotated[bool, Argument(FLAG, "--off")] = False
-
-    syntax = Syntax("phone", ("Ana", "Ana --off"))
+    syntax = Syntax("say", ('"Dinner is ready"',))
 
 
 @command("machine")
@@ -221,7 +213,7 @@ class WithParameters(Command):
     ] = ()
 
 
-@command("question")
+@command("program")
 class Ask(WithParameters):
     kind: Annotated[str, Argument(_one_of("who", "which", "how-many", "yes-no", "cancel"))]
     message_id: Annotated[str, Argument(_MESSAGE)]
@@ -236,7 +228,7 @@ class Ask(WithParameters):
     syntax = Syntax("ask", ("who menu.out.who", "how-many menu.count.hand --text player=Ana"))
 
 
-@command("question")
+@command("program")
 class GiveAnswer(Command):
     value: Annotated[str | None, Argument(ArgumentType("VALUE"))] = None
     question_id: Annotated[int | None, Argument(ArgumentType("ID", "whole"), "--question")] = None
@@ -245,7 +237,7 @@ class GiveAnswer(Command):
     syntax = Syntax("answer", ("Ben", "--cancel"))
 
 
-@command("question")
+@command("program")
 class Announce(WithParameters):
     message_id: Annotated[str | None, Argument(_MESSAGE)] = None
     effect: Annotated[str | None, Argument(ArgumentType("NAME"), "--effect")] = None
@@ -253,14 +245,22 @@ class Announce(WithParameters):
     syntax = Syntax("announce", ("prompt.turn --text player=Ana", "--effect tick"))
 
 
-@command("question")
-class Say(Command):
-    text: Annotated[tuple[str, ...], Argument(ArgumentType("TEXT", "words"))]
+@command("program")
+class PushButton(Command):
+    seat: Annotated[str | None, Argument(SEAT)] = None
 
-    syntax = Syntax("say", ('"Dinner is ready"',))
+    syntax = Syntax("push-button", ("Ana", ""))
 
 
-@command("question")
+@command("program")
+class TakeSeat(Command):
+    seat: Annotated[str, Argument(SEAT)]
+    off: Annotated[bool, Argument(FLAG, "--off")] = False
+
+    syntax = Syntax("phone", ("Ana", "Ana --off"))
+
+
+@command("program")
 class Sighting(Command):
     stage: Annotated[str, Argument(_one_of("arriving", "laid", "entering", "settled"))]
     at: Annotated[str | None, Argument(SEAT, "--at")] = None

@@ -90,6 +90,11 @@ def test_help_lists_every_command(cli):
     assert re.findall(r"^  (\S+)", cli("help").out, re.MULTILINE) == group.list_commands(None)
 
 
+def test_help_keeps_the_commands_for_programs_apart(cli):
+    listed = re.findall(r"^  (\S+)", cli("help").out.partition("For programs:")[2], re.MULTILINE)
+    assert listed == ["ask", "answer", "announce", "push-button", "phone", "sighting"]
+
+
 @pytest.mark.parametrize("words", ["fire", "sim", "sim press", "help", "fier", "sim pres"])
 def test_help_with_a_name_is_that_commands_help(cli, words):
     asked, usual = cli("help", *words.split()), cli(*words.split(), "--help")
