@@ -99,3 +99,23 @@ def test_the_discards_of_one_that_a_phone_enters_are_no_plays(game, seen):
     game.tap("play red discard-all --with 2")
     game.wait(4)
     assert (game.hands, game.turn) == ({"Ana": 4, "Ben": 7, "Cy": 7}, "Ben")
+
+
+@pytest.mark.parametrize("seconds", [0, 4], ids=["at-once", "once-entered"])
+@pytest.mark.parametrize("own", [[], ["red 2"]])
+def test_a_card_that_the_next_player_laid_too_soon_is_theirs_once_laid_again(game, own, seconds):
+    game.lay("red discard-all", *own, "red 1")
+    game.wait(seconds)
+    game.take_back()
+    game.lay("red 1")
+    game.wait(4)
+    assert (game.hands, game.turn) == ({"Ana": 6 - len(own), "Ben": 6, "Cy": 7}, "Cy")
+
+
+def test_a_discard_stands_once_the_next_player_has_moved(game):
+    game.lay("red discard-all", "red 1")
+    game.wait(4)
+    game.press("Ben")
+    game.take_back()
+    game.lay("red 1")
+    assert (game.hands, game.turn) == ({"Ana": 5, "Ben": 9, "Cy": 7}, "Cy")

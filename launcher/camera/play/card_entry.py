@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from launcher.camera.play.connection import TableConnection, message_words, next_message
+from launcher.camera.play.connection import TableConnection, card_named, message_words, next_message
 from launcher.camera.play.pile_record import CardStatus, LaidCard, OwnPlay, PileRecord, mark
 from launcher.views.shapes import StateJson
 from rules.cards import ANY_COLOR
 from rules.common_moves import Play, SetTable, Start, move_words
 from rules.effects import Hit, Throw
+from rules.games import rulebook_of
 from rules.referee import decide, new_game
 from rules.refusal import Refusal
 from rules.rulebook import Rulebook
@@ -116,8 +117,9 @@ class CardEntry:
         if len(players) > 1:
             words = message_words("camera.play.whose", card=card)
             player = await self._require("who", words, players)
-        covers = self._laid.covers
-        later = await self._later_discards(player) if "with" in self._needs and not covers else []
+        covers, later = self._laid.covers, self._laid.discards or []
+        if "with" in self._needs and not covers and self._laid.discards is None:
+            later = await self._later_discards(player)
         move = Play(card, self._color, beneath=covers + len(later), by=player, seen=True)
         move = await self._with_choices(move, player)
         victims, is_in_doubt = _thrown_at(self._table.state, move), self._pile_differs_from_table()
@@ -130,6 +132,7 @@ class CardEntry:
             await self._announce("event.played", player, seconds, victims)
         status = await self._enter(move)
         mark(later, status)
+        self._laid.discards = later
         return status
 
     def _is_discard(self, laid: LaidCard) -> bool:
@@ -156,7 +159,10 @@ class CardEntry:
         return self._laid.covers > 0
 
     async def _later_discards(self, player: str) -> list[LaidCard]:
-        """Wait for the cards of its colour that are laid one at a time on a Discard All."""
+        """Wait for the cards of its colour that are laid one at a time on a Discard All.
+
+        Taking one back ends the wait, so the next player can lay a card again that came too soon.
+        """
 
         def belongs(laid: LaidCard) -> bool:
             return laid.pause_s < NEXT_DISCARD_S and self._is_discard(laid)
@@ -167,8 +173,9 @@ class CardEntry:
             pile.still_since_s = pile.now_s
         while len(later) < most:
             await self._hold(NEXT_DISCARD_S, [], until=lambda: pile.waiting[1:] != later)
-            if later == (now := list(takewhile(belongs, pile.waiting[1:]))[:most]):
-                break
+            now = list(takewhile(belongs, pile.waiting[1:]))[:most]
+            if len(now) <= len(later):
+                return now
             later[:] = now
         return later
 
@@ -262,17 +269,19 @@ def _next_player(state: StateJson) -> str:
 def _thrown_at(state: StateJson, move: Play | Start) -> list[str]:
     """The players who would get cards at once, found by trying the move on a copy of the game."""
     players = list(state["hands"])
-    game = replace(
-        new_game(state["game"], players, edition=state["edition"], house=state["house"]),
-        hands=state["hands"],
-        uncounted=not state["counted"],
-        dealer=state["dealer"] or players[-1],
-        step=LEFT if state["direction"] == "left" else RIGHT,
-    )
-    if isinstance(move, Play):
-        phase: Phase = "discard" if state["phase"] == "discard" else "play"
-        game = replace(game, phase=phase, turn=move.by, top=move.card)  # Now the card matches.
     try:
+        game = replace(
+            new_game(state["game"], players, edition=state["edition"]),
+            house=tuple(state["house"]),
+            hands=state["hands"],
+            uncounted=not state["counted"],
+            dealer=state["dealer"] or players[-1],
+            step=LEFT if state["direction"] == "left" else RIGHT,
+        )
+        if isinstance(move, Play):  # No colour is in force in the copy, so any card matches.
+            phase: Phase = "discard" if state["phase"] == "discard" else "play"
+            top = card_named(rulebook_of(game), state["top"])
+            game = replace(game, phase=phase, turn=move.by, top=top)
         _, consequences = decide(game, move)
     except Refusal:
         return []

@@ -34,6 +34,10 @@ def message_words(message_id: str, **params: str | int | Card) -> list[str]:
     return words
 
 
+def card_named(book: Rulebook | None, name: str | None) -> Card | None:
+    return next((card for card in book.cards if str(card) == name), None) if book else None
+
+
 class TableConnection:
     """The table as the follower knows it. The state comes only from the event stream."""
 

@@ -6,7 +6,14 @@ from typing import Any, Protocol
 from launcher.camera import sightings
 from launcher.camera.pictures import Picture
 from launcher.camera.play.card_entry import BRIEF_QUESTION_S, CardEntry
-from launcher.camera.play.connection import WAIT_S, Send, Step, TableConnection, message_words
+from launcher.camera.play.connection import (
+    WAIT_S,
+    Send,
+    Step,
+    TableConnection,
+    card_named,
+    message_words,
+)
 from launcher.camera.play.lessons import AnswerLessons, Forget
 from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, mark
 from launcher.camera.play.scoring import HandScorer
@@ -121,7 +128,7 @@ class Follower:
         if state["marks"]["entry"] != before["marks"]["entry"]:
             self._lessons.count_moves(0 if self._has_undone else 1)
             self._has_undone = False
-        top = self._card_named(state["top"])
+        top = card_named(self._table.book, state["top"])
         a_hand_grew = any(n > before["hands"].get(p, n) for p, n in state["hands"].items())
         # An estimated hand never goes below one card, so undoing a play may not change it.
         a_hand_grew |= not state["counted"] and state["top"] != before["top"]
@@ -159,7 +166,7 @@ class Follower:
             case "undone" | "table-set" if not is_own:
                 self._corrections.append(event)
             case "played" | "started" if not is_own:
-                card = self._card_named(event["card"])
+                card = card_named(self._table.book, event["card"])
                 laid = card and self._pile.enter(card)
                 if laid and laid.card in laid.reading.guesses:
                     self._lessons.learn(laid)
@@ -294,7 +301,7 @@ class Follower:
             mark(self._pile.waiting, CardStatus.IGNORED)
         # A card that was not seen to land on another may be the table's top card, put back.
         elif self._is_in_play() and not laid.lies_on and laid.may_be(state["top"]):
-            laid.card, laid.status = self._card_named(state["top"]), CardStatus.ENTERED
+            laid.card, laid.status = card_named(self._table.book, state["top"]), CardStatus.ENTERED
         elif card is None and await self._lessons.identify(laid):
             return  # The next step enters the card.
         elif card is None or card not in book.cards:
@@ -307,12 +314,16 @@ class Follower:
         """Handle a played card that was taken back. Return False if the table is not ready.
 
         Its play is undone if that was the latest move and threw nothing. Otherwise it stands.
+        If the card was one of a Discard All's discards, the rest of that play is entered again.
         """
         table, laid = self._table, self._taken_back[0]
-        if laid.can_undo(entry := table.state["marks"]["entry"]):
+        played = next((one for one in laid.mat if laid in (one.discards or ())), laid)
+        if played.can_undo(entry := table.state["marks"]["entry"]):
             if not table.try_run("undo", expect={"marks": {"entry": entry}}):
                 return False
-            self._pile.expect_nothing()  # These were discarded with it, and came off before it.
+            self._pile.expect_nothing()
+            if played is not laid:
+                self._pile.enter_again_without(played, laid)
         elif laid.card:
             self._pile.expect_back(laid.card)
             table.say("camera.play.put-back", card=laid.card)
@@ -328,7 +339,3 @@ class Follower:
 
     def _is_in_play(self) -> bool:
         return self._table.book is not None and self._table.state["turn"] is not None
-
-    def _card_named(self, name: str | None) -> Card | None:
-        book = self._table.book
-        return next((card for card in book.cards if str(card) == name), None) if book else None

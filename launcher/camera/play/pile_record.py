@@ -43,6 +43,8 @@ class LaidCard:
     overtook: list[Card] = field(default_factory=list)
     covers: int = 0  # This many cards beneath it belong to the same play.
     play: OwnPlay | None = None
+    # These were laid on it, and discarded with it. It is None until it has been entered once.
+    discards: "list[LaidCard] | None" = None
 
     @property
     def candidates(self) -> tuple[Card, ...]:
@@ -114,6 +116,12 @@ class PileRecord:
         mark([laid for laid in absent if laid.status is CardStatus.WAITING], CardStatus.IGNORED)
         for laid in (new := [laid for laid in self.waiting if laid not in before]):
             laid.came_alone = len(new) == 1
+
+    def enter_again_without(self, discard_all: LaidCard, taken: LaidCard) -> None:
+        """Have a Discard All wait again, before any other card, with one discard fewer."""
+        discard_all.discards = [laid for laid in discard_all.discards or () if laid is not taken]
+        self._queue = [discard_all, *self.waiting]
+        discard_all.status, taken.status = CardStatus.WAITING, CardStatus.IGNORED
 
     def _match_expected(self, laid: LaidCard) -> None:
         """Mark the card as entered if it is one that the table has already."""
