@@ -14,9 +14,11 @@ from launcher.buttons.new_game import MOST_CARDS, new_players, other_rules, same
 from launcher.pairing import menu_value
 from launcher.table.question_types import YES, HowMany, Option, Which, Who, YesNo
 from launcher.table.requests import Snapshot
+from rules.common_moves import Deal
 from rules.engine.rounds import needs_reload, score_unit, unscored
 from rules.games import rulebook_of
 from rules.offers import dealt_to, offers
+from rules.seat_buttons import move_for
 from rules.state import Game
 from rules.wording import Message, WordList
 
@@ -60,8 +62,11 @@ async def run_menu(conversation: Conversation) -> None:
 
 
 def _has_next_step(game: Game, now: Snapshot) -> bool:
-    """Whether there are points to enter, or cards to deal."""
-    return not (game.winner or now.held) and (game.phase == "score" or now.settings.can_deal)
+    """Whether there are points to enter, or cards to deal that a plain press would not deal."""
+    can_deal = now.settings.can_deal
+    if game.winner or now.held or isinstance(move_for(game, None, can_deal=can_deal), Deal):
+        return False
+    return game.phase == "score" or can_deal
 
 
 class Menu:

@@ -46,7 +46,8 @@ def test_69_between_rounds_a_hold_opens_a_menu_that_only_scores_and_deals(sit_do
     assert offered(table) == ["count", "no-points", "scores", "nothing"]
     family.choose("Skip", 2)
     family.wait_until_idle()
-    family.await_question()
+    family.wait(1)
+    family.hold(2)
     assert (offered(table), table.sim.thrown) == (["deal", "scores", "nothing"], 0)
 
 
