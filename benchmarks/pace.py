@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Iterator
 from contextlib import closing
 from random import Random
+from unittest.mock import patch
 
 from launcher.camera.sources import FRAMES_PER_S
 from launcher.demo.camera_bots import BotControls, CameraBots
@@ -11,6 +12,7 @@ from launcher.table.events import HitBegun, ThrowBegun
 from rules import Card, new_game
 from rules.games import find_rulebook
 from tests.support.builds import RECOMMENDED_BUILD
+from tests.support.family import Family
 from tests.support.table import TableUnderTest
 
 PLAYERS = ["Ana", "Ben", "Cy", "Dee"]
@@ -121,6 +123,25 @@ def extra_presses(config: str = "") -> list[int]:
     return counts
 
 
+def points_on_buttons() -> tuple[int, int, float, str]:
+    """The presses, holds and seconds that enter 17, 207 and 86, and what the menu says first."""
+    with closing(TableUnderTest()) as table:
+        table.run(f"new extreme {' '.join(PLAYERS)}", "start red 5", "count Ana 0")
+        family, began_s = Family(table.app), table.loop.time()
+        with patch.object(family, "press", wraps=family.press) as press:
+            family.hold()
+            advice = family.said[-1]
+            family.choose("Count")
+            for points in (17, 207, 86):
+                family.count(points)
+                family.wait_until_idle()
+        assert table.scores["Ana"] == 310
+        touches = [call.kwargs for call in press.call_args_list]
+        holds = sum("down_s" in touch for touch in touches)
+        presses = sum(touch.get("times", 1) for touch in touches) - holds
+        return presses, holds, table.loop.time() - began_s, advice
+
+
 def rows() -> Iterator[str]:
     """The table of waits. A wait holds if it is within its limit, or the turntable's own time."""
     yield "| Wait | Simulated s | The turntable alone | Target |\n|---|---|---|---|"
@@ -140,6 +161,13 @@ def rows() -> Iterator[str]:
         counts = extra_presses(config)
         median = statistics.median(counts)
         yield f"| {build} | {median} | {max(counts)} | 0: {'MISSED' if median else 'holds'} |"
+    presses, holds, took_s, advice = points_on_buttons()
+    verdict = "holds" if "Ben, Cy and Dee. Photograph or tap" in advice else "MISSED"
+    yield "\n| Last resort | Presses | Holds | Simulated s | Target |\n|---|---|---|---|---|"
+    yield (
+        f"| Entering 17, 207 and 86 on buttons, from opening the menu | {presses} | {holds} "
+        f"| {took_s:.0f} | It first says which hands to photograph or tap: {verdict} |"
+    )
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import pytest
 
 from launcher.errors import NoDaemonError
 from tests.support.daemon import LAUNCHER, TEST_TIMEOUT_S, DaemonProcess, launcher, wait_until
-from tests.support.packages import add_edition
+from tests.support.packages import add_edition, register
 
 pytestmark = pytest.mark.slow
 
@@ -36,6 +36,11 @@ class Own(NamedTuple):
     def to_data(self): return self._asdict()
     def from_data(self, data): return Own(**data)
 {where}
+"""
+HOUSE_RULE = """
+from rules.kit import Expansion, HouseRule
+RULE = HouseRule("odd", games=("extreme",), after_move=lambda *_: hang() or [])
+EXPANSION = Expansion([], {"en": {"house.odd.title": "Odd", "house.odd.text": "Odd."}}, [RULE])
 """
 LOOPS, SLEEPS, KEEPS_THE_GIL = "pass", "time.sleep(3600)", "ctypes.PyDLL(None).sleep(3600)"
 OWN = "BOOK = replace(BOOK, own=Own()); Own."
@@ -181,6 +186,17 @@ def test_with_no_service_it_starts_itself_again_and_stays_stopped(
     assert "http://" in daemon.process.stdout.readline()
     assert_set_aside(daemon)
     assert daemon.state["fault"] == "stopped"
+
+
+def test_a_house_rule_that_hangs_is_set_aside_and_delays_no_stop(site, make_daemon, make_it_hang):
+    (site / "odd_cards.py").write_text(HANG.format(how=SLEEPS, where=HOUSE_RULE))
+    register(site, "odd", "odd_cards:EXPANSION")
+    daemon = make_daemon(program=with_limits(4))
+    daemon.run("new extreme Ana Ben --house odd", "start red 5")
+    make_it_hang(daemon, "play red 1", thread="Main")
+    assert daemon.run("stop")["state"]["fault"] == "stopped"
+    assert "http://" in daemon.process.stdout.readline()
+    assert_set_aside(daemon)
 
 
 @pytest.mark.parametrize("place", ["import", "from_data"])
