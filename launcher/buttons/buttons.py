@@ -63,6 +63,7 @@ class Buttons:
         if (touch := self._down.pop(button, None)) and touch.hold:
             touch.hold.cancel()
         if down:
+            self._table.wired_seats.note_press(button)
             self._down[button] = _Touch()
             self._went_down(ButtonPress(button, idle_s), self._down[button])
         elif touch and touch.on_release:

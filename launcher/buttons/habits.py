@@ -28,6 +28,7 @@ class HabitGuard:
         self._last_throw_s = self._last_call_s = -math.inf
         self._catchable: str | None = None
         self._caller: str | None = None
+        self._button_called_s: dict[str, float] = {}
         self.big_button_took_a_turn = False
         self._is_drumming = False
         table.bus.on_event.append(self._on_event)
@@ -47,6 +48,15 @@ class HabitGuard:
         is_recent = self._loop.time() - self._last_call_s < LATE_CATCH_S
         if is_recent and game and len(game.players) == 2 and caller and caller != player:
             raise refusal("too-late", player=caller)
+
+    def note_call_by_button(self, player: str) -> None:
+        self._button_called_s[player] = self._loop.time()
+
+    def require_no_repeated_call(self, player: str) -> None:
+        """A caller may be on turn again, as after a Skip. Pressing twice must not cost a hit."""
+        game, called_s = self._table.game, self._button_called_s.get(player, -math.inf)
+        if game and game.on_button == player and self._loop.time() - called_s < BETWEEN_TURNS_S:
+            raise refusal("too-soon")
 
     def require_big_button_rested(self, idle_s: float) -> None:
         """Drumming on the big button takes one turn, and no more."""

@@ -10,7 +10,6 @@ from launcher.commands.types import MakeMove
 from launcher.table.question_types import BIG_BUTTON
 from launcher.table.requests import CommandRequest, CommandResult, Snapshot
 from launcher.table.seats import owner_of_button
-from launcher.table.sighted_card import PressMeaning
 from launcher.table.table import Table
 from rules.common_moves import Call, Catch, Deal, Press
 from rules.games import rulebook_of
@@ -60,14 +59,14 @@ class Presses:
 
     async def run(self, press: ButtonPress) -> CommandResult:
         table, button = self._table, press.button
-        move = await self._move_once_card_is_known(button)
-        if move is None:
-            return CommandResult(table.snapshot())
-        request = _request(move, press)
         try:
+            move = await self._move_once_card_is_known(button)
             self._require_meant(move, press)
         except Refusal as error:
-            return table.refuse(request, error)
+            return table.refuse(_request(self.move_for(button), press), error)
+        request = _request(move, press)
+        if isinstance(move, Call):
+            self._habits.note_call_by_button(move.player)
         if table.busy and self._may_wait(button):
             return await self._run_after_throw(request, button)
         if button != BIG_BUTTON or table.busy:
@@ -78,14 +77,13 @@ class Presses:
             self._habits.big_button_took_a_turn = False
         return result
 
-    async def _move_once_card_is_known(self, button: int) -> ButtonMove | None:
-        """The button's move, if any. This waits only if the camera sees a card on its way."""
-        game = self._table.game
+    async def _move_once_card_is_known(self, button: int) -> ButtonMove:
+        """The button's move. This waits only if the camera sees a card on its way."""
+        table, game = self._table, self._table.game
         player = owner_of_button(game, button)
-        if not (game and player and player == game.catchable):
-            meaning = await self._table.sighted_card.meaning_of_press(player)
-            if meaning is not PressMeaning.PRESS:
-                return Call(player) if player and meaning is PressMeaning.CALL else None
+        cannot_wait = table.queue.held or (game and player and player == game.catchable)
+        if not cannot_wait and await table.sighted_card.is_call(player) and player:
+            return Call(player)
         return self.move_for(button)
 
     def _require_meant(self, move: ButtonMove, press: ButtonPress) -> None:
@@ -104,6 +102,7 @@ class Presses:
         elif player:
             self._habits.require_no_recent_penalty(player)
             self._habits.require_no_late_catch(player)
+            self._habits.require_no_repeated_call(player)
 
     def _may_wait(self, button: int) -> bool:
         """Whether this is a seat's button, at a table where nobody keeps track of turns."""

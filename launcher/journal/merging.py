@@ -86,6 +86,7 @@ def merged_state(later: MachineState, stored: MachineState) -> MachineState:
         seq=max(later.seq, stored.seq),
         next_event=max(later.next_event, stored.next_event),
         blanks=max(later.blanks, stored.blanks),
+        highest_seat_pressed=max(later.highest_seat_pressed, stored.highest_seat_pressed),
         jobs=renumbered_jobs(later.jobs, offset),
         top_id=later.top_id + offset,
         serial=stored.serial + 1,

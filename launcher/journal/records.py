@@ -51,7 +51,8 @@ class Highlights:
     blanks_in_a_row: int = 0
     biggest_hit: int | None = None  # No hit had more cards. It is None if one was not counted.
     attackers: dict[str, str] = field(default_factory=dict)  # Who last attacked each player.
-    remarks: dict[str, int] = field(default_factory=dict)  # How many of each kind this round had.
+    # How many remarks of each kind this round had. Every hit counts as one of the kind `hit`.
+    remarks: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass
@@ -94,6 +95,7 @@ class MachineState:
     put_back: dict[str, int] = field(default_factory=dict)  # Cards to return after an undo.
     give_back: dict[str, str] = field(default_factory=dict)  # Hands to return after an undo.
     blanks: int = 0  # The hits since the last throw, which the odds remember.
+    highest_seat_pressed: int = 0  # No wired seat button with a higher number was ever pressed.
 
     # The journal fills in the rest.
     top_id: int = 0  # The id of the latest entry.
@@ -173,7 +175,8 @@ MACHINE_STATE = Schema(
     ("give_back", "give_back", dict_of(TEXT)),
     ("merged", "merged", TEXT),
     ("blanks", "blanks", INTEGER),
-    sparse=("merged", "gentle", "put_back", "give_back", "blanks"),
+    ("highest_seat_pressed", "highest_seat_pressed", INTEGER),
+    sparse=("merged", "gentle", "put_back", "give_back", "blanks", "highest_seat_pressed"),
 )
 
 

@@ -114,7 +114,7 @@ class GameCommands:
         if before is None:
             raise refusal("no-game")
         move = self._read_move(typed, before, request)
-        if isinstance(move, Play) and move.seen and self._table.everybody_has_a_button(before):
+        if isinstance(move, Play) and move.seen and self._table.everybody_has_a_button:
             move = replace(move, calls_heard=True)
         if self._queue.held and not move.while_held:
             self._queue.require_no_fault()

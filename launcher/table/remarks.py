@@ -66,6 +66,8 @@ class RemarkFinder:
         if not isinstance(event, Remark | events.CardLanded):
             self._events.append(event)
         match event:
+            case events.HitBegun():  # The voice chooses its own remarks about a single hit.
+                self._count_remark("hit")
             case events.Thrown(kind="hit"):
                 self._on_hit(event)
             case events.Thrown():
@@ -146,10 +148,15 @@ class RemarkFinder:
                 yield Remark("revenge", player, victim)
         self._history.highlights = replace(self._history.highlights, attackers=attackers)
 
+    def _count_remark(self, kind: str) -> int:
+        """Count a remark, and return how many of its kind the round had before it."""
+        known = self._history.highlights
+        nth = known.remarks.get(kind, 0)
+        self._history.highlights = replace(known, remarks={**known.remarks, kind: nth + 1})
+        return nth
+
     def _emit(self, remark: Remark) -> None:
-        known, game = self._history.highlights, self._history.game
-        nth = known.remarks.get(remark.kind, 0)
-        self._history.highlights = replace(known, remarks={**known.remarks, remark.kind: nth + 1})
+        nth, game = self._count_remark(remark.kind), self._history.game
         seed = self._history.game_id + (game.round_number if game else 0)
         self._bus.emit(replace(remark, nth=nth, seed=seed), dialogue=True)
 

@@ -11,7 +11,6 @@ from launcher.table.by_hand import PendingCardReturns
 from launcher.table.event_bus import NumberedEvent
 from launcher.table.question_types import OpenQuestion, Option
 from launcher.table.revisions import Revisions
-from launcher.table.seat_buttons import has_button
 from rules.state import Game
 from rules.wording import ENGLISH, Message
 
@@ -74,11 +73,15 @@ class Snapshot:
     host: HostStatus
     simulator: object  # On mock pins, this is the simulator's own view of the toy.
     phone_seats: frozenset[str]  # Phones hold the seats of these players.
+    everybody_has_a_button: bool
+    round_had_a_hit: bool  # A hit that was undone counts too.
 
     def has_button(self, player: str) -> bool:
-        """Whether this player has a seat button, wired or on a phone."""
-        game = self.game
-        return game is not None and has_button(game, self.settings, self.phone_seats, player)
+        """Whether this player may have a seat button: the settings list it, or it is a phone."""
+        game, listed = self.game, len(self.settings.pins.seats)
+        return game is not None and (
+            game.seats[player].button <= listed or player in self.phone_seats
+        )
 
     def player_options(self, players: Iterable[str]) -> tuple[Option, ...]:
         """The answers to "who?", each with the player's own button if they have one."""

@@ -1,7 +1,6 @@
 """Which players have a seat button, either a wired one or a phone that holds their seat."""
 
 import asyncio
-from collections.abc import Collection
 
 from launcher.config.settings import Settings
 from launcher.table.event_bus import EventBus
@@ -16,10 +15,6 @@ from rules.state import Game
 PHONE_TIMEOUT_S = 10 * 60
 
 
-def has_button(game: Game, settings: Settings, phones: Collection[str], player: str) -> bool:
-    return game.seats[player].button <= len(settings.pins.seats) or player in phones
-
-
 def answers_question(game: Game, player: str, asked: OpenQuestion | None) -> bool:
     """Whether a seat's press goes to a question that is open, or that has only just closed.
 
@@ -30,6 +25,30 @@ def answers_question(game: Game, player: str, asked: OpenQuestion | None) -> boo
         return True
     is_claim = isinstance(move_for(game, player, can_deal=False), Call | Catch)
     return not is_claim or (game.catchable is None and player in uncertain_players(game))
+
+
+class WiredSeats:
+    """How many wired seat buttons are known to be fitted.
+
+    The settings cannot tell, because they list ten by default. Buttons are fitted in order from
+    seat 1, so a press of one shows that those before it are there too.
+    """
+
+    def __init__(
+        self, settings: Settings, bus: EventBus, highest_pressed: int, *, is_simulated: bool
+    ) -> None:
+        self._listed, self._bus, self._is_simulated = len(settings.pins.seats), bus, is_simulated
+        self.highest_pressed = highest_pressed
+
+    @property
+    def fitted(self) -> int:
+        """The simulator has every button that is listed."""
+        return self._listed if self._is_simulated else min(self._listed, self.highest_pressed)
+
+    def note_press(self, button: int) -> None:
+        if self.fitted < button <= self._listed:
+            self.highest_pressed = button
+            self._bus.changed(is_move=False)
 
 
 class PhoneSeats:

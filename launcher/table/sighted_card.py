@@ -1,18 +1,13 @@
 """A card that the camera sees but has not entered yet, and what a press means meanwhile."""
 
 import asyncio
-from enum import Enum, auto
 
 from launcher.table.undo_history import UndoHistory
 from rules.engine.counts import uncertain_players
+from rules.refusal import refusal
+from rules.state import Game
 
 FORGOTTEN_AFTER_S = 10.0  # A camera that has died must not hold up the buttons.
-
-
-class PressMeaning(Enum):
-    PRESS = auto()  # The card has no bearing on it.
-    CALL = auto()  # It is the call that goes with the card.
-    NOTHING = auto()
 
 
 class SightedCard:
@@ -36,35 +31,54 @@ class SightedCard:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    async def meaning_of_press(self, player: str | None) -> PressMeaning:
-        """Decide what a press by `player` means, or with None a press of the big button.
+    async def is_call(self, player: str | None) -> bool:
+        """Whether a press by `player`, or with None of the big button, is the card's call.
 
-        This returns at once unless the meaning depends on what becomes of the card.
+        This returns at once unless the answer depends on what becomes of the card. It raises
+        `Refusal` for a press that would take a turn which the card is about to end.
         """
         game = self._history.game
-        if game is None or self._stage not in ("arriving", "entering"):
-            return PressMeaning.PRESS
+        if game is None or self._stage == "settled":
+            return False
         is_on_turn = player is not None and player == game.turn and not game.penalties
-        may_call = is_on_turn and (
-            game.hands[player or ""] == 2 or player in uncertain_players(game)
-        )
+        may_call = _may_hold_two(game, player)
+        # After a draw, the card may be the next player's. They can call once it has been entered.
+        may_be_next = game.phase == "drawn" and player == game.after(game.turn or "") and may_call
         if self._stage == "arriving":
-            if may_call and await self._next_stage() != "settled":
-                return PressMeaning.CALL
-            return PressMeaning.PRESS
-        if game.discards != self._discards:  # The card has been entered since the report.
-            return PressMeaning.PRESS
+            if not (may_call and (is_on_turn or may_be_next)):
+                return False
+            if await self._next_stage() == "settled":
+                return False
+        elif game.discards != self._discards:  # The card has been entered since the report.
+            return False
+        # Somebody who is laying several cards may call, whatever their count is.
+        is_laying_more = self._stage == "entering" and not self.victim
+        if is_on_turn and (may_call or is_laying_more):
+            return True
         if self.victim:
-            return PressMeaning.CALL if may_call else PressMeaning.NOTHING
-        if is_on_turn:  # They may be laying several cards, so their count says nothing.
-            return PressMeaning.CALL
-        await self._next_stage()
-        now = self._history.game
-        was_entered = now is not None and now.discards != game.discards
-        return PressMeaning.PRESS if was_entered else PressMeaning.NOTHING
+            raise refusal("busy")
+        if self._stage == "entering" or may_be_next:
+            await self._wait_until_entered(game)
+        return False
+
+    async def _wait_until_entered(self, before: Game) -> None:
+        """Wait until the camera has finished with the card. Refuse if it was not entered."""
+
+        def is_entered() -> bool:
+            game = self._history.game
+            return game is not None and game.discards != before.discards
+
+        while await self._next_stage() != "settled" and not is_entered():
+            pass
+        if not is_entered():
+            raise refusal("stale")
 
     async def _next_stage(self) -> str:
         stage = self._stage
         while self._stage == stage:
             await self._changed.wait()
         return self._stage
+
+
+def _may_hold_two(game: Game, player: str | None) -> bool:
+    return player is not None and (game.hands[player] == 2 or player in uncertain_players(game))

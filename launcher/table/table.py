@@ -32,7 +32,7 @@ from launcher.table.requests import (
     Snapshot,
 )
 from launcher.table.revisions import RevisionTracker
-from launcher.table.seat_buttons import PhoneSeats, has_button
+from launcher.table.seat_buttons import PhoneSeats, WiredSeats
 from launcher.table.seats import Seating, owner_of_button
 from launcher.table.sighted_card import SightedCard
 from launcher.table.throw_queue import Cause, ThrowQueue
@@ -93,6 +93,9 @@ class Table:
         self.camera = CameraHealth(loop, bus, history)
         self.sighted_card = SightedCard(loop, history)
         self.phone_seats = PhoneSeats(loop, bus)
+        self.wired_seats = WiredSeats(
+            self.settings, bus, stored.highest_seat_pressed, is_simulated=bool(view_simulator)
+        )
         self._view_simulator = view_simulator
         self._registry: dict[type[Command], _Registration] = {}
         self._revisions = RevisionTracker(bus)
@@ -133,10 +136,13 @@ class Table:
     def busy(self) -> bool:
         return self.queue.busy
 
-    def everybody_has_a_button(self, game: Game) -> bool:
-        """Whether every player has a seat button, wired or on a phone."""
-        phones = self.phone_seats.players
-        return all(has_button(game, self.settings, phones, name) for name in game.players)
+    @property
+    def everybody_has_a_button(self) -> bool:
+        """Whether every player is known to have a seat button, wired or on a phone."""
+        game, phones, fitted = self.game, self.phone_seats.players, self.wired_seats.fitted
+        return game is not None and all(
+            name in phones or game.seats[name].button <= fitted for name in game.players
+        )
 
     def add_queued(
         self,
@@ -225,6 +231,8 @@ class Table:
             host=self.host_status,
             simulator=self._view_simulator and self._view_simulator(),
             phone_seats=self.phone_seats.players,
+            everybody_has_a_button=self.everybody_has_a_button,
+            round_had_a_hit="hit" in self.history.highlights.remarks,
         )
 
     def machine_changed(self) -> None:
@@ -295,6 +303,7 @@ class Table:
                 stored = self.journal.machine_state
                 self.machine.stopped |= stored.stopped
                 self.history.reload()
+                self.wired_seats.highest_pressed = stored.highest_seat_pressed
                 self.overrides.load(stored.changed_settings)
                 self._card_returns = PendingCardReturns(stored.put_back, stored.give_back)
                 self._restore_held_cards(stored)
@@ -337,6 +346,7 @@ class Table:
                 changed_settings=self.overrides.stored,
                 gentle=dict(self.history.limits),
                 blanks=self.history.blanks,
+                highest_seat_pressed=self.wired_seats.highest_pressed,
                 put_back=dict(self._card_returns.put_back),
                 give_back=dict(self._card_returns.give_back),
             )

@@ -139,6 +139,7 @@ class StateJson(GameJson):
     questions: list[str]
     question: QuestionJson | None
     everybody_has_a_button: bool
+    round_had_a_hit: bool
     camera: CameraJson | None
     fault: str | None
     fault_persists: bool

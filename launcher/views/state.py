@@ -227,7 +227,8 @@ class View:
             "seq": now.seq,
             **of_game,  # type: ignore[typeddict-item]  # mypy expects `sim` in here.
             "seats": [_seat_json(seat, game, now) for seat in of_game["seats"]] if game else [],
-            "everybody_has_a_button": game is not None and all(map(now.has_button, game.players)),
+            "everybody_has_a_button": now.everybody_has_a_button,
+            "round_had_a_hit": game is not None and now.round_had_a_hit,
             "marks": asdict(now.marks),
             "lineup": lineup_json(now.lineup) if now.lineup else None,
             "calibrated_chairs": list(settings.turntable.seat_angles_deg),

@@ -15,6 +15,7 @@ REMINDER_AFTER_S = 40
 LID_LEFT_OPEN_S = 3  # The lid is also lifted briefly on purpose, for the menu or a reload.
 BIG_HIT_CARDS = 5
 IMPORTANT_KEEPS_S = 15
+AFTER_THE_SCORES_KEEPS_S = 60  # The scores of ten players take a long time to say.
 EVERY_TOPIC: tuple[Topic, ...] = get_args(Topic)
 
 # This gives each urgent event's topic, and the urgent topics that it interrupts. A question has a
@@ -243,9 +244,10 @@ class Commentator:
             yield self._call(text, is_important=remark["kind"] == "leader")
 
     def _on_state(self, state: Json) -> Iterator[VoiceLine]:
-        self._state, self._level = state, state["sound"]["level"]
-        if state["language"] != self.script.translator.language:
+        if not self._state or state["language"] != self.script.translator.language:
             self.script = Script(state["language"])
+            self.script.missed_remarks = state.get("round_had_a_hit", False)
+        self._state, self._level = state, state["sound"]["level"]
         self.script.translator = self.script.translator._replace(
             house=tuple(state.get("house", ()))
         )
@@ -262,6 +264,9 @@ class Commentator:
         if remark := self._remark:
             self._remark = None
             yield from self._tables_remark(remark)
+        if scores and any(seat["does"] == "deal" for seat in state["seats"]):
+            line = self._call(state["prompt"], is_important=True)
+            yield replace(line, keeps_s=AFTER_THE_SCORES_KEEPS_S)
         if (
             state["reload"]
             and not (self._reload_announced or state["busy"])

@@ -27,6 +27,7 @@ class Script:
         self.translator = Translator(language, shell=False)
         self._times_said: Counter[str] = Counter()
         self._remarks_said: set[str] = set()
+        self.missed_remarks = False  # Any remark may have been said before this script was made.
 
     def say(self, name: str, /, **params: Words) -> str:
         """The call, in its next variant."""
@@ -44,7 +45,7 @@ class Script:
         Listeners that give the same `seed` choose alike, so a page and the speaker agree.
         """
         unsaid = [key for key in self._variants(f"remark.{name}") if key not in self._remarks_said]
-        if not unsaid:
+        if not unsaid or self.missed_remarks:
             return None
         self._remarks_said.add(chosen := Random(seed).choice(unsaid))
         return self.translator.say(Message(chosen, **params))
@@ -61,6 +62,7 @@ class Script:
 
     def forget_remarks(self) -> None:
         self._remarks_said.clear()
+        self.missed_remarks = False
 
     def without_held_count(self, advice: str) -> str:
         """A fault's advice without the number of cards held, which would give a hit away."""

@@ -55,6 +55,15 @@ def test_64_between_two_a_catch_that_just_loses_the_race_costs_no_turn(table, pu
     assert (push(table, "Ben"), table.landed) == (None, {"Ben": 2})
 
 
+def test_64_calling_twice_costs_no_hit_when_the_caller_is_on_turn_again(table, push):
+    table.run("new extreme Ana Ben --cards 2", "start red 5", "play red skip")
+    push(table, "Ana")
+    table.wait(0.5)
+    assert (push(table, "Ana"), table.landed) == ("too-soon", {})
+    table.wait(1)
+    assert (push(table, "Ana"), table.landed) == (None, {"Ana": 2})
+
+
 def test_64_with_no_counts_the_last_player_calls_and_no_button_catches(make_table, push):
     table = make_table('machine.wiring = "button"\npins.sensor = false')
     table.run("new extreme Ana Ben Cy", *ANA_HAS_ONE)
@@ -201,3 +210,14 @@ def test_the_buzzer_warns_before_a_phones_press(table):
     changes = table.record("buzzer", "forward")
     assert hits(table.run("push-button Ana")) == ["Ana"]
     assert changes[0][1:] == ("buzzer", True)
+
+
+def test_one_press_deals_after_the_menu_has_taken_the_last_score(sit_down):
+    table, family = sit_down("new extreme Ana Ben --cards 1", "start red 5", "play red 1")
+    family.hold()
+    family.choose("Count")
+    family.count(12)
+    family.wait_until_idle()
+    family.wait(1)
+    family.press(then_s=10)
+    assert (table.scores["Ana"], table.landed, table.question) == (12, {"Ana": 1, "Ben": 1}, None)

@@ -3,6 +3,7 @@
 import pytest
 
 from launcher.camera.sightings import Arriving, Settled
+from launcher.table.seat_buttons import WiredSeats
 from launcher.table.sighted_card import FORGOTTEN_AFTER_S
 from tests.support.evening import Evening
 
@@ -108,3 +109,53 @@ def test_uncounted_play_goes_on_after_a_mistaken_call(uncounted):
     uncounted.press("Ana")
     uncounted.lay("red 2", "red 3", "red 4", "red 6")
     assert (uncounted.turn, uncounted.asking) == ("Cy", None)
+
+
+def test_a_press_between_a_card_landing_and_being_entered_is_the_call(table):
+    table.run(NEW, "start red 5", "sighting laid", "sim press Ana", "play red 1 --seen")
+    assert (table.landed, table.hands["Ana"], table.catchable) == ({}, 1, None)
+
+
+def test_after_a_draw_the_next_players_press_with_their_card_is_their_call(table):
+    game = Evening(table, "new madone Ana Ben Cy --cards 2", "pink 5")
+    game.press("Ana")
+    pressing = press_while_a_card_arrives(game, "Ben")
+    game.lay("pink 7")
+    game.tap("answer Ben")
+    table.finish(pressing)
+    assert (table.landed, game.hands["Ben"], game.catchable) == ({"Ana": 1}, 1, None)
+
+
+def test_a_press_that_a_penalty_overtakes_is_refused_aloud(game, table):
+    game.lay("red hit2")
+    game.press("Cy")
+    game.wait(2)
+    assert ([e["player"] for e in game.of_type("refused")], table.landed) == (["Cy"], {"Ben": 4})
+
+
+def test_a_press_releases_held_cards_whatever_the_camera_sees(table):
+    table.run(NEW, "start red 5", "sim jam")
+    table.send("hit Cy")
+    table.run("sim clear", "sighting laid", "sim press Ana")
+    assert table.landed == {"Cy": 2}
+
+
+def test_real_buttons_are_expected_to_call_only_once_they_have_been_pressed(
+    make_table, mocker, home
+):
+    def as_on_real_pins(*args, is_simulated):
+        return WiredSeats(*args, is_simulated=False)
+
+    mocker.patch("launcher.table.table.WiredSeats", as_on_real_pins)
+    table = make_table(journal=home / "journal")
+    table.run(NEW, "start red 5", "play red 1 --seen")
+    assert (table.everybody_has_a_button, table.catchable) == (False, None)
+    table.run("sim press Ben", "sim press --button 0")
+    assert not table.everybody_has_a_button
+    table.run("sim press --button 3")
+    table.close()
+
+    table = make_table(journal=home / "journal")
+    table.run(NEW, "start red 5", "play red 1 --seen")
+    assert table.catchable == "Ana"
+    assert not table.run("join Dee")["state"]["everybody_has_a_button"]

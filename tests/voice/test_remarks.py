@@ -215,3 +215,22 @@ def test_a_quiet_voice_makes_no_remarks(evening):
     evening.restart(0).run(CASUAL, "sound --level quiet")
 
     assert (evening.run(*["hit Ana"] * 4), evening.last) == ([], "")
+
+
+def test_after_the_scores_it_says_that_a_press_deals(evening):
+    evening.restart(2).run("new extreme Ana Ben --cards 1", "start red 5", "play red 1")
+
+    evening.run("score Ben 5")
+    assert evening.said[-1] == "Put the cards back, and press to deal. Ben starts."
+    evening.run(CASUAL, "out Ana", "score Ben 5")
+    assert "press to deal" not in evening.last
+
+
+def test_a_voice_that_restarts_repeats_no_exclamation_until_the_next_round(evening):
+    evening.restart(0).run(CASUAL, *["press --by Ana"] * 8)
+    evening.restart(0).run(*["press --by Ana"] * 8)
+    said = [text for text in evening.said if is_among(text, "lucky")]
+    assert len(said) == len(set(said)) > 0
+
+    evening.run("out Ana", "score Ben 5", "press --by Ana")
+    assert any(is_among(text, "lucky") for text in evening.said[-2:])
