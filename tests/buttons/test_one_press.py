@@ -26,7 +26,7 @@ def does(table):
     return {seat["name"]: seat["does"] for seat in table.seats}
 
 
-def test_64_a_seat_calls_or_catches_except_on_turn(table, push):
+def test_ruling_64_a_seat_calls_or_catches_except_on_turn(table, push):
     table.run("new extreme Ana Ben Cy --cards 2", *ANA_HAS_ONE)
     assert does(table) == {"Ana": "call", "Ben": "press", "Cy": "catch"}
     assert push(table, "Ana") is None
@@ -41,13 +41,15 @@ def test_64_a_seat_calls_or_catches_except_on_turn(table, push):
 
 
 @pytest.mark.parametrize(("seat", "landed"), [("Ben", {"Ana": 4}), ("", {"Ben": 2})])
-def test_64_between_two_the_seat_catches_and_the_big_button_presses(table, push, seat, landed):
+def test_ruling_64_between_two_the_seat_catches_and_the_big_button_presses(
+    table, push, seat, landed
+):
     table.run("new extreme Ana Ben --cards 2", *ANA_HAS_ONE)
     push(table, seat)
     assert table.landed == landed
 
 
-def test_64_between_two_a_catch_that_just_loses_the_race_costs_no_turn(table, push):
+def test_ruling_64_between_two_a_catch_that_just_loses_the_race_costs_no_turn(table, push):
     table.run("new extreme Ana Ben --cards 2", *ANA_HAS_ONE)
     push(table, "Ana")
     assert (push(table, "Ben"), table.turn, table.landed) == ("too-late", "Ben", {})
@@ -55,7 +57,7 @@ def test_64_between_two_a_catch_that_just_loses_the_race_costs_no_turn(table, pu
     assert (push(table, "Ben"), table.landed) == (None, {"Ben": 2})
 
 
-def test_64_calling_twice_costs_no_hit_when_the_caller_is_on_turn_again(table, push):
+def test_ruling_64_calling_twice_costs_no_hit_when_the_caller_is_on_turn_again(table, push):
     table.run("new extreme Ana Ben --cards 2", "start red 5", "play red skip")
     push(table, "Ana")
     table.wait(0.5)
@@ -64,14 +66,14 @@ def test_64_calling_twice_costs_no_hit_when_the_caller_is_on_turn_again(table, p
     assert (push(table, "Ana"), table.landed) == (None, {"Ana": 2})
 
 
-def test_64_with_no_counts_the_last_player_calls_and_no_button_catches(make_table, push):
+def test_ruling_64_with_no_counts_the_last_player_calls_and_no_button_catches(make_table, push):
     table = make_table('machine.wiring = "button"\npins.sensor = false')
     table.run("new extreme Ana Ben Cy", *ANA_HAS_ONE)
     assert push(table, "Cy") == "out-of-turn"
     assert (push(table, "Ana"), table.called, table.sim.thrown) == (None, ["Ana"], 0)
 
 
-def test_64_a_call_during_a_throw_counts(table):
+def test_ruling_64_a_call_during_a_throw_counts(table):
     table.run("new extreme Ana Ben Cy --cards 2", "start red 5")
     throwing = table.begin("play red hit2")
     table.wait(0.1)
@@ -79,7 +81,7 @@ def test_64_a_call_during_a_throw_counts(table):
     assert throwing.done() and (table.catchable, table.undo) == (None, "uno Ana")
 
 
-def test_64_a_call_counts_however_fast_the_button_is_mashed(sit_down):
+def test_ruling_64_a_call_counts_however_fast_the_button_is_mashed(sit_down):
     table, family = sit_down("new extreme Ana Ben Cy --cards 2 --first Cy", "start red 5")
     table.run("play red 2 --uno", "play red 3 --uno")
     family.press(1, times=3)
@@ -88,14 +90,14 @@ def test_64_a_call_counts_however_fast_the_button_is_mashed(sit_down):
     assert (table.catchable, table.undo) == (None, "uno Ana")
 
 
-def test_64_a_catch_starts_the_motor_within_a_second(table):
+def test_ruling_64_a_catch_starts_the_motor_within_a_second(table):
     table.run("new extreme Ana Ben Cy Dee --cards 2", *ANA_HAS_ONE, "wait 2")
     changes = table.record("forward")
     table.run("sim press Dee")
     assert changes[0][0] < 1000 and table.landed == {"Ana": 4}
 
 
-def test_64_a_call_comes_before_a_question_unless_that_names_the_seat(table, push):
+def test_ruling_64_a_call_comes_before_a_question_unless_that_names_the_seat(table, push):
     table.run("new extreme Ana Ben Cy --cards 2", *ANA_HAS_ONE, "ask yes-no menu --while open")
     push(table, "Ana")
     assert table.catchable is None and table.question
@@ -108,26 +110,26 @@ def test_64_a_call_comes_before_a_question_unless_that_names_the_seat(table, pus
 @pytest.mark.parametrize(
     "penalty", [["play red hit2"], ["hit Ben --times 2", "set --turn Cy"]], ids=["card", "hit"]
 )
-def test_66_the_victims_habit_throws_nothing_for_three_seconds(table, push, penalty):
+def test_ruling_66_the_victims_habit_throws_nothing_for_three_seconds(table, push, penalty):
     table.run("new extreme Ana Ben Cy", "start red 5", *penalty, "wait 2.5")
     assert [push(table, "Ben"), push(table)] == ["hits-done", "hits-done"]
     table.wait(1)
     assert (push(table), table.landed) == (None, {"Ben": 4, "Cy": 2})
 
 
-def test_66_another_seat_works_at_once(table, push):
+def test_ruling_66_another_seat_works_at_once(table, push):
     table.run("new extreme Ana Ben Cy", "start red 5", "play red hit2")
     assert (push(table, "Cy"), table.landed) == (None, {"Ben": 4, "Cy": 2})
 
 
-def test_66_the_table_is_told_that_the_hits_are_done(sit_down):
+def test_ruling_66_the_table_is_told_that_the_hits_are_done(sit_down):
     _, family = sit_down("new casual Ana Ben", "catch Ben")
     family.press(2)
     assert family.said == ["The hits are done, so there is no need to press"]
 
 
 @pytest.mark.parametrize("house", ["press-penalties", "press-penalties --house stack-hits"])
-def test_66_hits_that_wait_for_presses_can_be_taken_quickly(table, push, house):
+def test_ruling_66_hits_that_wait_for_presses_can_be_taken_quickly(table, push, house):
     table.run(f"new extreme Ana Ben Cy --house {house}", "start red 5", "play red hit2")
     for _ in range(3):
         push(table)
@@ -135,7 +137,7 @@ def test_66_hits_that_wait_for_presses_can_be_taken_quickly(table, push, house):
     assert (table.landed, table.turn) == ({"Ben": 4}, "Cy")
 
 
-def test_66_drumming_takes_one_turn_even_while_others_play(table, push):
+def test_ruling_66_drumming_takes_one_turn_even_while_others_play(table, push):
     table.run("new extreme Ana Ben Cy", "start red 5")
     for line in ("status", "status", "play red 1", "status"):
         push(table)
@@ -143,7 +145,7 @@ def test_66_drumming_takes_one_turn_even_while_others_play(table, push):
     assert (table.landed, table.turn) == ({"Ana": 2}, "Cy")
 
 
-def test_68_each_seat_may_have_one_press_waiting(sit_down):
+def test_ruling_68_each_seat_may_have_one_press_waiting(sit_down):
     table, family = sit_down("new casual Ana Ben Cy", odds=20)
     table.begin("push-button Cy")
     family.wait(0.1)
@@ -155,7 +157,9 @@ def test_68_each_seat_may_have_one_press_waiting(sit_down):
 
 @pytest.mark.parametrize("odds", [0, 2])
 @pytest.mark.parametrize("times", [2, 12])
-def test_68_a_quick_second_press_is_a_second_hit_but_mashing_adds_none(sit_down, odds, times):
+def test_ruling_68_a_quick_second_press_is_a_second_hit_but_mashing_adds_none(
+    sit_down, odds, times
+):
     _, family = sit_down("new casual Ana Ben", odds=odds)
     family.press(2, times)
     family.wait(5)
@@ -163,7 +167,7 @@ def test_68_a_quick_second_press_is_a_second_hit_but_mashing_adds_none(sit_down,
 
 
 @pytest.mark.parametrize("trouble", ["stop", "sim jam"])
-def test_68_a_waiting_press_does_not_restart_a_throw_that_failed(sit_down, trouble):
+def test_ruling_68_a_waiting_press_does_not_restart_a_throw_that_failed(sit_down, trouble):
     table, family = sit_down("new casual Ana Ben", odds=20)
     table.run("aim Ana")
     family.press(1)

@@ -17,7 +17,7 @@ def offered(table):
     return [option["value"] for option in table.question["options"]]
 
 
-def test_69_only_the_button_that_opened_the_menu_answers_and_nothing_is_thrown(sit_down):
+def test_ruling_69_only_the_button_that_opened_the_menu_answers_and_nothing_is_thrown(sit_down):
     table, family = sit_down(*ANA_HAS_ONE, config=WITH_MENU_BUTTON)
     family.press(MENU_BUTTON)
     for button in (0, 1, 2, 3):
@@ -31,7 +31,7 @@ def test_69_only_the_button_that_opened_the_menu_answers_and_nothing_is_thrown(s
     assert table.landed == {"Ana": 4}
 
 
-def test_69_a_throw_that_a_program_asks_for_closes_the_menu_first(sit_down):
+def test_ruling_69_a_throw_that_a_program_asks_for_closes_the_menu_first(sit_down):
     table, family = sit_down(config=WITH_MENU_BUTTON)
     family.press(MENU_BUTTON)
     table.run("fire")
@@ -39,7 +39,7 @@ def test_69_a_throw_that_a_program_asks_for_closes_the_menu_first(sit_down):
     assert kinds.index("answered") < kinds.index("card-landed")
 
 
-def test_69_between_rounds_a_hold_opens_a_menu_that_only_scores_and_deals(sit_down):
+def test_ruling_69_between_rounds_a_hold_opens_a_menu_that_only_scores_and_deals(sit_down):
     table, family = sit_down(*ANA_IS_OUT, config="pins.lid = false")
     table.app.pairing.ask("192.0.2.1")
     family.hold(2)
@@ -51,13 +51,13 @@ def test_69_between_rounds_a_hold_opens_a_menu_that_only_scores_and_deals(sit_do
     assert (offered(table), table.sim.thrown) == (["deal", "scores", "nothing"], 0)
 
 
-def test_69_a_hold_between_rounds_does_not_deal(sit_down):
+def test_ruling_69_a_hold_between_rounds_does_not_deal(sit_down):
     table, family = sit_down(*ANA_IS_OUT, "score Ben 5")
     family.hold()
     assert (table.question["offered"], table.sim.thrown) == ("deal", 0)
 
 
-def test_69_a_press_begun_between_rounds_takes_no_turn_in_the_next(sit_down):
+def test_ruling_69_a_press_begun_between_rounds_takes_no_turn_in_the_next(sit_down):
     table, family = sit_down(*ANA_IS_OUT, "score Ben 5")
     table.pin("button").drive(False)
     table.run("wait 0.2", "start red 5")

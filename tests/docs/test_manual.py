@@ -92,7 +92,7 @@ def test_every_fault_has_a_cure():
 
 
 def test_every_ruling_has_a_test_that_names_it():
-    tests = "".join(map(read, ROOT.glob("tests/table/test_rulings_*.py")))
+    tests = "".join(map(read, ROOT.glob("tests/**/test_*.py")))
     rulings = re.findall(r"^(\d+)\. ", read("docs/rulings.md"), re.MULTILINE)
     assert set(rulings) == set(re.findall(r"def test_ruling_(\d+)_", tests))
 

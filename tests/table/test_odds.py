@@ -53,7 +53,7 @@ def press_until_four_blanks(table, line="press"):
         blanks = 0 if press(table, line) else blanks + 1
 
 
-def test_ten_thousand_default_hits_are_the_real_toys(make_table):
+def test_ruling_70_ten_thousand_default_hits_are_the_real_toys(make_table):
     hits = planned_hits(make_table("sim.seed = 1", odds=None), 10_000)
 
     assert_the_toys_rhythm(throws := throws_by_press(hits))

@@ -7,7 +7,7 @@ from tests.support.table import hits
 
 
 @pytest.mark.parametrize("game", ["extreme", "extreme --house press-penalties", "madone"])
-def test_71_a_hit_in_a_refereed_game_is_counted_and_leaves_the_turn(table, game):
+def test_ruling_71_a_hit_in_a_refereed_game_is_counted_and_leaves_the_turn(table, game):
     table.run(f"new {game} Ana Ben Cy --cards 7")
     assert "Turn up a card" in table.refuse("hit Ana")
     table.run("start blue 5")
@@ -17,7 +17,7 @@ def test_71_a_hit_in_a_refereed_game_is_counted_and_leaves_the_turn(table, game)
     assert (table.hands["Ana"], table.put_back) == (7, {"Ana": 4})
 
 
-def test_71_with_no_wires_a_hit_is_added_to_what_people_owe(make_table):
+def test_ruling_71_with_no_wires_a_hit_is_added_to_what_people_owe(make_table):
     table = make_table('machine.wiring = "none"')
     table.run("new extreme Ana Ben Cy", "start red 5", "play red hit2", "hit Cy")
     assert [(task["player"], task["hits"]) for task in table.to_do] == [("Ben", 2), ("Cy", 1)]

@@ -1,6 +1,8 @@
 """A package adds a house rule to a game that exists, and play is safe if it fails or goes."""
 
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -177,3 +179,15 @@ def test_a_camera_goes_on_following_after_a_rule_has_failed(site, make_table):
     game.lay("red 1", "red 2")
 
     assert game.plays == ["Ana red 1", "Ben red 2"]
+
+
+def test_the_manuals_rule_works_as_a_package(site, make_table):
+    manual = (Path(__file__).parents[3] / "docs/games.md").read_text("utf-8")
+    example = re.search(r"## Add a house rule.*?```python\n(.*?)```", manual, re.DOTALL)[1]
+    (site / "double_cards.py").write_text(example)
+    register(site, "double", "double_cards:EXPANSION")
+    table = make_table()
+
+    table.run("new extreme Ana Ben --house double", "start red 5", "press")
+
+    assert (table.landed, table.turn, table.warnings) == ({"Ana": 4}, "Ben", [])
