@@ -86,7 +86,7 @@ class Reader(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        stages = ((3, 16, 24), (24, 48, 48), (48, 64, 64), (64, 96, 96))
+        stages = ((3, 16, 32), (32, 56, 56), (56, 96, 96), (96, 96, 96))
         self.body = nn.Sequential(*(_layers(*stage, stride=2) for stage in stages), nn.Flatten())
         self.head = nn.Linear(96 * 6 * 4, networks.SYMBOL_SCORES.start)
         self.symbols = nn.Parameter(0.1 * torch.randn(len(ALL_SYMBOLS), networks.EMBEDDING.stop))
