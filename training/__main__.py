@@ -22,10 +22,10 @@ _COUNT = click.IntRange(min=0)
 @click.command()
 @click.argument("fonts", type=_FOLDER)
 @click.argument("folder", type=_FOLDER)
-@click.option("--faces", default=80_000, type=click.IntRange(min=1), help="Cards to draw.")
-@click.option("--batch", default=128, type=click.IntRange(min=2), help="Scenes in a step.")
+@click.option("--faces", default=72_000, type=click.IntRange(min=1), help="Cards to draw.")
+@click.option("--batch", default=64, type=click.IntRange(min=2), help="Scenes in a step.")
 @click.option("--finder-steps", default=12_000, type=_COUNT, help="0 keeps the present finder.")
-@click.option("--reader-steps", default=12_000, type=_COUNT, help="0 keeps the present reader.")
+@click.option("--reader-steps", default=15_000, type=_COUNT, help="0 keeps the present reader.")
 def main(
     fonts: Path, folder: Path, faces: int, batch: int, finder_steps: int, reader_steps: int
 ) -> None:
@@ -42,7 +42,7 @@ def main(
     torch.backends.cudnn.benchmark = True
     store = FaceStore(drawn)
     for name, network, make, steps in (
-        ("reader", Reader(), partial(reader_examples, store, 8 * batch), reader_steps),
+        ("reader", Reader(), partial(reader_examples, store, 16 * batch), reader_steps),
         ("finder", Finder(), partial(finder_examples, store, batch, 256), finder_steps),
     ):
         if steps:

@@ -140,7 +140,7 @@ def _reverse(style: Style, fill: Color) -> Image.Image:
 
 
 def fan(style: Style, fill: Color) -> Image.Image:
-    """A fan of cards in the upper right of the square, which is the corner mark of a Discard All."""
+    """A fan of cards in the upper right of the square, as in the corners of a Discard All."""
     image, rng, uniform = _layer()[0], style.rng, style.rng.uniform
     face = rng.choice((style.body, style.body, style.body, fill))
     count, step_deg, lean_deg = rng.choice((3, 4, 4, 4, 5)), uniform(9, 20), uniform(-22, 8)

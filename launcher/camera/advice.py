@@ -46,13 +46,13 @@ def advise(picture: Picture) -> list[Advice]:
 
 def _is_blurred(picture: Picture) -> bool:
     """Whether the picture has strong contrasts, but none of them is a sharp edge."""
-    fine, coarse = (
-        np.sort(
-            cv2.morphologyEx(scaled(picture, scale), cv2.MORPH_GRADIENT, np.ones((3, 3))), None
-        )[-30]
-        for scale in (0.5, 0.125)
-    )
+    fine, coarse = (np.sort(_steps(scaled(picture, scale)), None)[-30] for scale in (0.5, 0.125))
     return bool(coarse > 50 and fine < 0.6 * coarse)
+
+
+def _steps(picture: Picture) -> Picture:
+    """The contrast around each pixel."""
+    return cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
 
 
 def _framing(picture: Picture, quad: Quad) -> dict[Advice, bool]:
@@ -68,12 +68,10 @@ def _framing(picture: Picture, quad: Quad) -> dict[Advice, bool]:
 def _print_quality(crop: Picture) -> dict[Advice, bool]:
     white = crop[6:-6, 6:-6].min(axis=2)  # Paper is bright in this, and ink of any colour is dark.
     ink, paper = np.percentile(white, (5, 97))
-    steps = cv2.morphologyEx(white, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    is_soft = np.percentile(steps, 98) < 0.4 * (paper - ink)
+    is_soft = np.percentile(_steps(white), 98) < 0.4 * (paper - ink)
     # Every part of a card has some ink, unless a reflection has washed it out.
-    has_glare = (
-        cv2.erode(white, np.ones((55, 55), np.uint8)) > 0.3 * ink + 0.7 * paper
-    ).mean() > 0.01
+    darkest_nearby = cv2.erode(white, np.ones((55, 55), np.uint8))
+    has_glare = (darkest_nearby > 0.3 * ink + 0.7 * paper).mean() > 0.01
     is_illegible = not appearance_of(crop).is_legible
     return {
         Advice.TOO_BRIGHT: bool(ink > 180),

@@ -15,6 +15,7 @@ HUES_DEG = np.arange(networks.HUE_BINS) * 360 / networks.HUE_BINS
 _SAME_SYMBOL = 0.7
 _SAME_HUE_DEG = 24
 _LEAST_DETAIL = 0.1  # A card with less contrast than this in its middle shows no symbol.
+_AFFINE = cv2.MOTION_AFFINE
 _ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.01)
 
 
@@ -34,26 +35,27 @@ class Appearance:
             return None
         return float(np.angle(self.hues @ np.exp(1j * np.radians(HUES_DEG)), deg=True))
 
+    def similarity(self, other: "Appearance") -> float:
+        """The cosine similarity of two cards' embeddings."""
+        return float(self.embedding @ other.embedding)
+
     def pattern_match(self, other: "Appearance") -> float:
         """The correlation of two cards' prints once they are aligned, whichever way up."""
         middle, best = self.pattern[12:-12, 6:-6], 0.0
+        everywhere = np.ones(other.pattern.shape, np.uint8)
         for way in (other.pattern, cv2.flip(other.pattern, -1)):
             x, y = cv2.minMaxLoc(cv2.matchTemplate(way, middle, cv2.TM_CCOEFF_NORMED))[3]
             start = np.array([(1, 0, x), (0, 1, y)], np.float32)
             with suppress(cv2.error):  # OpenCV raises this if the two cannot be aligned at all.
-                best = max(
-                    best,
-                    cv2.findTransformECC(middle, way, start, cv2.MOTION_AFFINE, _ALIGNING, None, 3)[
-                        0
-                    ],
-                )
+                fit, _ = cv2.findTransformECC(middle, way, start, _AFFINE, _ALIGNING, everywhere, 3)
+                best = max(best, fit)
         return best
 
     def resembles(self, other: "Appearance") -> bool:
         """Whether both could be the same card. Any two illegible cards of one colour could be."""
         if self.is_legible != other.is_legible:
             return False
-        if self.is_legible and self.embedding @ other.embedding < _SAME_SYMBOL:
+        if self.is_legible and self.similarity(other) < _SAME_SYMBOL:
             return False
         if self.hue_deg is None or other.hue_deg is None:
             return self.hue_deg == other.hue_deg

@@ -12,6 +12,7 @@ from launcher.camera.pictures import Picture, Plane, scaled
 from launcher.camera.quads import Quad, distance, grown, length_px, mask_of, overlap, quad_at
 
 BEST_LENGTH_PX = 76  # The finder is most exact on cards of about this length.
+_LEAST_LENGTH_PX = 24  # It was trained on no smaller cards, and takes them for larger ones.
 MOST_COVERED = 0.12
 _MASK_SIDE = 96
 _SEARCH_SIDES_PX = (96, 128, 192, 288, 512)
@@ -69,7 +70,7 @@ class Scene:
 
 def share(mask: Plane, of: Plane) -> float:
     """The share of the mask `of` that is also in `mask`."""
-    return np.count_nonzero(mask & of) / max(1, np.count_nonzero(of))
+    return float(np.sum(mask & of) / max(1, int(of.sum())))
 
 
 def find(picture: Picture, side_px: float) -> Scene:
@@ -114,7 +115,7 @@ def _cards(output: Plane, scale: float) -> list[FoundCard]:
         aligned = np.where((apart < apart_turned)[:, None, None], votes, turned)
         weights = scores * (np.minimum(apart, apart_turned) < reach_px)
         quad, whole = (np.average(part, 0, weights) for part in (aligned, wholes))
-        if cv2.isContourConvex(quad):
+        if cv2.isContourConvex(quad) and length_px(quad) * scale > _LEAST_LENGTH_PX:
             cards.append(FoundCard(quad, float(scores[first]), float(whole)))
         scores = scores * (np.linalg.norm(votes.mean(1) - best.mean(0), axis=1) > reach_px)
     # The little cards that are printed on some faces are not cards.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from launcher.camera.sightings import Clarified, Gone, Laid, Returned, Sighting,
 NUDGED = 0.1
 _PUSHED = 0.3
 _UNMOVED = 0.025
-_UNCHANGED = 0.75  # This is a correlation between two pictures of one place.
+_UNCHANGED, _UNTOUCHED = 0.75, 0.95  # These are correlations between two pictures of one place.
 _REMEMBERED = 40
 
 
@@ -60,10 +61,9 @@ class Pile:
         """Take the pile as it lies. Its top card is unsure if several cards show whole."""
         self.reader = reader
         self.picture = scene.picture  # This shows the pile as it was last at rest.
-        self._layers: tuple[Layer, ...] = ()
         cards = self._read(scene, scene.whole_cards)
         is_bare = all(card.reading.is_face_down for card in cards)
-        self._layers = () if is_bare else (_as_layer(cards),)
+        self._layers: tuple[Layer, ...] = () if is_bare else (_as_layer(cards),)
         self._lifted: Reading | None = None
 
     @property
@@ -83,65 +83,42 @@ class Pile:
     def footprint(self, scene: Scene) -> Plane:
         """The mask of all the places where cards were laid."""
         places = [scene.under(layer[-1].quad) for layer in self._layers]
-        return np.any([np.zeros_like(scene.hand), *places], axis=0)
+        return reduce(np.logical_or, places, np.zeros_like(scene.hand))
 
     def accept(self, change: PileChange) -> None:
         if change.sighting:
-            self._lifted = self.top and self.top.reading if change.sighting == Gone() else None
+            self._lifted = self.top.reading if self.top and change.sighting == Gone() else None
         self._layers = change.layers[-_REMEMBERED:]
 
     def judge(self, scene: Scene, still: list[FoundCard], movement: Movement) -> PileChange | None:
-        """Explain the cards that lie still. Return None if the top card is missing."""
+        """Explain the cards that lie still. Return None if they are no explanation yet."""
         cards, top = self._read(scene, still), self.top
         places, unknown = _in_place(self.showing, cards)
         if top and top in places and places[top].whole < 0.8 and not self._is_unchanged(top, scene):
             cards.remove(places.pop(top))  # It is in its place, but something lies on it.
-        if (
-            top
-            and top not in places
-            and movement.is_over
-            and (taken_back := self._taken_back(scene, cards, movement))
-        ):
+        may_be_taken = top and top not in places and movement.is_over
+        if may_be_taken and (taken_back := self._taken_back(scene, cards, movement)):
             return taken_back
-        new = [card for card in unknown if self._may_be_a_play(card, unknown, scene, movement)]
-        # Of new cards that overlap, only one can be on top.
-        new = [
-            card
-            for card in new
-            if card is max((c for c in new if overlap(card.quad, c.quad) > 0.02), key=self._clarity)
-        ]
-        if not movement.is_over and any(
-            card.whole < 0.7 or not self._clarity(card)[0] for card in new
-        ):
+        new = self._uppermost(
+            c for c in unknown if self._may_be_a_play(c, unknown, scene, movement)
+        )
+        if not movement.is_over and any(card.whole < 0.7 or self._is_pushed(card) for card in new):
             return None  # The card that was really laid may still be under the hand.
-        older = [card for card in unknown if card not in new]
         if top is None:
             return self._laid(new, (), movement) if new else PileChange(None, ())
+        older = [card for card in unknown if card not in new]
         new = self._without_moved(new, places, scene, movement)
-        if (
-            not new
-            and top in places
-            and movement.has_brought
-            and movement.has_touched
-            and movement.is_over
-        ):
-            # A card that lands on an identical card changes the pile no more than a nudge does.
-            new = [places.pop(top)] if distance(top.quad, places[top].quad) > _UNMOVED else []
+        # A card that lands on an identical card changes the pile no more than a nudge does.
+        has_landed = movement.has_brought and movement.has_touched and movement.is_over
+        if not new and has_landed and top in places and self._has_shifted(top, places[top], scene):
+            new = [places.pop(top)]
         showing = (*older, *(_updated(old, places.get(old)) for old in self.showing))
+        if not new:
+            return self._with_no_new_card(scene, showing, top, places.get(top))
         has_vanished = top not in places and not self._is_unchanged(top, scene, new)
         if len(new) == 1 and has_vanished and not movement.has_brought:
             return self._replaced(new[0], showing, movement) or self._laid(new, showing, movement)
-        if new:
-            return self._laid(new, showing, movement)
-        if top not in places and top.reading.crop is not None:
-            return None
-        cards_or_hands = scene.any_card | scene.hand
-        showing = tuple(c for c in showing if share(cards_or_hands, scene.under(c.quad)) > 0.3)
-        if not showing:
-            return None
-        is_clearer = top in places and places[top].reading.card and not top.reading.card
-        sighting = Clarified(places[top].reading) if is_clearer else None
-        return PileChange(sighting, (*self._layers[:-1], showing))
+        return self._laid(new, showing, movement)
 
     def unexplained(self, scene: Scene, changed: Quad) -> PileChange:
         """A card that the players must be asked about, since none lies whole where it changed."""
@@ -165,13 +142,28 @@ class Pile:
         covers = [other.quad for other in above if other is not card]
         return correlation(self.picture, scene.picture, card.quad, covers) > _UNCHANGED
 
-    def _clarity(self, card: LyingCard) -> tuple[bool, bool, float]:
-        """A rank, which is low for a known card that is partly covered and so seems to have moved."""
-        is_known = any(
+    def _has_shifted(self, old: LyingCard, now: LyingCard, scene: Scene) -> bool:
+        """Whether a card lies differently. The finder's corners alone are too noisy to show it."""
+        alike = correlation(self.picture, scene.picture, grown(old.quad, 1.15))
+        return distance(old.quad, now.quad) > _UNMOVED and alike < _UNTOUCHED
+
+    def _is_pushed(self, card: LyingCard) -> bool:
+        """Whether it may be a known card that has been pushed, or is partly covered."""
+        return any(
             old.reading.resembles(card.reading) and distance(old.quad, card.quad) < _PUSHED
             for old in self.showing
         )
-        return not is_known, card.reading.card is not None, card.whole
+
+    def _uppermost(self, cards: Iterable[LyingCard]) -> list[LyingCard]:
+        """Of the cards that overlap, keep only the one that is likeliest to lie on top."""
+        ranked = sorted(
+            cards, key=lambda card: (self._is_pushed(card), not card.reading.card, -card.whole)
+        )
+        return [
+            card
+            for place, card in enumerate(ranked)
+            if all(overlap(card.quad, better.quad) <= 0.02 for better in ranked[:place])
+        ]
 
     def _may_be_a_play(
         self, card: LyingCard, unknown: list[LyingCard], scene: Scene, movement: Movement
@@ -181,22 +173,16 @@ class Pile:
             return not card.reading.is_face_down
         if card.reading.is_face_down:
             return overlap(self.top.quad, card.quad) > 0.2
-        if card.reading.card:
-            was = (
-                self.reader.read_at(self.picture, card.quad).guesses[0]
-                if self._is_unchanged(card, scene, unknown)
-                else None
-            )
-            is_old = was == card.reading.card
-        else:
-            is_old = self._is_unchanged(card, scene, unknown)
+        is_old = self._is_unchanged(card, scene, unknown)
+        if is_old and card.reading.card:  # A card may land exactly on one that looks much like it.
+            is_old = self.reader.read_at(self.picture, card.quad).guesses[0] == card.reading.card
         beneath = [layer[-1] for layer in self._layers[-2:-1] if not movement.has_brought]
         return not (is_old or _in_place(beneath, [card])[0])
 
     def _without_moved(
         self, new: list[LyingCard], places: _Places, scene: Scene, movement: Movement
     ) -> list[LyingCard]:
-        """Add to `places` the new cards that are only known ones in a new place. Return the rest."""
+        """Add to `places` the new cards that are known ones in a new place. Return the rest."""
         alike = {
             card: [old for old in self.showing if old.reading.resembles(card.reading)]
             for card in new
@@ -213,6 +199,19 @@ class Pile:
                     places[old] = card
                     break
         return [card for card in new if card not in places.values()]
+
+    def _with_no_new_card(
+        self, scene: Scene, showing: Layer, top: LyingCard, top_now: LyingCard | None
+    ) -> PileChange | None:
+        """The pile as before, without the cards that have gone. Its top card may be clearer."""
+        cards_or_hands = scene.any_card | scene.hand
+        showing = tuple(c for c in showing if share(cards_or_hands, scene.under(c.quad)) > 0.3)
+        if not showing or (top_now is None and top.reading.crop is not None):
+            return None
+        layers = (*self._layers[:-1], showing)
+        if top_now and top_now.reading.card and not top.reading.card:
+            return PileChange(Clarified(top_now.reading), layers)
+        return PileChange(None, layers)
 
     def _laid(self, new: list[LyingCard], showing: Layer, movement: Movement) -> PileChange:
         *others, top = _as_layer(new)
@@ -237,12 +236,14 @@ class Pile:
             places[before[-1]] = new.pop()
         if new or before[-1] not in places or self._is_unchanged(top, scene, cards):
             return None
+        beneath = places[before[-1]].quad
+        # The top card may only have been moved to about where an identical one lay.
+        is_exact = movement.has_carried and distance(before[-1].quad, beneath) < 2 * _UNMOVED
+        if top.reading.resembles(before[-1].reading) and not is_exact:
+            return None
         # A card that lay beside the one before it may only have been covered, by a third.
-        elsewhere = scene.any_card & ~scene.under(grown(places[before[-1]].quad, 1.1))
-        is_place_full = share(elsewhere, scene.under(top.quad)) > 0.6
-        if not movement.has_carried and (
-            is_place_full or top.reading.resembles(before[-1].reading)
-        ):
+        elsewhere = scene.any_card & ~scene.under(grown(beneath, 1.1))
+        if not movement.has_carried and share(elsewhere, scene.under(top.quad)) > 0.6:
             return None
         layer = tuple(_updated(old, places.get(old)) for old in before)
         return PileChange(TakenBack(layer[-1].reading), (*self._layers[:-2], layer))

@@ -19,7 +19,7 @@ _BACK = "back"
 _STAND_INS = {"draw2": "hit2", "draw4": "extreme-hit"}
 _FACES = [_STAND_INS.get(symbol, symbol) for symbol in SYMBOLS]
 # A standard symbol is sure if its cosine similarity is this high, and this far above any other's.
-_LEAST_SIMILARITY, _LEAST_LEAD = 0.6, 0.2
+_LEAST_SIMILARITY, _LEAST_LEAD = 0.85, 0.2
 # The lessons with the nearest embeddings are compared by their prints, which must then match.
 _COMPARED_LESSONS, _LEAST_LESSON_SIMILARITY = 4, 0.45
 _POSSIBLE_MATCH, _SURE_MATCH, _LEAST_LESSON_LEAD = 0.84, 0.9, 0.15
@@ -69,12 +69,7 @@ class Reader:
         self._lessons = [lesson for lesson in deck.lessons if lesson.appearance.is_legible]
         self._known_faces = known_faces(book)
         self._color_of_hue = _color_of_each_hue(deck, book)
-        # An untaught colour or face could be read as one that is like it, such as +2 as 2.
-        colors, faces = untaught(deck, book)
-        self._knows_all_colors, self._least_similarity = (
-            not colors,
-            0.9 if faces else _LEAST_SIMILARITY,
-        )
+        self._knows_all_colors = not untaught(deck, book)[0]  # Untaught pink could be read as red.
 
     def read(self, picture: Picture) -> Reading:
         """The main card in a photograph, at any size and angle."""
@@ -112,12 +107,10 @@ class Reader:
         """All faces with the likeliest first, and whether that one is sure."""
         standard = _best_first(zip(appearance.symbol_scores, _FACES, strict=True))
         (symbol, similarity), (_, runner_up) = list(standard.items())[:2]
-        is_symbol_sure = (
-            similarity > self._least_similarity and similarity - runner_up > _LEAST_LEAD
-        )
+        is_symbol_sure = similarity > _LEAST_SIMILARITY and similarity - runner_up > _LEAST_LEAD
         is_symbol_sure &= symbol in (*self._known_faces, _BACK)
 
-        near = [(each.appearance.embedding @ appearance.embedding, each) for each in self._lessons]
+        near = [(appearance.similarity(each.appearance), each) for each in self._lessons]
         near.sort(key=lambda pair: -pair[0])
         taught = _best_first((alike, lesson.card.face) for alike, lesson in near)
         matches = [
@@ -135,7 +128,7 @@ class Reader:
             return ranked, True
         if any(matched[face] - score < _LEAST_LESSON_LEAD for score in list(matched.values())[1:]):
             return ranked, False
-        # A lesson never overrules a standard symbol that the card is more like, or that it misnames.
+        # A lesson never renames a standard symbol, or overrules one that the card is more like.
         is_opposed = is_symbol_sure and (
             similarity > taught.get(face, 0) or face in self._known_faces
         )

@@ -43,13 +43,9 @@ class Thumbnail:
     @cached_property
     def _usual_range(self) -> tuple[Plane, Plane]:
         """The least and the most that each pixel could be, if nothing but the camera had moved."""
-        darkest, brightest = (
-            cv2.erode(self._pixels, _NEIGHBORS),
-            cv2.dilate(self._pixels, _NEIGHBORS),
-        )
-        return cv2.addWeighted(darkest, 0.84, darkest, 0, -6), cv2.convertScaleAbs(
-            brightest, alpha=1.18, beta=6
-        )
+        darkest = cv2.addWeighted(cv2.erode(self._pixels, _NEIGHBORS), 0.84, self._pixels, 0, -6)
+        brightest = cv2.convertScaleAbs(cv2.dilate(self._pixels, _NEIGHBORS), alpha=1.18, beta=6)
+        return darkest, brightest
 
     def _gain_over(self, other: "Thumbnail") -> Plane:
         """How much brighter each channel is, over most of the picture."""

@@ -27,7 +27,7 @@ class _Observation:
     ) -> None:
         top = pile.top
         on_top = scene.under(top.quad) if top else np.zeros_like(at_rest)
-        self.card_size = np.count_nonzero(on_top) or 0.03 * on_top.size
+        self.card_size = float(on_top.sum() or 0.03 * on_top.size)
         self.still_cards = [
             card
             for card in scene.cards
@@ -54,9 +54,8 @@ class _Observation:
         awaited = stranger or in_place
         self.is_in_hand = awaited not in (None, *self.still_cards) or (is_reached and not stranger)
         is_shifting = (scene.any_card ^ previous.any_card).sum() > 0.35 * self.card_size
-        is_hand_near = (
-            _widened(moving_hand, 2) & (scene.any_card | at_rest)
-        ).sum() > 0.02 * self.card_size
+        near_hand = _widened(moving_hand, 2) & (scene.any_card | at_rest)
+        is_hand_near = near_hand.sum() > 0.02 * self.card_size
         self.is_calm = not (
             self.is_in_hand or is_shifting or is_hand_near or self.is_hidden_by_hand
         )
@@ -130,10 +129,9 @@ class Tracker:
     def _has_grown(self, scene: Scene) -> bool:
         """Whether the pixels too show a change, where the finder sees more card than before."""
         added = scene.any_card & ~self._at_rest
-        return (
-            added.any()
-            and correlation(self.pile.picture, scene.picture, scene.around(added)) < 0.75
-        )
+        if not added.any():
+            return False
+        return correlation(self.pile.picture, scene.picture, scene.around(added)) < 0.75
 
     def _unexplained(self, scene: Scene, card_size: float) -> PileChange:
         """Either the pile has gone, or it has changed in a way that players must be asked about."""

@@ -99,10 +99,8 @@ class Watcher:
     def _read_hand(self, frame: Frame) -> Spread | None:
         """While hands are being scored, report the cards in view once they have stopped moving."""
         tracker, is_steady = self._tracker, frame.time_s - self._changed_s >= _STEADY_S
-        if (
-            not (self.is_scoring and self._is_hand_due and is_steady and tracker)
-            or tracker.movement
-        ):
+        is_due = self.is_scoring and self._is_hand_due and is_steady
+        if not (is_due and tracker) or tracker.movement:
             return None
         hand = read_hand(self._reader, frame.picture, tracker.pile.laid_one_by_one)
         said = sorted(str(each.card or each.guesses[:1]) for each in hand.readings), hand.hidden

@@ -195,7 +195,7 @@ BAD_FILES = {
 def test_a_bad_file_is_named_and_the_rest_are_read(camera, deck_file, tmp_path, cause):
     BAD_FILES[cause](tmp_path / "bad.avi")
     image_of("red 5").save(tmp_path / "good.png")
-    status, (bad, good) = camera("read", "extreme", tmp_path / "bad.avi", tmp_path / "good.png")
+    status, (*_, bad, good) = camera("read", "extreme", tmp_path / "bad.avi", tmp_path / "good.png")
     assert (status, good["card"]) == (1, "red 5")
     assert cause in bad["error"]["message"]
 

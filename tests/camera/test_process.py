@@ -114,22 +114,22 @@ def test_each_problem_is_reported_and_spoken_and_play_goes_on(
 def test_the_shell_teaches_through_the_running_camera(
     home, daemon, make_camera, streamed_pile, announced
 ):
-    store_deck(home, EXTREME, without=("wild", "extreme-hit"))
+    store_deck(home, MADONE, without=("backfire", "pass-hands"))
     camera = make_camera().has_a_picture()
-    command = [*LAUNCHER, "--json", "camera", "teach", "extreme"]
+    command = [*LAUNCHER, "--json", "camera", "teach", "madone"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as shell:
         try:
             camera.becomes("teaching")
-            streamed_pile.do("lay", card("wild"))
+            streamed_pile.do("lay", card("backfire", MADONE))
             wait_until(lambda: len(announced) == 2)
             streamed_pile.do("lift")
-            result = json.loads(shell.communicate("\n", TEST_TIMEOUT_S)[0])
+            result = json.loads(shell.communicate("\n\n", TEST_TIMEOUT_S)[0])
         finally:
             shell.kill()
 
-    assert (result["taught"], result["missing"]) == (["wild"], [])
-    assert announced[:2] == ["Clear the mat. Then lay this card: Wild.", "Next: Extreme Hit."]
+    assert (result["taught"], result["missing"]) == (["backfire"], [])
+    assert announced[:2] == ["Lay this card: Backfire.", "Next: Pass Hands."]
 
 
 def test_a_recording_is_made_only_on_request_and_reads_back(

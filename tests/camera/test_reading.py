@@ -99,9 +99,9 @@ def test_a_picture_of_no_card_gives_none():
         assert crop_card(picture) is None
 
 
-def shot(x=320, scale=1.0):
+def shot(x=320, scale=1.0, angle_deg=10):
     canvas = bare_mat()
-    paint_card(canvas, card_art(card("red 5")), Pose(x, 240, 10, scale))
+    paint_card(canvas, card_art(card("red 5")), Pose(x, 240, angle_deg, scale))
     return canvas
 
 
@@ -111,7 +111,8 @@ def glaring():
 
 
 def tilted():
-    return cv2.resize(shot(scale=1.4), None, fx=1, fy=0.4, interpolation=cv2.INTER_AREA)
+    low = cv2.resize(shot(scale=1.4, angle_deg=50), (640, 160), interpolation=cv2.INTER_AREA)
+    return cv2.copyMakeBorder(low, 160, 160, 0, 0, cv2.BORDER_REPLICATE)
 
 
 ADVICE = {

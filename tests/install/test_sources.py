@@ -23,6 +23,7 @@ def test_updates_come_only_over_https_and_no_password_is_stored(source, url):
     assert update_url_for(source) == url
 
 
+@pytest.mark.slow
 def test_a_checkouts_updates_come_from_where_it_was_cloned(tmp_path):
     git = [require_tool("git", "git"), "-C", tmp_path]
     subprocess.run([*git, "init", "--quiet"], check=True)

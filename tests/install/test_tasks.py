@@ -93,6 +93,7 @@ def test_a_failure_without_internet_is_told_apart_and_shows_no_password(system, 
     ("version", "state"),
     [("1.10", State.DONE), ("1.0", State.UP_TO_DATE), ("0.9", State.UP_TO_DATE)],
 )
+@pytest.mark.slow
 def test_an_update_takes_only_a_higher_version_from_the_recorded_branch(
     system, tasks, tmp_path, version, state
 ):

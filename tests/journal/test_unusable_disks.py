@@ -162,7 +162,7 @@ def test_the_stored_game_goes_on_if_none_was_begun_meanwhile(make_table, path):
     assert table.hands["Ana"] == 9
 
 
-@pytest.mark.parametrize("field", ["choices", "gentle"])
+@pytest.mark.parametrize("field", ["changed_settings", "gentle"])
 def test_settings_and_limits_merge_key_by_key(path, field):
     def save(values):
         with closing(Journal(path)) as journal:

@@ -49,7 +49,7 @@ def test_the_shipped_finder_agrees_with_the_labels_of_new_scenes(store):
         for picture, labels in zip(*finder_examples(store, 2, 256), strict=True):
             found = find(as_picture(picture), 256).whole_cards
             for row, column in (labels[networks.WHOLE] == 1).nonzero().tolist()[:1]:
-                offsets = labels[networks.CORNERS, row, column].view(4, 2).numpy()
+                offsets = labels[networks.CORNERS, row, column].view(2, 4, 2)[0].numpy()
                 middle = (np.float32((column, row)) + 0.5) * networks.CELL_PX
                 quad = offsets * networks.CORNER_UNIT_PX + middle
                 agreed.append(nearest(found, quad, 0.08) is not None)

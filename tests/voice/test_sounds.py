@@ -309,6 +309,7 @@ def mixer_control(name, level, capture=""):
     ("device", "raised"),
     [("plughw:CARD=Device", ["'Speaker',0"]), ("hw:2,0", ["'Speaker',0"]), ("hw:1", [])],
 )
+@pytest.mark.slow
 def test_only_a_usb_speaker_at_its_start_up_level_is_raised(cards, monkeypatch, device, raised):
     cards(HDMI, USB)
     controls = (
@@ -331,6 +332,7 @@ def test_only_a_usb_speaker_at_its_start_up_level_is_raised(cards, monkeypatch, 
 @pytest.mark.parametrize(
     ("blocked", "fix"), [("1", "rfkill unblock"), ("0", "is on and connected")]
 )
+@pytest.mark.slow
 def test_a_blocked_bluetooth_is_named(cards, monkeypatch, blocked, fix):
     def no_device(device):
         raise OSError("No such device")

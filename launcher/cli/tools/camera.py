@@ -158,10 +158,8 @@ def score(options: Options, game: str, files: tuple[str, ...], edition: str | No
 
     def show_hand(file: str) -> None:
         hand = read_hand(reader, load_picture(Path(file), PHOTO_SIDE_PX))
-        cards, total = (
-            [str(each.card) for each in hand.readings if each.card],
-            points(hand, reader.book),
-        )
+        cards = [str(each.card) for each in hand.readings if each.card]
+        total = points(hand, reader.book)
         if options.json:
             return render.show_json({"file": file, "cards": cards, "points": total})
         verdict = f"{total} points"

@@ -8,7 +8,7 @@ import pytest
 
 from launcher.errors import HardwareError
 from launcher.machine.backends import guard, lgpio_rig
-from launcher.machine.backends.guard import OFF, ON, READY, RENEW
+from launcher.machine.backends.guard import MAX_ORDER_BYTES, OFF, ON, READY, RENEW
 from launcher.machine.backends.lease import REPLY_TIMEOUT_S
 from launcher.machine.backends.lgpio_rig import START_S, guarded_pin
 
@@ -65,7 +65,7 @@ def test_an_order_returns_only_on_its_own_echo(outside, line, method, order):
 
     getattr(line, method)()
 
-    assert outside.mock_calls == [call.socket.send(order), *[call.socket.recv(1)] * 3]
+    assert outside.mock_calls == [call.socket.send(order), *[call.socket.recv(MAX_ORDER_BYTES)] * 3]
 
 
 @pytest.mark.parametrize("answer", [b"", TimeoutError, ConnectionResetError])
@@ -90,7 +90,7 @@ def test_closing_lowers_the_line_and_lets_the_guard_go_before_it_is_killed(outsi
     exit_normally = [call.socket.close(), call.process.wait(REPLY_TIMEOUT_S)]
     assert outside.mock_calls == [
         call.socket.send(OFF),
-        call.socket.recv(1),
+        call.socket.recv(MAX_ORDER_BYTES),
         *exit_normally,
         *ENDED,
     ]
