@@ -53,7 +53,6 @@ def new_card(make_daemon, home):
     return make_daemon(NEW_CARD + QUICK + QUICK_FINGER)
 
 
-@pytest.mark.timeout(240)
 def test_the_whole_first_run_leads_from_a_new_card_to_a_hit(new_card, make_phone, home):
     daemon, language = new_card, "de"  # German has the longest words.
     phone = make_phone(daemon, viewport=SMALLEST_PHONE, locale=language).join()

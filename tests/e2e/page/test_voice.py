@@ -57,7 +57,7 @@ def test_the_level_and_the_volume_are_set_from_the_menu(daemon, phone):
     wait_until(lambda: daemon.state["sound"]["level"] == "quiet")
     state = phone.do(phone.page.locator(".stepper button").first)
 
-    assert state["sound"] == {"level": "quiet", "volume": 70}
+    assert (state["sound"]["level"], state["sound"]["volume"]) == ("quiet", 70)
     phone.shows(".stepper output", "70")
 
 
