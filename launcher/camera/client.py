@@ -22,7 +22,7 @@ from launcher.camera.recording import Recording
 from launcher.camera.setup_requests import SetupRequests
 from launcher.camera.sightings import Sighting
 from launcher.camera.sources import Frame, LiveSource, Source, phone_frames
-from launcher.camera.teacher import TeachingPrompt
+from launcher.camera.teacher import Prompt
 from launcher.camera.vision import Vision
 from launcher.client.daemon import RETRY_S, Daemon
 from launcher.client.messages import DISCONNECTED, StreamMessage
@@ -217,7 +217,7 @@ class CameraClient:
         path = f"/api/camera/answer?id={request['id']}&refused={int(not answer['ok'])}"
         self._daemon.request("POST", path, answer)
 
-    def _announce(self, prompt: TeachingPrompt) -> None:
+    def _announce(self, prompt: Prompt) -> None:
         card = ["--card", f"card={prompt.card}"] if prompt.card else []
         self._daemon.request(
             "POST", "/api/command", {"line": join_words(["announce", prompt.id, *card])}

@@ -23,11 +23,10 @@ _SAME_CARD = 0.2  # Cells whose corners are this close, in card lengths, mean on
 
 @dataclass(frozen=True, eq=False)
 class FoundCard:
-    """A card that shows most of its face. The other fields are probabilities."""
+    """A card that shows most of its face."""
 
     quad: Quad
-    score: float
-    whole: float  # No other card lies on it.
+    whole: float  # This is the probability that no other card lies on it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +115,7 @@ def _cards(output: Plane, scale: float) -> list[FoundCard]:
         weights = scores * (np.minimum(apart, apart_turned) < reach_px)
         quad, whole = (np.average(part, 0, weights) for part in (aligned, wholes))
         if cv2.isContourConvex(quad) and length_px(quad) * scale > _LEAST_LENGTH_PX:
-            cards.append(FoundCard(quad, float(scores[first]), float(whole)))
+            cards.append(FoundCard(quad, float(whole)))
         scores = scores * (np.linalg.norm(votes.mean(1) - best.mean(0), axis=1) > reach_px)
     # The little cards that are printed on some faces are not cards.
     return [

@@ -34,10 +34,15 @@ class LyingCard:
 class Movement:
     """What has been seen since the pile was last at rest."""
 
-    has_touched: bool = False  # The top card was covered, or left its place.
-    has_brought: bool = False  # Before that, one more card came into view.
-    has_carried: bool = False  # A card was seen off the pile, at any time.
+    top_was_touched: bool = False  # The top card was covered, or left its place.
+    card_came: bool = False  # Before that, one more card came into view.
+    card_was_held: bool = False  # A card was seen off the pile, at any time.
+    card_left: bool = False  # When such a card was last seen, it was moving away.
     is_over: bool = False  # The hands have left, and the cards lie still.
+
+    @property
+    def card_stayed(self) -> bool:
+        return self.card_came and not self.card_left
 
 
 Layer = tuple[LyingCard, ...]
@@ -85,6 +90,12 @@ class Pile:
         places = [scene.under(layer[-1].quad) for layer in self._layers]
         return reduce(np.logical_or, places, np.zeros_like(scene.hand))
 
+    def face_up(self, scene: Scene) -> Plane:
+        """The mask of the cards in view, without any that lie face down, as a spare deck does."""
+        cards = self._read(scene, scene.whole_cards)
+        backs = [scene.under(grown(c.quad, 1.3)) for c in cards if c.reading.is_face_down]
+        return scene.any_card & ~reduce(np.logical_or, backs, np.zeros_like(scene.hand))
+
     def accept(self, change: PileChange) -> None:
         if change.sighting:
             self._lifted = self.top.reading if self.top and change.sighting == Gone() else None
@@ -97,8 +108,9 @@ class Pile:
         if top and top in places and places[top].whole < 0.8 and not self._is_unchanged(top, scene):
             cards.remove(places.pop(top))  # It is in its place, but something lies on it.
         may_be_taken = top and top not in places and movement.is_over
-        if may_be_taken and (taken_back := self._taken_back(scene, cards, movement)):
-            return taken_back
+        for count in range(1, len(self._layers) if movement.card_was_held else 2):
+            if may_be_taken and (taken_back := self._taken_back(scene, cards, movement, count)):
+                return taken_back
         new = self._uppermost(
             c for c in unknown if self._may_be_a_play(c, unknown, scene, movement)
         )
@@ -109,14 +121,14 @@ class Pile:
         older = [card for card in unknown if card not in new]
         new = self._without_moved(new, places, scene, movement)
         # A card that lands on an identical card changes the pile no more than a nudge does.
-        has_landed = movement.has_brought and movement.has_touched and movement.is_over
+        has_landed = movement.card_stayed and movement.top_was_touched and movement.is_over
         if not new and has_landed and top in places and self._has_shifted(top, places[top], scene):
             new = [places.pop(top)]
         showing = (*older, *(_updated(old, places.get(old)) for old in self.showing))
         if not new:
             return self._with_no_new_card(scene, showing, top, places.get(top))
         has_vanished = top not in places and not self._is_unchanged(top, scene, new)
-        if len(new) == 1 and has_vanished and not movement.has_brought:
+        if len(new) == 1 and has_vanished and not movement.card_stayed:
             return self._replaced(new[0], showing, movement) or self._laid(new, showing, movement)
         return self._laid(new, showing, movement)
 
@@ -156,9 +168,11 @@ class Pile:
 
     def _uppermost(self, cards: Iterable[LyingCard]) -> list[LyingCard]:
         """Of the cards that overlap, keep only the one that is likeliest to lie on top."""
-        ranked = sorted(
-            cards, key=lambda card: (self._is_pushed(card), not card.reading.card, -card.whole)
-        )
+
+        def rank(card: LyingCard) -> tuple[bool, bool, bool, float]:
+            return card.whole < 0.05, self._is_pushed(card), not card.reading.card, -card.whole
+
+        ranked = sorted(cards, key=rank)
         return [
             card
             for place, card in enumerate(ranked)
@@ -176,7 +190,8 @@ class Pile:
         is_old = self._is_unchanged(card, scene, unknown)
         if is_old and card.reading.card:  # A card may land exactly on one that looks much like it.
             is_old = self.reader.read_at(self.picture, card.quad).guesses[0] == card.reading.card
-        beneath = [layer[-1] for layer in self._layers[-2:-1] if not movement.has_brought]
+        lower = self._layers[:-1] if movement.card_was_held else self._layers[-2:-1]
+        beneath = [layer[-1] for layer in lower if not movement.card_came]
         return not (is_old or _in_place(beneath, [card])[0])
 
     def _without_moved(
@@ -187,7 +202,7 @@ class Pile:
             card: [old for old in self.showing if old.reading.resembles(card.reading)]
             for card in new
         }
-        if movement.has_brought and len(new) == 1:
+        if movement.card_stayed and len(new) == 1:
             return new  # It may look like a known card, but one more card did come.
         has_top_moved = any(self.top in olds for olds in alike.values())
         for card in new:
@@ -209,44 +224,48 @@ class Pile:
         if not showing or (top_now is None and top.reading.crop is not None):
             return None
         layers = (*self._layers[:-1], showing)
-        if top_now and top_now.reading.card and not top.reading.card:
+        beneath = [layer[-1].reading.card for layer in self._layers[-2:-1]]
+        # A change that could not be explained may be the card beneath, which was only moved.
+        is_new = top_now and (top.reading.crop is not None or top_now.reading.card not in beneath)
+        if top_now and top_now.reading.card and not top.reading.card and is_new:
             return PileChange(Clarified(top_now.reading), layers)
         return PileChange(None, layers)
 
     def _laid(self, new: list[LyingCard], showing: Layer, movement: Movement) -> PileChange:
         *others, top = _as_layer(new)
-        top = replace(top, was_carried_in=movement.has_brought and not others)
         kept = [old for old in showing if all(overlap(old.quad, card.quad) < 0.5 for card in new)]
         is_back = self._lifted and top.reading.resembles(self._lifted)
+        # What comes back may be a whole pile, whose other cards were not seen to arrive.
+        top = replace(top, was_carried_in=movement.card_came and not (others or is_back))
         sighting = Returned(top.reading) if is_back else Laid(top.reading)
         return PileChange(sighting, (*self._layers, (*kept, *others, top)))
 
     def _taken_back(
-        self, scene: Scene, cards: list[LyingCard], movement: Movement
+        self, scene: Scene, cards: list[LyingCard], movement: Movement, count: int
     ) -> PileChange | None:
-        """A `TakenBack`, if the top card has left and the pile looks as it did before that came."""
-        if len(self._layers) < 2 or movement.has_brought:
+        """A `TakenBack`, if the pile looks as it did before the last `count` cards came."""
+        if len(self._layers) <= count or movement.card_stayed:
             return None
-        top, before = self.showing[-1], self._layers[-2]
+        top, (*lower, before) = self.showing[-1], self._layers[:-count]
         places, new = _in_place(before, cards)
         new = [card for card in _in_place(self.showing[:-1], new)[1] if card.whole > 0.5]
         # The hand that took the top card may have pushed the one beneath it.
         was_pushed = len(new) == 1 and new[0].reading.resembles(before[-1].reading)
-        if was_pushed and movement.has_carried and not new[0].reading.resembles(top.reading):
+        if was_pushed and movement.card_was_held and not new[0].reading.resembles(top.reading):
             places[before[-1]] = new.pop()
         if new or before[-1] not in places or self._is_unchanged(top, scene, cards):
             return None
         beneath = places[before[-1]].quad
         # The top card may only have been moved to about where an identical one lay.
-        is_exact = movement.has_carried and distance(before[-1].quad, beneath) < 2 * _UNMOVED
+        is_exact = movement.card_was_held and distance(before[-1].quad, beneath) < 2 * _UNMOVED
         if top.reading.resembles(before[-1].reading) and not is_exact:
             return None
         # A card that lay beside the one before it may only have been covered, by a third.
         elsewhere = scene.any_card & ~scene.under(grown(beneath, 1.1))
-        if not movement.has_carried and share(elsewhere, scene.under(top.quad)) > 0.6:
+        if not movement.card_was_held and share(elsewhere, scene.under(top.quad)) > 0.6:
             return None
         layer = tuple(_updated(old, places.get(old)) for old in before)
-        return PileChange(TakenBack(layer[-1].reading), (*self._layers[:-2], layer))
+        return PileChange(TakenBack(layer[-1].reading, count), (*lower, layer))
 
     def _replaced(self, card: LyingCard, showing: Layer, movement: Movement) -> PileChange | None:
         """Explain a different top card, when the old one has vanished and none was seen to come."""
@@ -256,10 +275,14 @@ class Pile:
             return PileChange(None, (*self._layers[:-1], (*rest, _updated(top, card))))
         layers = (*self._layers[:-1], (*rest, replace(card, was_carried_in=top.was_carried_in)))
         is_same_color = {c.color for c in old.guesses[:1]} == {c.color for c in new.guesses[:1]}
-        if not old.card and (is_same_color or movement.has_carried):
+        if not old.card and (is_same_color or movement.card_was_held):
             return PileChange(Clarified(new) if new.card else None, layers)
-        if len(self._layers) == 1 and movement.has_carried and not top.was_carried_in:
+        if len(self._layers) == 1 and movement.card_was_held and not top.was_carried_in:
             return PileChange(TakenBack(new), layers)  # It was laid before the camera watched.
+        if movement.card_left:  # A card went, so this one may only have been uncovered.
+            return self._laid(
+                [replace(card, reading=Reading(None, new.guesses))], showing, movement
+            )
         return None
 
 

@@ -30,7 +30,7 @@ _HUE_REACH_DEG = 22  # A hue that is further than this from all of a game's colo
 
 @dataclass(frozen=True, eq=False)
 class Reading:
-    """What was read. `card` is None unless it is sure. With no card, so are the last three."""
+    """What was read. `card` is None unless it is sure, and `quad` if no card was found."""
 
     card: Card | None = None
     guesses: tuple[Card, ...] = ()

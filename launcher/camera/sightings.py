@@ -39,14 +39,15 @@ class Clarified:
 
 @dataclass(frozen=True)
 class TakenBack:
-    """The top card was taken off, which left `top`."""
+    """The top `count` cards were taken off, which left `top`."""
 
     top: Reading
+    count: int = 1
 
 
 @dataclass(frozen=True)
 class Gone:
-    """The mat is bare: the pile was lifted, or its only card was taken back."""
+    """The table is bare: the pile was lifted, or its only card was taken back."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Blind:
 
 @dataclass(frozen=True)
 class Seeing:
-    """The first sighting, and the first after `Blind`. `top` is None on a bare mat."""
+    """The first sighting, and the first after `Blind`. `top` is None on a bare table."""
 
     top: Reading | None
 

@@ -24,7 +24,7 @@ _MANY_PICTURES = "action"  # The cards of this face have different pictures.
 
 
 @dataclass(frozen=True)
-class TeachingPrompt:
+class Prompt:
     """Something for the owner to hear and read: a message's id, and the card that it names."""
 
     id: str
@@ -49,7 +49,7 @@ class Teacher:
         self,
         path: Path,
         book: Rulebook,
-        say: Callable[[TeachingPrompt], None],
+        say: Callable[[Prompt], None],
         only: Card | None = None,
     ) -> None:
         self.book, self._path, self._say, self._only = book, path, say, only
@@ -140,34 +140,32 @@ class Teacher:
 
     def _ask(self, for_a_card: str) -> None:
         if self.wanted:
-            self._prompt(TeachingPrompt(for_a_card, self.wanted))
+            self._prompt(Prompt(for_a_card, self.wanted))
         elif not self._wants_pictures:
-            self._prompt(TeachingPrompt("camera.teach.done"))
+            self._prompt(Prompt("camera.teach.done"))
         else:
             again = self.last and self.last.card.face == _MANY_PICTURES and self._asked_for_pictures
             self._asked_for_pictures = True
-            self._prompt(
-                TeachingPrompt("camera.teach.picture" if again else "camera.teach.pictures")
-            )
+            self._prompt(Prompt("camera.teach.picture" if again else "camera.teach.pictures"))
 
-    def _prompt(self, prompt: TeachingPrompt) -> None:
+    def _prompt(self, prompt: Prompt) -> None:
         self.prompt = prompt
         self._say(prompt)
 
     def _learn(self, reading: Reading) -> None:
         crop, appearance = reading.crop, reading.appearance
         if crop is None or appearance is None or not appearance.is_legible:
-            return self._prompt(TeachingPrompt("camera.teach.unclear"))
+            return self._prompt(Prompt("camera.teach.unclear"))
         card = self._card_with(appearance)
         if card is None:
-            return self._prompt(TeachingPrompt("camera.teach.color"))
+            return self._prompt(Prompt("camera.teach.color"))
         if self.last and not self._warned_of_repeat and self.last.appearance.resembles(appearance):
             # This is said only once, since two cards may really be that alike.
             self._warned_of_repeat = True
-            return self._prompt(TeachingPrompt("camera.teach.same"))
+            return self._prompt(Prompt("camera.teach.same"))
         self._warned_of_repeat = False
         if len(self._deck.lessons) >= MOST_LESSONS:
-            return self._prompt(TeachingPrompt("camera.teach.full"))
+            return self._prompt(Prompt("camera.teach.full"))
         with editing_deck(self._path) as deck:
             self._learnt.append(deck.add(card, crop))
         return self.review()

@@ -11,6 +11,7 @@ from launcher.camera.reader import Reader
 from launcher.camera.sightings import Arriving, Blind, Gone, Laid, Settled, Sighting
 
 _STILL = 0.05  # A card that moves less than this between frames, in card lengths, lies still.
+_MOVED = 0.2  # One that moves more than this is on its way to the pile, or away from it.
 _UNSURE_FRAMES = 3  # A card is read this often before the players are asked.
 _SETTLED_S = 0.15
 _MISSING_S = 0.45  # It waits this long for a card that explains a change.
@@ -40,9 +41,9 @@ class _Observation:
         unknown = [card for card in scene.cards if card not in known]
         stranger = max(unknown, key=lambda card: card.whole, default=None)
         is_reached = share(moving_hand, on_top) > 0.1
-        is_missing = bool(top and top.reading.crop is not None and not in_place)
+        self.is_missing = bool(top and top.reading.crop is not None and not in_place)
         self.is_hidden_by_hand = share(scene.hand, on_top) > MOST_COVERED
-        self.is_touched = is_reached or is_missing or self.is_hidden_by_hand
+        self.is_touched = is_reached or self.is_missing or self.is_hidden_by_hand
         self.may_have_changed = self.is_touched or bool(
             stranger or (in_place and in_place.whole < 0.5)
         )
@@ -51,11 +52,17 @@ class _Observation:
         self.has_extra_card = self.added > 0.2 or bool(
             in_place and stranger and stranger.whole > 0.9
         )
+        extra = scene.any_card & ~_widened(at_rest, 1)
+        self.extra_card_away = 0.0  # This is its distance from the top card, in card lengths.
+        if self.has_extra_card and extra.any() and on_top.any():
+            apart = np.argwhere(extra).mean(axis=0) - np.argwhere(on_top).mean(axis=0)
+            self.extra_card_away = float(np.hypot(*apart) / np.sqrt(1.5 * self.card_size))
         awaited = stranger or in_place
         self.is_in_hand = awaited not in (None, *self.still_cards) or (is_reached and not stranger)
         is_shifting = (scene.any_card ^ previous.any_card).sum() > 0.35 * self.card_size
         near_hand = _widened(moving_hand, 2) & (scene.any_card | at_rest)
-        is_hand_near = near_hand.sum() > 0.02 * self.card_size
+        # The finder sometimes marks a speck of a card as a hand.
+        is_hand_near = min(near_hand.sum(), moving_hand.sum()) > 0.02 * self.card_size
         self.is_calm = not (
             self.is_in_hand or is_shifting or is_hand_near or self.is_hidden_by_hand
         )
@@ -70,7 +77,7 @@ class Tracker:
         self._scene, self._at_rest = scene, scene.any_card
         self._hand_s = np.full(scene.hand.shape, _RESTING_S)  # A hand has been here this long.
         self._scene_s = self._judged_s = self._calm_since_s = self._hidden_since_s = now_s
-        self._unsure_frames = 0
+        self._unsure_frames, self._away = 0, 0.0
 
     def see(self, scene: Scene, now_s: float) -> Sighting | None:
         previous, was_moving = self._scene, self.movement is not None
@@ -87,10 +94,17 @@ class Tracker:
             return None
         old = self.movement or Movement()
         calm_s = now_s - self._calm_since_s
+        card_left, away = old.card_left, seen.extra_card_away
+        if away and was_moving and abs(away - self._away) > _MOVED:
+            card_left = away > self._away > 0
+        self._away = away or (self._away if was_moving else 0)
+        # A camera that slips smears the pile, which looks larger just as its top card vanishes.
+        was_touched = old.top_was_touched or seen.is_missing
         self.movement = Movement(
-            has_touched=old.has_touched or seen.is_touched,
-            has_brought=old.has_brought or (seen.has_extra_card and not old.has_touched),
-            has_carried=old.has_carried or seen.has_extra_card,
+            top_was_touched=old.top_was_touched or seen.is_touched,
+            card_came=old.card_came or (seen.has_extra_card and not was_touched),
+            card_was_held=old.card_was_held or seen.has_extra_card,
+            card_left=card_left,
             is_over=calm_s >= _SETTLED_S or not is_disturbed,
         )
         if change := self._verdict(scene, seen, self.movement, calm_s):
@@ -116,31 +130,36 @@ class Tracker:
     ) -> PileChange | None:
         """What happened to the pile, or None if it is too soon to say."""
         is_over = movement.is_over
-        if seen.is_in_hand or not (is_over or seen.may_have_changed or movement.has_touched):
+        if seen.is_in_hand or not (is_over or seen.may_have_changed or movement.top_was_touched):
             return None
         change = self.pile.judge(scene, seen.still_cards, movement)
-        if change is None or (not change.sighting and seen.added > 0.45 and self._has_grown(scene)):
+        least_added = 0.2 if movement.card_came else 0.45
+        has_more = change and not change.sighting and seen.added > least_added
+        if change is None or (has_more and self._has_grown(scene, change)):
             return self._unexplained(scene, seen.card_size) if calm_s >= _MISSING_S else None
         if isinstance(change.sighting, Laid) and not change.sighting.reading.card:
             self._unsure_frames += 1
             return change if self._unsure_frames >= _UNSURE_FRAMES else None
         return change if change.sighting or is_over else None
 
-    def _has_grown(self, scene: Scene) -> bool:
-        """Whether the pixels too show a change, where the finder sees more card than before."""
-        added = scene.any_card & ~self._at_rest
+    def _has_grown(self, scene: Scene, change: PileChange) -> bool:
+        """Whether the pixels show more card than before, apart from known cards that moved."""
+        added = self.pile.face_up(scene) & ~self._at_rest
+        for card in change.layers[-1] if change.layers else ():
+            added &= ~scene.under(grown(card.quad, 1.15))
         if not added.any():
             return False
         return correlation(self.pile.picture, scene.picture, scene.around(added)) < 0.75
 
     def _unexplained(self, scene: Scene, card_size: float) -> PileChange:
         """Either the pile has gone, or it has changed in a way that players must be asked about."""
-        top, added = self.pile.top, scene.any_card & ~self._at_rest
-        if scene.any_card.sum() < 0.3 * card_size:
+        face_up = self.pile.face_up(scene)
+        top, added = self.pile.top, face_up & ~self._at_rest
+        if face_up.sum() < 0.3 * card_size:
             return PileChange(Gone(), ())
         if top and added.sum() < 0.4 * card_size:
             return self.pile.unexplained(scene, top.quad)
-        return self.pile.unexplained(scene, scene.around(added if added.any() else scene.any_card))
+        return self.pile.unexplained(scene, scene.around(added if added.any() else face_up))
 
 
 def _widened(mask: Plane, cells: int) -> Plane:

@@ -15,7 +15,7 @@ from launcher.camera.pictures import Picture
 from launcher.camera.reader import Reader, Reading
 from launcher.camera.sightings import Blind, Seeing, Sighting
 from launcher.camera.sources import Frame, Outage
-from launcher.camera.teacher import Teacher, TeachingPrompt
+from launcher.camera.teacher import Prompt, Teacher
 from launcher.camera.watcher import Watcher
 from launcher.paths import Home
 from rules import Card
@@ -65,7 +65,7 @@ class Vision:
     begins to watch a game, and None while it watches none. The first sighting of each is `Seeing`.
     """
 
-    def __init__(self, home: Home, say: Callable[[TeachingPrompt], None]) -> None:
+    def __init__(self, home: Home, say: Callable[[Prompt], None]) -> None:
         self.home, self._say = home, say
         self._lock = threading.RLock()
         self._game: Rulebook | None = None
@@ -145,7 +145,7 @@ class Vision:
             advice = next((each for each in advise(self.picture) if each != Advice.NO_CARD), None)
             unclear = advice if advice == self._advice else None
             if unclear and not self._unclear:
-                self._say(TeachingPrompt(f"camera.advice.{unclear}"))
+                self._say(Prompt(f"camera.advice.{unclear}"))
             self._advice, self._unclear = advice, unclear
             self._advice_due_s = self._now_s + _ADVICE_EVERY_S
 
@@ -236,7 +236,7 @@ class Vision:
                 teacher.see(sighting)
             except (CameraError, OSError) as error:
                 log.warning("The lesson was not saved: %s", error)
-                self._say(TeachingPrompt("camera.teach.unsaved"))
+                self._say(Prompt("camera.teach.unsaved"))
                 return self.stop_teaching()
         if teacher.is_over or self._now_s - self._taught_s > ABANDONED_S:
             self.stop_teaching()

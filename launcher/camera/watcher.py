@@ -31,6 +31,7 @@ class Watcher:
         self._thumbnail: Thumbnail | None = None  # This is of the last frame that the finder saw.
         self._looked_s = self._lit_s = self._changed_s = 0.0
         self.is_scoring = self._was_scoring = self._is_hand_due = False
+        self._saw_cards = False  # With none to hide, a blank picture is just a bare table.
         self._last_hand: object = None
 
     def use(self, reader: Reader) -> None:
@@ -54,7 +55,7 @@ class Watcher:
         now_s, thumbnail, last = frame.time_s, Thumbnail(frame.picture), self._thumbnail
         if last is None or last.shape != thumbnail.shape:  # A phone may be turned on its side.
             last, self._thumbnail, self._tracker, self._lit_s = thumbnail, thumbnail, None, now_s
-        if thumbnail.is_dark or thumbnail.hides(last):
+        if thumbnail.is_dark or (self._saw_cards and thumbnail.hides(last)):
             blind = Blind("dark" if thumbnail.is_dark else "covered")
             return self._go_blind(blind) if now_s - self._lit_s >= _BLIND_S else None
         self._lit_s = now_s
@@ -69,6 +70,7 @@ class Watcher:
             return self._read_hand(frame)
         self._thumbnail, self._looked_s = thumbnail, now_s
         scene = find(frame.picture, self._finder_side_px(frame.picture))
+        self._saw_cards = bool(scene.cards) or (self._saw_cards and bool(self._blind))
         if not self._tracker:
             return self._begin(scene, now_s)
         sighting = self._tracker.see(scene, now_s)

@@ -153,6 +153,14 @@ def test_a_card_that_fits_on_top_of_a_misfit_is_announced_first(game):
     assert game.plays == ["Ana blue 5"]
 
 
+def test_taking_back_two_cards_together_undoes_both(game):
+    before = game.card_on_top, game.turn
+    game.lay("red 1", "red 2")
+    assert game.card_on_top == "red 2"
+    game.take_back(2)
+    assert (game.card_on_top, game.turn) == before
+
+
 def test_taking_back_the_latest_play_undoes_it(game):
     game.lay("red 7")
     game.take_back()

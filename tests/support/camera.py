@@ -4,10 +4,11 @@ from functools import cache
 
 from launcher.camera.reader import Reader
 from launcher.camera.sightings import Arriving, Settled
-from launcher.camera.simulated.pile import SimulatedPile, taught_deck
+from launcher.camera.simulated.pile import taught_deck
 from launcher.camera.watcher import Watcher
 from rules.games import find_rulebook
 from rules.parsing.spelling import read_card
+from tests.support.untidy_pile import UntidyPile
 
 EXTREME, MADONE = find_rulebook("extreme"), find_rulebook("madone")
 
@@ -39,7 +40,7 @@ def in_words(sighting):
 class WatchedPile:
     def __init__(self, book=EXTREME, seed=0, spread_px=30):
         self.book = book
-        self.pile, self.watcher = SimulatedPile(seed, spread_px), Watcher(reader_of(book))
+        self.pile, self.watcher = UntidyPile(seed, spread_px), Watcher(reader_of(book))
         assert self.seen() == ["Seeing"]
 
     def seen(self):

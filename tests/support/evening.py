@@ -1,6 +1,6 @@
 """A follower at a mock Launcher, which a test tells directly what the camera sees."""
 
-from launcher.camera import CameraError, sightings
+from launcher.camera import sightings
 from launcher.camera.reader import Hand, Reading
 from launcher.demo.followed_table import FollowedTable
 from rules.games import find_rulebook
@@ -39,7 +39,7 @@ class Evening:
     def learn(self, card, crop):
         assert crop is CROP
         if self.is_deck_full:
-            raise CameraError("full")
+            return None
         self.lessons.append(str(card))
         return lambda: self.lessons.remove(str(card))
 
@@ -76,8 +76,8 @@ class Evening:
         assert self.watches_hands
         self.see(sightings.Spread(Hand(tuple(map(self.reading, cards)), hidden)))
 
-    def take_back(self):
-        self.see(sightings.TakenBack(Reading()))
+    def take_back(self, count=1):
+        self.see(sightings.TakenBack(Reading(), count))
 
     def lift(self):
         self.spread() if self.watches_hands else self.see(sightings.Gone())

@@ -88,8 +88,9 @@ class Follower:
                     self._table.play_tick()
             case sightings.Clarified(reading):
                 pile.clarify(reading)
-            case sightings.TakenBack():
-                self._on_taken_back()
+            case sightings.TakenBack(_, count):
+                for _ in range(count):
+                    self._on_taken_back()
             case sightings.Gone():
                 self._pile_was_lifted = self._is_in_play()
                 pile.lift(is_scoring=self._table.state["phase"] == "score")
@@ -319,8 +320,10 @@ class Follower:
         table, laid = self._table, self._taken_back[0]
         played = next((one for one in laid.mat if laid in (one.discards or ())), laid)
         if played.can_undo(entry := table.state["marks"]["entry"]):
-            if not table.try_run("undo", expect={"marks": {"entry": entry}}):
+            if not (result := table.try_run("undo", expect={"marks": {"entry": entry}})):
                 return False
+            if result["ok"]:
+                played.on_undone(result["state"]["marks"])
             self._pile.expect_nothing()
             if played is not laid:
                 self._pile.enter_again_without(played, laid)

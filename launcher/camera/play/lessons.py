@@ -1,9 +1,7 @@
 """Asking which card an unsure one is, learning the answer, and forgetting a mistaken one."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
-from launcher.camera import CameraError
 from launcher.camera.pictures import Picture
 from launcher.camera.play.connection import TableConnection, message_words
 from launcher.camera.play.pile_record import CardStatus, LaidCard
@@ -36,9 +34,8 @@ class AnswerLessons:
         if laid.card and not laid.reading.card and laid.reading.crop is not None:
             if laid in self._lessons:
                 self._lessons.pop(laid)[2]()
-            with suppress(CameraError):  # A full deck is no reason to stop a game.
-                if forget := self._learn(laid.card, laid.reading.crop):
-                    self._lessons[laid] = laid.card, self._moves, forget
+            if forget := self._learn(laid.card, laid.reading.crop):
+                self._lessons[laid] = laid.card, self._moves, forget
 
     def count_moves(self, change: int) -> None:
         self._moves += change

@@ -1,7 +1,7 @@
 """The cards that lie on the mat, and whether each has been entered at the table."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from launcher.camera.reader import Hand, Reading
@@ -59,6 +59,12 @@ class LaidCard:
     def can_undo(self, entry: int) -> bool:
         """Whether its play threw nothing, and is the latest move when `marks.entry` is `entry`."""
         return bool(self.play and not self.play.has_thrown and self.play.after["entry"] == entry)
+
+    def on_undone(self, marks: dict[str, int]) -> None:
+        """Note that its play was undone, so the play beneath may be the latest move again."""
+        below = self.lies_on
+        if self.play and below and below.play and below.can_undo(self.play.before["entry"]):
+            below.play = replace(below.play, after=marks)
 
 
 class PileRecord:

@@ -94,11 +94,13 @@ def test_a_card_that_was_missed_is_added_by_hand(daemon, phone):
     phone.tap("Add a card")
     expect(phone.control("No total yet")).to_be_disabled()
     phone.tap("3")
-    expect(phone.control("Enter 58 for Ben")).to_be_visible()
+    expect(phone.control("No total yet")).to_be_disabled()
     assert accessibility_problems(after_layout(phone)) + layout_problems(phone) == []
+    phone.tap("That is every card")
+    expect(phone.control("Enter 58 for Ben")).to_be_visible()
     phone.tap("Card 3: 3", "No card")
     expect(phone.control("No total yet")).to_be_disabled()
-    phone.tap("Add a card", "7")
+    phone.tap("Add a card", "7", "That is every card")
 
     assert phone.do("Enter 62 for Ben")["entered"] == {"Ben": 62}
 

@@ -12,8 +12,9 @@ import { PHOTO, photoInput } from "../photo.js";
 import { goTo } from "../store.js";
 
 const isAdded = (found) => !found.corners;
-// Whoever adds a card by hand has said what the photograph does not show.
-const hasHiddenCard = ({ cards, hidden }) => hidden && !cards.some(isAdded);
+// Several cards may be hidden, so whoever adds one by hand must also say that no more are left.
+const hasHiddenCard = ({ cards, hidden, isComplete }) =>
+  hidden && !(isComplete && cards.some(isAdded));
 
 function view(state, book) {
   const photo = draftOf(PHOTO);
@@ -34,8 +35,9 @@ function view(state, book) {
     );
   const add = () => {
     const missed = { card: null, guesses: [] };
-    change({ cards: [...cards, missed], chosen: missed });
+    change({ cards: [...cards, missed], chosen: missed, isComplete: false });
   };
+  const complete = () => change({ isComplete: true });
   const [seen, added] = [cards.filter((one) => one.corners), cards.filter(isAdded)];
   return [
     h(
@@ -49,6 +51,9 @@ function view(state, book) {
         "div.photo-added",
         h("button.button", actionProps("add card", add), t("page.photo.add")),
         added.map(markOf),
+        hasHiddenCard(photo) &&
+          added.some((one) => one.card) &&
+          h("button.button", actionProps("complete", complete), t("page.photo.complete")),
       ),
     h("p.photo-status", { role: "status" }, statusText(photo)),
     chosen && corrections(book, chosen, correct),

@@ -1,0 +1,83 @@
+"""What happens at a real pile besides plays must never be taken for a play, or change a total."""
+
+import pytest
+
+from launcher.camera.watcher import Watcher
+from tests.support.camera import EXTREME, WatchedPile, card, reader_of
+
+
+@pytest.fixture(params=[(6, 4), (7, 30), (8, 70)], ids=["neat", "usual", "wide"])
+def watched(request):
+    watched = WatchedPile(EXTREME, *request.param)
+    assert watched.lay("blue 2", "red 2", "red 5", "red hit2")[-1] == "Laid red hit2"
+    return watched
+
+
+def test_sliding_the_top_card_aside_is_nothing(watched):
+    assert watched.do("slide", 170, 20) + watched.do("hover") == []
+    assert watched.lay("red 9") == ["Laid red 9"]
+
+
+def test_two_cards_that_are_taken_together_are_both_taken_back(watched):
+    assert watched.do("take_together", 2) == ["TakenBack red 2"]
+    assert watched.sightings[0].count == 2
+
+
+def test_a_card_can_be_taken_back_from_a_pile_that_was_lifted_and_returned(watched):
+    assert watched.do("lift") + watched.do("put_all_back") == ["Gone", "Returned red hit2"]
+    assert watched.do("take_back") == ["TakenBack red 5"]
+
+
+def test_a_camera_that_slips_sees_no_play(watched):
+    assert watched.do("slip", 90, -30) == []
+    assert watched.lay("red 9") == ["Laid red 9"]
+
+
+def test_a_card_that_brushes_the_pile_and_is_withdrawn_is_nothing(watched):
+    assert watched.do("brush", card("green 7")) == []
+    assert watched.lay("red 9") == ["Laid red 9"]
+
+
+def test_a_card_that_is_cut_off_by_the_edge_is_asked_about():
+    watched = WatchedPile()
+    watched.lay("red 5")
+    assert watched.do("put", card("red 9"), 640, 240, 10) == ["Laid ?"]
+
+
+def test_a_face_down_deck_in_view_is_no_part_of_the_pile():
+    watched = WatchedPile()
+    assert watched.do("set_deck_aside") == []
+    assert watched.lay("red 2", "red 5") == ["Laid red 2", "Laid red 5"]
+    assert watched.do("lift") + watched.do("put_back") == ["Gone", "Returned red 5"]
+
+
+def test_a_bare_table_is_not_a_cover_for_what_the_camera_saw_first():
+    watched = WatchedPile()
+    watched.watcher = Watcher(reader_of(EXTREME))
+    assert watched.do("show_room", 1) + watched.do("wait", 3) == ["Seeing"]
+    assert watched.lay("red 9") == ["Laid red 9"]
+
+
+@pytest.fixture
+def scoring():
+    watched = WatchedPile()
+    watched.watcher.is_scoring = True
+    for place, name in enumerate(["red 9", "wild", "blue 6"]):
+        watched.do("put", card(name), 130 + 160 * place, 240)
+    assert hand_in(watched) == ["blue 6", "red 9", "wild"]
+    return watched
+
+
+def hand_in(watched):
+    hand = watched.sightings[-1].hand
+    assert not hand.hidden
+    return sorted(str(each.card) for each in hand.readings)
+
+
+def test_a_card_that_is_taken_out_of_a_hand_no_longer_counts(scoring):
+    scoring.do("take_out", 0)
+    assert hand_in(scoring) == ["blue 6", "wild"]
+
+
+def test_a_card_that_is_moved_within_a_hand_counts_once(scoring):
+    assert scoring.do("slide", 0, 40, 0) == []
