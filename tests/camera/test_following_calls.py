@@ -104,6 +104,29 @@ def test_uncounted_the_card_after_a_call_ends_the_round_with_the_players_consent
     assert uncounted.went_out == "Ana"
 
 
+def call_and_then_press(game):
+    game.lay("red 1")
+    game.press("Ana")
+    game.lay("red 2", "red 3")
+    game.wait(2)
+    game.press("Ana")
+    game.lay("red 4", "red 6", "red 7")
+    assert (game.plays[-1], game.asking) == ("Ana red 7", None)
+
+
+def test_uncounted_a_caller_whose_press_gave_nothing_goes_out_with_no_question(uncounted):
+    call_and_then_press(uncounted)
+    uncounted.lift()
+    assert uncounted.went_out == "Ana"
+
+
+def test_uncounted_a_call_counts_only_for_the_callers_next_card(uncounted):
+    call_and_then_press(uncounted)
+    uncounted.lay("red 8", "red 9", "red 5")
+    uncounted.lift()
+    assert (uncounted.went_out, "Was that Ana's last card?" in uncounted.asking) == (None, True)
+
+
 def test_uncounted_play_goes_on_after_a_mistaken_call(uncounted):
     uncounted.lay("red 1")
     uncounted.press("Ana")

@@ -254,8 +254,10 @@ class CardEntry:
         if not has_thrown:
             self._table.play_tick()
         player = (move.by if isinstance(move, Play) else None) or ""
-        has_called = player in before["called"] and self._face.may_be_last
-        play = OwnPlay(player, before["marks"], after["marks"], has_thrown, has_called)
+        called_earlier = player in self._pile.callers and self._face.may_be_last
+        has_called = called_earlier and player in before["called"]
+        marks = before["marks"], after["marks"]
+        play = OwnPlay(player, *marks, has_thrown, has_called, called_earlier)
         self._laid.play = self._pile.latest_play = play
         return CardStatus.ENTERED
 

@@ -142,6 +142,7 @@ class Follower:
             elif top and state["top"] != before["top"]:
                 self._pile.follow_set(top)
         self._corrections = []
+        self._pile.callers.update(state["called"])
         self._lid_was_open |= state["fault"] == "lid-open"
 
     def _on_event(self, event: EventJson) -> None:
@@ -150,6 +151,10 @@ class Follower:
             self._pile_was_lifted = self._lid_was_open = False
         if kind in ("went-out", "round-started", "game-started") and not is_own:
             self._pile.ignore_undecided()
+        if kind == "played":
+            self._pile.callers.discard(event["player"])
+        elif kind in ("undone", "round-started", "game-started"):
+            self._pile.callers.clear()
         if kind == "undone":
             self._has_undone = True
             self._lessons.count_moves(-1)
@@ -274,9 +279,10 @@ class Follower:
         is_latest = play and play.after["turn"] == state["marks"]["turn"]
         if not (play and is_latest and play.player in state["can"]["out"]):
             return None
-        if play.follows_a_call and is_lifted:
+        is_cleared = is_lifted and not state["reload"]
+        if (play.follows_a_call and is_lifted) or (play.called_earlier and is_cleared):
             return self._table.run, "out", play.player
-        if play.follows_a_call or (is_lifted and not state["reload"]):
+        if play.follows_a_call or is_cleared:
             words = message_words("prompt.was-last", player=play.player)
             return self._ask_for_move, "out", "yes-no", words, {"yes": [play.player]}
         return None

@@ -24,6 +24,7 @@ class OwnPlay:
     after: dict[str, int]
     has_thrown: bool
     follows_a_call: bool
+    called_earlier: bool  # The player may have pressed since, with unknown luck.
 
 
 @dataclass(eq=False)
@@ -74,6 +75,7 @@ class PileRecord:
         self.top: LaidCard | None = None
         self.lifted: LaidCard | None = None  # This was on top when the pile was last lifted.
         self.latest_play: OwnPlay | None = None
+        self.callers: set[str] = set()  # These players have called, and played nothing since.
         self.mat: list[LaidCard] = []
         self.now_s = self.still_since_s = 0.0  # These are in the frames' time.
         self.moving_since_s: float | None = None
