@@ -1,3 +1,4 @@
+import signal
 import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -9,6 +10,9 @@ from tests.support.packages import forget_packages
 from tests.support.table import TableUnderTest
 
 REMOTE = ("LAUNCHER_URL", "LAUNCHER_TOKEN")
+
+# A shell's background job ignores Ctrl-C, and so would the processes that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

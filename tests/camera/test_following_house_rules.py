@@ -2,6 +2,7 @@
 
 from launcher.cli.main import run
 from tests.support.evening import Evening
+from tests.support.packages import add_example, add_rule
 
 
 def test_the_camera_asks_with_whom_a_seven_swaps_unless_it_is_the_last_card(table):
@@ -39,3 +40,24 @@ def test_the_camera_leaves_the_dealer_alone(table):
 def test_the_dealer_has_no_cards_to_teach(home, capsys):
     assert run(["camera", "teach", "dealer", str(home)]) != 0
     assert "no cards" in capsys.readouterr().err
+
+
+def test_only_the_hits_that_a_packages_rule_really_gives_are_announced(site, make_table):
+    add_example(site)
+    game = Evening(make_table(), "new extreme Ana Ben Cy --house snap", "red 5")
+
+    game.lay("red 6")
+    assert game.turn == "Ben"
+    game.lay("red 6")
+    assert ("Cy" in game.said, game.table.landed) == (True, {})
+    game.wait(2)
+    assert game.table.landed == {"Cy": 2}
+
+
+def test_following_goes_on_after_a_packages_rule_has_failed(site, make_table):
+    add_rule(site, "return 1 / 0")
+    game = Evening(make_table(), "new extreme Ana Ben Cy --house odd", "red 5")
+
+    game.lay("red 1", "red 2")
+
+    assert game.plays == ["Ana red 1", "Ben red 2"]

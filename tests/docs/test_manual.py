@@ -80,7 +80,9 @@ def test_settings_that_are_named_exist(page):
 
 def test_the_api_page_names_every_route_and_field(table):
     result = table.run("new extreme Ana Ben")
-    named = set(re.findall(r"[\w/.]+", " ".join(re.findall(r"`(.*?)`", read("docs/api.md")))))
+    named = set(
+        re.findall(r"\w[\w/.]*|/[\w/.-]*", " ".join(re.findall(r"`(.*?)`", read("docs/api.md"))))
+    )
     routes = re.findall(r'Route\("(/api/[^"]*)"', "".join(map(read, SOURCES)))
     routes = [route for route in routes if not route.startswith(("/api/journal/", "/api/setup/"))]
     assert len(routes) > 10

@@ -57,3 +57,18 @@ EXPANSION = Expansion([BOOK], {{"en": WORDS}})
 """
     (folder / f"{name}_cards.py").write_text(source)
     return register(folder, name, f"{name}_cards:EXPANSION")
+
+
+def add_rule(folder, body="return []", name="odd", fields="games=('extreme',)"):
+    (folder / "rule_cards.py").write_text(f"""
+from rules.kit import *
+
+def after_move(game, before, move):
+    if not isinstance(move, Play):
+        return []
+    {body}
+
+WORDS = {{"house.{name}.title": "Odd", "house.{name}.text": "It is odd.", "error.odd": "Too odd"}}
+EXPANSION = Expansion([], {{"en": WORDS}}, [HouseRule("{name}", after_move=after_move, {fields})])
+""")
+    register(folder, "rule", "rule_cards:EXPANSION")

@@ -9,27 +9,11 @@ import pytest
 from rules.explain import explain
 from rules.games import GAMES, find_rulebook
 from rules.wording import Translator
-from tests.support.evening import Evening
 from tests.support.family import Family
-from tests.support.packages import add_edition, add_example, forget_packages, register
+from tests.support.packages import add_edition, add_example, add_rule, forget_packages, register
 
 SNAP = ("new extreme Ana Ben Cy --house snap", "start red 5")
 ODD = ("new extreme Ana Ben Cy --house odd", "start red 5")
-
-
-def add_rule(folder, body="return []", name="odd", fields="games=('extreme',)"):
-    (folder / "rule_cards.py").write_text(f"""
-from rules.kit import *
-
-def after_move(game, before, move):
-    if not isinstance(move, Play):
-        return []
-    {body}
-
-WORDS = {{"house.{name}.title": "Odd", "house.{name}.text": "It is odd.", "error.odd": "Too odd"}}
-EXPANSION = Expansion([], {{"en": WORDS}}, [HouseRule("{name}", after_move=after_move, {fields})])
-""")
-    register(folder, "rule", "rule_cards:EXPANSION")
 
 
 @pytest.mark.parametrize("edition", ["standard", "modern", "boomerang"])
@@ -158,27 +142,6 @@ def test_it_is_chosen_in_the_buttons_menu(site, make_table):
     family.wait_until_idle()
 
     assert (table.game, table.house) == ("extreme", ["snap"])
-
-
-def test_a_camera_announces_only_the_hits_that_a_rule_really_gives(site, make_table):
-    add_example(site)
-    game = Evening(make_table(), SNAP[0], "red 5")
-
-    game.lay("red 6")
-    assert game.turn == "Ben"
-    game.lay("red 6")
-    assert ("Cy" in game.said, game.table.landed) == (True, {})
-    game.wait(2)
-    assert game.table.landed == {"Cy": 2}
-
-
-def test_a_camera_goes_on_following_after_a_rule_has_failed(site, make_table):
-    add_rule(site, "return 1 / 0")
-    game = Evening(make_table(), ODD[0], "red 5")
-
-    game.lay("red 1", "red 2")
-
-    assert game.plays == ["Ana red 1", "Ben red 2"]
 
 
 def test_the_manuals_rule_works_as_a_package(site, make_table):
