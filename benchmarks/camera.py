@@ -39,7 +39,7 @@ def costs(home: Path) -> Iterator[tuple[str, float, float, str]]:
         next(usage)
         for card in cards * 2:
             pile.do("lay", card)
-            time.sleep(PAUSE_S - 0.7)  # Laying a card ends with this much rest.
+            time.sleep(PAUSE_S - 1)  # Laying a card includes this much rest.
             assert daemon.state["top"] == str(card)
         yield "Camera: CPU during a game", next(usage), 5, "% of a core"
         time.sleep(REST_S)

@@ -44,6 +44,7 @@ class StreamedPile:
 
     def begin(self, action, *args, **more):
         with self._lock:
+            self._pile.wait(0.3)  # A camera that has just begun must first see the pile at rest.
             getattr(self._pile, action)(*args, **more)
             self._pile.wait(0.3)
             self._at_rest.clear()

@@ -37,4 +37,4 @@ def test_it_is_installed_and_played_to_the_end(tmp_path, monkeypatch, make_daemo
         assert (results[-1]["state"]["winner"], results[-1]["state"]["warnings"]) == (winner, [])
     assert [game["title"] for game in answer("history")["games"]] == ["UNO Extreme", "Weather"]
     checks = answer("doctor")["checks"]
-    assert [check["status"] for check in checks if check["check"] == "package"] == ["ok", "ok"]
+    assert [check["status"] for check in checks if check["check"] == "package"] == ["ok"] * 3
