@@ -64,7 +64,7 @@ class Finder(nn.Module):
         # A large card has more cells than a small one, but should not count for more.
         weight = is_center * (55 / height.clamp(min=50)) ** 1.5
         said, truth = (
-            each[:, networks.CORNERS].unflatten(1, (2, 4, 2)) for each in (output, labels)
+            torch.unflatten(each[:, networks.CORNERS], 1, (2, 4, 2)) for each in (output, labels)
         )
         # This is how clearly the true corners begin at the upper short side, and at the left one.
         along = functional.normalize(truth[:, 0, 2:].sum(1) - truth[:, 0, :2].sum(1), dim=1).flip(1)

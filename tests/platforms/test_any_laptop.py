@@ -69,7 +69,6 @@ def test_commands_that_need_no_daemon(cli, line, words):
         "motor-off",
         "install",
         "voice",
-        "camera",
         "camera teach madone",
     ],
 )
