@@ -253,7 +253,8 @@ class Pile:
         was_pushed = len(new) == 1 and new[0].reading.resembles(before[-1].reading)
         if was_pushed and movement.card_was_held and not new[0].reading.resembles(top.reading):
             places[before[-1]] = new.pop()
-        if new or before[-1] not in places or self._is_unchanged(top, scene, cards):
+        uppermost = [card for card in cards if card.whole > 0.5]
+        if new or before[-1] not in places or self._is_unchanged(top, scene, uppermost):
             return None
         beneath = places[before[-1]].quad
         # The top card may only have been moved to about where an identical one lay.

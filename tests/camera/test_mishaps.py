@@ -3,7 +3,7 @@
 import pytest
 
 from launcher.camera.watcher import Watcher
-from tests.support.camera import EXTREME, WatchedPile, card, reader_of
+from tests.support.camera import EXTREME, WatchedPile, card, in_words, outcomes, reader_of
 
 
 @pytest.fixture(params=[(6, 4), (7, 30), (8, 70)], ids=["neat", "usual", "wide"])
@@ -81,3 +81,14 @@ def test_a_card_that_is_taken_out_of_a_hand_no_longer_counts(scoring):
 
 def test_a_card_that_is_moved_within_a_hand_counts_once(scoring):
     assert scoring.do("slide", 0, 40, 0) == []
+
+
+@pytest.mark.parametrize("angle_deg", [30, 60])
+def test_a_top_card_that_still_shows_under_a_twin_of_the_card_beneath_was_not_taken_back(angle_deg):
+    watched = WatchedPile()
+    watched.do("put", card("red 5"), 300, 250)
+    watched.do("put", card("red 7"), 375, 220, angle_deg)
+    watched.pile.put(card("red 5"), 302, 252, 2)
+    once_landed = list(watched.pile)[3:]  # It comes too fast to be seen on its way.
+    seen = [in_words(each) for each in outcomes(map(watched.watcher.see, once_landed))]
+    assert seen in (["Laid red 5"], ["Laid ?"])
