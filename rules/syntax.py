@@ -1,6 +1,7 @@
 """The declarations of how a command is typed. Parsing, help and completion are built from them."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 MAX_TIMES = 100
@@ -58,6 +59,11 @@ TIMES = Argument(ArgumentType("N", "whole", least=1, most=MAX_TIMES), "--times")
 
 def arguments_of(command: type) -> dict[str, Argument]:
     """The fields of a command's dataclass that are annotated with an `Argument`, in order."""
+    return _arguments_of(command)  # mypy refuses a dataclass's type as a cached function's key.
+
+
+@cache
+def _arguments_of(command: type) -> dict[str, Argument]:
     bases = reversed(command.__mro__[:-1])
     types = {name: hint for base in bases for name, hint in base.__annotations__.items()}
     return {
