@@ -29,7 +29,7 @@ from tests.support.live_camera import CameraProcess, StreamedPile, store_deck
 PILE = ("blue 7", "green 7", "green 5", "red 5")
 CARDS_A_HIT = 3
 FRAME_S, PAUSE_S = 0.1, 1.5
-SIZE, VIEWPORT = {"width": 860, "height": 420}, {"width": 492, "height": 430}
+SIZE, VIEWPORT = {"width": 860, "height": 420}, {"width": 492, "height": 418}
 PILE_CROP, PILE_SIZE, PILE_AT = (120, 80, 520, 405), (320, 260), (16, 40)
 PAGE_CROP, PAGE_AT = {"x": 0, "y": 0, "width": 492, "height": 364}, (352, 40)
 BACKDROP = """
@@ -97,7 +97,7 @@ def record(home):
         wait_until(lambda: time.sleep(0.2) or not daemon.state["busy"])
         time.sleep(PAUSE_S)
         story = list(heard)
-    verdict = next(n for n, (_, told) in enumerate(story) if told.data.get("type") == "asked")
+    verdict = max(n for n, (_, told) in enumerate(story) if told.data.get("words"))
     before = [told for _, told in story[:verdict] if told.name == "state"][-1]
     return before, [(time_s - story[verdict][0], told) for time_s, told in story[verdict:]]
 
