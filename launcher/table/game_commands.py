@@ -216,7 +216,6 @@ class GameCommands:
         """Drop the held cards of a leaver, of a round that has ended, or above a new limit."""
         if not self._queue.held:
             return []
-        if game.gentle != before.gentle and game.players == before.players:
-            return self._queue.limit_hits(game)
         round_ended = before.phase != game.phase and {before.phase, game.phase} & {"score", "over"}
-        return self._queue.drop(lambda job: bool(round_ended) or job.player in game.absent)
+        dropped = self._queue.drop(lambda job: bool(round_ended) or job.player in game.absent)
+        return dropped + self._queue.limit_hits(before, game)

@@ -111,11 +111,13 @@ class ThrowQueue:
             self.halted_by = None
         return dropped
 
-    def limit_hits(self, game: Game) -> list[Job]:
+    def limit_hits(self, before: Game, after: Game) -> list[Job]:
         """Keep each held hit within its player's limit. Return what is cut off, as jobs."""
         cut_off = []
         for index, job in enumerate(self._jobs):
-            if job.kind == "hit" and (most := most_cards(game, job.player)):
+            # A player who has just been renamed has the limit that is stored for the new name.
+            player = job.player and same_person(job.player, before, after)
+            if job.kind == "hit" and (most := most_cards(after, player or job.player)):
                 allowed = max(0, most - job.landed)
                 if job.cards > allowed:
                     self._jobs[index] = replace(job, cards=allowed)

@@ -208,6 +208,15 @@ def test_ruling_54_the_rest_of_a_held_hit_is_cut_too_and_undo_holds_it_again(mak
     assert thrown(table.run("gentle Ben --most 2", "sim tray 50", "resume")) == [2]
 
 
+def test_ruling_54_a_held_hit_is_cut_when_its_player_takes_a_name_that_has_a_limit(make_table):
+    table = make_table(odds=9)
+    table.run("new casual Ana Fay", "gentle Fay", "new casual Ana Ben")
+    table.run("sim tray 2", "hit Ben --times 2", "rename Ben Fay")
+    assert table.held_for == {"Fay": 1 + 3}
+    table.run("undo")
+    assert table.held_for == {"Ben": 7 + 9}
+
+
 def test_ruling_54_deals_are_not_limited_and_a_game_with_no_hits_has_no_limits(make_table):
     table = make_table(odds=9)
     assert thrown(table.run("new casual Ana Ben", "gentle Ben", "deal"), "throw") == [7, 7]
