@@ -34,7 +34,7 @@ from launcher.views.shapes import ResultJson
 from rules.games import GAMES
 from rules.rulebook import Rulebook
 
-_POLL_S = 0.25  # A waiting thread notices within this time that it must end.
+_POLL_S = 0.5  # A waiting thread notices within this time that it must end.
 _STUCK_S = 5.0
 _MOST_QUEUED_TICKS = 100
 log = logging.getLogger(__name__)
@@ -122,16 +122,11 @@ class CameraClient:
                 work.get(timeout=_POLL_S)()
 
     async def _keep_listening(self) -> None:
-        async def listen() -> None:
-            async with aclosing(follow(self._home)) as messages:
-                async for message in messages:
-                    self._play_work.put(partial(self._on_message, message))
-
-        listening = asyncio.create_task(listen())
-        while not (self._ending.is_set() or listening.done()):
-            await asyncio.wait([listening], timeout=_POLL_S)
-        if listening.done():
-            listening.result()
+        async with aclosing(follow(self._home)) as messages:
+            async for message in messages:
+                if self._ending.is_set():
+                    return
+                self._play_work.put(partial(self._on_message, message))
 
     def _on_message(self, message: StreamMessage) -> None:
         if message is DISCONNECTED:

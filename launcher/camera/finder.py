@@ -14,6 +14,7 @@ from launcher.camera.quads import Quad, distance, grown, length_px, mask_of, ove
 BEST_LENGTH_PX = 76  # The finder is most exact on cards of about this length.
 _LEAST_LENGTH_PX = 24  # It was trained on no smaller cards, and takes them for larger ones.
 MOST_COVERED = 0.12
+WHOLE = 0.5  # Above this probability, a card counts as having no other card on it.
 _MASK_SIDE = 96
 _SEARCH_SIDES_PX = (96, 128, 192, 288, 512)
 _HAND_SIDE_PX, _LARGEST_SIDE_PX = 416, 768
@@ -45,7 +46,7 @@ class Scene:
         return [
             card
             for card in self.cards
-            if card.whole > 0.5
+            if card.whole > WHOLE
             and not any(
                 each.whole > card.whole and overlap(card.quad, each.quad) > 0.15
                 for each in self.cards

@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from launcher.camera.finder import FoundCard, Scene, share
+from launcher.camera.finder import WHOLE, FoundCard, Scene, share
 from launcher.camera.pictures import Plane
 from launcher.camera.quads import Quad, correlation, distance, grown, overlap
 from launcher.camera.reader import MOST_GUESSES, Reader, Reading
@@ -248,13 +248,13 @@ class Pile:
             return None
         top, (*lower, before) = self.showing[-1], self._layers[:-count]
         places, new = _in_place(before, cards)
-        new = [card for card in _in_place(self.showing[:-1], new)[1] if card.whole > 0.5]
+        new = [card for card in _in_place(self.showing[:-1], new)[1] if card.whole > WHOLE]
         # The hand that took the top card may have pushed the one beneath it.
         was_pushed = len(new) == 1 and new[0].reading.resembles(before[-1].reading)
         if was_pushed and movement.card_was_held and not new[0].reading.resembles(top.reading):
             places[before[-1]] = new.pop()
-        uppermost = [card for card in cards if card.whole > 0.5]
-        if new or before[-1] not in places or self._is_unchanged(top, scene, uppermost):
+        uncovered = [card for card in cards if card.whole > WHOLE]
+        if new or before[-1] not in places or self._is_unchanged(top, scene, uncovered):
             return None
         beneath = places[before[-1]].quad
         # The top card may only have been moved to about where an identical one lay.

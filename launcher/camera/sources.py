@@ -10,8 +10,8 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Literal, Protocol
 from urllib.parse import SplitResult, quote, urlsplit
@@ -20,6 +20,7 @@ import cv2
 
 from launcher.camera import CameraError
 from launcher.camera.pictures import (
+    WORKING_SIDE_PX,
     Picture,
     at_working_size,
     check_size,
@@ -28,6 +29,7 @@ from launcher.camera.pictures import (
     require_file,
 )
 from launcher.camera.stream_login import authorization
+from launcher.camera.thumbnail import Thumbnail
 from launcher.client.daemon import Daemon
 from launcher.errors import NoDaemonError
 from launcher.platforms import require_linux
@@ -47,13 +49,24 @@ _REFUSED = (http.HTTPStatus.UNAUTHORIZED, http.HTTPStatus.FORBIDDEN)
 _START, _END, _SCAN = b"\xff\xd8\xff", b"\xff\xd9", 0xDA  # These are JPEG's markers.
 
 
-@dataclass(frozen=True, eq=False)
 class Frame:
-    """One picture. `number` and `time_s` only rise, and in a film they count from its start."""
+    """One picture. `number` and `time_s` only rise, and in a film they count from its start.
 
-    picture: Picture = field(repr=False)
-    number: int
-    time_s: float
+    A JPEG is decoded in full only when its `picture` is wanted, which at rest is seldom.
+    """
+
+    def __init__(self, content: Picture | bytes, number: int, time_s: float) -> None:
+        self._content, self.number, self.time_s = content, number, time_s
+        self.thumbnail = Thumbnail(self._at_size(Thumbnail.SIDE_PX))
+
+    @cached_property
+    def picture(self) -> Picture:
+        return self._at_size(WORKING_SIDE_PX)
+
+    def _at_size(self, side_px: int) -> Picture:
+        if isinstance(self._content, bytes):
+            return decode_picture(self._content, "The camera's picture", side_px)
+        return at_working_size(self._content, side_px)
 
 
 @dataclass(frozen=True)
@@ -103,8 +116,8 @@ def _end_of(data: bytearray, start: int) -> int | None:
     return None
 
 
-FrameStream = Generator[Callable[[], Picture], None, None]
-"""One connection to a camera. It yields a function that decodes each frame, and raises if lost."""
+FrameStream = Generator[Callable[[], Picture | bytes], None, None]
+"""One connection to a camera. It yields a function that fetches each frame, and raises if lost."""
 
 
 class LiveSource:
@@ -168,13 +181,13 @@ class LiveSource:
 
     def _read(self, stream: FrameStream, connect: object) -> None:
         due_s = 0.0
-        for decode in stream:
+        for fetch in stream:
             now_s = time.monotonic()
             if now_s < due_s:
                 continue
             due_s = max(due_s + 1 / FRAMES_PER_S, now_s + 0.5 / FRAMES_PER_S)
             try:
-                frame, outage = Frame(decode(), self._count, now_s), _STALLED
+                frame, outage = Frame(fetch(), self._count, now_s), _STALLED
             except CameraError as error:  # Wi-Fi damages a frame now and then.
                 frame, outage = None, Outage("bad-stream", str(error))
             self._count += 1
@@ -220,7 +233,7 @@ def usb_camera(device: str) -> FrameStream:
             decoded = False
         if not decoded:
             raise CameraError(f"{device} sends damaged pictures")
-        return at_working_size(picture)
+        return picture
 
     try:
         if not capture.isOpened():
@@ -335,8 +348,7 @@ def _logged_in(
 
 
 def _frames(chunks: Iterable[bytes]) -> FrameStream:
-    for jpeg in jpegs(chunks):
-        yield partial(decode_picture, jpeg, "The camera's picture")
+    return (partial(bytes, jpeg) for jpeg in jpegs(chunks))
 
 
 def is_film(path: Path) -> bool:
@@ -375,7 +387,7 @@ class Film:
             if number % every == 0:
                 decoded, picture = self._capture.retrieve()
                 if decoded:
-                    yield Frame(at_working_size(picture), number, number / self._frames_per_s)
+                    yield Frame(picture, number, number / self._frames_per_s)
             number += 1
         # Some formats only estimate their length.
         if self._capture.isOpened() and number < max(1, 0.9 * self._length):

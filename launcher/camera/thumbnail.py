@@ -5,18 +5,19 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from launcher.camera.pictures import Picture, Plane, scaled
+from launcher.camera.pictures import Picture, Plane
 
 _DARK_LEVEL = 28
 _NEIGHBORS = np.ones((3, 3), np.uint8)
 
 
 class Thumbnail:
-    """A frame at an eighth of its size."""
+    """A frame that has been shrunk to `SIDE_PX`."""
 
-    def __init__(self, picture: Picture) -> None:
-        self._pixels = scaled(picture, 1 / 8)
-        self.shape = picture.shape
+    SIDE_PX = 80
+
+    def __init__(self, pixels: Picture) -> None:
+        self._pixels, self.shape = pixels, pixels.shape
         self._sample = self._pixels[1::3, 1::3].reshape(-1, 3).astype(np.float32) + 1
 
     @property
@@ -31,14 +32,11 @@ class Thumbnail:
 
     def hides(self, other: "Thumbnail") -> bool:
         """Whether something blank, such as a cloth, has taken the place of the other picture."""
-        if (self._contrast > 0.25 * self._pixels + 14).mean() > 0.002:
+        contrast = cv2.morphologyEx(self._pixels, cv2.MORPH_GRADIENT, _NEIGHBORS)
+        if (contrast > 0.25 * self._pixels + 14).mean() > 0.002:
             return False
         gain = self._gain_over(other)  # A bare table is blank too, but keeps its colour.
         return bool(max(gain.max(), 1 / gain.min()) > 2.2 or gain.max() / gain.min() > 1.45)
-
-    @cached_property
-    def _contrast(self) -> Plane:
-        return cv2.morphologyEx(self._pixels, cv2.MORPH_GRADIENT, _NEIGHBORS)
 
     @cached_property
     def _usual_range(self) -> tuple[Plane, Plane]:

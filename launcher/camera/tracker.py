@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from launcher.camera.finder import MOST_COVERED, Scene, nearest, share
+from launcher.camera.finder import MOST_COVERED, WHOLE, Scene, nearest, share
 from launcher.camera.pictures import Plane
 from launcher.camera.pile import NUDGED, Movement, Pile, PileChange
 from launcher.camera.quads import correlation, grown
@@ -45,7 +45,7 @@ class _Observation:
         self.is_hidden_by_hand = share(scene.hand, on_top) > MOST_COVERED
         self.is_touched = is_reached or self.is_missing or self.is_hidden_by_hand
         self.may_have_changed = self.is_touched or bool(
-            stranger or (in_place and in_place.whole < 0.5)
+            stranger or (in_place and in_place.whole < WHOLE)
         )
         # This is how much more card is in view than at rest, in cards.
         self.added = (scene.any_card.sum() - (at_rest & ~scene.hand).sum()) / self.card_size

@@ -81,7 +81,12 @@ class Vision:
         self.watch_id: int | None = None
         self.teacher: Teacher | None = None
         self.blind: Blind | None = None
-        self.picture: Picture | None = None
+        self._frame: Frame | None = None
+
+    @property
+    def picture(self) -> Picture | None:
+        frame = self._frame
+        return frame.picture if frame else None
 
     @property
     def health(self) -> str:
@@ -117,9 +122,8 @@ class Vision:
     def see(self, frame: Frame | Outage) -> tuple[int, Sighting] | None:
         """Look at a frame. Return any sighting for the game, with its `watch_id`."""
         with self._lock:
-            self.picture = None
-            if isinstance(frame, Frame):
-                self.picture, self._now_s = frame.picture, frame.time_s
+            self._frame = frame if isinstance(frame, Frame) else None
+            self._now_s = self._frame.time_s if self._frame else self._now_s
             sighting = self._watcher.see(frame)
             if isinstance(sighting, Blind | Seeing):
                 self.blind = sighting if isinstance(sighting, Blind) else None
@@ -137,12 +141,13 @@ class Vision:
     def _explain_poor_view(self) -> None:
         """While a game's top card cannot be read, look for a cause in the view, and announce it."""
         top, is_refereed = self._watcher.top(), self.watch_id and self._deck.book.refereed
-        if self.picture is None or self.blind or not is_refereed or (top and top.card):
+        if not self._frame or self.blind or not is_refereed or (top and top.card):
             self._advice = self._unclear = self._advice_due_s = None
         elif self._advice_due_s is None:
             self._advice_due_s = self._now_s + _ADVICE_EVERY_S
         elif self._now_s >= self._advice_due_s:
-            advice = next((each for each in advise(self.picture) if each != Advice.NO_CARD), None)
+            problems = advise(self._frame.picture)
+            advice = next((each for each in problems if each != Advice.NO_CARD), None)
             unclear = advice if advice == self._advice else None
             if unclear and not self._unclear:
                 self._say(Prompt(f"camera.advice.{unclear}"))

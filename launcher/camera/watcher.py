@@ -15,7 +15,7 @@ from launcher.camera.tracker import Tracker
 _USUAL_SIDE_PX, _SIDES_PX = 320, (256, 384)
 _BLIND_S = 1.5
 _STEADY_S = 0.15
-_LOOK_AGAIN_S = 4.0  # This catches a change that is too small for the thumbnail to show.
+_LOOK_AGAIN_S = 10.0  # This catches a change that is too small for the thumbnail to show.
 
 
 class Watcher:
@@ -52,10 +52,11 @@ class Watcher:
     def see(self, frame: Frame | Outage) -> Sighting | None:
         if isinstance(frame, Outage):
             return self._go_blind(Blind(frame.reason, frame.detail))
-        now_s, thumbnail, last = frame.time_s, Thumbnail(frame.picture), self._thumbnail
+        now_s, thumbnail, last = frame.time_s, frame.thumbnail, self._thumbnail
         if last is None or last.shape != thumbnail.shape:  # A phone may be turned on its side.
             last, self._thumbnail, self._tracker, self._lit_s = thumbnail, thumbnail, None, now_s
-        if thumbnail.is_dark or (self._saw_cards and thumbnail.hides(last)):
+        is_changed = thumbnail.differs_from(last)
+        if thumbnail.is_dark or (is_changed and self._saw_cards and thumbnail.hides(last)):
             blind = Blind("dark" if thumbnail.is_dark else "covered")
             return self._go_blind(blind) if now_s - self._lit_s >= _BLIND_S else None
         self._lit_s = now_s
@@ -63,7 +64,7 @@ class Watcher:
             self._was_scoring, self._is_hand_due, self._last_hand = self.is_scoring, True, None
             self._tracker = self._tracker if self.is_scoring else None
         resting = self._tracker if self._tracker and not self._tracker.movement else None
-        if thumbnail.differs_from(last):
+        if is_changed:
             self._changed_s, self._is_hand_due = now_s, True
         elif resting and now_s - self._looked_s < _LOOK_AGAIN_S:
             resting.rest()
@@ -71,7 +72,8 @@ class Watcher:
         self._thumbnail, self._looked_s = thumbnail, now_s
         scene = find(frame.picture, self._finder_side_px(frame.picture))
         self._saw_cards = bool(scene.cards) or (self._saw_cards and bool(self._blind))
-        if not self._tracker:
+        # A stream may change its resolution, and places in the old pictures then mean nothing.
+        if not self._tracker or self._tracker.pile.picture.shape != frame.picture.shape:
             return self._begin(scene, now_s)
         sighting = self._tracker.see(scene, now_s)
         if isinstance(sighting, Blind):

@@ -99,7 +99,7 @@ def test_a_stream_that_stalls_is_reported_and_comes_back(phone):
 def connect(phone, login):
     address = sources.stream_address(f"http://{login}127.0.0.1:{phone.server_port}/video")
     with closing(sources.http_stream(address)) as frames:
-        return next(frames)()
+        return Frame(next(frames)(), 0, 0).picture
 
 
 @pytest.mark.parametrize(

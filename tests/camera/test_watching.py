@@ -3,10 +3,13 @@ from random import Random
 
 import pytest
 
+from launcher.camera import sources
 from launcher.camera.deck import Deck, cards_to_teach
+from launcher.camera.pictures import encode_jpeg, scaled
 from launcher.camera.reader import Hand, Reader
 from launcher.camera.simulated.pile import taught_deck
 from launcher.camera.sources import Frame
+from launcher.camera.thumbnail import Thumbnail
 from launcher.camera.watcher import Watcher
 from tests.support.camera import EXTREME, MADONE, WatchedPile, card, in_words, outcomes, reader_of
 
@@ -172,3 +175,23 @@ def test_a_phone_that_is_turned_on_its_side_starts_afresh(watched):
     (frame,) = watched.pile
     turned = Frame(frame.picture.swapaxes(0, 1)[::-1].copy(), frame.number, frame.time_s)
     assert in_words(watched.watcher.see(turned)) == "Seeing red 5"
+
+
+def test_a_stream_that_changes_its_resolution_starts_afresh_and_misses_no_card(watched):
+    watched.pile.lay(card("red 7"))
+    smaller = [Frame(scaled(f.picture, 0.75), f.number, f.time_s) for f in watched.pile]
+    said = [in_words(seen) for seen in map(watched.watcher.see, smaller) if seen]
+    assert [words for words in said if "red" in words] == ["Seeing red 5", "Laid red 7"]
+
+
+def test_a_stream_is_decoded_in_full_only_while_something_moves(watched, mocker):
+    def see_as_jpegs():
+        frames = (Frame(encode_jpeg(f.picture), f.number, f.time_s) for f in watched.pile)
+        return [in_words(seen) for seen in map(watched.watcher.see, frames) if seen]
+
+    watched.pile.lay(card("red 7"))
+    assert see_as_jpegs()[-1] == "Laid red 7"
+    decoding = mocker.spy(sources, "decode_picture")
+    watched.pile.wait(3)
+    assert see_as_jpegs() == []
+    assert {max(picture.shape) for picture in decoding.spy_return_list} == {Thumbnail.SIDE_PX}
