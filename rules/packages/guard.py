@@ -48,8 +48,8 @@ def run_checked(
         else:
             _check_changed_own(game, after, book)
             if type(move) not in COMMON_HANDLERS:
-                check_game(game, after, book)
-                check_consequences(consequences, after, book, move)
+                _check_game(game, after, book)
+                _check_consequences(consequences, after, book, move)
             return after, consequences
     raise refused
 
@@ -73,23 +73,23 @@ def _apply_house_rule(
     assert rule.package and rule.after_move
     if rule.package.problem:
         return outcome
-    (usual, consequences), refused = outcome, None
+    (without_rule, consequences), refused = outcome, None
     with suppress(Refusal), rule.package.catching_errors():
         try:
-            added = rule.after_move(draft := usual.copy(), before, move)
+            added = rule.after_move(draft := without_rule.copy(), before, move)
         except Refusal as error:
             refused = _checked_refusal(error)
         else:
-            after = draft.finish(usual)
-            _check_changed_own(usual, after, book)
-            check_game(usual, after, book)
-            check_consequences(added, after, book, move)
+            after = draft.finish(without_rule)
+            _check_changed_own(without_rule, after, book)
+            _check_game(without_rule, after, book)
+            _check_consequences(added, after, book, move)
             together = [*consequences, *added]
-            if after.turn != usual.turn:
+            if after.turn != without_rule.turn:
                 together = [item for item in together if not isinstance(item, Turn)]
                 together += [Turn(after.turn)] if after.turn else []
             if added:
-                check_consequences(together, after, book, move)
+                _check_consequences(together, after, book, move)
             return after, together
     if refused:
         raise refused
@@ -98,7 +98,7 @@ def _apply_house_rule(
 
 def _checked_refusal(error: Refusal) -> Refusal:
     if not isinstance(error.message, str):
-        check_message(error.message)
+        _check_message(error.message)
     return Refusal(str(error.code), error.message)
 
 
@@ -149,7 +149,7 @@ def checked_prompt(
     """A package's prompt, or None if it fails, so that the usual prompt is shown."""
     with suppress(Refusal), package.catching_errors():
         if (message := ask(game)) is not None:
-            check_message(message)
+            _check_message(message)
         return message
     return None
 
@@ -176,7 +176,7 @@ def is_count(value: object, least: int = 0, most: int = _MAX_COUNT) -> bool:
     return type(value) is int and least <= value <= most
 
 
-def check_message(message: object) -> None:
+def _check_message(message: object) -> None:
     if not isinstance(message, Message):
         raise PackageError(f"{message!r} is not a Message")
     if not Translator().knows(message.id):
@@ -203,7 +203,7 @@ def check_own(own: OwnState | None) -> None:
         )
 
 
-def check_game(before: Game, game: Game, book: Rulebook) -> None:
+def _check_game(before: Game, game: Game, book: Rulebook) -> None:
     """Check that the game is consistent, and that it would load from the journal unchanged."""
     for name, attribute, kind in GAME_FIELDS:
         value = getattr(game, attribute)
@@ -218,10 +218,8 @@ def check_game(before: Game, game: Game, book: Rulebook) -> None:
             name in _READ_ONLY_FIELDS and value != getattr(before, attribute)
         ):
             raise PackageError(f"a move set `{name}` to {value!r}")
-    if not (
-        {*_players_named(game)} <= {None, *game.players}
-        and {*_players_or_leavers_named(game)} <= {None, *game.markers}
-    ):
+    may_have_left = {game.winner, game.went_out, *game.entered, *game.protected, *game.caught}
+    if {*_players_named(game)} - {None, *game.players} or may_have_left - {None, *game.markers}:
         raise PackageError("a move named somebody who is not at the table")
     counts = (*game.hands.values(), *game.totals.values(), game.tray, game.discards, game.loose)
     if not (game.hands.keys() == game.scores.keys() == {*game.players}):
@@ -239,10 +237,6 @@ def check_game(before: Game, game: Game, book: Rulebook) -> None:
         raise PackageError(f"a move left the phase {game.phase}, and the turn with {game.turn}")
 
 
-def _players_or_leavers_named(game: Game) -> Iterator[str | None]:
-    yield from (game.winner, game.went_out, *game.entered, *game.protected, *game.caught)
-
-
 def _players_named(game: Game) -> Iterator[str | None]:
     yield from (game.turn, game.dealer, game.called, game.catchable)
     yield from (*game.undealt, *game.newcomers, *game.in_doubt)
@@ -251,7 +245,7 @@ def _players_named(game: Game) -> Iterator[str | None]:
         yield from (stack.player, stack.sender, stack.furthest)
 
 
-def check_consequences(items: Consequences, game: Game, book: Rulebook, move: Move) -> None:
+def _check_consequences(items: Consequences, game: Game, book: Rulebook, move: Move) -> None:
     """Check what a move returned. It may ask no more of the machine than one command may."""
     if not isinstance(items, list | tuple):
         raise PackageError(f"a move returned {items!r} instead of a list")
@@ -261,7 +255,8 @@ def check_consequences(items: Consequences, game: Game, book: Rulebook, move: Mo
     for item in items:
         if type(item) is Hit and item.player in game.players and is_count(item.times, 1):
             hits += item.times
-            _require_flag(item.until_cards)
+            if type(item.until_cards) is not bool:
+                raise PackageError(f"{item.until_cards!r} is neither True nor False")
         elif type(item) is Throw and item.player in game.players and is_count(item.cards, 1):
             cards += item.cards
             _check_throw(item, book, move)
@@ -269,11 +264,6 @@ def check_consequences(items: Consequences, game: Game, book: Rulebook, move: Mo
             _check_event(item, game)
     if hits > MAX_TIMES or cards > len(book.deck):
         raise PackageError(f"a move gives at most {MAX_TIMES} hits, and throws at most the deck")
-
-
-def _require_flag(value: object) -> None:
-    if type(value) is not bool:
-        raise PackageError(f"{value!r} is neither True nor False")
 
 
 def _check_throw(throw: Throw, book: Rulebook, move: Move) -> None:
@@ -294,4 +284,4 @@ def _check_event(item: object, game: Game) -> None:
         raise PackageError(f"{item!r} names somebody who is not at the table")
     json.dumps(item.fields(), default=Message.to_data)
     if item.prominence != "silent":
-        check_message(item.message())
+        _check_message(item.message())
