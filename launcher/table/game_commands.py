@@ -25,7 +25,7 @@ from rules.engine.gentle import (
 from rules.events import BaseEvent, HandsPassed
 from rules.games import rulebook_of
 from rules.parsing.names import split_names
-from rules.parsing.reading import MoveParser
+from rules.parsing.spelling import MoveParser
 from rules.referee import decide, new_game
 from rules.refusal import Refusal, refusal
 from rules.state import Game
