@@ -10,7 +10,7 @@ from itertools import takewhile
 from rules.cards import Card
 from rules.common_moves import Call, Deal, HitSeat, Move, Play, Score, Start, is_about_a_player
 from rules.effects import Throw
-from rules.engine import counts, plays, rounds
+from rules.engine import plays, rounds
 from rules.games import rulebook_of
 from rules.referee import allows, decide, typed_moves
 from rules.refusal import Refusal
@@ -48,17 +48,14 @@ def _candidates(game: Game, move: type[Move]) -> Sequence[str]:
         put_down = (name for name, left in game.departures.items() if left.hand is not None)
         return [*game.players, *put_down]
     if move is HitSeat and move not in rulebook_of(game).handlers:
-        return ()  # A hit from outside a game's rules is allowed, but is not offered to players.
+        return ()  # In a refereed game `hit` is allowed, but it is no part of the rules.
     if move is not Call:
         return game.players
     return [
         name
         for name in game.players
         if name == game.catchable
-        or (
-            counts.known_hand_size(game, name) in (2, None)
-            and name not in (game.called, *game.protected)
-        )
+        or (game.known_hand_size(name) in (2, None) and name not in (game.called, *game.protected))
     ]
 
 

@@ -1,7 +1,6 @@
 """Which move a button makes in a game: a call, a catch, the next deal, or a plain press."""
 
 from rules.common_moves import Call, Catch, Deal, Press
-from rules.engine import counts
 from rules.games import rulebook_of
 from rules.state import Game
 
@@ -36,5 +35,5 @@ def _may_call_unchecked(game: Game, player: str) -> bool:
     """Whether the player has just played, may hold one card, and has not called yet."""
     if not game.last_play or game.last_play.player != player:
         return False
-    may_hold_one = game.hands[player] == 1 or player in counts.uncertain_players(game)
+    may_hold_one = game.hands[player] == 1 or player in game.uncertain_players
     return may_hold_one and player not in (*game.protected, *game.caught)

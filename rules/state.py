@@ -207,6 +207,18 @@ class BaseGame:
         """The player who is expected to press the button next."""
         return self.penalties[0].player if self.penalties else self.turn
 
+    @property
+    def uncertain_players(self) -> tuple[str, ...]:
+        """The players whose counts may be wrong, and who may therefore be declared out.
+
+        Either nothing counts thrown cards, or the camera could not see how many cards were laid.
+        """
+        return self.players if self.uncounted else self.in_doubt
+
+    def known_hand_size(self, player: str) -> int | None:
+        """The size of a hand, or None if it is a guess, by which nothing may be decided."""
+        return None if self.uncounted else self.hands[player]
+
     # The die, the race and the drinks are kept in `own`. Games without them get empty values.
 
     @property

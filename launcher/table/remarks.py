@@ -9,7 +9,6 @@ from launcher.table import events
 from launcher.table.event_bus import EventBus
 from launcher.table.throw_queue import ThrowQueue
 from launcher.table.undo_history import UndoHistory
-from rules.engine.counts import uncertain_players
 from rules.engine.gentle import most_cards
 from rules.events import (
     BaseEvent,
@@ -182,5 +181,5 @@ def _last_card(game: Game) -> Iterator[Remark]:
     player = game.turn
     if not player or game.phase != "play" or game.penalties or game.stack:
         return
-    if game.hands[player] == 1 and player not in (game.catchable, *uncertain_players(game)):
+    if game.hands[player] == 1 and player not in (game.catchable, *game.uncertain_players):
         yield Remark("last-card", player)

@@ -6,7 +6,6 @@ from launcher.config.settings import Settings
 from launcher.table.event_bus import EventBus
 from launcher.table.question_types import OpenQuestion
 from rules.common_moves import Call, Catch
-from rules.engine.counts import uncertain_players
 from rules.events import BaseEvent, Renamed
 from rules.seat_buttons import move_for
 from rules.state import Game
@@ -24,7 +23,7 @@ def answers_question(game: Game, player: str, asked: OpenQuestion | None) -> boo
     if asked and any(option.button == button for option in asked.question.options):
         return True
     is_claim = isinstance(move_for(game, player, can_deal=False), Call | Catch)
-    return not is_claim or (game.catchable is None and player in uncertain_players(game))
+    return not is_claim or (game.catchable is None and player in game.uncertain_players)
 
 
 class WiredSeats:

@@ -3,7 +3,6 @@
 import asyncio
 
 from launcher.table.undo_history import UndoHistory
-from rules.engine.counts import uncertain_players
 from rules.refusal import refusal
 from rules.state import Game
 
@@ -81,4 +80,4 @@ class SightedCard:
 
 
 def _may_hold_two(game: Game, player: str | None) -> bool:
-    return player is not None and (game.hands[player] == 2 or player in uncertain_players(game))
+    return player is not None and (game.hands[player] == 2 or player in game.uncertain_players)

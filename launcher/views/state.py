@@ -32,7 +32,6 @@ from launcher.views.shapes import (
 )
 from rules import offers
 from rules.common_moves import Call, Catch, Deal, Press
-from rules.engine import counts
 from rules.engine.rounds import LOW_TRAY_CARDS, needs_reload, score_unit, unscored
 from rules.engine.seating import sitting_in
 from rules.games import GAMES, rulebook_of
@@ -136,7 +135,7 @@ def game_json(game: Game, *, can_deal: bool) -> GameJson:
         "round": game.round_number or len(game.rounds) + (not game.winner),
         "unscored": unscored(game),
         "called": [name for name in game.players if name in game.protected],
-        "in_doubt": list(counts.uncertain_players(game)),
+        "in_doubt": list(game.uncertain_players),
         "counted": not game.uncounted,
         "entered": dict(game.entered),
         "rounds": list(map(dict, game.rounds)),

@@ -17,7 +17,7 @@ from rules.common_moves import (
     Spill,
     StopCounting,
 )
-from rules.engine import corrections, counts, penalties, rounds, seating
+from rules.engine import corrections, penalties, rounds, seating
 from rules.engine.gentle import Gentle, set_gentle
 from rules.events import Turn
 from rules.refusal import refusal
@@ -27,7 +27,7 @@ from rules.state import Game
 COMMON_HANDLERS: Mapping[type[Move], Handler] = {
     Receive: rounds.receive,
     Spill: rounds.spill,
-    StopCounting: counts.stop_counting,
+    StopCounting: rounds.stop_counting,
     Count: corrections.recount,
     Rename: corrections.rename,
     SetPoints: corrections.set_points,
@@ -44,7 +44,7 @@ def run_handler(game: Game, book: Rulebook, move: Move) -> tuple[Game, Consequen
     """Return the game after `move`, and what follows from it. The handler is trusted."""
     handler = book.handlers.get(type(move)) or COMMON_HANDLERS.get(type(move))
     if handler is None and isinstance(move, HitSeat) and book.refereed:
-        handler = penalties.hit_from_outside
+        handler = penalties.hit_on_request
     if handler is None:
         raise refusal("wrong-game", game=book.title, summary=book.summary)
     if game.winner and not move.when_over:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from rules.common_moves import HitSeat
 from rules.effects import Hit
+from rules.engine.calls import require_play
 from rules.events import Penalized, Stacked
 from rules.house_rule_names import PRESS_PENALTIES
 from rules.refusal import refusal
@@ -21,10 +22,9 @@ def penalize(game: Draft, penalty: Penalty) -> Consequences:
     return [event, Hit(penalty.player, penalty.hits, penalty.until_cards)]
 
 
-def hit_from_outside(game: Draft, book: Rulebook, move: HitSeat) -> Consequences:
-    """Throw a penalty that no rule gives. It fires at once, whatever the house rules are."""
-    if game.turn is None:
-        raise refusal(f"wrong-phase.{game.phase}")
+def hit_on_request(game: Draft, book: Rulebook, move: HitSeat) -> Consequences:
+    """Throw the hits that people ask for with `hit`, at once, whatever the house rules are."""
+    require_play(game)
     game.mark_dealt(move.player)
     return [Penalized(move.player, move.times), Hit(move.player, move.times)]
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from rules.cards import ANY_COLOR, Card, card_name, color_name
 from rules.common_moves import Play, Start
 from rules.effects import Consequence
-from rules.engine import calls, counts
+from rules.engine import calls
 from rules.events import (
+    AlreadySeen,
     Called,
     ColorCalled,
     HandsPassed,
@@ -30,6 +31,16 @@ def require_turn(game: Draft, by: str | None, phases: tuple[str, ...] = ("play",
     if by and by != game.turn:
         raise refusal("out-of-turn", player=game.turn, other=by)
     return game.turn
+
+
+def confirm_seen_card(game: Draft, book: Rulebook, move: Play) -> Consequences:
+    """Handle a person repeating the camera's last entry. They may add a wild's colour."""
+    game.just_seen = False
+    events: list[Consequence] = [AlreadySeen(move.card)]
+    if game.color is None and move.color in book.colors:
+        game.color = move.color
+        events.append(ColorCalled(move.color))
+    return events
 
 
 def prepare_for_missed_card(game: Draft, book: Rulebook, move: Play) -> None:
@@ -56,7 +67,7 @@ def jump_in(game: Draft, book: Rulebook, move: Play) -> Consequences:
         return ()
     if move.card != game.top:
         raise refusal("out-of-turn.jump-in", player=game.turn or "", other=player)
-    if counts.is_last_card(game, player, move) and not book.face[move.card.face].may_be_last:
+    if is_last_card(game, player, move) and not book.face[move.card.face].may_be_last:
         return ()
     game.phase, game.turn = "play", player
     return [JumpedIn(player)]
@@ -117,6 +128,11 @@ def color_in_force(card: Card, called: str | None) -> str | None:
     return card.color or (None if called == ANY_COLOR else called)
 
 
+def is_last_card(game: BaseGame, player: str, move: Play) -> bool:
+    """Whether this play is known to empty the player's hand."""
+    return move.out or game.known_hand_size(player) == 1 + move.beneath
+
+
 def may_cover_others(game: BaseGame, face: Face) -> bool:
     """Whether more cards may be laid down beneath this one."""
     return game.phase == "discard" or "with" in face.needs
@@ -130,7 +146,7 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> Non
     if move.beneath and not may_cover_others(game, face):
         raise refusal("no-choice.beneath", face=face.title)
     _require_whether_out(game, player, move, face)
-    cards = None if move.out else counts.known_hand_size(game, player)
+    cards = None if move.out else game.known_hand_size(player)
     if cards is None:
         if not 0 <= move.beneath < len(book.deck):
             raise refusal("too-many.deck", most=len(book.deck) - 1)
@@ -159,9 +175,7 @@ def _require_player_and_side(game: Draft, player: str, move: Play, face: Face) -
     picks = "at" in face.needs_under(game.house)
     if picks and move.at in (None, player):
         # A last 7 swaps nothing, so it may name a player or not.
-        may_be_last = (game.uncounted and not move.not_out) or counts.is_last_card(
-            game, player, move
-        )
+        may_be_last = (game.uncounted and not move.not_out) or is_last_card(game, player, move)
         if "at" in face.needs or not may_be_last:
             others = [name for name in game.players if name != player]
             raise refusal("needs-player", face=face.title, players=WordList(others))
@@ -179,7 +193,9 @@ def lay_down(game: Draft, book: Rulebook, player: str, move: Play) -> list[Conse
     may_be_last = _may_be_last(game, player, move)
     take_turn(game)
     face = book.face[move.card.face]
-    counts.note_who_entered(game, player, move, move.seen and may_cover_others(game, face))
+    game.just_seen, game.seen_from = move.seen, player if move.seen else None
+    if move.seen and may_cover_others(game, face) and player not in game.in_doubt:
+        game.in_doubt = (*game.in_doubt, player)  # The camera cannot count the cards beneath.
     left = game.hands[player] - 1 - move.beneath
     if move.out:
         game.tray, left = max(0, game.tray + left), 0  # The surplus goes back to the tray.

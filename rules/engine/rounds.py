@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from rules.common_moves import Deal, Receive, Reload, Score, Spill
+from rules.common_moves import Deal, GoOut, Receive, Reload, Score, Spill, StopCounting
 from rules.effects import Consequence, Hit, Throw
+from rules.engine.calls import require_play
 from rules.engine.penalties import end_hits_until_cards
 from rules.events import HandScored, Reloaded, RoundStarted, Scored, Tied, Totals, WentOut, Won
 from rules.house_rule_names import LOWEST_WINS
@@ -80,6 +81,11 @@ def deal(game: Draft, book: Rulebook, move: Deal) -> Consequences:
     return [Throw(player, game.hand_size, move.counted) for player in dealt_to]
 
 
+def stop_counting(game: Draft, book: Rulebook, move: StopCounting) -> Consequences:
+    game.uncounted, game.catchable, game.called = True, None, None
+    return ()
+
+
 def spill(game: Draft, book: Rulebook, move: Spill) -> Consequences:
     cards = min(move.cards, game.tray)
     game.tray -= cards
@@ -113,6 +119,15 @@ def needs_reload(game: BaseGame, book: Rulebook) -> bool:
         return False
     is_low = game.tray <= LOW_TRAY_CARDS and not game.uncounted
     return is_low or game.discards >= FULL_PILE_SHARE * len(book.deck)
+
+
+def require_uncertain_count(game: Draft, book: Rulebook, move: GoOut) -> None:
+    """Refuse to declare a player out, unless their count is uncertain."""
+    if not (game.watched or game.uncertain_players):
+        raise refusal("wrong-game", game=book.title, summary=book.summary)
+    require_play(game)
+    if move.player not in game.uncertain_players:
+        raise refusal("not-out", player=move.player, count=game.hands[move.player])
 
 
 def go_out(game: Draft, player: str) -> Consequences:

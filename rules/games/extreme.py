@@ -5,7 +5,7 @@ from functools import partial
 
 from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, Score, SetTable, Start
 from rules.effects import Hit
-from rules.engine import calls, corrections, counts, penalties, plays, rounds
+from rules.engine import calls, corrections, penalties, plays, rounds
 from rules.house_rule_names import (
     FIRST_OUT,
     JUMP_IN,
@@ -88,7 +88,7 @@ MODERN_FACES = (
 
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     if move.was_just_seen(game):
-        return counts.confirm_seen_card(game, book, move)
+        return plays.confirm_seen_card(game, book, move)
     if move.missed:
         plays.prepare_for_missed_card(game, book, move)
     penalties.require_no_penalty(game)
@@ -97,7 +97,7 @@ def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     face = plays.face_of(book, move.card)
     if not move.missed:
         plays.require_match(game, book, move.card)
-    is_last = counts.is_last_card(game, player, move)
+    is_last = plays.is_last_card(game, player, move)
     if is_last and not face.may_be_last:
         raise refusal("last-card", face=face.title)
     plays.require_choices(game, book, player, move)
@@ -114,7 +114,7 @@ def _go_out(game: Draft, player: str) -> Consequences:
 
 
 def _claim_out(game: Draft, book: Rulebook, move: GoOut) -> Consequences:
-    counts.require_uncertain_count(game, book, move)
+    rounds.require_uncertain_count(game, book, move)
     return _go_out(game, move.player)
 
 

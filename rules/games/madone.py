@@ -22,7 +22,7 @@ from rules.common_moves import (
     Start,
 )
 from rules.effects import Throw
-from rules.engine import calls, corrections, counts, penalties, plays, rounds
+from rules.engine import calls, corrections, penalties, plays, rounds
 from rules.events import BaseEvent, event
 from rules.house_rule_names import ALCOHOL_FREE, JUMP_IN, SEVEN_ZERO
 from rules.refusal import refusal
@@ -288,7 +288,7 @@ def _bot_discard(game: Game, book: Rulebook, player: str, hand: list[Card], rng:
 
 def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     if move.was_just_seen(game):
-        return counts.confirm_seen_card(game, book, move)
+        return plays.confirm_seen_card(game, book, move)
     if move.missed:
         plays.prepare_for_missed_card(game, book, move)
     kept = _keep_if_next(game, move.by) if move.by and move.by != game.turn else ()
@@ -300,7 +300,7 @@ def _play(game: Draft, book: Rulebook, move: Play) -> Consequences:
     elif not move.missed:
         plays.require_match(game, book, move.card)
     plays.require_choices(game, book, player, move)
-    is_last = counts.is_last_card(game, player, move)
+    is_last = plays.is_last_card(game, player, move)
     if is_last and not face.may_be_last:
         plays.take_turn(game)
         if not game.stack:
@@ -315,7 +315,7 @@ def _require_discard(game: Draft, player: str, face: Face, move: Play) -> None:
     die = own(game).die or MIX
     if face.wild or die not in (MIX, move.card.color):
         raise refusal("no-match.mix" if die == MIX else "no-match.die", face=die_face_name(die))
-    if counts.is_last_card(game, player, move) and not face.may_be_last:
+    if plays.is_last_card(game, player, move) and not face.may_be_last:
         raise refusal("last-card.on-top")
 
 
@@ -351,7 +351,7 @@ def _catch(game: Draft, book: Rulebook, move: Catch) -> Consequences:
 
 
 def _claim_out(game: Draft, book: Rulebook, move: GoOut) -> Consequences:
-    counts.require_uncertain_count(game, book, move)
+    rounds.require_uncertain_count(game, book, move)
     game.set_hand(move.player, 0)
     return rounds.win(game, move.player)
 
