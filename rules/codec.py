@@ -21,7 +21,7 @@ def _game(own: Data | None = None, **fields: Any) -> Game:
     return Game(**fields, own=book.own.from_data(own))
 
 
-GAME = Schema(_game, *GAME_FIELDS, sparse=SPARSE_FIELDS)
+GAME = Schema(_game, attributes=None, sparse=SPARSE_FIELDS, **GAME_FIELDS)
 
 
 def to_data(game: Game) -> Data:

@@ -66,7 +66,9 @@ def dict_of(kind: Codec) -> Codec:
 
 
 class Schema(Generic[T]):
-    """The stored form of a class. Each field has a stored name, an attribute and a codec.
+    """The stored form of a class. Each keyword is a stored name, with its codec.
+
+    A field's attribute has the same name, unless `attributes` gives another.
 
     A missing field loads with the class's default, and an unknown field is an error. A `sparse`
     field is left out while it is empty, so that a release from before that field can still read the
@@ -74,12 +76,17 @@ class Schema(Generic[T]):
     """
 
     def __init__(
-        self, make: Callable[..., T], *fields: tuple[str, str, Codec], sparse: tuple[str, ...] = ()
+        self,
+        make: Callable[..., T],
+        *,
+        attributes: dict[str, str] | None = None,
+        sparse: tuple[str, ...] = (),
+        **fields: Codec,
     ) -> None:
-        self.make, self.sparse = make, sparse
-        self.fields = {name: (attribute, kind) for name, attribute, kind in fields}
-        self.values = attrgetter(*(attribute for _, attribute, _ in fields))
-        self._dumps = [(name, kind.dump) for name, _, kind in fields if kind.dump]
+        self.make, self.sparse, self.fields = make, sparse, fields
+        self.attributes = {name: name for name in fields} | (attributes or {})
+        self.values = attrgetter(*self.attributes.values())
+        self._dumps = [(name, kind.dump) for name, kind in fields.items() if kind.dump]
 
     @property
     def as_object(self) -> Codec:
@@ -107,17 +114,14 @@ class Schema(Generic[T]):
         return data
 
     def load(self, data: Data) -> T:
-        values = {}
-        for name, item in data.items():
-            attribute, kind = self.fields[name]
-            values[attribute] = kind.load(item)
-        return self.make(**values)
+        attributes, codecs = self.attributes, self.fields
+        return self.make(**{attributes[k]: codecs[k].load(item) for k, item in data.items()})
 
     def loadable_fields(self, data: object) -> Data:
         """The fields of `data` that would load, in their stored form."""
         part = {}
         for name, item in data.items() if isinstance(data, dict) else ():
             with suppress(*LOAD_ERRORS):
-                self.fields[name][1].load(item)
+                self.fields[name].load(item)
                 part[name] = item
         return part

@@ -205,18 +205,16 @@ def check_own(own: OwnState | None) -> None:
 
 def _check_game(before: Game, game: Game, book: Rulebook) -> None:
     """Check that the game is consistent, and that it would load from the journal unchanged."""
-    for name, attribute, kind in GAME_FIELDS:
-        value = getattr(game, attribute)
-        if value is getattr(before, attribute) or name == "own":
+    for name, kind in GAME_FIELDS.items():
+        value = getattr(game, name)
+        if value is getattr(before, name) or name == "own":
             continue
         try:
             stored = json.dumps(kind.dump(value) if kind.dump else value)
             survives_storing = kind.load(json.loads(stored)) == value
         except LOAD_ERRORS:
             survives_storing = False
-        if not survives_storing or (
-            name in _READ_ONLY_FIELDS and value != getattr(before, attribute)
-        ):
+        if not survives_storing or (name in _READ_ONLY_FIELDS and value != getattr(before, name)):
             raise PackageError(f"a move set `{name}` to {value!r}")
     may_have_left = {game.winner, game.went_out, *game.entered, *game.protected, *game.caught}
     if {*_players_named(game)} - {None, *game.players} or may_have_left - {None, *game.markers}:

@@ -154,7 +154,7 @@ def test_a_frame_is_a_checksum_a_length_and_ascii_json():
 def test_every_python_field_is_stored(name):
     made = Game if name == "GAME" else SCHEMAS[name].make
     names = {field.name for field in fields(made)} if is_dataclass(made) else set(made._fields)
-    stored = {attribute for attribute, _ in SCHEMAS[name].fields.values()}
+    stored = set(SCHEMAS[name].attributes.values())
     assert names - stored <= {"not_understood", "unknown_fields", "die", "racing", "drinks"}
 
 
