@@ -33,12 +33,18 @@ class BaseEvent:
     def message(self) -> Message:
         """The event as a sentence. A silent event has none in the catalogues."""
         count = {"count": getattr(self, self.count_field)} if self.count_field else {}
-        return self._build_message("", **count)
+        return self._build_message(**count)
 
-    def _build_message(self, variant: str, **more: Any) -> Message:
+    def _build_message(self, variant: str = "", **more: Any) -> Message:
         """The message `event.TYPE` plus `variant`, with the event's fields as its parameters."""
-        fields = {k: card_name(v) if isinstance(v, Card) else v for k, v in self.fields().items()}
+        fields = {name: _as_parameter(value) for name, value in vars(self).items()}
         return Message(f"event.{self.type}{variant}", **fields | more)
+
+
+def _as_parameter(value: Any) -> Any:
+    if isinstance(value, Card):
+        return card_name(value)
+    return WordList(value, "and") if isinstance(value, tuple) else value
 
 
 @dataclass_transform(frozen_default=True)
@@ -108,7 +114,7 @@ class ColorCalled(BaseEvent):
     color: str
 
     def message(self) -> Message:
-        return self._build_message("", color=color_name(self.color))
+        return self._build_message(color=color_name(self.color))
 
 
 @event("turn")
@@ -132,7 +138,7 @@ class Reversed(BaseEvent):
     direction: Side
 
     def message(self) -> Message:
-        return self._build_message("", direction=Message(f"side.{self.direction}"))
+        return self._build_message(direction=Message(f"side.{self.direction}"))
 
 
 @event("hands-passed", "text")
@@ -142,7 +148,7 @@ class HandsPassed(BaseEvent):
     receivers: Mapping[str, str]
 
     def message(self) -> Message:
-        return self._build_message("", passes=describe_passes(self.receivers))
+        return self._build_message(passes=describe_passes(self.receivers))
 
 
 def describe_passes(receivers: Mapping[str, str]) -> WordList:
@@ -224,9 +230,6 @@ class Tied(BaseEvent):
 
     players: tuple[str, ...]
 
-    def message(self) -> Message:
-        return self._build_message("", players=WordList(self.players, "and"))
-
 
 @event("won", "news")
 class Won(BaseEvent):
@@ -304,11 +307,7 @@ class Reloaded(BaseEvent):
     cards: int | None
 
     def message(self) -> Message:
-        return (
-            self._build_message(".pile")
-            if self.cards is None
-            else self._build_message("", count=self.cards)
-        )
+        return self._build_message(".pile" if self.cards is None else "", count=self.cards or 0)
 
 
 @event("news", "news")

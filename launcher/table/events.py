@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from rules.events import BaseEvent, describe_passes, event
-from rules.wording import Message, Translator, WordList
+from rules.wording import Message, Translator
 
 
 def _amount(cards: int, estimate: bool = False) -> Message:
@@ -20,7 +20,7 @@ class GameStarted(BaseEvent):
     players: tuple[str, ...]
 
     def message(self) -> Message:
-        return self._build_message("", title=Message(f"game.{self.game}.title"))
+        return self._build_message(title=Message(f"game.{self.game}.title"))
 
 
 @event("game-ended")
@@ -36,7 +36,7 @@ class SoundSet(BaseEvent):
     volume: int
 
     def message(self) -> Message:
-        return self._build_message("", level=Message(f"sound.{self.level}"))
+        return self._build_message(level=Message(f"sound.{self.level}"))
 
 
 @event("settings-set", "news")
@@ -63,9 +63,7 @@ class BeyondReach(BaseEvent):
     reach: Message
 
     def message(self) -> Message:
-        return self._build_message(
-            "", players=WordList(self.players, "and"), count=len(self.players)
-        )
+        return self._build_message(count=len(self.players))
 
 
 @event("aimed", "text")
@@ -79,7 +77,7 @@ class Aimed(BaseEvent):
     def message(self) -> Message:
         if self.for_cards and not self.player:
             return self._build_message(".seat")
-        return self._build_message("", place=self.player or f"{self.angle:g}°")
+        return self._build_message(place=self.player or f"{self.angle:g}°")
 
 
 @event("hit")
@@ -146,10 +144,9 @@ class PressByHand(BaseEvent):
     until_cards: bool
 
     def message(self) -> Message:
-        variant = (
-            ".until-cards" if self.until_cards and self.players else _variant_for(self.players)
-        )
-        return self._build_message(variant, players=WordList(self.players, "and"), count=self.hits)
+        if self.until_cards and self.players:
+            return self._build_message(".until-cards", count=self.hits)
+        return self._build_message(_variant_for(self.players), count=self.hits)
 
 
 @event("press-reported", "text")
@@ -170,10 +167,7 @@ class TakeByHand(BaseEvent):
     cards: int
 
     def message(self) -> Message:
-        players = WordList(self.players, "and")
-        return self._build_message(
-            _variant_for(self.players), players=players, amount=_amount(self.cards)
-        )
+        return self._build_message(_variant_for(self.players), amount=_amount(self.cards))
 
 
 def _variant_for(players: tuple[str, ...]) -> str:
@@ -212,7 +206,7 @@ class GivenBack(BaseEvent):
     receivers: Mapping[str, str]
 
     def message(self) -> Message:
-        return self._build_message("", passes=describe_passes(self.receivers))
+        return self._build_message(passes=describe_passes(self.receivers))
 
 
 @event("done")
@@ -289,4 +283,4 @@ class Announced(BaseEvent):
     effect: str | None
 
     def message(self) -> Message:
-        return self._build_message("", words=self.words or "")
+        return self._build_message(words=self.words or "")

@@ -38,11 +38,7 @@ class GentleSet(BaseEvent):
     most: int | None
 
     def message(self) -> Message:
-        return (
-            self._build_message(".off")
-            if self.most is None
-            else self._build_message("", count=self.most)
-        )
+        return self._build_message("" if self.most else ".off", count=self.most or 0)
 
 
 @event("gentle-for-all", "news", count="most")

@@ -82,7 +82,7 @@ class Rolled(BaseEvent):
     face: str
 
     def message(self) -> Message:
-        return self._build_message("", face=die_face_name(self.face))
+        return self._build_message(face=die_face_name(self.face))
 
 
 @event("race", "text")
@@ -98,6 +98,7 @@ class Drank(BaseEvent):
     drinks: int
 
     def message(self) -> Message:
+        # The field `drinks` is left out, because in a text `{drinks}` is the table's word for them.
         return Message("event.drank", player=self.player, count=self.drinks)
 
 
