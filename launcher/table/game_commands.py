@@ -8,7 +8,7 @@ from launcher.commands.types import Done, MakeMove, New, Undo
 from launcher.machine.jobs import Job
 from launcher.table import events
 from launcher.table.by_hand import still_owed
-from launcher.table.requests import CommandRequest
+from launcher.table.requests import CommandRequest, CommandResult
 from launcher.table.seats import chair_angles_deg, find_seat, read_chairs
 from launcher.table.table import Table, Work
 from launcher.table.throw_queue import Cause
@@ -41,10 +41,7 @@ class GameCommands:
         table.add_queued(New, self._new)
         table.add_queued(Undo, self._undo)
         table.add_queued(Done, self._done)
-        # A press is refused during a throw. If queued, it would restart a throw that then faults.
-        table.add_queued(
-            MakeMove, self._make_move, refuse_during_throw=lambda move: move.kind is Press
-        )
+        table.add_immediate(MakeMove, self._queue_move)
 
     async def _new(self, new: New, request: CommandRequest) -> Work:
         is_free_play = new.game.lower() == "free" and not new.players
@@ -82,6 +79,12 @@ class GameCommands:
     async def _done(self, done: Done, request: CommandRequest) -> None:
         self._history.clear_tasks()
         self._bus.emit(events.TasksDone())
+
+    async def _queue_move(self, typed: MakeMove, request: CommandRequest) -> CommandResult:
+        # A press is refused during a throw. If queued, it would restart a throw that then faults.
+        if typed.kind is Press and self._table.busy and not request.waits_for_throw:
+            raise refusal("busy")
+        return await self._table.run_queued(self._make_move, typed, request)
 
     async def _make_move(self, typed: MakeMove, request: CommandRequest) -> Work:
         """Make any move. A press and a reload also work when no game has been started."""

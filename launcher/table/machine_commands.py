@@ -1,6 +1,7 @@
 """The handlers of the commands that act on the machine and on the settings."""
 
 import asyncio
+from functools import partial
 
 from launcher.commands import types as commands
 from launcher.config.overrides import name_of_odds, settings_options
@@ -26,10 +27,7 @@ class MachineCommands:
         table.add_immediate(commands.Wait, self._wait)
         table.add_immediate(commands.Say, self._say)
         table.add_immediate(commands.Stop, self._stop)
-        # During a throw with no fault, `resume` is refused. If queued, it could clear a new fault.
-        table.add_queued(
-            commands.Resume, self._resume, refuse_during_throw=lambda _: not table.queue.fault
-        )
+        table.add_immediate(commands.Resume, self._queue_resume)
         table.add_queued(commands.Fire, self._fire)
         table.add_queued(commands.Aim, self._aim)
 
@@ -60,9 +58,18 @@ class MachineCommands:
         self._first_event_of_next_stop = table.bus.next_event
         return await table.result_with_fault(first_event)
 
-    async def _resume(self, resume: commands.Resume, request: CommandRequest) -> Work:
+    async def _queue_resume(
+        self, resume: commands.Resume, request: CommandRequest
+    ) -> CommandResult:
+        """Queue `resume` so that it cannot clear a fault or a stop that comes after it."""
+        table = self._table
+        if table.busy and not table.queue.fault:
+            raise refusal("busy")
+        return await table.run_queued(partial(self._resume, table.machine.stops), resume, request)
+
+    async def _resume(self, stops: int, resume: commands.Resume, request: CommandRequest) -> Work:
         machine, queue = self._table.machine, self._table.queue
-        if self._table.was_stopped_since_queued:
+        if machine.stops != stops:
             raise refusal("stopped.again")
         if resume.by_hand and resume.skip:
             raise refusal("usage.resume")

@@ -105,7 +105,7 @@ class CommandRequest:
     button: int | None = None  # This real button sent it.
     english_first: bool = False  # Nobody asked for `language`, so English words are tried first.
     exact_names: bool = False  # Nobody typed the names, so "R&B" is one player.
-    waits_for_throw: bool = False  # It is queued, even if its kind is refused during a throw.
+    waits_for_throw: bool = False  # This press is queued during a throw, and not refused.
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """The table: the one path that every command takes, from a button, a shell, a phone or a bot."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import AbstractContextManager, asynccontextmanager
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 from random import Random
 from typing import Any, TypeVar
 
@@ -58,11 +59,10 @@ class Work:
     then_face_next_player: bool = False  # Afterwards it turns to whoever is on turn.
 
 
-@dataclass(frozen=True)
-class _Registration:
-    handler: Callable[[Any, CommandRequest], Awaitable[Any]]
-    is_queued: bool
-    refuse_during_throw: Callable[[Any], bool] | None = None
+QueuedHandler = Callable[[C, CommandRequest], Awaitable[Work | None]]
+"""It either raises `Refusal` before changing anything, or returns the machine's work."""
+
+ImmediateHandler = Callable[[C, CommandRequest], Awaitable[CommandResult]]
 
 
 class Table:
@@ -97,15 +97,14 @@ class Table:
             self.settings, bus, stored.highest_seat_pressed, is_simulated=bool(view_simulator)
         )
         self._view_simulator = view_simulator
-        self._registry: dict[type[Command], _Registration] = {}
+        self._handlers: dict[type[Command], ImmediateHandler[Any]] = {}
         self._revisions = RevisionTracker(bus)
         self._card_returns = PendingCardReturns(stored.put_back, stored.give_back)
-        self._one_at_a_time = asyncio.Lock()
+        self._command_lock = asyncio.Lock()
         self._waiting = 0
         # While the Launcher is being set up, hands are near it. Only the queued commands that this
         # accepts may then run.
         self.only_for: Callable[[CommandRequest], bool] | None = None
-        self.was_stopped_since_queued = False  # A `stop` overtook the command that is now running.
         self._last: tuple[int, str, list[NumberedEvent]] | None = None
         self._machine_seen = machine.fault, machine.heading_deg
         self._fault_event: NumberedEvent | None = None
@@ -119,7 +118,7 @@ class Table:
             bus.changed_without_saving(is_move=True)
         self._on_change()
         bus.on_change.append(self._on_change)
-        self.queue.before_motor += [self._report_fault, self._save, self._close_outdated_question]
+        self.queue.before_motor = self._report_and_save
         self._first_sync = loop.create_task(journal.sync())  # This keeps the task alive.
         journal.on_warnings = bus.changed_without_saving
         journal.on_readable = self._merge_stored_games
@@ -144,36 +143,44 @@ class Table:
             name in phones or game.seats[name].button <= fitted for name in game.players
         )
 
-    def add_queued(
-        self,
-        kind: type[C],
-        handler: Callable[[C, CommandRequest], Awaitable[Work | None]],
-        *,
-        refuse_during_throw: Callable[[C], bool] | None = None,
-    ) -> None:
-        """Register a command that waits its turn, and is saved before it is answered.
+    def add_queued(self, kind: type[C], handler: QueuedHandler[C]) -> None:
+        """Register a command that always goes through `run_queued`."""
+        self._handlers[kind] = partial(self.run_queued, handler)
 
-        Its handler either raises `Refusal` before changing anything, or returns the machine's work.
-        A command that arrives during a throw is not queued if `refuse_during_throw` says so.
-        """
-        self._registry[kind] = _Registration(handler, True, refuse_during_throw)
-
-    def add_immediate(
-        self, kind: type[C], handler: Callable[[C, CommandRequest], Awaitable[CommandResult]]
-    ) -> None:
+    def add_immediate(self, kind: type[C], handler: ImmediateHandler[C]) -> None:
         """Register a command that runs at once, even during a throw, and makes its own result."""
-        self._registry[kind] = _Registration(handler, False)
+        self._handlers[kind] = handler
 
     async def run(self, request: CommandRequest) -> CommandResult:
         """Run a command. A queued one returns once its throws are over and it is on the disk."""
-        registration = self._registry[type(request.command)]
         try:
-            if registration.is_queued:
-                return await self._once_saved(await self._run_queued(request, registration))
-            result: CommandResult = await registration.handler(request.command, request)
-            return result
+            return await self._handlers[type(request.command)](request.command, request)
         except Refusal as error:
             return self.refuse(request, error)
+
+    async def run_queued(
+        self, handler: QueuedHandler[C], command: C, request: CommandRequest
+    ) -> CommandResult:
+        """Wait for earlier commands, run the handler and the machine, and save the outcome."""
+        if self._waiting >= MAX_WAITING_COMMANDS:
+            raise refusal("busy.queue")
+        in_mid_throw = self.busy
+        self._waiting += 1
+        try:
+            async with self._command_lock:
+                self.require_current(request, in_mid_throw=in_mid_throw)
+                if self.host_status.switching_off:
+                    raise refusal("switching-off")
+                if self.only_for and not self.only_for(request):
+                    raise refusal("busy.setup")
+                with self.bus.recording(dialogue=False) as events:
+                    work = await handler(command, request)
+                    self._last = self.bus.seq + 1, request.line, events
+                    finished = await self._move_machine(work or Work(), request)
+                result = CommandResult(self.snapshot(), tuple(events), unfinished=not finished)
+        finally:
+            self._waiting -= 1
+        return await self._once_saved(result)
 
     def refuse(self, request: CommandRequest, error: Refusal) -> CommandResult:
         """The result of a refused command. A refused button is announced, as it has no screen."""
@@ -240,51 +247,22 @@ class Table:
         if (self.machine.fault, self.machine.heading_deg) != self._machine_seen:
             self.bus.changed(is_move=not self.busy or self.machine.fault is not None)
 
-    @asynccontextmanager
-    async def reserved(self) -> AsyncIterator[None]:
-        """Wait for the command under way, and keep later ones waiting. `stop` still works."""
-        async with self._one_at_a_time:
-            yield
+    def reserved(self) -> asyncio.Lock:
+        """A context that waits for the command under way, and keeps later queued ones waiting."""
+        return self._command_lock
 
     def close(self) -> None:
         self._save(reserved_events=0)
 
-    async def _run_queued(
-        self, request: CommandRequest, registration: _Registration
-    ) -> CommandResult:
-        in_mid_throw, stops = self.busy, self.machine.stops
-        refuse_during_throw = None if request.waits_for_throw else registration.refuse_during_throw
-        if in_mid_throw and refuse_during_throw and refuse_during_throw(request.command):
-            raise refusal("busy")
-        if self._waiting >= MAX_WAITING_COMMANDS:
-            raise refusal("busy.queue")
-        self._waiting += 1
-        try:
-            async with self._one_at_a_time:
-                self.require_current(request, in_mid_throw=in_mid_throw)
-                if self.host_status.switching_off:
-                    raise refusal("switching-off")
-                if self.only_for and not self.only_for(request):
-                    raise refusal("busy.setup")
-                self.was_stopped_since_queued = self.machine.stops != stops
-                with self.bus.recording(dialogue=False) as events:
-                    work = await registration.handler(request.command, request)
-                    self._last = self.bus.seq + 1, request.line, events
-                    finished = await self._do(work or Work(), by_button=request.button is not None)
-                return CommandResult(self.snapshot(), tuple(events), unfinished=not finished)
-        finally:
-            self._waiting -= 1
-
-    async def _do(self, work: Work, *, by_button: bool) -> bool:
-        """Move the machine, and return whether all of the work's cards were thrown."""
-        finished = True
+    async def _move_machine(self, work: Work, request: CommandRequest) -> bool:
+        """Do the work, and return whether all of its cards were thrown."""
+        finished, by_button = True, request.button is not None
         try:
             if work.aim:
                 await self.queue.aim(*work.aim)
             elif work.jobs:
-                finished = await self.queue.run(
-                    work.jobs, Cause.BUTTON if by_button else work.cause
-                )
+                cause = Cause.BUTTON if by_button else work.cause
+                finished = await self.queue.run(work.jobs, cause)
             if work.then_face_next_player:
                 self.seating.face_next_player(warn=not by_button)
         finally:
@@ -298,7 +276,7 @@ class Table:
 
     async def _merge_stored_games(self) -> None:
         """Load the stored games once a journal that was unreadable at start-up can be read."""
-        async with self._one_at_a_time:
+        async with self._command_lock:
             if await self.journal.merge():
                 stored = self.journal.machine_state
                 self.machine.stopped |= stored.stopped
@@ -319,11 +297,11 @@ class Table:
 
     def _on_change(self) -> None:
         self._machine_seen = self.machine.fault, self.machine.heading_deg
+        self._report_and_save()
+
+    def _report_and_save(self) -> None:
         self._report_fault()
         self._save()
-        self._close_outdated_question()
-
-    def _close_outdated_question(self) -> None:
         self.questions.close_if_outdated(self.snapshot)
 
     def _report_fault(self) -> None:

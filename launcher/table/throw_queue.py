@@ -54,7 +54,7 @@ class ThrowQueue:
         self._jobs: list[Job] = []
         self.halted_by: Fault | None = None
         self.busy = False
-        self.before_motor: list[Callable[[], None]] = []
+        self.before_motor: Callable[[], None] = lambda: None  # The table saves here.
 
     @property
     def _settings(self) -> Settings:
@@ -287,8 +287,7 @@ class ThrowQueue:
 
     async def _record_jobs(self) -> None:
         """Save the move and its jobs before the motor starts, so that a kill loses neither."""
-        for subscriber in self.before_motor:
-            subscriber()
+        self.before_motor()
         await self._history.recorded()
 
     def _credit(self, job: Job, cards: int, extra: int) -> None:
