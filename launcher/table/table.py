@@ -30,9 +30,9 @@ from launcher.table.requests import (
     HostStatus,
     LastCommand,
     Refused,
+    RevisionTracker,
     Snapshot,
 )
-from launcher.table.revisions import RevisionTracker
 from launcher.table.seat_buttons import PhoneSeats, WiredSeats
 from launcher.table.seats import Seating, owner_of_button
 from launcher.table.sighted_card import SightedCard
