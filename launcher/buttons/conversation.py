@@ -14,6 +14,7 @@ from launcher.table.question_types import YES, ChanceToCancel, Question, Which, 
 from launcher.table.questions import QuestionOptions
 from launcher.table.requests import CommandRequest, Snapshot
 from launcher.table.table import Table
+from launcher.table.throw_queue import NEED_A_RESUME
 from rules.refusal import Refusal
 from rules.wording import Message, Translator
 
@@ -70,7 +71,7 @@ class Conversation:
     @property
     def needs_resume(self) -> bool:
         """Whether a fault waits for `resume`. An open lid hides that fault in a snapshot."""
-        return self._table.queue.halted_by in (Fault.NO_CARDS, Fault.INTERRUPTED)
+        return self._table.queue.halted_by in NEED_A_RESUME
 
     async def ask(self, question: Question, seconds: float = WAIT_S) -> object:
         """Return the answer's value, or raise `Ended` if there is none."""

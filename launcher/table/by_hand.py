@@ -30,35 +30,36 @@ def merged(jobs: Sequence[Job]) -> list[Job]:
     ]
 
 
-def instructions(jobs: Sequence[Job]) -> Iterator[BaseEvent]:
-    """The events that ask for these jobs. Players with the same job share an event."""
-    groups: dict[tuple[bool | None, int, bool], tuple[str, ...]] = {}
-    for job in jobs:
-        task = job.cards_are_presses, job.cards, job.until_cards
-        groups[task] = groups.get(task, ()) + ((job.player,) if job.player else ())
-    for (presses, amount, until_cards), players in groups.items():
-        if presses:
-            yield events.PressByHand(players, amount, until_cards)
+def as_task(job: Job) -> Task:
+    """A job as people do it. The task's player is empty if the job is for nobody."""
+    if job.cards_are_presses:
+        return Task(job.player or "", hits=job.cards, until_cards=job.until_cards)
+    return Task(job.player or "", cards=job.cards)
+
+
+def instructions(tasks: Iterable[Task]) -> Iterator[BaseEvent]:
+    """The events that ask for these tasks. Players with the same task share an event."""
+    groups: dict[Task, list[str]] = {}
+    for task in tasks:
+        groups.setdefault(replace(task, player=""), []).append(task.player)
+    for task, names in groups.items():
+        players = tuple(filter(None, names))
+        if task.hits:
+            yield events.PressByHand(players, task.hits, task.until_cards)
         else:
-            yield events.TakeByHand(players, amount)
+            yield events.TakeByHand(players, task.cards)
 
 
-def with_tasks(tasks: Sequence[Task], jobs: Iterable[Job]) -> tuple[Task, ...]:
-    """Add these jobs to what people owe. Presses add up, and new draws replace earlier ones."""
-    owed = list(tasks)
-    jobs = list(jobs)
-    if any(not job.cards_are_presses for job in jobs):
-        owed = [task for task in owed if task.hits]
-    for job in jobs:
-        if job.player and job.cards_are_presses:
-            task = Task(job.player, hits=job.cards, until_cards=job.until_cards)
-            same = _plain_presses(owed, job.player)
-            if same and not job.until_cards:
-                owed[owed.index(same)] = replace(same, hits=same.hits + job.cards)
-            else:
-                owed.append(task)
-        elif job.player:
-            owed.append(Task(job.player, cards=job.cards))
+def with_tasks(earlier: Sequence[Task], added: Sequence[Task]) -> tuple[Task, ...]:
+    """Add to what people owe. Presses add up, and new draws replace earlier ones."""
+    has_draws = any(task.cards for task in added)
+    owed = [task for task in earlier if task.hits or not has_draws]
+    for task in added:
+        same = _plain_presses(owed, task.player)
+        if same and task.hits and not task.until_cards:
+            owed[owed.index(same)] = replace(same, hits=same.hits + task.hits)
+        elif task.player:
+            owed.append(task)
     return tuple(owed)
 
 
@@ -85,22 +86,6 @@ def still_owed(
             case Renamed(old, new):
                 owed = [replace(task, player=new) if task.player == old else task for task in owed]
     return tuple(owed)
-
-
-def reminders(tasks: Iterable[Task]) -> Iterator[BaseEvent]:
-    """The instructions for what is still owed."""
-    return instructions(
-        [
-            Job(
-                "hit" if task.hits else "throw",
-                task.hits or task.cards,
-                task.player,
-                until_cards=task.until_cards,
-                cards_are_presses=task.hits > 0,
-            )
-            for task in tasks
-        ]
-    )
 
 
 def _plain_presses(tasks: Iterable[Task], player: str | None) -> Task | None:

@@ -77,7 +77,7 @@ class GameCommands:
         return Work(then_face_next_player=True)
 
     async def _done(self, done: Done, request: CommandRequest) -> None:
-        self._history.clear_tasks()
+        self._history.to_do = ()
         self._bus.emit(events.TasksDone())
 
     async def _queue_move(self, typed: MakeMove, request: CommandRequest) -> CommandResult:

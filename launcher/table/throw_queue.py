@@ -11,7 +11,7 @@ from launcher.machine.machine import Machine
 from launcher.machine.rig import Fault
 from launcher.table import events
 from launcher.table.advice import advice
-from launcher.table.by_hand import instructions, is_for_people, merged
+from launcher.table.by_hand import as_task, instructions, is_for_people, merged, with_tasks
 from launcher.table.event_bus import EventBus
 from launcher.table.planning import Planner
 from launcher.table.undo_history import UndoHistory
@@ -22,7 +22,7 @@ from rules.refusal import Refusal
 from rules.state import Game
 from rules.wording import Message
 
-_NEED_A_RESUME = (Fault.NO_CARDS, Fault.INTERRUPTED)
+NEED_A_RESUME = (Fault.NO_CARDS, Fault.INTERRUPTED)  # These remain even with no cards held.
 _BY_HAND = (Fault.OUT_OF_REACH, Fault.NOT_EXACT)
 
 
@@ -107,7 +107,7 @@ class ThrowQueue:
     def drop(self, should_drop: Callable[[Job], bool]) -> list[Job]:
         dropped = list(filter(should_drop, self._jobs))
         self._jobs = [job for job in self._jobs if not should_drop(job)]
-        if not self._jobs and self.halted_by not in _NEED_A_RESUME:
+        if not self._jobs and self.halted_by not in NEED_A_RESUME:
             self.halted_by = None
         return dropped
 
@@ -135,7 +135,7 @@ class ThrowQueue:
     def update_for_seat_changes(self, before: Game, after: Game) -> None:
         """Keep held cards with their player after a change of name or seat."""
 
-        def followed(job: Job) -> Job:
+        def redirected(job: Job) -> Job:
             name = job.player and same_person(job.player, before, after)
             if not (job.player and name and name in after.seats):
                 return job
@@ -143,7 +143,7 @@ class ThrowQueue:
             has_moved = angle_deg != before.seats[job.player].angle_deg
             return replace(job, player=name, angle_deg=angle_deg if has_moved else job.angle_deg)
 
-        self._jobs = list(map(followed, self._jobs))
+        self._jobs = list(map(redirected, self._jobs))
         if self.halted_by in _BY_HAND and not self.manual_draw_reason:
             self.halted_by = Fault.INTERRUPTED
 
@@ -155,10 +155,8 @@ class ThrowQueue:
         while self._jobs:
             job = self._jobs.pop(0)
             cards = self._planner.guessed_cards if job.cards_are_presses else job.cards
-            self._bus.emit(
-                events.DrawnByHand(job.player, cards, estimate=bool(job.cards_are_presses))
-            )
-            self._credit(job, cards, 0)
+            self._bus.emit(events.DrawnByHand(job.player, cards, bool(job.cards_are_presses)))
+            self._credit(job, cards)
             if cards:
                 self._end_hits_until_cards(job)
 
@@ -196,26 +194,26 @@ class ThrowQueue:
         """Tell people to do the jobs that this build cannot. Play does not wait for them."""
         jobs = to_ask = merged(self.drop(lambda job: is_for_people(job, self._settings)))
         first = jobs[0] if jobs else None
+        # With no wires, `press` means that somebody has already made the first press.
         is_report = cause is Cause.PRESS and not self._settings.has_wires
         if is_report and first and first.cards_are_presses and not first.until_cards:
             self._bus.emit(events.PressReported(first.player))
             to_ask = merged([replace(first, cards=first.cards - 1), *jobs[1:]])
-        for instruction in instructions(to_ask):
+        tasks = list(map(as_task, to_ask))
+        for instruction in instructions(tasks):
             self._bus.emit(instruction)
-        self._history.add_tasks(to_ask)
+        self._history.to_do = with_tasks(self._history.to_do, tasks)
         for job in jobs:
-            self._credit(
-                job, job.cards * (self._planner.guessed_cards if job.cards_are_presses else 1), 0
-            )
+            cards_each = self._planner.guessed_cards if job.cards_are_presses else 1
+            self._credit(job, job.cards * cards_each)
 
     async def _throw_all(self, cause: Cause) -> Fault | None:
         if not self._jobs:
             return None
         machine = self._machine
         # A job with no seat uses the heading in the state, even if the turntable has yet to move.
-        ahead_deg = (
-            machine.heading_deg if machine.heading_deg != machine.turntable.target_deg else None
-        )
+        is_turn_pending = machine.heading_deg != machine.turntable.target_deg
+        ahead_deg = machine.heading_deg if is_turn_pending else None
         machine.begin_work()
         warned = cause is Cause.BUTTON
         turned_by_hand = cause is not Cause.COMMAND and not machine.can_rotate
@@ -231,9 +229,8 @@ class ThrowQueue:
                 if not warned:
                     await machine.warn()
                     warned = True
-                if fault := await machine.aim(
-                    ahead_deg if job.angle_deg is None else job.angle_deg
-                ):
+                angle_deg = ahead_deg if job.angle_deg is None else job.angle_deg
+                if fault := await machine.aim(angle_deg):
                     return fault
             elif job.angle_deg is not None:  # An empty hit does not wait for the turntable.
                 machine.aim_soon(job.angle_deg, warn=not warned)
@@ -253,9 +250,8 @@ class ThrowQueue:
             self._credit(job, 1, int(landed > job.cards))
 
         self._begin(job)
-        if (
-            job.cards_are_presses and job.cards
-        ):  # A restart must know that this press may have been made.
+        if job.cards_are_presses and job.cards:
+            # A restart must know that this press may have been made.
             self._jobs[index] = replace(job, pressing=True)
             await self._record_jobs()
         fault = await self._machine.throw(job.cards, on_card) if job.cards else None
@@ -265,7 +261,7 @@ class ThrowQueue:
             del self._jobs[index]
         if guessed := pressed and has_no_sensor:
             landed = self._planner.guessed_cards
-            self._credit(job, landed, 0)
+            self._credit(job, landed)
         estimate = has_no_sensor and job.cards > 0
         self._bus.emit(events.Thrown(job.player, job.kind, landed, estimate, finished, guessed))
         if finished and landed:
@@ -278,28 +274,24 @@ class ThrowQueue:
         """Count an interrupted press as made, because the toy throws even if the daemon ends."""
         for job in [job for job in self._jobs if job.pressing]:
             self._jobs.remove(job)
-            self._credit(job, self._planner.guessed_cards, 0)
-            self._bus.emit(
-                events.Thrown(
-                    job.player, job.kind, self._planner.guessed_cards, True, True, guessed=True
-                )
-            )
+            cards = self._planner.guessed_cards
+            self._credit(job, cards)
+            self._bus.emit(events.Thrown(job.player, job.kind, cards, True, True, guessed=True))
 
     async def _record_jobs(self) -> None:
         """Save the move and its jobs before the motor starts, so that a kill loses neither."""
         self.before_motor()
         await self._history.recorded()
 
-    def _credit(self, job: Job, cards: int, extra: int) -> None:
+    def _credit(self, job: Job, cards: int, extra: int = 0) -> None:
         """Record cards that have left, of which `extra` were more than the job asked for."""
         self._history.credit(job, cards, extra)
         if self.busy:
             self._bus.changed(is_move=False)
 
     def _begin(self, job: Job) -> None:
-        self._bus.emit(
-            events.HitBegun(job.player) if job.kind == "hit" else events.ThrowBegun(job.player)
-        )
+        begun = events.HitBegun if job.kind == "hit" else events.ThrowBegun
+        self._bus.emit(begun(job.player))
 
     def _cards_waiting(self) -> int:
         return sum(job.cards for job in self._jobs)

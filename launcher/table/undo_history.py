@@ -1,14 +1,13 @@
 """The game in progress, kept as a stack of journal entries that `undo` can take back."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from launcher.config.settings import Settings
 from launcher.journal.journal import Journal
 from launcher.journal.records import Entry, Highlights
 from launcher.machine.jobs import Job, Task
-from launcher.table.by_hand import with_tasks
 from launcher.table.requests import Undoable
 from rules.common_moves import Move, Receive, Spill, StopCounting
 from rules.engine.gentle import limits_under_current_names
@@ -111,15 +110,15 @@ class UndoHistory:
 
     @property
     def to_do(self) -> tuple[Task, ...]:
+        """What people must still do by hand."""
         top = self._journal.top
         return top.to_do if top else ()
 
-    def add_tasks(self, jobs: Sequence[Job]) -> None:
-        """Remember that these jobs have been left to people."""
-        self._set_to_do(with_tasks(self.to_do, jobs))
-
-    def clear_tasks(self) -> None:
-        self._set_to_do(())
+    @to_do.setter
+    def to_do(self, to_do: tuple[Task, ...]) -> None:
+        if (top := self._journal.top) and top.to_do != to_do:
+            top.to_do = to_do
+            self._journal.touch(top)
 
     def remember_blanks(self, blanks: int, entry_id: int | None) -> None:
         """Note the odds' blanks after hits that belong to the coming entry, or to none."""
@@ -229,8 +228,8 @@ class UndoHistory:
 
     def _require_no_finished_game(self, entry: Entry) -> None:
         """Refuse, with a question, an undo that goes back into a finished game or reopens one."""
-        *_, below, _ = None, *self._journal.entries_from(0)
-        before = below.game if below else None
+        earlier = self._journal.entries_from(0)[:-1]
+        before = earlier[-1].game if earlier else None
         if before is None:
             return
         title = rulebook_of(before).title
@@ -262,11 +261,6 @@ class UndoHistory:
             if gentle != top.game.gentle and self._can_limit:
                 top.game = replace(top.game, gentle=gentle)
                 self._journal.touch(top)
-
-    def _set_to_do(self, to_do: tuple[Task, ...]) -> None:
-        if (top := self._journal.top) and top.to_do != to_do:
-            top.to_do = to_do
-            self._journal.touch(top)
 
     def _spill(self, cards: int) -> None:
         if cards and (top := self._journal.top):

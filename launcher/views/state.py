@@ -10,7 +10,7 @@ from launcher.config.settings import Settings
 from launcher.machine.jobs import cards_by_player, is_secret
 from launcher.machine.rig import Fault
 from launcher.table import camera_health
-from launcher.table.by_hand import reminders
+from launcher.table.by_hand import instructions
 from launcher.table.events import CardLanded
 from launcher.table.question_types import HowMany, OpenQuestion
 from launcher.table.requests import CommandResult, LastCommand, Snapshot
@@ -32,6 +32,7 @@ from launcher.views.shapes import (
 )
 from rules import offers
 from rules.common_moves import Call, Catch, Deal, Press
+from rules.engine.gentle import limits_of_players
 from rules.engine.rounds import LOW_TRAY_CARDS, needs_reload, score_unit, unscored
 from rules.engine.seating import sitting_in
 from rules.games import GAMES, rulebook_of
@@ -87,7 +88,6 @@ NO_GAME: GameJson = {
 def game_json(game: Game, *, can_deal: bool) -> GameJson:
     """The part of the state that depends on the game alone, and has no translated text."""
     drinks, book = game.drinks, rulebook_of(game)
-    has_hits = not book.draws_exactly
     return {
         "game": game.name,
         "phase": game.phase,
@@ -104,9 +104,7 @@ def game_json(game: Game, *, can_deal: bool) -> GameJson:
         "edition": game.edition,
         "house": list(game.house),
         "odds": game.odds,
-        "gentle": {
-            name: most for name, most in game.gentle.items() if name in game.players and has_hits
-        },
+        "gentle": {} if book.draws_exactly else limits_of_players(game),
         "tally": score_unit(game, book),
         "target": game.target,
         "hand_size": game.hand_size,
@@ -235,7 +233,7 @@ class View:
             "put_back": dict(now.card_returns.put_back),
             "give_back": dict(now.card_returns.give_back),
             "to_do": [asdict(task) for task in now.to_do],
-            "to_do_text": [say(event.message()) for event in reminders(now.to_do)],
+            "to_do_text": [say(event.message()) for event in instructions(now.to_do)],
             "language": translator.language,
             "title": say(rulebook_of(game).title if game else Message("game.free.title")),
             "prompt": say(prompt(game) if game else Message("prompt.free")),
