@@ -141,12 +141,10 @@ class Buttons:
         table = self._table
         if self.is_menu_open:
             return True
-        if not table.questions.owns_button(button):
+        if not table.questions.takes_presses:
             return False
-        player = owner_of_button(table.game, button)
-        return not (table.game and player) or answers_question(
-            table.game, player, table.questions.open
-        )
+        game, player = table.game, owner_of_button(table.game, button)
+        return not (game and player) or answers_question(game, player, table.questions.open)
 
     def _may_answer(self, button: int) -> bool:
         """In the menu, a button that did not open it can only name its own player."""

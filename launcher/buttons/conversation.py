@@ -22,7 +22,7 @@ WAIT_S = 15.0
 LEAST_TIME_TO_CANCEL_S = 4.0
 SAYING_A_CHARACTER_S, REACHING_A_BUTTON_S = 0.08, 1.5
 # Somebody who presses through all the options this often cannot hear them, and wants a hit.
-MOST_LAPS = 2
+MOST_PASSES = 2
 
 
 class MenuScope(Enum):
@@ -116,9 +116,9 @@ class Conversation:
         now = self._table.snapshot()
         if now.question or not applies(now):
             raise Ended
-        most = MOST_LAPS * len(question.options) if isinstance(question, Which) else math.inf
-        terms = QuestionOptions(seconds, applies, most_presses=most)
-        return await self._table.questions.ask(question, terms)
+        most = MOST_PASSES * len(question.options) if isinstance(question, Which) else math.inf
+        options = QuestionOptions(seconds, applies, most_presses=most)
+        return await self._table.questions.ask(question, options)
 
     async def _run(self, words: Sequence[str]) -> None:
         # The request names no button, so the buzzer warns of any move. The player has let go.
@@ -144,6 +144,6 @@ class Conversation:
     def _may_go_on(self, now: Snapshot) -> bool:
         then = self.seen
         same = (now.marks.entry, now.game, now.held) == (then.marks.entry, then.game, then.held)
-        is_told = self.scope is MenuScope.JOINING or can_be_heard(now)
+        can_be_followed = self.scope is MenuScope.JOINING or can_be_heard(now)
         is_halted = now.fault is Fault.STOPPED or now.host.switching_off
-        return same and is_told and not (is_halted or now.busy)
+        return same and can_be_followed and not (is_halted or now.busy)

@@ -28,7 +28,7 @@ from rules.wording.catalogue import catalogue
 from rules.wording.messages import PARAMETER
 
 USUAL_WAIT_S = 20.0
-_IMPLIED = {"drink", "drinks"}
+_IMPLIED = {"drink", "drinks"}  # The translator fills these parameters in.
 
 
 class QuestionCommands:
@@ -44,7 +44,7 @@ class QuestionCommands:
     async def _ask(self, ask: commands.Ask, request: CommandRequest) -> CommandResult:
         with self._table.record_immediate(request) as events:
             now = self._table.snapshot()
-            self._questions.ask(_question(ask, now), _terms(ask, now))
+            self._questions.ask(_question(ask, now), _question_options(ask, now))
         return CommandResult(self._table.snapshot(), tuple(events))
 
     async def _answer(self, answer: commands.GiveAnswer, request: CommandRequest) -> CommandResult:
@@ -69,7 +69,9 @@ class QuestionCommands:
                 raise refusal("usage.effect")
             if not (message_id or effect):
                 raise refusal("usage.announce")
-            self._questions.announce(_filled(message_id, announce) if message_id else None, effect)
+            self._questions.announce(
+                _message_with_parameters(message_id, announce) if message_id else None, effect
+            )
         return CommandResult(self._table.snapshot(), tuple(events))
 
     async def _sighting(
@@ -93,7 +95,7 @@ class QuestionCommands:
 
 
 def _question(ask: commands.Ask, now: Snapshot) -> Question:
-    message, given = _filled(ask.message_id, ask), list(dict.fromkeys(ask.options))
+    message, given = _message_with_parameters(ask.message_id, ask), list(dict.fromkeys(ask.options))
     if len(given) > MAX_OPTIONS or (ask.kind == "which" and not given):
         raise refusal("usage.options", most=MAX_OPTIONS)
     match ask.kind:
@@ -113,7 +115,7 @@ def _question(ask: commands.Ask, now: Snapshot) -> Question:
     return HoldToCancel(message) if ask.by_hold else ChanceToCancel(message)
 
 
-def _terms(ask: commands.Ask, asked_at: Snapshot) -> QuestionOptions:
+def _question_options(ask: commands.Ask, asked_at: Snapshot) -> QuestionOptions:
     mark = ask.mark or "turn"
 
     def applies(now: Snapshot) -> bool:
@@ -123,17 +125,17 @@ def _terms(ask: commands.Ask, asked_at: Snapshot) -> QuestionOptions:
     return QuestionOptions(ask.seconds or usual_s, applies, read_back=not ask.at_once)
 
 
-def _filled(message_id: str, command: commands.WithParameters) -> Message:
+def _message_with_parameters(message_id: str, command: commands.WithParameters) -> Message:
     params = {
-        **_read(command.texts, str),
-        **_read(command.numbers, _number),
-        **_read(command.cards, _card),
-        **_read(command.messages, _message),
+        **_read_pairs(command.texts, str),
+        **_read_pairs(command.numbers, _number),
+        **_read_pairs(command.cards, _card),
+        **_read_pairs(command.messages, _message),
     }
     return _message(message_id, params)
 
 
-def _read(pairs: Sequence[str], value_of: Callable[[str], Words]) -> dict[str, Words]:
+def _read_pairs(pairs: Sequence[str], value_of: Callable[[str], Words]) -> dict[str, Words]:
     params = {}
     for pair in pairs:
         name, equals, value = pair.partition("=")

@@ -4,13 +4,14 @@ On the buttons, a press always means "next", "no" or "one more", and a hold mean
 """
 
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from rules.refusal import Refusal, refusal
 from rules.wording import Message, WordList, Words
 
 BIG_BUTTON = 0
 HOLD_S = 1.0
-MOST_COUNTED_SINGLY = 20  # A wider range is counted in tens and then in ones.
+_MOST_COUNTED_IN_ONES = 20  # A wider range is counted in tens and then in ones.
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,7 @@ class Question:
     """A question at one moment. Pressing or typing returns either its next state or its answer."""
 
     message: Words
-
-    @property
-    def kind(self) -> str:
-        raise NotImplementedError
+    kind: ClassVar[str]  # The API calls the question this.
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -74,7 +72,7 @@ class Question:
         return self
 
     def typed(self, text: str) -> "Question | Answer":
-        return _picked(self._find(text, self.options))
+        return _as_answer(self._find(text, self.options))
 
     def _find(self, text: str, options: tuple[Option, ...]) -> Option:
         for fold in (str, str.casefold):
@@ -91,9 +89,7 @@ class Which(Question):
     among: tuple[Option, ...]
     place: int = 0
 
-    @property
-    def kind(self) -> str:
-        return "which"
+    kind = "which"
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -112,21 +108,19 @@ class Which(Question):
         return Message("ask.which.next", option=self.among[self.place].label)
 
     def pressed(self, button: int) -> Question | Answer:
-        return self._of_seat(button) or replace(self, place=(self.place + 1) % len(self.among))
+        return self._seat_answer(button) or replace(self, place=(self.place + 1) % len(self.among))
 
     def held(self, button: int) -> Question | Answer:
-        return self._of_seat(button) or _picked(self.among[self.place])
+        return self._seat_answer(button) or _as_answer(self.among[self.place])
 
-    def _of_seat(self, button: int) -> Answer | None:
-        return next((_picked(option) for option in self.among if option.button == button), None)
+    def _seat_answer(self, button: int) -> Answer | None:
+        return next((_as_answer(option) for option in self.among if option.button == button), None)
 
 
 class Who(Which):
     """A choice of one player."""
 
-    @property
-    def kind(self) -> str:
-        return "who"
+    kind = "who"
 
 
 @dataclass(frozen=True)
@@ -138,9 +132,7 @@ class WhoElse(Question):
 
     DONE = Option("done", Message("ask.who-else.done"))
 
-    @property
-    def kind(self) -> str:
-        return "who"
+    kind = "who"
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -183,9 +175,7 @@ class HowMany(Question):
     ones: int = 0
     tens_done: bool = False
 
-    @property
-    def kind(self) -> str:
-        return "how-many"
+    kind = "how-many"
 
     @property
     def offered(self) -> int:
@@ -193,7 +183,7 @@ class HowMany(Question):
 
     @property
     def _in_two_steps(self) -> bool:
-        return self.most - self.least > MOST_COUNTED_SINGLY
+        return self.most - self.least > _MOST_COUNTED_IN_ONES
 
     @property
     def _at_tens(self) -> bool:
@@ -230,9 +220,7 @@ class HowMany(Question):
 class YesNo(Question):
     """A question to which a hold says yes, and a press says no."""
 
-    @property
-    def kind(self) -> str:
-        return "yes-no"
+    kind = "yes-no"
 
     @property
     def options(self) -> tuple[Option, ...]:
@@ -246,10 +234,10 @@ class YesNo(Question):
         return Message("ask.yes-no", question=self.message)
 
     def pressed(self, button: int) -> Question | Answer:
-        return _picked(NO)
+        return _as_answer(NO)
 
     def held(self, button: int) -> Question | Answer:
-        return _picked(YES)
+        return _as_answer(YES)
 
 
 @dataclass(frozen=True)
@@ -258,9 +246,7 @@ class ChanceToCancel(Question):
 
     answer: Answer = _YES_ANSWER
 
-    @property
-    def kind(self) -> str:
-        return "cancel"
+    kind = "cancel"
 
     def in_full(self) -> Message:
         return Message("ask.cancel", question=self.message)
@@ -289,7 +275,7 @@ class OpenQuestion:
     words: Message  # These include how to answer it at this table.
 
 
-def _picked(option: Option) -> Answer:
+def _as_answer(option: Option) -> Answer:
     return Answer(option.value, option.label)
 
 

@@ -32,16 +32,18 @@ class QuestionOptions:
     seconds: float  # It lapses after this long with no press.
     applies: Callable[[Snapshot], bool]  # It is outdated once this is false.
     read_back: bool = False  # An answer on the buttons is said aloud, and can be cancelled.
-    most_presses: float = math.inf  # After this many presses, it lapses as unheard.
+    most_presses: float = math.inf  # After this many presses, it lapses.
 
 
 @dataclass(eq=False, repr=False)
 class _PendingQuestion:
+    """The open question and its progress."""
+
     id: int
-    terms: QuestionOptions
+    options: QuestionOptions
     as_asked: Question
-    question: Question
-    latest_s: float
+    question: Question  # This is its state after the presses so far.
+    latest_s: float  # No press keeps it open beyond this time.
     closed: asyncio.Future[Answered]
     due_s: float = math.inf
     presses: int = 0
@@ -51,11 +53,7 @@ class Questions:
     """Manages the open question. While one is open, presses answer it and throw nothing."""
 
     def __init__(
-        self,
-        loop: asyncio.AbstractEventLoop,
-        bus: EventBus,
-        *,
-        has_buttons: bool,
+        self, loop: asyncio.AbstractEventLoop, bus: EventBus, *, has_buttons: bool
     ) -> None:
         self._loop, self._bus = loop, bus
         self._has_buttons = has_buttons
@@ -69,14 +67,14 @@ class Questions:
             return None
         return OpenQuestion(pending.id, pending.question, self._in_full(pending.question))
 
-    def ask(self, question: Question, terms: QuestionOptions) -> asyncio.Future[Answered]:
+    def ask(self, question: Question, options: QuestionOptions) -> asyncio.Future[Answered]:
         if self._pending:
             raise refusal("busy.question")
         latest_s, closed = self._loop.time() + MAX_QUESTION_OPEN_S, self._loop.create_future()
         self._pending = _PendingQuestion(
-            self._bus.next_event, terms, question, question, latest_s, closed
+            self._bus.next_event, options, question, question, latest_s, closed
         )
-        self._show(self._pending, question, self._in_full(question), terms.seconds)
+        self._show(self._pending, question, self._in_full(question), options.seconds)
         return closed
 
     def announce(self, words: Message | None, effect: str | None = None) -> None:
@@ -92,12 +90,13 @@ class Questions:
     def cancel(self) -> None:
         self._close(None, "cancelled")
 
-    def close_if_outdated(self, look: Callable[[], Snapshot]) -> None:
-        if self._pending and not self._pending.terms.applies(look()):
+    def close_if_outdated(self, take_snapshot: Callable[[], Snapshot]) -> None:
+        if self._pending and not self._pending.options.applies(take_snapshot()):
             self._close(None, "outdated")
 
-    def owns_button(self, button: int) -> bool:
-        """Whether this button's press belongs to a question that is open or has just closed."""
+    @property
+    def takes_presses(self) -> bool:
+        """Whether a press belongs to a question that is open or has just closed."""
         return self._pending is not None or self._loop.time() < self.too_late_until_s
 
     def on_button_down(self) -> OpenQuestion | None:
@@ -112,7 +111,9 @@ class Questions:
                 self._end_at(pending, now_s + _TIME_TO_HOLD_S)
             return self.open
         if self._is_reading_back(pending):
-            self._show(pending, pending.as_asked, pending.as_asked.in_full(), pending.terms.seconds)
+            self._show(
+                pending, pending.as_asked, pending.as_asked.in_full(), pending.options.seconds
+            )
         else:
             self._cancel_aloud()
         return None
@@ -128,10 +129,10 @@ class Questions:
         if not isinstance(pending.question, HoldToCancel):
             outcome = asked.question.held(button) if held else pending.question.pressed(button)
             pending.presses += 1
-            if isinstance(outcome, Question) and pending.presses >= pending.terms.most_presses:
+            if isinstance(outcome, Question) and pending.presses >= pending.options.most_presses:
                 self._close(None, "lapsed")
             else:
-                self._advance(pending, outcome, read_back=pending.terms.read_back)
+                self._advance(pending, outcome, read_back=pending.options.read_back)
         elif held:
             self._cancel_aloud()
 
@@ -149,7 +150,7 @@ class Questions:
         self, pending: _PendingQuestion, outcome: Question | Answer, *, read_back: bool
     ) -> None:
         if isinstance(outcome, Question):
-            self._show(pending, outcome, outcome.in_brief(), pending.terms.seconds)
+            self._show(pending, outcome, outcome.in_brief(), pending.options.seconds)
         elif read_back:
             chance = ChanceToCancel(Message("ask.read-back", answer=outcome.label), outcome)
             self._show(pending, chance, chance.in_full(), READ_BACK_S)
