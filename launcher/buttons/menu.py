@@ -1,4 +1,4 @@
-"""The spoken menu: its entries, with the likeliest first, and what each of them does."""
+"""The spoken menu: its entries, with the likeliest first, and the questions that each one asks."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -10,30 +10,40 @@ from typing import cast
 from urllib.parse import urlsplit
 
 from launcher.buttons.conversation import WAIT_S, Cancelled, Conversation, Ended, MenuScope
-from launcher.buttons.new_game import MOST_CARDS, new_players, other_rules, same_players
+from launcher.config.settings import Settings
 from launcher.pairing import menu_value
-from launcher.table.question_types import YES, HowMany, Option, Which, Who, YesNo
+from launcher.table.question_types import YES, HowMany, Option, Which, Who, WhoElse, YesNo
 from launcher.table.requests import Snapshot
 from rules.common_moves import Deal
 from rules.engine.rounds import needs_reload, score_unit, unscored
-from rules.games import rulebook_of
+from rules.engine.seating import MAX_PLAYERS, MIN_PLAYERS
+from rules.games import GAMES, every_rulebook, rulebook_of
+from rules.house_rules import exclusions
+from rules.odds import PRESETS
 from rules.offers import dealt_to, offers
+from rules.rulebook import Rulebook
 from rules.seat_buttons import move_for
 from rules.state import Game
-from rules.wording import Message, WordList
+from rules.wording import Message, Translator, WordList
 
 BETWEEN_ROUNDS_S = 60.0  # People need this long to add up a hand, or to shuffle.
-SAYING_A_LINE_S = 1.7
+SAYING_A_LINE_S = 1.7  # The voice needs about this long for one sentence.
 MOST_POINTS = 999
+
+CASUAL = "casual"
+SITTING_DOWN_S = 30.0  # The players of a new game have this long to press their buttons.
+MOST_CARDS = 20
+_START = "start"
+_CASUAL_LABEL = Message("menu.game.casual")
 
 
 @dataclass(frozen=True)
 class MenuEntry:
-    """One thing that the menu offers. If it `leads_on`, the menu returns with the next step."""
+    """One thing that the menu offers. If it `continues`, the menu then offers the next step."""
 
     name: str
     act: Callable[[], Awaitable[None]]
-    leads_on: bool = False
+    continues: bool = False
     label: Message | None = None  # By default, this is the message `menu.NAME`.
 
     def option(self) -> Option:
@@ -52,7 +62,7 @@ async def run_menu(conversation: Conversation) -> None:
             chosen = entries[str(await conversation.ask(Which(heading, options), seconds))]
             await chosen.act()
             game = conversation.seen.game
-            if not (chosen.leads_on and game and _has_next_step(game, conversation.seen)):
+            if not (chosen.continues and game and _has_next_step(game, conversation.seen)):
                 return
             # The next question waits, because it would cut off what the voice is saying.
             is_scored = game.rounds and game.phase != "score" and not game.entered
@@ -126,8 +136,8 @@ class Menu:
         if game and not (rulebook_of(game).draws_exactly or self._settings.toy_picks_count):
             yield MenuEntry("gentle", partial(self._toggle_gentle, game))
         if now.lineup and len(now.lineup.players) > 1:
-            choose = partial(other_rules, self._conversation, now.lineup)
-            yield MenuEntry("other-rules", choose, leads_on=True)
+            choose = partial(_other_rules, self._conversation, now.lineup)
+            yield MenuEntry("other-rules", choose, continues=True)
         if now.host.has_daemon:
             yield MenuEntry("address", self._say_address)
         if now.host.can_switch_off:
@@ -138,21 +148,21 @@ class Menu:
         hit, catch, out = (cast(list[str], can.get(n, [])) for n in ("hit", "catch", "out"))
         can_deal = bool(dealt_to(game)) and self._settings.can_deal
         if unscored(game):
-            yield MenuEntry("count", self._count_points, leads_on=True)
+            yield MenuEntry("count", self._count_points, continues=True)
             zeros = (["score", player, "0"] for player in unscored(game))
             skip = partial(self._run, Message("menu.no-points.doing"), *zeros)
-            yield MenuEntry("no-points", skip, leads_on=True)
+            yield MenuEntry("no-points", skip, continues=True)
         if can_deal and game.undealt:
             yield self._command("deal", "deal", lid_shut=True)
         if can.get("draw"):
             for name, sign in (("add-points", 1), ("take-points", -1)):
-                yield MenuEntry(name, partial(self._change_points, name, sign), leads_on=True)
+                yield MenuEntry(name, partial(self._change_points, name, sign), continues=True)
             yield MenuEntry("draw", self._draw_cards)
         if out:
-            yield self._player_command("out", out, "out", leads_on=True)
+            yield self._player_command("out", out, "out", continues=True)
         if hit:  # This is also offered while scoring, since the last card may have been a Hit 2.
             is_scoring = game.phase == "score"
-            yield self._player_command("two-hits", hit, "hit", "--times=2", leads_on=is_scoring)
+            yield self._player_command("two-hits", hit, "hit", "--times=2", continues=is_scoring)
         if catch:
             yield self._player_command("catch", catch, "catch")
         # A Launcher that turns must know whose hit it is, and the big button cannot say.
@@ -168,16 +178,16 @@ class Menu:
         last = self._now.lineup
         if last and len(last.players) > 1:
             label = Message("menu.same-players", players=WordList(last.players, "and"))
-            start = partial(same_players, self._conversation, last)
-            yield MenuEntry("same-players", start, leads_on=True, label=label)
-        yield MenuEntry("new-players", partial(new_players, self._conversation), leads_on=True)
+            start = partial(_same_players, self._conversation, last)
+            yield MenuEntry("same-players", start, continues=True, label=label)
+        yield MenuEntry("new-players", partial(_new_players, self._conversation), continues=True)
 
     def _command(self, name: str, *words: str, lid_shut: bool = False) -> MenuEntry:
         doing = Message(f"menu.{name}.doing")
         return MenuEntry(name, partial(self._run, doing, words, lid_shut=lid_shut))
 
     def _player_command(
-        self, name: str, players: list[str], *words: str, leads_on: bool = False
+        self, name: str, players: list[str], *words: str, continues: bool = False
     ) -> MenuEntry:
         """An entry for a command whose last word is one of these players."""
 
@@ -186,7 +196,7 @@ class Menu:
             doing = Message(f"menu.{name}.doing", player=player)
             await self._run(doing, [*words, player], lid_shut=name != "out")
 
-        return MenuEntry(name, act, leads_on)
+        return MenuEntry(name, act, continues)
 
     async def _ask_who(self, message_id: str, players: Sequence[str] = ()) -> str:
         """Ask for one of these players, or by default for any."""
@@ -254,3 +264,151 @@ def _spoken_address(address: str) -> Message:
             spelt = Message("door.spelt", a=a, b=b, c=c, d=d, port=port)
             return Message("menu.address.is", address=spelt)
     return Message("menu.address.none")
+
+
+async def _same_players(conversation: Conversation, last: Game) -> None:
+    await _choose_game_and_start(conversation, last.players, _same_chairs(conversation, last))
+
+
+def _same_chairs(conversation: Conversation, last: Game) -> Sequence[int]:
+    """Last time's chairs, or none if they were not chosen or no longer exist."""
+    chairs = [last.chair_of.get(player, 0) for player in last.players]
+    calibrated = conversation.seen.settings.turntable.seat_angles_deg
+    # If no chairs are named, the players are spread evenly, as they were last time.
+    were_named = len(chairs) < len(last.chairs_deg)
+    still_there = all(1 <= chair <= (len(calibrated) or MAX_PLAYERS) for chair in chairs)
+    return chairs if were_named and still_there else ()
+
+
+async def _new_players(conversation: Conversation) -> None:
+    settings, last = conversation.seen.settings, conversation.seen.lineup
+    calibrated = len(settings.turntable.seat_angles_deg)
+    with_buttons = min(len(settings.pins.seats), calibrated or MAX_PLAYERS)
+    if with_buttons < MIN_PLAYERS:
+        how_many = HowMany(Message("menu.new-players.how-many"), MIN_PLAYERS, MAX_PLAYERS)
+        count = cast(int, await conversation.ask(how_many))
+        names = _names_by_chair(settings, None, count)
+        await _choose_game_and_start(conversation, list(names.values()), ())
+        return
+    names = _names_by_chair(settings, last, with_buttons)
+    seats = tuple(Option(chair, name, button=chair) for chair, name in names.items())
+    who = WhoElse(Message("menu.new-players.who"), seats)
+    chairs = cast(tuple[int, ...], await conversation.ask(who, SITTING_DOWN_S))
+    if len(chairs) < MIN_PLAYERS:
+        conversation.say(Message("menu.new-players.too-few"))
+        raise Ended
+    await _choose_game_and_start(conversation, [names[chair] for chair in chairs], chairs)
+
+
+def _names_by_chair(settings: Settings, last: Game | None, chairs: int) -> dict[int, str]:
+    """For each chair, whoever sat there last time, or else "Player 3" in the table's language."""
+    sat_in = {last.chair_of.get(player): player for player in last.players} if last else {}
+    translator, names = Translator(settings.table.language), {}
+    taken = {name.casefold() for name in sat_in.values()}
+    for chair in range(1, chairs + 1):
+        # The name Player 3 may be taken by somebody who now sits in another chair.
+        numbers = (chair, *range(MAX_PLAYERS + 1, 3 * MAX_PLAYERS))
+        made = (translator.say(Message("menu.player", number=number)) for number in numbers)
+        names[chair] = sat_in.get(chair) or next(n for n in made if n.casefold() not in taken)
+        taken.add(names[chair].casefold())
+    return names
+
+
+async def _other_rules(conversation: Conversation, last: Game) -> None:
+    """Start a game for last time's players, who choose the game, its house rules and its odds."""
+    is_exact = not conversation.seen.settings.toy_picks_count
+    books = {name: next(iter(editions.values())) for name, editions in GAMES.items()}
+    books[last.name] = rulebook_of(last)
+    games = (Option(name, b.title) for name, b in books.items() if is_exact or not b.draws_exactly)
+    book = books[str(await conversation.ask(Which(Message("menu.game"), tuple(games))))]
+    house, odds = [rule for rule in last.house if rule in book.house_rules], None
+    has_odds = is_exact and not book.draws_exactly
+    while book.house_rules or has_odds:
+        options = (*_rule_options(book, house), *(_odds_options(odds) if has_odds else ()))
+        chosen = str(await conversation.ask(Which(Message("menu.other-rules.which"), options)))
+        if chosen == _START:
+            break
+        if chosen in house:
+            house.remove(chosen)
+        elif chosen in book.house_rules:
+            excluded = exclusions(book.house_rules)[chosen]
+            house = [*(rule for rule in house if rule not in excluded), chosen]
+        else:
+            odds = chosen
+    cards = book.hand_size
+    if not book.faces:  # The Launcher does not know this game, so the players say what it deals.
+        how_many = HowMany(Message("menu.other-rules.cards"), 1, MOST_CARDS)
+        cards = cast(int, await conversation.ask(how_many))
+    words = _new_options(book.edition, cards, house, odds)
+    await _start_game(
+        conversation, book.name, last.players, _same_chairs(conversation, last), words
+    )
+
+
+def _rule_options(book: Rulebook, house: list[str]) -> Iterator[Option]:
+    yield Option(_START, Message("menu.other-rules.start"))
+    for rule in book.house_rules:
+        switch = "menu.other-rules.off" if rule in house else "menu.other-rules.on"
+        yield Option(rule, Message(switch, rule=Message(f"house.{rule}.title")))
+
+
+def _odds_options(chosen: str | None) -> Iterator[Option]:
+    for name in PRESETS:
+        if name != chosen:
+            yield Option(name, Message("terms.odds", odds=Message(f"odds.{name}")))
+
+
+async def _choose_game_and_start(
+    conversation: Conversation, players: Sequence[str], chairs: Sequence[int]
+) -> None:
+    games = dict(_games_to_offer(conversation.seen.lineup))
+    chosen: object = next(iter(games)).value
+    if len(games) > 1:
+        chosen = await conversation.ask(Which(Message("menu.game"), tuple(games)))
+    name, *rules = next(words for option, words in games.items() if option.value == chosen)
+    await _start_game(conversation, name, players, chairs, rules)
+
+
+async def _start_game(
+    conversation: Conversation,
+    game: str,
+    players: Sequence[str],
+    chairs: Sequence[int],
+    options: Sequence[str],
+) -> None:
+    line = ["new", game, *players]
+    if chairs:
+        line += ["--chairs", ",".join(map(str, chairs))]
+    doing = Message("menu.new.doing", count=len(players))
+    await conversation.announce_and_run(doing, [*line, *options])
+
+
+def _games_to_offer(last: Game | None) -> Iterator[tuple[Option, list[str]]]:
+    """Each game's option and words: casual play, last time's game, and the packages' games."""
+    played = last and rulebook_of(last)
+    if not played or played.refereed:
+        yield Option(CASUAL, _CASUAL_LABEL), [CASUAL]
+    if last and played and not (played.package and played.package.problem):
+        words = _new_options(last.edition, last.hand_size, last.house, last.odds, last.target)
+        yield Option(last.name, _game_label(played)), [last.name, *words]
+    for book in every_rulebook():
+        if book.package and not book.package.problem and book is not played:
+            option = Option(f"{book.name}.{book.edition}", _game_label(book))
+            yield option, [book.name, f"--edition={book.edition}"]
+
+
+def _game_label(book: Rulebook) -> Message:
+    if book.name == CASUAL:
+        return _CASUAL_LABEL
+    is_added_edition = book.package and book.edition != "standard"
+    title = Message(f"edition.{book.edition}.title") if is_added_edition else book.title
+    return Message("menu.game.refereed", title=title) if book.refereed else title
+
+
+def _new_options(
+    edition: str, cards: int, house: Sequence[str], odds: str | None, target: int | None = None
+) -> list[str]:
+    """The options of the `new` command that choose these rules."""
+    given = [("edition", edition), ("cards", cards), ("target", target)]
+    given += [*(("house", rule) for rule in house), ("odds", odds)]
+    return [f"--{name}={value}" for name, value in given if value]
