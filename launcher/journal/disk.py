@@ -1,21 +1,40 @@
-"""Keeping the journal usable when its disk is full, locked or damaged. All of this may block."""
+"""Keeping the journal usable when its disk is full, locked or damaged. All of this may block.
 
+A damaged file is copied aside, and is then rebuilt from the rows that can still be read.
+"""
+
+import errno
 import heapq
+import os
+import shutil
 import sqlite3
 from collections import deque
 from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from launcher.errors import LauncherError
-from launcher.journal import recovery
-from launcher.journal.frames import DamagedRowError, Row, Save, read_row
+from launcher.journal.frames import DamagedRowError, Row, Save, find_rows, frame, read_row
 from launcher.journal.ram_log import RamLog
 from launcher.journal.records import decode_machine_state
-from launcher.journal.store import NewerJournalError, Store, file_id, is_damage
+from launcher.journal.store import (
+    NewerJournalError,
+    Store,
+    connect_read_only,
+    file_id,
+    is_damage,
+    require_room,
+    size_bytes,
+)
+from launcher.platforms import system
 from rules.wording import Message
 
 DISK_ERRORS = (sqlite3.Error, OSError, DamagedRowError, UnicodeError)
 _CLOSING_LOCK_TIMEOUT_S = 3
+
+_SUFFIXES = ("", "-wal")
+_NO_STATE = read_row(frame({"top_id": 0}))
 
 
 class Disk:
@@ -108,7 +127,7 @@ class Disk:
             self.recover_or_warn(error)
             return False
         except NewerJournalError as error:
-            self.last_error = describe(error)
+            self.last_error = describe_error(error)
             return False
         return True
 
@@ -133,7 +152,7 @@ class Disk:
             self.store = self._recover(self.store.path, self.store)
             self.recoveries += 1
         else:
-            self.last_error = describe(error)
+            self.last_error = describe_error(error)
 
     def _open(self) -> Store:
         path = self.path
@@ -141,18 +160,18 @@ class Disk:
             return Store(None)
         is_new = _is_missing(path)
         try:
-            recovery.check_latest_save(path)
+            _check_latest_save(path)
             return Store(path, read_only=self._read_only)
         except DISK_ERRORS as error:
             if is_damage(error):
                 return self._recover(path, None)
             cause = error
-        self.last_error = describe(cause)
+        self.last_error = describe_error(cause)
         if is_new:
-            recovery.remove(path)  # The next start would take half a file for a damaged one.
+            delete_files(path)  # The next start would take half a file for a damaged one.
             return Store(None)
         try:
-            recovery.check_latest_save(path)
+            _check_latest_save(path)
             return Store(path, read_only=True)
         except DISK_ERRORS:
             self.unreadable = self.last_error
@@ -168,18 +187,20 @@ class Disk:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if file_id(path) not in (None, self.store.file_id, self._copied_file_id):
             self._set_aside(path)
-        recovery.write_again(path, self.store)
+        with _replacing(path) as draft:
+            require_room(path.parent, self.store.size_bytes())
+            self.store.copy_to(draft)
         self._copied_file_id, self._is_file_damaged = file_id(path), False
         self._reopen()
         self._copied_file_id = self.unreadable = None
 
     def _set_aside(self, path: Path) -> Path:
         if self._is_file_damaged:
-            aside = recovery.set_aside(path, "damaged")
+            aside = _copy_aside(path, "damaged")
             self.damage_warning = Message("journal.set-aside", file=aside.name)
         else:
             is_our_log = file_id(Path(f"{path}-wal")) == self.store.log_id
-            aside = recovery.set_aside(path, "replaced", with_log=not is_our_log)
+            aside = _copy_aside(path, "replaced", with_log=not is_our_log)
             self._replaced_warning = Message("journal.replaced", file=aside.name)
         self._copied_file_id = file_id(path)
         return aside
@@ -193,19 +214,21 @@ class Disk:
                 source = self._set_aside(path)
                 if open_store:
                     open_store.close()
-                recovery.rebuild(path, source)
+                # After a crash in here, the damaged file is still there, and this runs again.
+                with _replacing(path) as draft, closing(Store(draft)) as rebuilt:
+                    _copy_readable_rows(source, rebuilt)
                 store = Store(path)
             except DISK_ERRORS as error:
-                self.last_error = describe(error)
+                self.last_error = describe_error(error)
             else:
                 self._copied_file_id, self._is_file_damaged = None, False
                 return store
         in_memory = Store(None)
-        recovery.copy_readable_rows(source, in_memory)
+        _copy_readable_rows(source, in_memory)
         return in_memory
 
 
-def describe(error: Exception) -> str:
+def describe_error(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error)
 
 
@@ -239,3 +262,101 @@ def close_disk(disk: Disk, ram_log: RamLog | None) -> None:
     disk.store.close()
     if ram_log:
         ram_log.close(remove=False)
+
+
+def _check_latest_save(path: Path) -> None:
+    """Raise if the latest save is damaged or missing. The file is not changed."""
+    log = Path(f"{path}-wal")
+    # SQLite silently ignores all of its log after one bad frame, so the log is searched directly.
+    logged = find_rows(log) if log.exists() else ()
+    logged_serial = max((row.number("serial") for row in logged if row.is_machine_state), default=0)
+    if not path.exists() and not logged_serial:
+        return
+    with closing(Store(path, read_only=True)) as store:
+        state = store.machine_state() or _NO_STATE
+        top = store.entry_before(state.number("top_id") + 1)
+    top_id = top.number("id") if top else 0
+    if state.number("serial") < logged_serial or top_id != state.number("top_id"):
+        raise DamagedRowError("its latest moves are missing")
+
+
+def _copy_aside(path: Path, reason: str, *, with_log: bool = True) -> Path:
+    """Copy the journal to an unused name. Call this before SQLite can write to it again."""
+    require_room(path.parent, size_bytes(path))
+    names = (path.with_name(f"{path.name}.{reason}-{number}") for number in count(1))
+    aside = next(name for name in names if not any(Path(f"{name}{s}").exists() for s in _SUFFIXES))
+    try:
+        for suffix in _SUFFIXES if with_log else ("",):
+            if Path(f"{path}{suffix}").exists():
+                shutil.copyfile(f"{path}{suffix}", f"{aside}{suffix}")
+                system.sync(Path(f"{aside}{suffix}"))
+    except OSError:
+        delete_files(aside)
+        raise
+    return aside
+
+
+def _copy_readable_rows(damaged: Path, into: Store) -> None:
+    """Write every row that passes its checksum into another store.
+
+    Freed pages hold old copies of rows, so the copy from the latest save is used.
+    """
+    state = _NO_STATE
+    latest: dict[int, tuple[int, bytes]] = {}
+    for row in _readable_rows(damaged):
+        serial, entry_id = row.number("serial"), row.number("id")
+        if row.is_machine_state:
+            state = row if serial >= state.number("serial") else state
+        elif entry_id and serial >= latest.get(entry_id, (0, b""))[0]:
+            latest[entry_id] = serial, row.stored
+    kept = {
+        entry_id: stored
+        for entry_id, (serial, stored) in sorted(latest.items())
+        if entry_id <= state.number("top_id") or serial > state.number("serial")
+    }
+    top_id = max(kept, default=0)
+    serial = max([state.number("serial"), *(serial for serial, _ in latest.values())])
+    data = state.data | {"top_id": top_id, "serial": serial}
+    if top_id != state.number("top_id"):  # The held cards do not belong to the recovered game.
+        data |= {"jobs": [], "fault": None}
+    into.write(Save(serial, top_id, kept, frame(data)))
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Path]:
+    """Yield the path of a draft, which replaces the journal unless the block raises."""
+    draft = path.with_name(f"{path.name}.new")
+    delete_files(draft)
+    try:
+        yield draft
+        if Path(f"{draft}-wal").exists():  # Closing could not move the log into the file.
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        for suffix in ("-wal", "-shm"):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+        system.replace(draft, path)
+        system.sync(path.parent)
+    finally:
+        delete_files(draft)
+
+
+def delete_files(path: Path) -> None:
+    """Delete a journal and SQLite's files beside it, ignoring errors."""
+    for suffix in (*_SUFFIXES, "-shm"):
+        with suppress(OSError):
+            Path(f"{path}{suffix}").unlink()
+
+
+def _readable_rows(path: Path) -> Iterator[Row]:
+    # Both ways are needed. Only SQLite can join a row that spans pages, and only a search of the
+    # bytes finds rows that SQLite can no longer reach.
+    for query in ("standing", "entries", "entries ORDER BY id DESC"):
+        with (
+            suppress(sqlite3.Error, DamagedRowError, UnicodeError),
+            closing(connect_read_only(path, with_log=False)) as database,
+        ):
+            for (body,) in database.execute(f"SELECT body FROM {query}"):
+                with suppress(DamagedRowError):
+                    yield read_row(body)
+    for suffix in _SUFFIXES:
+        with suppress(OSError):
+            yield from find_rows(Path(f"{path}{suffix}"))

@@ -18,7 +18,7 @@ from typing import TypeVar, cast
 from launcher.clock import VirtualTimeLoop
 from launcher.errors import LauncherError
 from launcher.journal import merging
-from launcher.journal.disk import DISK_ERRORS, Disk, close_disk, describe, open_disk
+from launcher.journal.disk import DISK_ERRORS, Disk, close_disk, describe_error, open_disk
 from launcher.journal.frames import DamagedJournalError, MissingRowsError, Row, Save, unframe
 from launcher.journal.ram_log import RamLog, left_by_the_owner
 from launcher.journal.read_back import (
@@ -236,7 +236,9 @@ class Journal:
                 yield unframe(stored)[0]
         except DISK_ERRORS as error:
             if not is_damage(error):
-                raise MissingRowsError(f"{self._path} cannot be read ({describe(error)})") from None
+                raise MissingRowsError(
+                    f"{self._path} cannot be read ({describe_error(error)})"
+                ) from None
             self._submit(partial(disk.recover_or_warn, error)).result()
             raise DamagedJournalError(f"{self._path} is damaged") from None
 
@@ -433,7 +435,7 @@ class Journal:
                     cause = disk.last_error or "it is damaged"
         except DISK_ERRORS as error:
             stand_in.recover_or_warn(error)
-            cause = describe(error)
+            cause = describe_error(error)
         except LauncherError:
             cause = stand_in.last_error or "it is damaged"
         self._unreadable = cause or self._unreadable

@@ -8,8 +8,8 @@ import os
 from dataclasses import fields, replace
 from pathlib import Path
 
-from launcher.journal import ram_log, recovery
-from launcher.journal.disk import Disk
+from launcher.journal import ram_log
+from launcher.journal.disk import Disk, delete_files
 from launcher.journal.frames import Row, Save, frame, read_row
 from launcher.journal.records import JOB, MachineState, decode_machine_state, encode_machine_state
 from launcher.machine.jobs import Job
@@ -29,7 +29,7 @@ def has_stand_in(journal: Path) -> bool:
 def remove_stand_in(journal: Path) -> None:
     """Delete the stand-in. The RAM log goes last, or the file might look unmerged."""
     stand_in = stand_in_for(journal)
-    recovery.remove(stand_in)
+    delete_files(stand_in)
     for path in ram_log.left_behind(stand_in):
         path.unlink(missing_ok=True)
 

@@ -11,7 +11,7 @@ from random import Random
 
 import pytest
 
-from launcher.journal import merging, ram_log, recovery
+from launcher.journal import merging, ram_log
 from launcher.journal.frames import DamagedJournalError, MissingRowsError, read_row
 from launcher.journal.history import past_games
 from launcher.journal.journal import Journal
@@ -85,7 +85,7 @@ def full(mocker):
 
     patches = [
         mocker.patch.object(Store, "write", autospec=True, side_effect=write_only_to_memory),
-        mocker.patch.object(recovery, "require_room", side_effect=error),
+        mocker.patch("launcher.journal.disk.require_room", side_effect=error),
     ]
     yield
     for patch in patches:
