@@ -61,7 +61,6 @@ def _game_outcome(game: Game, translator: Translator) -> dict[str, Any]:
         "title": translator._replace(house=game.house).say(book.title),
         "tally": score_unit(game, book),
         "has_an_end": bool(book.faces),
-        "hit_cards": {name: game.hit_cards.get(name, 0) for name in outcome["players"]},
         "colors": game.markers,
         "drinks": {name: game.drinks_of(name) for name in outcome["players"]},
     }

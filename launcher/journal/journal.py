@@ -21,19 +21,17 @@ from launcher.journal import merging
 from launcher.journal.disk import DISK_ERRORS, Disk, close_disk, describe_error, open_disk
 from launcher.journal.frames import DamagedJournalError, MissingRowsError, Row, Save, unframe
 from launcher.journal.ram_log import RamLog, left_by_the_owner
-from launcher.journal.read_back import (
-    oldest_needed,
-    read_back,
-    read_entry,
-    read_recent,
-    shared_with,
-)
 from launcher.journal.records import (
     Entry,
     MachineState,
     decode_machine_state,
     encode_entry,
     encode_machine_state,
+    link_to_shared_rounds,
+    oldest_needed,
+    read_back,
+    read_entry,
+    read_recent,
 )
 from launcher.journal.store import NewerJournalError, connect_read_only, is_damage
 from launcher.threads import call_unless_closed, result_of
@@ -125,7 +123,7 @@ class Journal:
 
     def push(self, entry: Entry) -> None:
         """Add an entry, whose id must be `next_id`."""
-        entry.earlier_rounds = shared_with(entry, self.top)
+        entry.earlier_rounds = link_to_shared_rounds(entry, self.top)
         self._recent.append(entry)
         self.touch(entry)
         if len(self._recent) > 2 * _ENTRIES_IN_MEMORY:  # Trimming delays the motor, so it is rare.
@@ -136,9 +134,9 @@ class Journal:
         """Read the entries that `pop` will uncover, unless they are in memory already."""
         if top := self.top:
             oldest_id = oldest_needed(top.dropped, top.id - 1)
-            if (have := self._recent[0]).id > max(oldest_id, 1):
-                oldest_id = min(oldest_id, have.id - _ENTRIES_READ_BACK)
-                reading = self._submit(lambda: read_back(self._disk, have.id, oldest_id, have))
+            if (oldest := self._recent[0]).id > max(oldest_id, 1):
+                oldest_id = min(oldest_id, oldest.id - _ENTRIES_READ_BACK)
+                reading = self._submit(lambda: read_back(self._disk, oldest.id, oldest_id, oldest))
                 try:
                     self._recent[:0] = await result_of(reading)
                 except LauncherError as error:
