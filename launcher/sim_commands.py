@@ -28,8 +28,8 @@ class SimulatedPlayers:
         self._people: list[str] = []
         for kind in commands.commands_in("sim").values():
             table.add_immediate(kind, self._run)
-        table.bus.listeners.append(self._follow)
-        self._follow((), True)
+        table.bus.listeners.append(self._react_to_events)
+        self._react_to_events((), True)
 
     async def _run(self, command: commands.Command, request: CommandRequest) -> CommandResult:
         sim, table = self._sim, self._table
@@ -37,7 +37,7 @@ class SimulatedPlayers:
         first_event = table.bus.next_event
         match command:
             case commands.SimPress() as press:
-                return await self._presses(press)
+                return await self._press_repeatedly(press)
             case commands.SimLid(position):
                 await sim.set_lid(position == "open")
             case commands.SimTray(cards):
@@ -51,7 +51,7 @@ class SimulatedPlayers:
         table.bus.changed()
         return await table.result_with_fault(first_event)
 
-    async def _presses(self, press: commands.SimPress) -> CommandResult:
+    async def _press_repeatedly(self, press: commands.SimPress) -> CommandResult:
         if [press.seat is not None, press.button is not None, press.menu].count(True) > 1:
             raise refusal("usage.sim-press")
         button = MENU_BUTTON if press.menu else press.button
@@ -86,7 +86,8 @@ class SimulatedPlayers:
             raise refusal("busy.press")
         return CommandResult(table.snapshot(), tuple(recorded))
 
-    def _follow(self, new_events: Sequence[NumberedEvent], changed: bool) -> None:
+    def _react_to_events(self, new_events: Sequence[NumberedEvent], changed: bool) -> None:
+        """Do to the simulated toy what people would do after these events."""
         sim, game = self._sim, self._table.game
         sim.seat(game.seats if game else {})
         earlier, self._people = self._people, list(game.markers) if game else []

@@ -50,8 +50,8 @@ class Odds:
     A preset remembers the `blanks` since its last throw. A table has no memory, so they stay 0.
     """
 
-    def __init__(self, odds: str | Weights, chance: Random, blanks: int = 0) -> None:
-        self._chance = chance
+    def __init__(self, odds: str | Weights, rng: Random, blanks: int = 0) -> None:
+        self._rng = rng
         if isinstance(odds, str):
             self._after_blanks, self._overall = _distributions(PRESETS[odds])
         else:
@@ -68,13 +68,13 @@ class Odds:
 
     def preset(self, name: str | None) -> "Odds":
         """The named odds with the same generator and blanks, or these odds if there is no name."""
-        return Odds(name, self._chance, self.blanks) if name else self
+        return Odds(name, self._rng, self.blanks) if name else self
 
     def hits(self, hit: "Hit", most_cards: int | None = None) -> list[int]:
         """Draw the number of cards for each hit in turn. None is more than `most_cards`."""
         drawn = []
         for _ in range(hit.times):
-            cards = self._after_blanks[self.blanks].draw(self._chance)
+            cards = self._after_blanks[self.blanks].draw(self._rng)
             self.blanks = 0 if cards else min(self.blanks + 1, self._most_blanks)
             drawn.append(cards)
             if hit.until_cards and cards:
@@ -84,7 +84,7 @@ class Odds:
     def burst(self, most_cards: int | None = None) -> int:
         """Draw the size of a throw that cannot be blank. It is no press, so `blanks` stay."""
         throws = {cards: weight for cards, weight in self._overall.weights.items() if cards}
-        cards = _Distribution(throws or {1: 1}).draw(self._chance)
+        cards = _Distribution(throws or {1: 1}).draw(self._rng)
         return min(cards, most_cards or cards)
 
 
@@ -95,8 +95,8 @@ class _Distribution:
         self.weights = {cards: weight for cards, weight in weights.items() if weight > 0}
         self._cards, self._sums = list(self.weights), list(accumulate(self.weights.values()))
 
-    def draw(self, chance: Random) -> int:
-        return chance.choices(self._cards, cum_weights=self._sums)[0]
+    def draw(self, rng: Random) -> int:
+        return rng.choices(self._cards, cum_weights=self._sums)[0]
 
 
 @cache

@@ -45,8 +45,8 @@ def offers(game: Game) -> Offers:
 def _candidates(game: Game, move: type[Move]) -> Sequence[str]:
     """The people to try a move for. A call is offered only where it would change something."""
     if move is Score:
-        put_down = (name for name, left in game.departures.items() if left.hand is not None)
-        return [*game.players, *put_down]
+        left_this_round = (name for name, left in game.departures.items() if left.hand is not None)
+        return [*game.players, *left_this_round]
     if move is HitSeat and move not in rulebook_of(game).handlers:
         return ()  # In a refereed game `hit` is allowed, but it is no part of the rules.
     if move is not Call:

@@ -30,18 +30,18 @@ class BotTable:
     The caller throws the cards that each move asks for, and reports them with `receive`.
     """
 
-    def __init__(self, game: Game, chance: Random) -> None:
+    def __init__(self, game: Game, rng: Random) -> None:
         if played_as := rulebook_of(game).played_as:
             game = replace(game, name=played_as, phase="start")
         self.game = game
         self.book = rulebook_of(game)
-        self._chance = chance
+        self._rng = rng
         self._shuffle_and_deal()
 
     def next_move(self) -> moves.Move:
         if len(self.cards.pile) > len(self.cards.tray) and needs_reload(self.game, self.book):
             return moves.Reload()
-        return (self.book.bot or bots.choose)(self.game, self.book, self.cards, self._chance)
+        return (self.book.bot or bots.choose)(self.game, self.book, self.cards, self._rng)
 
     def make(self, move: moves.Move) -> Consequences:
         before = self.game
@@ -66,7 +66,7 @@ class BotTable:
 
     def _shuffle_and_deal(self) -> None:
         while True:
-            self.cards = HiddenCards(self.book.deck, self._chance)
+            self.cards = HiddenCards(self.book.deck, self._rng)
             for player in self.game.players:
                 self.cards.draw(player, self.game.hand_size)
             if any(self.book.face[card.face].may_start for card in self.cards.tray):
@@ -123,9 +123,9 @@ def _throw(table: BotTable, player: str, cards: int, stats: GameStatistics) -> N
     stats.cards_thrown += table.receive(player, cards)
 
 
-def play_game(game: Game, odds: Odds, chance: Random) -> GameStatistics:
+def play_game(game: Game, odds: Odds, rng: Random) -> GameStatistics:
     """Play a game to its end. An abandoned game has no winner."""
-    table, stats = BotTable(game, chance), GameStatistics()
+    table, stats = BotTable(game, rng), GameStatistics()
     odds, decisions_this_round = odds.preset(game.odds), 0
     while table.game.phase != "over" and decisions_this_round < MAX_DECISIONS_PER_ROUND:
         make_move_and_throw(table, table.next_move(), odds, stats)

@@ -16,7 +16,7 @@ from launcher.errors import UsageError
 from rules.games import every_rulebook
 from rules.installed_package import PackageError
 from rules.referee import typed_moves
-from rules.syntax import Argument, ArgumentType, Syntax, arguments_of
+from rules.syntax import CARD, Argument, ArgumentType, Syntax, arguments_of
 from rules.wording import Message, Translator
 
 
@@ -67,7 +67,7 @@ def parse_words(words: list[str]) -> tuple[Command, str]:
 
 def _with_whole_cards(declared: type, words: list[str]) -> list[str]:
     """Join the words that follow an option such as `--top`, so that a card needs no quotes."""
-    flags = [how.flags for how in arguments_of(declared).values() if how.kind.metavar == "CARD"]
+    flags = [one.flags for one in arguments_of(declared).values() if one.kind is CARD]
     joined: list[str] = []
     for word in words:
         if len(joined) > 1 and joined[-2].lower() in flags and not word.startswith("--"):
@@ -94,17 +94,17 @@ def click_command(name: str, translator: Translator = Translator()) -> click.Com
     syntax: Syntax = declared.syntax
     key = f"help.{name.replace(' ', '-')}"
     params = []
-    for field, how in arguments_of(declared).items():
+    for field, argument in arguments_of(declared).items():
         about = f"{key}.{field}" if Translator().knows(f"{key}.{field}") else f"help.option.{field}"
         default = declared.__dataclass_fields__[field].default
         if translator.knows(about) or name != "settings":
             text = translator.say(Message(about))
         else:
             text = LIVE_SETTINGS[settings_options()[field]].metadata["about"]
-        params.append(_parameter(field, how, default, text))
+        params.append(_parameter(field, argument, default, text))
     examples = "".join(f"\n  launcher {name} {example}".rstrip() for example in syntax.examples)
     epilog = f"\b\n{translator.say(Message('shell.examples'))}{examples}"
-    signed = any(how.kind.signed for how in arguments_of(declared).values())
+    signed = any(argument.kind.signed for argument in arguments_of(declared).values())
     about = translator.say(Message(key))
     return click.Command(name, {"ignore_unknown_options": signed}, None, params, about, epilog)
 
@@ -119,18 +119,18 @@ def one_line(error: click.ClickException) -> str:
     return " ".join(error.format_message().split())
 
 
-def _parameter(field: str, how: Argument, default: object, about: str) -> click.Parameter:
-    kind, names = how.kind, [*how.flags.split(), field]
+def _parameter(field: str, argument: Argument, default: object, about: str) -> click.Parameter:
+    kind, names = argument.kind, [*argument.flags.split(), field]
     if kind.shape == "flag":
         return click.Option(names, help=about, is_flag=True)
     more: dict[str, Any] = {"type": _click_type(kind), "metavar": kind.metavar}
     if isinstance(default, int):
         more["default"] = default
-    if how.flags:
+    if argument.flags:
         return click.Option(
             names, help=about, multiple=kind.shape == "words" and not kind.read_as, **more
         )
-    required = default is MISSING and not how.optional
+    required = default is MISSING and not argument.optional
     if kind.shape == "words":
         more["nargs"] = -1
     elif not required:

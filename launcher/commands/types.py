@@ -285,7 +285,7 @@ class SimPress(Command):
 
 @command("sim")
 class SimLid(Command):
-    position: Annotated[str, Argument(ArgumentType("{open|close}", choices=("open", "close")))]
+    position: Annotated[str, Argument(_one_of("open", "close"))]
 
     syntax = Syntax("sim lid", ("open",))
 

@@ -127,7 +127,7 @@ class Disk:
             self.recover_or_warn(error)
             return False
         except NewerJournalError as error:
-            self.last_error = describe_error(error)
+            self.last_error = cause_of(error)
             return False
         return True
 
@@ -152,7 +152,7 @@ class Disk:
             self.store = self._recover(self.store.path, self.store)
             self.recoveries += 1
         else:
-            self.last_error = describe_error(error)
+            self.last_error = cause_of(error)
 
     def _open(self) -> Store:
         path = self.path
@@ -166,7 +166,7 @@ class Disk:
             if is_damage(error):
                 return self._recover(path, None)
             cause = error
-        self.last_error = describe_error(cause)
+        self.last_error = cause_of(cause)
         if is_new:
             delete_files(path)  # The next start would take half a file for a damaged one.
             return Store(None)
@@ -219,7 +219,7 @@ class Disk:
                     _copy_readable_rows(source, rebuilt)
                 store = Store(path)
             except DISK_ERRORS as error:
-                self.last_error = describe_error(error)
+                self.last_error = cause_of(error)
             else:
                 self._copied_file_id, self._is_file_damaged = None, False
                 return store
@@ -228,7 +228,7 @@ class Disk:
         return in_memory
 
 
-def describe_error(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error)
 
 

@@ -70,7 +70,7 @@ def _stored_outcome(stored: dict[str, Any], translator: Translator) -> dict[str,
     """A game's outcome from its fields alone, any of which may be missing."""
     name, absent = stored.get("name", "?"), stored.get("absent", {})
     players = [*stored.get("players", []), *absent]
-    nobody_has_any = dict.fromkeys(players, 0)
+    zeros = dict.fromkeys(players, 0)
     drinks = (stored.get("own") or {}).get("drinks")
     translator = translator._replace(house=tuple(stored.get("house", ())))
     return {
@@ -84,12 +84,12 @@ def _stored_outcome(stored: dict[str, Any], translator: Translator) -> dict[str,
         "has_an_end": True,
         "drink": translator.drink_word(1),
         "drinks_word": translator.drink_word(2),
-        "hit_cards": nobody_has_any | stored.get("hit_cards", {}),
+        "hit_cards": zeros | stored.get("hit_cards", {}),
         "players": players,
         "absent": list(absent),
         "colors": {player: place for place, player in enumerate(players)},
-        "scores": nobody_has_any | stored.get("scores", {}) | absent,
-        "drinks": nobody_has_any | (drinks if isinstance(drinks, dict) else {}),
+        "scores": zeros | stored.get("scores", {}) | absent,
+        "drinks": zeros | (drinks if isinstance(drinks, dict) else {}),
         "rounds": list(stored.get("rounds", ())),
         "winner": winner_of(stored),
     }

@@ -18,7 +18,7 @@ from typing import TypeVar, cast
 from launcher.clock import VirtualTimeLoop
 from launcher.errors import LauncherError
 from launcher.journal import merging
-from launcher.journal.disk import DISK_ERRORS, Disk, close_disk, describe_error, open_disk
+from launcher.journal.disk import DISK_ERRORS, Disk, cause_of, close_disk, open_disk
 from launcher.journal.frames import DamagedJournalError, MissingRowsError, Row, Save, unframe
 from launcher.journal.ram_log import RamLog, left_by_the_owner
 from launcher.journal.records import (
@@ -134,9 +134,9 @@ class Journal:
         """Read the entries that `pop` will uncover, unless they are in memory already."""
         if top := self.top:
             oldest_id = oldest_needed(top.dropped, top.id - 1)
-            if (oldest := self._recent[0]).id > max(oldest_id, 1):
-                oldest_id = min(oldest_id, oldest.id - _ENTRIES_READ_BACK)
-                reading = self._submit(lambda: read_back(self._disk, oldest.id, oldest_id, oldest))
+            if (first := self._recent[0]).id > max(oldest_id, 1):
+                oldest_id = min(oldest_id, first.id - _ENTRIES_READ_BACK)
+                reading = self._submit(lambda: read_back(self._disk, first.id, oldest_id, first))
                 try:
                     self._recent[:0] = await result_of(reading)
                 except LauncherError as error:
@@ -234,9 +234,7 @@ class Journal:
                 yield unframe(stored)[0]
         except DISK_ERRORS as error:
             if not is_damage(error):
-                raise MissingRowsError(
-                    f"{self._path} cannot be read ({describe_error(error)})"
-                ) from None
+                raise MissingRowsError(f"{self._path} cannot be read ({cause_of(error)})") from None
             self._submit(partial(disk.recover_or_warn, error)).result()
             raise DamagedJournalError(f"{self._path} is damaged") from None
 
@@ -433,7 +431,7 @@ class Journal:
                     cause = disk.last_error or "it is damaged"
         except DISK_ERRORS as error:
             stand_in.recover_or_warn(error)
-            cause = describe_error(error)
+            cause = cause_of(error)
         except LauncherError:
             cause = stand_in.last_error or "it is damaged"
         self._unreadable = cause or self._unreadable

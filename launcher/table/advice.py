@@ -37,8 +37,8 @@ def advice(
         return Message(
             f"fault.{fault}", shares=WordList(shares, "and"), reach=describe_reach(settings)
         )
-    passed = fault in _CLEAR_BY_THEMSELVES and not persists
-    what = Message(f"fault.{fault}.past") if passed else describe_fault(fault)
+    has_cleared = fault in _CLEAR_BY_THEMSELVES and not persists
+    what = Message(f"fault.{fault}.past") if has_cleared else describe_fault(fault)
     if not held:
         return what if fault in _CLEAR_BY_THEMSELVES else Message("advice.resume", trouble=what)
     if fault is Fault.NO_CARDS and game and (game.tray, game.loose, game.discards) == (0, 0, 1):

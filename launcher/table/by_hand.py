@@ -92,6 +92,7 @@ def _plain_presses(tasks: Iterable[Task], player: str | None) -> Task | None:
     return next((t for t in tasks if t.player == player and t.hits and not t.until_cards), None)
 
 
+# After any of these events, the cards are taken to have been returned.
 _PLAY_GOES_ON = (
     *(events.TasksDone, events.GameStarted, events.GameEnded, events.HitBegun, events.ThrowBegun),
     *(events.PressByHand, events.PressReported, events.TakeByHand),

@@ -10,6 +10,7 @@ from launcher.table.undo_history import UndoHistory
 from rules.games import rulebook_of
 from rules.wording import Message
 
+# With any of these problems, the camera has no usable picture.
 BLIND = ("unplugged", "stalled", "bad-stream", "dark", "covered")
 PROBLEMS = (*BLIND, "asleep", "unclear", "stopped", "off", "untaught", "bad-deck", "checking")
 HEALTHS = ("watching", "idle", "teaching", *PROBLEMS)

@@ -134,7 +134,7 @@ class GameCommands:
         if isinstance(move, Gentle):
             self._report_shared_limit(game)
         if jobs or game != before:
-            dropped = self._drop_pointless_jobs(before, game)
+            dropped = self._drop_obsolete_jobs(before, game)
             refereed = rulebook_of(game).refereed
             to_do = still_owed(self._history.to_do, move, consequences, refereed=refereed)
             summary = move.summary(before)
@@ -147,11 +147,11 @@ class GameCommands:
         book = rulebook_of(game)
         # In a refereed game the turn says whose press it is, wherever the Launcher faces.
         facing = None if book.refereed else self._table.seating.facing()
-        reader = partial(MoveParser, game, book, self._table.rng, facing=facing)
+        make_parser = partial(MoveParser, game, book, self._table.rng, facing=facing)
         if request.english_first:
             with suppress(Refusal):
-                return reader(ENGLISH).move(typed.kind, typed.words)
-        return reader(request.language).move(typed.kind, typed.words)
+                return make_parser(ENGLISH).move(typed.kind, typed.words)
+        return make_parser(request.language).move(typed.kind, typed.words)
 
     def _require_machine_can(self, move: Move, before: Game, game: Game) -> None:
         """Refuse a move that the rules allow, but that this machine cannot carry out now."""
@@ -200,22 +200,14 @@ class GameCommands:
         seating, entry_id, player = self._table.seating, self._history.next_id, effect.player
         angle_deg = game.seats[player].angle_deg if player else seating.heading_deg
         if isinstance(effect, Throw):
+            cards = effect.cards
             return [
-                Job(
-                    "throw",
-                    effect.cards,
-                    player,
-                    angle_deg,
-                    entry_id,
-                    "all",
-                    cards_are_presses=False,
-                )
+                Job("throw", cards, player, angle_deg, entry_id, "all", cards_are_presses=False)
             ]
-        return self._table.planner.hits(
-            effect, player or seating.facing(), angle_deg, entry_id, game
-        )
+        victim = player or seating.facing()
+        return self._table.planner.hits(effect, victim, angle_deg, entry_id, game)
 
-    def _drop_pointless_jobs(self, before: Game, game: Game) -> list[Job]:
+    def _drop_obsolete_jobs(self, before: Game, game: Game) -> list[Job]:
         """Drop the held cards of a leaver, of a round that has ended, or above a new limit."""
         if not self._queue.held:
             return []

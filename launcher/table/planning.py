@@ -16,8 +16,8 @@ from rules.wording import Message, Words
 class Planner:
     """Makes jobs. If the toy picks the number of cards, each job is one press of its button."""
 
-    def __init__(self, overrides: SettingsOverrides, history: UndoHistory, chance: Random) -> None:
-        self._overrides, self._history, self._chance = overrides, history, chance
+    def __init__(self, overrides: SettingsOverrides, history: UndoHistory, rng: Random) -> None:
+        self._overrides, self._history, self._rng = overrides, history, rng
 
     @property
     def guessed_cards(self) -> int:
@@ -65,4 +65,4 @@ class Planner:
 
     def _odds(self, game: Game | None) -> Odds:
         in_force = (game and game.odds) or self._overrides.settings.odds
-        return Odds(in_force, self._chance, self._history.blanks)
+        return Odds(in_force, self._rng, self._history.blanks)

@@ -24,7 +24,7 @@ from rules.events import (
 from rules.house_rule_names import LOWEST_WINS
 from rules.state import Game
 
-LEAST_BLANKS = 3
+LEAST_BLANKS = 3  # A blank is a hit that throws no cards. This many in a row are worth a remark.
 LEAST_RECORD_CARDS = 6
 
 
@@ -55,7 +55,7 @@ class RemarkFinder:
         """`interrupted` has the jobs that were waiting when the daemon last ended."""
         self._bus, self._history, self._queue = bus, history, queue
         self._game_before = history.game
-        self._events: list[BaseEvent] = []  # These have come since the table was last at rest.
+        self._events: list[BaseEvent] = []  # These have come since the last move was finished.
         self._record: Remark | None = None
         self._note_unfinished_hits(interrupted)
         bus.on_event.append(self._on_event)
@@ -132,7 +132,7 @@ class RemarkFinder:
             yield from _last_card(game)
 
     def _revenge(self, game: Game, move: Sequence[BaseEvent]) -> Iterator[Remark]:
-        """Record whom this move's card attacked. Attacking one's own attacker settles the score."""
+        """Record whom this move's card attacked. Attacking one's own attacker is revenge."""
         player = next((one.player for one in move if isinstance(one, Played)), None)
         if player is None:
             return
@@ -161,7 +161,7 @@ class RemarkFinder:
 
 
 def _new_leader(before: Game, game: Game) -> Iterator[Remark]:
-    """Somebody has to lead after the first round, so that is no news."""
+    """A remark if the lead has changed. The first round does not count, as nobody led before."""
     leader = _sole_leader(game)
     is_news = before.rounds and leader != _sole_leader(before)
     if is_news and leader in game.players and game.target and not game.winner:

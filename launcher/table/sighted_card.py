@@ -51,8 +51,8 @@ class SightedCard:
         elif game.discards != self._discards:  # The card has been entered since the report.
             return False
         # Somebody who is laying several cards may call, whatever their count is.
-        is_laying_more = self._stage == "entering" and not self.victim
-        if is_on_turn and (may_call or is_laying_more):
+        lays_several = self._stage == "entering" and not self.victim
+        if is_on_turn and (may_call or lays_several):
             return True
         if self.victim:
             raise refusal("busy")

@@ -106,7 +106,7 @@ class Table:
         # accepts may then run.
         self.only_for: Callable[[CommandRequest], bool] | None = None
         self._last: tuple[int, str, list[NumberedEvent]] | None = None
-        self._machine_seen = machine.fault, machine.heading_deg
+        self._fault_and_heading = machine.fault, machine.heading_deg
         self._fault_event: NumberedEvent | None = None
         bus.on_event.append(self._track_card_returns)
 
@@ -244,7 +244,7 @@ class Table:
 
     def machine_changed(self) -> None:
         """Take note if the machine has a new fault or a new heading."""
-        if (self.machine.fault, self.machine.heading_deg) != self._machine_seen:
+        if (self.machine.fault, self.machine.heading_deg) != self._fault_and_heading:
             self.bus.changed(is_move=not self.busy or self.machine.fault is not None)
 
     def reserved(self) -> asyncio.Lock:
@@ -296,7 +296,7 @@ class Table:
         self._card_returns = self._card_returns.after(event)
 
     def _on_change(self) -> None:
-        self._machine_seen = self.machine.fault, self.machine.heading_deg
+        self._fault_and_heading = self.machine.fault, self.machine.heading_deg
         self._report_and_save()
 
     def _report_and_save(self) -> None:

@@ -263,6 +263,7 @@ class UndoHistory:
                 self._journal.touch(top)
 
     def _spill(self, cards: int) -> None:
+        """Record cards that were thrown at nobody."""
         if cards and (top := self._journal.top):
             self.amend(Spill(cards))
             top.spilled += cards

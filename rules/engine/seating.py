@@ -66,10 +66,10 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     departure = game.departures.get(name)
     game.departures = {other: one for other, one in game.departures.items() if other != name}
     if move.after:
-        sit_after(game, name, move.after)
+        _sit_after(game, name, move.after)
     else:
-        sit_as_before(game, name, departure)
-    add_to_play_order(game, name)
+        _sit_as_before(game, name, departure)
+    _add_to_play_order(game, name)
     game.gentle = gentle.limits_under_current_names(game.gentle, [name])
 
     points_to_start = max(game.scores.values()) if LOWEST_WINS in game.house else 0
@@ -77,7 +77,7 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     game.absent = {other: points for other, points in game.absent.items() if other != name}
     if name in game.ids.values() and not is_back:  # It is the id of somebody who was renamed.
         game.ids = {**game.ids, name: f"{name}\n{len(game.markers)}"}
-    game.markers = {**game.markers, name: _marker(game, name)}
+    game.markers = {**game.markers, name: _choose_marker(game, name)}
     if departure and departure.hand is not None:
         game.hands = {**game.hands, name: departure.hand}
         from_pile = min(departure.hand, max(0, game.discards - 1))
@@ -98,7 +98,7 @@ def join(game: Draft, book: Rulebook, move: Join) -> Consequences:
     return [joined, rounds.next_round(game, book)] if game.winner else [joined]
 
 
-def _marker(game: Draft, name: str) -> int:
+def _choose_marker(game: Draft, name: str) -> int:
     """Choose a colour: their old one, or else one never used, or else one not in use now."""
     in_use = {game.markers[other] for other in game.players if other != name}
     unused = (marker for marker in range(MAX_PLAYERS) if marker not in game.markers.values())
@@ -153,7 +153,7 @@ def require_chair(chair: int, chairs: int) -> None:
         raise refusal("bad-chair", chair=chair, count=chairs)
 
 
-def sit_in(game: Draft, player: str, chair: int, button: int | None = None) -> None:
+def _sit_in(game: Draft, player: str, chair: int, button: int | None = None) -> None:
     """Seat a player in a chair, with `button` or else the chair's own.
 
     Somebody between two chairs gives that button up. Somebody in another chair keeps it.
@@ -169,7 +169,7 @@ def sit_in(game: Draft, player: str, chair: int, button: int | None = None) -> N
         game.seats = {**game.seats, holder: replace(others[holder], button=_free_button(game))}
 
 
-def sit_after(game: Draft, player: str, right: str) -> None:
+def _sit_after(game: Draft, player: str, right: str) -> None:
     """Seat a player to the left of `right`, in a free chair or else halfway to the next seat."""
     right_deg = game.seats[right].angle_deg
     gap_deg = _gap_after_deg(game, right_deg)
@@ -177,32 +177,32 @@ def sit_after(game: Draft, player: str, right: str) -> None:
     free = sorted((chair for chair in chairs if chairs[chair] < gap_deg), key=chairs.__getitem__)
     if free:
         own = game.chair_of.get(player)
-        sit_in(game, player, own if own in free else free[0])
+        _sit_in(game, player, own if own in free else free[0])
     else:
         seat = Seat((right_deg + gap_deg / 2) % CIRCLE_DEG, _free_button(game))
         game.seats = {**game.seats, player: seat}
         game.chair_of = {name: chair for name, chair in game.chair_of.items() if name != player}
 
 
-def sit_as_before(game: Draft, player: str, departure: Departure | None) -> None:
+def _sit_as_before(game: Draft, player: str, departure: Departure | None) -> None:
     """Seat somebody in their old chair, or between their old neighbours, or else last."""
     chair = game.chair_of.get(player)
     if chair and chair <= len(game.chairs_deg) and not _is_taken(game, game.chairs_deg[chair - 1]):
-        sit_in(game, player, chair, departure.button if departure else None)
+        _sit_in(game, player, chair, departure.button if departure else None)
     elif departure is None:
-        sit_after(game, player, game.players[-1])
+        _sit_after(game, player, game.players[-1])
     else:
         nearest = _right_of(game, departure.angle_deg)
         neighbour = departure.after if departure.after in game.players else nearest
         if chair or neighbour != nearest or _is_taken(game, departure.angle_deg):
-            sit_after(game, player, neighbour)
+            _sit_after(game, player, neighbour)
         else:
             is_free = all(seat.button != departure.button for seat in game.seats.values())
             button = departure.button if is_free else _free_button(game)
             game.seats = {**game.seats, player: Seat(departure.angle_deg, button)}
 
 
-def add_to_play_order(game: Draft, newcomer: str) -> None:
+def _add_to_play_order(game: Draft, newcomer: str) -> None:
     """Add a newcomer to the order of play, without changing who starts the round."""
     right = _right_of(game, game.seats[newcomer].angle_deg)
     place = game.players.index(right) + 1
@@ -211,7 +211,7 @@ def add_to_play_order(game: Draft, newcomer: str) -> None:
         game.dealer = newcomer
 
 
-def put_in_order(game: Draft) -> None:
+def _put_in_order(game: Draft) -> None:
     """Sort the players by their seats, without changing who starts the round."""
     starter = game.beside(game.dealer, 1)
     first_deg = game.chairs_deg[0]
@@ -238,8 +238,8 @@ def change_chair(game: Draft, book: Rulebook, move: ChangeChair) -> Consequences
         game.seats = {name: game.seats[swap.get(name, name)] for name in game.seats}
         game.chair_of = {swap.get(name, name): chair for name, chair in game.chair_of.items()}
     elif move.chair:
-        sit_in(game, player, move.chair)
-    put_in_order(game)
+        _sit_in(game, player, move.chair)
+    _put_in_order(game)
     return [Moved(player, game.chair_of.get(player), other)]
 
 
@@ -251,8 +251,8 @@ def _sit_at_angle(game: Draft, player: str, angle_deg: float) -> Consequences:
     game.seats = {**game.seats, player: replace(game.seats[player], angle_deg=angle_deg)}
     game.chair_of = {name: chair for name, chair in game.chair_of.items() if name != player}
     if angle_deg in game.chairs_deg:
-        sit_in(game, player, game.chairs_deg.index(angle_deg) + 1)
-    put_in_order(game)
+        _sit_in(game, player, game.chairs_deg.index(angle_deg) + 1)
+    _put_in_order(game)
     return [Moved(player, game.chair_of.get(player), None)]
 
 
@@ -282,7 +282,7 @@ def recalibrate(game: Draft, book: Rulebook, move: Recalibrate) -> Consequences:
     for player in _starting_from(game.players, in_chairs[0]):
         if player not in in_chairs:
             _reseat(game, player, seats, free if player in had_chairs else added)
-    put_in_order(game)
+    _put_in_order(game)
     return ()
 
 

@@ -155,10 +155,10 @@ def checked_prompt(
 
 
 def checked_bot(
-    package: Package, choose: Bot, game: Game, book: Rulebook, cards: HiddenCards, chance: Random
+    package: Package, choose: Bot, game: Game, book: Rulebook, cards: HiddenCards, rng: Random
 ) -> Move:
     with package.catching_errors():
-        move = choose(game, book, cards, chance)
+        move = choose(game, book, cards, rng)
         if type(move) not in book.handlers or not _has_the_cards(move, game, cards):
             raise PackageError(f"its bot chose {move!r}, which it cannot do")
         run_checked(package, game, book, move)
