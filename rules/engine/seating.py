@@ -41,7 +41,7 @@ def require_players(game: BaseGame, move: Move) -> None:
     """Refuse a move that needs a second player, or that names somebody who is not playing."""
     if game.paused and not (move.when_paused or move.when_over):
         raise refusal("paused", player=game.players[0])
-    kind: type = type(move)
+    kind: type = type(move)  # mypy refuses a dataclass's type as a cached function's key.
     for role in player_fields(kind):
         name = getattr(move, role)
         if name is not None and name not in game.hands:
