@@ -10,10 +10,11 @@ from rules.games import GAMES
 from tests.support.house import some_rules
 
 BOOKS = [book for editions in GAMES.values() for book in editions.values() if book.deck]
+BETWEEN = [pytest.param(players, marks=pytest.mark.slow) for players in range(4, 10)]
 
 
 @pytest.mark.parametrize("book", BOOKS, ids=lambda book: f"{book.name}-{book.edition}")
-@pytest.mark.parametrize("players", range(2, 11))
+@pytest.mark.parametrize("players", [2, 3, 10, *BETWEEN])
 def test_the_table_keeps_up_with_the_hidden_hands_and_undo_restores_each_step(
     make_table, book, players
 ):
@@ -36,8 +37,8 @@ def test_the_table_keeps_up_with_the_hidden_hands_and_undo_restores_each_step(
     assert (table.winner, table.scores) == (bots.table.game.winner, bots.table.game.scores)
     if book.refereed:
         assert table.hands == {name: len(hand) for name, hand in bots.table.cards.hands.items()}
-    thrown = table.sim.thrown
+    thrown, undo = table.sim.thrown, table.app.request("undo")
     while journal.top:
         assert journal.top.id in unfinished or journal.top.game == games[journal.top.id]
-        table.run("undo")
+        assert not table.finish(table.app.table.run(undo)).refused  # This formats no JSON.
     assert table.sim.thrown == thrown
