@@ -13,7 +13,8 @@ def contents(table):
     """The history, and the table at each step of undoing it all. That empties the journal."""
     games = [{**game, "played": None} for game in past_games(table.app.table.journal)]
     steps = []
-    while table.undo:
-        steps.append({field: table.state[field] for field in _STATE_FIELDS})
-        table.run("undo --yes")
+    state = table.state
+    while state["undo"]:
+        steps.append({field: state[field] for field in _STATE_FIELDS})
+        state = table.run("undo --yes")["state"]
     return json.loads(json.dumps({"games": games, "steps": steps}, default=str))
