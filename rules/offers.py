@@ -1,4 +1,4 @@
-"""What the players can do now, and the prompt that tells them what the game waits for.
+"""What the players can do now, which move a button makes, and what the game waits for.
 
 The offers are found by trying each move on the referee, so they cannot disagree with it.
 """
@@ -8,7 +8,18 @@ from contextlib import suppress
 from itertools import takewhile
 
 from rules.cards import Card
-from rules.common_moves import Call, Deal, HitSeat, Move, Play, Score, Start, is_about_a_player
+from rules.common_moves import (
+    Call,
+    Catch,
+    Deal,
+    HitSeat,
+    Move,
+    Play,
+    Press,
+    Score,
+    Start,
+    is_about_a_player,
+)
 from rules.effects import Throw
 from rules.engine import plays, rounds
 from rules.games import rulebook_of
@@ -18,6 +29,8 @@ from rules.state import Game
 from rules.wording import Message, WordList
 
 Offers = dict[str, bool | list[str] | dict[str, list[int]]]
+
+ButtonMove = Call | Catch | Deal | Press
 
 
 def offers(game: Game) -> Offers:
@@ -140,3 +153,35 @@ def _prompt_before_start(game: Game) -> Message:
     if len(waiting) == len(game.players):
         return Message("prompt.deal", player=first)
     return Message("prompt.deal-to", player=first, players=WordList(waiting, "and"))
+
+
+def move_for(game: Game, player: str | None, *, can_deal: bool) -> ButtonMove:
+    """The move that this player's seat button makes now. With no player, it is the big button."""
+    if player and (claim := _call_or_catch(game, player)):
+        return claim
+    is_next_round = bool(game.rounds) and game.phase == "start"
+    if can_deal and is_next_round and set(game.undealt) == set(game.players):
+        return Deal()
+    return Press(player)
+
+
+def is_between_rounds(game: Game) -> bool:
+    """Whether a refereed game waits for scores, for a deal or for its start card."""
+    is_waiting = game.phase in ("score", "start") and not game.penalties
+    return is_waiting and rulebook_of(game).refereed
+
+
+def _call_or_catch(game: Game, player: str) -> Call | Catch | None:
+    if game.catchable == player or _may_call_unchecked(game, player):
+        return Call(player)
+    if game.catchable and (player != game.on_button or len(game.players) == 2):
+        return Catch(game.catchable)
+    return None
+
+
+def _may_call_unchecked(game: Game, player: str) -> bool:
+    """Whether the player has just played, may hold one card, and has not called yet."""
+    if not game.last_play or game.last_play.player != player:
+        return False
+    may_hold_one = game.hands[player] == 1 or player in game.uncertain_players
+    return may_hold_one and player not in (*game.protected, *game.caught)

@@ -24,9 +24,9 @@ from launcher.table.seat_buttons import answers_question
 from launcher.table.seats import find_button, owner_of_button
 from launcher.table.table import Table
 from rules.common_moves import Call
+from rules.offers import is_between_rounds
 from rules.parsing.names import find_player
 from rules.refusal import refusal
-from rules.seat_buttons import is_between_rounds
 
 T = TypeVar("T")
 

@@ -20,9 +20,8 @@ from rules.engine.seating import MAX_PLAYERS, MIN_PLAYERS
 from rules.games import GAMES, every_rulebook, rulebook_of
 from rules.house_rules import exclusions
 from rules.odds import PRESETS
-from rules.offers import dealt_to, offers
+from rules.offers import dealt_to, move_for, offers
 from rules.rulebook import Rulebook
-from rules.seat_buttons import move_for
 from rules.state import Game
 from rules.wording import Message, Translator, WordList
 

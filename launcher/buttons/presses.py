@@ -13,8 +13,8 @@ from launcher.table.seats import owner_of_button
 from launcher.table.table import Table
 from rules.common_moves import Call, Catch, Deal, Press
 from rules.games import rulebook_of
+from rules.offers import ButtonMove, move_for
 from rules.refusal import Refusal, refusal
-from rules.seat_buttons import ButtonMove, move_for
 
 LEAST_DOUBLE_PRESS_GAP_S = 0.06  # A shorter gap is a worn switch bouncing, and not a finger.
 

@@ -7,7 +7,7 @@ from launcher.table.event_bus import EventBus
 from launcher.table.question_types import OpenQuestion
 from rules.common_moves import Call, Catch
 from rules.events import BaseEvent, Renamed
-from rules.seat_buttons import move_for
+from rules.offers import move_for
 from rules.state import Game
 
 # A locked phone sends nothing, so a seat is kept for much longer than a turn takes.

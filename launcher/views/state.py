@@ -37,9 +37,8 @@ from rules.engine.rounds import LOW_TRAY_CARDS, needs_reload, score_unit, unscor
 from rules.engine.seating import sitting_in
 from rules.games import GAMES, rulebook_of
 from rules.odds import PRESETS
-from rules.offers import prompt
+from rules.offers import move_for, prompt
 from rules.referee import allows
-from rules.seat_buttons import move_for
 from rules.state import Game
 from rules.wording import ENGLISH, Message, Translator
 
