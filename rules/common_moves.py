@@ -8,7 +8,7 @@ from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from rules.cards import Card, card_name
-from rules.house_rule_names import JUMP_IN
+from rules.house_rules import JUMP_IN
 from rules.state import BaseGame, Game
 from rules.syntax import (
     AMOUNT,

@@ -5,22 +5,22 @@ A rule's title and description are the messages `house.NAME.title` and `house.NA
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from rules.common_moves import Move
 from rules.effects import Consequence
-from rules.house_rule_names import (
-    ALCOHOL_FREE,
-    FIRST_OUT,
-    JUMP_IN,
-    LOWEST_WINS,
-    NEXT_AFTER_EXTREME,
-    PRESS_PENALTIES,
-    SEVEN_ZERO,
-    STACK_HITS,
-)
 from rules.installed_package import Package
 from rules.refusal import refusal
 from rules.state import Draft, Game
+
+# These are the built-in rules' names, as they appear in `game.house`.
+PRESS_PENALTIES = "press-penalties"
+NEXT_AFTER_EXTREME = "next-after-extreme"
+STACK_HITS = "stack-hits"
+LOWEST_WINS = "lowest-wins"
+FIRST_OUT = "first-out"
+SEVEN_ZERO = "seven-zero"
+JUMP_IN = "jump-in"
+ALCOHOL_FREE = "alcohol-free"  # This rule changes only the wording.
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class HouseRule:
     # The rest is for a package's rule. The built-in ones are part of their games' handlers.
     games: tuple[str, ...] = ()  # It is offered in every edition of these games.
     # This is given the game after a move, the game before it and the move. It may change the first.
-    after_move: Callable[[Draft, Game, Move], Sequence[Consequence]] | None = None
+    after_move: Callable[[Draft, Game, Any], Sequence[Consequence]] | None = None
     package: Package | None = None  # The loader sets this.
 
 

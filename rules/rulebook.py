@@ -8,8 +8,7 @@ from typing import Any
 from rules.cards import Card, HiddenCards, face_name
 from rules.common_moves import Move, Play
 from rules.effects import Consequence
-from rules.house_rule_names import SEVEN_ZERO
-from rules.house_rules import HouseRule
+from rules.house_rules import SEVEN_ZERO, HouseRule
 from rules.installed_package import Package
 from rules.state import Draft, Game, OwnState, Phase, Unit
 from rules.wording import Message, Words

@@ -12,7 +12,7 @@ from rules import Game
 from rules.codec import GAME
 from rules.engine.rounds import score_unit
 from rules.games import rulebook_of
-from rules.house_rule_names import LOWEST_WINS
+from rules.house_rules import LOWEST_WINS
 from rules.parsing.names import comparable_name
 from rules.schema import LOAD_ERRORS, Data
 from rules.wording import Message, Translator

@@ -21,7 +21,7 @@ from rules.events import (
     Turn,
     event,
 )
-from rules.house_rule_names import LOWEST_WINS
+from rules.house_rules import LOWEST_WINS
 from rules.state import Game
 
 LEAST_BLANKS = 3  # A blank is a hit that throws no cards. This many in a row are worth a remark.

@@ -2,7 +2,7 @@
 
 from rules.common_moves import Call
 from rules.events import Called, Caught
-from rules.house_rule_names import SEVEN_ZERO
+from rules.house_rules import SEVEN_ZERO
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import BaseGame, Draft

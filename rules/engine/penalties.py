@@ -6,7 +6,7 @@ from rules.common_moves import HitSeat
 from rules.effects import Hit
 from rules.engine.calls import require_play
 from rules.events import Penalized, Stacked
-from rules.house_rule_names import PRESS_PENALTIES
+from rules.house_rules import PRESS_PENALTIES
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft, Penalty, Stack, Unit

@@ -17,7 +17,7 @@ from rules.events import (
     Skipped,
     Started,
 )
-from rules.house_rule_names import JUMP_IN, SEVEN_ZERO
+from rules.house_rules import JUMP_IN, SEVEN_ZERO
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Face, Rulebook
 from rules.state import BaseGame, Draft, FrozenDict, LastPlay

@@ -7,7 +7,7 @@ from rules.effects import Consequence, Hit, Throw
 from rules.engine.calls import require_play
 from rules.engine.penalties import end_hits_until_cards
 from rules.events import HandScored, Reloaded, RoundStarted, Scored, Tied, Totals, WentOut, Won
-from rules.house_rule_names import LOWEST_WINS
+from rules.house_rules import LOWEST_WINS
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import LEFT, BaseGame, Departure, Draft, FrozenDict

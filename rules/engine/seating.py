@@ -11,7 +11,7 @@ from rules.angles import CIRCLE_DEG, degrees_apart
 from rules.common_moves import ChangeChair, Join, Leave, Move, Recalibrate, player_fields
 from rules.engine import gentle, penalties, rounds
 from rules.events import Joined, Left, Moved
-from rules.house_rule_names import LOWEST_WINS
+from rules.house_rules import LOWEST_WINS
 from rules.parsing.names import new_name, same_name
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook

@@ -7,7 +7,7 @@ from rules.effects import Hit
 from rules.engine import rounds
 from rules.events import Caught, Penalized, Reloaded
 from rules.games import extreme
-from rules.house_rule_names import FIRST_OUT, LOWEST_WINS
+from rules.house_rules import FIRST_OUT, LOWEST_WINS
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Rulebook
 from rules.state import Draft

@@ -6,7 +6,7 @@ from functools import partial
 from rules.common_moves import Call, Catch, Deal, GoOut, Play, Press, Reload, Score, SetTable, Start
 from rules.effects import Hit
 from rules.engine import calls, corrections, penalties, plays, rounds
-from rules.house_rule_names import (
+from rules.house_rules import (
     FIRST_OUT,
     JUMP_IN,
     LOWEST_WINS,

@@ -24,7 +24,7 @@ from rules.common_moves import (
 from rules.effects import Throw
 from rules.engine import calls, corrections, penalties, plays, rounds
 from rules.events import BaseEvent, event
-from rules.house_rule_names import ALCOHOL_FREE, JUMP_IN, SEVEN_ZERO
+from rules.house_rules import ALCOHOL_FREE, JUMP_IN, SEVEN_ZERO
 from rules.refusal import refusal
 from rules.rulebook import Consequences, Face, Rulebook, number_faces
 from rules.state import LEFT, RIGHT, BaseGame, Draft, FrozenDict, Game, Unit
