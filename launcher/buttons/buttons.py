@@ -20,8 +20,7 @@ from launcher.machine.rig import Fault
 from launcher.pairing import Pairing
 from launcher.table.question_types import BIG_BUTTON, HOLD_S, WhoElse
 from launcher.table.requests import CommandRequest, CommandResult
-from launcher.table.seat_buttons import answers_question
-from launcher.table.seats import find_button, owner_of_button
+from launcher.table.seats import answers_question, find_button, owner_of_button
 from launcher.table.table import Table
 from rules.common_moves import Call
 from rules.offers import is_between_rounds

@@ -33,8 +33,7 @@ from launcher.table.requests import (
     RevisionTracker,
     Snapshot,
 )
-from launcher.table.seat_buttons import PhoneSeats, WiredSeats
-from launcher.table.seats import Seating, owner_of_button
+from launcher.table.seats import PhoneSeats, Seating, WiredSeats, owner_of_button
 from launcher.table.sighted_card import SightedCard
 from launcher.table.throw_queue import Cause, ThrowQueue
 from launcher.table.undo_history import UndoHistory

@@ -14,7 +14,7 @@ from launcher.table.by_hand import instructions
 from launcher.table.events import CardLanded
 from launcher.table.question_types import HowMany, OpenQuestion
 from launcher.table.requests import CommandResult, LastCommand, Snapshot
-from launcher.table.seat_buttons import answers_question
+from launcher.table.seats import answers_question
 from launcher.views.events import event_json, news_sentences, steps_json
 from launcher.views.language import TABLE_LANGUAGE, read_language
 from launcher.views.shapes import (

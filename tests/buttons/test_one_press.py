@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.table.seat_buttons import PHONE_TIMEOUT_S
+from launcher.table.seats import PHONE_TIMEOUT_S
 from tests.support.table import hits
 
 NO_SEAT_BUTTONS = "pins.seats = []"
