@@ -1,22 +1,32 @@
-"""Turning a press of the big button or of a seat's button into a move, and running it."""
+"""Turning a press of the big button or of a seat's button into a move, and running it.
+
+A press that is made out of habit is refused, because it would cost somebody their turn.
+"""
 
 import asyncio
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from launcher.buttons.habits import HabitGuard
 from launcher.commands.quoting import join_words
 from launcher.commands.types import MakeMove
+from launcher.table.events import GameEnded, GameStarted, Thrown, Undone
 from launcher.table.question_types import BIG_BUTTON
 from launcher.table.requests import CommandRequest, CommandResult, Snapshot
 from launcher.table.seats import owner_of_button
 from launcher.table.table import Table
-from rules.common_moves import Call, Catch, Deal, Press
+from rules.common_moves import Call, Deal, Press, move_words
+from rules.events import BaseEvent, Called, Caught, Penalized, Played
 from rules.games import rulebook_of
+from rules.games.madone import OwnedUp
 from rules.offers import ButtonMove, move_for
 from rules.refusal import Refusal, refusal
 
 LEAST_DOUBLE_PRESS_GAP_S = 0.06  # A shorter gap is a worn switch bouncing, and not a finger.
+
+AFTER_A_PENALTY_S = 3.0  # A victim's press is refused for this long after their hits.
+BETWEEN_TURNS_S = 1.0  # Nobody takes two turns more quickly than this.
+LATE_CATCH_S = 0.6  # A press this soon after the other player's call was meant as a catch.
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,7 @@ class Presses:
         table, button = self._table, press.button
         try:
             move = await self._move_once_card_is_known(button)
-            self._require_meant(move, press)
+            self._require_allowed(move, press)
         except Refusal as error:
             return table.refuse(_request(self.move_for(button), press), error)
         request = _request(move, press)
@@ -86,7 +96,7 @@ class Presses:
             return Call(player)
         return self.move_for(button)
 
-    def _require_meant(self, move: ButtonMove, press: ButtonPress) -> None:
+    def _require_allowed(self, move: ButtonMove, press: ButtonPress) -> None:
         table, player = self._table, owner_of_button(self._table.game, press.button)
         if press.button and table.game and player is None:
             raise refusal("unknown-player.button", button=press.button)
@@ -96,13 +106,8 @@ class Presses:
             raise refusal("busy")
         if isinstance(move, Deal):
             table.queue.require_no_fault()
-        if press.button == BIG_BUTTON:
-            self._habits.require_no_recent_penalty(None)
-            self._habits.require_big_button_rested(press.idle_s)
-        elif player:
-            self._habits.require_no_recent_penalty(player)
-            self._habits.require_no_late_catch(player)
-            self._habits.require_no_repeated_call(player)
+        if player or press.button == BIG_BUTTON:
+            self._habits.require_meant(player, press.idle_s)
 
     def _may_wait(self, button: int) -> bool:
         """Whether this is a seat's button, at a table where nobody keeps track of turns."""
@@ -129,15 +134,94 @@ class Presses:
 
 
 def _request(move: ButtonMove, press: ButtonPress) -> CommandRequest:
-    match move:
-        case Call(player) | Catch(player):
-            command = MakeMove(type(move), {"player": player})
-            line = join_words(["uno" if isinstance(move, Call) else "catch", player])
-        case Deal():
-            command, line = MakeMove(Deal, {"to": None}), "deal"
-        case Press(by):
-            command = MakeMove(Press, {"by": by})
-            line = join_words(["press", "--by", by]) if by else "press"
+    command, line = MakeMove(type(move), vars(move)), join_words(move_words(move))
     # A phone shows its own refusals. Its player may be far from the toy, so the buzzer warns.
     button = press.button if press.is_wired else None
     return CommandRequest(command, line, applies=press.applies, button=button)
+
+
+class HabitGuard:
+    """Follows the table's events, to refuse the presses that people do not mean.
+
+    In every method, a `player` of None stands for the big button.
+    """
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, table: Table) -> None:
+        self._loop, self._table = loop, table
+        self._being_penalized: set[str] = set()
+        self._penalty_ended_s: dict[str | None, float] = {}
+        self._last_throw_s = self._last_call_s = -math.inf
+        self._catchable: str | None = None
+        self._caller: str | None = None
+        self._button_called_s: dict[str, float] = {}
+        self.big_button_took_a_turn = False
+        self._is_mashing = False
+        table.bus.on_event.append(self._on_event)
+        table.bus.on_change.append(self._on_change)
+
+    def note_call_by_button(self, player: str) -> None:
+        self._button_called_s[player] = self._loop.time()
+
+    def require_meant(self, player: str | None, idle_s: float) -> None:
+        """Refuse a press that is probably a habit. Its button had been idle for `idle_s`."""
+        self._require_no_recent_penalty(player)
+        if player:
+            self._require_no_late_catch(player)
+            self._require_no_repeated_call(player)
+        else:
+            self._require_big_button_rested(idle_s)
+
+    def _require_no_recent_penalty(self, player: str | None) -> None:
+        """On the toy a victim presses for their hits, but here the hits have already fired."""
+        if player in self._being_penalized:
+            raise refusal("busy")
+        ended_s = self._penalty_ended_s.get(player, -math.inf)
+        if self._loop.time() - ended_s < AFTER_A_PENALTY_S:
+            raise refusal("hits-done")
+
+    def _require_no_late_catch(self, player: str) -> None:
+        """Between two players, a catch that just lost the race would otherwise be a press."""
+        game, caller = self._table.game, self._caller
+        is_recent = self._loop.time() - self._last_call_s < LATE_CATCH_S
+        if is_recent and game and len(game.players) == 2 and caller and caller != player:
+            raise refusal("too-late", player=caller)
+
+    def _require_no_repeated_call(self, player: str) -> None:
+        """A caller may be on turn again, as after a Skip. Pressing twice must not cost a hit."""
+        game, called_s = self._table.game, self._button_called_s.get(player, -math.inf)
+        if game and game.on_button == player and self._loop.time() - called_s < BETWEEN_TURNS_S:
+            raise refusal("too-soon")
+
+    def _require_big_button_rested(self, idle_s: float) -> None:
+        """Pressing the big button again and again takes one turn, and no more."""
+        game = self._table.game
+        if not (self.big_button_took_a_turn and game and rulebook_of(game).refereed):
+            return
+        rested_s = min(idle_s, self._loop.time() - self._last_throw_s)
+        self._is_mashing = rested_s < BETWEEN_TURNS_S and not game.penalties
+        if self._is_mashing:
+            raise refusal("too-soon")
+
+    def _on_event(self, event: BaseEvent) -> None:
+        match event:
+            case Thrown():
+                game, self._last_throw_s = self._table.game, self._loop.time()
+                # While hits are owed, people must go on pressing for them.
+                if event.player in self._being_penalized and game and not game.penalties:
+                    for player in (None, *self._being_penalized):
+                        self._penalty_ended_s[player] = self._last_throw_s
+            case Penalized() | Caught() | OwnedUp():
+                self._being_penalized.add(event.player)
+            case Called() if event.player == self._catchable:
+                self._caller, self._last_call_s = event.player, self._loop.time()
+            case Played() if not self._is_mashing:
+                self.big_button_took_a_turn = False
+            case Undone() | GameStarted() | GameEnded():
+                self._penalty_ended_s.clear()
+                self.big_button_took_a_turn, self._caller = False, None
+
+    def _on_change(self) -> None:
+        game = self._table.game
+        self._catchable = game.catchable if game else None
+        if not (self._table.busy or self._table.queue.held):
+            self._being_penalized.clear()
