@@ -134,3 +134,8 @@ def _is_service() -> bool:
 
 def _service_runs() -> bool:
     return system.is_service_listening(SERVICE_SOCKET)
+
+
+def system_path(path: str) -> Path:
+    """The path of a system file, such as one in /sys. Tests point this at a copy of a Pi's."""
+    return Path(os.environ.get("LAUNCHER_SYSTEM_ROOT") or "/", path.lstrip("/"))

@@ -14,8 +14,7 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Any
 
-from launcher.admin.calibrate import Changes, measure
-from launcher.admin.dialogue import Dialogue, Question
+from launcher.admin.calibrate import Changes, Dialogue, Question, measure
 from launcher.admin.workbench import Workbench
 from launcher.app import App
 from launcher.errors import LauncherError

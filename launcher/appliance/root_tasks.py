@@ -24,6 +24,10 @@ FIRST_RUN = "/etc/launcher/first-run"
 PIPER_VOICE = "/usr/local/share/launcher/en_US-ljspeech-medium.onnx"
 CAMERA_UNIT = "/etc/systemd/system/launcher-camera.service"
 
+# A unit of its own watches for this file, and powers off. The file is gone after the next boot.
+SWITCH_OFF_REQUEST = f"{REQUESTS}/switch-off"
+SWITCH_OFF_UNIT = "/etc/systemd/system/launcher-switch-off.path"
+
 
 class Task(StrEnum):
     # Make config.txt match the saved settings. Then restart the services, or the Pi if it changed.
@@ -138,3 +142,20 @@ class RootTasks:
 
     def path(self, path: str) -> Path:
         return self._root / path.lstrip("/")
+
+
+def can_switch_off(home: Home) -> bool:
+    """Whether this is the installed service. No other daemon may switch its computer off."""
+    return home.state == SERVICE_STATE and Path(SWITCH_OFF_UNIT).is_file()
+
+
+def ask_to_switch_off(home: Home) -> None:
+    """Ask systemd to power off. It stops the daemon first, which cuts the motor and saves."""
+    if not can_switch_off(home):
+        raise LauncherError("Only the installed service can switch the computer off")
+    try:
+        Path(SWITCH_OFF_REQUEST).touch()
+    except OSError as error:
+        raise LauncherError(
+            f"Cannot write {SWITCH_OFF_REQUEST}: {error.strerror}", "system"
+        ) from None

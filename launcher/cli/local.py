@@ -9,12 +9,11 @@ from pathlib import Path
 
 from launcher.app import App
 from launcher.cli.options import Options
-from launcher.cli.service_config import prefer_service_config, service_file
-from launcher.cli.signals import unwind_on_signals
 from launcher.errors import LauncherError
 from launcher.journal.journal import Journal
 from launcher.locks import home_lock
-from launcher.paths import SERVICE_CONFIG, Home
+from launcher.paths import SERVICE_CONFIG, Home, system_path
+from launcher.platforms import unwind_on_signals
 from launcher.views.shapes import ResultJson
 
 
@@ -41,7 +40,7 @@ def private_target(options: Options) -> Iterator[LocalTarget]:
 def direct_target(options: Options) -> Iterator[LocalTarget]:
     """Drive the real pins with no daemon. Only the turntable's angle is read and stored."""
     unwind_on_signals()  # The motor is then switched off however this process is asked to end.
-    prefer_service_config(options)
+    options.prefer_service_config()
     angle_deg = _last_angle_deg(options)
     with App(options.settings(), mock=False, last_angle_deg=angle_deg) as app:
         try:
@@ -55,8 +54,8 @@ def direct_target(options: Options) -> Iterator[LocalTarget]:
 def _last_angle_deg(options: Options) -> float:
     """The turntable's angle, from this user's journal or the service's, whichever is newer."""
     paths = [Path(options.home.real.journal)]
-    if options.config == str(service_file(SERVICE_CONFIG)):
-        paths.append(service_file(Home.of_service().journal))
+    if options.config == str(system_path(SERVICE_CONFIG)):
+        paths.append(system_path(Home.of_service().journal))
     readable = (path for path in paths if os.access(path, os.R_OK))
     latest = max(readable, key=lambda path: path.stat().st_mtime, default=None)
     with closing(Journal(latest, read_only=True)) as journal:

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from launcher.client.daemon import Daemon
-from launcher.client.remote import Remote, find_remote
-from launcher.paths import Home, find_home
+from launcher.client.daemon import Daemon, Remote, find_remote
+from launcher.paths import SERVICE_CONFIG, Home, find_home, system_path
 from launcher.views.language import TABLE_LANGUAGE
 from launcher.views.shapes import ResultJson
 from rules.wording import ENGLISH, Translator
@@ -55,6 +54,17 @@ class Options:
     @property
     def config_path(self) -> Path:
         return Path(self.home.config if self.config is None else self.config)
+
+    @property
+    def uses_another_home(self) -> bool:
+        """Whether the user has chosen the simulator or a named home instead of the service's."""
+        return self.mock_pins or bool(os.environ.get("LAUNCHER_HOME")) or self.home.is_simulated
+
+    def prefer_service_config(self) -> None:
+        """Use the service's settings even while it is stopped, since they describe the hardware."""
+        path = system_path(SERVICE_CONFIG)
+        if self.config is None and not self.uses_another_home and os.access(path, os.R_OK):
+            self.config = str(path)
 
     def translator(self) -> Translator:
         """A translator from the settings file, for a command that has no daemon to ask."""

@@ -4,8 +4,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
-from launcher.client.daemon import Daemon
-from launcher.client.remote import find_remote
+from launcher.client.daemon import Daemon, find_remote
 from launcher.errors import LauncherError, NoAnswerError, NoDaemonError, UsageError
 from launcher.paths import find_home
 from launcher.views.language import TABLE_LANGUAGE, read_language

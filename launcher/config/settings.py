@@ -359,6 +359,21 @@ class Settings:
     def most_cards_in_a_hit(self) -> int:
         return most_cards_in_a_hit(self.odds)
 
+    @property
+    def deadman_pin(self) -> int:
+        """The dead man's switch: the one pin that the motor cannot run without."""
+        if self.has_finger:
+            return self.pins.finger
+        return self.pins.enable if self.has_h_bridge else self.pins.forward
+
+    @property
+    def motor_pins(self) -> list[int]:
+        """The pins to drive low to stop the motor, `deadman_pin` first. A finger has none."""
+        if self.has_finger or not self.has_wires:
+            return []
+        directions = [self.pins.forward, self.pins.reverse] if self.has_h_bridge else []
+        return [self.deadman_pin, *directions]
+
     def pins_in_use(self) -> list[tuple[str, int]]:
         """Each pin that this build uses, with its key."""
         if not self.has_wires:

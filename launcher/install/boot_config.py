@@ -7,7 +7,6 @@ from launcher.config.settings import Settings
 from launcher.install.system import TargetSystem
 from launcher.machine.backends.board import find_board
 from launcher.machine.backends.kernel_pwm import overlay_line, pwm_pins
-from launcher.machine.backends.wiring import motor_pins
 
 PATH = "/boot/firmware/config.txt"
 BACKUP = f"{PATH}.before-launcher"
@@ -20,7 +19,7 @@ def lines_for(settings: Settings) -> list[str]:
     if settings.machine.backend == "serial" or not settings.has_wires:
         return []
     lines = []
-    if pins := sorted(motor_pins(settings)):
+    if pins := sorted(settings.motor_pins):
         lines += [
             "# The motor's pins start low, and a pin whose process has died becomes an input.",
             f"gpio={','.join(map(str, pins))}=op,dl",

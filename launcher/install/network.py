@@ -7,8 +7,7 @@ NetworkManager sees that the hotspot's profile has come or gone at the next boot
 from collections.abc import Callable
 
 from launcher.appliance import hotspot
-from launcher.appliance.address import is_loopback
-from launcher.appliance.announcement import AVAHI_FILE, avahi_service
+from launcher.appliance.address import AVAHI_FILE, avahi_service, is_loopback
 from launcher.appliance.hotspot import Hotspot, read_hotspot
 from launcher.config.value_types import split_address
 from launcher.errors import UsageError

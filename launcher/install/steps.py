@@ -5,11 +5,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from launcher.appliance.power import SWITCH_OFF_UNIT
-from launcher.appliance.root_tasks import RELEASES, RESULTS, TASKS_UNIT, Releases
+from launcher.appliance.root_tasks import (
+    PIPER_VOICE,
+    RELEASES,
+    RESULTS,
+    SWITCH_OFF_UNIT,
+    TASKS_UNIT,
+    Releases,
+)
 from launcher.config.reader import parse_settings, read_config_text
 from launcher.config.settings import Settings
-from launcher.install import boot_config, card_files, drop_ins, network, piper_voice, release
+from launcher.install import boot_config, card_files, drop_ins, network, release
 from launcher.install.release import (
     SHIPPED,
     UDEV_RULES,
@@ -36,6 +42,7 @@ _WATCHING_UNITS = (SWITCH_OFF_UNIT, TASKS_UNIT)
 PIGPIOD_DROP_IN = f"{UNITS_FOLDER}/pigpiod.service.d/pigpiod-loopback.conf"
 _PIGPIOD_UNIT = "/lib/systemd/system/pigpiod.service"
 _BLUETOOTH_SOUND, _RFKILL = "/etc/alsa/conf.d/20-bluealsa.conf", "/usr/sbin/rfkill"
+_PIPER_FOLDER = str(PurePath(PIPER_VOICE).parent)
 _CONFIG_FOLDER = str(PurePath(SERVICE_CONFIG).parent)
 FIRST_CONFIG = b"""\
 # Launcher's settings. `launcher config` prints every key, with its meaning and its default.
@@ -111,7 +118,7 @@ def uninstall(system: TargetSystem, confirm: Callable[[str], bool], *, purge: bo
         system.remove(f"{card_files.BOOT}/{name}")
     for path in (*(unit.path for unit in UNITS), *HELPER_UNITS, UDEV_RULES, PIGPIOD_DROP_IN):
         system.remove(path)
-    for path in (COMMAND, RELEASES, RESULTS, piper_voice.FOLDER, release.PREVIOUS):
+    for path in (COMMAND, RELEASES, RESULTS, _PIPER_FOLDER, release.PREVIOUS):
         system.remove(path)
     reload_systemd_and_udev(system)
     remove_old_release(system)

@@ -5,17 +5,23 @@ nothing here takes a command, a path or an address from either. Code comes only 
 the installer recorded, and from the release that was installed before.
 """
 
+import hashlib
 import os
+import re
+import subprocess
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
+from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
+from launcher.appliance.hotspot import HOTSPOT_FILE, read_hotspot
 from launcher.appliance.root_tasks import (
     LOGS,
+    PIPER_VOICE,
     RELEASES,
     RESULTS,
     Progress,
@@ -25,15 +31,29 @@ from launcher.appliance.root_tasks import (
 )
 from launcher.errors import LauncherError
 from launcher.files import replace_file
-from launcher.install import boot_config, logs, piper_voice, steps
+from launcher.install import boot_config, steps
 from launcher.install.release import PREVIOUS, VENV, version_in, version_key
-from launcher.install.system import TargetSystem
-from launcher.install.unattended import RecordingRunner, means_no_internet
+from launcher.install.system import RecordingRunner, TargetSystem, means_no_internet, without_logins
 from launcher.install.units import UNITS, USER
 
 _INSTALLER = ("-m", "launcher.install")
 _DETAIL_LINES = 6
 _SEE_THE_REPORT = "the report has the whole log"
+
+_LOG_SECTIONS = {
+    "Launcher's services": ("--unit=launcher*", "--lines=3000"),
+    "The kernel's warnings": ("_TRANSPORT=kernel", "--priority=warning", "--lines=300"),
+}
+# A camera's address may have a password in its query, as the page's address has the token.
+_URL_QUERY = re.compile(r"(://[^\s?]*)\?\S+")
+
+# This is the one Piper voice that the page can add. Its recordings are public domain.
+PIPER_URL = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium"
+PIPER_SHA256 = {
+    f"{PIPER_VOICE}.json": "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
+    PIPER_VOICE: "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
+}
+_DOWNLOAD_TIMEOUT_S = 60
 
 
 def run_requested_tasks(system: TargetSystem, runner: RecordingRunner) -> None:
@@ -91,8 +111,24 @@ def _add_camera(system: TargetSystem) -> State:
 
 
 def _add_voice(system: TargetSystem) -> State:
-    with piper_voice.downloaded(system):
+    """Download whatever is missing of the voice, and remove that again if installing fails."""
+    missing = [path for path in PIPER_SHA256 if not system.path(path).exists()]
+    try:
+        for path in missing:
+            system.write(path, _download(PurePath(path).name, PIPER_SHA256[path]))
         return _install_copy(VENV, system)
+    except BaseException:
+        for path in missing:
+            system.remove(path)
+        raise
+
+
+def _download(name: str, sha256: str) -> bytes:
+    with urlopen(f"{PIPER_URL}/{name}", timeout=_DOWNLOAD_TIMEOUT_S) as response:
+        data: bytes = response.read()
+    if hashlib.sha256(data).hexdigest() != sha256:
+        raise LauncherError(f"The download of {name} is not the file that was expected", "install")
+    return data
 
 
 def _update(system: TargetSystem) -> State:
@@ -125,8 +161,18 @@ def _update(system: TargetSystem) -> State:
 
 
 def _collect_logs(system: TargetSystem) -> State:
-    replace_file(system.path(LOGS), logs.collect(system).encode())
+    """Save the logs for a report. No service should log a secret, but they are removed anyway."""
+    text = "\n".join(f"== {title}\n{_journal(*which)}" for title, which in _LOG_SECTIONS.items())
+    if hotspot := read_hotspot(system.path(HOTSPOT_FILE)):
+        text = text.replace(hotspot.password, "(removed)")
+    replace_file(system.path(LOGS), _URL_QUERY.sub(r"\1", without_logins(text)).encode())
     return State.DONE
+
+
+def _journal(*which: str) -> str:
+    command = ["journalctl", "--no-pager", "--no-hostname", "--output=short-iso", *which]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    return done.stdout + done.stderr
 
 
 _ACTIONS: dict[Task, Callable[[TargetSystem], State]] = {
@@ -137,6 +183,7 @@ _ACTIONS: dict[Task, Callable[[TargetSystem], State]] = {
     Task.GO_BACK: partial(_install_copy, PREVIOUS),
     Task.COLLECT_LOGS: _collect_logs,
 }
+
 
 if __name__ == "__main__":
     recorder = RecordingRunner()

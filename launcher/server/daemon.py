@@ -1,6 +1,7 @@
 """The daemon: it takes the locks, serves the table, and exits with the motor off."""
 
 import asyncio
+import gc
 import logging
 import os
 import sys
@@ -13,8 +14,7 @@ from pathlib import Path
 from queue import SimpleQueue
 
 from launcher.app import App
-from launcher.appliance.power import ask_to_switch_off, can_switch_off
-from launcher.appliance.root_tasks import RootTasks
+from launcher.appliance.root_tasks import RootTasks, ask_to_switch_off, can_switch_off
 from launcher.config.settings import Settings
 from launcher.journal.store import size_bytes
 from launcher.locks import home_lock
@@ -29,7 +29,6 @@ from launcher.server.setup_routes import SetupRoutes, open_app
 from launcher.server.sockets import PageSocket, owner_socket
 from launcher.server.watchdog import Watchdog, notify_systemd
 from launcher.server.web import WebServer
-from launcher.startup import exempt_from_gc
 from launcher.threads import call_unless_closed
 from rules.wording import catalogue
 
@@ -54,8 +53,7 @@ def serve(
 
     `on_ready` is given the page's address and its token, if the page can be served at once.
     """
-    with ExitStack() as parts, ExitStack() as starting:
-        starting.enter_context(exempt_from_gc())
+    with ExitStack() as parts:
         parts.enter_context(logging_in_background())
         parts.enter_context(home_lock(home))
         # The watchdog must start before any package is imported.
@@ -102,7 +100,8 @@ def serve(
         if page.listener:
             on_ready(page.address(), token.value)
         sys.setswitchinterval(SWITCH_INTERVAL_S)
-        starting.close()
+        # A full collection would scan every object made so far, and delay the response to a button.
+        gc.freeze()
         notify_systemd("READY=1")
         on_hang = partial(_close_after_hang, app, watchdog, unsaved_stop)
         parts.enter_context(watchdog.watching([loop, web.loop], on_hang))

@@ -8,9 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from launcher.admin.doctor.power import has_under_voltage
 from launcher.app import App
-from launcher.machine.backends.board import find_board
+from launcher.machine.backends.board import find_board, has_under_voltage
 from launcher.paths import Home
 from launcher.threads import call_unless_closed
 from rules.wording import Message

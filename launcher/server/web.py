@@ -18,7 +18,7 @@ from starlette.routing import BaseRoute
 from starlette.types import ASGIApp
 
 from launcher.app import App
-from launcher.appliance.announcement import announce_port
+from launcher.appliance.address import announce_port
 from launcher.errors import LauncherError, UsageError
 from launcher.paths import Home
 from launcher.server.access import AccessCheck, KeyCheck, Token

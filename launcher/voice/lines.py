@@ -1,8 +1,10 @@
-"""The lines that the commentator chooses, which the announcer or the TV view then says."""
+"""The lines that the commentator chooses, and the queue that says them one at a time."""
 
+import asyncio
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 Topic = Literal["call", "opener", "reminder", "question", "announcement", "refusal", "fault"]
 _MARKUP = frozenset("[]<>")  # These enclose [[phonemes]] and <SSML>.
@@ -36,3 +38,74 @@ def speakable(text: str) -> str:
     """The text without control characters or markup, which a synthesiser would obey."""
     kept = (" " if c in _MARKUP or unicodedata.category(c)[0] == "C" else c for c in text)
     return " ".join("".join(kept).split())
+
+
+class Output(Protocol):
+    """Something that says lines: a speaker, or a folder of recordings."""
+
+    async def say(self, text: str) -> None:
+        """Return when it has been said. Cancelling stops it."""
+
+    def play_effect(self, name: str) -> None:
+        """Start it now, over whatever is being said."""
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    line: VoiceLine
+    due_s: float
+
+
+class Announcer:
+    """The queue of lines. The TV view's `speech.js` does the same in a browser."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, output: Output) -> None:
+        self._loop, self._output = loop, output
+        self._waiting: list[_Waiting] = []
+        self._saying: tuple[VoiceLine, asyncio.Task[None]] | None = None
+        self._timer: asyncio.Handle | None = None
+
+    @property
+    def is_speaking(self) -> bool:
+        return self._saying is not None
+
+    def add(self, lines: Sequence[VoiceLine]) -> None:
+        for line in lines:
+            if line.effect:
+                self._output.play_effect(line.effect)
+            if self._saying and line.topic == "refusal" and self._saying[0] == line:
+                continue  # Otherwise mashing a button would restart the same refusal for ever.
+            self._waiting = [each for each in self._waiting if each.line.topic not in line.drops]
+            if self._saying and self._saying[0].topic in line.cuts:
+                self._saying[1].cancel()
+                self._saying = None
+            if line.text:
+                self._waiting.append(_Waiting(line, self._loop.time() + line.delay_s))
+        if lines:
+            self._schedule(0)  # This waits for the loop, since an urgent line may follow at once.
+
+    def _schedule(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._loop.call_later(seconds, self._say_next)
+
+    def _say_next(self) -> None:
+        now_s = self._loop.time()
+        self._waiting = [each for each in self._waiting if now_s < each.due_s + each.line.keeps_s]
+        if self._saying or not self._waiting:
+            return
+        first = min(self._waiting, key=lambda each: (not each.line.urgent, each.due_s))
+        if first.due_s > now_s + 0.001:
+            self._schedule(first.due_s - now_s)
+            return
+        self._waiting.remove(first)
+        task = self._loop.create_task(self._output.say(first.line.text or ""))
+        self._saying = first.line, task
+        task.add_done_callback(self._on_said)
+
+    def _on_said(self, task: asyncio.Task[None]) -> None:
+        if self._saying and self._saying[1] is task:
+            self._saying = None
+            if not task.cancelled():
+                self._say_next()
+                task.result()  # This raises any failure, so that the loop reports it.

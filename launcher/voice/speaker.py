@@ -16,14 +16,15 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from launcher.machine.backends.board import find_board, system_root
+from launcher.machine.backends.board import find_board
+from launcher.paths import system_path
 from launcher.voice.sound import RATE_HZ, Sound, mixed
 from launcher.voice.synthesisers import VoiceError
 
 _CARD = re.compile(r"^ *(\d+) \[(\S+) *\]: (.*)", re.MULTILINE)
 _NAMED_CARD = re.compile(r"""(?:plug:)?["']?\w+:(?:CARD=)?["']?(\w+)["']?(?:,(?:DEV=)?\d+)?["']?""")
 _BLUETOOTH = "bluealsa"
-_BLUETOOTH_CONFIG = "etc/alsa/conf.d/20-bluealsa.conf"
+_BLUETOOTH_CONFIG = "/etc/alsa/conf.d/20-bluealsa.conf"
 _MIXER_CONTROL = re.compile(r"^Simple mixer control (.*)((?:\n .*)*)", re.MULTILINE)
 _PLAYBACK_DB = re.compile(r"Playback -?\d+ \[\d+%\] \[(-?[\d.]+)dB\]")
 _START_UP_DB = -20
@@ -57,7 +58,7 @@ def devices_to_try(chosen: str) -> list[str]:
     if not find_board() and not any(card.is_jack for card in cards):
         return ["default"]
     usb = [f"plughw:CARD={card.name}" for card in cards if card.is_usb]
-    bluetooth = [_BLUETOOTH] if (system_root() / _BLUETOOTH_CONFIG).exists() else []
+    bluetooth = [_BLUETOOTH] if system_path(_BLUETOOTH_CONFIG).exists() else []
     # The HDMI driver takes only IEC958 frames, which its `sysdefault` makes and `plughw` may not.
     hdmi = [f"sysdefault:CARD={card.name}" for card in cards if "hdmi" in card.description.lower()]
     if devices := usb + bluetooth + hdmi:
@@ -67,7 +68,7 @@ def devices_to_try(chosen: str) -> list[str]:
 
 def _cards() -> list[_SoundCard]:
     try:
-        listing = (system_root() / "proc/asound/cards").read_text(errors="replace")
+        listing = system_path("/proc/asound/cards").read_text(errors="replace")
     except OSError:
         return []
     return [_SoundCard(*found) for found in _CARD.findall(listing)]
@@ -88,7 +89,7 @@ def _require_no_jack(device: str, cards: list[_SoundCard]) -> None:
 
 
 def _is_bluetooth_blocked() -> bool:
-    for radio in (system_root() / "sys/class/rfkill").glob("rfkill*"):
+    for radio in system_path("/sys/class/rfkill").glob("rfkill*"):
         with suppress(OSError):
             kind, blocked = ((radio / name).read_text().strip() for name in ("type", "soft"))
             if (kind, blocked) == ("bluetooth", "1"):

@@ -15,10 +15,9 @@ from launcher.clock import cancel_tasks
 from launcher.config import settings as config
 from launcher.paths import Home
 from launcher.text import printable
-from launcher.voice.announcer import Announcer
 from launcher.voice.commentator import Commentator
 from launcher.voice.effects import find_path, load_own_sounds
-from launcher.voice.lines import Topic, VoiceLine
+from launcher.voice.lines import Announcer, Topic, VoiceLine
 from launcher.voice.outputs import FolderOutput, PhraseCache, SoundOutput, SpeakerOutput
 from launcher.voice.speaker import Speaker
 from launcher.voice.status import StatusFile, status_path

@@ -5,8 +5,7 @@ import tomllib
 
 import pytest
 
-from launcher.admin.calibrate import measure
-from launcher.admin.dialogue import Dialogue
+from launcher.admin.calibrate import Dialogue, measure
 from launcher.admin.settings_file import save_changes
 from launcher.admin.workbench import Workbench
 from launcher.cli.main import run

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import pytest
 import segno
 
-from launcher.appliance import power
+from launcher.appliance import root_tasks
 from launcher.appliance.address import local_name
 from launcher.appliance.card import card_html
 from launcher.appliance.hotspot import Hotspot
@@ -77,13 +77,13 @@ def test_the_page_answers_to_its_announced_name_and_no_other(daemon):
 
 def test_only_the_installed_service_may_ask_to_switch_off(monkeypatch, tmp_path):
     request, watcher = tmp_path / "switch-off", tmp_path / "watcher.path"
-    monkeypatch.setattr(power, "REQUEST", str(request))
-    monkeypatch.setattr(power, "SWITCH_OFF_UNIT", str(watcher))
-    assert not power.can_switch_off(Home.of_service())
+    monkeypatch.setattr(root_tasks, "SWITCH_OFF_REQUEST", str(request))
+    monkeypatch.setattr(root_tasks, "SWITCH_OFF_UNIT", str(watcher))
+    assert not root_tasks.can_switch_off(Home.of_service())
     watcher.touch()
 
     with pytest.raises(LauncherError):
-        power.ask_to_switch_off(Home.at(str(tmp_path)))
+        root_tasks.ask_to_switch_off(Home.at(str(tmp_path)))
     assert not request.exists()
-    power.ask_to_switch_off(Home.of_service())
+    root_tasks.ask_to_switch_off(Home.of_service())
     assert request.exists()

@@ -12,8 +12,7 @@ import pytest
 from launcher import NoAnswerError, NoDaemonError
 from launcher.cli.main import run
 from launcher.client.client import Client
-from launcher.client.daemon import Daemon
-from launcher.client.remote import Remote
+from launcher.client.daemon import Daemon, Remote
 from launcher.commands.tools import REMOTE_TOOLS, TOOLS
 from launcher.server.access import REQUEST_BURST, RateLimit
 from tests.support.daemon import LAUNCHER, launcher
@@ -86,7 +85,7 @@ def test_the_shell_plays_on_a_remote_daemon(remote, cli, tmp_path, monkeypatch):
 
 
 def test_a_quick_script_is_paced_to_what_a_daemon_takes(mocker):
-    clock = mocker.patch("launcher.client.remote.time")
+    clock = mocker.patch("launcher.client.daemon.time")
     clock.perf_counter.return_value = 0.0
 
     def sleep(seconds):

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from launcher.appliance import announcement
+from launcher.appliance import address
 from launcher.appliance.hotspot import HOTSPOT_FILE, PROFILE, read_hotspot
 from launcher.cli.main import run
 from launcher.install import drop_ins, network
@@ -39,12 +39,12 @@ def test_the_announcement_follows_the_pages_port(system, listen, port):
 
 def test_only_the_installed_daemon_corrects_the_announced_port(system, monkeypatch, tmp_path):
     run(["install", "--yes"])
-    record = system.path(announcement.AVAHI_FILE)
-    assert f"chown launcher {announcement.AVAHI_FILE}" in system.commands
-    monkeypatch.setattr(announcement, "AVAHI_FILE", str(record))
+    record = system.path(address.AVAHI_FILE)
+    assert f"chown launcher {address.AVAHI_FILE}" in system.commands
+    monkeypatch.setattr(address, "AVAHI_FILE", str(record))
 
-    announcement.announce_port(Home.of_service(), 8081)
-    announcement.announce_port(Home.at(str(tmp_path)), 9999)
+    address.announce_port(Home.of_service(), 8081)
+    address.announce_port(Home.at(str(tmp_path)), 9999)
 
     assert ElementTree.parse(record).findtext("*/port") == "8081"
 

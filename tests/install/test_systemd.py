@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from launcher.admin.doctor.computer import SUPPLY_RECORD
-from launcher.appliance import power
+from launcher.appliance import root_tasks
 from launcher.appliance.root_tasks import RESULTS, TASKS_UNIT, Task
 from launcher.cli.tools.daemon import RESTART_EXIT_STATUS
 from launcher.install.release import VENV
@@ -98,11 +98,11 @@ def test_its_commands_exist(key, says):
 
 
 def test_switching_off_watches_one_file_in_the_daemons_own_folder(tmp_path):
-    watcher = Path(power.SWITCH_OFF_UNIT).name
+    watcher = Path(root_tasks.SWITCH_OFF_UNIT).name
     for name in (watcher.replace(".path", ".service"), watcher):
         assert verify(tmp_path / name, (SYSTEMD / name).read_text()) == (0, "")
-    assert value("PathExists", (SYSTEMD / watcher).read_text()) == power.REQUEST
-    assert Path(power.REQUEST).parent == Path("/run", value("RuntimeDirectory"))
+    assert value("PathExists", (SYSTEMD / watcher).read_text()) == root_tasks.SWITCH_OFF_REQUEST
+    assert Path(root_tasks.SWITCH_OFF_REQUEST).parent == Path("/run", value("RuntimeDirectory"))
     assert value("RuntimeDirectoryMode") == "0750"
     assert f"\nWants={watcher}\n" in UNIT
 

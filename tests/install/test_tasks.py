@@ -10,9 +10,9 @@ import pytest
 from launcher.appliance.hotspot import HOTSPOT_FILE, Hotspot
 from launcher.appliance.root_tasks import PIPER_VOICE, RESULTS, Progress, RootTasks, State, Task
 from launcher.cli.main import run
-from launcher.install import boot_config, logs, piper_voice
-from launcher.install.tasks import run_requested_tasks
-from launcher.install.unattended import RecordingRunner
+from launcher.install import boot_config
+from launcher.install.system import RecordingRunner
+from launcher.install.tasks import PIPER_SHA256, run_requested_tasks
 from launcher.paths import Home
 from tests.support.tools import require_tool
 
@@ -134,11 +134,11 @@ def test_going_back_runs_the_earlier_releases_own_installer(system, tasks):
 def test_the_voice_is_kept_only_if_it_is_the_right_file_and_can_be_used(
     system, tasks, tmp_path, monkeypatch, trouble
 ):
-    monkeypatch.setattr(piper_voice, "FOLDER_URL", tmp_path.as_uri())
-    for path in piper_voice.SHA256:
+    monkeypatch.setattr("launcher.install.tasks.PIPER_URL", tmp_path.as_uri())
+    for path in PIPER_SHA256:
         (tmp_path / path.rpartition("/")[2]).write_bytes(b"voice")
         if trouble != "another file" or path != PIPER_VOICE:
-            monkeypatch.setitem(piper_voice.SHA256, path, hashlib.sha256(b"voice").hexdigest())
+            monkeypatch.setitem(PIPER_SHA256, path, hashlib.sha256(b"voice").hexdigest())
     system.failing = "launcher.install" if trouble == "Piper does not install" else None
 
     progress = do(system, tasks, Task.ADD_VOICE)
@@ -150,7 +150,7 @@ def test_the_voice_is_kept_only_if_it_is_the_right_file_and_can_be_used(
 def test_the_logs_hold_no_secrets(system, tasks, monkeypatch):
     system.path(HOTSPOT_FILE).write_bytes(Hotspot("Launcher-A", "secret-words").as_json())
     journal = "psk secret-words\nat http://pi:8080/?token=secret\nno http://ana:secret@cam/video"
-    monkeypatch.setattr(logs, "_journal", lambda *which: journal)
+    monkeypatch.setattr("launcher.install.tasks._journal", lambda *which: journal)
 
     assert do(system, tasks, Task.COLLECT_LOGS).state == State.DONE
 

@@ -6,8 +6,7 @@ from copy import deepcopy
 
 import pytest
 
-from launcher.admin.calibrate import STEP_US, find_finger
-from launcher.admin.dialogue import Dialogue
+from launcher.admin.calibrate import STEP_US, Dialogue, find_finger
 from launcher.admin.workbench import Workbench
 from launcher.cli.main import run
 from launcher.config.printer import as_toml

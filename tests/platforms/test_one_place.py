@@ -14,7 +14,6 @@ ONLY_ON_LINUX = (
     "launcher/install/",
     "launcher/camera/sources.py",
     "launcher/admin/doctor/computer.py",
-    "launcher/admin/doctor/power.py",
     "launcher/journal/ram_log.py",
     "launcher/server/watchdog.py",
     "launcher/voice/speaker.py",

@@ -5,7 +5,6 @@ import pytest
 from launcher.config.printer import as_toml
 from launcher.config.reader import load_settings, parse_settings
 from launcher.machine.backends.kernel_pwm import pwm_pins
-from launcher.machine.backends.wiring import deadman_pin, motor_pins
 from launcher.server.last_settings import record_settings
 
 CAMERA = 'camera.source = "http://ana:hunter2@192.168.1.9/video"\n'
@@ -23,7 +22,7 @@ def what_motor_off_uses(settings):
     machine, pins = settings.machine, settings.pins
     return (
         (machine.backend, machine.wiring, machine.pigpio_port, settings.finger.up_us),
-        (deadman_pin(settings), motor_pins(settings), pwm_pins(settings), pins.servo, pins.buzzer),
+        (settings.deadman_pin, settings.motor_pins, pwm_pins(settings), pins.servo, pins.buzzer),
     )
 
 

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from launcher.appliance import announcement
+from launcher.appliance import address
 from launcher.appliance.address import local_name
 from launcher.errors import NoDaemonError
 from launcher.server import sockets
@@ -56,8 +56,8 @@ def test_with_the_default_port_taken_the_same_other_one_is_used_each_time(taken,
 def test_avahi_is_told_the_port_in_use(make_server, home, monkeypatch):
     avahi_file = home / "launcher.service"
     avahi_file.touch()
-    monkeypatch.setattr(announcement, "AVAHI_FILE", str(avahi_file))
-    monkeypatch.setattr(announcement, "SERVICE_STATE", str(home))
+    monkeypatch.setattr(address, "AVAHI_FILE", str(avahi_file))
+    monkeypatch.setattr(address, "SERVICE_STATE", str(home))
     assert f"<port>{make_server().port}</port>" in avahi_file.read_text()
 
 

@@ -113,7 +113,8 @@ class DaemonProcess:
 def able_to_switch_off(request):
     """A `program` whose daemon acts as the service, and makes the file `request` to switch off."""
     pretend = (
-        "from launcher.appliance import power; from launcher.cli.main import main; "
-        f"power.can_switch_off = lambda home: True; power.REQUEST = {str(request)!r}; main()"
+        "from launcher.appliance import root_tasks; from launcher.cli.main import main; "
+        "root_tasks.can_switch_off = lambda home: True; "
+        f"root_tasks.SWITCH_OFF_REQUEST = {str(request)!r}; main()"
     )
     return [sys.executable, "-c", pretend]

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from launcher.client.messages import StreamMessage
 from launcher.views.events import event_json
 from launcher.views.state import with_house_rules
-from launcher.voice.announcer import Announcer
 from launcher.voice.commentator import Commentator
+from launcher.voice.lines import Announcer
 
 CHARACTER_S = 0.077  # This is espeak-ng's pace in English, the slowest of the four languages.
 

@@ -10,22 +10,21 @@ from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 
 from launcher.admin.doctor import Finding, failure
-from launcher.admin.doctor.power import has_under_voltage
 from launcher.appliance import hotspot
-from launcher.appliance.address import local_name
-from launcher.appliance.announcement import AVAHI_FILE
+from launcher.appliance.address import AVAHI_FILE, local_name
 from launcher.client.daemon import Daemon
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError, LauncherError
 from launcher.install import boot_config, network
 from launcher.install.network import HOTSPOT_UNIT
 from launcher.install.units import DAEMON, UNITS_FOLDER
-from launcher.machine.backends.board import Board, find_board, system_root
+from launcher.machine.backends.board import Board, find_board, has_under_voltage
 from launcher.machine.backends.choose import choose_backend
 from launcher.machine.backends.kernel_pwm import find_channel, overlay_line, pwm_pins
 from launcher.machine.backends.lgpio_chip import find_chip
 from launcher.machine.backends.lgpio_library import import_lgpio
 from launcher.machine.backends.pigpio_socket import HOST, pigpiod_answers
+from launcher.paths import system_path
 from rules.wording import Message
 
 SUPPLY_RECORD = "/run/launcher-supply"  # launcher-supply.service writes this.
@@ -102,14 +101,14 @@ def _analogue_audio(board: Board) -> Finding:
     if board.has_rp1:
         return Finding(check, "ok", "a Pi 5 has none to share the servo's PWM")
     try:
-        text = _file(path).read_text("latin-1")
+        text = system_path(path).read_text("latin-1")
     except OSError as error:
         return Finding(check, "skip", f"cannot read {path}: {error.strerror}")
     if lines := boot_config.audio_lines(text):
         fix = f"run `sudo launcher install`, or take audio out of {path}; then reboot"
         return Finding(check, "warn", f"{lines[0]} shares the servo's PWM, and can stop it", fix)
     with suppress(OSError):
-        if b"bcm2835 Headphones" in _file("/proc/asound/cards").read_bytes():
+        if b"bcm2835 Headphones" in system_path("/proc/asound/cards").read_bytes():
             fix = f"reboot; if it stays, look in the files that {path} includes"
             return Finding(check, "warn", "it is running, and shares the servo's PWM", fix)
     return Finding(check, "ok", "off, so the servo has the PWM to itself")
@@ -147,7 +146,7 @@ def _flags_without_the_firmware() -> int | None:
     """
     is_low, earlier = has_under_voltage(), 0
     with suppress(OSError):
-        earlier = _throttled_flags(_file(SUPPLY_RECORD).read_bytes()) or 0
+        earlier = _throttled_flags(system_path(SUPPLY_RECORD).read_bytes()) or 0
     if is_low:
         return _LOW_NOW
     if earlier & (_LOW_NOW | _LOW_SINCE_BOOT):
@@ -173,7 +172,7 @@ def check_pigpiod(port: int) -> Finding:
 def _listeners(port: int) -> Iterator[IPv4Address | IPv6Address]:
     for table in ("tcp", "tcp6"):
         with suppress(OSError):
-            for row in _file(f"/proc/net/{table}").read_text().splitlines()[1:]:
+            for row in system_path(f"/proc/net/{table}").read_text().splitlines()[1:]:
                 _, local, _, state, *_ = row.split()
                 address, _, its_port = local.partition(":")
                 if state == _TCP_LISTENING and int(its_port, 16) == port:
@@ -195,7 +194,7 @@ def check_network(listen: str) -> Iterator[Finding]:
     `listen` is the setting `page.listen`. This only reads files, so it works in the daemon's
     sandbox.
     """
-    if _file(DAEMON.path).exists():
+    if system_path(DAEMON.path).exists():
         yield _check_announcement(listen)
         yield _check_hotspot()
 
@@ -221,15 +220,15 @@ def _check_announcement(listen: str) -> Finding:
 
 def _check_hotspot() -> Finding:
     check = "hotspot"
-    if not _file(f"{UNITS_FOLDER}/{HOTSPOT_UNIT}").exists():
+    if not system_path(f"{UNITS_FOLDER}/{HOTSPOT_UNIT}").exists():
         return Finding(check, "skip", "there is none: `sudo launcher install --hotspot` adds it")
-    own = hotspot.read_hotspot(_file(hotspot.HOTSPOT_FILE))
+    own = hotspot.read_hotspot(system_path(hotspot.HOTSPOT_FILE))
     if own is None:
         fix = f"log in again if you have only just joined the group, or else {_REINSTALL}"
         return Finding(check, "warn", f"{hotspot.HOTSPOT_FILE} cannot be read", fix)
-    if not _file(f"{UNITS_FOLDER}/multi-user.target.wants/{HOTSPOT_UNIT}").is_symlink():
+    if not system_path(f"{UNITS_FOLDER}/multi-user.target.wants/{HOTSPOT_UNIT}").is_symlink():
         return Finding(check, "warn", f"{HOTSPOT_UNIT} is not enabled", _REINSTALL)
-    switches = _file("/sys/class/rfkill").glob("*")
+    switches = system_path("/sys/class/rfkill").glob("*")
     radios = [switch for switch in switches if _text(switch / "type").strip() == "wlan"]
     if not radios:
         return Finding(check, "warn", "there is no Wi-Fi radio", "plug in a Wi-Fi adapter")
@@ -239,11 +238,7 @@ def _check_hotspot() -> Finding:
     return Finding(check, "ok", f"away from home it makes the Wi-Fi {own.name}", None, (message,))
 
 
-def _file(path: str) -> Path:
-    return system_root() / path.lstrip("/")
-
-
 def _text(path: str | Path) -> str:
     with suppress(OSError):
-        return (_file(path) if isinstance(path, str) else path).read_text("utf-8", "replace")
+        return (system_path(path) if isinstance(path, str) else path).read_text("utf-8", "replace")
     return ""

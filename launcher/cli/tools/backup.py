@@ -15,11 +15,10 @@ from launcher.admin.backup.reading import Backup
 from launcher.admin.backup.restoring import Restore
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.cli.service_config import service_file, uses_another_home
 from launcher.errors import UsageError
 from launcher.files import replace_file
 from launcher.install.units import DAEMON
-from launcher.paths import SERVICE_STATE, Home
+from launcher.paths import SERVICE_STATE, Home, system_path
 
 
 @click.command(epilog=examples("backup launcher.zip", "backup /media/stick"))
@@ -61,8 +60,8 @@ def _stored_home(options: Options) -> Home:
     """The home to back up or restore: the installed service's, even while it is stopped."""
     if options.private:
         raise UsageError("A private simulator stores nothing: leave out --mock")
-    is_installed = service_file(DAEMON.path).exists()
-    home = Home.of_service() if is_installed and not uses_another_home(options) else options.home
+    is_installed = system_path(DAEMON.path).exists()
+    home = Home.of_service() if is_installed and not options.uses_another_home else options.home
     if options.config is not None:
         home.config = options.config
     return home

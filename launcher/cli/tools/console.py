@@ -11,7 +11,6 @@ import click
 
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.cli.signals import unwind_on_signals
 from launcher.cli.targets import Target, open_target
 from launcher.cli.tools.daemon import show_invitation
 from launcher.client.daemon import Daemon
@@ -19,7 +18,7 @@ from launcher.commands.parsing import click_command, declarations
 from launcher.errors import NoDaemonError, UsageError
 from launcher.limits import MAX_LINE_CHARS, MAX_SCRIPT_BYTES
 from launcher.paths import find_simulator_home
-from launcher.platforms import system
+from launcher.platforms import system, unwind_on_signals
 from launcher.text import printable, read_lines, read_text
 from launcher.views.shapes import StateJson
 from rules.games import find_rulebook

@@ -17,7 +17,6 @@ from launcher.config.value_types import ADDRESS
 from launcher.errors import LauncherError, UsageError
 from launcher.files import replace_file
 from launcher.paths import find_real_home, find_simulator_home, is_home_named
-from launcher.startup import exempt_from_gc
 from rules.wording import Translator
 
 RESTART_EXIT_STATUS = 75  # The service's unit tells systemd to restart the daemon on this status.
@@ -58,13 +57,12 @@ def daemon(
     With --mock it is a full daemon on mock pins. It keeps its games apart from the real table's,
     unless LAUNCHER_HOME names a home.
     """
+    # The server is slow to import, and `page` and `help` do not need it.
+    from launcher.server.daemon import serve
+
     uses_simulator_home = in_simulator_home or (options.mock_pins and not is_home_named())
     options.home = find_simulator_home() if uses_simulator_home else find_real_home()
-    with exempt_from_gc():
-        # The server is slow to import, and `page` and `help` do not need it.
-        from launcher.server.daemon import serve
-
-        settings = options.settings()
+    settings = options.settings()
 
     def announce(address: str, token: str) -> None:
         nonlocal listen

@@ -11,8 +11,7 @@ from pathlib import Path
 import click
 
 from launcher.admin.backup.making import with_daemons_settings
-from launcher.admin.calibrate import STEPS, Changes, measure, steps_for
-from launcher.admin.dialogue import Dialogue, Question
+from launcher.admin.calibrate import STEPS, Changes, Dialogue, Question, measure, steps_for
 from launcher.admin.doctor import Finding, failure
 from launcher.admin.doctor.computer import check_computer, check_network, check_page
 from launcher.admin.doctor.extras import check_camera, check_packages, check_voice
@@ -23,13 +22,13 @@ from launcher.admin.workbench import Workbench
 from launcher.cli import render
 from launcher.cli.local import LocalTarget
 from launcher.cli.options import Options, examples, pass_options
-from launcher.cli.service_config import prefer_service_config, service_file
 from launcher.cli.targets import open_target
 from launcher.client.daemon import Daemon
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError, LauncherError, NoDaemonError, UsageError, exit_status
 from launcher.install.units import CAMERA
 from launcher.limits import MAX_LINE_CHARS, MAX_SEATS
+from launcher.paths import system_path
 from launcher.platforms import IS_LINUX
 from launcher.text import printable
 from rules.wording import Message, Translator
@@ -80,7 +79,7 @@ def doctor(options: Options, inputs: bool, move: bool) -> None:
     Nothing moves without --move.
     """
 
-    prefer_service_config(options)
+    options.prefer_service_config()
     findings = []
     settings = _settings_in_force(options)
     for finding in chain(
@@ -152,7 +151,7 @@ def _examine_services(options: Options, settings: Settings) -> Iterator[Finding]
             sound = daemon.state()["sound"]
         yield from check_voice(options.home, settings.voice, options.config_path.parent, sound)
         with suppress(LauncherError):
-            yield from check_camera(options.home, is_installed=service_file(CAMERA.path).exists())
+            yield from check_camera(options.home, is_installed=system_path(CAMERA.path).exists())
     yield from check_page(daemon)
     yield from check_network(settings.page.listen)
     yield from check_mqtt(settings.mqtt, options.config_path.parent)
@@ -186,7 +185,7 @@ def calibrate(options: Options, seats: int | None, only: str | None, yes: bool) 
     if has_daemon:
         _use_daemons_settings(options)
     else:
-        prefer_service_config(options)
+        options.prefer_service_config()
     settings, path = _settings_in_force(options), options.config_path
     translator = options.translator()
     answer = (lambda question: "") if yes else partial(_read_answer, translator)

@@ -6,7 +6,6 @@ import click
 
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.cli.service_config import prefer_service_config
 from launcher.platforms import require_linux
 
 
@@ -25,7 +24,7 @@ def motor_off(options: Options) -> None:
     if options.config is None and Path(options.home.last_settings).is_file():
         # Use the pins that the last daemon drove, in case the settings have changed since.
         options.config = options.home.last_settings
-    prefer_service_config(options)
+    options.prefer_service_config()
     settings = options.settings()
     message = "Mock pins leave nothing running." if options.mock_pins else force_motor_off(settings)
     if options.json:

@@ -1,8 +1,10 @@
 """`prepare-card` and `install`, and the `voice` and `mqtt` processes that run as services."""
 
+import asyncio
 import logging
 import sys
-from contextlib import closing
+from collections.abc import Callable, Coroutine
+from contextlib import closing, suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,11 +12,10 @@ import click
 
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.cli.signals import run_until_a_signal
 from launcher.errors import ConfigError, LauncherError, UsageError
 from launcher.install.card_files import STATUS
 from launcher.install.command import FLAGS, run_installer
-from launcher.platforms import require_linux
+from launcher.platforms import require_linux, system
 from launcher.views.language import TABLE_LANGUAGE
 
 
@@ -113,7 +114,7 @@ def voice(options: Options, record: Path | None) -> None:
     with closing(
         Voice(options.home, options.settings().voice, folder, language, record)
     ) as speaking:
-        run_until_a_signal(speaking.run)
+        _run_until_a_signal(speaking.run)
 
 
 @click.command(epilog=examples("mqtt"))
@@ -139,4 +140,16 @@ def mqtt(options: Options) -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
     language = options.language or settings.table.language
     bridge = Bridge(options.home, settings.mqtt, path.parent, language)
-    run_until_a_signal(bridge.run)
+    _run_until_a_signal(bridge.run)
+
+
+def _run_until_a_signal(work: Callable[[], Coroutine[None, None, None]]) -> None:
+    """Run `work` until it ends, or until Ctrl-C or a termination signal cancels it."""
+
+    async def main() -> None:
+        task = asyncio.create_task(work())
+        system.on_termination_signal(asyncio.get_running_loop(), task.cancel)
+        with suppress(asyncio.CancelledError):
+            await task
+
+    asyncio.run(main())

@@ -14,8 +14,7 @@ from launcher.appliance.root_tasks import FIRST_RUN
 from launcher.errors import LauncherError
 from launcher.install import network, steps
 from launcher.install.card_files import BOOT, FOLDER, OPTIONS, STATUS, TOKEN
-from launcher.install.system import TargetSystem
-from launcher.install.unattended import RecordingRunner, means_no_internet
+from launcher.install.system import RecordingRunner, TargetSystem, means_no_internet
 from launcher.install.units import DAEMON, USER
 from launcher.paths import SERVICE_CONFIG, SERVICE_STATE, Home
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from launcher.config.settings import Settings
 from launcher.errors import HardwareError
-from launcher.machine.backends.board import Board, system_root
+from launcher.machine.backends.board import Board
+from launcher.paths import system_path
 
 PERIOD_NS = 20_000_000
 UDEV_S = 2.0  # This is the longest wait for udev to make a new channel's files writable.
@@ -56,7 +57,7 @@ def find_channel(board: Board, pin: int, settings: Settings | None = None) -> Pw
         raise HardwareError(
             f"GPIO {pin} has no hardware PWM: move the {part} to 12, 13, 18 or 19{otherwise}"
         )
-    for chip in (system_root() / "sys/class/pwm").glob("pwmchip*"):
+    for chip in system_path("/sys/class/pwm").glob("pwmchip*"):
         if (chip / "device").resolve().name.endswith(address):
             return PwmChannel(chip, channels[pin])
     line = overlay_line(*pwm_pins(settings) if settings else [pin])

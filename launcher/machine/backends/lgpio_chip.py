@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from launcher.errors import HardwareError
-from launcher.machine.backends.board import system_root
 from launcher.machine.backends.lgpio_library import import_lgpio, pin_refused
+from launcher.paths import system_path
 
 HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 
@@ -27,7 +27,7 @@ def open_header() -> Iterator[HeaderChip]:
     """
     lgpio, refused = import_lgpio(), None
     with ExitStack() as opened:
-        for device in sorted((system_root() / "dev").glob("gpiochip[0-9]*")):
+        for device in sorted(system_path("/dev").glob("gpiochip[0-9]*")):
             chip = int(device.name.removeprefix("gpiochip"))
             try:
                 handle = lgpio.gpiochip_open(chip)

@@ -22,7 +22,6 @@ from launcher.machine.backends.lease import REPLY_TIMEOUT_S, OnLost
 from launcher.machine.backends.lgpio_chip import find_chip, pull_low
 from launcher.machine.backends.lgpio_library import import_lgpio, pin_refused
 from launcher.machine.backends.supervised import LeasedRig
-from launcher.machine.backends.wiring import deadman_pin
 from launcher.machine.gpio_rig import GpioRig
 
 # This lets Python start from a cold SD card, and is within the service's watchdog time.
@@ -147,7 +146,7 @@ def guarded_pin(chip: int, pin: int, on_lost: OnLost) -> GuardClient:
 
 def _start_guard(board: Board, chip: int, settings: Settings, on_lost: OnLost) -> GuardClient:
     if not settings.has_finger:
-        return guarded_pin(chip, deadman_pin(settings), on_lost)
+        return guarded_pin(chip, settings.deadman_pin, on_lost)
     duty_file = str(lift_finger(board, settings).folder / "duty_cycle")
     return FingerGuardClient(duty_file, settings.finger.up_us, settings.finger.down_us, on_lost)
 

@@ -15,7 +15,6 @@ from launcher.machine.backends.kernel_pwm import end_pulses, lift_finger, servo_
 from launcher.machine.backends.lease import REPLY_TIMEOUT_S
 from launcher.machine.backends.lgpio_chip import claim_low, open_header
 from launcher.machine.backends.pigpio_socket import HOST, MinimalClient, refused_by_pigpiod
-from launcher.machine.backends.wiring import motor_pins
 
 
 def force_motor_off(settings: Settings) -> str:
@@ -29,7 +28,7 @@ def force_motor_off(settings: Settings) -> str:
         (_by_pigpio if backend == "pigpio" else _by_lgpio)(settings)
     if settings.has_finger:
         return f"The finger on GPIO {settings.pins.finger} is up, by {backend}."
-    return f"The motor is off: GPIO {', '.join(map(str, motor_pins(settings)))} low, by {backend}."
+    return f"The motor is off: GPIO {', '.join(map(str, settings.motor_pins))} low, by {backend}."
 
 
 def _by_lgpio(settings: Settings) -> None:
@@ -38,7 +37,7 @@ def _by_lgpio(settings: Settings) -> None:
         if board and settings.has_finger:
             lift_finger(board, settings)
         with open_header() as header:
-            claim_low(header.handle, filter(None, (*motor_pins(settings), settings.pins.buzzer)))
+            claim_low(header.handle, filter(None, (*settings.motor_pins, settings.pins.buzzer)))
     finally:
         with suppress(HardwareError):  # With no PWM channel there are no pulses to end.
             if board and (channel := servo_channel(board, settings)):
@@ -47,7 +46,7 @@ def _by_lgpio(settings: Settings) -> None:
 
 def _by_pigpio(settings: Settings) -> None:
     port = settings.machine.pigpio_port
-    pins = filter(None, (*motor_pins(settings), settings.pins.servo, settings.pins.buzzer))
+    pins = filter(None, (*settings.motor_pins, settings.pins.servo, settings.pins.buzzer))
     try:
         with socket.create_connection((HOST, port), REPLY_TIMEOUT_S) as connection:
             pi = MinimalClient(connection)

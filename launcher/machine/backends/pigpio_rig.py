@@ -23,7 +23,6 @@ from launcher.machine.backends.pigpio_socket import (
     refused_by_pigpiod,
 )
 from launcher.machine.backends.supervised import LeasedRig
-from launcher.machine.backends.wiring import deadman_pin
 from launcher.machine.gpio_rig import GpioRig
 
 SHORTEST_PULSE_US, LONGEST_PULSE_US = 500, 2500
@@ -92,7 +91,7 @@ def open_pigpio_rig(
             pi = factory.connection
             finger = settings.finger if settings.has_finger else None
             # The motor's line is made safe before any other pin is touched.
-            line = ScriptedLine(pi, deadman_pin(settings), on_lost, finger)
+            line = ScriptedLine(pi, settings.deadman_pin, on_lost, finger)
             rig = GpioRig(
                 loop,
                 settings,

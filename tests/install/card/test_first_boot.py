@@ -10,7 +10,7 @@ from launcher.cli.main import run
 from launcher.config.reader import load_settings
 from launcher.install.card.first_boot import INSTALLED, TRY_AGAIN, WAIT_FOR_A_BOOT, attempt
 from launcher.install.card_files import BOOT, FOLDER, STATUS, TOKEN
-from launcher.install.unattended import RecordingRunner
+from launcher.install.system import RecordingRunner
 from launcher.paths import SERVICE_CONFIG
 from tests.support.imager import write_card
 

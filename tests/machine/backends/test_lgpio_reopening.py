@@ -8,7 +8,8 @@ from tests.support.pi import LID
 REOPEN_AND_LIFT_THE_LID = f"""
 import gc, os, threading
 from gpiozero import InputDevice
-from launcher.machine.backends.board import find_board, system_root
+from launcher.machine.backends.board import find_board
+from launcher.paths import system_path
 from launcher.machine.backends.lgpio_rig import lgpio_factory
 
 class Lid:
@@ -25,7 +26,7 @@ lid.device.close()
 lid.factory.close()
 lid = Lid()
 gc.collect()
-os.remove(system_root() / "lines/{LID}.grounded")
+os.remove(system_path("/lines/{LID}.grounded"))
 assert lid.moved.wait(10)
 """
 
