@@ -2,12 +2,12 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from launcher.buttons.buttons import Buttons
 from launcher.clock import VirtualTimeLoop, cancel_tasks, real_time_loop
@@ -36,11 +36,7 @@ from rules.refusal import refusal
 if TYPE_CHECKING:  # These are imported on use, since a build with no wires has no pin library.
     from launcher.machine.sim.simulator import Simulator
 
-
-@dataclass(frozen=True)
-class _Observer:
-    button_changed: Callable[[int, bool, float], None]
-    machine_changed: Callable[[], None]
+T = TypeVar("T")
 
 
 class App:
@@ -86,7 +82,7 @@ class App:
                 handlers(table)
             self.host, self.pairing = HostControl(self.loop, table), Pairing(self.loop.time, table)
             buttons = Buttons(self.loop, table, self.pairing)
-            machine.observe(_Observer(buttons.changed, table.machine_changed))
+            machine.observe(buttons.changed, table.machine_changed)
             self._add_sim_commands(buttons)
             self._parts = parts.pop_all()
 
@@ -123,6 +119,12 @@ class App:
                 self.table.snapshot(), refused=Refused(error.code, error.message)
             )
         return self.view.result(result, self.view.translator(language))
+
+    def run_and_wait(self, work: Coroutine[Any, Any, T]) -> T:
+        """Run a coroutine on the loop, which is either idle or running in another thread."""
+        if self.loop.is_running():
+            return asyncio.run_coroutine_threadsafe(work, self.loop).result()
+        return self.loop.run_until_complete(work)
 
     def state(self) -> StateJson:
         return self.view.state(self.table.snapshot(), self.view.translator())

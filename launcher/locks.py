@@ -1,8 +1,8 @@
-"""Locks that allow only one daemon in a home, and only one process on the pins."""
+"""Locks that allow only one daemon in a home, one process on the pins, and one installer."""
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from launcher.errors import HardwareError, LauncherError
@@ -11,7 +11,7 @@ from launcher.platforms import system
 
 
 @contextmanager
-def _lock(folder: Path, if_taken: LauncherError) -> Iterator[None]:
+def lock_or_raise(folder: Path, if_taken: LauncherError) -> Iterator[None]:
     with ExitStack() as held:
         try:
             held.enter_context(system.lock_folder(folder))
@@ -30,14 +30,12 @@ def home_lock(home: Home) -> Iterator[None]:
             if not folder.is_dir() or not os.access(folder, os.R_OK):
                 raise LauncherError(f"Cannot use {folder} as a folder: set LAUNCHER_HOME", "config")
             taken = LauncherError(f"A daemon is already running in {folder}", "running")
-            held.enter_context(_lock(folder, taken))
+            held.enter_context(lock_or_raise(folder, taken))
         yield
 
 
-@contextmanager
-def hardware_lock() -> Iterator[None]:
+def hardware_lock() -> AbstractContextManager[None]:
     """Lock the pins against every other home and user, on a folder that any user can lock."""
     shared = "/run/lock" if Path("/run/lock").is_dir() else "/tmp"
     taken = HardwareError("Another launcher process is running and has the pins: stop it first")
-    with _lock(Path(os.environ.get("LAUNCHER_LOCK_FOLDER") or shared), taken):
-        yield
+    return lock_or_raise(Path(os.environ.get("LAUNCHER_LOCK_FOLDER") or shared), taken)

@@ -61,7 +61,7 @@ class Home:
         return home
 
     def listen(self) -> AbstractContextManager[tuple[socket.socket, str | None]]:
-        """Open the daemon's end of the owner's socket. See `system.listen_for_owner`."""
+        """Listen on the owner's socket, with the home locked. See `system.listen_for_owner`."""
         return system.listen_for_owner(self.sockets)
 
     def connect(self, timeout_s: float) -> tuple[socket.socket, str | None] | None:
@@ -104,7 +104,7 @@ def find_real_home() -> Home:
     """The first that applies of `LAUNCHER_HOME`, the running service's home, and the user's."""
     if folder := os.environ.get("LAUNCHER_HOME"):
         return Home.at(folder)
-    if _is_service() or _service_runs():
+    if _is_service() or system.is_service_listening(SERVICE_SOCKET):
         return Home.of_service()
     return Home.of_user()
 
@@ -130,10 +130,6 @@ def is_home_named() -> bool:
 
 def _is_service() -> bool:
     return os.environ.get("STATE_DIRECTORY") in (SERVICE_STATE, SERVICE_DECKS)
-
-
-def _service_runs() -> bool:
-    return system.is_service_listening(SERVICE_SOCKET)
 
 
 def system_path(path: str) -> Path:

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, TypeVar
 
@@ -19,21 +19,20 @@ from launcher.config.settings import (
     Settings,
     TurntableSettings,
 )
-from launcher.config.value_types import number, whole
+from launcher.config.value_types import number, types_of, whole
 from launcher.errors import LauncherError
 from launcher.limits import FULL_TRAY_CARDS
 from rules.angles import CIRCLE_DEG, even_angles_deg, in_clockwise_order
 from rules.wording import Message
 
 STEPS = ("finger", "seats", "feed")
-Changes = Keys  # The settings that a calibration changes.
 
 TRIAL_DEG = 45.0
 _DEGREES = number(-CIRCLE_DEG, CIRCLE_DEG)
 
 FEW_CARDS, MANY_CARDS, ROUNDS = 1, 5, 3  # With a sensor, throws of these sizes are timed.
 TIMED_CARDS = 10  # Without one, the owner counts one throw of this size.
-_CARD_MS = {field.name: field for field in fields(MotorSettings)}["card_ms"].metadata["kind"]
+_CARD_MS = types_of(MotorSettings)["card_ms"]
 
 STEP_US = 40  # This is under 4°, or a millimetre at the end of a short horn.
 MOST_STEPS = FINGER_REACH_US // STEP_US - 1  # This is about 45°, with one step to spare.
@@ -104,9 +103,9 @@ def steps_for(settings: Settings) -> list[str]:
 
 def measure(
     bench: Workbench, owner: Dialogue, settings: Settings, *, only: str | None, seats: int | None
-) -> Changes:
+) -> Keys:
     """Do every step, or `only` one, and return the settings that differ from `settings`."""
-    found: Changes = {}
+    found: Keys = {}
     steps = [step for step in steps_for(settings) if only in (None, step)]
     if only and not steps:
         owner.say(Message(f"calibrate.{only}.not-needed"))
@@ -118,21 +117,15 @@ def measure(
         found["turntable"] = find_seats(bench, owner, build, seats)
     if "feed" in steps:
         found["motor"] = measure_feed(bench, owner, settings)
-    return differences(found, settings)
-
-
-def differences(found: Changes, settings: Settings) -> Changes:
-    changes = {
-        name: _changed_keys(vars(getattr(settings, name)), keys) for name, keys in found.items()
-    }
+    changes = {name: _changed(getattr(settings, name), keys) for name, keys in found.items()}
     return {name: keys for name, keys in changes.items() if keys}
 
 
-def _changed_keys(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+def _changed(section: object, keys: dict[str, Any]) -> dict[str, Any]:
     return {
         key: value
-        for key, value in new.items()
-        if old[key] != (tuple(value) if isinstance(value, list) else value)
+        for key, value in keys.items()
+        if getattr(section, key) != (tuple(value) if isinstance(value, list) else value)
     }
 
 
@@ -221,9 +214,8 @@ def _by_sensor_ms(bench: Workbench) -> float:
         few, few_s = _timed_throw(bench, FEW_CARDS)
         many, many_s = _timed_throw(bench, MANY_CARDS)
         rates_ms.append(1000 * (many_s - few_s) / max(1, many - few))
-    return sorted(rates_ms)[
-        ROUNDS // 2
-    ]  # With the median, a card that slips spoils only one round.
+    # With the median, a card that slips spoils only one round.
+    return sorted(rates_ms)[ROUNDS // 2]
 
 
 def _timed_throw(bench: Workbench, cards: int) -> tuple[int, float]:

@@ -14,7 +14,8 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Any
 
-from launcher.admin.calibrate import Changes, Dialogue, Question, measure
+from launcher.admin.calibrate import Dialogue, Question, measure
+from launcher.admin.settings_file import Keys
 from launcher.admin.workbench import Workbench
 from launcher.app import App
 from launcher.errors import LauncherError
@@ -53,7 +54,7 @@ class SetupTask:
         name: str,
         seats: int | None,
         translator: Translator,
-        save: Callable[[Changes], None],
+        save: Callable[[Keys], None],
     ) -> None:
         self._app, self._name, self._seats = app, name, seats
         self._translator, self._save = translator, save

@@ -71,14 +71,10 @@ class Workbench:
         The press is an ordinary `fire`, so the lease, the lid, Stop and the limits all apply.
         """
         assert self.app, "Only the process that has the pins can try other pulse widths"
-        loop, tip = self.app.loop, self.sim.fingertip if self.sim else None
+        tip = self.sim.fingertip if self.sim else None
         presses = tip.presses if tip else 0
         self.move("status")  # This raises on a fault, such as Stop, before the finger moves.
-        work = self._set_finger(self.app, up_us, down_us or up_us)
-        if loop.is_running():
-            asyncio.run_coroutine_threadsafe(work, loop).result()
-        else:
-            loop.run_until_complete(work)
+        self.app.run_and_wait(self._set_finger(self.app, up_us, down_us or up_us))
         self.move("fire" if down_us else "status")
         if not tip:
             return FingerOutcome()

@@ -1,6 +1,5 @@
 """A Launcher inside the command's own process."""
 
-import asyncio
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -24,10 +23,7 @@ class LocalTarget:
         self.app, self._language = app, language
 
     def send(self, line: str, seq: int | None = None) -> ResultJson:
-        loop, work = self.app.loop, self.app.run_line(line, seq, self._language)
-        if loop.is_running():
-            return asyncio.run_coroutine_threadsafe(work, loop).result()
-        return loop.run_until_complete(work)
+        return self.app.run_and_wait(self.app.run_line(line, seq, self._language))
 
 
 @contextmanager

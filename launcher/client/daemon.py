@@ -63,8 +63,8 @@ class Remote:
             raise UsageError("That is no token: it is what follows token= in `launcher page`")
         self._connected_s = -_CONNECTION_GAP_S
 
-    def connect(self, timeout_s: float) -> socket.socket:
-        """Open a connection, slowly enough that a script is never refused as `too-fast`."""
+    def connect(self, timeout_s: float) -> tuple[socket.socket, str]:
+        """Return a connection and the token. It waits, to stay within the rate limit."""
         time.sleep(max(0.0, self._connected_s + _CONNECTION_GAP_S - time.perf_counter()))
         self._connected_s = time.perf_counter()
         try:
@@ -72,7 +72,7 @@ class Remote:
         except OSError as error:
             raise NoDaemonError(f"Cannot reach {self.name}: {error.strerror or error}") from None
         system.keep_alive(connection, _KEEP_ALIVE_IDLE_S)
-        return connection
+        return connection, self.token
 
 
 def find_remote(url: str | None = None, token: str | None = None) -> Remote | None:
@@ -257,8 +257,6 @@ class Daemon:
         return connection
 
     def _connect(self, timeout_s: float) -> tuple[socket.socket, str | None] | None:
-        if isinstance(self._location, Remote):
-            return self._location.connect(timeout_s), self._location.token
         try:
             return self._location.connect(timeout_s)
         except TimeoutError:

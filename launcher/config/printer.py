@@ -2,8 +2,7 @@
 
 import json
 import textwrap
-from dataclasses import asdict, fields
-from typing import Any
+from dataclasses import fields
 
 from launcher.config.settings import Settings
 
@@ -11,10 +10,6 @@ _ABOUT_ODDS = (
     "The preset is mild, usual or wild. For odds of your own, replace it with lines of "
     "cards thrown by one hit = weight."
 )
-
-
-def as_data(settings: Settings) -> dict[str, Any]:
-    return asdict(settings)
 
 
 def as_toml(settings: Settings) -> str:

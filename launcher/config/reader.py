@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 from launcher.config import toml_syntax
 from launcher.config.settings import Settings, usual_pins
 from launcher.config.toml_syntax import parse_toml
-from launcher.config.value_types import ODDS_CARDS, ODDS_PRESET, ODDS_WEIGHT, ValueType
+from launcher.config.value_types import ODDS_CARDS, ODDS_PRESET, ODDS_WEIGHT, ValueType, types_of
 from launcher.errors import ConfigError
 from launcher.limits import MAX_CONFIG_BYTES
 from launcher.text import read_text
@@ -81,14 +81,10 @@ def _kind_of(path: str) -> ValueType:
         raise ConfigError(f"{name} is a section: write [{name}] with its keys below")
     if name == "odds":
         return ODDS_PRESET if key == "preset" else ODDS_WEIGHT
-    kinds = _kinds(sections[name])
+    kinds = types_of(sections[name])
     if key not in kinds:
         raise _unknown(f"{name}.{key}", key, kinds)
     return kinds[key]
-
-
-def _kinds(section: Any) -> dict[str, ValueType]:
-    return {field.name: field.metadata["kind"] for field in fields(section)}
 
 
 def normal_key(key: str) -> str:
@@ -131,7 +127,7 @@ def _without_clashing_seats(settings: Settings) -> Settings:
 
 
 def _section(defaults: Any, name: str, entries: dict[str, Any]) -> Any:
-    kinds = _kinds(defaults)
+    kinds = types_of(defaults)
     for key in entries.keys() - kinds.keys():
         raise _unknown(f"{name}.{key}", key, kinds)
     return replace(defaults, **{k: _value(kinds[k], f"{name}.{k}", v) for k, v in entries.items()})

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
 from launcher.limits import FULL_TRAY_CARDS
@@ -37,6 +37,11 @@ def setting(
     """
     metadata = {"kind": kind, "about": about, "live": live, "own_command": own_command}
     return field(default=default, metadata=metadata)
+
+
+def types_of(section: Any) -> dict[str, ValueType]:
+    """The type of each setting in a section, by its key."""
+    return {one.name: one.metadata["kind"] for one in fields(section)}
 
 
 def _require(condition: object, value: T) -> T:

@@ -35,8 +35,8 @@ def run_installer(
     yes: bool,
     camera: bool,
     no_camera: bool,
-    hotspot: bool = False,
-    no_hotspot: bool = False,
+    hotspot: bool,
+    no_hotspot: bool,
     uninstall: bool,
     purge: bool,
 ) -> None:

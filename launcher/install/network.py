@@ -39,10 +39,6 @@ def wants_hotspot(
     return answer
 
 
-def packages(with_hotspot: bool | None) -> list[str]:
-    return ["avahi-daemon", *(["dnsmasq-base"] if with_hotspot else [])]
-
-
 def announce(system: TargetSystem, listen: str) -> None:
     """Announce the page if a phone can reach it. The daemon corrects the port when it starts."""
     if data := avahi_file_for(listen):

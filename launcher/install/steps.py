@@ -157,7 +157,7 @@ def _discard_new_release_on_failure(system: TargetSystem) -> Iterator[None]:
 
 def _packages_for(units: Sequence[Unit], source: str, options: InstallOptions) -> list[str]:
     packages = ["python3-venv", *(package for unit in units for package in unit.packages)]
-    packages += network.packages(options.hotspot)
+    packages += ["avahi-daemon", "dnsmasq-base"] if options.hotspot else ["avahi-daemon"]
     packages += ["git"] if source.startswith("git+") else []
     return packages
 

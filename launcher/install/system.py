@@ -9,12 +9,13 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from launcher.errors import LauncherError
 from launcher.files import replace_file
+from launcher.locks import lock_or_raise
 
 # apt, pip, git and Python use these words when they cannot reach a server.
 _UNREACHABLE = re.compile(
@@ -27,12 +28,12 @@ _URL_LOGIN = re.compile(r"(?<=://)[^/\s]*@")
 _KEPT_LINES = 30
 
 
-def program_environment() -> dict[str, str]:
+def _program_environment() -> dict[str, str]:
     return {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
 
 
 def run_program(command: Sequence[str]) -> int:
-    environment = program_environment()
+    environment = _program_environment()
     return subprocess.run(command, stdout=sys.stderr, env=environment, umask=0o022).returncode
 
 
@@ -52,10 +53,10 @@ class TargetSystem:
         return self.root / path.lstrip("/")
 
     def has_user(self, name: str) -> bool:
-        return self._has_entry("/etc/passwd", name)
+        return any(row[0] == name for row in self._rows("/etc/passwd"))
 
     def has_group(self, name: str) -> bool:
-        return self._has_entry("/etc/group", name)
+        return any(row[0] == name for row in self._rows("/etc/group"))
 
     def user_with_id(self, number: int) -> str | None:
         return next(
@@ -80,26 +81,13 @@ class TargetSystem:
             os.setegid(group)
             os.setgroups(groups)
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self) -> AbstractContextManager[None]:
         """Refuse to go on while another installer runs, such as one that the page started."""
         if self.dry_run:
-            yield
-            return
-        import fcntl  # Windows lacks it, and imports this module to prepare a card.
-
+            return nullcontext()
         self.path("/opt").mkdir(exist_ok=True)
-        folder = os.open(self.path("/opt"), os.O_RDONLY)
-        try:
-            try:
-                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise LauncherError(
-                    "Another installer is running: wait for it", "install"
-                ) from None
-            yield
-        finally:
-            os.close(folder)
+        taken = LauncherError("Another installer is running: wait for it", "install")
+        return lock_or_raise(self.path("/opt"), taken)
 
     def run(self, *command: str, if_it_fails: str = "fix that, and run this again") -> None:
         if self._announce(f"run     {shlex.join(command)}") and self.execute(command):
@@ -162,9 +150,6 @@ class TargetSystem:
             else:
                 found.unlink()
 
-    def _has_entry(self, table: str, name: str) -> bool:
-        return any(row[0] == name for row in self._rows(table))
-
     def _rows(self, table: str) -> list[list[str]]:
         return [row.split(":") for row in self.path(table).read_text(errors="replace").splitlines()]
 
@@ -187,7 +172,7 @@ class RecordingRunner:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env={**program_environment(), "LC_ALL": "C.UTF-8", "GIT_TERMINAL_PROMPT": "0"},
+            env={**_program_environment(), "LC_ALL": "C.UTF-8", "GIT_TERMINAL_PROMPT": "0"},
             encoding="utf-8",
             errors="replace",
             umask=0o022,

@@ -106,10 +106,6 @@ def _install_copy(copy: str, system: TargetSystem, *flags: str) -> State:
     return State.DONE
 
 
-def _add_camera(system: TargetSystem) -> State:
-    return _install_copy(VENV, system, "--camera")
-
-
 def _add_voice(system: TargetSystem) -> State:
     """Download whatever is missing of the voice, and remove that again if installing fails."""
     missing = [path for path in PIPER_SHA256 if not system.path(path).exists()]
@@ -177,7 +173,7 @@ def _journal(*which: str) -> str:
 
 _ACTIONS: dict[Task, Callable[[TargetSystem], State]] = {
     Task.APPLY_BUILD: _apply_build,
-    Task.ADD_CAMERA: _add_camera,
+    Task.ADD_CAMERA: lambda system: _install_copy(VENV, system, "--camera"),
     Task.ADD_VOICE: _add_voice,
     Task.UPDATE: _update,
     Task.GO_BACK: partial(_install_copy, PREVIOUS),

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import math
 from collections.abc import Callable
-from typing import Protocol
 
 from launcher.clock import wait_for
 from launcher.config.settings import Settings
@@ -13,16 +12,10 @@ from launcher.machine.rig import Fault, Rig
 from launcher.machine.turntable import Turntable
 
 CHIRP_S = 0.04
+OnButton = Callable[[int, bool, float], None]
+"""A callback that gets a button, whether it went down, and the seconds since it last moved."""
+
 log = logging.getLogger(__name__)
-
-
-class MachineObserver(Protocol):
-    """A receiver of the machine's events. Both methods are called on the loop."""
-
-    def button_changed(self, button: int, down: bool, idle_s: float) -> None:
-        """A button went down or up, after it had been left alone for `idle_s`."""
-
-    def machine_changed(self) -> None: ...
 
 
 class Machine:
@@ -42,14 +35,16 @@ class Machine:
         self.stops = 0
         self._halted = asyncio.Event()
         self._halted_by: Fault | None = None
-        self._observer: MachineObserver | None = None
+        self._on_button: OnButton = lambda button, down, idle_s: None
+        self._on_change: Callable[[], None] = lambda: None
         self._last_edge_s: dict[int, float] = {}
         self._buzzer_off: asyncio.TimerHandle | None = None
         self._delayed_aim: asyncio.TimerHandle | None = None
         self._delayed_aim_deg = 0.0
 
-    def observe(self, observer: MachineObserver) -> None:
-        self._observer = observer
+    def observe(self, on_button: OnButton, on_change: Callable[[], None]) -> None:
+        """Report presses, and changes of the fault or the turntable, on the loop."""
+        self._on_button, self._on_change = on_button, on_change
         self.rig.listen(self)
 
     @property
@@ -91,8 +86,7 @@ class Machine:
         ):
             self.turntable.rotate_to(angle_deg)
         if self.turntable.moving:
-            if self._observer:
-                self._observer.machine_changed()
+            self._on_change()
             await self.turntable.until_still()
         return self.fault or self._halted_by
 
@@ -126,8 +120,7 @@ class Machine:
         idle_s = now_s - self._last_edge_s.get(button, -math.inf)
         # Every edge restarts the wait, so mashing counts as one press.
         self._last_edge_s[button] = now_s
-        if self._observer:
-            self._observer.button_changed(button, pressed, idle_s)
+        self._on_button(button, pressed, idle_s)
 
     def obstacle_changed(self) -> None:
         if fault := self.fault:
@@ -135,8 +128,7 @@ class Machine:
             self._halted.set()
             self._cancel_delayed_aim()
             self.turntable.halt()
-        if self._observer:
-            self._observer.machine_changed()
+        self._on_change()
 
     def close(self) -> None:
         self._cancel_delayed_aim()

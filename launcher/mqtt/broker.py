@@ -5,7 +5,7 @@ import logging
 import math
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -98,17 +98,14 @@ class Broker:
 
     async def run(
         self,
-        subscriptions: Iterable[str],
+        subscriptions: list[str],
         on_ready: Callable[[], None],
         on_delivery: Callable[[Delivery], None],
     ) -> None:
         """Run until cancelled. `on_ready` is called for each connection, once it works."""
         client, soon = self._client, asyncio.get_running_loop().call_soon_threadsafe
-        self._subscriptions, self._on_ready, self._on_delivery = (
-            [*subscriptions],
-            on_ready,
-            on_delivery,
-        )
+        self._subscriptions = subscriptions
+        self._on_ready, self._on_delivery = on_ready, on_delivery
         client.on_connect = lambda _, __, flags, reason, more: soon(self._on_connect, reason)  # type: ignore[assignment]
         client.on_connect_fail = lambda *_: soon(self._on_disconnect, sys.exception())  # type: ignore[assignment]
         client.on_disconnect = lambda *_: soon(self._on_disconnect, None)  # type: ignore[assignment]

@@ -103,8 +103,8 @@ class AdminRoutes:
         token: Token,
         page_address: Callable[[], str],
     ) -> None:
-        self._view, self._home, self._config = app.view, home, config
-        self._app, self._root = app, RootTasks.of(home)
+        self._app, self._view, self._home = app, app.view, home
+        self._config, self._root = config, RootTasks.of(home)
         self._health, self._token, self._page_address = health, token, page_address
         self._subprocesses = SubprocessRunner()
         self._doctor_lock, self._backup_lock = asyncio.Lock(), asyncio.Lock()

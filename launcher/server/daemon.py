@@ -26,7 +26,7 @@ from launcher.server.health_monitor import HealthMonitor
 from launcher.server.last_settings import record_settings, remove_secrets_from_settings
 from launcher.server.restore_routes import Restorer
 from launcher.server.setup_routes import SetupRoutes, open_app
-from launcher.server.sockets import PageSocket, owner_socket
+from launcher.server.sockets import PageSocket
 from launcher.server.watchdog import Watchdog, notify_systemd
 from launcher.server.web import WebServer
 from launcher.threads import call_unless_closed
@@ -81,7 +81,7 @@ def serve(
         page = parts.enter_context(closing(PageSocket(listen or settings.page.listen, mock=mock)))
         if listen:  # Whoever has just typed an address wants to hear at once that it is unusable.
             page.working_address()
-        owner = parts.enter_context(owner_socket(home))
+        owner = parts.enter_context(home.listen())
         token = Token(Path(home.token))
         switch_off = partial(ask_to_switch_off, home) if can_switch_off(home) else None
         app.host.connect(page.address, switch_off)

@@ -1,36 +1,18 @@
-"""The daemon's two listening sockets, and the page's address."""
+"""The page's listening socket and its address."""
 
 import logging
 import socket
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable
 
 from launcher.config.value_types import split_address
 from launcher.errors import LauncherError
 from launcher.limits import DEFAULT_PORT
-from launcher.paths import Home
 from launcher.platforms import system
 
 RETRY_S = 1.0
 _DEFAULT_PORTS = 20
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class OwnerSocket:
-    """The socket for this computer's own clients. With no `key`, file permissions guard it."""
-
-    listener: socket.socket
-    key: str | None
-
-
-@contextmanager
-def owner_socket(home: Home) -> Iterator[OwnerSocket]:
-    """Listen on the owner's socket. The caller must hold the home's lock."""
-    with home.listen() as (listener, key):
-        yield OwnerSocket(listener, key)
 
 
 class PageSocket:

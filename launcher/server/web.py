@@ -32,21 +32,22 @@ from launcher.server.http_helpers import error_response, translator_for
 from launcher.server.page_files import PageFiles
 from launcher.server.pairing_routes import PairingRoutes
 from launcher.server.secure_address import secure_address_route
-from launcher.server.sockets import OwnerSocket, PageSocket
+from launcher.server.sockets import PageSocket
 from launcher.views.state import View
 
 
 class WebServer:
     """Serves the page's TCP port, and the owner's socket, which has a few more routes.
 
-    With no `home`, as in a demo, it has no HTTPS and cannot start the camera's process.
+    `owner` comes from `Home.listen`. With no `home`, as in a demo, there is no HTTPS and the
+    camera's process cannot be started.
     """
 
     def __init__(
         self,
         app: App,
         token: Token,
-        owner: OwnerSocket,
+        owner: tuple[socket.socket, str | None],
         page: PageSocket,
         more_routes: Sequence[BaseRoute] = (),
         owner_routes: Sequence[BaseRoute] = (),
@@ -74,7 +75,8 @@ class WebServer:
             *self._camera.owner_routes(),
             pairing.token_route(),
         )
-        self._serve(KeyCheck(for_owner, owner.key) if owner.key else for_owner, owner.listener)
+        listener, key = owner
+        self._serve(KeyCheck(for_owner, key) if key else for_owner, listener)
         page.when_listening(partial(self._on_listening, home))
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
         self._thread.start()

@@ -27,10 +27,6 @@ class VoiceStatus:
     troubles: dict[str, str]
 
     @property
-    def is_audible(self) -> bool:
-        return self.problem is None
-
-    @property
     def problem(self) -> Message | None:
         """Why the voice cannot be heard, in words for players. Without Piper it still speaks."""
         if not self.running:
@@ -39,14 +35,10 @@ class VoiceStatus:
         return Message(f"sound.problem.{failed[0]}") if failed else None
 
 
-def status_path(home: Home) -> Path:
-    return Path(home.voice_status)
-
-
 def read_status(home: Home) -> VoiceStatus | None:
     """The status of a voice that is running or was killed, or else None."""
     try:
-        with status_path(home).open("rb") as file:
+        with Path(home.voice_status).open("rb") as file:
             running, text = not _lock(file, fcntl.LOCK_SH), file.read()
     except OSError:
         return None

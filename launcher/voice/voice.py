@@ -20,7 +20,7 @@ from launcher.voice.effects import find_path, load_own_sounds
 from launcher.voice.lines import Announcer, Topic, VoiceLine
 from launcher.voice.outputs import FolderOutput, PhraseCache, SoundOutput, SpeakerOutput
 from launcher.voice.speaker import Speaker
-from launcher.voice.status import StatusFile, status_path
+from launcher.voice.status import StatusFile
 from launcher.voice.synthesisers import Espeak, Piper, Synthesiser, VoiceError
 from rules.games import GAMES
 
@@ -44,7 +44,7 @@ class Voice:
         self._home, self._language = home, language
         self._sounds_folder = find_path(config_folder, settings.sounds)
         synthesiser: Synthesiser = Espeak()
-        self._status = status = StatusFile(None if record else status_path(home))
+        self._status = status = StatusFile(None if record else Path(home.voice_status))
         if settings.piper:
             try:
                 synthesiser = Piper(find_path(config_folder, settings.piper), synthesiser)

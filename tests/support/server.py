@@ -7,7 +7,7 @@ from launcher.app import App
 from launcher.config.reader import load_settings
 from launcher.paths import Home
 from launcher.server.access import Token
-from launcher.server.sockets import PageSocket, owner_socket
+from launcher.server.sockets import PageSocket
 from launcher.server.web import WebServer
 from tests.support.daemon import DaemonProcess
 
@@ -19,7 +19,7 @@ def running_server(home, *args):
     with (
         App(load_settings(Path(paths.config)), mock=True) as app,
         closing(PageSocket("127.0.0.1:0", mock=True)) as page,
-        owner_socket(paths) as owner,
+        paths.listen() as owner,
         closing(WebServer(app, Token(Path(paths.token)), owner, page, home=paths)),
         app.running_in_background(),
     ):

@@ -362,4 +362,4 @@ def test_a_blocked_bluetooth_is_named(cards, monkeypatch, blocked, fix):
 def test_players_are_told_why_the_voice_cannot_be_heard(running, troubles, problem):
     status = VoiceStatus(running, None, troubles)
 
-    assert problem in str(status.problem) if problem else status.is_audible
+    assert problem in str(status.problem) if problem else status.problem is None

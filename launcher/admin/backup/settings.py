@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 import tomlkit
 
@@ -13,6 +13,7 @@ from launcher.config.printer import as_toml
 from launcher.config.reader import fix_quotes_and_booleans, normal_key, parse_settings
 from launcher.config.settings import Settings
 from launcher.config.toml_syntax import parse_toml
+from launcher.config.value_types import types_of
 from launcher.errors import ConfigError
 from launcher.limits import MAX_CALIBRATED_CONFIG_BYTES, MAX_CONFIG_BYTES
 from launcher.text import read_text
@@ -216,9 +217,9 @@ def _holds_good_keys(text: str) -> bool:
     try:
         for section, values in _keys(text).items():
             if section != "odds":
-                known = {one.name: one for one in fields(getattr(Settings(), section))}
+                types = types_of(getattr(Settings(), section))
                 for key, value in values.items():
-                    known[key].metadata["kind"].read(value)
+                    types[key].read(value)
     except (ValueError, KeyError, AttributeError, TypeError):
         return False
     return True

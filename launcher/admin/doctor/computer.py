@@ -220,7 +220,7 @@ def _check_announcement(listen: str) -> Finding:
 
 def _check_hotspot() -> Finding:
     check = "hotspot"
-    if not system_path(f"{UNITS_FOLDER}/{HOTSPOT_UNIT}").exists():
+    if not system_path(network.HOTSPOT_UNIT_PATH).exists():
         return Finding(check, "skip", "there is none: `sudo launcher install --hotspot` adds it")
     own = hotspot.read_hotspot(system_path(hotspot.HOTSPOT_FILE))
     if own is None:

@@ -112,7 +112,7 @@ def _check_button(
     is_optional = button > 0 or settings.has_finger
     ask(f"Press the {name}." + (" If there is none, wait." if is_optional else ""))
     if bench.sim and bench.app:
-        bench.app.loop.run_until_complete(bench.sim.press(button))
+        bench.app.run_and_wait(bench.sim.press(button))
     bench.wait_until(lambda: bool(bench.pressed), INPUT_TIMEOUT_S)
     pressed = set(bench.pressed)
     if pressed == {button}:

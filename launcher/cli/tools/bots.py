@@ -211,14 +211,14 @@ def _demo_target(
             return
         # The server is slow to import, and only a demo that somebody watches needs it.
         from launcher.server.access import Token
-        from launcher.server.sockets import PageSocket, owner_socket
+        from launcher.server.sockets import PageSocket
         from launcher.server.web import WebServer
 
         token = Token(None)
         with (
             closing(PageSocket(listen or "127.0.0.1:0", mock=True)) as page,
             TemporaryDirectory(prefix="launcher-") as folder,
-            owner_socket(Home.at(folder)) as owner,
+            Home.at(folder).listen() as owner,
             closing(WebServer(app, token, owner, page)),
             app.running_in_background(),
         ):

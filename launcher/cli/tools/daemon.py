@@ -91,9 +91,8 @@ def daemon(
             _start_in_a_fresh_process()
         gc.unfreeze()  # Let the previous app be collected.
         gc.collect()
-        if (
-            uses_simulator_home and Path(options.home.own_config).exists()
-        ):  # The restore wrote this file.
+        # A restore into the simulator gives it a settings file of its own.
+        if uses_simulator_home and Path(options.home.own_config).exists():
             options.config = options.home.config = options.home.own_config
         settings = options.settings()
 

@@ -11,13 +11,13 @@ from pathlib import Path
 import click
 
 from launcher.admin.backup.making import with_daemons_settings
-from launcher.admin.calibrate import STEPS, Changes, Dialogue, Question, measure, steps_for
+from launcher.admin.calibrate import STEPS, Dialogue, Question, measure, steps_for
 from launcher.admin.doctor import Finding, failure
 from launcher.admin.doctor.computer import check_computer, check_network, check_page
 from launcher.admin.doctor.extras import check_camera, check_packages, check_voice
 from launcher.admin.doctor.hardware import check_inputs, check_moves
 from launcher.admin.doctor.mqtt import check_mqtt
-from launcher.admin.settings_file import require_writable, save_changes
+from launcher.admin.settings_file import Keys, require_writable, save_changes
 from launcher.admin.workbench import Workbench
 from launcher.cli import render
 from launcher.cli.local import LocalTarget
@@ -198,7 +198,7 @@ def calibrate(options: Options, seats: int | None, only: str | None, yes: bool) 
     saves = not is_simulated or options.config is not None
     if saves and settings.has_wires:
         require_writable(path)
-    changes: Changes = {}
+    changes: Keys = {}
     if not settings.has_wires or not (only or steps_for(settings)):
         say("This build has nothing to calibrate.")
     else:
@@ -251,7 +251,7 @@ def _read_answer(translator: Translator, question: Question) -> str | None:
     elif question.suggested:
         prompt += f" [{question.suggested}]"
     click.echo(f"{printable(prompt)} ", nl=False, err=True)
-    line = sys.stdin.buffer.readline(MAX_LINE_CHARS) if sys.stdin else b""
+    line = sys.stdin.buffer.readline(MAX_LINE_CHARS)
     if not (line and sys.stdin.isatty()):  # No newline was echoed.
         click.echo(err=True)
     return line.decode("utf-8-sig", errors="replace") if line else None

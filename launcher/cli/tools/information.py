@@ -4,6 +4,7 @@ import sys
 import textwrap
 from collections.abc import Iterator
 from contextlib import closing, nullcontext, suppress
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from launcher.buttons.instructions import instructions_json
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
 from launcher.client.daemon import Json
-from launcher.config import printer
+from launcher.config.printer import as_toml
 from launcher.errors import ConfigError, LauncherError, UsageError
 from launcher.journal import spreadsheet
 from launcher.journal.history import Standings, past_games
@@ -229,7 +230,7 @@ def config(options: Options) -> None:
     """Print the settings file, with every default and a comment for each key."""
     settings, path = options.settings(), options.config_path
     if options.json:
-        render.show_json({"ok": True, "path": str(path), "settings": printer.as_data(settings)})
+        render.show_json({"ok": True, "path": str(path), "settings": asdict(settings)})
     else:
         source = "Read from" if path.exists() else "The defaults. To change one, write it in"
-        render.show(f"# {source} {printable(str(path))}\n\n{printer.as_toml(settings)}".rstrip())
+        render.show(f"# {source} {printable(str(path))}\n\n{as_toml(settings)}".rstrip())
