@@ -7,7 +7,7 @@ from pathlib import Path
 from launcher.paths import Home
 from rules.installed_package import Package, Supervisor
 
-# A package's code is only called from these modules. Dots stand for the rest of a very deep stack.
+# A package's code is only called from these modules. A very deep stack is cut off with dots.
 _INSIDE_A_PACKAGE = re.compile(rb"packages[/\\](guard|loading)\.py|^  \.\.\.\s*$", re.MULTILINE)
 
 
@@ -23,7 +23,7 @@ class HungPackages(Supervisor):
         self._home = home
 
     def hang_record(self, package: Package) -> str | None:
-        """The record's path, if any. One that shows no package was caused by a computer's sleep."""
+        """The record's path, if it shows a package running. A computer's sleep can leave others."""
         path = record_path(self._home(), package)
         try:
             return str(path) if _INSIDE_A_PACKAGE.search(path.read_bytes()) else None

@@ -57,17 +57,17 @@ class Pairing:
         table.bus.on_event.append(self._note_offer)
 
     def ask(self, address: str) -> PairingRequest:
-        """Add a phone, or raise `Refusal`. None can withdraw, so this also limits the rate."""
+        """Add a phone, or raise `Refusal`. Requests cannot be withdrawn, which limits the rate."""
         with self._lock:
             waiting = self._waiting()
-            neighbours = sum(phone.address == address for phone in waiting)
-            if len(waiting) >= MOST_WAITING or neighbours >= MOST_FROM_ONE_ADDRESS:
+            from_address = sum(phone.address == address for phone in waiting)
+            if len(waiting) >= MOST_WAITING or from_address >= MOST_FROM_ONE_ADDRESS:
                 raise refusal("busy.door")
             code = self._free_codes.popleft()
             waiting.append(PairingRequest(secrets.token_urlsafe(16), code, address, self._now_s()))
             return waiting[-1]
 
-    def look(self, ticket: str) -> PairingRequest | None:
+    def find(self, ticket: str) -> PairingRequest | None:
         """Find the ticket's request. One that has been `admitted` is removed as it is found."""
         offered = ticket.encode(errors="replace")
         with self._lock:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, TypeVar
 
+from launcher.admin.machine_tester import MachineTester
 from launcher.admin.settings_file import Keys
-from launcher.admin.workbench import Workbench
 from launcher.config.settings import (
     FINGER_REACH_US,
     LEAST_FINGER_US,
@@ -42,7 +42,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Question:
+class OwnerQuestion:
     """A question. `suggested` is what an empty answer means.
 
     `go` only waits for the owner. `agree` asks for permission, and `observe` asks what they saw.
@@ -64,11 +64,11 @@ class Dialogue:
     """Asks the owner questions. `answer` returns their answer, or None if the input has ended."""
 
     def __init__(
-        self, say: Callable[[Message], None], answer: Callable[[Question], str | None]
+        self, say: Callable[[Message], None], answer: Callable[[OwnerQuestion], str | None]
     ) -> None:
         self.say, self._answer = say, answer
 
-    def ask(self, question: Question, read: Callable[[str], T]) -> T:
+    def ask(self, question: OwnerQuestion, read: Callable[[str], T]) -> T:
         """Ask until `read` accepts the answer. It refuses one by raising `BadAnswerError`."""
         while (answer := self._answer(question)) is not None:
             try:
@@ -78,15 +78,15 @@ class Dialogue:
         raise LauncherError("The answers ran out, so nothing was saved: see --yes", "usage")
 
     def wait(self, message: Message) -> None:
-        self.ask(Question("go", message), str)
+        self.ask(OwnerQuestion("go", message), str)
 
     def agrees(self, message: Message) -> bool:
-        return self.ask(Question("agree", message, "y"), _yes_or_no)
+        return self.ask(OwnerQuestion("agree", message, "y"), _yes_or_no)
 
-    def saw(self, message: Message, usually: bool | None) -> bool:
+    def observes(self, message: Message, usually: bool | None) -> bool:
         """Ask yes or no about what the owner saw. Without `usually`, they must give an answer."""
         suggested = {True: "y", False: "n", None: ""}[usually]
-        return self.ask(Question("observe", message, suggested), _yes_or_no)
+        return self.ask(OwnerQuestion("observe", message, suggested), _yes_or_no)
 
 
 def _yes_or_no(answer: str) -> bool:
@@ -102,7 +102,12 @@ def steps_for(settings: Settings) -> list[str]:
 
 
 def measure(
-    bench: Workbench, owner: Dialogue, settings: Settings, *, only: str | None, seats: int | None
+    tester: MachineTester,
+    owner: Dialogue,
+    settings: Settings,
+    *,
+    only: str | None,
+    seats: int | None,
 ) -> Keys:
     """Do every step, or `only` one, and return the settings that differ from `settings`."""
     found: Keys = {}
@@ -110,13 +115,13 @@ def measure(
     if only and not steps:
         owner.say(Message(f"calibrate.{only}.not-needed"))
     if "finger" in steps:
-        found["finger"] = find_finger(bench, owner, settings.finger)
+        found["finger"] = find_finger(tester, owner, settings.finger)
     if "seats" in steps and owner.agrees(Message("calibrate.seats.room")):
         build = settings.turntable
         seats = seats or len(build.seat_angles_deg) or build.seats
-        found["turntable"] = find_seats(bench, owner, build, seats)
+        found["turntable"] = find_seats(tester, owner, build, seats)
     if "feed" in steps:
-        found["motor"] = measure_feed(bench, owner, settings)
+        found["motor"] = measure_feed(tester, owner, settings)
     changes = {name: _changed(getattr(settings, name), keys) for name, keys in found.items()}
     return {name: keys for name, keys in changes.items() if keys}
 
@@ -130,16 +135,16 @@ def _changed(section: object, keys: dict[str, Any]) -> dict[str, Any]:
 
 
 def find_seats(
-    bench: Workbench, owner: Dialogue, build: TurntableSettings, seats: int
+    tester: MachineTester, owner: Dialogue, build: TurntableSettings, seats: int
 ) -> dict[str, Any]:
     """Find which way the table turns and where its seats are. Return keys of [turntable]."""
-    backwards = _turns_backwards(bench, owner, build)
+    backwards = _turns_backwards(tester, owner, build)
     known = len(build.seat_angles_deg) == seats and not backwards
     guesses_deg = build.seat_angles_deg if known else even_angles_deg(seats)
     owner.say(Message("calibrate.seats.how"))
     while True:
         angles_deg = [
-            _adjust_seat(bench, owner, build, backwards, seat, guess_deg)
+            _adjust_seat(tester, owner, build, backwards, seat, guess_deg)
             for seat, guess_deg in enumerate(guesses_deg, 1)
         ]
         if in_clockwise_order(angles_deg):
@@ -148,17 +153,17 @@ def find_seats(
     return {"reversed": build.reversed != backwards, "seats": seats, "seat_angles_deg": angles_deg}
 
 
-def _turns_backwards(bench: Workbench, owner: Dialogue, build: TurntableSettings) -> bool:
+def _turns_backwards(tester: MachineTester, owner: Dialogue, build: TurntableSettings) -> bool:
     # This is tried in the middle of its travel, where each angle has only one servo position.
     middle_deg = min(build.reach_deg, CIRCLE_DEG) / 2
-    bench.move(f"aim --angle {middle_deg:.1f}")
+    tester.move(f"aim --angle {middle_deg:.1f}")
     owner.wait(Message("calibrate.seats.watch"))
-    bench.move(f"aim --angle {middle_deg + min(TRIAL_DEG, middle_deg / 2):.1f}")
-    return not owner.saw(Message("calibrate.seats.clockwise"), usually=True)
+    tester.move(f"aim --angle {middle_deg + min(TRIAL_DEG, middle_deg / 2):.1f}")
+    return not owner.observes(Message("calibrate.seats.clockwise"), usually=True)
 
 
 def _adjust_seat(
-    bench: Workbench,
+    tester: MachineTester,
     owner: Dialogue,
     build: TurntableSettings,
     backwards: bool,
@@ -168,11 +173,11 @@ def _adjust_seat(
     angle_deg = round(min(guess_deg, build.reach_deg - 0.05), 1)
     while True:
         # The machine goes on turning the old way until it is started with the new settings.
-        told_deg = max(0.0, build.reach_deg - angle_deg - 0.01) if backwards else angle_deg
-        bench.move(f"aim --angle {told_deg % CIRCLE_DEG:.3f}")
+        commanded_deg = max(0.0, build.reach_deg - angle_deg - 0.01) if backwards else angle_deg
+        tester.move(f"aim --angle {commanded_deg % CIRCLE_DEG:.3f}")
         message = Message("calibrate.seats.face", seat=seat, degrees=f"{angle_deg:g}")
         read = partial(_read_angle, angle_deg, build.reach_deg)
-        wanted_deg = owner.ask(Question("angle", message), read)
+        wanted_deg = owner.ask(OwnerQuestion("angle", message), read)
         if wanted_deg is None:
             return angle_deg
         angle_deg = wanted_deg
@@ -191,13 +196,17 @@ def _read_angle(now_deg: float, reach_deg: float, answer: str) -> float | None:
     return float(angle_deg % CIRCLE_DEG)
 
 
-def measure_feed(bench: Workbench, owner: Dialogue, settings: Settings) -> dict[str, Any]:
+def measure_feed(tester: MachineTester, owner: Dialogue, settings: Settings) -> dict[str, Any]:
     """Time the feed of one card. Return keys of [motor], or none if the owner declines."""
     motor = settings.motor
     cards = ROUNDS * (FEW_CARDS + MANY_CARDS) if settings.pins.sensor else TIMED_CARDS
     if not owner.agrees(Message("calibrate.feed.ready", cards=cards)):
         return {}
-    measured_ms = _by_sensor_ms(bench) if settings.pins.sensor else _by_eye_ms(bench, owner, motor)
+    measured_ms = (
+        _card_ms_by_sensor(tester)
+        if settings.pins.sensor
+        else _card_ms_by_owners_count(tester, owner, motor)
+    )
     try:
         card_ms = _CARD_MS.read(round(measured_ms))
     except ValueError:
@@ -207,26 +216,26 @@ def measure_feed(bench: Workbench, owner: Dialogue, settings: Settings) -> dict[
     return {"card_ms": card_ms, "stall_ms": stall_ms, "max_run_ms": max(motor.max_run_ms, stall_ms)}
 
 
-def _by_sensor_ms(bench: Workbench) -> float:
+def _card_ms_by_sensor(tester: MachineTester) -> float:
     # Subtracting a short throw from a long one removes the fixed times, such as the warning beep.
     rates_ms = []
     for _ in range(ROUNDS):
-        few, few_s = _timed_throw(bench, FEW_CARDS)
-        many, many_s = _timed_throw(bench, MANY_CARDS)
+        few, few_s = _timed_throw(tester, FEW_CARDS)
+        many, many_s = _timed_throw(tester, MANY_CARDS)
         rates_ms.append(1000 * (many_s - few_s) / max(1, many - few))
     # With the median, a card that slips spoils only one round.
     return sorted(rates_ms)[ROUNDS // 2]
 
 
-def _timed_throw(bench: Workbench, cards: int) -> tuple[int, float]:
-    began_s = bench.now_s()
-    result = bench.move(f"fire --cards {cards}")
-    return sum(step.get("cards", 0) for step in result["did"]), bench.now_s() - began_s
+def _timed_throw(tester: MachineTester, cards: int) -> tuple[int, float]:
+    began_s = tester.now_s()
+    result = tester.move(f"fire --cards {cards}")
+    return sum(step.get("cards", 0) for step in result["did"]), tester.now_s() - began_s
 
 
-def _by_eye_ms(bench: Workbench, owner: Dialogue, motor: MotorSettings) -> float:
-    bench.move(f"fire --cards {TIMED_CARDS}")
-    question = Question("count", Message("calibrate.feed.count"), str(TIMED_CARDS))
+def _card_ms_by_owners_count(tester: MachineTester, owner: Dialogue, motor: MotorSettings) -> float:
+    tester.move(f"fire --cards {TIMED_CARDS}")
+    question = OwnerQuestion("count", Message("calibrate.feed.count"), str(TIMED_CARDS))
     return TIMED_CARDS * motor.card_ms / owner.ask(question, _read_count)
 
 
@@ -237,7 +246,7 @@ def _read_count(answer: str) -> int:
         raise BadAnswerError(Message("calibrate.bad.count", most=FULL_TRAY_CARDS)) from None
 
 
-def find_finger(bench: Workbench, owner: Dialogue, build: FingerSettings) -> dict[str, int]:
+def find_finger(tester: MachineTester, owner: Dialogue, build: FingerSettings) -> dict[str, int]:
     """Find where the finger clears the toy's button and where it presses it.
 
     Each press goes one step further and then lifts. This returns the keys of [finger].
@@ -245,24 +254,24 @@ def find_finger(bench: Workbench, owner: Dialogue, build: FingerSettings) -> dic
     if not owner.agrees(Message("calibrate.finger.ready")):
         return {}
     up_us = build.up_us
-    bench.try_finger(up_us)
+    tester.try_finger(up_us)
     owner.wait(Message("calibrate.finger.fit"))
-    seen = bench.try_finger(up_us, _within_travel(up_us + STEP_US))
-    towards = owner.saw(Message("calibrate.finger.towards"), seen.went_towards)
+    seen = tester.try_finger(up_us, _within_travel(up_us + STEP_US))
+    towards = owner.observes(Message("calibrate.finger.towards"), seen.went_towards)
     step_us = STEP_US if towards else -STEP_US
 
     for _ in range(MOST_STEPS):
-        if owner.saw(Message("calibrate.finger.gap"), seen.is_clear):
+        if owner.observes(Message("calibrate.finger.gap"), seen.is_clear):
             break
         up_us = _within_travel(up_us - step_us)
-        seen = bench.try_finger(up_us)
+        seen = tester.try_finger(up_us)
     else:
         raise LauncherError(Message("calibrate.finger.never-clear"))
 
     owner.wait(Message("calibrate.finger.switch-on"))
     for steps in range(1, MOST_STEPS + 1):
-        seen = bench.try_finger(up_us, _within_travel(up_us + steps * step_us))
-        if owner.saw(Message("calibrate.finger.ran"), seen.pressed):
+        seen = tester.try_finger(up_us, _within_travel(up_us + steps * step_us))
+        if owner.observes(Message("calibrate.finger.ran"), seen.pressed):
             # Go one step further, so that it still presses if the clip bends a little.
             down_us = _within_travel(up_us + (steps + 1) * step_us)
             travel_ms = max(build.travel_ms, abs(down_us - up_us) // MIN_US_PER_MS)

@@ -65,7 +65,7 @@ def without_secrets(text: str, secrets: Iterable[str]) -> str:
     """Hide the known secrets, and anything that has the shape of one."""
     for secret in filter(None, secrets):
         text = text.replace(secret, HIDDEN)
-    # No other thread runs during a search, so one search of a long log would delay `stop`.
+    # A regular expression holds the GIL, so searching a long log all at once would delay `stop`.
     return "\n".join(map(_line_without_secrets, _PRIVATE_KEY.sub(HIDDEN, text).split("\n")))
 
 

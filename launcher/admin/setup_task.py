@@ -14,9 +14,9 @@ from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from typing import Any
 
-from launcher.admin.calibrate import Dialogue, Question, measure
+from launcher.admin.calibrate import Dialogue, OwnerQuestion, measure
+from launcher.admin.machine_tester import MachineTester
 from launcher.admin.settings_file import Keys
-from launcher.admin.workbench import Workbench
 from launcher.app import App
 from launcher.errors import LauncherError
 from launcher.limits import MENU_BUTTON
@@ -27,24 +27,24 @@ from launcher.views.shapes import ResultJson
 from rules.wording import Message, Translator
 
 INPUTS = "inputs"
-# No move starts unless a phone, and so a Stop button, has been in contact this recently.
+# Nothing moves unless a phone has been in contact this recently, since it shows the Stop button.
 CONTACT_S = 3.0
-# A phone may sleep while its owner fits a part. After this long, the game gets the table back.
+# A phone may sleep while its owner fits a part. After this long, the task ends.
 ABANDONED_S = 300.0
 _POLL_S = 0.05
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Asked:
+class _OpenQuestion:
     id: str
-    question: Question
+    question: OwnerQuestion
 
 
 class SetupTask:
     """A task has the machine to itself: other commands are refused, and presses are only noted.
 
-    Stop ends it. `save` is given the settings that changed, and the table then stays held, because
+    Stop ends it. `save` is given the settings that changed, and commands then stay refused, because
     the daemon is about to restart.
     """
 
@@ -61,9 +61,9 @@ class SetupTask:
         self._stops = app.table.machine.stops
         self._contact_s = time.monotonic()
         self._answers: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self._asked: _Asked | None = None
+        self._asked: _OpenQuestion | None = None
         self._own_request: CommandRequest | None = None
-        self._bench: Workbench | None = None
+        self._bench: MachineTester | None = None
         self._note: Message | None = None
         self._error: Message | str | None = None
         self._is_cancelled = False
@@ -99,14 +99,14 @@ class SetupTask:
 
     def _inputs(self) -> list[dict[str, Any]]:
         """Each input, and whether it has been seen to work. The list is empty until it listens."""
-        if not (bench := self._bench):
+        if not (tester := self._bench):
             return []
-        pins, changed = self._app.settings.pins, bench.obstacles_changed
-        inputs: list[dict[str, Any]] = [{"name": "button", "works": 0 in bench.pressed}]
+        pins, changed = self._app.settings.pins, tester.obstacles_changed
+        inputs: list[dict[str, Any]] = [{"name": "button", "works": 0 in tester.pressed}]
         for seat in range(1, len(pins.seats) + 1):
-            inputs.append({"name": "seat", "seat": seat, "works": seat in bench.pressed})
+            inputs.append({"name": "seat", "seat": seat, "works": seat in tester.pressed})
         if pins.menu:
-            inputs.append({"name": "menu", "works": MENU_BUTTON in bench.pressed})
+            inputs.append({"name": "menu", "works": MENU_BUTTON in tester.pressed})
         if pins.lid:
             inputs.append({"name": "lid", "works": Fault.LID_OPEN in changed})
         if pins.sensor:
@@ -116,15 +116,17 @@ class SetupTask:
     def _run(self) -> None:
         loop, is_saved = self._app.loop, False
         try:
-            self._bench = bench = asyncio.run_coroutine_threadsafe(self._hold(), loop).result()
+            self._bench = tester = asyncio.run_coroutine_threadsafe(
+                self._reserve_machine(), loop
+            ).result()
             if self._name == INPUTS:
                 self._wait_for_answer()  # None comes, so this lasts until the task is ended.
             owner = Dialogue(self._say, self._ask)
-            changes = measure(bench, owner, self._app.settings, only=self._name, seats=self._seats)
+            changes = measure(tester, owner, self._app.settings, only=self._name, seats=self._seats)
             if "max_run_ms" in changes.get("motor", {}):  # Only the shell may raise this limit.
                 raise LauncherError(Message("calibrate.feed.too-slow"))
             if changes:
-                self._require_wanted()
+                self._raise_if_ended()
                 self._save(changes)
                 is_saved = True
         except LauncherError as error:
@@ -136,11 +138,11 @@ class SetupTask:
             self._error = str(error)
         call_unless_closed(loop, lambda: self._end(is_saved))
 
-    async def _hold(self) -> Workbench:
+    async def _reserve_machine(self) -> MachineTester:
         table = self._app.table
         table.only_for = lambda request: request is self._own_request
         async with table.reserved():
-            return Workbench(self._send, self._app.rig.description, self._app)
+            return MachineTester(self._send, self._app.rig.description, self._app)
 
     def _end(self, is_saved: bool) -> None:
         try:
@@ -152,7 +154,7 @@ class SetupTask:
             self.has_ended = True
 
     def _send(self, line: str) -> ResultJson:
-        self._require_wanted()
+        self._raise_if_ended()
         if time.monotonic() - self._contact_s > CONTACT_S:
             raise LauncherError(Message("calibrate.phone-gone"))
         app = self._app
@@ -163,20 +165,20 @@ class SetupTask:
     def _say(self, message: Message) -> None:
         self._note = message
 
-    def _ask(self, question: Question) -> str:
-        self._require_wanted()
-        self._asked = _Asked(secrets.token_hex(4), question)
+    def _ask(self, question: OwnerQuestion) -> str:
+        self._raise_if_ended()
+        self._asked = _OpenQuestion(secrets.token_hex(4), question)
         return self._wait_for_answer()
 
     def _wait_for_answer(self) -> str:
         while True:
-            self._require_wanted()
+            self._raise_if_ended()
             try:
                 return self._answers.get(timeout=_POLL_S)
             except queue.Empty:
                 continue
 
-    def _require_wanted(self) -> None:
+    def _raise_if_ended(self) -> None:
         if self._app.table.machine.stops != self._stops:
             raise LauncherError(Message("calibrate.stopped"))
         if self._is_cancelled:
@@ -185,7 +187,7 @@ class SetupTask:
             raise LauncherError(Message("calibrate.phone-gone"))
 
 
-def _question_json(asked: _Asked, translator: Translator) -> dict[str, Any]:
+def _question_json(asked: _OpenQuestion, translator: Translator) -> dict[str, Any]:
     question = asked.question
     return {
         "id": asked.id,

@@ -1,4 +1,4 @@
-"""Tab completion, from the grammar and the table's current state."""
+"""Tab completion, from the commands' declarations and the table's current state."""
 
 from collections.abc import Mapping
 from contextlib import suppress

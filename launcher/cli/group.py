@@ -1,7 +1,7 @@
 """The click group of the `launcher` command: its options, its commands and `help`.
 
-The grammar is imported only where it is used. It loads every game, which `motor-off` must not
-wait for.
+The table's commands are imported only where they are used. They load every game, which
+`motor-off` must not wait for.
 """
 
 from importlib import import_module

@@ -1,6 +1,6 @@
 """The entry point of the `launcher` command, which also turns errors into exit statuses.
 
-A move typed in the shell must not wait for the grammar and the rules to load. If a daemon is
+A move typed in the shell must not wait for the parser and the rules to load. If a daemon is
 running, the line is sent for the daemon to parse, and the slow imports below never happen.
 """
 

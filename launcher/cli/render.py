@@ -187,8 +187,9 @@ def show_result(result: ResultJson, *, whole_table: bool = False, where: str = "
     state = result["state"]
     events = _result_lines(result)
     rest = (table if whole_table else summary)(state)
-    owed = set(map(printable, state["to_do_text"]))
-    lines = [*events, *(line for line in rest if not (line in owed and line in events))]
+    # What a player must do by hand is in both the events and the summary, and is printed once.
+    to_do = set(map(printable, state["to_do_text"]))
+    lines = [*events, *(line for line in rest if not (line in to_do and line in events))]
     show("\n".join(lines) or _say(state, "shell.done"))
 
 

@@ -1,4 +1,4 @@
-"""The commands for the table, as click commands built from the grammar."""
+"""The commands for the table, as click commands built from their declarations."""
 
 from collections.abc import Sequence
 from copy import copy
@@ -36,13 +36,13 @@ def sections() -> dict[str, Sequence[str]]:
 
 
 class TableCommand(click.Command):
-    """A command for the table. It is checked against the grammar here, then sent as one line."""
+    """A command for the table. Its arguments are checked here, and it is sent as one line."""
 
     def __init__(self, name: str, translator: Translator) -> None:
-        self._words, grammar = name.split(), click_command(name, translator)
-        params = [_with_completion(parameter) for parameter in grammar.params]
-        settings = grammar.context_settings
-        super().__init__(self._words[-1], settings, None, params, grammar.help, grammar.epilog)
+        self._words, declared = name.split(), click_command(name, translator)
+        params = [_with_completion(parameter) for parameter in declared.params]
+        settings = declared.context_settings
+        super().__init__(self._words[-1], settings, None, params, declared.help, declared.epilog)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["line"] = join_words([*self._words, *args])

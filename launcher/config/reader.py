@@ -16,7 +16,8 @@ from launcher.limits import MAX_CONFIG_BYTES
 from launcher.text import read_text
 from rules.angles import in_clockwise_order
 
-_STRAIGHT = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f\u3000", '"""\'\'   ')
+# This maps curly quotes and special spaces to plain ones.
+_TO_ASCII = str.maketrans("\u201c\u201d\u201e\u2018\u2019\u00a0\u202f\u3000", '"""\'\'   ')
 _MOTOR_KEYS = ("forward", "reverse", "enable")
 _PULLED_UP_PINS = (2, 3)
 _PINS_OF_ONE_PWM_CHANNEL = ({12, 18}, {13, 19})
@@ -43,7 +44,7 @@ def fix_quotes_and_booleans(text: str) -> str:
     try:
         parse_toml(text)
     except ValueError:
-        text = text.translate(_STRAIGHT)
+        text = text.translate(_TO_ASCII)
         return re.sub(r"(?i)=[ \t]*(true|false)\b", lambda found: found[0].lower(), text)
     return text
 
@@ -160,9 +161,9 @@ def _odds(table: dict[str, Any]) -> str | dict[int, float]:
 
 
 def _unknown(path: str, key: str, known: Iterable[str]) -> ConfigError:
-    homes = [name for name, section in vars(Settings()).items() if hasattr(section, key)]
-    if homes and homes != ["odds"]:
-        fix = f"move it under [{homes[0]}]"
+    sections = [name for name, section in vars(Settings()).items() if hasattr(section, key)]
+    if sections and sections != ["odds"]:
+        fix = f"move it under [{sections[0]}]"
     elif close := get_close_matches(key, known, n=1):
         fix = f"did you mean {close[0]}?"
     else:

@@ -28,7 +28,7 @@ _PIP = (*_PYTHON, "-m", "pip", "install", "--quiet", "--prefer-binary")
 
 def prepare(system: TargetSystem, source: str, extras: Iterable[str]) -> None:
     """Install the release in NEW, ready to be moved to VENV. The old one keeps running."""
-    # The power failed between the two moves of an earlier upgrade.
+    # Recover from a power cut between the two renames of an earlier upgrade.
     if not system.path(VENV).exists() and system.path(OLD).exists():
         system.move(OLD, VENV)
     system.remove(OLD)

@@ -124,6 +124,7 @@ class Bridge:
         self._translator = Translator(language, shell=False)
         answer = partial(self._broker.publish, self._topics.result)
         self._commands = CommandForwarder(Daemon(home, language), self._translator, answer)
+        # Home Assistant publishes here when it starts, and then needs the retained topics again.
         self._birth_topic = f"{settings.discovery}/status"
         self._state: str | None = None  # It is None while there is no daemon.
 

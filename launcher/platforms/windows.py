@@ -117,7 +117,7 @@ def local_addresses() -> Iterator[str]:
         found = [
             a for a in socket.gethostbyname_ex("")[2] if not a.startswith(("127.", "169.254."))
         ]
-        # The computer's end of a virtual machine's network is nearly always number 1.
+        # An address that ends in .1 is nearly always on a virtual machine's network.
         yield from sorted(found, key=lambda address: address.endswith(".1"))
 
 

@@ -39,7 +39,7 @@ PUBLIC_PATHS = {
     "/static/manifest.webmanifest",
 }
 # Routers and mDNS add these to a computer's name. No stranger can register a name under one.
-HOME_SUFFIXES = (
+LAN_SUFFIXES = (
     *("local", "lan", "home", "home.arpa", "internal", "localdomain"),
     *("fritz.box", "speedport.ip"),
 )
@@ -180,7 +180,7 @@ class AccessCheck:
         """Prevent DNS rebinding. Any IP address is safe, since only a name can be rebound."""
         try:
             name = urlsplit(f"//{host}").hostname or ""
-            return name in self._hosts or _is_home_name(name) or bool(ipaddress.ip_address(name))
+            return name in self._hosts or _is_own_lan_name(name) or bool(ipaddress.ip_address(name))
         except ValueError:
             return False
 
@@ -191,11 +191,11 @@ class AccessCheck:
         return self._token.matches(request.cookies.get(self._cookie, ""))
 
 
-def _is_home_name(name: str) -> bool:
+def _is_own_lan_name(name: str) -> bool:
     """Whether this is our name on a home network. A number is added if two computers share it."""
     own = re.escape(local_name().removesuffix(".local"))
     found = re.fullmatch(rf"{own}(?:-[0-9]+)?\.(.+?)\.?", name)
-    return found is not None and found[1] in HOME_SUFFIXES
+    return found is not None and found[1] in LAN_SUFFIXES
 
 
 class KeyCheck:

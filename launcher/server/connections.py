@@ -25,8 +25,8 @@ REQUEST_DEADLINE_S = 10
 _BACKLOG = 2048
 _ACCEPTED_AT_ONCE = 4
 _NEW_CONNECTIONS = 8 * _ACCEPTED_AT_ONCE  # The loop may not have read their requests yet.
-_OTHER_FILES = 128  # These are for the journal, the pins, and connections that open or close.
-_NO_FILE_PAUSE_S = 0.005
+_OTHER_DESCRIPTORS = 128  # The journal, the pins and half-open connections need these.
+_NO_DESCRIPTOR_PAUSE_S = 0.005
 _TLS_HANDSHAKE = b"\x16"
 _TLS_SHUTDOWN_S = 1
 
@@ -120,13 +120,15 @@ class ConnectionLimiter:
         limiters: list["ConnectionLimiter"],
         certificate: Certificate | None = None,
     ) -> None:
-        """`limiters` holds all of this process's limiters, since they share its files."""
+        """`limiters` holds all of this process's limiters, since they share its descriptors."""
         self._loop, self._server, self._listener = loop, server, listener
         self._connections: list[LimitedConnection] = []  # The oldest is first.
         self.certificate = certificate
         self._closed = False
         files = system.max_open_files()
-        self._capacity = min(MAX_CONNECTIONS, max(_NEW_CONNECTIONS, (files - _OTHER_FILES) // 2))
+        self._capacity = min(
+            MAX_CONNECTIONS, max(_NEW_CONNECTIONS, (files - _OTHER_DESCRIPTORS) // 2)
+        )
         self._limiters = limiters
         listener.setblocking(False)
         listener.listen(_BACKLOG)
@@ -167,15 +169,17 @@ class ConnectionLimiter:
             except (BlockingIOError, ConnectionError):
                 return
             except OSError:
-                if not accepted:  # With no file left, accept() fails even if nobody is waiting.
-                    self._free_a_file()
+                if (
+                    not accepted
+                ):  # With no descriptor left, accept() fails even if nobody is waiting.
+                    self._free_a_descriptor()
                 return
             self._add(self._protocol(connection))
 
-    def _free_a_file(self) -> None:
+    def _free_a_descriptor(self) -> None:
         max(self._limiters, key=lambda limiter: len(limiter._connections))._drop_one()
         self._loop.remove_reader(self._listener)
-        self._loop.call_later(_NO_FILE_PAUSE_S, self._listen)
+        self._loop.call_later(_NO_DESCRIPTOR_PAUSE_S, self._listen)
 
     def _protocol(self, accepted: socket.socket) -> LimitedConnection:
         server = self._server

@@ -32,7 +32,7 @@ from launcher.server.web import WebServer
 from launcher.threads import call_unless_closed
 from rules.wording import catalogue
 
-# The web thread may keep the interpreter from the machine's thread for this long (5 ms by default).
+# The machine's thread waits at most this long for another thread's GIL. The default is 5 ms.
 SWITCH_INTERVAL_S = 0.0002
 JOURNAL_CHECK_DELAY_S = 1  # Phones that reconnect after a restart are served first.
 _OPENING_S_PER_MB = 20  # This is enough for a slow SD card.

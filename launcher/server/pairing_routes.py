@@ -81,7 +81,7 @@ class PairingRoutes:
     async def _answer(self, request: Request) -> Response:
         translator = translator_for(request, self._view)
         ticket = (await read_object(request, _MAX_BODY_BYTES)).get("ticket")
-        phone = self._pairing.look(ticket) if isinstance(ticket, str) else None
+        phone = self._pairing.find(ticket) if isinstance(ticket, str) else None
         if phone is None:
             return error_response(410, "no-visitor", translator.say(Message("door.lapsed")))
         token = self._token.value if phone.admitted else None

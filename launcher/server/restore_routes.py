@@ -60,7 +60,7 @@ class Restorer:
     def close(self) -> None:
         if self._new_journal:
             try:
-                self._new_journal.take_over(self._app.table.journal.machine_state)
+                self._new_journal.replace_old(self._app.table.journal.machine_state)
                 log.info("The games were restored from a backup")
             except (LauncherError, OSError) as error:
                 log.error("The games were not restored: %s", error)
@@ -77,7 +77,8 @@ class Restorer:
     async def _rows(self, request: Request) -> Response:
         despite_damage = "despite-damage" in request.query_params
         rows = self._app.table.journal.all_rows(despite_damage=despite_damage)
-        return StreamingResponse(_chunks(rows), media_type="text/plain")  # It uses a thread.
+        # Starlette reads a plain iterator in a thread, so the disk does not delay this loop.
+        return StreamingResponse(_chunks(rows), media_type="text/plain")
 
     async def _pause_play(self, request: Request) -> Response:
         """Wait for the current command, then hold back later ones until the client disconnects."""
@@ -126,12 +127,12 @@ class Restorer:
 
     def _prepare(self, journal_id: str, is_another_build: bool) -> "NewJournal":
         # These are imported here to keep the daemon small: it restarts after a restore.
-        from launcher.admin.backup.contents import handed_over
+        from launcher.admin.backup.contents import handover_path
         from launcher.admin.backup.new_journal import NewJournal
         from launcher.admin.backup.reading import Backup
 
         try:
-            with handed_over(self._home).open("rb") as file:
+            with handover_path(self._home).open("rb") as file:
                 return NewJournal(
                     Path(self._home.journal),
                     partial(self._app.table.journal.all_rows, despite_damage=True),

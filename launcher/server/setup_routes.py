@@ -39,7 +39,8 @@ from launcher.server.http_helpers import (
 from rules.wording import Message, Translator
 
 CAMERA_SOURCES = ("phone", "usb", "pi")
-_ON_REQUEST = (Task.ADD_CAMERA, Task.ADD_VOICE, Task.UPDATE, Task.GO_BACK)
+# The page may ask root for these tasks.
+_INSTALL_TASKS = (Task.ADD_CAMERA, Task.ADD_VOICE, Task.UPDATE, Task.GO_BACK)
 _MAX_BODY_BYTES = 1024
 _ROOT_POLL_S = 0.5
 log = logging.getLogger(__name__)
@@ -97,7 +98,7 @@ class SetupRoutes:
         )
         self._task: SetupTask | None = None
         self._is_restarting = False
-        self._one_change, self._one_save = asyncio.Lock(), threading.Lock()
+        self._change_lock, self._save_lock = asyncio.Lock(), threading.Lock()
         self._undoing: threading.Thread | None = None
         self._closed = threading.Event()
 
@@ -148,7 +149,7 @@ class SetupRoutes:
         async def handle(request: Request) -> Response:
             body = await read_object(request, _MAX_BODY_BYTES)
             translator = translator_for(request, self._app.view)
-            async with self._one_change:
+            async with self._change_lock:
                 if name != "finish" and (reason := self._reason_to_wait()):
                     return error_response(409, "busy", translator.say(reason))
                 await asyncio.to_thread(change, body, translator)
@@ -213,8 +214,8 @@ class SetupRoutes:
             raise LauncherError(message, "system") from None
 
     def _ask_root(self, body: Body, translator: Translator) -> None:
-        if body.get("task") not in _ON_REQUEST:
-            raise BadRequestError(f"task must be one of {', '.join(_ON_REQUEST)}")
+        if body.get("task") not in _INSTALL_TASKS:
+            raise BadRequestError(f"task must be one of {', '.join(_INSTALL_TASKS)}")
         if not self._root:
             raise LauncherError("Only the installed service can install anything")
         task = Task(body["task"])
@@ -243,7 +244,7 @@ class SetupRoutes:
         """An installation stops the daemon, and a request that is waiting for root is then lost."""
         if not self._root:
             return
-        if any(one and not one.has_ended for one in map(self._root.progress, _ON_REQUEST)):
+        if any(one and not one.has_ended for one in map(self._root.progress, _INSTALL_TASKS)):
             raise LauncherError(Message("error.busy.installing"), "busy")
         if self._undoing:
             self._undoing.join()
@@ -272,7 +273,7 @@ class SetupRoutes:
         return load_settings(self._settings_file())
 
     def _save(self, changes: Keys) -> None:
-        with self._one_save:
+        with self._save_lock:
             save_changes(Path(self._home.own_config), changes, source=self._settings_file())
 
     def _save_and_restart(self, changes: Keys, root: RootTasks | None = None) -> None:
@@ -300,7 +301,7 @@ def _tasks_for(settings: Settings) -> list[str]:
 
 
 def _describe_root(root: RootTasks, settings: Settings) -> dict[str, Any]:
-    releases, progress = root.releases(), {task: root.progress(task) for task in _ON_REQUEST}
+    releases, progress = root.releases(), {task: root.progress(task) for task in _INSTALL_TASKS}
     own_voice = settings.voice.piper not in ("", root_tasks.PIPER_VOICE)
     source = settings.camera.source  # An address may hold a password, so it is not shown.
     return {

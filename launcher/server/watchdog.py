@@ -40,7 +40,7 @@ def _systemd_timeout_s() -> float:
 
 
 @dataclass(eq=False)
-class _Call:
+class _PackageCall:
     """A call into a package that has not returned."""
 
     package: Package
@@ -62,7 +62,7 @@ class Watchdog(HungPackages):
         self._limit_s = min(CALL_LIMIT_S, _systemd_timeout_s() / 2)
         self._check_s = self._limit_s / _CHECKS_IN_A_LIMIT
         self._lock = threading.Lock()
-        self._calls: list[_Call] = []  # The oldest is first.
+        self._calls: list[_PackageCall] = []  # The oldest is first.
         self._records: dict[str, int] = {}  # Each package has an open file descriptor.
         self._timed_package: Package | None = None
         self._loops: list[asyncio.AbstractEventLoop] = []
@@ -101,7 +101,7 @@ class Watchdog(HungPackages):
 
     @contextmanager
     def running(self, package: Package) -> Iterator[None]:
-        call = _Call(package)
+        call = _PackageCall(package)
         with self._lock:
             self._calls.append(call)
             if self._timed_package is not package and not self._closing.is_set():
@@ -124,7 +124,7 @@ class Watchdog(HungPackages):
                 notify_systemd("WATCHDOG=1")
                 self._answered = {loop: _ping(loop) for loop in self._loops}
 
-    def _age_calls(self) -> _Call | None:
+    def _age_calls(self) -> _PackageCall | None:
         """Age the calls and return the oldest. This thread is running, so the timer restarts."""
         with self._lock:
             for call in self._calls:

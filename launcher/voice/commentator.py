@@ -40,7 +40,7 @@ _IMPORTANT = {
 }
 _NOT_SPOKEN = {"played", "started", "color-called", "aimed", "hand-scored", "drawn-by-hand"}
 _EFFECTS = {"hit": "hit", "called": "call", "caught": "call", "went-out": "call", "won": "win"}
-_OF_A_MOVE: tuple[Topic, ...] = ("call", "opener")
+_MOVE_TOPICS: tuple[Topic, ...] = ("call", "opener")
 # Whatever is still to be said about a card is said before any of these.
 _AFTER_A_CARD = {"played", "started", "undone", "hit", "throw"}
 
@@ -57,7 +57,7 @@ class Commentator:
         self.script = Script(ENGLISH)
         self._state: Json = {}
         self._move_has_begun = self._move_has_line = self._move_threw_cards = False
-        self._card: str | None = None  # These three are waiting for their place in the move.
+        self._card: str | None = None  # These three are kept until it is time to say them.
         self._color: str | None = None
         self._remark: Json | None = None
         self._level = "off"
@@ -94,9 +94,9 @@ class Commentator:
         self._remark = None  # If no state came between two moves, the first one's remark is stale.
         if not self._move_has_begun:
             self._move_has_begun = True
-            yield VoiceLine("call", drops=_OF_A_MOVE)
+            yield VoiceLine("call", drops=_MOVE_TOPICS)
         if kind in _AFTER_A_CARD:
-            yield from self._rest_of_the_card()
+            yield from self._unsaid_about_card()
         if kind == "card-landed":
             yield VoiceLine("call", drops=("opener",))  # It is too late to say "Look out".
         if self._level == "caller" or kind in _INSTRUCTIONS:
@@ -112,13 +112,13 @@ class Commentator:
         if not event["text"]:
             return VoiceLine(topic, effect=effect)
         text = self.script.without_held_count(event["text"])
-        # With cards held, the text would be longer.
+        # This matches only an open lid that holds no cards, since those add to the text.
         if text == self.script.translator.say(Message("fault.lid-open")):
             if topic == "fault":
                 later = VoiceLine(topic, text, drops=ends, cuts=ends, delay_s=LID_LEFT_OPEN_S)
                 return replace(later, keeps_s=IMPORTANT_KEEPS_S)
             ends = (*ends, "fault")
-        cuts: tuple[Topic, ...] = (*ends, *_OF_A_MOVE, "reminder")
+        cuts: tuple[Topic, ...] = (*ends, *_MOVE_TOPICS, "reminder")
         return VoiceLine(
             topic, text, effect, urgent=True, drops=ends, cuts=cuts, keeps_s=IMPORTANT_KEEPS_S
         )
@@ -126,12 +126,13 @@ class Commentator:
     def _call(self, text: str, effect: str | None = None, *, is_important: bool) -> VoiceLine:
         if self._card:
             text, self._card = f"{self._card} {text}".strip(), None
-        cuts: tuple[Topic, ...] = () if self._move_has_line else (*_OF_A_MOVE, "reminder")
+        cuts: tuple[Topic, ...] = () if self._move_has_line else (*_MOVE_TOPICS, "reminder")
         line = VoiceLine("call", text, effect, cuts=cuts)
         self._move_has_line = True
         return replace(line, keeps_s=IMPORTANT_KEEPS_S) if is_important else line
 
-    def _rest_of_the_card(self) -> Iterator[VoiceLine]:
+    def _unsaid_about_card(self) -> Iterator[VoiceLine]:
+        """The name and the called colour of the latest card, if they have not been said yet."""
         color, self._color = self._color, None
         if color or self._card:
             yield self._call(color or "", is_important=bool(color))
@@ -185,8 +186,8 @@ class Commentator:
 
     def _penalty(self, event: Json) -> str:
         player, until_cards = event["player"], event["until_cards"]
-        told = self._hits_announced.get(player, 0)
-        self._hits_announced[player] = math.inf if until_cards else told + event["hits"]
+        announced = self._hits_announced.get(player, 0)
+        self._hits_announced[player] = math.inf if until_cards else announced + event["hits"]
         name = "penalized.until-cards" if until_cards else "penalized"
         return self.script.say(name, player=player, count=event["hits"])
 
@@ -235,7 +236,7 @@ class Commentator:
             return None
         return self._remark_or_call("lucky", "blank", thrown)
 
-    def _tables_remark(self, remark: Json) -> Iterator[VoiceLine]:
+    def _remark_from_table(self, remark: Json) -> Iterator[VoiceLine]:
         params = {name: remark[name] for name in ("player", "other", "count")}
         text = self.script.nth_remark(
             remark["kind"], remark["nth"], remark["seed"], may_repeat=self._is_free_play, **params
@@ -251,7 +252,7 @@ class Commentator:
         self.script.translator = self.script.translator._replace(
             house=tuple(state.get("house", ()))
         )
-        yield from self._rest_of_the_card()
+        yield from self._unsaid_about_card()
         if self._level == "off":
             yield stop_topics(*EVERY_TOPIC)
         if scores := self._scores:
@@ -263,7 +264,7 @@ class Commentator:
             )
         if remark := self._remark:
             self._remark = None
-            yield from self._tables_remark(remark)
+            yield from self._remark_from_table(remark)
         if scores and any(seat["does"] == "deal" for seat in state["seats"]):
             line = self._call(state["prompt"], is_important=True)
             yield replace(line, keeps_s=AFTER_THE_SCORES_KEEPS_S)

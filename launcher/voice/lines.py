@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+# A "call" says what has happened in the game. An "opener" is said as a hit begins.
 Topic = Literal["call", "opener", "reminder", "question", "announcement", "refusal", "fault"]
 _MARKUP = frozenset("[]<>")  # These enclose [[phonemes]] and <SSML>.
 
@@ -51,7 +52,7 @@ class Output(Protocol):
 
 
 @dataclass(frozen=True)
-class _Waiting:
+class _QueuedLine:
     line: VoiceLine
     due_s: float
 
@@ -61,7 +62,7 @@ class Announcer:
 
     def __init__(self, loop: asyncio.AbstractEventLoop, output: Output) -> None:
         self._loop, self._output = loop, output
-        self._waiting: list[_Waiting] = []
+        self._waiting: list[_QueuedLine] = []
         self._saying: tuple[VoiceLine, asyncio.Task[None]] | None = None
         self._timer: asyncio.Handle | None = None
 
@@ -80,7 +81,7 @@ class Announcer:
                 self._saying[1].cancel()
                 self._saying = None
             if line.text:
-                self._waiting.append(_Waiting(line, self._loop.time() + line.delay_s))
+                self._waiting.append(_QueuedLine(line, self._loop.time() + line.delay_s))
         if lines:
             self._schedule(0)  # This waits for the loop, since an urgent line may follow at once.
 

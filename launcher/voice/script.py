@@ -69,9 +69,9 @@ class Script:
         amounts = [Message("cards", count=int(number)) for number in re.findall(r"\d+", advice)]
         amounts.append(Message("advice.secret", amount=""))
         for amount, ending in product(amounts, ("held", "held.stopped")):
-            tells = self.translator.say(Message(f"advice.{ending}", trouble="", amount=amount))
-            if advice.endswith(tells):
-                return f"{advice.removesuffix(tells)} {self.say(ending)}"
+            with_count = self.translator.say(Message(f"advice.{ending}", trouble="", amount=amount))
+            if advice.endswith(with_count):
+                return f"{advice.removesuffix(with_count)} {self.say(ending)}"
         return advice
 
     def likely_texts(self, players: Sequence[str], call_word: str) -> Iterator[str]:

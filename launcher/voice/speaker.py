@@ -126,7 +126,7 @@ BUFFER_S = 0.06
 AWAKE_S = 300
 STUCK_S = 3.0
 RETRY_S = 3.0
-_WORKS_AFTER_S = 0.5
+_WORKS_AFTER_S = 0.5  # A device is reported as working once it has played for this long.
 _CHUNK_SAMPLES = round(CHUNK_S * RATE_HZ)
 
 
@@ -134,7 +134,7 @@ _CHUNK_SAMPLES = round(CHUNK_S * RATE_HZ)
 class _Playing:
     sound: Sound
     done: asyncio.Future[None]
-    place: int = 0
+    position: int = 0
 
 
 class Speaker:
@@ -210,9 +210,9 @@ class Speaker:
         parts = []
         for each in self._playing:
             if not each.done.done():
-                parts.append(each.sound[each.place : each.place + _CHUNK_SAMPLES])
-                each.place += _CHUNK_SAMPLES
-                if each.place >= len(each.sound):
+                parts.append(each.sound[each.position : each.position + _CHUNK_SAMPLES])
+                each.position += _CHUNK_SAMPLES
+                if each.position >= len(each.sound):
                     each.done.set_result(None)
         self._playing = [each for each in self._playing if not each.done.done()]
         return mixed(parts, self.volume_percent).tobytes().ljust(2 * _CHUNK_SAMPLES, b"\0")

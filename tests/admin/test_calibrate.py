@@ -6,8 +6,8 @@ import tomllib
 import pytest
 
 from launcher.admin.calibrate import Dialogue, measure
+from launcher.admin.machine_tester import MachineTester
 from launcher.admin.settings_file import save_changes
-from launcher.admin.workbench import Workbench
 from launcher.cli.main import run
 from launcher.config.reader import load_settings
 from launcher.errors import ConfigError, LauncherError
@@ -28,9 +28,9 @@ def calibrate(table, answers, *, only=None, seats=None, settings=None):
             facing_deg.append(round(table.sim.platter.angle_deg, 2) % 360)
         return next(answers, None)
 
-    bench = Workbench(table.send, "mock pins", table.app)
+    tester = MachineTester(table.send, "mock pins", table.app)
     owner = Dialogue(said.append, answer)
-    changes = measure(bench, owner, settings or table.settings, only=only, seats=seats)
+    changes = measure(tester, owner, settings or table.settings, only=only, seats=seats)
     assert list(answers) == []
     return changes, "\n".join(map(str, said)), facing_deg
 

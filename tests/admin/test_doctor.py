@@ -7,7 +7,7 @@ import pytest
 
 from launcher.admin.doctor.computer import check_pigpiod
 from launcher.admin.doctor.hardware import check_inputs
-from launcher.admin.workbench import Workbench
+from launcher.admin.machine_tester import MachineTester
 from tests.support.daemon import QUICK, launcher
 from tests.support.pi import ENABLE, LID
 
@@ -150,14 +150,14 @@ def test_it_looks_through_a_daemon_and_notices_newer_settings(doctor, daemon, ho
 
 
 def test_dead_and_swapped_inputs_are_told_apart(table):
-    bench = Workbench(table.send, "mock pins", table.app)
-    bench.sim = None  # The simulator works no input, so only `hand` presses a button.
+    tester = MachineTester(table.send, "mock pins", table.app)
+    tester.sim = None  # The simulator works no input, so only `hand` presses a button.
 
     def hand(order):
         if "big button" in order:
             table.finish(table.sim.press(2))
 
-    findings = {found.check: found for found in check_inputs(bench, table.settings, hand)}
+    findings = {found.check: found for found in check_inputs(tester, table.settings, hand)}
 
     assert {check: (found.status, found.detail) for check, found in findings.items()} == {
         "lid": ("fail", "it never read as open"),

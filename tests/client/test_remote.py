@@ -144,7 +144,7 @@ def test_a_reply_is_whole_at_its_length_though_its_connection_stays_open(mocker)
     ours, theirs = socket.socketpair()
     with ours, theirs:
         theirs.sendall(b"HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\n{}")
-        mocker.patch.object(Remote, "connect", return_value=ours)
+        mocker.patch.object(Remote, "connect", return_value=(ours, ""))
         assert Daemon(Remote("localhost")).get("/api/state") == {}
 
 

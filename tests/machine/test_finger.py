@@ -7,7 +7,7 @@ from copy import deepcopy
 import pytest
 
 from launcher.admin.calibrate import STEP_US, Dialogue, find_finger
-from launcher.admin.workbench import Workbench
+from launcher.admin.machine_tester import MachineTester
 from launcher.cli.main import run
 from launcher.config.printer import as_toml
 from launcher.config.reader import parse_settings
@@ -146,8 +146,8 @@ def test_it_is_never_down_longer_than_a_press_whatever_is_asked(make_table):
 def calibrated(table, answer=lambda question: ""):
     """Calibrate with the simulator's own answers. Return the keys, and every pulse sent."""
     changes = table.record("finger")
-    bench = Workbench(table.send, "mock pins", table.app)
-    found = find_finger(bench, Dialogue(print, answer), table.settings.finger)
+    tester = MachineTester(table.send, "mock pins", table.app)
+    found = find_finger(tester, Dialogue(print, answer), table.settings.finger)
     return found, [pulse_us for _, pulse_us in pulses(changes)]
 
 
@@ -179,18 +179,18 @@ def test_calibrating_gives_up_on_a_button_out_of_reach(make_table):
 @pytest.mark.parametrize("down_us", [None, 1900])
 def test_a_stop_or_an_open_lid_keeps_a_trial_from_moving_it(make_table, line, down_us):
     table = make_table(FINGER + "pins.lid = 22")
-    bench, changes = Workbench(table.send, "mock pins", table.app), table.record("finger")
+    tester, changes = MachineTester(table.send, "mock pins", table.app), table.record("finger")
     table.run(line)
     with pytest.raises(LauncherError):
-        bench.try_finger(1400, down_us)
+        tester.try_finger(1400, down_us)
     assert changes == []
 
 
 def test_a_trial_presses_no_longer_than_a_hit_and_ending_the_trials_moves_nothing(make_table):
     table = make_table(FINGER)
-    bench, changes = Workbench(table.send, "mock pins", table.app), table.record("finger")
-    bench.try_finger(1400, 1900)
-    bench.close()
+    tester, changes = MachineTester(table.send, "mock pins", table.app), table.record("finger")
+    tester.try_finger(1400, 1900)
+    tester.close()
     assert pulses(changes) == [(0, 1400), (150, 1900), (450, 1400)]
     table.run("fire")
     assert pulses(changes)[3][1] == DOWN_US

@@ -51,7 +51,7 @@ def shared_folder(home: Home) -> Path:
     return Path(SERVICE_CONFIG).parent if home.state == SERVICE_STATE else Path(home.state)
 
 
-def handed_over(home: Home) -> Path:
+def handover_path(home: Home) -> Path:
     """The path at which a restore leaves the backup for the daemon to read."""
     return shared_folder(home) / ".restoring.zip"
 
@@ -76,7 +76,7 @@ def check_file(name: str, data: bytes) -> None:
 def has_content(name: str, data: bytes) -> bool:
     """Whether a usable file sets or teaches anything."""
     if name == CONFIG:
-        return settings.states_any(data)
+        return settings.sets_any_key(data)
     deck = json.loads(data)
     return bool(deck["lessons"] or deck.get("left_out"))
 

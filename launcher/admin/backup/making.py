@@ -41,7 +41,7 @@ def with_daemons_settings(home: Home) -> Home:
     if not daemon.is_running():
         return home
     found = copy(home)
-    found.config = unless_refused(daemon.get(f"{ROUTES}/status"))["config"]
+    found.config = raise_if_refused(daemon.get(f"{ROUTES}/status"))["config"]
     found.real = home.real if home.is_simulated else found
     return found
 
@@ -62,12 +62,12 @@ def open_response(daemon: Daemon, method: str, path: str) -> Iterator[HTTPRespon
     """Send a request, and yield the response before its body is read. A refusal raises."""
     with daemon.response(method, path, timeout_s=_REPLY_TIMEOUT_S) as response:
         if response.status != 200:
-            unless_refused(json.load(response))
+            raise_if_refused(json.load(response))
             raise NoAnswerError("The daemon does not answer")
         yield response
 
 
-def unless_refused(answer: Json) -> Json:
+def raise_if_refused(answer: Json) -> Json:
     if error := answer.get("error"):
         raise BackupError(error["message"])
     return answer

@@ -41,7 +41,7 @@ def plan_merge(
 ) -> MergePlan:
     """Keep every game once. A game in both is the backup's, unless more was scored here.
 
-    The games go in the order in which they began, except that the one on the table comes last. That
+    The games go in the order in which they began, except that the current one comes last. That
     is the backup's latest, unless it was scored further here or a later game is in progress.
     """
     from_backup = [game for game in theirs.games if not _is_behind(game, ours)]
@@ -49,31 +49,31 @@ def plan_merge(
     from_here = [game for game in ours.games if game.id not in replaced]
     our_offsets: Offsets = {}
     their_offsets: Offsets = {}
-    here = [(game, our_offsets) for game in from_here]
-    there = [(game, their_offsets) for game in from_backup]
-    takes_table = (
-        bool(there)
+    our_games = [(game, our_offsets) for game in from_here]
+    their_games = [(game, their_offsets) for game in from_backup]
+    resumes_backups_game = (
+        bool(their_games)
         and from_backup[-1] is theirs.games[-1]
         and not _is_playing_a_later_game(ours, from_here, theirs.games[-1])
     )
-    latest = there if takes_table or not here else here
-    on_table = [latest.pop()] if latest else []
+    latest = their_games if resumes_backups_game or not our_games else our_games
+    current = [latest.pop()] if latest else []
     next_id = 1
     for game, offsets in (
-        *heapq.merge(there, here, key=lambda kept: kept[0].first_move),
-        *on_table,
+        *heapq.merge(their_games, our_games, key=lambda kept: kept[0].first_move),
+        *current,
     ):
         offsets[game.id] = next_id - game.id
         next_id += game.ids_taken
 
     our_state, their_state = (decode_machine_state(one.machine_state) for one in (ours, theirs))
-    if takes_table:
+    if resumes_backups_game:
         state = _renumbered_state(their_state, theirs, their_offsets)
     else:
         state = _renumbered_state(our_state, ours, our_offsets)
-    choices = {
-        key: choice
-        for key, choice in their_state.changed_settings.items()
+    overrides = {
+        key: override
+        for key, override in their_state.changed_settings.items()
         if not (is_another_build and key.startswith("turntable."))
     }
     state = replace(
@@ -82,7 +82,7 @@ def plan_merge(
         serial=max(our_state.serial, their_state.serial),
         seq=max(our_state.seq, their_state.seq),
         next_event=max(our_state.next_event, their_state.next_event),
-        changed_settings=our_state.changed_settings | choices,
+        changed_settings=our_state.changed_settings | overrides,
         gentle=_merged_limits(our_state.gentle, their_state.gentle),
         merged=our_state.merged,
     )
@@ -101,7 +101,7 @@ def kept_rows(lines: Iterable[bytes], offsets: Offsets) -> Iterator[tuple[int, b
 def _is_playing_a_later_game(
     ours: JournalOutline, kept: list[GameOutline], their_latest: GameOutline
 ) -> bool:
-    """Whether the game on the table is kept, unfinished, and later than the backup's latest."""
+    """Whether our current game is kept, unfinished, and later than the backup's latest."""
     if not kept or (current := kept[-1]) is not ours.games[-1]:
         return False
     # A Pi's clock may be wrong, so the order in this journal counts before the time.
@@ -166,7 +166,7 @@ class NewJournal:
             self._state = replace(merge.state, journal_id=journal_id)
             self._write_state(database)
 
-    def take_over(self, old: MachineState) -> None:
+    def replace_old(self, old: MachineState) -> None:
         """Replace the old journal, which is closed with the state `old`, and keep its file."""
         state = self._state
         self._state = replace(

@@ -22,7 +22,7 @@ from launcher.admin.backup.making import (
     acknowledged_rows,
     make_backup_before_restore,
     open_response,
-    unless_refused,
+    raise_if_refused,
 )
 from launcher.admin.backup.new_journal import NewJournal
 from launcher.admin.backup.reading import Backup, read_whole
@@ -103,7 +103,7 @@ class Restore:
             )
             reading.close()
             try:
-                journal.take_over(_last_state(Path(home.journal)))
+                journal.replace_old(_last_state(Path(home.journal)))
             finally:
                 journal.discard()
         return Restored(kept, daemon_has_ended=False)
@@ -164,19 +164,19 @@ class Restore:
         return kept
 
     def _hand_over(self) -> None:
-        handed = contents.handed_over(self._home)
+        path = contents.handover_path(self._home)
         try:
-            handed.unlink(missing_ok=True)
-            _write_or_delete(handed, self._data)
+            path.unlink(missing_ok=True)
+            _write_or_delete(path, self._data)
             order = {
                 "journal_id": self._journal_id,
                 "is_another_build": self.settings.is_another_build,
             }
-            unless_refused(self._daemon.request("POST", f"{ROUTES}/restore", order, None))
+            raise_if_refused(self._daemon.request("POST", f"{ROUTES}/restore", order, None))
         except NoDaemonError:
             return  # The daemon may have begun to restart.
         finally:
-            handed.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
 
     def _wait_for_restart(self) -> bool:
         """Return whether the daemon is running again. Raise if it restored no games."""

@@ -48,7 +48,7 @@ def settings_in(data: bytes) -> Settings:
     return parse_settings(_text(data), _NAME)
 
 
-def states_any(data: bytes) -> bool:
+def sets_any_key(data: bytes) -> bool:
     """Whether the file, which must be usable, has more than comments."""
     return any(_keys(_text(data)).values())
 
@@ -111,7 +111,7 @@ def with_defaults_stated(data: bytes, later: bytes) -> bytes:
 
 def merged(ours: bytes, theirs: bytes) -> MergedSettings:
     """Our file with the backup's keys put into it. Keys that the backup does not name stay."""
-    if not states_any(theirs):
+    if not sets_any_key(theirs):
         return MergedSettings(ours)
     text, notes = _usable_part(ours)
     before, wanted = parse_settings(text, _NAME), settings_in(theirs)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from launcher.admin.doctor import Finding, failure
-from launcher.admin.workbench import Workbench
+from launcher.admin.machine_tester import MachineTester
 from launcher.config.settings import Settings
 from launcher.errors import LauncherError
 from launcher.machine.rig import Fault
@@ -53,32 +53,32 @@ def _fault_inputs(settings: Settings) -> list[_FaultInput]:
 
 
 def check_inputs(
-    bench: Workbench, settings: Settings, ask: Callable[[str], None] | None
+    tester: MachineTester, settings: Settings, ask: Callable[[str], None] | None
 ) -> Iterator[Finding]:
     """Check each input's reading. With `ask`, the owner is also told to operate each one."""
     for part in _fault_inputs(settings):
-        yield _check_fault_input(bench, part, ask)
+        yield _check_fault_input(tester, part, ask)
     if ask is None:
         detail = "somebody must press them: run `launcher doctor --inputs`"
         yield Finding("buttons", "skip", detail, None, (Message("check.buttons.untested"),))
-    elif bench.app is None:
+    elif tester.app is None:
         yield Finding("buttons", "skip", "a press would throw: test them under Menu > Set up")
     else:
         build = settings.turntable
         seats = min(len(build.seat_angles_deg) or build.seats, len(settings.pins.seats))
         for button in range(seats + 1):
-            finding = _check_button(bench, settings, button, ask)
+            finding = _check_button(tester, settings, button, ask)
             yield finding
             if button == 1 and finding.status != "ok":
                 break  # Seat buttons are optional, so most likely there are none.
 
 
 def _check_fault_input(
-    bench: Workbench, part: _FaultInput, ask: Callable[[str], None] | None
+    tester: MachineTester, part: _FaultInput, ask: Callable[[str], None] | None
 ) -> Finding:
     if not part.pin:
         return Finding(part.check, "skip", "not fitted")
-    fault = bench.fault
+    fault = tester.fault
     if fault is part.fault:
         return Finding(
             part.check, "fail", f"it reads as {part.active}", f"if it is not, {part.wiring}"
@@ -92,29 +92,29 @@ def _check_fault_input(
         (False, part.put_back, part.at_rest),
     ):
         ask(order)
-        if bench.sim:
-            bench.sim.factory.pin(part.pin).drive(active == part.active_high)
-        if not bench.wait_until(partial(_has_fault, bench, part.fault, active), INPUT_TIMEOUT_S):
+        if tester.sim:
+            tester.sim.factory.pin(part.pin).drive(active == part.active_high)
+        if not tester.wait_until(partial(_has_fault, tester, part.fault, active), INPUT_TIMEOUT_S):
             return Finding(part.check, "fail", f"it never read as {reading}", part.wiring)
     return Finding(part.check, "ok", f"it read as {part.active}, then {part.at_rest}")
 
 
-def _has_fault(bench: Workbench, fault: Fault, wanted: bool) -> bool:
-    return (bench.fault is fault) == wanted
+def _has_fault(tester: MachineTester, fault: Fault, wanted: bool) -> bool:
+    return (tester.fault is fault) == wanted
 
 
 def _check_button(
-    bench: Workbench, settings: Settings, button: int, ask: Callable[[str], None]
+    tester: MachineTester, settings: Settings, button: int, ask: Callable[[str], None]
 ) -> Finding:
     name = f"seat {button} button" if button else "big button"
     key = _pin_name(settings, f"seats (number {button})" if button else "button")
-    bench.pressed.clear()
+    tester.pressed.clear()
     is_optional = button > 0 or settings.has_finger
     ask(f"Press the {name}." + (" If there is none, wait." if is_optional else ""))
-    if bench.sim and bench.app:
-        bench.app.run_and_wait(bench.sim.press(button))
-    bench.wait_until(lambda: bool(bench.pressed), INPUT_TIMEOUT_S)
-    pressed = set(bench.pressed)
+    if tester.sim and tester.app:
+        tester.app.run_and_wait(tester.sim.press(button))
+    tester.wait_until(lambda: bool(tester.pressed), INPUT_TIMEOUT_S)
+    pressed = set(tester.pressed)
     if pressed == {button}:
         return Finding(name, "ok", "it was pressed")
     if pressed:
@@ -123,37 +123,37 @@ def _check_button(
     return Finding(name, "warn" if is_optional else "fail", "no press came", fix)
 
 
-def check_moves(bench: Workbench, settings: Settings) -> Iterator[Finding]:
+def check_moves(tester: MachineTester, settings: Settings) -> Iterator[Finding]:
     """Turn the table and throw one card. This runs only when the owner asks for it."""
     if settings.pins.servo:
         there_deg = min(TRIAL_DEG, int(settings.turntable.reach_deg))
         lines = [f"aim --angle {angle_deg}" for angle_deg in (0, there_deg, 0)]
-        yield _attempt(bench, "turntable", lines, f"it should have turned {there_deg}° and back")
+        yield _attempt(tester, "turntable", lines, f"it should have turned {there_deg}° and back")
     else:
         yield Finding("turntable", "skip", "not fitted")
     if settings.has_finger:
-        yield _check_finger(bench)
+        yield _check_finger(tester)
     elif settings.toy_picks_count:
-        yield _attempt(bench, "motor", ["fire"], "the toy's button should have been pressed")
+        yield _attempt(tester, "motor", ["fire"], "the toy's button should have been pressed")
     else:
         seen = "the sensor saw a card" if settings.pins.sensor else "a card should have come"
-        yield _attempt(bench, "motor", ["fire --cards 1"], seen)
+        yield _attempt(tester, "motor", ["fire --cards 1"], seen)
 
 
-def _check_finger(bench: Workbench) -> Finding:
+def _check_finger(tester: MachineTester) -> Finding:
     outcome = "it should have pressed the toy's button and lifted; if not, run `launcher calibrate`"
-    finding = _attempt(bench, "finger", ["fire"], outcome)
-    tip = bench.sim and bench.sim.fingertip
+    finding = _attempt(tester, "finger", ["fire"], outcome)
+    tip = tester.sim and tester.sim.fingertip
     if finding.status == "ok" and tip and (tip.touches or not tip.presses):
         trouble = "it rests on the button" if tip.touches else "it did not press the button"
         return Finding("finger", "fail", trouble, "run `launcher calibrate`")
     return finding
 
 
-def _attempt(bench: Workbench, check: str, lines: list[str], outcome: str) -> Finding:
+def _attempt(tester: MachineTester, check: str, lines: list[str], outcome: str) -> Finding:
     try:
         for line in lines:
-            bench.move(line)
+            tester.move(line)
     except LauncherError as error:
         return failure(check, error)
     return Finding(check, "ok", outcome)

@@ -101,17 +101,17 @@ def restore(options: Options, file: Path, yes: bool) -> None:
     """
 
     home = _stored_home(options)
-    job = Restore(with_daemons_settings(home) if options.config is None else home, file)
+    restoring = Restore(with_daemons_settings(home) if options.config is None else home, file)
     where = " into the simulator" if home.is_simulated else ""
     if not yes:
-        render.show_text(*_summary(job), *job.left_out(), err=True)
+        render.show_text(*_summary(restoring), *restoring.left_out(), err=True)
         click.echo(f"Restore it{where}? [y/N] ", nl=False, err=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise BackupError("Nothing was changed. To restore without being asked, add --yes")
-    restored = job.carry_out()
-    advice = job.left_out()
+    restored = restoring.carry_out()
+    advice = restoring.left_out()
     if home.state == SERVICE_STATE:
-        advice += _advice(set(job.settings.changed_sections))
+        advice += _advice(set(restoring.settings.changed_sections))
     if restored.daemon_has_ended:
         advice.insert(0, "The daemon has not started again: run `launcher doctor`.")
     if options.json:
@@ -120,15 +120,15 @@ def restore(options: Options, file: Path, yes: bool) -> None:
         render.show_text(f"Restored{where}. What was here is kept in {restored.kept}.", *advice)
 
 
-def _summary(job: Restore) -> list[str]:
+def _summary(restoring: Restore) -> list[str]:
 
-    made = time.strftime("%Y-%m-%d %H:%M", time.localtime(job.backup.unix_time_s))
-    decks = [Path(name).stem for name in job.backup.files if name.startswith(DECKS)]
+    made = time.strftime("%Y-%m-%d %H:%M", time.localtime(restoring.backup.unix_time_s))
+    decks = [Path(name).stem for name in restoring.backup.files if name.startswith(DECKS)]
     return [
         f"Made:              {made}",
-        f"Games:             {len(job.backup.games.played)}",
+        f"Games:             {len(restoring.backup.games.played)}",
         f"Taught decks:      {', '.join(decks) or 'none'}",
-        f"Settings changed:  {', '.join(job.settings.changed_sections) or 'none'}",
+        f"Settings changed:  {', '.join(restoring.settings.changed_sections) or 'none'}",
     ]
 
 

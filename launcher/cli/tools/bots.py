@@ -151,7 +151,7 @@ def demo(
 
 
 def _play_under_a_camera(
-    target: Target, game: Game, chance: Random, options: Options, pause: Callable[[], None]
+    target: Target, game: Game, rng: Random, options: Options, pause: Callable[[], None]
 ) -> None:
     """Play with cards and buttons only. No commands are typed, so print the table's events."""
     require_extra()
@@ -164,7 +164,7 @@ def _play_under_a_camera(
             render.show_text(event["text"])
 
     assert isinstance(target, LocalTarget)
-    CameraBots(target.app, game, chance, show, options.asked_language).play(pause)
+    CameraBots(target.app, game, rng, show, options.asked_language).play(pause)
 
 
 def _start_voice(options: Options, home: Home, parts: ExitStack) -> "Voice | None":
@@ -258,10 +258,10 @@ def simulate(options: Options, /, seed: int | None, games: int, **game: Any) -> 
     if not rulebook_of(to_play).deck:
         raise UsageError(f"{to_play.name} knows no rules for bots to play by: `demo` shows it")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
-    chance = Random(seed)
-    odds = Odds(settings.odds, chance)
+    rng = Random(seed)
+    odds = Odds(settings.odds, rng)
     with click.progressbar(range(games), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        tallies = [play_game(to_play, odds, chance) for _ in bar]
+        tallies = [play_game(to_play, odds, rng) for _ in bar]
     about = {"game": to_play.name, "edition": to_play.edition, "house": to_play.house, "seed": seed}
     report = about | summarize(tallies, to_play.players)
     if options.json:

@@ -11,14 +11,14 @@ from pathlib import Path
 import click
 
 from launcher.admin.backup.making import with_daemons_settings
-from launcher.admin.calibrate import STEPS, Dialogue, Question, measure, steps_for
+from launcher.admin.calibrate import STEPS, Dialogue, OwnerQuestion, measure, steps_for
 from launcher.admin.doctor import Finding, failure
 from launcher.admin.doctor.computer import check_computer, check_network, check_page
 from launcher.admin.doctor.extras import check_camera, check_packages, check_voice
 from launcher.admin.doctor.hardware import check_inputs, check_moves
 from launcher.admin.doctor.mqtt import check_mqtt
+from launcher.admin.machine_tester import MachineTester
 from launcher.admin.settings_file import Keys, require_writable, save_changes
-from launcher.admin.workbench import Workbench
 from launcher.cli import render
 from launcher.cli.local import LocalTarget
 from launcher.cli.options import Options, examples, pass_options
@@ -39,17 +39,17 @@ _RESTART_ADVICE = "restart the daemon, as with `sudo systemctl restart launcher`
 
 
 @contextmanager
-def _open_workbench(options: Options) -> Iterator[Workbench]:
-    """Open a workbench on the running daemon, the simulator or the pins."""
+def _open_tester(options: Options) -> Iterator[MachineTester]:
+    """Open a tester on the running daemon, the simulator or the pins."""
     with open_target(options, may_drive_pins=True) as target:
         if not isinstance(target, LocalTarget):
-            yield Workbench(target.send, Daemon(options.home).get("/api/machine")["backend"])
+            yield MachineTester(target.send, Daemon(options.home).get("/api/machine")["backend"])
             return
-        bench = Workbench(target.send, target.app.rig.description, target.app)
+        tester = MachineTester(target.send, target.app.rig.description, target.app)
         # With real hardware the loop keeps running between commands, to watch the lid and to end
         # the servos' pulses.
-        with nullcontext() if bench.sim else target.app.running_in_background():
-            yield bench
+        with nullcontext() if tester.sim else target.app.running_in_background():
+            yield tester
 
 
 def _settings_in_force(options: Options) -> Settings:
@@ -126,15 +126,15 @@ def _examine_machine(
             yield Finding("machine", "skip", "it cannot be opened until the above is mended")
             return
     try:
-        with _open_workbench(options) as bench:
-            if bench.fault == "disconnected":
+        with _open_tester(options) as tester:
+            if tester.fault == "disconnected":
                 raise HardwareError("The hardware does not answer: check its cable and power")
-            yield Finding("machine", "ok", ("a daemon on " * has_daemon) + bench.description)
+            yield Finding("machine", "ok", ("a daemon on " * has_daemon) + tester.description)
             yield from check_inputs(
-                bench, settings, partial(render.show, err=True) if inputs else None
+                tester, settings, partial(render.show, err=True) if inputs else None
             )
             if move:
-                yield from check_moves(bench, settings)
+                yield from check_moves(tester, settings)
     except LauncherError as error:
         yield failure("machine", error)
 
@@ -203,10 +203,10 @@ def calibrate(options: Options, seats: int | None, only: str | None, yes: bool) 
         say("This build has nothing to calibrate.")
     else:
         if settings.has_finger and only in (None, "finger"):
-            _require_finger_at_hand(options, yes=yes, has_daemon=has_daemon)
-        with _open_workbench(options) as bench:
-            say(f"Using {bench.description}.")
-            changes = measure(bench, owner, settings, only=only, seats=seats)
+            _require_finger_can_be_calibrated(options, yes=yes, has_daemon=has_daemon)
+        with _open_tester(options) as tester:
+            say(f"Using {tester.description}.")
+            changes = measure(tester, owner, settings, only=only, seats=seats)
     for section, keys in changes.items():
         for key, value in keys.items():
             say(f"{section}.{key} = {json.dumps(value)}")
@@ -233,7 +233,7 @@ def _use_daemons_settings(options: Options) -> None:
     options.home.config = in_use
 
 
-def _require_finger_at_hand(options: Options, *, yes: bool, has_daemon: bool) -> None:
+def _require_finger_can_be_calibrated(options: Options, *, yes: bool, has_daemon: bool) -> None:
     if has_daemon:
         raise LauncherError(
             "The daemon has the finger: calibrate it under Menu > Set up on the page, or run "
@@ -244,7 +244,7 @@ def _require_finger_at_hand(options: Options, *, yes: bool, has_daemon: bool) ->
         raise UsageError("Only you can see when the finger presses: leave out --yes")
 
 
-def _read_answer(translator: Translator, question: Question) -> str | None:
+def _read_answer(translator: Translator, question: OwnerQuestion) -> str | None:
     prompt = translator.say(question.message)
     if question.kind in ("agree", "observe"):
         prompt += {"y": " [Y/n]", "n": " [y/N]", "": " [y/n]"}[question.suggested]

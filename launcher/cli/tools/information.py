@@ -52,14 +52,13 @@ def history(options: Options, limit: int | None, as_csv: bool) -> None:
     if as_csv:
         sys.stdout.buffer.write(spreadsheet.as_csv(games).encode())
     else:
-        translator = _history_wording(options)
-        lines = [_game_line(game, translator) for game in games] + _standings(
-            past["standings"], translator
-        )
+        translator = _history_translator(options)
+        lines = [_game_line(game, translator) for game in games]
+        lines += _standings(past["standings"], translator)
         render.show("\n".join(lines) or translator.say(Message("shell.history.none")))
 
 
-def _history_wording(options: Options) -> Translator:
+def _history_translator(options: Options) -> Translator:
     daemon = options.daemon()
     if not options.private and daemon.handles_commands():
         return Translator(daemon.state()["language"])
@@ -75,7 +74,7 @@ def _read_history(options: Options, limit: int, *, brief: bool) -> Json:
 
     with closing(Journal(Path(options.home.journal), read_only=True)) as journal:
         journal.check().result()
-        translator = _history_wording(options)
+        translator = _history_translator(options)
         games = list(islice(past_games(journal, translator, brief=brief), limit))
         people = Standings(journal).read()
         return {
@@ -107,8 +106,8 @@ def _standings(people: list[Json], translator: Translator) -> list[str]:
 
 
 def _game_line(game: Json, translator: Translator) -> str:
-    counted = game["tally"]
-    tally = game["scores"] if counted == "points" else game["drinks"]
+    tally_kind = game["tally"]
+    tally = game["scores"] if tally_kind == "points" else game["drinks"]
     if game["winner"]:
         ending = Message("shell.history.won", player=game["winner"])
     elif not game["has_an_end"]:
@@ -117,7 +116,7 @@ def _game_line(game: Json, translator: Translator) -> str:
         ending = Message("shell.history.lost" if game["damaged"] else "shell.history.unfinished")
     results = []
     for name in game["ranking"] or game["players"]:
-        result = f"{name} {tally[name]}" if counted else name
+        result = f"{name} {tally[name]}" if tally_kind else name
         has_left = name in game["absent"]
         results.append(
             translator.say(Message("shell.history.left", player=result)) if has_left else result

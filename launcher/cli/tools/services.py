@@ -32,11 +32,11 @@ def prepare_card(options: Options, folder: Path, hotspot: bool, yes: bool) -> No
     FOLDER is the card's drive `bootfs`. The Pi installs Launcher when it first starts. Run it again
     on that card later to upgrade, or to get a new code to join by.
     """
-    from launcher.install.card.preparing import Card  # The services do not need YAML in memory.
+    from launcher.install.card.preparing import BootPartition  # Only this command needs YAML.
 
     if options.private:
         raise UsageError("prepare-card writes to a real card: leave out --mock")
-    card = Card(folder)
+    card = BootPartition(folder)
     version = card.wheel.version
     if not yes:
         render.show_text(f"Put Launcher {version} on the card in {folder}? [y/N]", err=True)

@@ -1,4 +1,4 @@
-"""The Pi's half: one attempt to install Launcher from the boot partition. `start.sh` runs this.
+"""One attempt by the Pi to install Launcher from its boot partition. `start.sh` runs this.
 
 Every step can be repeated, and the card's folder is removed last, so a power cut costs only time.
 """

@@ -1,4 +1,4 @@
-"""The laptop's half: checking that a folder is a new Pi's boot partition, and adding Launcher."""
+"""Checking that a folder on a laptop is a new Pi's boot partition, and adding Launcher to it."""
 
 import json
 import re
@@ -26,7 +26,7 @@ If the Pi has been on for ten minutes with this card, it was probably started on
 """
 
 
-class Card:
+class BootPartition:
     """The boot partition of an SD card. Creating one checks the folder, and changes nothing."""
 
     def __init__(self, folder: Path) -> None:

@@ -49,12 +49,12 @@ def with_command(text: str) -> str:
         if COMMAND in commands:
             return text
         changed = _insert(text)
-        if _means(changed, {**before, _KEY: [COMMAND, *commands]}):
+        if _parses_as(changed, {**before, _KEY: [COMMAND, *commands]}):
             return changed
     raise LauncherError(f"Cannot add to `{_KEY}` in user-data: make it a plain list of commands")
 
 
-def _means(text: str, settings: dict[str, Any]) -> bool:
+def _parses_as(text: str, settings: dict[str, Any]) -> bool:
     try:
         return parse(text) == settings
     except LauncherError:

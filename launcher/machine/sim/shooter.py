@@ -179,5 +179,5 @@ class Shooter:
             blocked = (self._in_beam or self.sticking_out) != inverted
             self._sensor.drive(blocked == self._blocked_high)
 
-    def _happens(self, rng: float) -> bool:
-        return rng > 0 and self._rng.random() < rng
+    def _happens(self, chance: float) -> bool:
+        return chance > 0 and self._rng.random() < chance

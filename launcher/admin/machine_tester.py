@@ -23,7 +23,7 @@ class FingerOutcome:
     pressed: bool | None = None
 
 
-class Workbench:
+class MachineTester:
     """Sends commands to the machine, and waits for its inputs.
 
     `app` is None when another process has the hardware. Otherwise, create and close this on the
