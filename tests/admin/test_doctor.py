@@ -5,11 +5,12 @@ import os
 
 import pytest
 
-from launcher.admin.doctor.computer import check_pigpiod
+from launcher.admin.doctor.computer import check_computer, check_pigpiod
 from launcher.admin.doctor.hardware import check_inputs
 from launcher.admin.machine_tester import MachineTester
 from tests.support.daemon import QUICK, launcher
 from tests.support.pi import ENABLE, LID
+from tests.support.table import settings_from
 
 
 @pytest.fixture
@@ -26,6 +27,15 @@ def doctor(pi, home, no_pigpiod, monkeypatch):
         return done.returncode, {found["check"]: found for found in report["checks"]}
 
     return doctor
+
+
+@pytest.fixture
+def computer_statuses(pi, no_pigpiod, monkeypatch, mocker):
+    """Check only the computer, in this process, and return each check's status."""
+    monkeypatch.setenv("PATH", str(pi.root / "bin"))
+    mocker.patch("launcher.admin.doctor.computer.import_lgpio")
+    settings = settings_from(no_pigpiod)
+    return lambda: {one.check: one.status for one in check_computer(settings, has_daemon=True)}
 
 
 def statuses(findings):
@@ -67,11 +77,13 @@ def test_every_trouble_is_listed_with_its_fix(pi, doctor):
 
 
 @pytest.mark.parametrize(("function", "status"), [("PWM0_0", "ok"), ("output", "fail")])
-def test_a_servo_pin_that_the_pwm_driver_does_not_have_fails(pi, doctor, function, status):
+def test_a_servo_pin_that_the_pwm_driver_does_not_have_fails(
+    pi, computer_statuses, function, status
+):
     line = f"18: a5 pd | lo // GPIO18 = {function}"
     pi.build().write("bin/pinctrl", f"#!/bin/sh\necho '{line}'\n").chmod(0o755)
 
-    assert statuses(doctor()[1])["PWM overlay"] == status
+    assert computer_statuses()["PWM overlay"] == status
 
 
 @pytest.mark.parametrize(
@@ -82,11 +94,11 @@ def test_a_servo_pin_that_the_pwm_driver_does_not_have_fails(pi, doctor, functio
         ("#dtparam=audio=on", " 0 [vc4hdmi0]: vc4-hdmi - vc4-hdmi-0", "ok"),
     ],
 )
-def test_analogue_audio_beside_the_servos_pwm_warns(pi, doctor, line, cards, status):
+def test_analogue_audio_beside_the_servos_pwm_warns(pi, computer_statuses, line, cards, status):
     pi.build().write("boot/firmware/config.txt", line)
     pi.write("proc/asound/cards", cards)
 
-    assert statuses(doctor()[1])["analogue audio"] == status
+    assert computer_statuses()["analogue audio"] == status
 
 
 def test_an_open_lid_fails_and_an_earlier_under_voltage_warns(pi, doctor):

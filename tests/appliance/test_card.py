@@ -46,27 +46,27 @@ def test_the_codes_are_for_the_name_then_the_ip_address_then_the_hotspot(
     assert (OWN.password in card) == bool(hotspot)
 
 
-def test_the_command_writes_a_private_card_in_the_tables_language(make_daemon, tmp_path):
-    daemon, card = make_daemon('table.language = "de"'), tmp_path / "card.html"
+def test_the_command_writes_a_private_card_in_the_tables_language(make_server, tmp_path):
+    server, card = make_server('table.language = "de"'), tmp_path / "card.html"
 
     assert run(["page", "--card", str(card)]) == 0
-    old_token = daemon.token
+    old_token = server.token
     assert run(["page", "--new-token", "--card", str(card)]) == 0
 
     text = card.read_text("utf-8")
-    assert (daemon.token in text, old_token in text) == (True, False)
+    assert (server.token in text, old_token in text) == (True, False)
     assert "Scannen und mitspielen" in text
     assert card.stat().st_mode & 0o777 == 0o600
 
     card.write_text("a letter")
-    token = daemon.token
+    token = server.token
     assert run(["page", "--new-token", "--card", str(card)]) == 1
-    assert (card.read_text(), daemon.token) == ("a letter", token)
+    assert (card.read_text(), server.token) == ("a letter", token)
 
 
-def test_the_page_answers_to_its_announced_name_and_no_other(daemon):
+def test_the_page_answers_to_its_announced_name_and_no_other(server):
     def status(name):
-        return daemon.http("GET", f"/?token={daemon.token}", headers={"Host": name}).status
+        return server.http("GET", f"/?token={server.token}", headers={"Host": name}).status
 
     name = local_name()
     numbered = name.replace(".local", "-2.local")

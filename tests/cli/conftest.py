@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from launcher.cli.main import run
+from tests.support.server import make_server, server  # noqa: F401
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ def test_with_no_gpio_it_says_so_and_names_the_flag(home):
     assert "--mock" in done.stderr
 
 
-def test_names_reach_the_daemon_as_they_were_typed(cli, daemon):
+def test_names_reach_the_daemon_as_they_were_typed(cli, server):
     names = ["O'Brien", 'Mary "Mo" Ann', "#1 \\o/", "{player}", "李明"]
     assert list(cli("--json", "new", "casual", *names).objects[0]["state"]["hands"]) == names
     assert cli("out", "{player}").out.startswith("{player} is out!")
@@ -107,7 +107,7 @@ def test_every_command_has_help_with_examples(cli):
         assert (done.status, "Examples:" in done.out) == (0, True), name
 
 
-def test_shell_completion_knows_the_table(cli, daemon, monkeypatch, capsys):
+def test_shell_completion_knows_the_table(cli, server, monkeypatch, capsys):
     def offered(typed):
         monkeypatch.setenv("COMP_WORDS", f"launcher {typed}")
         monkeypatch.setenv("COMP_CWORD", str(typed.count(" ") + 1))
@@ -115,7 +115,7 @@ def test_shell_completion_knows_the_table(cli, daemon, monkeypatch, capsys):
             cli()
         return {line.partition(",")[2] for line in capsys.readouterr().out.split()}
 
-    daemon.run("new extreme Ana Ben", "start red 5")
+    server.run("new extreme Ana Ben", "start red 5")
     monkeypatch.setenv("_LAUNCHER_COMPLETE", "bash_complete")
     assert offered("cat") == {"catch"}
     assert offered("new ma") == {"madone"}
@@ -133,7 +133,7 @@ def test_motor_off_does_not_wait_for_the_games_to_load():
     assert "rules.games" not in imported
 
 
-def test_a_move_is_parsed_by_the_daemon_and_sent_only_once(cli, daemon, mocker):
+def test_a_move_is_parsed_by_the_daemon_and_sent_only_once(cli, server, mocker):
     send, parse = mocker.spy(Daemon, "send"), mocker.spy(group, "main")
     assert cli("new", "casual", "Ana", "Ben").status == 0
     assert (send.call_count, parse.call_count) == (1, 0)
@@ -157,8 +157,8 @@ def test_simulate_repeats_with_a_seed_and_answers_to_the_odds(cli, home):
     assert cli(*line).objects[0]["cards_thrown"]["mean"] < report["cards_thrown"]["mean"] / 4
 
 
-def test_rules_shows_what_is_in_force(cli, daemon):
-    daemon.run("new extreme Ana Ben --edition modern --house stack-hits --target 300")
+def test_rules_shows_what_is_in_force(cli, server):
+    server.run("new extreme Ana Ben --edition modern --house stack-hits --target 300")
     text = cli("rules").out
     assert "attack-attack" in text
     assert "has 300 points" in text
@@ -180,9 +180,9 @@ def test_history_reads_the_same_with_and_without_the_daemon(cli, daemon):
     assert standings == "Most wins\n  Ben  1 win of 1\n"
 
 
-def test_a_bad_settings_file_does_not_stand_in_the_way_of_stop(cli, daemon):
+def test_a_bad_settings_file_does_not_stand_in_the_way_of_stop(cli, server):
     assert cli("--config", "nothing.toml", "stop").status == 0
-    assert daemon.state["fault"] == "stopped"
+    assert server.state["fault"] == "stopped"
 
 
 def test_an_option_with_its_file_left_off_is_named(cli):

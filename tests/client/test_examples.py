@@ -20,18 +20,18 @@ def example(name, *arguments):
             process.kill()
 
 
-def test_counting_hits(daemon):
+def test_counting_hits(server):
     with example("count_hits.py") as lines:
         assert next(lines) == "Watching"
-        daemon.run("new casual Ana Ben", "hit Ana", "hit Ana")
+        server.run("new casual Ana Ben", "hit Ana", "hit Ana")
         assert [next(lines), next(lines)] == ["Ana: 2, 2 in all", "Ana: 2, 4 in all"]
 
 
-def test_the_turn_timer(daemon):
-    daemon.run("new extreme 'Mary Ann' Ben", "start red 5")
+def test_the_turn_timer(server):
+    server.run("new extreme 'Mary Ann' Ben", "start red 5")
     with example("turn_timer.py", "0.1") as lines:
         assert next(lines) == "Too slow, Mary Ann"
-    assert daemon.state["hands"]["Mary Ann"] >= 9
+    assert server.state["hands"]["Mary Ann"] >= 9
 
 
 @pytest.mark.slow

@@ -24,12 +24,12 @@ def cli(capsys):
 
 
 @pytest.fixture
-def remote(daemon, monkeypatch, tmp_path):
+def remote(server, monkeypatch, tmp_path):
     """The daemon, as from a computer that has none of its own."""
     monkeypatch.setenv("LAUNCHER_HOME", str(tmp_path))
-    monkeypatch.setenv("LAUNCHER_URL", daemon.address)
-    monkeypatch.setenv("LAUNCHER_TOKEN", daemon.token)
-    return daemon
+    monkeypatch.setenv("LAUNCHER_URL", server.address)
+    monkeypatch.setenv("LAUNCHER_TOKEN", server.token)
+    return server
 
 
 @pytest.fixture

@@ -6,16 +6,25 @@ from random import Random
 import pytest
 
 from launcher.errors import ConfigError
-from tests.support.random_settings import draw_config
+from tests.support.random_settings import draw_section
+from tests.support.table import settings_from
+
+
+def accepted_section(chance, section):
+    """Sections are drawn one by one, because few draws of all of them together are accepted."""
+    while True:
+        config = draw_section(chance, section)
+        try:
+            settings_from(config)
+            return config
+        except ConfigError as refusal:
+            assert f"{re.search(r'config.toml: ([a-z_.]+)', str(refusal))[1]} = " in config
 
 
 def accepted_table(make_table, chance, wiring):
-    while True:
-        config = draw_config(chance, "motor", "inputs", "turntable", "sim")
-        try:
-            return make_table(f'{config}machine.wiring = "{wiring}"', odds=chance.randint(1, 12))
-        except ConfigError as refusal:
-            assert f"{re.search(r'config.toml: ([a-z_.]+)', str(refusal))[1]} = " in config
+    sections = ("motor", "inputs", "turntable", "sim")
+    config = "".join(accepted_section(chance, section) for section in sections)
+    return make_table(f'{config}machine.wiring = "{wiring}"', odds=chance.randint(1, 12))
 
 
 @pytest.mark.parametrize("wiring", ["h-bridge", "mosfet", "button"])

@@ -23,11 +23,11 @@ def draw_value(chance, allowed):
     return chance.choice(re.findall(r'"(.*?)"', allowed))
 
 
-def draw_config(chance, *sections):
+def draw_section(chance, section):
     values = {
         f"{section}.{field.name}": draw_value(chance, field.metadata["kind"].allowed)
-        for section in sections
         for field in fields(getattr(Settings(), section))
     }
-    values["sim.seed"] = 1 + chance.randrange(1000)  # A seed of 0 would not be repeatable.
+    if section == "sim":
+        values["sim.seed"] = 1 + chance.randrange(1000)  # A seed of 0 would not be repeatable.
     return "".join(f"{key} = {json.dumps(value)}\n" for key, value in values.items())

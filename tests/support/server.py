@@ -1,7 +1,9 @@
 """The web server inside the test's process, for tests that need no daemon process."""
 
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+
+import pytest
 
 from launcher.app import App
 from launcher.config.reader import load_settings
@@ -25,3 +27,14 @@ def running_server(home, *args):
     ):
         server.port, server.address = page.listener.getsockname()[1], page.address()
         yield server
+
+
+@pytest.fixture
+def make_server(home):
+    with ExitStack() as servers:
+        yield lambda *args: servers.enter_context(running_server(home, *args))
+
+
+@pytest.fixture
+def server(make_server):
+    return make_server()

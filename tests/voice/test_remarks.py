@@ -1,6 +1,7 @@
 """The caller names each action card, and its remarks are true, kind and not repeated."""
 
 import re
+from functools import cache
 
 import pytest
 
@@ -43,6 +44,7 @@ def pattern(text):
     return re.sub(r"\\\{\w+\\\}", r"\\w+", re.escape(text))
 
 
+@cache
 def variants(name, language="en"):
     texts = catalogue(language).texts
     return [texts[key] for key in texts if re.fullmatch(rf"remark\.{name}(\.\d+)?", key)]

@@ -11,6 +11,7 @@ import yaml
 
 from launcher.cli.main import run
 from launcher.install.card.user_data import COMMAND
+from launcher.install.card.wheel import own_wheel
 from launcher.install.card_files import FOLDER, SCRIPT, TOKEN
 from tests.support.imager import USER_DATA, write_card
 
@@ -18,6 +19,11 @@ from tests.support.imager import USER_DATA, write_card
 @pytest.fixture
 def card(tmp_path):
     return write_card(tmp_path / "boot fs")
+
+
+@pytest.fixture(scope="module")
+def wheel():
+    return own_wheel()
 
 
 def files_in(folder):
@@ -79,7 +85,8 @@ def test_a_second_run_changes_nothing_but_replaces_another_version(card, capsys)
         '#cloud-config\n{"hostname": "pi"}\n',
     ],
 )
-def test_the_owners_settings_comments_and_line_endings_are_kept(card, text):
+def test_the_owners_settings_comments_and_line_endings_are_kept(card, text, wheel, mocker):
+    mocker.patch("launcher.install.card.preparing.own_wheel", return_value=wheel)  # It is slow.
     write_card(card, text)
     before = yaml.safe_load(text) or {}
 
