@@ -30,6 +30,8 @@ SWITCH_OFF_UNIT = "/etc/systemd/system/launcher-switch-off.path"
 
 
 class Task(StrEnum):
+    """Something that the daemon may ask root to do."""
+
     # Make config.txt match the saved settings. Then restart the services, or the Pi if it changed.
     APPLY_BUILD = "apply-build"
     ADD_CAMERA = "add-camera"
@@ -48,6 +50,8 @@ class Task(StrEnum):
 
 
 class State(StrEnum):
+    """The stage that a task has reached."""
+
     WAITING = "waiting"
     RUNNING = "running"
     REBOOTING = "rebooting"

@@ -118,7 +118,7 @@ class ConnectionLimiter:
         server: uvicorn.Server,
         listener: socket.socket,
         limiters: list["ConnectionLimiter"],
-        certificate: Certificate | None = None,
+        certificate: Certificate | None,
     ) -> None:
         """`limiters` holds all of this process's limiters, since they share its descriptors."""
         self._loop, self._server, self._listener = loop, server, listener

@@ -48,10 +48,10 @@ def overlay_line(*pins: int) -> str | None:
     return f"dtoverlay={'pwm-2chan' if second else 'pwm'},{uses}"
 
 
-def find_channel(board: Board, pin: int, settings: Settings | None = None) -> PwmChannel:
-    """Find a pin's PWM channel. With `settings`, an error's advice covers every PWM pin in use."""
+def find_channel(board: Board, pin: int, settings: Settings) -> PwmChannel:
+    """Find a pin's PWM channel. An error's advice covers every PWM pin in use."""
     channels, address = (_RP1_CHANNELS, _RP1_ADDRESS) if board.has_rp1 else (_CHANNELS, _ADDRESS)
-    is_finger = settings and settings.has_finger and pin == settings.pins.finger
+    is_finger = settings.has_finger and pin == settings.pins.finger
     part, otherwise = ("finger", "") if is_finger else ("servo", f", or {_OR_WITHOUT}")
     if pin not in channels:
         raise HardwareError(
@@ -60,7 +60,7 @@ def find_channel(board: Board, pin: int, settings: Settings | None = None) -> Pw
     for chip in system_path("/sys/class/pwm").glob("pwmchip*"):
         if (chip / "device").resolve().name.endswith(address):
             return PwmChannel(chip, channels[pin])
-    line = overlay_line(*pwm_pins(settings) if settings else [pin])
+    line = overlay_line(*pwm_pins(settings))
     raise HardwareError(
         f"The {part}'s PWM overlay is not loaded: add {line} to "
         f"/boot/firmware/config.txt and reboot{otherwise}"
