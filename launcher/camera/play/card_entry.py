@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from launcher.camera.play.connection import TableConnection, card_named, message_words, next_message
+from launcher.camera.play.connection import TableConnection, card_named, next_message
 from launcher.camera.play.pile_record import CardStatus, LaidCard, OwnPlay, PileRecord, mark
 from launcher.views.shapes import StateJson
 from rules.cards import ANY_COLOR
@@ -26,11 +26,8 @@ BRIEF_QUESTION_S = 8.0
 MOST_BENEATH = 20  # Above this, the buttons would count in tens.
 
 
-class _NotEntered(Exception):
-    """Nobody answered a question about the card, or its move was refused."""
-
-    def __init__(self, status: CardStatus) -> None:
-        self.status = status
+class _UnansweredError(Exception):
+    """Nobody answered a question without which the card cannot be entered."""
 
 
 class CardEntry:
@@ -52,23 +49,22 @@ class CardEntry:
             if self._has_lost_track():
                 return await self._recover()
             return await self._play()
-        except _NotEntered as error:
+        except _UnansweredError:
             self._table.say("camera.play.not-entered", card=self._card)
-            return error.status
+            return CardStatus.MISSED
 
     async def _start(self) -> CardStatus:
-        laid, card = self._laid, self._card
+        table, laid, card = self._table, self._laid, self._card
         laid.was_turned_up = True
-        if laid.lies_on and not laid.lies_on.was_turned_up:  # It lies on last round's cards.
-            words = message_words("camera.play.is-start", card=card)
-            if await self._table.ask("yes-no", words) != "yes":
-                laid.was_turned_up = False
-                return CardStatus.IGNORED
+        on_old_pile = laid.lies_on and not laid.lies_on.was_turned_up
+        if on_old_pile and await table.ask("yes-no", "camera.play.is-start", card=card) != "yes":
+            laid.was_turned_up = False
+            return CardStatus.IGNORED
         if not self._face.may_start:
-            self._table.say("camera.play.cannot-start", card=card)
+            table.say("camera.play.cannot-start", card=card)
             return CardStatus.IGNORED
         move = Start(card, self._color)
-        if victims := _thrown_at(self._table.state, move):
+        if victims := _thrown_at(table.state, move):
             await self._announce("camera.play.hits", victims[0], BEFORE_A_PENALTY_S, victims)
         return await self._enter(move)
 
@@ -85,13 +81,13 @@ class CardEntry:
 
     async def _recover(self) -> CardStatus:
         """Ask whose turn it is, and go on from this card. A later card makes that pointless."""
-        words = message_words("camera.play.lost", card=self._card)
-        player = await self._table.ask("who", words, read_back=True, unless=self._is_covered)
+        player = await self._table.ask(
+            "who", "camera.play.lost", card=self._card, read_back=True, unless=self._is_covered
+        )
         if self._is_covered():
-            self._table.withdraw_question()
             return CardStatus.MISSED
         if player is None:
-            raise _NotEntered(CardStatus.MISSED)
+            raise _UnansweredError
         return await self._enter(SetTable(self._card, self._color, player, seen=True))
 
     def _is_covered(self) -> bool:
@@ -113,10 +109,7 @@ class CardEntry:
             return await self._reject()
         if "with" in self._needs and await self._undo_earlier_discards():
             return CardStatus.WAITING  # It is played again, by the player who laid those.
-        player = players[0]
-        if len(players) > 1:
-            words = message_words("camera.play.whose", card=card)
-            player = await self._require("who", words, players)
+        player = await self._choose("who", "camera.play.whose", players, card=card)
         covers, later = self._laid.covers, self._laid.discards or []
         if "with" in self._needs and not covers and self._laid.discards is None:
             later = await self._later_discards(player)
@@ -148,9 +141,14 @@ class CardEntry:
             laid, plays, entry = below, [below.play, *plays], below.play.before["entry"]
         if not plays:
             return False
-        words = message_words("camera.play.all-from", player=plays[0].player, count=len(plays) + 1)
-        answer = await table.ask("yes-no", words, seconds=BRIEF_QUESTION_S, unless=self._is_covered)
-        table.withdraw_question()
+        answer = await table.ask(
+            "yes-no",
+            "camera.play.all-from",
+            player=plays[0].player,
+            count=len(plays) + 1,
+            seconds=BRIEF_QUESTION_S,
+            unless=self._is_covered,
+        )
         entry = plays[-1].after["entry"]
         for _ in plays if answer == "yes" else ():
             result = table.try_run("undo", expect={"marks": {"entry": entry}})
@@ -184,20 +182,17 @@ class CardEntry:
         state = self._table.state
         most = self._most_beneath(player) if state["counted"] else 0
         if state["phase"] == "discard" and most:
-            words = [*message_words("camera.play.beneath"), f"--most={most}"]
-            beneath = await self._table.ask("how-many", words, seconds=BRIEF_QUESTION_S)
+            beneath = await self._table.ask(
+                "how-many", "camera.play.beneath", most=most, seconds=BRIEF_QUESTION_S
+            )
             move, state = replace(move, beneath=beneath or 0), self._table.state
         is_last = state["counted"] and state["hands"][player] == 1 + move.beneath
         if "at" in self._face.needs or ("at" in self._needs and not is_last):
             others = [name for name in state["hands"] if name != player]
-            move = replace(move, at=others[0])
-            if len(others) > 1:
-                about = "camera.play.at" if "at" in self._face.needs else "camera.play.swap"
-                words = message_words(about, card=move.card)
-                move = replace(move, at=await self._require("who", words, others))
+            question = "camera.play.at" if "at" in self._face.needs else "camera.play.swap"
+            move = replace(move, at=await self._choose("who", question, others, card=move.card))
         if "to" in self._needs:
-            sides = "side.left", "side.right"
-            side = await self._require("which", message_words("camera.play.side"), sides)
+            side = await self._choose("which", "camera.play.side", ["side.left", "side.right"])
             move = replace(move, to=side.removeprefix("side."))
         return move
 
@@ -218,11 +213,12 @@ class CardEntry:
             self._table.say("camera.play.misfit", card=self._card)
         return CardStatus.IGNORED
 
-    async def _require(self, *question: Any) -> str:
-        """Ask a question without whose answer the card cannot be entered."""
-        answer = await self._table.ask(*question)
-        if answer is None:
-            raise _NotEntered(CardStatus.MISSED)
+    async def _choose(self, kind: str, message_id: str, options: list[str], **params: Any) -> str:
+        """Return the only option, or else ask. Without an answer, the card is not entered."""
+        if len(options) == 1:
+            return options[0]
+        if (answer := await self._table.ask(kind, message_id, options, **params)) is None:
+            raise _UnansweredError
         return str(answer)
 
     async def _announce(self, message_id: str, player: str, seconds: float, hit: list[str]) -> None:
@@ -245,7 +241,8 @@ class CardEntry:
     async def _enter(self, move: Play | Start | SetTable) -> CardStatus:
         result = await self._table.run(*move_words(move))
         if not result["ok"]:
-            raise _NotEntered(CardStatus.IGNORED)
+            self._table.say("camera.play.not-entered", card=self._card)
+            return CardStatus.IGNORED
         if owned_up := [event for event in result["events"] if event["type"] == "owned-up"]:
             self._table.say("camera.play.take-back", player=owned_up[0]["player"])
             return CardStatus.IGNORED

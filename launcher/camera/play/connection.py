@@ -16,7 +16,7 @@ Send = Callable[[str, Mapping[str, object] | None], ResultJson]
 Step = tuple[Any, ...]
 """A piece of the follower's work: an async function, followed by its arguments."""
 
-WAIT_S = 60.0
+_QUESTION_S = 60.0
 
 
 @types.coroutine
@@ -25,7 +25,7 @@ def next_message() -> Generator[None, None, None]:
     yield
 
 
-def message_words(message_id: str, **params: str | int | Card) -> list[str]:
+def _message_words(message_id: str, params: Mapping[str, str | int | Card]) -> list[str]:
     """A message of the catalogue, as words for the commands `ask` and `announce`."""
     words = [message_id]
     for name, value in params.items():
@@ -51,7 +51,7 @@ class TableConnection:
         self._is_awaited = False
         self._answered: EventJson | None = None
         self._stage = ["settled"]
-        self.entering: list[str] = []  # This is the stage to report while a step holds a card back.
+        self.entering: list[str] = []  # These are the words of `sighting` while a card is delayed.
 
     @property
     def state(self) -> StateJson:
@@ -111,7 +111,7 @@ class TableConnection:
         return result
 
     def say(self, message_id: str, **params: str | int | Card) -> None:
-        self._send(join_words(["announce", *message_words(message_id, **params)]), None)
+        self._send(join_words(["announce", *_message_words(message_id, params)]), None)
 
     def report_stage(self, words: list[str], *, again: bool = False) -> None:
         """Send `sighting`, by which the table knows what a press means, if it has changed."""
@@ -125,18 +125,22 @@ class TableConnection:
     async def ask(
         self,
         kind: str,
-        words: list[str],
+        message_id: str,
         options: Iterable[object] = (),
         *,
-        seconds: float = WAIT_S,
+        most: int | None = None,
+        seconds: float = _QUESTION_S,
         read_back: bool = False,
         unless: Callable[[], bool] = lambda: False,
+        **params: str | int | Card,
     ) -> Any:
-        """Wait for the answer. It is None if the question lapses, or `unless` becomes true.
+        """Wait for the answer. It is None if the question expires, or `unless` becomes true.
 
-        While the lid is open the question is put aside, because the menu needs the buttons.
+        While the lid is open the question is withdrawn, because the menu needs the buttons.
         """
-        command = ["ask", kind, *words, f"--seconds={seconds}", *(f"--option={o}" for o in options)]
+        command = ["ask", kind, *_message_words(message_id, params), f"--seconds={seconds}"]
+        command += [f"--option={option}" for option in options]
+        command += [f"--most={most}"] if most else []
         command += [] if read_back else ["--at-once"]
         self._answered = None
         if command != self._question:  # An abandoned step may have left this very question open.
@@ -150,6 +154,7 @@ class TableConnection:
                     return None
                 self._question_id = result["events"][0]["question"]
             await next_message()
+        self.withdraw_question()
         return self._answered and self._answered["answer"]
 
     def withdraw_unless_awaited(self) -> None:

@@ -6,14 +6,7 @@ from typing import Any, Protocol
 from launcher.camera import sightings
 from launcher.camera.pictures import Picture
 from launcher.camera.play.card_entry import BRIEF_QUESTION_S, CardEntry
-from launcher.camera.play.connection import (
-    WAIT_S,
-    Send,
-    Step,
-    TableConnection,
-    card_named,
-    message_words,
-)
+from launcher.camera.play.connection import Send, Step, TableConnection, card_named
 from launcher.camera.play.lessons import AnswerLessons, Forget
 from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, mark
 from launcher.camera.play.scoring import HandScorer
@@ -23,7 +16,6 @@ from rules.cards import Card, die_face_name
 from rules.rulebook import Rulebook
 
 RETRY_S = 2.0
-_Answers = dict[str, list[str]]
 
 
 class PileViewer(Protocol):
@@ -55,7 +47,7 @@ class Follower:
         self._quiet_since_s: float | None = None
         self._step: Step | None = None
         self._coroutine: Coroutine[None, None, None] | None = None  # The coroutine of `_step`.
-        self._asked: set[str] = set()  # These moves have been asked for during this turn.
+        self._finished: set[object] = set()  # The steps of these functions have run in this turn.
 
     @property
     def is_pausing(self) -> bool:
@@ -125,7 +117,7 @@ class Follower:
         self._table.on_state(state)
         if state["marks"]["turn"] != before["marks"]["turn"]:
             self._begin(None)
-            self._asked.clear()
+            self._finished.clear()
         if state["marks"]["entry"] != before["marks"]["entry"]:
             self._lessons.count_moves(0 if self._has_undone else 1)
             self._has_undone = False
@@ -163,7 +155,7 @@ class Follower:
             case "answered":
                 self._table.on_answered(event)
             case "refused":  # Somebody pressed, so ask again for what the table is waiting for.
-                self._asked.clear()
+                self._finished.clear()
                 self._advance()
             case "round-started" | "game-started":
                 self._pile.expect_nothing()
@@ -234,15 +226,14 @@ class Follower:
         if state["busy"] or state["held"]:
             self._table.entering = []  # The buttons are needed for the cards that are held.
             return False
-        if self._taken_back:
-            return self._undo_or_expect_back()
         step = self._next_step(book)
         if step != self._step:
             self._begin(step)
-        if self._coroutine:
+        if step and self._coroutine:
             try:
                 self._coroutine.send(None)  # This runs the step until it has to wait.
             except StopIteration:
+                self._finished.add(step[0])
                 self._begin(None)
                 return self._next_step(book) != step
         return False
@@ -250,28 +241,20 @@ class Follower:
     def _next_step(self, book: Rulebook) -> Step | None:
         """The step that is due now. It replaces the running one if any argument differs."""
         state, waiting = self._table.state, self._pile.waiting
+        if self._taken_back:
+            return self._undo_or_expect_back, self._taken_back[0], state["marks"]["entry"]
         if state["phase"] == "score":
             mark([laid for laid in waiting if laid.was_found], CardStatus.IGNORED)
             return self._scorer.next_step(book)
-        if state["can"]["roll"] and "roll" not in self._asked:
-            faces = {die_face_name(face).id: [face] for face in book.die}
-            words = message_words("camera.play.die")
-            return (
-                self._ask_for_move,
-                "roll",
-                "which",
-                words,
-                {"camera.play.roll-for-me": [], **faces},
-            )
+        if state["can"]["roll"] and self._ask_for_die not in self._finished:
+            return self._ask_for_die, book
         if waiting:
             return self._handle_card, book, waiting[0], waiting[0].card, state["hands"]
-        if state["phase"] == "discard" and "keep" not in self._asked:
-            words = message_words("camera.play.keep", player=state["turn"] or "")
-            return self._ask_for_move, "keep", "yes-no", words, {"yes": []}
-        if state["can"]["last"] and "last" not in self._asked:
-            words, players = message_words("camera.play.slowest"), {p: [p] for p in state["hands"]}
-            return self._ask_for_move, "last", "who", words, players, BRIEF_QUESTION_S
-        return None if "out" in self._asked else self._step_for_going_out()
+        if state["phase"] == "discard" and self._ask_to_keep not in self._finished:
+            return self._ask_to_keep, state["turn"]
+        if state["can"]["last"] and self._ask_for_slowest not in self._finished:
+            return self._ask_for_slowest, list(state["hands"])
+        return None if self._ask_if_out in self._finished else self._step_for_going_out()
 
     def _step_for_going_out(self) -> Step | None:
         """Where a count is uncertain, a card after a call, or clearing up, may end the round."""
@@ -282,19 +265,25 @@ class Follower:
         is_cleared = is_lifted and not state["reload"]
         if (play.follows_a_call and is_lifted) or (play.called_earlier and is_cleared):
             return self._table.run, "out", play.player
-        if play.follows_a_call or is_cleared:
-            words = message_words("prompt.was-last", player=play.player)
-            return self._ask_for_move, "out", "yes-no", words, {"yes": [play.player]}
-        return None
+        return (self._ask_if_out, play.player) if play.follows_a_call or is_cleared else None
 
-    async def _ask_for_move(
-        self, move: str, kind: str, words: list[str], answers: _Answers, seconds: float = WAIT_S
-    ) -> None:
-        """Ask once in a turn about a move that no card shows. An answer gives its arguments."""
-        options = () if kind == "yes-no" else answers
-        if (answer := await self._table.ask(kind, words, options, seconds=seconds)) in answers:
-            await self._table.run(move, *answers[answer])
-        self._asked.add(move)
+    async def _ask_if_out(self, player: str) -> None:
+        if await self._table.ask("yes-no", "prompt.was-last", player=player) == "yes":
+            await self._table.run("out", player)
+
+    async def _ask_for_die(self, book: Rulebook) -> None:
+        faces = {"camera.play.roll-for-me": [], **{die_face_name(f).id: [f] for f in book.die}}
+        if answer := await self._table.ask("which", "camera.play.die", faces):
+            await self._table.run("roll", *faces[answer])
+
+    async def _ask_to_keep(self, player: str) -> None:
+        if await self._table.ask("yes-no", "camera.play.keep", player=player) == "yes":
+            await self._table.run("keep")
+
+    async def _ask_for_slowest(self, players: list[str]) -> None:
+        question = "camera.play.slowest"
+        if player := await self._table.ask("who", question, players, seconds=BRIEF_QUESTION_S):
+            await self._table.run("last", player)
 
     async def _handle_card(
         self, book: Rulebook, laid: LaidCard, card: Card | None, hands: object
@@ -317,17 +306,15 @@ class Follower:
         else:
             laid.status = await CardEntry(self._table, book, self._pile).run()
 
-    def _undo_or_expect_back(self) -> bool:
-        """Handle a played card that was taken back. Return False if the table is not ready.
+    async def _undo_or_expect_back(self, laid: LaidCard, entry: int) -> None:
+        """Handle a played card that was taken back. `entry` is the table's `marks.entry`.
 
         Its play is undone if that was the latest move and threw nothing. Otherwise it stands.
         If the card was one of a Discard All's discards, the rest of that play is entered again.
         """
-        table, laid = self._table, self._taken_back[0]
         played = next((one for one in laid.mat if laid in (one.discards or ())), laid)
-        if played.can_undo(entry := table.state["marks"]["entry"]):
-            if not (result := table.try_run("undo", expect={"marks": {"entry": entry}})):
-                return False
+        if played.can_undo(entry):
+            result = await self._table.run("undo", expect={"marks": {"entry": entry}})
             if result["ok"]:
                 played.on_undone(result["state"]["marks"])
             self._pile.expect_nothing()
@@ -335,9 +322,8 @@ class Follower:
                 self._pile.enter_again_without(played, laid)
         elif laid.card:
             self._pile.expect_back(laid.card)
-            table.say("camera.play.put-back", card=laid.card)
+            self._table.say("camera.play.put-back", card=laid.card)
         del self._taken_back[0]
-        return True
 
     def _is_reloaded(self) -> bool:
         """Whether the pile was lifted and only its top card is back, so the rest is in the tray."""

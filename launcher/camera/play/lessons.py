@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from launcher.camera.pictures import Picture
-from launcher.camera.play.connection import TableConnection, message_words
+from launcher.camera.play.connection import TableConnection
 from launcher.camera.play.pile_record import CardStatus, LaidCard
 from rules.cards import Card
 
@@ -23,8 +23,10 @@ class AnswerLessons:
     async def identify(self, laid: LaidCard) -> Card | None:
         """Offer the reader's guesses, and learn from the answer."""
         if guesses := laid.reading.guesses:
-            words, other = message_words("camera.play.which-card"), "camera.play.another-card"
-            answer = await self._table.ask("which", words, (*guesses, other), read_back=True)
+            options = [*guesses, "camera.play.another-card"]
+            answer = await self._table.ask(
+                "which", "camera.play.which-card", options, read_back=True
+            )
             laid.card = next((card for card in guesses if str(card) == answer), None)
             self.learn(laid)
         return laid.card

@@ -1,6 +1,6 @@
 """Scoring the losers' hands, which are spread under the camera or laid one card at a time."""
 
-from launcher.camera.play.connection import Step, TableConnection, message_words, next_message
+from launcher.camera.play.connection import Step, TableConnection, next_message
 from launcher.camera.play.lessons import AnswerLessons
 from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, mark
 from rules.rulebook import Rulebook
@@ -72,11 +72,11 @@ class HandScorer:
             is_whole = len(hand) == size
         if is_whole and not may_be_pile:
             return True
-        asked = "whole-hand" if size in (None, len(hand)) else "wrong-count"
-        words = message_words(
-            f"camera.play.{asked}", player=player, count=len(hand), size=size or 0
+        question = f"camera.play.{'whole-hand' if size in (None, len(hand)) else 'wrong-count'}"
+        answer = await self._table.ask(
+            "yes-no", question, player=player, count=len(hand), size=size or 0
         )
-        return bool(await self._table.ask("yes-no", words) == "yes")
+        return bool(answer == "yes")
 
 
 def _can_be_asked_about(laid: LaidCard, hand: list[LaidCard]) -> bool:
