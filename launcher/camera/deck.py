@@ -5,7 +5,7 @@ import json
 import re
 import stat
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -45,11 +45,15 @@ _ANOTHER_PICTURE = re.compile(r"(\s*\(\d+\)|[ -]+copy( \d+)?|[._ -]\d+)$", re.IG
 
 @dataclass(frozen=True)
 class Lesson:
-    """One picture of one card. Its `id` is never given to another."""
+    """One picture of one card. Its `id` is never given to another.
+
+    If a player's answer taught it, `answered_at` identifies the game's position at that time.
+    """
 
     id: int
     card: Card
     jpeg: bytes = field(repr=False)
+    answered_at: str | None = None
 
     @property
     def crop(self) -> Picture:
@@ -73,7 +77,7 @@ class Deck:
     last_id: int = 0
     left_out: set[str] = field(default_factory=set)
 
-    def add(self, card: Card, crop: Picture) -> Lesson:
+    def add(self, card: Card, crop: Picture, answered_at: str | None = None) -> Lesson:
         """Add a lesson. `crop` comes from a `Reading`, or from `crop_card`."""
         if crop.shape[1::-1] != CROP_SIZE:
             raise ValueError(f"A crop is {CROP_SIZE}, not {crop.shape[1::-1]}")
@@ -81,17 +85,16 @@ class Deck:
             raise CameraError(f"A deck holds at most {MOST_LESSONS} lessons: remove some first")
         self.last_id += 1
         self.left_out.discard(card.face)
-        self.lessons.append(Lesson(self.last_id, card, encode_jpeg(crop, 92)))
+        self.lessons.append(Lesson(self.last_id, card, encode_jpeg(crop, 92), answered_at))
         return self.lessons[-1]
 
     def remove(self, lesson_id: int) -> None:
         if all(lesson.id != lesson_id for lesson in self.lessons):
             raise CameraError(f"There is no lesson {lesson_id}")
-        self.lessons = [lesson for lesson in self.lessons if lesson.id != lesson_id]
+        self.forget(lambda lesson: lesson.id == lesson_id)
 
-    def forget(self, cards: Iterable[Card]) -> None:
-        unwanted = set(cards)
-        self.lessons = [lesson for lesson in self.lessons if lesson.card not in unwanted]
+    def forget(self, is_unwanted: Callable[[Lesson], bool]) -> None:
+        self.lessons = [lesson for lesson in self.lessons if not is_unwanted(lesson)]
 
 
 def deck_path(home: Home, book: Rulebook) -> Path:
@@ -121,8 +124,8 @@ def _deck_from(rows: list[dict[str, str]], last_id: int, left_out: list[str]) ->
         raise ValueError
     deck = Deck(last_id=last_id, left_out=set(left_out))
     for row in rows:
-        card = Card(row["color"], row["face"])
-        lesson = Lesson(int(row["id"]), card, base64.b64decode(row["jpeg"], validate=True))
+        card, jpeg = Card(row["color"], row["face"]), base64.b64decode(row["jpeg"], validate=True)
+        lesson = Lesson(int(row["id"]), card, jpeg, row.get("answered_at"))
         named = isinstance(card.face, str) and isinstance(card.color, str | None)
         if not named or lesson.id > last_id or lesson.crop.shape[1::-1] != CROP_SIZE:
             raise ValueError
@@ -140,6 +143,7 @@ def editing_deck(path: Path) -> Iterator[Deck]:
         yield deck
         rows = [
             {"id": each.id, **each.card._asdict(), "jpeg": base64.b64encode(each.jpeg).decode()}
+            | ({"answered_at": each.answered_at} if each.answered_at else {})
             for each in deck.lessons
         ]
         data = {"format": DECK_FORMAT, "last_id": deck.last_id, "left_out": sorted(deck.left_out)}
@@ -196,7 +200,7 @@ class PictureFolder:
 
     def teach(self, deck: Deck) -> None:
         """Replace the deck's lessons of these cards, and keep the others."""
-        deck.forget(card for card, _ in self.crops)
+        deck.forget(lambda lesson: lesson.card in dict(self.crops))
         for card, crop in self.crops:
             deck.add(card, crop)
 

@@ -7,7 +7,6 @@ from random import Random
 
 from launcher.app import App
 from launcher.buttons.habits import AFTER_A_PENALTY_S
-from launcher.camera.pictures import Picture
 from launcher.camera.reader import Reader, Reading
 from launcher.camera.simulated.pile import SimulatedPile, taught_deck
 from launcher.camera.sources import FRAMES_PER_S
@@ -38,19 +37,16 @@ _CARD_ACCEPTED = ("started", "played", "owned-up")
 class SimulatedCamera:
     """The real watcher, with a deck taught from the simulator's own cards."""
 
+    home = None  # A demo stores nothing, so answers teach nothing.
+
     def __init__(self, book: Rulebook) -> None:
-        self._book, self._deck = book, taught_deck(book)
-        self.watcher = Watcher(Reader(self._deck, book))
+        self.watcher = Watcher(Reader(taught_deck(book), book))
 
     def top(self) -> Reading | None:
         return self.watcher.top()
 
     def watch_hands(self, on: bool) -> None:
         self.watcher.is_scoring = on
-
-    def learn(self, card: Card, crop: Picture) -> None:
-        self._deck.add(card, crop)
-        self.watcher.use(Reader(self._deck, self._book))
 
 
 class BotControls:

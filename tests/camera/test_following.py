@@ -196,11 +196,11 @@ def test_a_phone_answers_for_an_unsure_card(game, line):
     assert (game.plays, game.lessons, game.asking) == (["Ana red 9"], ["red 9"], None)
 
 
-def test_a_full_deck_does_not_stop_the_game(game):
-    game.is_deck_full = True
+def test_a_full_deck_does_not_stop_the_game(game, mocker):
+    mocker.patch("launcher.camera.deck.MOST_LESSONS", 0)
     game.lay("red 6/red 9")
     game.tap('answer "red 9"')
-    assert game.plays == ["Ana red 9"]
+    assert (game.plays, game.lessons) == (["Ana red 9"], [])
 
 
 @pytest.mark.parametrize(("seen", "seconds"), [("red 6/red 9", 0), ("red 6/red 9", 99), ("?", 0)])

@@ -2,6 +2,7 @@
 
 import pytest
 
+from launcher.camera.deck import deck_path
 from tests.support.evening import Evening
 
 NEW = "new extreme Ana Ben Cy"
@@ -49,6 +50,29 @@ def test_a_lesson_stays_until_undo_reaches_its_move_even_after_the_mat_is_cleare
     assert (game.card_on_top, game.lessons) == ("red 9", ["red 9"])
     game.tap("undo")
     assert game.lessons == []
+
+
+@pytest.mark.parametrize("answer", ['answer "red 9"', "play red 9"])
+def test_undo_forgets_an_answer_that_was_given_before_the_camera_restarted(game, answer):
+    game.lay("red 1/red 7")
+    game.tap('answer "red 1"')
+    game.lay("red 6/red 9")
+    game.tap(answer, "press")
+    game.restart_camera(on_top="red 9")
+    game.tap("undo")
+    assert game.lessons == ["red 1", "red 9"]
+    game.tap("undo")
+    assert game.lessons == ["red 1"]
+
+
+def test_a_damaged_deck_stops_neither_an_answer_nor_its_undo(game):
+    path = deck_path(game.home, game.book)
+    game.lay("red 1/red 7")
+    game.tap('answer "red 1"')
+    path.write_text("{")
+    game.lay("red 6/red 9")
+    game.tap('answer "red 9"', "undo", "undo")
+    assert (len(game.plays), game.card_on_top, path.read_text()) == (2, "red 5", "{")
 
 
 @pytest.mark.parametrize("is_scored", [True, False])

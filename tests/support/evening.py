@@ -1,12 +1,17 @@
 """A follower at a mock Launcher, which a test tells directly what the camera sees."""
 
+import numpy as np
+
 from launcher.camera import sightings
+from launcher.camera.deck import deck_path, load_deck
+from launcher.camera.quads import CROP_SIZE
 from launcher.camera.reader import Hand, Reading
 from launcher.demo.followed_table import FollowedTable
+from launcher.paths import find_home
 from rules.games import find_rulebook
 from tests.support.camera import card
 
-CROP = object()
+CROP = np.zeros((*CROP_SIZE[::-1], 3), np.uint8)
 _STEP_S = 0.2
 
 
@@ -14,8 +19,8 @@ class Evening:
     """A followed game. The state's fields read as attributes. It is also the `PileViewer`."""
 
     def __init__(self, table, new_line, start=None):
-        self.table, self.events, self.lessons, self.on_top = table, [], [], None
-        self.watches_hands = self.is_deck_full = False
+        self.table, self.events, self.home, self.on_top = table, [], find_home(), None
+        self.watches_hands = False
         self.book = find_rulebook(new_line.split()[1])
         self.followed = FollowedTable(table.app, self, self.events.append)
         self.see(sightings.Seeing(None))
@@ -36,12 +41,14 @@ class Evening:
     def watch_hands(self, on):
         self.watches_hands = on
 
-    def learn(self, card, crop):
-        assert crop is CROP
-        if self.is_deck_full:
-            return None
-        self.lessons.append(str(card))
-        return lambda: self.lessons.remove(str(card))
+    @property
+    def lessons(self):
+        return [str(each.card) for each in load_deck(deck_path(self.home, self.book)).lessons]
+
+    def restart_camera(self, on_top):
+        self.table.app.table.bus.listeners.remove(self.followed._queue)
+        self.followed = FollowedTable(self.table.app, self, self.events.append)
+        self.see(sightings.Seeing(self.reading(on_top)))
 
     @property
     def said(self):

@@ -12,7 +12,7 @@ class ToldCamera:
     """This stands for the simulated pile, the watcher and the viewer. A frame is its sighting."""
 
     def __init__(self):
-        self.watcher = self
+        self.watcher, self.home = self, None
         self._cards, self._lifted, self._watches_hands = [], [], False
         self._frames = [sightings.Seeing(None)]
 
@@ -25,9 +25,6 @@ class ToldCamera:
 
     def top(self):
         return self._cards[-1] if self._cards else None
-
-    def learn(self, card, crop):
-        raise AssertionError("Every card is read, so none is asked about")
 
     def watch_hands(self, on):
         self._watches_hands = on

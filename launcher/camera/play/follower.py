@@ -4,13 +4,13 @@ from collections.abc import Coroutine
 from typing import Any, Protocol
 
 from launcher.camera import sightings
-from launcher.camera.pictures import Picture
 from launcher.camera.play.card_entry import BRIEF_QUESTION_S, CardEntry
 from launcher.camera.play.connection import Send, Step, TableConnection, card_named
-from launcher.camera.play.lessons import AnswerLessons, Forget
+from launcher.camera.play.lessons import AnswerLessons
 from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, mark
 from launcher.camera.play.scoring import HandScorer
 from launcher.camera.reader import Reading
+from launcher.paths import Home
 from launcher.views.shapes import EventJson, StateJson
 from rules.cards import Card, die_face_name
 from rules.rulebook import Rulebook
@@ -19,10 +19,14 @@ RETRY_S = 2.0
 
 
 class PileViewer(Protocol):
-    """What the follower needs from the code that watches the frames."""
+    """What the follower needs from the code that watches the frames.
 
+    Lessons are added to the decks in `home`, and the viewer loads a deck again when it changes.
+    """
+
+    @property
+    def home(self) -> Home | None: ...
     def top(self) -> Reading | None: ...
-    def learn(self, card: Card, crop: Picture) -> Forget | None: ...
     def watch_hands(self, on: bool, /) -> None: ...
 
 
@@ -37,9 +41,9 @@ class Follower:
 
     def __init__(self, send: Send, viewer: PileViewer) -> None:
         self._table, self._viewer, self._pile = TableConnection(send), viewer, PileRecord()
-        self._lessons = AnswerLessons(self._table, viewer.learn)
+        self._lessons = AnswerLessons(self._table, viewer.home)
         self._scorer = HandScorer(self._table, self._pile, self._lessons)
-        self._has_looked = self._watches_hands = self._has_undone = False
+        self._has_looked = self._watches_hands = False
         # These events are handled once the next state has come.
         self._corrections: list[EventJson] = []
         self._taken_back: list[LaidCard] = []
@@ -118,15 +122,13 @@ class Follower:
         if state["marks"]["turn"] != before["marks"]["turn"]:
             self._begin(None)
             self._finished.clear()
-        if state["marks"]["entry"] != before["marks"]["entry"]:
-            self._lessons.count_moves(0 if self._has_undone else 1)
-            self._has_undone = False
         top = card_named(self._table.book, state["top"])
         a_hand_grew = any(n > before["hands"].get(p, n) for p, n in state["hands"].items())
         # An estimated hand never goes below one card, so undoing a play may not change it.
         a_hand_grew |= not state["counted"] and state["top"] != before["top"]
         for event in self._corrections:
             if event["type"] == "undone":
+                self._lessons.forget_undone()
                 was_a_play = a_hand_grew and event["line"].startswith("play")
                 self._pile.follow_undo(top, was_a_play=was_a_play)
                 if state["marks"]["round"] != before["marks"]["round"]:
@@ -147,10 +149,6 @@ class Follower:
             self._pile.callers.discard(event["player"])
         elif kind in ("undone", "round-started", "game-started"):
             self._pile.callers.clear()
-        if kind == "undone":
-            self._has_undone = True
-            self._lessons.count_moves(-1)
-            self._lessons.forget_mistakes(after_undo=True)
         match kind:
             case "answered":
                 self._table.on_answered(event)
@@ -317,6 +315,7 @@ class Follower:
             result = await self._table.run("undo", expect={"marks": {"entry": entry}})
             if result["ok"]:
                 played.on_undone(result["state"]["marks"])
+                self._lessons.forget_card(laid)
             self._pile.expect_nothing()
             if played is not laid:
                 self._pile.enter_again_without(played, laid)

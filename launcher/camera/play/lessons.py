@@ -1,51 +1,84 @@
 """Asking which card an unsure one is, learning the answer, and forgetting a mistaken one."""
 
+import hashlib
+import json
+import logging
 from collections.abc import Callable
 
-from launcher.camera.pictures import Picture
+from launcher.camera import CameraError
+from launcher.camera.deck import Lesson, deck_path, editing_deck, load_deck
 from launcher.camera.play.connection import TableConnection
 from launcher.camera.play.pile_record import CardStatus, LaidCard
+from launcher.paths import Home
+from launcher.views.shapes import StateJson
 from rules.cards import Card
 
-Forget = Callable[[], None]
-Learn = Callable[[Card, Picture], Forget | None]
-"""A function that adds a lesson to the deck, and returns a function that removes it again."""
+log = logging.getLogger(__name__)
 
 
 class AnswerLessons:
-    """The lessons that answers have taught. Each is kept only while its card counts in the game."""
+    """The lessons that answers have taught. Each is kept only while its card counts in the game.
 
-    def __init__(self, table: TableConnection, learn: Learn) -> None:
-        self._table, self._learn = table, learn
-        self._lessons: dict[LaidCard, tuple[Card, int, Forget]] = {}  # With `_moves` at the time.
-        self._moves = 0  # This counts the moves that stand, to show how far back an undo reaches.
+    With no `home`, as in a demo, nothing is learnt. A failure to change the deck is only logged.
+    """
+
+    def __init__(self, table: TableConnection, home: Home | None) -> None:
+        self._table, self._home = table, home
+        self._learnt: dict[LaidCard, Lesson] = {}
 
     async def identify(self, laid: LaidCard) -> Card | None:
         """Offer the reader's guesses, and learn from the answer."""
         if guesses := laid.reading.guesses:
-            options = [*guesses, "camera.play.another-card"]
-            answer = await self._table.ask(
-                "which", "camera.play.which-card", options, read_back=True
-            )
+            question, other = "camera.play.which-card", "camera.play.another-card"
+            answer = await self._table.ask("which", question, [*guesses, other], read_back=True)
             laid.card = next((card for card in guesses if str(card) == answer), None)
             self.learn(laid)
         return laid.card
 
     def learn(self, laid: LaidCard) -> None:
         """Learn a card that the reader was unsure of, and that a player has named."""
-        if laid.card and not laid.reading.card and laid.reading.crop is not None:
-            if laid in self._lessons:
-                self._lessons.pop(laid)[2]()
-            if forget := self._learn(laid.card, laid.reading.crop):
-                self._lessons[laid] = laid.card, self._moves, forget
+        book, card, crop = self._table.book, laid.card, laid.reading.crop
+        if not (self._home and book and card) or laid.reading.card or crop is None:
+            return
+        self.forget_card(laid)
+        try:
+            with editing_deck(deck_path(self._home, book)) as deck:
+                self._learnt[laid] = deck.add(card, crop, _position(self._table.state))
+        except (CameraError, OSError) as error:
+            log.warning("The answer taught nothing: %s", error)
 
-    def count_moves(self, change: int) -> None:
-        self._moves += change
+    def forget_mistakes(self) -> None:
+        """Forget each card that did not count, or that has another name now."""
+        for laid, lesson in list(self._learnt.items()):
+            if laid.card != lesson.card or laid.status in (CardStatus.IGNORED, CardStatus.MISSED):
+                self.forget_card(laid)
 
-    def forget_mistakes(self, *, after_undo: bool = False) -> None:
-        """Forget each card that did not count, has another name now, or whose move is undone."""
-        for laid, (card, moves, forget) in list(self._lessons.items()):
-            is_ignored = laid.status in (CardStatus.IGNORED, CardStatus.MISSED)
-            if laid.card != card or is_ignored or (after_undo and moves >= self._moves):
-                del self._lessons[laid]
-                forget()
+    def forget_card(self, laid: LaidCard) -> None:
+        if learnt := self._learnt.pop(laid, None):
+            self._forget(lambda lesson: lesson == learnt)
+
+    def forget_undone(self) -> None:
+        """After an undo, forget the answers that were given in the position that it restored.
+
+        The deck stores each answer's position, so this also works after the camera has restarted.
+        """
+        position = _position(self._table.state)
+        self._forget(lambda lesson: lesson.answered_at == position)
+
+    def _forget(self, is_mistaken: Callable[[Lesson], bool]) -> None:
+        if not (self._home and self._table.book):
+            return
+        path = deck_path(self._home, self._table.book)
+        try:
+            if any(map(is_mistaken, load_deck(path).lessons)):
+                with editing_deck(path) as deck:
+                    deck.forget(is_mistaken)
+        except (CameraError, OSError) as error:
+            log.warning("A mistaken answer's lesson was not removed: %s", error)
+
+
+def _position(state: StateJson) -> str:
+    """A digest of the game's position. Unlike `marks`, an undo brings back its earlier value."""
+    fields = "round", "scores", "entered", "hands", "turn", "top", "undo"
+    text = json.dumps([state.get(name) for name in fields], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
