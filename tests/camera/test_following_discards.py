@@ -83,6 +83,14 @@ def test_unless_somebody_says_so_they_were_plays(game, seconds):
     assert (game.hands, game.turn) == ({"Ana": 6, "Ben": 6, "Cy": 7}, "Cy")
 
 
+def test_the_start_card_is_never_one_of_its_discards(table):
+    game = Evening(table, "new extreme Ana Ben Cy", "red 5")
+    game.lay("red 1", "red discard-all")
+    assert "Did Ana lay all 2 of those cards?" in game.asking
+    game.tap("answer yes")
+    assert (game.hands["Ana"], game.turn) == (5, "Ben")
+
+
 @pytest.mark.parametrize("more", [[], ["red 1"]])
 def test_after_cards_laid_together_clearing_up_asks_whether_the_player_is_out(game, more):
     game.lay("red discard-all", *more)

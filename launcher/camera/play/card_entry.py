@@ -136,9 +136,10 @@ class CardEntry:
         table, laid, plays = self._table, self._laid, list[OwnPlay]()
         entry = table.state["marks"]["entry"]
         while laid.pause_s < ONE_PLAYER_S and (below := laid.lies_on) and not self._laid.covers:
-            if not (below.play and below.can_undo(entry) and self._is_discard(below)):
+            play = below.play
+            if not (play and play.player and below.can_undo(entry) and self._is_discard(below)):
                 break
-            laid, plays, entry = below, [below.play, *plays], below.play.before["entry"]
+            laid, plays, entry = below, [play, *plays], play.before["entry"]
         if not plays:
             return False
         answer = await table.ask(

@@ -19,7 +19,7 @@ class CardStatus(Enum):
 class OwnPlay:
     """A play that the camera entered, with the table's `marks` before and after it."""
 
-    player: str
+    player: str  # This is empty for the start card, and for a correction of the table.
     before: dict[str, int]
     after: dict[str, int]
     has_thrown: bool
