@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from launcher.camera.play.connection import TableConnection, card_named, next_message
-from launcher.camera.play.pile_record import CardStatus, LaidCard, OwnPlay, PileRecord, mark
+from launcher.camera.play.pile_record import CardStatus, LaidCard, OwnPlay, PileRecord, set_status
 from launcher.views.shapes import StateJson
 from rules.cards import ANY_COLOR
 from rules.common_moves import Play, SetTable, Start, move_words
@@ -77,7 +77,7 @@ class CardEntry:
 
     def _pile_differs_from_table(self) -> bool:
         below = self._laid.lies_on
-        return bool(self._laid.overtook) or not below or below.status is not CardStatus.ENTERED
+        return bool(self._laid.expected) or not below or below.status is not CardStatus.ENTERED
 
     async def _recover(self) -> CardStatus:
         """Ask whose turn it is, and go on from this card. A later card makes that pointless."""
@@ -110,10 +110,10 @@ class CardEntry:
         if "with" in self._needs and await self._undo_earlier_discards():
             return CardStatus.WAITING  # It is played again, by the player who laid those.
         player = await self._choose("who", "camera.play.whose", players, card=card)
-        covers, later = self._laid.covers, self._laid.discards or []
-        if "with" in self._needs and not covers and self._laid.discards is None:
+        beneath, later = self._laid.beneath, self._laid.discards or []
+        if "with" in self._needs and not beneath and self._laid.discards is None:
             later = await self._later_discards(player)
-        move = Play(card, self._color, beneath=covers + len(later), by=player, seen=True)
+        move = Play(card, self._color, beneath=beneath + len(later), by=player, seen=True)
         move = await self._with_choices(move, player)
         victims, is_in_doubt = _thrown_at(self._table.state, move), self._pile_differs_from_table()
         seconds = IN_DOUBT_S if is_in_doubt else BEFORE_A_PENALTY_S
@@ -124,7 +124,7 @@ class CardEntry:
         elif victims or is_in_doubt:
             await self._announce("event.played", player, seconds, victims)
         status = await self._enter(move)
-        mark(later, status)
+        set_status(later, status)
         self._laid.discards = later
         return status
 
@@ -135,7 +135,7 @@ class CardEntry:
         """Ask whether the quick plays before a Discard All were part of it. If so, undo them."""
         table, laid, plays = self._table, self._laid, list[OwnPlay]()
         entry = table.state["marks"]["entry"]
-        while laid.pause_s < ONE_PLAYER_S and (below := laid.lies_on) and not self._laid.covers:
+        while laid.pause_s < ONE_PLAYER_S and (below := laid.lies_on) and not self._laid.beneath:
             play = below.play
             if not (play and play.player and below.can_undo(entry) and self._is_discard(below)):
                 break
@@ -154,8 +154,9 @@ class CardEntry:
         for _ in plays if answer == "yes" else ():
             result = table.try_run("undo", expect={"marks": {"entry": entry}})
             if result and result["ok"]:
-                entry, self._laid.covers = result["state"]["marks"]["entry"], self._laid.covers + 1
-        return self._laid.covers > 0
+                entry = result["state"]["marks"]["entry"]
+                self._laid.beneath += 1
+        return self._laid.beneath > 0
 
     async def _later_discards(self, player: str) -> list[LaidCard]:
         """Wait for the cards of its colour that are laid one at a time on a Discard All.

@@ -7,7 +7,7 @@ from launcher.camera import sightings
 from launcher.camera.play.card_entry import BRIEF_QUESTION_S, CardEntry
 from launcher.camera.play.connection import Send, Step, TableConnection, card_named
 from launcher.camera.play.lessons import AnswerLessons
-from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, mark
+from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, set_status
 from launcher.camera.play.scoring import HandScorer
 from launcher.camera.reader import Reading
 from launcher.paths import Home
@@ -31,7 +31,7 @@ class PileViewer(Protocol):
 
 
 class Follower:
-    """The part that enters the cards that the camera sees, in the order in which they were laid.
+    """The follower of a game, which enters the cards in the order in which they were laid.
 
     Its work is done in steps, such as entering one card. A step is a coroutine that awaits the
     answers to its questions. The follower has no thread, clock or event loop, so it resumes the
@@ -43,10 +43,11 @@ class Follower:
         self._table, self._viewer, self._pile = TableConnection(send), viewer, PileRecord()
         self._lessons = AnswerLessons(self._table, viewer.home)
         self._scorer = HandScorer(self._table, self._pile, self._lessons)
-        self._has_looked = self._watches_hands = False
+        self._knows_pile = False  # This is false until a sighting comes, and after missed events.
+        self._watches_hands = False
         # These events are handled once the next state has come.
         self._corrections: list[EventJson] = []
-        self._taken_back: list[LaidCard] = []
+        self._taken_back: list[LaidCard] = []  # Their plays have yet to be undone.
         self._pile_was_lifted = self._lid_was_open = False
         self._quiet_since_s: float | None = None
         self._step: Step | None = None
@@ -67,15 +68,15 @@ class Follower:
             self._on_event(data)
         elif name == "behind":
             self._table.on_missed_events()
-            self._has_looked = False
+            self._knows_pile = False
 
     def see(self, sighting: sightings.Sighting) -> None:
-        pile, self._has_looked = self._pile, True
+        pile, self._knows_pile = self._pile, True
         match sighting:
             case sightings.Spread(hand):
                 pile.spread(hand)
             case sightings.Returned() if self._pile_was_lifted and pile.lifted:
-                pile.top, pile.mat = pile.lifted, pile.lifted.mat
+                pile.top, pile.group = pile.lifted, pile.lifted.group
             # Between rounds, a card like the one that was lifted is usually another card.
             case sightings.Laid(reading) | sightings.Returned(reading):
                 if self._is_put_back(reading):
@@ -91,7 +92,7 @@ class Follower:
                 self._pile_was_lifted = self._is_in_play()
                 pile.lift(is_scoring=self._table.state["phase"] == "score")
             case sightings.Seeing(top) if not self._watches_hands:
-                pile.find(top)
+                pile.start_from(top)
                 self._begin(None)  # A penalty that was about to fire is announced again.
         pile.moving_since_s = pile.now_s if isinstance(sighting, sightings.Arriving) else None
         self._report_stage(again=True)
@@ -106,7 +107,7 @@ class Follower:
             self._quiet_since_s = now_s
         elif now_s - self._quiet_since_s >= RETRY_S:
             self._table.stop_awaiting()
-            if not self._has_looked:
+            if not self._knows_pile:
                 self.see(sightings.Seeing(self._viewer.top()))
             self._advance()
 
@@ -140,7 +141,7 @@ class Follower:
         self._lid_was_open |= state["fault"] == "lid-open"
 
     def _on_event(self, event: EventJson) -> None:
-        kind, is_own = event["type"], self._table.is_own(event)
+        table, kind, is_own = self._table, event["type"], self._table.is_own(event)
         if kind in ("played", "reloaded", "went-out", "round-started", "game-started"):
             self._pile_was_lifted = self._lid_was_open = False
         if kind in ("went-out", "round-started", "game-started") and not is_own:
@@ -151,23 +152,23 @@ class Follower:
             self._pile.callers.clear()
         match kind:
             case "answered":
-                self._table.on_answered(event)
+                table.on_answered(event)
             case "refused":  # Somebody pressed, so ask again for what the table is waiting for.
                 self._finished.clear()
                 self._advance()
             case "round-started" | "game-started":
                 self._pile.expect_nothing()
-            case "hand-scored" if not is_own:
-                self._scorer.on_hand_entered(event["player"])
+            case "hand-scored" if not is_own and event["player"] in table.state["unscored"][:1]:
+                set_status(self._pile.waiting, CardStatus.ENTERED)  # They are not the next loser's.
             case "undone" | "table-set" if not is_own:
                 self._corrections.append(event)
             case "played" | "started" if not is_own:
-                card = card_named(self._table.book, event["card"])
-                laid = card and self._pile.enter(card)
+                card = card_named(table.book, event["card"])
+                laid = card and self._pile.follow_play(card)
                 if laid and laid.card in laid.reading.guesses:
                     self._lessons.learn(laid)
                 if laid:  # The cards that were discarded with it may have been laid after it.
-                    mark(self._pile.waiting[: event.get("beneath", 0)], CardStatus.ENTERED)
+                    set_status(self._pile.waiting[: event.get("beneath", 0)], CardStatus.ENTERED)
 
     def _is_put_back(self, reading: Reading) -> bool:
         last = self._taken_back[-1] if self._taken_back else None
@@ -186,9 +187,9 @@ class Follower:
         if self._corrections or not self._table.is_up_to_date:
             return
         # Hands are looked for only once the pile has gone, and until the last one has been cleared.
-        if self._is_in_play() or (self._has_looked and not self._pile.mat):
+        if self._is_in_play() or (self._knows_pile and not self._pile.group):
             self._watch_hands(on=self._table.state["phase"] == "score")
-        while self._table.is_up_to_date and self._act():
+        while self._table.is_up_to_date and self._run_step():
             pass
         self._table.withdraw_unless_awaited()
         self._lessons.forget_mistakes()
@@ -211,11 +212,11 @@ class Follower:
         self._step, self._coroutine = step, step[0](*step[1:]) if step else None
         self._table.entering = []
 
-    def _act(self) -> bool:
-        """Do the next thing that needs doing. Return whether another may follow at once."""
+    def _run_step(self) -> bool:
+        """Begin or resume the step that is due. Return whether another may follow at once."""
         book, state = self._table.book, self._table.state
         if book is None or state["winner"] or not (book.refereed or state["phase"] == "score"):
-            mark(self._pile.waiting, CardStatus.IGNORED)
+            set_status(self._pile.waiting, CardStatus.IGNORED)
             self._begin(None)
             return False
         if self._is_reloaded():
@@ -242,7 +243,7 @@ class Follower:
         if self._taken_back:
             return self._undo_or_expect_back, self._taken_back[0], state["marks"]["entry"]
         if state["phase"] == "score":
-            mark([laid for laid in waiting if laid.was_found], CardStatus.IGNORED)
+            set_status([laid for laid in waiting if laid.was_found], CardStatus.IGNORED)
             return self._scorer.next_step(book)
         if state["can"]["roll"] and self._ask_for_die not in self._finished:
             return self._ask_for_die, book
@@ -292,7 +293,7 @@ class Follower:
             laid.status = CardStatus.IGNORED
         elif self._watches_hands:
             self._table.say("camera.play.clear-first")
-            mark(self._pile.waiting, CardStatus.IGNORED)
+            set_status(self._pile.waiting, CardStatus.IGNORED)
         # A card that was not seen to land on another may be the table's top card, put back.
         elif self._is_in_play() and not laid.lies_on and laid.may_be(state["top"]):
             laid.card, laid.status = card_named(self._table.book, state["top"]), CardStatus.ENTERED
@@ -310,7 +311,7 @@ class Follower:
         Its play is undone if that was the latest move and threw nothing. Otherwise it stands.
         If the card was one of a Discard All's discards, the rest of that play is entered again.
         """
-        played = next((one for one in laid.mat if laid in (one.discards or ())), laid)
+        played = next((one for one in laid.group if laid in (one.discards or ())), laid)
         if played.can_undo(entry):
             result = await self._table.run("undo", expect={"marks": {"entry": entry}})
             if result["ok"]:

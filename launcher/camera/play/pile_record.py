@@ -1,4 +1,4 @@
-"""The cards that lie on the mat, and whether each has been entered at the table."""
+"""The cards that the camera has seen, and whether each has been entered in the game."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -23,27 +23,27 @@ class OwnPlay:
     before: dict[str, int]
     after: dict[str, int]
     has_thrown: bool
-    follows_a_call: bool
-    called_earlier: bool  # The player may have pressed since, with unknown luck.
+    follows_a_call: bool  # The player had called, and has had no cards since.
+    called_earlier: bool  # The player had called, but a press may have given them cards since.
 
 
 @dataclass(eq=False)
 class LaidCard:
-    """One card on the mat. `card` is None until it is known."""
+    """One card that was laid. `card` is None until it is known."""
 
     reading: Reading
     card: Card | None
-    mat: list["LaidCard"]  # These are all the cards that were seen between two bare mats.
+    group: list["LaidCard"]  # These came with it, from one bare table to the next.
     status: CardStatus = CardStatus.WAITING
     lies_on: "LaidCard | None" = None
     pause_s: float = math.inf  # The pile had been still for this long when the card came.
     was_found: bool = False  # It was there when the camera looked, and was not seen to arrive.
-    came_alone: bool = True  # So people know which card a question is about.
+    came_alone: bool = True  # If so, people know which card a question is about.
     was_turned_up: bool = False  # It was offered as the start card.
     # These cards had been entered on a phone, and had yet to be laid when this one came.
-    overtook: list[Card] = field(default_factory=list)
-    covers: int = 0  # This many cards beneath it belong to the same play.
+    expected: list[Card] = field(default_factory=list)
     play: OwnPlay | None = None
+    beneath: int = 0  # This many cards beneath it belong to the same play.
     # These were laid on it, and discarded with it. It is None until it has been entered once.
     discards: "list[LaidCard] | None" = None
 
@@ -76,11 +76,11 @@ class PileRecord:
         self.lifted: LaidCard | None = None  # This was on top when the pile was last lifted.
         self.latest_play: OwnPlay | None = None
         self.callers: set[str] = set()  # These players have called, and played nothing since.
-        self.mat: list[LaidCard] = []
+        self.group: list[LaidCard] = []  # These have come since the table was last bare.
         self.now_s = self.still_since_s = 0.0  # These are in the frames' time.
         self.moving_since_s: float | None = None
         self._queue: list[LaidCard] = []
-        self._expected: list[Card] = []  # These have been entered, but are not on the mat.
+        self._expected: list[Card] = []  # These have been entered, but are not on the pile.
 
     @property
     def waiting(self) -> list[LaidCard]:
@@ -92,14 +92,14 @@ class PileRecord:
         laid = self._add(reading)
         laid.pause_s = (self.moving_since_s or self.now_s) - self.still_since_s
         laid.lies_on, self.top, self.still_since_s = self.top, laid, self.now_s
-        laid.overtook, self._expected = self._expected, []
+        laid.expected, self._expected = self._expected, []
         self._match_expected(laid)
         return laid
 
     def _add(self, reading: Reading) -> LaidCard:
-        laid = LaidCard(reading, reading.card, self.mat)
+        laid = LaidCard(reading, reading.card, self.group)
         self._queue.append(laid)
-        self.mat.append(laid)
+        self.group.append(laid)
         return laid
 
     def _wait_again(self, laid: LaidCard, card: Card | None) -> None:
@@ -112,8 +112,8 @@ class PileRecord:
         readings = sorted(hand.readings, key=lambda reading: reading.card is None)
         readings += [Reading()] if hand.hidden else []  # This stands for what cannot be seen.
         if not readings:
-            self.top, self.mat = None, []
-        absent, before = list(self.mat), list(self.waiting)
+            self.top, self.group = None, []
+        absent, before = list(self.group), list(self.waiting)
         for reading in readings:
             if laid := next((laid for laid in absent if laid.is_like(reading)), None):
                 absent.remove(laid)
@@ -121,7 +121,7 @@ class PileRecord:
                     self._wait_again(laid, reading.card or laid.card)
             else:
                 self._add(reading)
-        mark([laid for laid in absent if laid.status is CardStatus.WAITING], CardStatus.IGNORED)
+        set_status([laid for laid in absent if laid in before], CardStatus.IGNORED)
         for laid in (new := [laid for laid in self.waiting if laid not in before]):
             laid.came_alone = len(new) == 1
 
@@ -133,22 +133,23 @@ class PileRecord:
 
     def _match_expected(self, laid: LaidCard) -> None:
         """Mark the card as entered if it is one that the table has already."""
-        for place, card in enumerate(laid.overtook):
+        for place, card in enumerate(laid.expected):
             if laid.may_be(card):
-                self._expected = laid.overtook[place + 1 :] + self._expected
-                laid.card, laid.status, laid.overtook = card, CardStatus.ENTERED, []
+                self._expected = laid.expected[place + 1 :] + self._expected
+                laid.card, laid.status, laid.expected = card, CardStatus.ENTERED, []
                 return
 
-    def find(self, reading: Reading | None) -> None:
+    def start_from(self, reading: Reading | None) -> None:
         """Start again from this top card, after a time when the camera could not see."""
         top, self._expected = self.top, []
         if reading is None:
-            self.top, self.mat = None, []
+            self.top, self.group = None, []
         elif not (top and top.status is CardStatus.WAITING and top.may_be(reading.card)):
             self.top = self._add(reading)
             self.top.was_found = True
 
     def clarify(self, reading: Reading) -> None:
+        """Note that the top card, which could not be read, has been shown again."""
         if (top := self.top) and top.status is not CardStatus.ENTERED:
             self._wait_again(top, reading.card)
             self._match_expected(top)
@@ -158,38 +159,35 @@ class PileRecord:
         if taken:
             self.top = taken.lies_on
             if taken.status is not CardStatus.ENTERED:
-                taken.status, self._expected = CardStatus.IGNORED, taken.overtook + self._expected
+                taken.status, self._expected = CardStatus.IGNORED, taken.expected + self._expected
         return taken
 
     def lift(self, *, is_scoring: bool) -> None:
-        """Note that the mat is bare. A waiting card that lay alone on it was taken back."""
+        """Note that the table is bare. A waiting card that lay there alone was taken back."""
         laid = self.lifted = self.top
         if is_scoring:  # Nothing is going to be put back.
             self._expected = []
         elif laid and not laid.lies_on and laid.status is CardStatus.WAITING:
             self.take_top()
             self.lifted = None
-        self.top, self.mat = None, []
+        self.top, self.group = None, []
 
     def expect_back(self, card: Card) -> None:
-        """Note that a played card has left the mat, so laying it again is not another play."""
-        (self.waiting[0].overtook if self.waiting else self._expected).insert(0, card)
+        """Note that a played card has left the pile, so laying it again is not another play."""
+        (self.waiting[0].expected if self.waiting else self._expected).insert(0, card)
 
     def expect_nothing(self) -> None:
         self._expected = []
-        self._clear_overtook()
+        for laid in self.group:
+            laid.expected = []
 
-    def _clear_overtook(self) -> None:
-        for laid in self.mat:
-            laid.overtook = []
-
-    def enter(self, card: Card) -> LaidCard | None:
-        """Note that a phone has entered a card. Return the card on the mat that it is, if any."""
+    def follow_play(self, card: Card) -> LaidCard | None:
+        """Note that a phone has entered a card. Return the laid card that it is, if any."""
         undecided = self.waiting or ([self.top] if self.top else [])
         for place, laid in enumerate(undecided):
             is_unknown = laid.card is None and laid.status is not CardStatus.IGNORED
             if is_unknown or (laid.card == card and laid.status is not CardStatus.ENTERED):
-                mark(undecided[:place], CardStatus.IGNORED)
+                set_status(undecided[:place], CardStatus.IGNORED)
                 laid.card, laid.status = card, CardStatus.ENTERED
                 return laid
         self._expected.append(card)
@@ -206,8 +204,8 @@ class PileRecord:
 
         Undoing a play on an identical card leaves `top` the same, so `was_a_play` must say so.
         """
-        if was_a_play:
-            self._clear_overtook()
+        for each in self.group if was_a_play else ():
+            each.expected = []
         if self._expected:
             if was_a_play or self._expected[-1] != top:
                 self._expected.pop()
@@ -218,16 +216,16 @@ class PileRecord:
             above.append(laid)
             laid = laid.lies_on
         if any(laid.status is CardStatus.ENTERED for laid in above):
-            mark(above, CardStatus.IGNORED)
+            set_status(above, CardStatus.IGNORED)
 
     def follow_set(self, top: Card) -> None:
         """Accept the top card that the players have set, since they can see it."""
         self.expect_nothing()
-        mark(self.waiting, CardStatus.IGNORED)
+        set_status(self.waiting, CardStatus.IGNORED)
         if self.top:
             self.top.card, self.top.status, self.top.play = top, CardStatus.ENTERED, None
 
 
-def mark(cards: list[LaidCard], status: CardStatus) -> None:
+def set_status(cards: list[LaidCard], status: CardStatus) -> None:
     for laid in cards:
         laid.status = status

@@ -2,14 +2,14 @@
 
 from launcher.camera.play.connection import Step, TableConnection, next_message
 from launcher.camera.play.lessons import AnswerLessons
-from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, mark
+from launcher.camera.play.pile_record import CardStatus, LaidCard, PileRecord, set_status
 from rules.rulebook import Rulebook
 
 
 class HandScorer:
-    """The scorer of one hand after another. The cards that are waiting on the mat are the hand.
+    """The scorer of one hand after another. The cards that are waiting are the hand.
 
-    A hand is complete when it has as many cards as the referee expects, or when the mat is cleared.
+    A hand is complete when it has as many cards as the referee expects, or when it is taken away.
     """
 
     def __init__(self, table: TableConnection, pile: PileRecord, lessons: AnswerLessons) -> None:
@@ -22,16 +22,11 @@ class HandScorer:
         player, waiting = state["unscored"][0], self._pile.waiting
         is_known = book.refereed and not state["estimated"] and player not in state["in_doubt"]
         size = state["hands"].get(player) if is_known else None
-        hand = [laid for laid in waiting if laid.mat is waiting[0].mat]
+        hand = [laid for laid in waiting if laid.group is waiting[0].group]
         if hand and hand[-1].lies_on:  # On a pile, the cards that follow are the next loser's.
             hand = hand[:size]
-        in_view = [laid.card for laid in (*hand, *self._pile.mat)]
+        in_view = [laid.card for laid in (*hand, *self._pile.group)]
         return self._score, book, player, size, hand, in_view
-
-    def on_hand_entered(self, player: str) -> None:
-        """Stop adding up a hand that a phone has entered, so that it is not the next loser's."""
-        if self._table.state["unscored"][:1] == [player]:
-            mark(self._pile.waiting, CardStatus.ENTERED)
 
     async def _score(
         self, book: Rulebook, player: str, size: int | None, hand: list[LaidCard], in_view: object
@@ -39,23 +34,23 @@ class HandScorer:
         """Score a hand, or say what is missing. The step begins again if `in_view` changes."""
         table, unsure = self._table, [laid for laid in hand if laid.card is None]
         points = sum(book.face[laid.card.face].points for laid in hand if laid.card)
-        is_cleared = bool(hand) and hand[0].mat is not self._pile.mat
+        is_cleared = bool(hand) and hand[0].group is not self._pile.group
         can_ask = unsure and all(_can_be_asked_about(laid, hand) for laid in unsure)
         if can_ask and await self._lessons.identify(unsure[0]):
             return None
         if unsure and is_cleared:
-            return mark(hand, CardStatus.IGNORED)
+            return set_status(hand, CardStatus.IGNORED)
         if unsure and not hand[-1].lies_on:
             table.say("camera.play.spread-out")
         elif unsure or (not hand and size != 0):
-            clear = ".clear-first" if self._pile.mat else ""
+            clear = ".clear-first" if self._pile.group else ""
             table.say(f"camera.play.show-hand{clear}", player=player)
         elif is_cleared or (size is not None and len(hand) >= size):
             if not await self._is_whole_hand(player, size, hand):
-                return mark(hand, CardStatus.IGNORED)
+                return set_status(hand, CardStatus.IGNORED)
             expect = {"marks": {"round": table.state["marks"]["round"]}, "entered": {player: None}}
             result = await table.run("score", player, str(points), expect=expect)
-            return mark(hand, CardStatus.ENTERED if result["ok"] else CardStatus.IGNORED)
+            return set_status(hand, CardStatus.ENTERED if result["ok"] else CardStatus.IGNORED)
         else:
             table.say("camera.play.total" if size else "camera.play.total.clear", number=points)
         while True:  # The follower begins another step when something changes.
@@ -67,7 +62,7 @@ class HandScorer:
         old_top = self._pile.lifted and self._pile.lifted.card
         may_be_pile = any(laid.card == old_top for laid in (hand[:1] if size else hand))
         if size is None:  # With no count, nothing would show that a card was left out or taken.
-            is_whole = len(hand) == sum(laid.card is not None for laid in hand[0].mat)
+            is_whole = len(hand) == sum(laid.card is not None for laid in hand[0].group)
         else:
             is_whole = len(hand) == size
         if is_whole and not may_be_pile:
