@@ -53,10 +53,10 @@ class Teacher:
         only: Card | None = None,
     ) -> None:
         self.book, self._path, self._say, self._only = book, path, say, only
-        self._deck = load_deck(path)
-        self._learnt: list[Lesson] = []
+        # Faces that were left out before are asked for again.
+        self._deck = replace(load_deck(path), left_out=set())
+        self._last_old_id = self._deck.last_id
         self._skipped: set[Card] = set()
-        self._left_out: set[str] = set()  # Faces that were left out before are asked for again.
         self._wants_pictures = has_many_pictures(book) and not only
         self._is_bare = False
         self._warned_of_repeat = self._asked_for_pictures = False
@@ -65,11 +65,14 @@ class Teacher:
 
     @property
     def last(self) -> Lesson | None:
-        return self._learnt[-1] if self._learnt else None
+        """The latest lesson of this round that has not been removed."""
+        return next((each for each in self._deck.lessons[-1:] if each.id > self._last_old_id), None)
 
     @property
     def cards_left(self) -> int:
-        return int(self.wanted is not None) if self._only else len(self._plan())
+        if self._only:
+            return int(self.wanted is not None)
+        return len(cards_to_teach(self._deck, self.book))
 
     @property
     def wants_any_picture(self) -> bool:
@@ -91,31 +94,24 @@ class Teacher:
 
     def skip(self) -> None:
         """Ask for an equivalent of a card that is not in the box. With none, leave its face out."""
-        card = self.wanted
-        if card is None or self._only:
+        if (card := self.wanted) is None:
             self._wants_pictures = False
-            self._skipped.update([card] if card else [])
         else:
             self._skipped.add(card)
-            if self._skipped.issuperset(self._alternatives(card)):
+            if not self._only and self._skipped.issuperset(self._alternatives(card)):
                 self._give_up_on(card)
         self.review()
 
     def review(self) -> None:
         """Go on from the deck as it now is, as after a lesson has been removed."""
-        self._deck = load_deck(self._path)
-        kept = {lesson.id for lesson in self._deck.lessons}
-        self._learnt = [lesson for lesson in self._learnt if lesson.id in kept]
+        self._deck = replace(load_deck(self._path), left_out=self._deck.left_out)
         self.wanted = self._next_card()
         self._ask("camera.teach.next")
 
-    def _plan(self) -> list[Card]:
-        return cards_to_teach(replace(self._deck, left_out=self._left_out), self.book)
-
     def _next_card(self) -> Card | None:
         if self._only:
-            return None if self._learnt or self._skipped else self._only
-        for planned in self._plan()[:1]:
+            return None if self.last or self._skipped else self._only
+        for planned in cards_to_teach(self._deck, self.book)[:1]:
             choices = (planned, *self._alternatives(planned))
             return next((card for card in choices if card not in self._skipped), planned)
         return None
@@ -127,20 +123,20 @@ class Teacher:
         return [other for other in self.book.cards if other.face == card.face]
 
     def _is_taught(self, face: str) -> bool:
-        return face not in untaught(replace(self._deck, left_out=set()), self.book)[1]
+        return face not in untaught(self._deck, self.book)[1]
 
     def _give_up_on(self, card: Card) -> None:
         if self._is_taught(card.face):
             self._skipped.clear()  # The reader needs every colour, so ask again.
             return
-        self._left_out.add(card.face)
+        self._deck.left_out.add(card.face)
         self._wants_pictures &= card.face != _MANY_PICTURES
         with editing_deck(self._path) as deck:
             deck.left_out.add(card.face)
 
-    def _ask(self, for_a_card: str) -> None:
+    def _ask(self, prompt_id: str) -> None:
         if self.wanted:
-            self._prompt(Prompt(for_a_card, self.wanted))
+            self._prompt(Prompt(prompt_id, self.wanted))
         elif not self._wants_pictures:
             self._prompt(Prompt("camera.teach.done"))
         else:
@@ -167,7 +163,7 @@ class Teacher:
         if len(self._deck.lessons) >= MOST_LESSONS:
             return self._prompt(Prompt("camera.teach.full"))
         with editing_deck(self._path) as deck:
-            self._learnt.append(deck.add(card, crop))
+            deck.add(card, crop)
         return self.review()
 
     def _card_with(self, appearance: Appearance) -> Card | None:
