@@ -1,25 +1,27 @@
 """Bots that play at a Launcher. They hold real hands, and use the commands that people use."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from random import Random
 from typing import Protocol
 
 from launcher.buttons.habits import AFTER_A_PENALTY_S
 from launcher.commands.quoting import join_words
-from launcher.demo.arrivals import Arrivals
 from launcher.errors import LauncherError
 from launcher.limits import FULL_TRAY_CARDS
 from launcher.machine.rig import Fault
-from launcher.views.shapes import ResultJson, StateJson
+from launcher.views.shapes import EventJson, ResultJson, StateJson
 from rules import Game, Hit, moves
 from rules.common_moves import move_words
 from rules.games import rulebook_of
+from rules.odds import Odds
 from rules.rulebook import Consequences
 from rules.simulation import MAX_DECISIONS_PER_ROUND, BotTable
 
 NAMES = ("Ana", "Ben", "Cy", "Dee", "Eli", "Fay", "Gus", "Hal", "Ivy", "Jo")
 HANDS_WITH_NO_RULES = 3
+_UNTIL_CARDS_HITS = 20
 
 
 class CommandSender(Protocol):
@@ -33,17 +35,13 @@ def line_for(move: moves.Move) -> str:
     return ("sim " if isinstance(move, moves.Press) else "") + join_words(move_words(move))
 
 
-def new_line(game: Game) -> str:
+def opening_lines(game: Game) -> list[str]:
     options = [f"--house {rule}" for rule in game.house]
     options += [f"--edition {game.edition}", f"--cards {game.hand_size}"]
     options += [f"--target {game.target}"] if game.target else []
     options += [f"--odds {game.odds}"] if game.odds else []
-    return " ".join(["new", game.name, *game.players, *options])
-
-
-def opening_lines(game: Game) -> list[str]:
     gentle = (line_for(moves.Gentle(name, most)) for name, most in game.gentle.items())
-    return [new_line(game), *gentle]
+    return [" ".join(["new", game.name, *game.players, *options]), *gentle]
 
 
 def moves_until_over(table: BotTable) -> Iterator[moves.Move]:
@@ -54,6 +52,15 @@ def moves_until_over(table: BotTable) -> Iterator[moves.Move]:
         if decisions_this_round > MAX_DECISIONS_PER_ROUND:
             raise LauncherError("The bots give up: these odds throw too much, or too little")
         yield table.next_move()
+
+
+def require_ok(line: str, result: ResultJson) -> ResultJson:
+    """Stop the bots if their command was refused."""
+    if not result["ok"]:
+        error = result["error"]
+        why = "somebody else has moved" if error["code"] == "stale" else error["message"]
+        raise LauncherError(f"The bots stop at `{line}`: {why}", error["code"])
+    return result
 
 
 def deal_a_few_hands(
@@ -68,10 +75,7 @@ def deal_a_few_hands(
     state = target.send("status")["state"]
     for line in (line for line in lines if _can_be_sent(line, state)):
         while line:
-            result = target.send(line)
-            if not result["ok"]:
-                error = result["error"]
-                raise LauncherError(f"The bots stop at `{line}`: {error['message']}", error["code"])
+            result = require_ok(line, target.send(line))
             if not line.startswith("sim tray"):
                 on_result(line, result)
             line = _fault_remedy(result["state"]) if result["state"]["fault"] else ""
@@ -91,6 +95,46 @@ def _fault_remedy(state: StateJson) -> str:
     if state["fault"] == Fault.NEEDS_TURNING:
         return "sim press"
     raise LauncherError(f"The bots stop here. {state['advice']}", state["fault"] or "")
+
+
+class Arrivals:
+    """The cards that the bots really get, which a table with no sensor can only guess.
+
+    They are those that the simulator throws, and those that the table says to take by hand.
+    """
+
+    def __init__(self, table: BotTable, chance: Random) -> None:
+        self._table = table
+        self._toy = Odds("usual", chance)  # This is the toy when people press it themselves.
+        self._landed, self._dealt = Counter[str](), Counter[str]()
+
+    def expect_deal(self) -> None:
+        """Note that the next cards are a deal, which the bots hold already."""
+        game = self._table.game
+        self._dealt = Counter(dict.fromkeys(game.players, game.hand_size))
+
+    def collect(self, events: Iterable[EventJson], state: StateJson) -> bool:
+        """Hand out the cards that have come since the last call. Return whether there were any."""
+        landed = Counter(state["sim"]["landed"] if "sim" in state else {})
+        arrived, self._landed = landed - self._landed, landed
+        for event in events:
+            arrived += self._taken_by_hand(event)
+        extra, self._dealt = arrived - self._dealt, self._dealt - arrived
+        return sum(self._table.receive(player, cards) for player, cards in extra.items()) > 0
+
+    def _taken_by_hand(self, event: EventJson) -> Counter[str]:
+        match event["type"]:
+            case "drawn-by-hand":
+                return Counter({event["player"]: event["cards"]})
+            case "take-by-hand":
+                return Counter(dict.fromkeys(event["players"], event["cards"]))
+            case "press-reported":
+                return Counter({event["player"]: sum(self._toy.hits(Hit(None)))})
+            case "press-by-hand":
+                until_cards = event["until_cards"]
+                hit = Hit(None, _UNTIL_CARDS_HITS if until_cards else event["hits"], until_cards)
+                return Counter({player: sum(self._toy.hits(hit)) for player in event["players"]})
+        return Counter()
 
 
 class BotPlayers:
@@ -184,10 +228,7 @@ class BotPlayers:
         if any(event["type"] == "refused" for event in result["events"]):
             self._target.send(f"wait {AFTER_A_PENALTY_S}")  # The press was taken for a habit.
             result = self._target.send(line, self.seen_seq)
-        if not result["ok"]:
-            error = result["error"]
-            why = "somebody else has moved" if error["code"] == "stale" else error["message"]
-            raise LauncherError(f"The bots stop at `{line}`: {why}", error["code"])
+        require_ok(line, result)
         self._state, self.seen_seq = result["state"], result["state"]["seq"]
         if not quietly:
             self._on_result(line, result)

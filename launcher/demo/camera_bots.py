@@ -12,8 +12,7 @@ from launcher.camera.simulated.pile import SimulatedPile, taught_deck
 from launcher.camera.sources import FRAMES_PER_S
 from launcher.camera.watcher import Watcher
 from launcher.commands.quoting import join_words, split_line
-from launcher.demo.arrivals import Arrivals
-from launcher.demo.bot_players import moves_until_over, opening_lines
+from launcher.demo.bot_players import Arrivals, moves_until_over, opening_lines, require_ok
 from launcher.demo.followed_table import FollowedTable
 from launcher.errors import LauncherError, UsageError
 from launcher.machine.rig import Fault
@@ -90,10 +89,8 @@ class BotControls:
             self.table.wait(1 / FRAMES_PER_S)
 
     def do(self, *words: str) -> None:
-        result = self.table.send(join_words(list(words)))
-        if not result["ok"]:
-            error = result["error"]
-            raise LauncherError(f"The bots stop at `{' '.join(words)}`: {error['message']}")
+        line = join_words(list(words))
+        require_ok(line, self.table.send(line))
         self.table.wait()
 
     def tap(self, *words: str) -> None:
@@ -200,8 +197,10 @@ class CameraBots:
         is_laid = isinstance(move, moves.OwnUp) and state["counted"]
         if is_laid and matching_cards(before, self.table.book, held[before.turn or ""]):
             move = self._attempt(held[before.turn or ""][0])
-        if isinstance(move, moves.Deal | moves.Start):
-            hands.set_tray(self._cards_in_tray(move))
+        if isinstance(move, moves.Deal):
+            hands.set_tray(len(self.table.book.deck))
+        elif isinstance(move, moves.Start):
+            hands.set_tray(len(self.table.cards.tray) - 1)
         self.table.make(move)
         if isinstance(move, moves.Play | moves.Press | moves.Catch | moves.OwnUp):
             seconds, self._thinking_s = self._thinking_s, THINKING_S
@@ -215,12 +214,17 @@ class CameraBots:
                     hands.use_menu("deal", "deal")
             case moves.Start(card) | moves.Play(card):
                 self._lay(card, move, before)
+            case moves.OwnUp(player) if is_laid:
+                self._lay(held[player][0], move, before)
             case moves.OwnUp(player):
-                self._lay(held[player][0], move, before) if is_laid else hands.tap("own-up", player)
-            case moves.Press():
-                self._press_for_turn(before.on_button)
+                hands.tap("own-up", player)
+            case moves.Press():  # The big button is used if the player's own would call or catch.
+                is_own = before.on_button in self._seats_whose_button("press")
+                hands.press("turn", before.on_button if is_own else None)
+            case moves.Catch() if catchers := self._seats_whose_button("catch"):
+                hands.press("catch", catchers[0])
             case moves.Catch(player):
-                self._catch(player)
+                hands.use_menu("catch", "catch", player)
             case moves.Score(player):
                 self._show_hand(held[player], move)
             case moves.Reload():
@@ -243,23 +247,9 @@ class CameraBots:
         side = "left" if "to" in self.table.book.face[card.face].needs else None
         return moves.Play(card, card.color or self.table.book.colors[0], to=side)
 
-    def _cards_in_tray(self, move: moves.Move) -> int:
-        is_deal = isinstance(move, moves.Deal)
-        return len(self.table.book.deck) if is_deal else len(self.table.cards.tray) - 1
-
     def _seats_whose_button(self, does: str) -> list[str]:
         seats = self.hands.table.state["seats"]
         return [s["name"] for s in seats if s["does"] == does and self.hands.has_button(s["name"])]
-
-    def _press_for_turn(self, player: str | None) -> None:
-        """Use the big button if the player's own would call or catch."""
-        self.hands.press("turn", player if player in self._seats_whose_button("press") else None)
-
-    def _catch(self, player: str) -> None:
-        if catchers := self._seats_whose_button("catch"):
-            self.hands.press("catch", catchers[0])
-        else:
-            self.hands.use_menu("catch", "catch", player)
 
     def _lay(self, card: Card, move: moves.Move, before: Game) -> None:
         hands, earlier = self.hands, self._event_counts.copy()
@@ -277,14 +267,11 @@ class CameraBots:
             hands.pile.take_back()
             hands.watch()
         elif isinstance(move, moves.Play):
-            self._after_play(move.by or before.turn or "", calls=move.call)
-
-    def _after_play(self, player: str, *, calls: bool) -> None:
-        hands = self.hands
-        if hands.asked == "yes-no" and self.table.game.turn:  # The player is not out.
-            hands.answer("out", "no")
-        if calls and player in self._seats_whose_button("call") and not hands.asked:
-            hands.press("call", player)
+            player = move.by or before.turn
+            if hands.asked == "yes-no" and self.table.game.turn:  # The player is not out.
+                hands.answer("out", "no")
+            if move.call and player in self._seats_whose_button("call") and not hands.asked:
+                hands.press("call", player)
 
     def _was_accepted(self, earlier: Counter[str]) -> bool:
         return any(self._event_counts[kind] > earlier[kind] for kind in _CARD_ACCEPTED)
@@ -299,10 +286,10 @@ class CameraBots:
                 hands.table.wait(1 / FRAMES_PER_S)
 
     def _end_round(self) -> None:
-        """Clear the mat. If that does not show the table who is out, say so."""
+        """Take the pile away. If the referee cannot tell from that who is out, use the menu."""
         hands, game = self.hands, self.table.game
         self._clear_faults()
-        self._clear_the_mat()
+        self._take_cards_away()
         if hands.asked == "yes-no":
             hands.answer("out", "yes")
         if hands.table.state["turn"]:
@@ -313,25 +300,26 @@ class CameraBots:
         if len(cards) <= MOST_SPREAD:
             hands.pile.spread(cards)
             hands.watch()
-        for card in cards if len(cards) > MOST_SPREAD else ():
-            self._show(card)
+        else:
+            for card in cards:
+                self._show(card)
         while hands.asked == "which" and (named := set(map(str, cards)) & set(hands.options)):
             hands.answer("card", min(named))
             hands.wait_until_idle()
-        self._clear_the_mat()
+        self._take_cards_away()
         if hands.asked == "yes-no":
             hands.answer("hand", "yes")
         if self._event_counts["hand-scored"] == scored:
             self._tap(move)
 
-    def _clear_the_mat(self) -> None:
+    def _take_cards_away(self) -> None:
         self.hands.pile.lift()
         self.hands.pile.wait(PUTTING_AWAY_S)
         self.hands.watch()
 
     def _reload(self) -> None:
         hands = self.hands
-        self._clear_the_mat()
+        self._take_cards_away()
         hands.pile.put_back()
         hands.move_lid("open")
         hands.watch()
