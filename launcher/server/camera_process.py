@@ -23,7 +23,7 @@ RESTART_AFTER_S = 5.0
 
 
 class CameraProcess:
-    """Starts the child when it is first needed. Use it on the web server's loop.
+    """The child process, which is started when first needed. Use it on the web server's loop.
 
     With no `home`, as in a demo, nothing can be started.
     """
