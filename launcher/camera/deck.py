@@ -191,50 +191,38 @@ def crop_card(picture: Picture) -> Picture | None:
     return crop if crop is not None and appearance_of(crop).is_legible else None
 
 
-@dataclass
-class PictureFolder:
-    """The lessons in a folder. `skipped` says why each other picture there gave none."""
+def teach_from_folder(path: Path, folder: Path, book: Rulebook) -> list[str]:
+    """Replace the lessons of the cards that have pictures named for them, as `red-5.jpg` is.
 
-    crops: list[tuple[Card, Picture]] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
-
-    def teach(self, deck: Deck) -> None:
-        """Replace the deck's lessons of these cards, and keep the others."""
-        deck.forget(lambda lesson: lesson.card in dict(self.crops))
-        for card, crop in self.crops:
-            deck.add(card, crop)
-
-
-def read_folder(folder: Path, book: Rulebook) -> PictureFolder:
-    """Read the pictures that are named for their cards, as `red-5.jpg` is. Ignore other files."""
+    Return why each other picture gave no lesson. Files that are not pictures are ignored.
+    """
     if not folder.is_dir():
         raise CameraError(f"{folder} is not a folder")
-    paths = [p for p in folder.iterdir() if p.suffix.lower() in SUFFIXES and p.name[0] != "."]
-    if len(paths) > MOST_LESSONS:
-        raise CameraError(f"{folder} has {len(paths)} pictures: the limit is {MOST_LESSONS}")
-    found = PictureFolder()
-    for path in sorted(paths):
+    files = [p for p in folder.iterdir() if p.suffix.lower() in SUFFIXES and p.name[0] != "."]
+    if len(files) > MOST_LESSONS:
+        raise CameraError(f"{folder} has {len(files)} pictures: the limit is {MOST_LESSONS}")
+    crops, skipped = [], []
+    for file in sorted(files):
         try:
-            found.crops.append((_card_named(path, book), _crop_of(path)))
+            crops.append((_card_named(file, book), _crop_of(file)))
         except CameraError as error:
-            found.skipped.append(str(error))
-    if not found.crops:
-        why = found.skipped[0] if found.skipped else "it has no JPEG, PNG, WebP or BMP pictures"
+            skipped.append(str(error))
+    if not crops:
+        why = skipped[0] if skipped else "it has no JPEG, PNG, WebP or BMP pictures"
         raise CameraError(f"Nothing was taught from {folder}: {why}")
-    return found
+    with editing_deck(path) as deck:
+        deck.forget(lambda lesson: any(lesson.card == card for card, _ in crops))
+        for card, crop in crops:
+            deck.add(card, crop)
+    return skipped
 
 
 def _card_named(path: Path, book: Rulebook) -> Card:
     for name in (path.stem, _ANOTHER_PICTURE.sub("", path.stem)):
-        try:
+        with suppress(Refusal):
             return read_card(book, name)[0]
-        except Refusal:
-            continue
-    raise CameraError(f"{path} is not named for a card of {book.name}, as {_example(book)} is")
-
-
-def _example(book: Rulebook) -> str:
-    return f"{book.colors[0]}-{'5' if '5' in book.face else book.deck[0].face}.jpg"
+    example = f"{book.colors[0]}-{'5' if '5' in book.face else book.deck[0].face}.jpg"
+    raise CameraError(f"{path} is not named for a card of {book.name}, as {example} is")
 
 
 def _crop_of(path: Path) -> Picture:

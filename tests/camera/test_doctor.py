@@ -5,7 +5,7 @@ import pytest
 
 from launcher.admin.doctor import extras
 from launcher.camera.setup_requests import SetupRequests
-from launcher.camera.simulated.drawing import Pose, bare_mat, card_art, paint_card
+from launcher.camera.simulated.drawing import Pose, bare_table, card_art, paint_card
 from tests.support.camera import card
 
 
@@ -23,14 +23,14 @@ def check(mocker):
 
 
 def one_card(scale=1.0):
-    picture = bare_mat()
+    picture = bare_table()
     paint_card(picture, card_art(card("red 5")), Pose(320, 240, 10, scale))
     return picture
 
 
 def test_only_a_good_view_of_a_card_is_called_fine(check):
     assert check(one_card()).status == "ok"
-    assert check(bare_mat()).status == "skip"
+    assert check(bare_table()).status == "skip"
     blurred, far = check(cv2.GaussianBlur(one_card(), (0, 0), 4)), check(one_card(0.38))
     assert (blurred.status, far.status) == ("warn", "warn")
     assert "focus the lens" in blurred.fix

@@ -19,7 +19,7 @@ from launcher.camera.deck import MOST_LESSONS, deck_path, editing_deck, load_dec
 from launcher.camera.pictures import MOST_FILE_BYTES, encode_jpeg, load_picture
 from launcher.camera.reader import Reader
 from launcher.camera.recording import Recording
-from launcher.camera.simulated.drawing import Pose, bare_mat, card_art, paint_card
+from launcher.camera.simulated.drawing import Pose, bare_table, card_art, paint_card
 from launcher.camera.simulated.pile import SimulatedPile, photograph
 from launcher.camera.sources import Film
 from launcher.cli.main import run
@@ -73,13 +73,13 @@ def test_the_lessons_of_format_1_still_name_their_own_pictures(deck_file):
     deck = load_deck(deck_file)
     reader = Reader(deck, EXTREME)
     for lesson in deck.lessons:
-        picture = bare_mat()
+        picture = bare_table()
         paint_card(picture, cv2.cvtColor(lesson.crop, cv2.COLOR_BGR2BGRA), Pose(300, 250, 40, 1.2))
         assert reader.read(picture).card == lesson.card
 
 
 def hand_picture(path, cards, overlap_px=0):
-    picture = bare_mat()
+    picture = bare_table()
     for place, text in enumerate(cards):
         paint_card(picture, card_art(card(text)), Pose(110 + (135 - overlap_px) * place, 240, 4))
     cv2.imwrite(str(path), picture)

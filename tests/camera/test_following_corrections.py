@@ -2,7 +2,7 @@
 
 import pytest
 
-from launcher.camera.deck import deck_path
+from launcher.camera.deck import deck_path, editing_deck
 from tests.support.evening import Evening
 
 NEW = "new extreme Ana Ben Cy"
@@ -41,7 +41,7 @@ def test_an_answer_that_does_not_fit_or_is_cancelled_is_forgotten(game):
     assert (game.plays, game.lessons) == ([], [])
 
 
-def test_a_lesson_stays_until_undo_reaches_its_move_even_after_the_mat_is_cleared(game):
+def test_a_lesson_stays_until_undo_reaches_its_move_even_after_the_pile_is_lifted(game):
     game.lay("red 6/red 9")
     game.tap('answer "red 9"')
     game.lay("red 1", "red 2")
@@ -63,6 +63,15 @@ def test_undo_forgets_an_answer_that_was_given_before_the_camera_restarted(game,
     assert game.lessons == ["red 1", "red 9"]
     game.tap("undo")
     assert game.lessons == ["red 1"]
+
+
+def test_an_answer_can_be_undone_after_the_owner_has_removed_its_lesson(game):
+    game.lay("red 6/red 9")
+    game.tap('answer "red 9"')
+    with editing_deck(deck_path(game.home, game.book)) as deck:
+        deck.remove(deck.last_id)
+    game.tap("undo")
+    assert (game.card_on_top, game.lessons) == ("red 5", [])
 
 
 def test_a_damaged_deck_stops_neither_an_answer_nor_its_undo(game):

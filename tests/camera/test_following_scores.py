@@ -197,7 +197,7 @@ def test_a_card_too_many_does_not_start_the_next_round_unasked(game):
         ["new extreme Ana Ben Cy --cards 1", 'set --top "red 5" --seen'],
     ],
 )
-def test_where_counts_are_not_known_clearing_the_mat_ends_a_hand(table, lines):
+def test_where_counts_are_not_known_taking_the_cards_away_ends_a_hand(table, lines):
     game = Evening(table, lines[0])
     game.tap(*lines[1:], "out Ana")
     game.spread("blue 1", "blue 2")
@@ -237,7 +237,7 @@ def test_a_hands_last_card_laid_again_is_not_the_next_players(game):
     assert game.scores["Ana"] == 56
 
 
-def test_once_the_mat_is_cleared_the_twin_of_a_card_taken_back_counts(game):
+def test_once_the_table_is_cleared_the_twin_of_a_card_taken_back_counts(game):
     game.lay("blue 1", "wild")
     game.take_back()
     game.lift()

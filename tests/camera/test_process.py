@@ -8,6 +8,7 @@ import threading
 import pytest
 
 from launcher.camera.client import CameraClient
+from launcher.camera.deck import deck_path, load_deck
 from launcher.camera.sources import open_source
 from launcher.paths import Home
 from tests.support.camera import EXTREME, MADONE, card
@@ -73,6 +74,31 @@ def test_a_question_is_withdrawn_when_teaching_begins(home, daemon, make_camera,
     assert daemon.client.request("POST", "/api/camera/teach", teach)["ok"]
 
     wait_until(lambda: not daemon.state["question"])
+
+
+def test_undo_forgets_an_answer_after_the_camera_and_the_daemon_have_restarted(
+    home, daemon, make_camera, streamed_pile
+):
+    path = deck_path(Home.at(str(home)), EXTREME)
+    camera = make_camera().has_a_picture()
+    daemon.run("new extreme Ana Ben")
+    camera.becomes("watching")
+    streamed_pile.do("lay", card("red 5"), smudged=True)
+    wait_until(lambda: daemon.state["question"])
+    guesses = [option["value"] for option in daemon.state["question"]["options"]]
+    answer = next(guess for guess in guesses if guess[-1].isdigit() and "hit" not in guess)
+    daemon.run(f'answer "{answer}"')
+    wait_until(lambda: daemon.state["top"] == answer)
+    camera.end()
+    daemon.end()
+    daemon.start()
+    make_camera().becomes("watching")
+    streamed_pile.do("wait", 0.5)
+    assert [str(lesson.card) for lesson in load_deck(path).lessons] == [answer]
+
+    daemon.run("undo")
+
+    wait_until(lambda: not load_deck(path).lessons)
 
 
 def test_each_problem_is_reported_and_spoken_and_play_goes_on(

@@ -8,7 +8,7 @@ from launcher.camera.finder import find
 from launcher.camera.networks import WEIGHTS
 from launcher.camera.quads import distance, quad_at
 from launcher.camera.reader import Reader
-from launcher.camera.simulated.drawing import Pose, bare_mat, card_art, paint_card
+from launcher.camera.simulated.drawing import Pose, bare_table, card_art, paint_card
 from launcher.camera.simulated.pile import photograph, taught_deck
 from rules.games import GAMES, find_rulebook
 from tests.support.camera import EXTREME, MADONE, card, reader_of
@@ -70,7 +70,7 @@ def test_a_lesson_that_shows_nothing_clearly_matches_no_card():
 
 @pytest.mark.parametrize("angle_deg", range(0, 180, 12))
 def test_a_card_is_found_exactly_at_every_angle(angle_deg):
-    canvas = bare_mat()
+    canvas = bare_table()
     paint_card(canvas, card_art(card("green 8")), Pose(300, 250, angle_deg))
     (found,) = find(canvas, 320).cards
     assert distance(found.quad, quad_at(300, 250, 104, 162, angle_deg)) < 0.06
@@ -94,13 +94,13 @@ def test_in_grey_it_offers_the_symbol_in_several_colors():
 
 def test_a_picture_of_no_card_gives_none():
     noise = np.random.default_rng(1).integers(0, 256, (480, 640, 3), np.uint8)
-    for picture in (noise, bare_mat(), np.zeros((48, 48, 3), np.uint8)):
+    for picture in (noise, bare_table(), np.zeros((48, 48, 3), np.uint8)):
         assert reader_of(EXTREME).read(picture).card is None
         assert crop_card(picture) is None
 
 
 def shot(x=320, scale=1.0, angle_deg=10):
-    canvas = bare_mat()
+    canvas = bare_table()
     paint_card(canvas, card_art(card("red 5")), Pose(x, 240, angle_deg, scale))
     return canvas
 
@@ -117,7 +117,7 @@ def tilted():
 
 ADVICE = {
     "": shot,
-    "no-card": bare_mat,
+    "no-card": bare_table,
     "too-dark": lambda: shot() // 5,
     "too-bright": lambda: cv2.add(shot(), np.full((480, 640, 3), 200, np.uint8)),
     "too-far": lambda: shot(scale=0.38),

@@ -163,29 +163,28 @@ def test_no_lesson_is_a_play_and_teaching_that_is_left_ends(home, monkeypatch):
     assert owner.do("lay", card("red 1")) == ["Laid red 1"]
 
 
-def test_an_answer_teaches_and_removing_a_needed_lesson_stops_play(home):
+def test_removing_a_needed_lesson_stops_play(home):
     store_deck(home, MADONE)
     owner = Owner(MADONE)
-    owner.do("lay", card("blue 3"))
-    owner.vision.learn(card("blue 3"), owner.vision.top().crop)
-    assert (owner.lessons[-1], owner.vision.health) == ("blue 3", "watching")
+    assert owner.vision.health == "watching"
 
     owner.order("remove", lesson=owner.deck["lessons"][1]["id"])
 
     assert (owner.vision.health, owner.do("lay", card("green 3"))) == ("untaught", [])
 
 
-def test_an_answers_lesson_can_be_forgotten_even_twice(home):
+def test_a_lesson_that_is_removed_from_the_file_misleads_no_more(home):
     store_deck(home, EXTREME)
     owner = Owner()
-    before = owner.lessons
-    owner.do("lay", card("blue 6"))
-    forget = owner.vision.learn(card("blue 9"), owner.vision.top().crop)
-    owner.do("lift")
+    with editing_deck(owner.path) as deck:
+        mistake = deck.add(card("blue 9"), crop_card(photograph(card("blue 6"))))
+    owner.vision.refresh()
+    assert owner.show("blue 6")[0] == "Laid ?"
 
-    forget(), forget()
+    with editing_deck(owner.path) as deck:
+        deck.remove(mistake.id)
+    owner.vision.refresh()
 
-    assert owner.lessons == before
     assert owner.show("blue 6")[0].endswith(" blue 6")
 
 

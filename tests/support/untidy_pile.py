@@ -51,7 +51,7 @@ class UntidyPile(SimulatedPile):
 
     def show_room(self, seconds):
         """The camera points at a blue wall, before it is put in its place."""
-        wall = np.full_like(self._mat, (220, 170, 110))
+        wall = np.full_like(self._table, (220, 170, 110))
         self._scripts.append(iter([wall] * round(10 * seconds)))
 
     def set_deck_aside(self):
@@ -111,6 +111,6 @@ class UntidyPile(SimulatedPile):
     def _set_deck_aside(self):
         cards, self._cards = self._cards, [_PlacedCard(card_back(), Pose(80, SIZE_PX[1] - 110, 5))]
         self._repaint()
-        self._mat, self._cards = self._scene, cards
+        self._table, self._cards = self._scene, cards
         self._repaint()
         yield from self._rest(16)

@@ -1,6 +1,6 @@
-"""Drawing the simulator's pictures: the project's own cards, the mat, hands, and camera noise."""
+"""Drawing the simulator's pictures: the project's own cards, the table, hands, and camera noise."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cache
 
 import cv2
@@ -14,7 +14,7 @@ from rules.games import every_rulebook
 WIDTH_PX, HEIGHT_PX = 224, 348
 ACTION_PICTURES = 4
 SIZE_PX = (640, 480)
-MAT = (66, 74, 52)
+_TABLE_COLOR = (66, 74, 52)
 _CARD_WIDTH_PX = 104
 _GRAIN = 5
 
@@ -150,15 +150,10 @@ class Pose:
     angle_deg: float
     scale: float = 1
 
-    def towards(self, other: "Pose", part: float) -> "Pose":
-        return Pose(
-            *(a + (b - a) * part for a, b in zip(astuple(self), astuple(other), strict=True))
-        )
 
-
-def bare_mat() -> Picture:
+def bare_table() -> Picture:
     shade = np.linspace(1.08, 0.92, SIZE_PX[0])[None, :, None]
-    return np.repeat(shade * MAT, SIZE_PX[1], axis=0).astype(np.uint8)
+    return np.repeat(shade * _TABLE_COLOR, SIZE_PX[1], axis=0).astype(np.uint8)
 
 
 def paint_card(canvas: Picture, art: Picture, pose: Pose, smear_px: int = 0) -> None:

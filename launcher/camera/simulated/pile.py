@@ -4,7 +4,7 @@ import math
 import random
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -16,7 +16,7 @@ from launcher.camera.simulated.drawing import (
     SIZE_PX,
     Pose,
     Sensor,
-    bare_mat,
+    bare_table,
     card_art,
     paint_card,
     paint_hand,
@@ -28,7 +28,7 @@ from rules.rulebook import Rulebook
 _SKINS = ((150, 178, 226), (112, 146, 200), (78, 108, 158), (46, 62, 98))
 MOST_SPREAD = 10
 _REST_FRAMES = 4
-_PAINTED = 12  # Cards further down than this are as good as hidden.
+_PAINTED = 12  # Cards further down than this are hidden, and so are not painted.
 _GROWTH = 0.0012  # A card looks this much larger for each card beneath it.
 _Script = Iterator[Picture | Outage]
 
@@ -49,10 +49,10 @@ class SimulatedPile:
     def __init__(self, seed: int = 0, spread_px: float = 30) -> None:
         self._rng, self._sensor = random.Random(seed), Sensor(seed)
         self._spread_px = spread_px
-        self._mat = self._scene = bare_mat()
+        self._table = self._scene = bare_table()
         self._cards: list[_PlacedCard] = []
         self._lifted: list[_PlacedCard] = []
-        self._unsmudged = self._mat  # This is the art of the card that was laid last.
+        self._unsmudged = self._table  # This is the art of the card that was laid last.
         self._scripts: deque[_Script] = deque()
         self._number = self.hand_left = 0
         self.wait(0.1)
@@ -85,6 +85,8 @@ class SimulatedPile:
 
     def spread(self, cards: Sequence[Card]) -> None:
         """Lay up to `MOST_SPREAD` cards side by side on the bare table, in one movement."""
+        if len(cards) > MOST_SPREAD:
+            raise ValueError(f"Only {MOST_SPREAD} cards fit in the picture")
         self._scripts.append(self._spread(cards))
 
     def hesitate(self, card: Card) -> None:
@@ -125,7 +127,7 @@ class SimulatedPile:
         self._scripts.append(self._put_back())
 
     def cover(self, seconds: float) -> None:
-        cloth = np.full_like(self._mat, (70, 84, 150))
+        cloth = np.full_like(self._table, (70, 84, 150))
         self._scripts.append(iter([cloth] * round(seconds * FRAMES_PER_S)))
         self.wait(0.4)
 
@@ -139,7 +141,7 @@ class SimulatedPile:
             yield self._scene
 
     def _repaint(self) -> None:
-        self._scene = self._mat.copy()
+        self._scene = self._table.copy()
         for placed in self._cards[-_PAINTED:]:
             paint_card(self._scene, placed.art, placed.pose)
 
@@ -162,11 +164,9 @@ class SimulatedPile:
     def _spread(self, cards: Sequence[Card]) -> _Script:
         hand, uniform = _Hand(self._rng), self._rng.uniform
         yield from self._reach(hand)
-        for place, card in zip(range(MOST_SPREAD), cards, strict=len(cards) > MOST_SPREAD):
-            x, y = (
-                72 + 124 * (place % 5) + uniform(-3, 3),
-                145 + 190 * (place // 5) + uniform(-6, 6),
-            )
+        for place, card in enumerate(cards):
+            x = 72 + 124 * (place % 5) + uniform(-3, 3)
+            y = 145 + 190 * (place // 5) + uniform(-6, 6)
             self._cards.append(_PlacedCard(card_art(card), Pose(x, y, uniform(-3, 3))))
         self._repaint()
         yield from self._leave(hand, self._top_pose())
@@ -238,10 +238,11 @@ class SimulatedPile:
         for index, card in enumerate(self._cards):
             pose = card.pose
             nearest_deg = upright_deg + 180 * round((pose.angle_deg - upright_deg) / 180)
-            neat = Pose(SIZE_PX[0] / 2, SIZE_PX[1] / 2, nearest_deg, pose.scale)
-            pose = pose.towards(neat, squaring)
-            jog = (x + uniform(-2, 2), y + uniform(-2, 2), uniform(-2, 2), 0)
-            self._cards[index] = replace(card, pose=Pose(*np.add(astuple(pose), jog).tolist()))
+            now = np.array([pose.x, pose.y, pose.angle_deg])
+            neat = np.array([SIZE_PX[0] / 2, SIZE_PX[1] / 2, nearest_deg])
+            jog = (x + uniform(-2, 2), y + uniform(-2, 2), uniform(-2, 2))
+            moved = [*(now + (neat - now) * squaring + jog).tolist(), pose.scale]
+            self._cards[index] = replace(card, pose=Pose(*moved))
         self._repaint()
 
     def _lamp(self, light: tuple[float, float, float]) -> _Script:
@@ -279,8 +280,8 @@ def _smudge(art: Picture) -> Picture:
 
 
 def photograph(card: Card, picture: int = 0, seed: int = 0) -> Picture:
-    """A picture of one card alone on the mat."""
-    rng, canvas = random.Random(f"{card} {seed}"), bare_mat()
+    """A picture of one card alone on the table."""
+    rng, canvas = random.Random(f"{card} {seed}"), bare_table()
     x, y = (side / 2 + rng.uniform(-30, 30) for side in SIZE_PX)
     paint_card(canvas, card_art(card, picture), Pose(x, y, rng.uniform(0, 360)))
     return Sensor(seed).expose(canvas)

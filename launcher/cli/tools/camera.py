@@ -4,9 +4,13 @@ OpenCV is an optional extra, so the modules that need it are imported after `req
 """
 
 import logging
+import os
+import select
 import signal
+import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +19,8 @@ import click
 from launcher.camera import CameraError, require_extra
 from launcher.cli import render
 from launcher.cli.options import Options, examples, pass_options
-from launcher.errors import REFUSED, UsageError
+from launcher.client.daemon import Daemon, Json
+from launcher.errors import REFUSED, LauncherError, NoDaemonError, UsageError
 from launcher.platforms import require_linux, system
 from launcher.text import printable
 from rules import Refusal
@@ -24,6 +29,9 @@ from rules.rulebook import Rulebook
 
 if TYPE_CHECKING:
     from launcher.camera.reader import Reader, Reading
+
+_Teaching = tuple[Callable[[Json], Json], Iterator[Json]]
+_POLL_S = 0.25
 
 _edition = click.option("--edition", metavar="NAME", help="classic or modern.")
 _source = click.option(
@@ -95,8 +103,7 @@ def teach(
     if folder is None:
         require_linux("Teaching live in the shell", "use the page, or name a folder of pictures")
     require_extra()
-    from launcher.camera.deck import cards_to_teach, deck_path, editing_deck, load_deck, read_folder
-    from launcher.cli.tools.camera_teaching import teach_live
+    from launcher.camera.deck import cards_to_teach, deck_path, load_deck, teach_from_folder
 
     book = _rulebook(game, edition)
     if options.private:
@@ -104,18 +111,14 @@ def teach(
     if folder and source:
         raise UsageError("Give a folder or --source, not both")
     path = deck_path(options.home, book)
+    last_id, skipped = load_deck(path).last_id, []
     if folder:
-        found = read_folder(folder, book)
-        with editing_deck(path) as deck:
-            found.teach(deck)
-        cards, skipped = [card for card, _ in found.crops], found.skipped
+        skipped = teach_from_folder(path, folder, book)
     else:
-        last_id = load_deck(path).last_id
         with suppress(KeyboardInterrupt):
-            teach_live(options, book, source)
-        deck = load_deck(path)
-        cards, skipped = [lesson.card for lesson in deck.lessons if lesson.id > last_id], []
-    taught = list(dict.fromkeys(map(str, cards)))
+            _teach_live(options, book, source)
+    deck = load_deck(path)
+    taught = list(dict.fromkeys(str(each.card) for each in deck.lessons if each.id > last_id))
     missing = [str(card) for card in cards_to_teach(deck, book)]
     if options.json:
         render.show_json({"ok": True, "taught": taught, "missing": missing, "skipped": skipped})
@@ -124,6 +127,86 @@ def teach(
         render.show(f"Skipped: {printable(reason)}")
     rest = f"Still missing: {', '.join(missing)}." if missing else "Nothing is missing."
     render.show(f"Taught {len(taught)} card{'s' * (len(taught) != 1)}. {rest}")
+
+
+def _teach_live(options: Options, book: Rulebook, source: str | None) -> None:
+    """Print each instruction of the teaching until it ends, and let Enter skip a card."""
+    from launcher.table.camera_health import BLIND, in_words  # This is slow to import.
+
+    translator, shown = options.translator(), None
+    with suppress(NoDaemonError):  # The table's language may have been changed on the page.
+        language = Daemon(options.home, options.asked_language).state()["language"]
+        translator = translator._replace(language=language)
+    with _teaching_camera(options, source, translator.language) as (send, views):
+        _checked(send({"do": "start", "game": book.name, "edition": book.edition}))
+        render.show("Enter skips a card that is not in the box, or goes on. Ctrl-C ends.", err=True)
+        for view in map(_checked, views):
+            teaching = view["teaching"]
+            if not teaching:
+                return
+            text = teaching["text"]
+            if view["health"] in BLIND:
+                text = f"{translator.say(in_words(view['health']))} {view['detail'] or ''}".strip()
+            if (text, teaching["last"]) != shown:
+                shown = text, teaching["last"]
+                render.show_text(text, err=options.json)
+            if _was_enter_pressed():
+                _checked(send({"do": "skip"}))
+
+
+def _checked(answer: Json) -> Json:
+    if not answer["ok"]:
+        raise LauncherError(answer["error"]["message"], answer["error"]["code"])
+    return answer
+
+
+@contextmanager
+def _teaching_camera(options: Options, source: str | None, language: str) -> Iterator[_Teaching]:
+    """Yield a function that sends teaching requests, and the stream of progress reports.
+
+    A running camera process has the device open, so it is used if there is one.
+    """
+    from launcher.camera.setup_requests import SetupRequests
+    from launcher.camera.sources import open_source
+    from launcher.camera.vision import Vision
+
+    daemon = Daemon(options.home, language)
+    if not (daemon.is_running() and daemon.get("/api/camera/view")["ok"]):
+        vision = Vision(options.home, lambda prompt: None)
+        requests = SetupRequests(vision)
+        with closing(open_source(source or options.settings().camera.source)) as frames:
+
+            def own_views() -> Iterator[Json]:
+                for frame in frames:
+                    vision.see(frame)
+                    yield {"ok": True, **requests.progress(language)}
+
+            yield (lambda params: requests.answer("teach", params, language)), own_views()
+        return
+    if source:
+        raise UsageError("A camera process is running: leave --source out, or stop that first")
+
+    def send(params: Json) -> Json:
+        return daemon.request("POST", "/api/camera/teach", params)
+
+    def relayed_views() -> Iterator[Json]:
+        while True:
+            yield daemon.get("/api/camera/view")
+            time.sleep(_POLL_S)
+
+    try:
+        yield send, relayed_views()
+    finally:
+        with suppress(NoDaemonError):
+            send({"do": "stop"})
+
+
+def _was_enter_pressed() -> bool:
+    """Read one waiting character of standard input, without blocking."""
+    with suppress(OSError, ValueError):
+        if select.select([sys.stdin], [], [], 0)[0]:
+            return os.read(sys.stdin.fileno(), 1) == b"\n"
+    return False
 
 
 @camera.command(epilog=examples("camera read extreme card.jpg pile.avi"))
