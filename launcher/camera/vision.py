@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from launcher.camera import CameraError
@@ -185,25 +184,6 @@ class Vision:
     def top(self) -> Reading | None:
         with self._lock:
             return self._watcher.top() if self._checked_s is None else None
-
-    def learn(self, card: Card, crop: Picture) -> Callable[[], None] | None:
-        """Add a lesson, and return a function that removes it. A failure is only logged."""
-        if not (game := self._game):
-            return None
-        try:
-            with editing_deck(deck_path(self.home, game)) as deck:
-                lesson = deck.add(card, crop)
-        except (CameraError, OSError) as error:
-            log.warning("The answer taught nothing: %s", error)
-            return None
-        self.refresh()
-        return partial(self._forget, game, lesson.id)
-
-    def _forget(self, book: Rulebook, lesson_id: int) -> None:
-        try:
-            self.remove(book, lesson_id)
-        except (CameraError, OSError) as error:  # The owner may have removed it already.
-            log.warning("A mistaken answer's lesson was not removed: %s", error)
 
     def teach(self, book: Rulebook, only: Card | None = None) -> None:
         path = deck_path(self.home, book)

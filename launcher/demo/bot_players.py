@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 from typing import Protocol
 
-from launcher.buttons.habits import AFTER_A_PENALTY_S
+from launcher.buttons.presses import AFTER_A_PENALTY_S
 from launcher.commands.quoting import join_words
 from launcher.errors import LauncherError
 from launcher.limits import FULL_TRAY_CARDS

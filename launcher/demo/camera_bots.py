@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from launcher.app import App
-from launcher.buttons.habits import AFTER_A_PENALTY_S
+from launcher.buttons.presses import AFTER_A_PENALTY_S
 from launcher.camera.reader import Reader, Reading
 from launcher.camera.simulated.pile import SimulatedPile, taught_deck
 from launcher.camera.sources import FRAMES_PER_S

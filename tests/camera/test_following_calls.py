@@ -3,7 +3,7 @@
 import pytest
 
 from launcher.camera.sightings import Arriving, Settled
-from launcher.table.seat_buttons import WiredSeats
+from launcher.table.seats import WiredSeats
 from launcher.table.sighted_card import FORGOTTEN_AFTER_S
 from tests.support.evening import Evening
 

@@ -3,7 +3,6 @@
 import json
 import os
 import stat
-from dataclasses import replace
 
 import cv2
 import pytest
@@ -15,7 +14,7 @@ from launcher.camera.recording import Recording
 from launcher.camera.setup_requests import SetupRequests
 from launcher.camera.simulated.drawing import ACTION_PICTURES
 from launcher.camera.simulated.pile import SimulatedPile, photograph
-from launcher.camera.sources import Film
+from launcher.camera.sources import Film, Frame
 from launcher.camera.vision import Vision
 from launcher.cli.main import run
 from launcher.paths import find_home
@@ -136,7 +135,7 @@ def test_a_view_in_which_it_cannot_work_is_explained_within_ten_seconds(spoil, w
     owner.pile.lay(card("red 5"))
     owner.pile.wait(9)
     for frame in owner.pile:
-        owner.vision.see(replace(frame, picture=spoil(frame.picture)))
+        owner.vision.see(Frame(spoil(frame.picture), frame.number, frame.time_s))
 
     assert owner.vision.health == "unclear"
     assert [text[: len(why)] for text in (*owner.said, owner.vision.detail)] == [why, why]
