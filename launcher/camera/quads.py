@@ -49,8 +49,8 @@ def grown(quad: Quad, factor: float) -> Quad:
 
 def distance(one: Quad, other: Quad) -> float:
     """The mean distance between two quads' corners, in card lengths, whichever way up."""
-    ways = (other, np.roll(other, 2, axis=0))
-    return min(float(np.hypot(*(one - way).T).mean()) for way in ways) / length_px(one)
+    apart = np.hypot(*(one - (other, other[[2, 3, 0, 1]])).T)
+    return float(apart.sum(axis=0).min()) / 4 / length_px(one)
 
 
 def overlap(quad: Quad, other: Quad) -> float:
