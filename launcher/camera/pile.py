@@ -101,6 +101,15 @@ class Pile:
             self._lifted = self.top.reading if self.top and change.sighting == Gone() else None
         self._layers = change.layers[-_REMEMBERED:]
 
+    def shifted(self, by: Plane) -> PileChange:
+        """The same pile in another part of the picture, as after the camera has slipped."""
+
+        def moved(card: LyingCard) -> LyingCard:
+            read_at = None if card.reading.quad is None else card.reading.quad + by
+            return replace(card, reading=replace(card.reading, quad=read_at), quad=card.quad + by)
+
+        return PileChange(None, tuple(tuple(map(moved, layer)) for layer in self._layers))
+
     def judge(self, scene: Scene, still: list[FoundCard], movement: Movement) -> PileChange | None:
         """Explain the cards that lie still. Return None if they are no explanation yet."""
         cards, top = self._read(scene, still), self.top

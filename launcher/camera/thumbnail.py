@@ -5,14 +5,15 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from launcher.camera.pictures import Picture, Plane
+from launcher.camera.pictures import Picture, Plane, scaled
 
 _DARK_LEVEL = 28
+_LEAST_SHIFT_PX = 6  # A smaller shift cannot be told from a card that lands on an identical one.
 _NEIGHBORS = np.ones((3, 3), np.uint8)
 
 
 class Thumbnail:
-    """A frame that has been shrunk to `SIDE_PX`."""
+    """A frame that has been shrunk, usually to `SIDE_PX`."""
 
     SIDE_PX = 80
 
@@ -49,3 +50,16 @@ class Thumbnail:
         """How much brighter each channel is, over most of the picture."""
         ratios = self._sample / other._sample
         return np.asarray(np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2])
+
+
+def shift_between(before: Picture, after: Picture) -> Plane | None:
+    """How far the whole picture has moved, as x and y. It is None if anything else has changed."""
+    greys = (scaled(each, 0.25).mean(axis=2) for each in (before, after))
+    shift = 4 * np.array(cv2.phaseCorrelate(*greys)[0], np.float32)
+    if np.hypot(*shift) < _LEAST_SHIFT_PX:
+        return None
+    # The edge that has come into view is taken from the later picture.
+    matrix, border = np.column_stack((np.eye(2), shift)), cv2.BORDER_TRANSPARENT
+    moved = cv2.warpAffine(before, matrix, after.shape[1::-1], after.copy(), borderMode=border)
+    expected, seen = (Thumbnail(cv2.blur(scaled(each, 0.25), (2, 2))) for each in (moved, after))
+    return None if seen.differs_from(expected) else shift

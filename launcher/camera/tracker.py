@@ -9,6 +9,7 @@ from launcher.camera.pile import NUDGED, Movement, Pile, PileChange
 from launcher.camera.quads import correlation, grown
 from launcher.camera.reader import Reader
 from launcher.camera.sightings import Arriving, Blind, Gone, Laid, Settled, Sighting
+from launcher.camera.thumbnail import shift_between
 
 _STILL = 0.05  # A card that moves less than this between frames, in card lengths, lies still.
 _MOVED = 0.2  # One that moves more than this is on its way to the pile, or away from it.
@@ -108,6 +109,8 @@ class Tracker:
             is_over=calm_s >= _SETTLED_S or not is_disturbed,
         )
         if change := self._verdict(scene, seen, self.movement, calm_s):
+            if (shift := shift_between(self.pile.picture, scene.picture)) is not None:
+                change = self.pile.shifted(shift)
             self.pile.accept(change)
             self.rest()
             self.movement, self._judged_s, self._unsure_frames = None, now_s, 0

@@ -1,5 +1,7 @@
 """What happens at a real pile besides plays must never be taken for a play, or change a total."""
 
+import random
+
 import pytest
 
 from launcher.camera.watcher import Watcher
@@ -31,6 +33,17 @@ def test_a_card_can_be_taken_back_from_a_pile_that_was_lifted_and_returned(watch
 def test_a_camera_that_slips_sees_no_play(watched):
     assert watched.do("slip", 90, -30) == []
     assert watched.lay("red 9") == ["Laid red 9"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_wide_pile_is_followed_through_slips_of_the_camera(seed):
+    rng, watched = random.Random(seed), WatchedPile(EXTREME, seed, 80)
+    laid = [f"red {number}" for number in range(1, 7)]
+    assert watched.lay(*laid) == [f"Laid {each}" for each in laid]
+    for _ in range(4):
+        assert watched.do("slip", rng.randint(-25, 25), rng.randint(-20, 20)) == []
+    assert watched.do("take_back") == ["TakenBack red 5"]
+    assert watched.lay("red 5") == ["Laid red 5"]
 
 
 def test_a_card_that_brushes_the_pile_and_is_withdrawn_is_nothing(watched):
