@@ -11,7 +11,7 @@ from firmware.sim.chip import CYCLES_PER_MS
 from firmware.tests.edges import high_ms, motor_on, runs_ms
 from launcher.errors import ConfigError
 from launcher.machine.rig import Fault
-from tests.support.random_settings import draw_config
+from tests.support.random_settings import draw_section
 from tests.support.table import TableUnderTest, settings_from
 
 MOSFET, BUTTON = 'machine.wiring = "mosfet"', 'machine.wiring = "button"'
@@ -111,7 +111,8 @@ def test_the_buzzer_warns_as_a_duty_rest_ends(make_bench):
 def test_every_card_is_counted_whatever_the_settings(make_bench, wiring, seed):
     chance = Random(f"{wiring} {seed}")
     while True:
-        config = f'{draw_config(chance, "motor", "inputs", "sim")}machine.wiring = "{wiring}"'
+        drawn = "".join(draw_section(chance, section) for section in ("motor", "inputs", "sim"))
+        config = f'{drawn}machine.wiring = "{wiring}"'
         with suppress(ConfigError):
             settings_from(config)
             break
