@@ -73,8 +73,9 @@ class LastCommand:
 
 @dataclass(frozen=True)
 class Undoable:
-    """What `undo` would take back: the command's line, and a description of it."""
+    """What `undo` would take back: the entry's id, the command's line, and a description of it."""
 
+    id: int
     line: str
     what: Message
 

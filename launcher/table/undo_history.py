@@ -26,7 +26,7 @@ FRESH_WIN_S = 600
 
 def as_undoable(entry: Entry) -> Undoable:
     """Describe an entry. One from a journal of format 1 has no summary."""
-    return Undoable(entry.line, entry.summary or Message("undo.anything"))
+    return Undoable(entry.id, entry.line, entry.summary or Message("undo.anything"))
 
 
 def _highlights_after_undo(undone: Entry, top: Entry) -> Highlights:

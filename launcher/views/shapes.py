@@ -164,6 +164,7 @@ class StateJson(GameJson):
     drinks_word: str
     undo: str | None
     undo_text: str | None
+    undo_id: int | None
     last: LastCommandJson | None
     warnings: list[str]
     sim: NotRequired[SimJson]

@@ -273,6 +273,7 @@ class View:
             "drinks_word": translator.drink_word(2),
             "undo": now.undoable.line if now.undoable else None,
             "undo_text": say(now.undoable.what) if now.undoable else None,
+            "undo_id": now.undoable.id if now.undoable else None,
             "last": _last_json(now.last, translator) if now.last else None,
             # This comes last, because a package may have failed in the code above.
             "warnings": list(map(say, (*now.warnings, *GAMES.warnings))),

@@ -123,3 +123,14 @@ def test_a_card_left_unsettled_is_no_part_of_a_hand_or_of_the_next_round(game):
     game.lay("blue 6/blue 9")
     game.tap("score Ben 9", "score Cy 9")
     assert (game.phase, game.asking) == ("start", None)
+
+
+def test_an_undo_keeps_the_answer_that_an_earlier_game_had_in_the_same_position(table):
+    game = Evening(table, NEW)
+    game.lay("red 6/red 9")
+    game.tap('answer "red 9"')
+    game.lift()
+    game.tap(NEW)
+    game.lay("blue 2")
+    game.tap("undo")
+    assert (game.card_on_top, game.lessons) == (None, ["red 9"])

@@ -79,6 +79,6 @@ class AnswerLessons:
 
 def _position(state: StateJson) -> str:
     """A digest of the game's position. Unlike `marks`, an undo brings back its earlier value."""
-    fields = "round", "scores", "entered", "hands", "turn", "top", "undo"
+    fields = "round", "scores", "entered", "hands", "turn", "top", "undo", "undo_id"
     text = json.dumps([state.get(name) for name in fields], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:16]
