@@ -385,7 +385,7 @@ async def _start_game(
 def _games_to_offer(last: Game | None) -> Iterator[tuple[Option, list[str]]]:
     """Each game's option and words: casual play, last time's game, and the packages' games."""
     played = last and rulebook_of(last)
-    if not played or played.refereed:
+    if not played or played.name != CASUAL:
         yield Option(CASUAL, _CASUAL_LABEL), [CASUAL]
     if last and played and not (played.package and played.package.problem):
         words = _new_options(last.edition, last.hand_size, last.house, last.odds, last.target)

@@ -188,6 +188,18 @@ def test_after_a_refereed_game_it_asks_which_game(sit_down, heard, game):
     assert (table.game, list(table.hands)) == (game, ["Ana", "Ben"])
 
 
+@pytest.mark.parametrize(("presses", "game"), [(0, "casual"), (1, "dealer")])
+def test_after_the_dealer_it_offers_casual_play_too(sit_down, presses, game):
+    table, family = sit_down("new dealer Ana Ben", "new free")
+    family.menu()
+    family.hold()
+    for _ in range(presses):
+        family.press()
+    family.hold()
+    family.wait_until_idle()
+    assert (table.game, list(table.hands)) == (game, ["Ana", "Ben"])
+
+
 def test_cards_that_must_be_drawn_by_hand(sit_down):
     half_a_circle = "turntable = { travel_deg = 180, gear_ratio = 1 }"
     table, family = sit_down("new casual Ana Ben Cy Dee", config=half_a_circle)
