@@ -17,7 +17,6 @@ from launcher.appliance.address import local_name
 from launcher.errors import LauncherError
 from launcher.files import replace_file
 from launcher.platforms import system
-from launcher.server.admin_routes import SubprocessRunner
 
 _RENEW_AFTER_S = 800 * 24 * 3600  # It is valid for 825 days, which is the most that iOS accepts.
 _MAKING_TIMEOUT_S = 60
@@ -57,6 +56,9 @@ class Certificate:
         with suppress(OSError):
             if time.time() - self._path.stat().st_mtime < _RENEW_AFTER_S:
                 return self._load()
+        # The child runs this module too, and must not load the whole daemon.
+        from launcher.server.admin_routes import SubprocessRunner
+
         made = SubprocessRunner().run([__name__, str(self._path)], _MAKING_TIMEOUT_S)
         if not made.ok:
             raise LauncherError(f"Cannot make a certificate for HTTPS: {made.error}", "system")

@@ -7,6 +7,8 @@ import os
 import socket
 import ssl
 import stat
+import subprocess
+import sys
 from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
@@ -112,3 +114,8 @@ def test_the_daemons_own_computer_is_sent_to_localhost_and_needs_no_certificate(
     scope = {"type": "http", "server": ("192.0.2.1", 8080), "client": ("192.0.2.1", 5000)}
     answer = json.loads(asyncio.run(route.endpoint(Request(scope))).body)
     assert answer["address"].startswith("http://localhost:8080/?ticket=")
+
+
+def test_the_process_that_makes_the_certificate_does_not_load_the_daemon():
+    check = "import sys, launcher.server.certificate; sys.exit('launcher.app' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
