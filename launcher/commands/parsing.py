@@ -23,11 +23,11 @@ from rules.wording import Message, Translator
 @cache
 def declarations() -> dict[str, type[Any]]:
     """Every command and move that can be typed, by name."""
-    _set_aside_moves_named_as_tools()
+    _disable_packages_with_reserved_names()
     return {**commands_in("machine"), **commands_in("game"), **typed_moves(), **COMMANDS}
 
 
-def _set_aside_moves_named_as_tools() -> None:
+def _disable_packages_with_reserved_names() -> None:
     """Disable any package with a move that is named like one of the shell's own commands."""
     for book in every_rulebook():
         for name in (move.syntax.name for move in book.handlers if move.syntax):
@@ -41,7 +41,7 @@ def declaration(name: str) -> type[Any] | None:
 
 
 def parse_line(line: str) -> tuple[Command, str]:
-    """Return the command, and the line in the tidy form that the journal keeps."""
+    """Return the command, and the line in the normalised form that the journal keeps."""
     return parse_words(split_line(line))
 
 
@@ -60,12 +60,12 @@ def parse_words(words: list[str]) -> tuple[Command, str]:
         known = [other for other in declarations() if length == 1 or other.startswith("sim ")]
         raise unknown_command(name, known)
     is_bare = len(words) == length and not arguments_of(declared)  # This keeps `stop` quick.
-    given = {} if is_bare else _read_fields(name, _with_whole_cards(declared, words[length:]))
+    given = {} if is_bare else _read_fields(name, _join_card_words(declared, words[length:]))
     command = declared(**given) if issubclass(declared, Command) else MakeMove(declared, given)
     return command, join_words(words)
 
 
-def _with_whole_cards(declared: type, words: list[str]) -> list[str]:
+def _join_card_words(declared: type, words: list[str]) -> list[str]:
     """Join the words that follow an option such as `--top`, so that a card needs no quotes."""
     flags = [one.flags for one in arguments_of(declared).values() if one.kind is CARD]
     joined: list[str] = []

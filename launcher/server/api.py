@@ -78,7 +78,7 @@ class Api:
         ]
 
     def is_watched(self) -> bool:
-        """Whether a page is open, or a program may be passing questions on. Any thread may ask."""
+        """Whether a person may be reading an event stream. Any thread may call this."""
         return any(stream.is_attended for stream in list(self.broadcast.streams))
 
     async def _on_table_loop(self, work: Coroutine[Any, Any, T]) -> T:
@@ -203,7 +203,7 @@ class Api:
         )
 
     async def _wait(self, wait: CommandRequest, request: Request) -> CommandResult:
-        """Each `wait` holds a connection, so their number is limited, and each ends with it."""
+        """Run a `wait`, which ends if its client disconnects. Only `MAX_WAITS` may run at once."""
         if self._waits >= MAX_WAITS:
             refused = Refused("busy", Message("error.busy.waits", most=MAX_WAITS))
             return CommandResult(await self._snapshot(), refused=refused)

@@ -48,7 +48,10 @@ class EventBus:
         return self.next_event - len(self._unpublished)
 
     def emit(self, event: BaseEvent, *, dialogue: bool = False) -> NumberedEvent:
-        """Report an event. Questions, answers and announcements are `dialogue`."""
+        """Report an event.
+
+        Questions, answers and announcements are `dialogue`, which a `recording` can leave out.
+        """
         numbered = NumberedEvent(self.next_event, event)
         self.next_event += 1
         self._unpublished.append(numbered)

@@ -122,7 +122,7 @@ class GameCommands:
         if self._queue.held and not move.while_held:
             self._queue.require_no_fault()
         game, consequences = decide(before, move)
-        self._require_machine_can(move, before, game)
+        self._require_machine_can_do(move, before, game)
         jobs: list[Job] = []
         passed: dict[str, str] = {}
         for item in consequences:
@@ -153,7 +153,7 @@ class GameCommands:
                 return make_parser(ENGLISH).move(typed.kind, typed.words)
         return make_parser(request.language).move(typed.kind, typed.words)
 
-    def _require_machine_can(self, move: Move, before: Game, game: Game) -> None:
+    def _require_machine_can_do(self, move: Move, before: Game, game: Game) -> None:
         """Refuse a move that the rules allow, but that this machine cannot carry out now."""
         if self._queue.held and isinstance(move, Count) and game.phase != before.phase:
             self._queue.require_no_fault()  # Going out would drop the cards of a last Hit 2.
@@ -208,7 +208,7 @@ class GameCommands:
         return self._table.planner.hits(effect, victim, angle_deg, entry_id, game)
 
     def _drop_obsolete_jobs(self, before: Game, game: Game) -> list[Job]:
-        """Drop the held cards of a leaver, of a round that has ended, or above a new limit."""
+        """Drop held cards whose player has left or whose round is over, or that exceed a limit."""
         if not self._queue.held:
             return []
         round_ended = before.phase != game.phase and {before.phase, game.phase} & {"score", "over"}

@@ -1,4 +1,4 @@
-"""Turning hits into jobs for the machine. The number of cards is drawn before anything moves."""
+"""Turning hits into jobs for the machine. The number of cards is chosen before anything moves."""
 
 from random import Random
 

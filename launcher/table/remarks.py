@@ -46,7 +46,7 @@ class Remark(BaseEvent):
 class RemarkFinder:
     """Keeps the journal's `Highlights` up to date, and emits at most one `Remark` for a move.
 
-    The table does this and not the voice, because only the journal outlasts an undo or a restart.
+    The table does this and not the voice, because only the journal survives an undo or a restart.
     """
 
     def __init__(
@@ -177,7 +177,7 @@ def _sole_leader(game: Game) -> str | None:
 
 
 def _last_card(game: Game) -> Iterator[Remark]:
-    """The turn has come to somebody with one card. Saying so sooner would give away a catch."""
+    """A remark if it is the turn of a player with one card, who can no longer be caught."""
     player = game.turn
     if not player or game.phase != "play" or game.penalties or game.stack:
         return

@@ -120,12 +120,12 @@ class Snapshot:
     camera: str | None  # This is one of `camera_health.HEALTHS`.
     host: HostStatus
     simulator: object  # On mock pins, this is the simulator's own view of the toy.
-    phone_seats: frozenset[str]  # Phones hold the seats of these players.
+    phone_seats: frozenset[str]  # These players use a phone as their seat button.
     everybody_has_a_button: bool
     round_had_a_hit: bool  # A hit that was undone counts too.
 
     def has_button(self, player: str) -> bool:
-        """Whether this player may have a seat button: the settings list it, or it is a phone."""
+        """Whether the settings list a seat button for this player, or they use a phone as one."""
         game, listed = self.game, len(self.settings.pins.seats)
         return game is not None and (
             game.seats[player].button <= listed or player in self.phone_seats

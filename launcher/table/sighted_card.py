@@ -6,7 +6,7 @@ from launcher.table.undo_history import UndoHistory
 from rules.refusal import refusal
 from rules.state import Game
 
-FORGOTTEN_AFTER_S = 10.0  # A camera that has died must not hold up the buttons.
+FORGOTTEN_AFTER_S = 10.0  # Reports expire, so that a crashed camera cannot block the buttons.
 
 
 class SightedCard:
@@ -31,10 +31,11 @@ class SightedCard:
         self._changed = asyncio.Event()
 
     async def is_call(self, player: str | None) -> bool:
-        """Whether a press by `player`, or with None of the big button, is the card's call.
+        """Whether a press means that `player` calls UNO for the card that the camera sees.
 
-        This returns at once unless the answer depends on what becomes of the card. It raises
-        `Refusal` for a press that would take a turn which the card is about to end.
+        `player` is None for the big button. This returns at once unless the answer depends on
+        whether the card is entered. It raises `Refusal` for a press that would take a turn which
+        the card is about to end.
         """
         game = self._history.game
         if game is None or self._stage == "settled":

@@ -44,7 +44,7 @@ from rules.wording import Message
 
 C = TypeVar("C", bound=Command)
 
-# The stored event number runs this far ahead, so that none is reused after a kill or a full disk.
+# This is added to the stored event number, so that none is reused after a kill or a full disk.
 RESERVED_EVENTS = 100_000
 
 
@@ -59,7 +59,7 @@ class Work:
 
 
 QueuedHandler = Callable[[C, CommandRequest], Awaitable[Work | None]]
-"""It either raises `Refusal` before changing anything, or returns the machine's work."""
+"""A handler that raises `Refusal` before changing anything, or returns the machine's work."""
 
 ImmediateHandler = Callable[[C, CommandRequest], Awaitable[CommandResult]]
 
@@ -101,8 +101,8 @@ class Table:
         self._card_returns = PendingCardReturns(stored.put_back, stored.give_back)
         self._command_lock = asyncio.Lock()
         self._waiting = 0
-        # While the Launcher is being set up, hands are near it. Only the queued commands that this
-        # accepts may then run.
+        # This filter is set during set-up, when people's hands are near the Launcher. A queued
+        # command is refused unless the filter returns true for it.
         self.only_for: Callable[[CommandRequest], bool] | None = None
         self._last: tuple[int, str, list[NumberedEvent]] | None = None
         self._fault_and_heading = machine.fault, machine.heading_deg
@@ -118,7 +118,7 @@ class Table:
         self._on_change()
         bus.on_change.append(self._on_change)
         self.queue.before_motor = self._report_and_save
-        self._first_sync = loop.create_task(journal.sync())  # This keeps the task alive.
+        self._first_sync = loop.create_task(journal.sync())  # asyncio holds tasks only weakly.
         journal.on_warnings = bus.changed_without_saving
         journal.on_readable = self._merge_stored_games
 

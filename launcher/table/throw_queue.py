@@ -1,4 +1,7 @@
-"""The queue of throws: it works through jobs on the machine, and holds them after a fault."""
+"""The queue of throws, which runs jobs on the machine.
+
+After a fault, the unfinished jobs are "held": they stay in the queue until a command releases them.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -22,8 +25,8 @@ from rules.refusal import Refusal
 from rules.state import Game
 from rules.wording import Message
 
-NEED_A_RESUME = (Fault.NO_CARDS, Fault.INTERRUPTED)  # These remain even with no cards held.
-_BY_HAND = (Fault.OUT_OF_REACH, Fault.NOT_EXACT)
+NEED_A_RESUME = (Fault.NO_CARDS, Fault.INTERRUPTED)  # These faults remain with no cards held.
+_MANUAL_DRAW_FAULTS = (Fault.OUT_OF_REACH, Fault.NOT_EXACT)
 
 
 class Cause(Enum):
@@ -83,8 +86,8 @@ class ThrowQueue:
         """Hold the jobs that were waiting when the daemon last ended."""
         self._jobs, self.halted_by = list(jobs), halted_by
         self._count_interrupted_press()
-        self._jobs = [*map(self._for_this_wiring, self._jobs)]
-        if halted_by in (None, *_BY_HAND) and any(job.cards for job in self._jobs):
+        self._jobs = [*map(self._adapt_to_wiring, self._jobs)]
+        if halted_by in (None, *_MANUAL_DRAW_FAULTS) and any(job.cards for job in self._jobs):
             self.halted_by = Fault.INTERRUPTED
         self._drop_unholdable_jobs()
 
@@ -112,7 +115,7 @@ class ThrowQueue:
         return dropped
 
     def limit_hits(self, before: Game, after: Game) -> list[Job]:
-        """Keep each held hit within its player's limit. Return what is cut off, as jobs."""
+        """Reduce each held hit to its player's limit. Return the removed cards, as jobs."""
         cut_off = []
         for index, job in enumerate(self._jobs):
             # A player who has just been renamed has the limit that is stored for the new name.
@@ -130,7 +133,7 @@ class ThrowQueue:
     def hold_again(self, jobs: Sequence[Job]) -> None:
         if jobs:
             self.halted_by = self.fault or Fault.INTERRUPTED
-            self._jobs[:0] = map(self._for_this_wiring, jobs)
+            self._jobs[:0] = map(self._adapt_to_wiring, jobs)
 
     def update_for_seat_changes(self, before: Game, after: Game) -> None:
         """Keep held cards with their player after a change of name or seat."""
@@ -144,7 +147,7 @@ class ThrowQueue:
             return replace(job, player=name, angle_deg=angle_deg if has_moved else job.angle_deg)
 
         self._jobs = list(map(redirected, self._jobs))
-        if self.halted_by in _BY_HAND and not self.manual_draw_reason:
+        if self.halted_by in _MANUAL_DRAW_FAULTS and not self.manual_draw_reason:
             self.halted_by = Fault.INTERRUPTED
 
     def tray_reloaded(self) -> None:
@@ -179,7 +182,7 @@ class ThrowQueue:
             self._bus.changed_without_saving(is_move=True)
             await self._record_jobs()
             if self._settings.draws_by_hand:
-                self._leave_to_people(cause)
+                self._assign_manual_tasks(cause)
             self.halted_by = self.fault or await self._throw_all(cause)
             return self._cards_waiting() <= cards_held_before
         except BaseException:
@@ -190,7 +193,7 @@ class ThrowQueue:
             self.busy = False
             self._drop_unholdable_jobs()
 
-    def _leave_to_people(self, cause: Cause) -> None:
+    def _assign_manual_tasks(self, cause: Cause) -> None:
         """Tell people to do the jobs that this build cannot. Play does not wait for them."""
         jobs = to_ask = merged(self.drop(lambda job: is_for_people(job, self._settings)))
         first = jobs[0] if jobs else None
@@ -308,7 +311,7 @@ class ThrowQueue:
             return None
         return None if self._machine.turntable.reaches(job.angle_deg) else Fault.OUT_OF_REACH
 
-    def _for_this_wiring(self, job: Job) -> Job:
+    def _adapt_to_wiring(self, job: Job) -> Job:
         """Adapt a held job, which may be from before the wiring was changed."""
         if job.cards_are_presses is None:
             presses = self._settings.toy_picks_count and job.kind == "hit" and job.cards == 1

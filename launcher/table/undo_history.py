@@ -21,7 +21,7 @@ from rules.state import Game
 from rules.wording import Message
 
 # A win can be undone without a question for this long, since a last score is often mistyped.
-FRESH_WIN_S = 600
+UNDO_WIN_WITHOUT_ASKING_S = 600
 
 
 def as_undoable(entry: Entry) -> Undoable:
@@ -38,7 +38,7 @@ def _highlights_after_undo(undone: Entry, top: Entry) -> Highlights:
     if not undone.thrown:
         kept = replace(kept, blanks_in_a_row=min(kept.blanks_in_a_row, later.blanks_in_a_row))
     if undone.game and top.game and undone.game.round_number == top.game.round_number:
-        kept = replace(kept, remarks=later.remarks)  # They have been heard.
+        kept = replace(kept, remarks=later.remarks)  # An undo must not make them repeat.
     return kept
 
 
@@ -60,7 +60,7 @@ class UndoHistory:
         self.limits: Mapping[str, int] = {**in_last_game, **journal.machine_state.gentle}
         """Each player's limit on the cards in one hit, kept between games. 0 means no limit."""
         self.blanks = journal.machine_state.blanks
-        """The hits since the last throw. They belong to the toy, and so outlast a game."""
+        """The number of blanks (hits with no cards) since the last throw, kept between games."""
         self._highlights_with_no_entry = Highlights()
         self._apply_limits()
 
@@ -121,7 +121,7 @@ class UndoHistory:
             self._journal.touch(top)
 
     def remember_blanks(self, blanks: int, entry_id: int | None) -> None:
-        """Note the odds' blanks after hits that belong to the coming entry, or to none."""
+        """Store the count of blanks. Unless the hits make a new entry, update the top one too."""
         self.blanks = blanks
         if entry_id != self.next_id and (top := self._journal.top) and top.blanks != blanks:
             top.blanks = blanks
@@ -179,11 +179,11 @@ class UndoHistory:
             self._require_no_finished_game(entry)
         self._journal.pop()
         if (top := self._journal.top) and top.game_id == entry.game_id:
-            self._spill(entry.spilled)  # Cards fired at nobody stay out of the tray.
+            self._record_spilled_cards(entry.spilled)  # Cards fired at nobody stay out of the tray.
             self._update_limits(entry.game, top.game)
             self.highlights = _highlights_after_undo(entry, top)
         if top:
-            # A blank that is undone was still pressed, but a throw that is undone is put back.
+            # Undoing a blank does not lower the count. Undoing a throw restores the earlier count.
             self.blanks = max(self.blanks, top.blanks)
         if top and (entry.reopened or top.game_id != entry.game_id):
             top.reopened = True
@@ -197,7 +197,7 @@ class UndoHistory:
         Held cards can land after later moves, and undoing those must not take them away.
         """
         if job.player is None or job.entry_id is None:
-            self._spill(cards)
+            self._record_spilled_cards(cards)
             return
         gained = {"all": cards, "extra": extra, "none": 0}[job.added_to_hand]
         latest = self.game
@@ -227,7 +227,7 @@ class UndoHistory:
             self._journal.touch(top)
 
     def _require_no_finished_game(self, entry: Entry) -> None:
-        """Refuse, with a question, an undo that goes back into a finished game or reopens one."""
+        """Ask for confirmation, by refusing, if the undo returns to or reopens a finished game."""
         earlier = self._journal.entries_from(0)[:-1]
         before = earlier[-1].game if earlier else None
         if before is None:
@@ -238,7 +238,7 @@ class UndoHistory:
             if before.winner or (before.rounds and before.target is None):
                 raise refusal("confirm.go-back", game=title)
         elif entry.game and entry.game.winner and not before.winner:
-            is_old = abs(time.time() - entry.unix_time_s) > FRESH_WIN_S
+            is_old = abs(time.time() - entry.unix_time_s) > UNDO_WIN_WITHOUT_ASKING_S
             if is_old or entry.reopened:
                 raise refusal("confirm.reopen", game=title, player=entry.game.winner)
 
@@ -262,7 +262,7 @@ class UndoHistory:
                 top.game = replace(top.game, gentle=gentle)
                 self._journal.touch(top)
 
-    def _spill(self, cards: int) -> None:
+    def _record_spilled_cards(self, cards: int) -> None:
         """Record cards that were thrown at nobody."""
         if cards and (top := self._journal.top):
             self.amend(Spill(cards))

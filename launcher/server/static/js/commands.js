@@ -46,7 +46,7 @@ export async function send(words, expected, onRefusal) {
   return post(line, expected, onRefusal);
 }
 
-/** Sends a command that is no move in the game, so that nobody needs to hear if it fails. */
+/** Sends a command that is not a move in the game, and ignores any failure. */
 export function sendQuietly(words) {
   postJson("/api/command", { line: commandLine(words) }).catch(() => null);
 }
