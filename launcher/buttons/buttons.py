@@ -1,4 +1,4 @@
-"""Deciding what each touch of a button is: a plain press, an answer, or a way into the menu.
+"""Deciding whether each use of a button is a plain press, answers a question or opens the menu.
 
 A plain press throws as the button goes down, before anybody can know that it will be held. So a
 hold opens the menu only with the lid open or between a refereed game's rounds. At those times, a
@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 
 @dataclass(eq=False, repr=False)
-class _Touch:
+class _ButtonDown:
     """A button that is down. Either `on_release` runs or the `hold` timer fires, never both."""
 
     on_release: Callable[[], object] | None = None
@@ -46,7 +46,7 @@ class Buttons:
         self._presses = Presses(loop, table)
         # This is the latest plain press, whose result `sim press` reports.
         self.latest: asyncio.Task[CommandResult] | None = None
-        self._down: dict[int, _Touch] = {}
+        self._down: dict[int, _ButtonDown] = {}
         self._last_pushed_s: dict[int, float] = {}
         self._conversation: Conversation | None = None
         self._tasks: set[asyncio.Task[Any]] = set()  # The loop holds tasks only weakly.
@@ -63,12 +63,12 @@ class Buttons:
             touch.hold.cancel()
         if down:
             self._table.wired_seats.note_press(button)
-            self._down[button] = _Touch()
-            self._went_down(ButtonPress(button, idle_s), self._down[button])
+            self._down[button] = _ButtonDown()
+            self._on_button_down(ButtonPress(button, idle_s), self._down[button])
         elif touch and touch.on_release:
             touch.on_release()
 
-    def _went_down(self, press: ButtonPress, touch: _Touch) -> None:
+    def _on_button_down(self, press: ButtonPress, touch: _ButtonDown) -> None:
         button = press.button
         if self._is_for_dialogue(button):
             if answer := self._begin_answer(button):
@@ -81,8 +81,8 @@ class Buttons:
         elif self._presses.is_separate(press):
             self._press(press)
 
-    def _press_or_open_menu(self, press: ButtonPress, touch: _Touch, scope: MenuScope) -> None:
-        """Wait to see whether the touch is a press or a hold. Only a call is made at once."""
+    def _press_or_open_menu(self, press: ButtonPress, touch: _ButtonDown, scope: MenuScope) -> None:
+        """Wait to see whether this is a press or a hold. Only an UNO call is made at once."""
 
         def released() -> None:
             # If the lid has shut or a round has begun meanwhile, the press must not throw.
@@ -155,14 +155,18 @@ class Buttons:
         return any(option.button == button for option in asked.question.options)
 
     def _begin_answer(self, button: int) -> Callable[[bool], None] | None:
-        """Tell the question of a touch. Return what to call with whether it became a hold."""
+        """Tell the open question that a button went down.
+
+        Return a callback, to be called with True if the button is held and False if it is released.
+        """
         questions = self._table.questions
         asked = questions.open
         if not (asked and self._may_answer(button)):
             return None
         if (touched := questions.on_button_down()) is None:
             return None
-        # The menu's own button ends a list of players. The question knows that as the big button.
+        # Holding the button that opened the menu ends a list of players. The question accepts only
+        # the big button for that, so the hold is reported as the big button's.
         is_opener = self._conversation is not None and self._conversation.button == button
         ends_list = is_opener and isinstance(asked.question, WhoElse)
         return lambda held: questions.on_release_or_hold(
@@ -178,7 +182,7 @@ class Buttons:
             return MenuScope.NEXT_ROUND
         return None
 
-    def _on_hold(self, touch: _Touch, act: Callable[[], object]) -> None:
+    def _on_hold(self, touch: _ButtonDown, act: Callable[[], object]) -> None:
         def held() -> None:
             touch.on_release = None
             act()

@@ -1,4 +1,4 @@
-"""One visit to the spoken menu: its questions, and the commands that they lead to."""
+"""One session of the spoken menu: its questions, and the commands that they lead to."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -20,8 +20,9 @@ from rules.wording import Message, Translator
 
 WAIT_S = 15.0
 LEAST_TIME_TO_CANCEL_S = 4.0
-SAYING_A_CHARACTER_S, REACHING_A_BUTTON_S = 0.08, 1.5
-# Somebody who presses through all the options this often cannot hear them, and wants a hit.
+SPEECH_S_PER_CHARACTER, REACTION_TIME_S = 0.08, 1.5
+# A question ends after this many passes through its options, because whoever is pressing probably
+# cannot hear them, and wants a hit.
 MOST_PASSES = 2
 
 
@@ -29,8 +30,8 @@ class MenuScope(Enum):
     """How much the menu offers, which depends on how it was opened."""
 
     EVERYTHING = auto()
-    NEXT_ROUND = auto()  # A child can open it by leaning, so it only scores and deals.
-    JOINING = auto()  # Nobody can hear it, so it only admits phones, which show what it offers.
+    NEXT_ROUND = auto()  # It is easily opened by accident, so it only scores and deals.
+    JOINING = auto()  # The voice cannot be heard, so it only admits phones, which show its text.
 
 
 def can_be_heard(now: Snapshot) -> bool:
@@ -47,7 +48,7 @@ class Cancelled(Ended):
 
 
 class Conversation:
-    """One visit to the menu, which is about the table as it is in `seen`.
+    """One session of the menu. Its questions refer to the snapshot `seen`.
 
     It ends if anybody else changes the table, makes the Launcher move, or sends `stop`. It also
     ends if nobody can hear it any more, because every command is announced before it runs.
@@ -62,7 +63,7 @@ class Conversation:
     @property
     def is_open(self) -> bool:
         """Whether the buttons belong to the menu now, so that they throw nothing."""
-        return not self._is_running_command and self._may_go_on(self._table.snapshot())
+        return not self._is_running_command and self._may_continue(self._table.snapshot())
 
     @property
     def page_address(self) -> str:
@@ -75,7 +76,7 @@ class Conversation:
 
     async def ask(self, question: Question, seconds: float = WAIT_S) -> object:
         """Return the answer's value, or raise `Ended` if there is none."""
-        answered = await self._ask_table(question, seconds, self._may_go_on)
+        answered = await self._ask_table(question, seconds, self._may_continue)
         if answered.why == "lapsed":
             self.say(Message("menu.lapsed"))
         if answered.why != "answered":
@@ -93,14 +94,14 @@ class Conversation:
             await self._wait_for_shut_lid()
         chance = ChanceToCancel(what)
         text = Translator(self.seen.settings.table.language).say(chance.in_full())
-        needed_s = SAYING_A_CHARACTER_S * len(text) + REACHING_A_BUTTON_S
+        needed_s = SPEECH_S_PER_CHARACTER * len(text) + REACTION_TIME_S
         await self.ask(chance, max(LEAST_TIME_TO_CANCEL_S, needed_s))
         for words in lines:
             await self._run(words)
 
     async def _wait_for_shut_lid(self) -> None:
         def waiting(now: Snapshot) -> bool:
-            return self._may_go_on(now) and now.fault is Fault.LID_OPEN
+            return self._may_continue(now) and now.fault is Fault.LID_OPEN
 
         if waiting(self._table.snapshot()):
             question = ChanceToCancel(Message("menu.close-lid"))
@@ -123,7 +124,7 @@ class Conversation:
     async def _run(self, words: Sequence[str]) -> None:
         # The request names no button, so the buzzer warns of any move. The player has let go.
         request = CommandRequest(
-            *parse_words(list(words)), applies=self._may_go_on, exact_names=True
+            *parse_words(list(words)), applies=self._may_continue, exact_names=True
         )
         self._is_running_command = True
         try:
@@ -141,7 +142,7 @@ class Conversation:
             raise Ended
         self.seen = result.state
 
-    def _may_go_on(self, now: Snapshot) -> bool:
+    def _may_continue(self, now: Snapshot) -> bool:
         then = self.seen
         same = (now.marks.entry, now.game, now.held) == (then.marks.entry, then.game, then.held)
         can_be_followed = self.scope is MenuScope.JOINING or can_be_heard(now)

@@ -45,7 +45,7 @@ class Presses:
     def __init__(self, loop: asyncio.AbstractEventLoop, table: Table) -> None:
         self._table, self._habits = table, HabitGuard(loop, table)
         self._rearm_s = table.settings.inputs.rearm_ms / 1000
-        self._last_was_rested: dict[int, bool] = {}
+        self._last_followed_a_pause: dict[int, bool] = {}
         self._waiting: set[int] = set()  # The presses of these buttons wait for a throw to end.
 
     def move_for(self, button: int) -> ButtonMove:
@@ -55,15 +55,17 @@ class Presses:
         return move_for(game, owner_of_button(game, button), can_deal=self._table.settings.can_deal)
 
     def is_separate(self, press: ButtonPress) -> bool:
-        """Whether this is a separate press, and not part of mashing. Ask once for each press.
+        """Whether this is a separate press, and not a rapid repeat. Call it once for each press.
 
-        A call always counts. So does a seat's quick second press where there are no turns, because
-        that is how people take a Hit 2.
+        An UNO call always counts. So does a seat's quick second press in a game with no turns,
+        because that is how people take a Hit 2.
         """
-        button, is_rested = press.button, press.idle_s >= self._rearm_s
-        is_second = self._last_was_rested.get(button) and press.idle_s >= LEAST_DOUBLE_PRESS_GAP_S
-        self._last_was_rested[button] = is_rested
-        if is_rested or (is_second and self._may_wait(button)):
+        button, follows_a_pause = press.button, press.idle_s >= self._rearm_s
+        is_second = (
+            self._last_followed_a_pause.get(button) and press.idle_s >= LEAST_DOUBLE_PRESS_GAP_S
+        )
+        self._last_followed_a_pause[button] = follows_a_pause
+        if follows_a_pause or (is_second and self._may_wait(button)):
             return True
         return isinstance(self.move_for(button), Call)
 
@@ -88,7 +90,7 @@ class Presses:
         return result
 
     async def _move_once_card_is_known(self, button: int) -> ButtonMove:
-        """The button's move. This waits only if the camera sees a card on its way."""
+        """The button's move. This waits only if the camera sees a card that is not entered yet."""
         table, game = self._table, self._table.game
         player = owner_of_button(game, button)
         cannot_wait = table.queue.held or (game and player and player == game.catchable)
@@ -155,7 +157,7 @@ class HabitGuard:
         self._caller: str | None = None
         self._button_called_s: dict[str, float] = {}
         self.big_button_took_a_turn = False
-        self._is_mashing = False
+        self._is_pressing_repeatedly = False
         table.bus.on_event.append(self._on_event)
         table.bus.on_change.append(self._on_change)
 
@@ -169,7 +171,7 @@ class HabitGuard:
             self._require_no_late_catch(player)
             self._require_no_repeated_call(player)
         else:
-            self._require_big_button_rested(idle_s)
+            self._require_big_button_idle(idle_s)
 
     def _require_no_recent_penalty(self, player: str | None) -> None:
         """On the toy a victim presses for their hits, but here the hits have already fired."""
@@ -180,7 +182,7 @@ class HabitGuard:
             raise refusal("hits-done")
 
     def _require_no_late_catch(self, player: str) -> None:
-        """Between two players, a catch that just lost the race would otherwise be a press."""
+        """With two players, a catch that comes just after the call would otherwise be a press."""
         game, caller = self._table.game, self._caller
         is_recent = self._loop.time() - self._last_call_s < LATE_CATCH_S
         if is_recent and game and len(game.players) == 2 and caller and caller != player:
@@ -192,14 +194,14 @@ class HabitGuard:
         if game and game.on_button == player and self._loop.time() - called_s < BETWEEN_TURNS_S:
             raise refusal("too-soon")
 
-    def _require_big_button_rested(self, idle_s: float) -> None:
+    def _require_big_button_idle(self, idle_s: float) -> None:
         """Pressing the big button again and again takes one turn, and no more."""
         game = self._table.game
         if not (self.big_button_took_a_turn and game and rulebook_of(game).refereed):
             return
-        rested_s = min(idle_s, self._loop.time() - self._last_throw_s)
-        self._is_mashing = rested_s < BETWEEN_TURNS_S and not game.penalties
-        if self._is_mashing:
+        quiet_s = min(idle_s, self._loop.time() - self._last_throw_s)
+        self._is_pressing_repeatedly = quiet_s < BETWEEN_TURNS_S and not game.penalties
+        if self._is_pressing_repeatedly:
             raise refusal("too-soon")
 
     def _on_event(self, event: BaseEvent) -> None:
@@ -214,7 +216,7 @@ class HabitGuard:
                 self._being_penalized.add(event.player)
             case Called() if event.player == self._catchable:
                 self._caller, self._last_call_s = event.player, self._loop.time()
-            case Played() if not self._is_mashing:
+            case Played() if not self._is_pressing_repeatedly:
                 self.big_button_took_a_turn = False
             case Undone() | GameStarted() | GameEnded():
                 self._penalty_ended_s.clear()

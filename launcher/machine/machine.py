@@ -118,7 +118,7 @@ class Machine:
     def button_changed(self, button: int, pressed: bool) -> None:
         now_s = self._loop.time()
         idle_s = now_s - self._last_edge_s.get(button, -math.inf)
-        # Every edge restarts the wait, so mashing counts as one press.
+        # Every edge resets the idle time, so rapid repeated presses count as one.
         self._last_edge_s[button] = now_s
         self._on_button(button, pressed, idle_s)
 

@@ -74,13 +74,13 @@ class Motor:
 
     def stop(self) -> None:
         """Lower every line, and let the motor coast."""
-        self._drop_lines()
+        self._lower_all_lines()
         self._end_phase()
 
     def cut(self) -> None:
         """Lower every line, and keep them low until `arm`. Any thread may call this."""
         self.is_cut = True
-        self._drop_lines()
+        self._lower_all_lines()
 
     def arm(self) -> None:
         self.is_cut = self._closed
@@ -111,14 +111,14 @@ class Motor:
         self.stop()
 
     def _raise_lines(self, *lines: OutputLine | None) -> None:
-        # A line that is already high is not written again, because an expired lease may have
-        # lowered it, and it must then stay low.
+        # A line that is already high is not written again, because it may have been forced low when
+        # its time limit expired (see `backends/lease.py`), and it must then stay low.
         was_high, self._high = self._high, [line for line in lines if line]
         for line in self._high:
             if line not in was_high:
                 line.on()
 
-    def _drop_lines(self) -> None:
+    def _lower_all_lines(self) -> None:
         with self._lock:
             lines, self._high = self._high, []
             _lower(lines)

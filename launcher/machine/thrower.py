@@ -25,7 +25,8 @@ TOY_TIMEOUT_FACTOR = 5
 class Thrower:
     """The steps of a throw: rest, feed, brake, pull back and brake again.
 
-    A card counts when the beam breaks and clears again, or when it stays broken.
+    A card counts when the sensor's light beam breaks and clears again, or when it stays broken.
+    A "cut" is a call of `Motor.cut`, and a "slip" is a run that ends because no card came.
     """
 
     def __init__(
@@ -86,7 +87,7 @@ class Thrower:
         slips = 0
         while self._to_throw > 0:
             await self._rest()
-            if self.beam_broken:  # A card crept into the slot while the motor rested.
+            if self.beam_broken:  # A card slid into the slot while the motor was off.
                 return self._stuck_card()
             before = self._to_throw
             slipped = await self._run_forward()
@@ -190,7 +191,8 @@ class Thrower:
             deadline_s = max(deadline_s, self._loop.time() + timing.stall_ms / 1000)
         if self.beam_broken:
             return self._stuck_card()
-        # A finger that had begun to move may have pressed, and pressing again would double the hit.
+        # The finger is a servo on the toy's button. Once it has begun to move it may have pressed,
+        # and pressing again would double the hit.
         had_not_moved = self._has_finger and released_s - began_s < SERVO_FRAME_US / 1e6
         return Fault.STOPPED if had_not_moved else None
 
