@@ -16,7 +16,7 @@ POLL_S = 0.02
 
 @dataclass(frozen=True)
 class FingerOutcome:
-    """What the simulated finger did in a trial. On real pins all are None: the owner looks."""
+    """What the simulated finger did in a trial. On real pins, every field is None."""
 
     is_clear: bool | None = None
     went_towards: bool | None = None
@@ -66,9 +66,9 @@ class MachineTester:
         return result
 
     def try_finger(self, up_us: int, down_us: int | None = None) -> FingerOutcome:
-        """Hold the finger up at one pulse width, and press once to the other if it is given.
+        """Move the finger's servo to `up_us`. If `down_us` is given, press once to that width.
 
-        The press is an ordinary `fire`, so the lease, the lid, Stop and the limits all apply.
+        The press is an ordinary `fire`, so the lid, Stop and all the motor's time limits apply.
         """
         assert self.app, "Only the process that has the pins can try other pulse widths"
         tip = self.sim.fingertip if self.sim else None

@@ -19,7 +19,7 @@ from launcher.paths import SERVICE_CONFIG, SERVICE_STATE
 
 VENV = "/opt/launcher"
 NEW, OLD = f"{VENV}.new", f"{VENV}.old"
-PREVIOUS = f"{VENV}.previous"  # The version before the last upgrade is kept, as a way back.
+PREVIOUS = f"{VENV}.previous"  # The version before the last upgrade is kept for a rollback.
 INSTALLED_COPIES = (VENV, PREVIOUS)
 SHIPPED = f"{VENV}/share/launcher"  # The wheel puts the files of systemd/ here.
 _PYTHON = (f"{NEW}/bin/python", "-I")
@@ -55,7 +55,7 @@ def prepare(system: TargetSystem, source: str, extras: Iterable[str]) -> None:
 
 
 def _requirements(system: TargetSystem, source: str, extra: str) -> list[str]:
-    """What to give pip for an extra. It is never `launcher[extra]` alone, which means PyPI's."""
+    """pip's requirements for an extra. A bare `launcher[extra]` would be fetched from PyPI."""
     if source not in INSTALLED_COPIES:
         return [
             f"launcher[{extra}] @ {source}" if source.startswith("git+") else f"{source}[{extra}]"
@@ -153,7 +153,7 @@ def handling_interrupts(*, ignore: bool) -> Iterator[None]:
 
 @contextmanager
 def _rollback_on_failure() -> Iterator[ExitStack]:
-    """Give a stack of undo actions, which run if the block fails.
+    """Yield a stack of undo actions, which run if the block fails.
 
     Add each action before its step. The action must cope with a step that is half done, or not
     begun.

@@ -38,7 +38,7 @@ HELPER_UNITS = (
     TASKS_UNIT,
     f"{UNITS_FOLDER}/launcher-tasks.service",
 )
-_WATCHING_UNITS = (SWITCH_OFF_UNIT, TASKS_UNIT)
+_PATH_UNITS = (SWITCH_OFF_UNIT, TASKS_UNIT)
 PIGPIOD_DROP_IN = f"{UNITS_FOLDER}/pigpiod.service.d/pigpiod-loopback.conf"
 _PIGPIOD_UNIT = "/lib/systemd/system/pigpiod.service"
 _BLUETOOTH_SOUND, _RFKILL = "/etc/alsa/conf.d/20-bluealsa.conf", "/usr/sbin/rfkill"
@@ -108,7 +108,7 @@ def uninstall(system: TargetSystem, confirm: Callable[[str], bool], *, purge: bo
     for unit in UNITS:  # Stop them while the program that forces the motor off is still installed.
         if system.path(unit.path).exists():
             system.run("systemctl", "disable", "--now", unit.name)
-    for path in _WATCHING_UNITS:
+    for path in _PATH_UNITS:
         if system.path(path).exists():
             system.run("systemctl", "stop", PurePath(path).name)
     needs_reboot = boot_config.set_lines(system, [], confirm)
@@ -215,7 +215,7 @@ def _install_units(system: TargetSystem, units: Sequence[Unit]) -> None:
     for path in (*clients, *HELPER_UNITS, *([PIGPIOD_DROP_IN] if has_pigpiod else [])):
         system.copy(f"{SHIPPED}/{PurePath(path).name}", path)
     system.run("systemctl", "daemon-reload")
-    system.run("systemctl", "start", *(PurePath(path).name for path in _WATCHING_UNITS))
+    system.run("systemctl", "start", *(PurePath(path).name for path in _PATH_UNITS))
     if is_drop_in_new:
         system.run("systemctl", "try-restart", "pigpiod.service", DAEMON.name)
     for unit in units:

@@ -1,7 +1,8 @@
 """The stack of entries behind `undo` and `history`. A slow or failing disk never stops the game.
 
 The table's loop changes entries in memory, and copies each save to the RAM log. Only the writer
-thread uses the disk.
+thread uses the disk. The "stand-in" is a temporary journal that is used while the stored one cannot
+be read (see `merging`).
 """
 
 import asyncio
@@ -44,8 +45,8 @@ WRITE_AFTER_S = 0.02  # By then the motor has started, so the writer does not de
 RETRY_AFTER_S = 0.5
 POLL_AFTER_S = 2  # How often to check whether the file has been moved or deleted.
 _ENTRIES_IN_MEMORY = 20
-_ENTRIES_READ_BACK = 5  # Somebody who undoes once often undoes again.
-_ROWS_PER_READ = 16  # A save never waits behind more than these.
+_ENTRIES_READ_BACK = 5  # These are read ahead, because one undo is often followed by another.
+_ROWS_PER_READ = 16  # Reads are split into batches, so that a save waits for only one.
 log = logging.getLogger(__name__)
 
 
@@ -131,7 +132,7 @@ class Journal:
             self._recent = self.entries_from(oldest_id)
 
     async def prepare_pop(self) -> None:
-        """Read the entries that `pop` will uncover, unless they are in memory already."""
+        """Read the entries that are needed after `pop`, unless they are in memory already."""
         if top := self.top:
             oldest_id = oldest_needed(top.dropped, top.id - 1)
             if (first := self._recent[0]).id > max(oldest_id, 1):
@@ -158,7 +159,7 @@ class Journal:
         self._touched[entry.id] = entry
 
     def save(self, state: MachineState) -> None:
-        """Queue the changes and `state` as one save. This fills in the journal's fields of it."""
+        """Queue the changes and `state` as one save. This sets the journal's fields in `state`."""
         before = self.machine_state
         is_written = self._disk.written_serial == before.serial
         state.top_id, state.serial = self.next_id - 1, before.serial + 1
@@ -216,7 +217,7 @@ class Journal:
 
         It blocks, as `read_before` does. It may raise `MissingRowsError` at any point.
         """
-        # `merge` sets these two in the opposite order, so a stand-in is never taken as whole.
+        # `merge` sets these two in the opposite order, so a stand-in's rows are never returned.
         unreadable, disk = self._unreadable, self._disk
         if unreadable:
             raise MissingRowsError(f"{self._path} cannot be read ({unreadable})")
@@ -362,7 +363,7 @@ class Journal:
         return unreadable + self._disk.warnings
 
     def _save_again_if_recovered(self) -> bool:
-        """After a recovery, save the entries in memory, which damage may have cost."""
+        """After a recovery, save the entries in memory again, as their rows may have been lost."""
         recoveries, self._recoveries = self._recoveries, self._disk.recoveries
         if recovered := recoveries != self._recoveries:
             self._touched = {entry.id: entry for entry in self._recent}

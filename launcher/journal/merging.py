@@ -92,7 +92,7 @@ def merged_state(later: MachineState, stored: MachineState) -> MachineState:
         serial=stored.serial + 1,
         journal_id=stored.journal_id or os.urandom(8).hex(),
     )
-    if not later.top_id:  # No game was begun meanwhile, so the stored one goes on as it stood.
+    if not later.top_id:  # No game was begun meanwhile, so the stored one continues unchanged.
         state.jobs = stored.jobs + state.jobs
         state.fault, state.stopped = later.fault or stored.fault, later.stopped or stored.stopped
     for field in fields(state):

@@ -1,4 +1,4 @@
-"""The RAM log: a file in RAM with the saves that are on their way to the disk.
+"""The RAM log: a file in RAM with the saves that have not been written to the disk yet.
 
 Writing to it never waits for the disk, and it survives a kill of the daemon.
 """
@@ -13,7 +13,7 @@ from launcher.journal.frames import DamagedRowError, Save, read_row
 from launcher.paths import SERVICE_SOCKET
 from launcher.platforms import IS_LINUX
 
-_MAX_BYTES = 16_000_000  # This is reached only if the disk takes no write for several evenings.
+_MAX_BYTES = 16_000_000  # This is reached only if disk writes fail for many hours of play.
 
 
 class RamLog:
@@ -53,7 +53,7 @@ class RamLog:
         return saves
 
     def drop_unused_saves(self) -> None:
-        """Cut off the file after the last save that `saves_after` returned."""
+        """Truncate the file after the last save that `saves_after` returned."""
         os.ftruncate(self._file, self._end or 0)
 
     def add(self, save: Save, *, from_start: bool) -> bool:

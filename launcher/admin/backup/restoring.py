@@ -1,4 +1,4 @@
-"""Restoring a backup. What is here is backed up first, and then each file is replaced whole.
+"""Restoring a backup. The current data is backed up first, and then each file is replaced whole.
 
 The service's owner may write the settings and the decks, but only its daemon may write the journal.
 So a running daemon pauses play, is handed the backup, and restores the games itself.
@@ -83,7 +83,7 @@ class Restore:
                 acknowledged_rows(home) as rows,
                 self._files_replaced(rows) as kept,
             ):
-                self._hand_over()
+                self._send_backup_to_daemon()
                 return Restored(kept, daemon_has_ended=not self._wait_for_restart())
         writable = home.state if Path(home.state).exists() else Path(home.state).parent
         if home.state == SERVICE_STATE and not os.access(writable, os.W_OK):
@@ -163,7 +163,7 @@ class Restore:
         system.sync(folder)
         return kept
 
-    def _hand_over(self) -> None:
+    def _send_backup_to_daemon(self) -> None:
         path = contents.handover_path(self._home)
         try:
             path.unlink(missing_ok=True)
