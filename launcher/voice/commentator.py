@@ -14,8 +14,8 @@ Json = dict[str, Any]
 REMINDER_AFTER_S = 40
 LID_LEFT_OPEN_S = 3  # The lid is also lifted briefly on purpose, for the menu or a reload.
 BIG_HIT_CARDS = 5
-IMPORTANT_KEEPS_S = 15
-AFTER_THE_SCORES_KEEPS_S = 60  # The scores of ten players take a long time to say.
+IMPORTANT_EXPIRES_AFTER_S = 15
+DEAL_PROMPT_EXPIRES_AFTER_S = 60  # The scores of ten players take a long time to say.
 EVERY_TOPIC: tuple[Topic, ...] = get_args(Topic)
 
 # This gives each urgent event's topic, and the urgent topics that it interrupts. A question has a
@@ -48,7 +48,7 @@ _AFTER_A_CARD = {"played", "started", "undone", "hit", "throw"}
 class Commentator:
     """The part that turns the event stream's messages into voice lines.
 
-    A move here is all that happens until the table is at rest again. The lines of one move are said
+    A move here is all that happens until the table is idle again. The lines of one move are said
     in order, and those of the next move interrupt them. An action card's name goes before the
     move's first line, and a wild card's colour after its victim, who needs the warning.
     """
@@ -112,15 +112,21 @@ class Commentator:
         if not event["text"]:
             return VoiceLine(topic, effect=effect)
         text = self.script.without_held_count(event["text"])
-        # This matches only an open lid that holds no cards, since those add to the text.
+        # This matches only an open lid with no cards held, since held cards lengthen the text.
         if text == self.script.translator.say(Message("fault.lid-open")):
             if topic == "fault":
                 later = VoiceLine(topic, text, drops=ends, cuts=ends, delay_s=LID_LEFT_OPEN_S)
-                return replace(later, keeps_s=IMPORTANT_KEEPS_S)
+                return replace(later, keeps_s=IMPORTANT_EXPIRES_AFTER_S)
             ends = (*ends, "fault")
         cuts: tuple[Topic, ...] = (*ends, *_MOVE_TOPICS, "reminder")
         return VoiceLine(
-            topic, text, effect, urgent=True, drops=ends, cuts=cuts, keeps_s=IMPORTANT_KEEPS_S
+            topic,
+            text,
+            effect,
+            urgent=True,
+            drops=ends,
+            cuts=cuts,
+            keeps_s=IMPORTANT_EXPIRES_AFTER_S,
         )
 
     def _call(self, text: str, effect: str | None = None, *, is_important: bool) -> VoiceLine:
@@ -129,7 +135,7 @@ class Commentator:
         cuts: tuple[Topic, ...] = () if self._move_has_line else (*_MOVE_TOPICS, "reminder")
         line = VoiceLine("call", text, effect, cuts=cuts)
         self._move_has_line = True
-        return replace(line, keeps_s=IMPORTANT_KEEPS_S) if is_important else line
+        return replace(line, keeps_s=IMPORTANT_EXPIRES_AFTER_S) if is_important else line
 
     def _unsaid_about_card(self) -> Iterator[VoiceLine]:
         """The name and the called colour of the latest card, if they have not been said yet."""
@@ -198,12 +204,12 @@ class Commentator:
         return self.script.say("because", face=Message(face)) if knows else None
 
     def _is_gentle(self, player: str | None) -> bool:
-        """Whether to be kind. A hit on nobody in particular may be on any gentle player."""
+        """Whether the player is marked `gentle`. With no player, whether anybody is."""
         gentle = self._state.get("gentle", {})
         return player in gentle if player else bool(gentle)
 
     def _remark_or_call(self, remark: str, call: str, event: Json, **params: str) -> str:
-        """The plain call at first, then remarks while they last, and then the call again."""
+        """The plain call the first time, then an unused remark, or the call if none is left."""
         script, seed = self.script, event.get("n", 0)
         fresh = script.any_remark(remark, seed, **params) if script.has_said(call) else None
         if not fresh and self._is_free_play:
@@ -212,7 +218,7 @@ class Commentator:
 
     @property
     def _is_free_play(self) -> bool:
-        """Free play has no rounds, so its remarks come round again once they are used up."""
+        """Free play has no rounds, so its remarks repeat once all have been said."""
         return self._state.get("game") == "free"
 
     def _throw_result(self, thrown: Json) -> str | None:
@@ -267,7 +273,7 @@ class Commentator:
             yield from self._remark_from_table(remark)
         if scores and any(seat["does"] == "deal" for seat in state["seats"]):
             line = self._call(state["prompt"], is_important=True)
-            yield replace(line, keeps_s=AFTER_THE_SCORES_KEEPS_S)
+            yield replace(line, keeps_s=DEAL_PROMPT_EXPIRES_AFTER_S)
         if (
             state["reload"]
             and not (self._reload_announced or state["busy"])

@@ -75,7 +75,7 @@ class Announcer:
             if line.effect:
                 self._output.play_effect(line.effect)
             if self._saying and line.topic == "refusal" and self._saying[0] == line:
-                continue  # Otherwise mashing a button would restart the same refusal for ever.
+                continue  # Otherwise repeated presses would restart the same refusal for ever.
             self._waiting = [each for each in self._waiting if each.line.topic not in line.drops]
             if self._saying and self._saying[0].topic in line.cuts:
                 self._saying[1].cancel()

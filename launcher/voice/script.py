@@ -19,7 +19,7 @@ _USUAL_RUNS_OF_BLANKS = (3, 4)
 class Script:
     """The calls and the remarks of one language. `ID.2`, `ID.3` and so on are variants of `ID`.
 
-    A call, `voice.NAME`, tells people what has happened, so its variants come round again.
+    A call, `voice.NAME`, tells people what has happened, so its variants repeat in rotation.
     A remark, `remark.NAME`, is only for fun, so each variant is said once in a round.
     """
 
@@ -65,7 +65,7 @@ class Script:
         self.missed_remarks = False
 
     def without_held_count(self, advice: str) -> str:
-        """A fault's advice without the number of cards held, which would give a hit away."""
+        """A fault's advice without the number of cards held, which would reveal a hit's size."""
         amounts = [Message("cards", count=int(number)) for number in re.findall(r"\d+", advice)]
         amounts.append(Message("advice.secret", amount=""))
         for amount, ending in product(amounts, ("held", "held.stopped")):

@@ -28,7 +28,7 @@ _BLUETOOTH_CONFIG = "/etc/alsa/conf.d/20-bluealsa.conf"
 _MIXER_CONTROL = re.compile(r"^Simple mixer control (.*)((?:\n .*)*)", re.MULTILINE)
 _PLAYBACK_DB = re.compile(r"Playback -?\d+ \[\d+%\] \[(-?[\d.]+)dB\]")
 _START_UP_DB = -20
-_MIXER_STEP_DB = 1.5  # A mixer stands at its nearest step to the level that was asked for.
+_MIXER_STEP_DB = 1.5  # A mixer rounds the requested level to its nearest step.
 _MIXER_TIMEOUT_S = 2
 
 
@@ -104,7 +104,7 @@ def raise_usb_level(device: str) -> None:
         if card.is_usb and named and named[1] in (card.number, card.name):
             for control, details in _MIXER_CONTROL.findall(_amixer(card, "scontents")):
                 offsets = [abs(float(db) - _START_UP_DB) for db in _PLAYBACK_DB.findall(details)]
-                # A control that also captures plays a microphone, which would howl if raised.
+                # A control that also captures plays a microphone, and raising it causes feedback.
                 if offsets and max(offsets) <= _MIXER_STEP_DB and "Capture" not in details:
                     _amixer(card, "sset", control, "playback", "0dB")
 
@@ -123,7 +123,7 @@ def _amixer(card: _SoundCard, *words: str) -> str:
 CHUNK_S = 0.02
 BUFFER_S = 0.06
 # HDMI and Bluetooth lose the first words after a gap, so silence is played for this long.
-AWAKE_S = 300
+KEEP_OPEN_S = 300
 STUCK_S = 3.0
 RETRY_S = 3.0
 _WORKS_AFTER_S = 0.5  # A device is reported as working once it has played for this long.
@@ -148,7 +148,7 @@ class Speaker:
         self.volume_percent = 100
         self._playing: list[_Playing] = []
         self._task: asyncio.Task[None] | None = None
-        self._awake_until_s = self._retry_at_s = 0.0
+        self._open_until_s = self._retry_at_s = 0.0
 
     def play(self, sound: Sound) -> asyncio.Future[None]:
         """Start a sound. The future is done when it ends, and cancelling the future stops it."""
@@ -162,12 +162,12 @@ class Speaker:
 
     def wake(self) -> None:
         loop = asyncio.get_running_loop()
-        self._awake_until_s = loop.time() + AWAKE_S
+        self._open_until_s = loop.time() + KEEP_OPEN_S
         if self._task is None or self._task.done():
-            self._task = loop.create_task(self._stay_awake(loop))
+            self._task = loop.create_task(self._keep_device_open(loop))
 
-    async def _stay_awake(self, loop: asyncio.AbstractEventLoop) -> None:
-        while loop.time() < self._awake_until_s:
+    async def _keep_device_open(self, loop: asyncio.AbstractEventLoop) -> None:
+        while loop.time() < self._open_until_s:
             try:
                 await self._use_any_device(loop)
             except VoiceError as error:
@@ -191,9 +191,9 @@ class Speaker:
         raise VoiceError(f"No sound from {' or '.join(failures)}: {fix}")
 
     async def _feed(self, loop: asyncio.AbstractEventLoop, aplay: "_Aplay", device: str) -> None:
-        """Stay only just ahead of the device, since bytes in the pipe delay a new sound."""
+        """Keep very little audio buffered, since bytes in the pipe delay a new sound."""
         due_s, fed_s, chunks = loop.time() - BUFFER_S, loop.time(), 0
-        while (now_s := loop.time()) < self._awake_until_s:
+        while (now_s := loop.time()) < self._open_until_s:
             if aplay.unread_bytes() <= 2 * _CHUNK_SAMPLES:
                 aplay.write(self._next_chunk())
                 due_s, fed_s, chunks = max(due_s, now_s - BUFFER_S) + CHUNK_S, now_s, chunks + 1

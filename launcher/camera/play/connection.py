@@ -114,7 +114,7 @@ class TableConnection:
         self._send(join_words(["announce", *_message_words(message_id, params)]), None)
 
     def report_stage(self, words: list[str], *, again: bool = False) -> None:
-        """Send `sighting`, by which the table knows what a press means, if it has changed."""
+        """Send `sighting` if the stage has changed. The table uses it to interpret presses."""
         if words != self._stage or (again and words != ["settled"]):
             self._stage = words
             self._send(join_words(["sighting", *words]), None)

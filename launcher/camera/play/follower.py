@@ -1,4 +1,4 @@
-"""Following a game: sightings and the table's messages go in, and commands come out."""
+"""Following a game, by turning the camera's sightings and the table's messages into commands."""
 
 from collections.abc import Coroutine
 from typing import Any, Protocol
@@ -44,7 +44,7 @@ class Follower:
         self._lessons = AnswerLessons(self._table, viewer.home)
         self._scorer = HandScorer(self._table, self._pile, self._lessons)
         self._knows_pile = False  # This is false until a sighting comes, and after missed events.
-        self._watches_hands = False
+        self._reads_spread_hands = False
         # These events are handled once the next state has come.
         self._corrections: list[EventJson] = []
         self._taken_back: list[LaidCard] = []  # Their plays have yet to be undone.
@@ -91,7 +91,7 @@ class Follower:
             case sightings.Gone():
                 self._pile_was_lifted = self._is_in_play()
                 pile.lift(is_scoring=self._table.state["phase"] == "score")
-            case sightings.Seeing(top) if not self._watches_hands:
+            case sightings.Seeing(top) if not self._reads_spread_hands:
                 pile.start_from(top)
                 self._begin(None)  # A penalty that was about to fire is announced again.
         pile.moving_since_s = pile.now_s if isinstance(sighting, sightings.Arriving) else None
@@ -113,7 +113,7 @@ class Follower:
 
     def close(self) -> None:
         """Withdraw any open question, since nothing would act on its answer."""
-        self._watch_hands(on=False)
+        self._read_spread_hands(on=False)
         self._table.withdraw_question()
         self._table.report_stage(["settled"])
 
@@ -159,7 +159,8 @@ class Follower:
             case "round-started" | "game-started":
                 self._pile.expect_nothing()
             case "hand-scored" if not is_own and event["player"] in table.state["unscored"][:1]:
-                set_status(self._pile.waiting, CardStatus.ENTERED)  # They are not the next loser's.
+                # A phone has scored these cards, so they must not be scored for the next player.
+                set_status(self._pile.waiting, CardStatus.ENTERED)
             case "undone" | "table-set" if not is_own:
                 self._corrections.append(event)
             case "played" | "started" if not is_own:
@@ -179,25 +180,26 @@ class Follower:
         if laid and laid.card and laid.status is CardStatus.ENTERED:
             if self._is_in_play():
                 self._taken_back.append(laid)
-            elif self._table.state["phase"] == "score":  # It is not the next loser's.
+            elif self._table.state["phase"] == "score":  # It must not be scored in a hand.
                 self._pile.expect_back(laid.card)
 
     def _advance(self) -> None:
         self._quiet_since_s = None
         if self._corrections or not self._table.is_up_to_date:
             return
-        # Hands are looked for only once the pile has gone, and until the last one has been cleared.
+        # The camera reads hands of cards for scoring only once the pile has been removed, and until
+        # the last hand has been cleared away.
         if self._is_in_play() or (self._knows_pile and not self._pile.group):
-            self._watch_hands(on=self._table.state["phase"] == "score")
+            self._read_spread_hands(on=self._table.state["phase"] == "score")
         while self._table.is_up_to_date and self._run_step():
             pass
         self._table.withdraw_unless_awaited()
         self._lessons.forget_mistakes()
         self._report_stage()
 
-    def _watch_hands(self, *, on: bool) -> None:
-        if on != self._watches_hands:
-            self._watches_hands = on
+    def _read_spread_hands(self, *, on: bool) -> None:
+        if on != self._reads_spread_hands:
+            self._reads_spread_hands = on
             self._viewer.watch_hands(on)
 
     def _report_stage(self, *, again: bool = False) -> None:
@@ -291,7 +293,7 @@ class Follower:
         state = self._table.state
         if laid.was_found and not self._is_in_play():
             laid.status = CardStatus.IGNORED
-        elif self._watches_hands:
+        elif self._reads_spread_hands:
             self._table.say("camera.play.clear-first")
             set_status(self._pile.waiting, CardStatus.IGNORED)
         # A card that was not seen to land on another may be the table's top card, put back.

@@ -1,4 +1,7 @@
-"""Asking which card an unsure one is, learning the answer, and forgetting a mistaken one."""
+"""Asking players to name a card that the reader is unsure of, and learning from the answer.
+
+A lesson is a labelled example of a card, which is stored in the deck.
+"""
 
 import hashlib
 import json

@@ -11,7 +11,7 @@ from rules.cards import Card
 class CardStatus(Enum):
     WAITING = auto()
     ENTERED = auto()  # The camera or a phone has entered it.
-    IGNORED = auto()  # It did not fit, was taken back or undone, or is no part of a game.
+    IGNORED = auto()  # It did not fit, was taken back or undone, or is not part of a game.
     MISSED = auto()  # It may have been a play, but nobody said which or whose.
 
 
@@ -33,7 +33,9 @@ class LaidCard:
 
     reading: Reading
     card: Card | None
-    group: list["LaidCard"]  # These came with it, from one bare table to the next.
+    group: list[
+        "LaidCard"
+    ]  # These are all the cards laid between two times that the table is empty.
     status: CardStatus = CardStatus.WAITING
     lies_on: "LaidCard | None" = None
     pause_s: float = math.inf  # The pile had been still for this long when the card came.
@@ -76,8 +78,8 @@ class PileRecord:
         self.lifted: LaidCard | None = None  # This was on top when the pile was last lifted.
         self.latest_play: OwnPlay | None = None
         self.callers: set[str] = set()  # These players have called, and played nothing since.
-        self.group: list[LaidCard] = []  # These have come since the table was last bare.
-        self.now_s = self.still_since_s = 0.0  # These are in the frames' time.
+        self.group: list[LaidCard] = []  # These have come since the table was last empty.
+        self.now_s = self.still_since_s = 0.0  # These are timestamps of frames.
         self.moving_since_s: float | None = None
         self._queue: list[LaidCard] = []
         self._expected: list[Card] = []  # These have been entered, but are not on the pile.
@@ -163,7 +165,7 @@ class PileRecord:
         return taken
 
     def lift(self, *, is_scoring: bool) -> None:
-        """Note that the table is bare. A waiting card that lay there alone was taken back."""
+        """Note that the table is empty. A waiting card that lay there alone was taken back."""
         laid = self.lifted = self.top
         if is_scoring:  # Nothing is going to be put back.
             self._expected = []
@@ -194,7 +196,7 @@ class PileRecord:
         return None
 
     def ignore_undecided(self) -> None:
-        """Give up the cards that were never entered, because their round is over."""
+        """Ignore the cards that were never entered, because their round is over."""
         for laid in (*self.waiting, self.top):
             if laid and laid.status is not CardStatus.ENTERED:
                 laid.status = CardStatus.IGNORED
