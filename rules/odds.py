@@ -1,4 +1,4 @@
-"""The odds of how many cards one hit throws."""
+"""The odds of how many cards one hit throws. A hit that throws none is a "blank"."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,14 +17,14 @@ Weights = Mapping[int, float]
 # These are the shares of a real toy's throws that came on the first to the fifth press since its
 # last throw. They and the `usual` sizes are from 800 presses, counted by ruvans/tts-uno-extreme.
 THROW_SHARES = (0.18, 0.41, 0.24, 0.09, 0.08)
-# The count gives only the average and the largest throw, so the spread of sizes is our choice.
+# That data gives only the average and the largest throw, so the spread of sizes is our choice.
 # A higher number keeps them closer to their average.
 _CONCENTRATION = 10
 
 
 @dataclass(frozen=True)
 class Preset:
-    """The sizes of throws, for odds that keep the toy's rhythm."""
+    """The sizes of throws. Every preset has the same chance of a blank as a real toy."""
 
     mean_cards: tuple[float, ...]  # The average throw on the first to the fifth press.
     most_cards: int
@@ -82,7 +82,7 @@ class Odds:
         return drawn if most_cards is None else [min(cards, most_cards) for cards in drawn]
 
     def burst(self, most_cards: int | None = None) -> int:
-        """Draw the size of a throw that cannot be blank. It is no press, so `blanks` stay."""
+        """Draw the size of a throw that cannot be blank. This does not change `blanks`."""
         throws = {cards: weight for cards, weight in self._overall.weights.items() if cards}
         cards = _Distribution(throws or {1: 1}).draw(self._rng)
         return min(cards, most_cards or cards)

@@ -61,7 +61,7 @@ def _candidates(game: Game, move: type[Move]) -> Sequence[str]:
         left_this_round = (name for name, left in game.departures.items() if left.hand is not None)
         return [*game.players, *left_this_round]
     if move is HitSeat and move not in rulebook_of(game).handlers:
-        return ()  # In a refereed game `hit` is allowed, but it is no part of the rules.
+        return ()  # In a refereed game `hit` is allowed, but it is not part of the rules.
     if move is not Call:
         return game.players
     return [

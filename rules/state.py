@@ -136,7 +136,7 @@ class BaseGame:
     winner: str | None = None
     absent: Mapping[str, int] = field(default_factory=dict)  # The points of those who have left.
     markers: Mapping[str, int] = field(default_factory=dict)  # Each person's colour on the page.
-    ids: Mapping[str, str] = field(default_factory=dict)  # Ids that outlast a change of name.
+    ids: Mapping[str, str] = field(default_factory=dict)  # Ids that stay the same after a rename.
     chairs_deg: tuple[float, ...] = ()  # The angle of each chair.
     chair_of: Mapping[str, int] = field(default_factory=dict)  # From 1, including past players.
     calibration: tuple[float, ...] | None = None  # The angles of the last `Recalibrate`.
@@ -216,7 +216,7 @@ class BaseGame:
         return self.players if self.uncounted else self.in_doubt
 
     def known_hand_size(self, player: str) -> int | None:
-        """The size of a hand, or None if it is a guess, by which nothing may be decided."""
+        """The size of a hand, or None if it is a guess, which no rule may depend on."""
         return None if self.uncounted else self.hands[player]
 
     # The die, the race and the drinks are kept in `own`. Games without them get empty values.

@@ -145,7 +145,7 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> Non
     _require_player_and_side(game, player, move, face)
     if move.beneath and not may_cover_others(game, face):
         raise refusal("no-choice.beneath", face=face.title)
-    _require_whether_out(game, player, move, face)
+    _require_out_or_not_out(game, player, move, face)
     cards = None if move.out else game.known_hand_size(player)
     if cards is None:
         if not 0 <= move.beneath < len(book.deck):
@@ -156,7 +156,7 @@ def require_choices(game: Draft, book: Rulebook, player: str, move: Play) -> Non
         raise refusal("too-many", player=player, count=cards, most=cards - 1)
 
 
-def _require_whether_out(game: Draft, player: str, move: Play, face: Face) -> None:
+def _require_out_or_not_out(game: Draft, player: str, move: Play, face: Face) -> None:
     """After a call, require `out` or `not_out` for a card that acts differently when last."""
     if move.out and move.not_out:
         raise refusal("usage.out")

@@ -63,7 +63,7 @@ def _trade_hands(game: Draft, player: str, move: Play) -> Consequences:
 _wild = partial(Face, points=50, copies=2, wild=True, may_start=False)
 
 STANDARD_FACES = (
-    # The box has no 0, but one from another deck is accepted.
+    # This game's deck has no 0, but one from another deck is accepted.
     *number_faces({0: 0} | dict.fromkeys(range(1, 10), 2)),
     Face("skip", 20, 2, plays.skip),
     Face("reverse", 20, 2, plays.reverse),
