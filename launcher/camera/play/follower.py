@@ -258,7 +258,12 @@ class Follower:
         return None if self._ask_if_out in self._finished else self._step_for_going_out()
 
     def _step_for_going_out(self) -> Step | None:
-        """Where a count is uncertain, a card after a call, or clearing up, may end the round."""
+        """End the round, or ask whether it has ended, when the last player's count is uncertain.
+
+        There are two signs that a card was a player's last: they had called UNO before it, and the
+        pile was then taken away other than for a reload. With both signs the round ends, and with
+        one the players are asked. If they had no cards since the call, a reload is no explanation.
+        """
         state, play, is_lifted = self._table.state, self._pile.latest_play, self._pile.top is None
         is_latest = play and play.after["turn"] == state["marks"]["turn"]
         if not (play and is_latest and play.player in state["can"]["out"]):

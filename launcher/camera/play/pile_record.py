@@ -33,9 +33,7 @@ class LaidCard:
 
     reading: Reading
     card: Card | None
-    group: list[
-        "LaidCard"
-    ]  # These are all the cards laid between two times that the table is empty.
+    group: list["LaidCard"]  # These were laid with it, without the table being empty in between.
     status: CardStatus = CardStatus.WAITING
     lies_on: "LaidCard | None" = None
     pause_s: float = math.inf  # The pile had been still for this long when the card came.
@@ -208,6 +206,7 @@ class PileRecord:
         """
         for each in self.group if was_a_play else ():
             each.expected = []
+        # A card that a phone entered, and that was never laid, is simply no longer waited for.
         if self._expected:
             if was_a_play or self._expected[-1] != top:
                 self._expected.pop()
