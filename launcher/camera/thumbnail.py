@@ -59,7 +59,7 @@ def shift_between(before: Picture, after: Picture) -> Plane | None:
     if np.hypot(*shift) < _LEAST_SHIFT_PX:
         return None
     # The edge that has come into view is taken from the later picture.
-    matrix, border = np.column_stack((np.eye(2), shift)), cv2.BORDER_TRANSPARENT
+    matrix, border = np.array([(1, 0, shift[0]), (0, 1, shift[1])]), cv2.BORDER_TRANSPARENT
     moved = cv2.warpAffine(before, matrix, after.shape[1::-1], after.copy(), borderMode=border)
     expected, seen = (Thumbnail(cv2.blur(scaled(each, 0.25), (2, 2))) for each in (moved, after))
     return None if seen.differs_from(expected) else shift

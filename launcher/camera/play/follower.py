@@ -260,9 +260,10 @@ class Follower:
     def _step_for_going_out(self) -> Step | None:
         """End the round, or ask whether it has ended, when the last player's count is uncertain.
 
-        There are two signs that a card was a player's last: they had called UNO before it, and the
-        pile was then taken away other than for a reload. With both signs the round ends, and with
-        one the players are asked. If they had no cards since the call, a reload is no explanation.
+        Two signs suggest that a card was a player's last: they had called UNO before it, and the
+        pile was then taken away. With both the round ends, and with one the players are asked.
+        A sign is weaker if it has another explanation: a press since the call may have given them
+        cards, or a reload may be due. A weak sign counts only beside a strong one.
         """
         state, play, is_lifted = self._table.state, self._pile.latest_play, self._pile.top is None
         is_latest = play and play.after["turn"] == state["marks"]["turn"]
