@@ -9,12 +9,13 @@ import numpy as np
 from launcher.camera import networks
 from launcher.camera.finder import find_at_each_size
 from launcher.camera.pictures import Picture, Plane
-from launcher.camera.quads import Quad, distance, flatten, length_px
+from launcher.camera.quads import Quad, distance, flatten, length_px, quad_at
 
 HUES_DEG = np.arange(networks.HUE_BINS) * 360 / networks.HUE_BINS
 _SAME_SYMBOL = 0.7
 _SAME_HUE_DEG = 24
 _LEAST_DETAIL = 0.1  # A card with less contrast than this in its middle shows no symbol.
+_CORNER = quad_at(24, 25, 47, 70, 0)  # This part of a flattened card has its small symbol.
 _AFFINE = cv2.MOTION_AFFINE
 _ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.01)
 
@@ -83,6 +84,13 @@ def appearance_of(crop: Picture) -> Appearance:
         bool(output[networks.LEGIBLE] > 0 and has_detail),
         paper - cv2.GaussianBlur(paper, (0, 0), 5),
     )
+
+
+def scores_with_corners(appearance: Appearance, crop: Picture) -> Plane:
+    """The mean of a card's `symbol_scores` and those of its better corner, enlarged to a card."""
+    corners = (appearance_of(flatten(way, _CORNER)) for way in (crop, cv2.flip(crop, -1)))
+    better = np.max([corner.symbol_scores for corner in corners], axis=0)
+    return np.asarray((appearance.symbol_scores + better) / 2)
 
 
 def main_card(picture: Picture) -> Quad | None:

@@ -5,7 +5,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from launcher.camera.appearance import HUES_DEG, Appearance, appearance_of, degrees_apart, main_card
+from launcher.camera.appearance import (
+    HUES_DEG,
+    Appearance,
+    appearance_of,
+    degrees_apart,
+    main_card,
+    scores_with_corners,
+)
 from launcher.camera.deck import STANDARD_HUES_DEG, Deck, known_faces, untaught
 from launcher.camera.networks import SYMBOLS
 from launcher.camera.pictures import Picture, Plane
@@ -20,6 +27,8 @@ _STAND_INS = {"draw2": "hit2", "draw4": "extreme-hit"}
 _FACES = [_STAND_INS.get(symbol, symbol) for symbol in SYMBOLS]
 # A standard symbol is sure if its cosine similarity is this high, and this far above any other's.
 _LEAST_SIMILARITY, _LEAST_LEAD = 0.85, 0.2
+_BEYOND_DOUBT = 0.92  # Below this similarity, the card's corners are read too.
+_LEAST_WITH_CORNERS, _LEAST_CONFIRMING_LEAD = 0.7, 0.1
 # The lessons with the nearest embeddings are compared by their prints, which must then match.
 _COMPARED_LESSONS, _LEAST_LESSON_SIMILARITY = 4, 0.45
 _POSSIBLE_MATCH, _SURE_MATCH, _LEAST_LESSON_LEAD = 0.84, 0.9, 0.15
@@ -79,7 +88,7 @@ class Reader:
     def read_at(self, picture: Picture, quad: Quad) -> Reading:
         crop = flatten(picture, quad)
         appearance = appearance_of(crop)
-        names, is_face_sure = self._faces(appearance)
+        names, is_face_sure = self._faces(appearance, crop)
         colors, is_color_sure = self.colors(appearance)
         faces = [self.book.face[name] for name in names if name in self.book.face]
         is_face_sure &= appearance.is_legible
@@ -103,11 +112,30 @@ class Reader:
         first, *others = (chances[color] for color in ranked)
         return ranked, bool(first > _LEAST_COLOR_CHANCE and sum(others) < _MOST_OTHER_COLOR_CHANCE)
 
-    def _faces(self, appearance: Appearance) -> tuple[list[str], bool]:
+    def _symbols(self, appearance: Appearance, crop: Picture) -> tuple[dict[str, float], bool]:
+        """The standard symbols' scores with the highest first, and whether that one is sure.
+
+        When glare hides part of a number, the corners confirm or supply it. Other symbols' corners
+        differ too much between printings, and a taught face's "+5" could pass for a 5.
+        """
+        scores = _best_first(zip(appearance.symbol_scores, _FACES, strict=True))
+        symbol, similarity, lead = _leader(scores)
+        is_sure = similarity > _LEAST_SIMILARITY and lead > _LEAST_LEAD
+        has_taught_faces = bool(self.book.face.keys() - self._known_faces)
+        if similarity > _BEYOND_DOUBT or has_taught_faces or not appearance.is_legible:
+            return scores, is_sure
+        checked = _best_first(zip(scores_with_corners(appearance, crop), _FACES, strict=True))
+        likeliest, mean, lead = _leader(checked)
+        if is_sure:
+            is_confirmed = likeliest == symbol and lead > _LEAST_CONFIRMING_LEAD
+            return scores, is_confirmed or not symbol.isdigit()
+        is_supplied = likeliest.isdigit() and mean > _LEAST_WITH_CORNERS and lead > _LEAST_LEAD
+        return (checked, True) if is_supplied else (scores, False)
+
+    def _faces(self, appearance: Appearance, crop: Picture) -> tuple[list[str], bool]:
         """All faces with the likeliest first, and whether that one is sure."""
-        standard = _best_first(zip(appearance.symbol_scores, _FACES, strict=True))
-        (symbol, similarity), (_, runner_up) = list(standard.items())[:2]
-        is_symbol_sure = similarity > _LEAST_SIMILARITY and similarity - runner_up > _LEAST_LEAD
+        standard, is_symbol_sure = self._symbols(appearance, crop)
+        symbol, similarity, _ = _leader(standard)
         is_symbol_sure &= symbol in (*self._known_faces, _BACK)
 
         near = [(appearance.similarity(each.appearance), each) for each in self._lessons]
@@ -133,6 +161,12 @@ class Reader:
             similarity > taught.get(face, 0) or face in self._known_faces
         )
         return ranked, not is_opposed and any(m > _SURE_MATCH and f == face for _, m, f in matches)
+
+
+def _leader(scores: dict[str, float]) -> tuple[str, float, float]:
+    """The first face, its score, and how far that is above the second's."""
+    (face, score), (_, runner_up) = list(scores.items())[:2]
+    return face, score, score - runner_up
 
 
 def _best_first(scored: Iterable[tuple[float, str]]) -> dict[str, float]:

@@ -92,6 +92,32 @@ def test_in_grey_it_offers_the_symbol_in_several_colors():
     assert (reading.card, [guess.face for guess in reading.guesses]) == (None, ["7"] * 3)
 
 
+def under_glare(art, radius_px, book=EXTREME):
+    """The reading of a card whose middle is lost in a lamp's reflection."""
+    picture, (y, x) = bare_table(), np.mgrid[:480, :640]
+    paint_card(picture, art, Pose(320, 240, 0))
+    shine = np.minimum(1, 2 * np.exp(-((x - 320) ** 2 + (y - 228) ** 2) / radius_px**2))[..., None]
+    picture = (picture + (255 - picture) * shine).astype(np.uint8)
+    return reader_of(book).read_at(picture, quad_at(320, 240, 104, 162, 0))
+
+
+@pytest.mark.parametrize("number", "0123456789")
+def test_a_number_that_glare_hides_is_read_from_the_corners(number):
+    assert under_glare(card_art(card(f"blue {number}")), 34).card == card(f"blue {number}")
+
+
+def test_a_doubtful_number_that_its_corners_contradict_is_asked_about():
+    art = card_art(card("blue 3")).copy()
+    art[85:-85] = card_art(card("blue 8"))[85:-85]
+    readings = [under_glare(art, radius_px) for radius_px in range(1, 30)]
+    doubtful = [each for each in readings if 0.85 < each.appearance.symbol_scores.max() < 0.92]
+    assert {each.card for each in doubtful} == {None}
+
+
+def test_corners_are_not_trusted_in_a_game_with_taught_faces():
+    assert under_glare(card_art(card("blue 5")), 34, MADONE).card is None
+
+
 def test_a_picture_of_no_card_gives_none():
     noise = np.random.default_rng(1).integers(0, 256, (480, 640, 3), np.uint8)
     for picture in (noise, bare_table(), np.zeros((48, 48, 3), np.uint8)):
