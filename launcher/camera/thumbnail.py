@@ -9,6 +9,7 @@ from launcher.camera.pictures import Picture, Plane, scaled
 
 _DARK_LEVEL = 28
 _LEAST_SHIFT_PX = 6  # A smaller shift cannot be told from a card that lands on an identical one.
+_LEAST_PEAK = 0.3  # A weaker phase correlation is chance, as when one picture is a bare table.
 _NEIGHBORS = np.ones((3, 3), np.uint8)
 
 
@@ -55,8 +56,9 @@ class Thumbnail:
 def shift_between(before: Picture, after: Picture) -> Plane | None:
     """How far the whole picture has moved, as x and y. It is None if anything else has changed."""
     greys = (scaled(each, 0.25).mean(axis=2) for each in (before, after))
-    shift = 4 * np.array(cv2.phaseCorrelate(*greys)[0], np.float32)
-    if np.hypot(*shift) < _LEAST_SHIFT_PX:
+    found, peak = cv2.phaseCorrelate(*greys)
+    shift = 4 * np.array(found, np.float32)
+    if peak < _LEAST_PEAK or not _LEAST_SHIFT_PX < np.hypot(*shift) < min(after.shape[:2]) / 3:
         return None
     # The edge that has come into view is taken from the later picture.
     matrix, border = np.array([(1, 0, shift[0]), (0, 1, shift[1])]), cv2.BORDER_TRANSPARENT

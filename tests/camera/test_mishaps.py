@@ -4,6 +4,9 @@ import random
 
 import pytest
 
+from launcher.camera.simulated.drawing import Sensor, bare_table
+from launcher.camera.simulated.pile import photograph
+from launcher.camera.thumbnail import shift_between
 from launcher.camera.watcher import Watcher
 from tests.support.camera import EXTREME, WatchedPile, card, in_words, outcomes, reader_of
 
@@ -44,6 +47,13 @@ def test_a_wide_pile_is_followed_through_slips_of_the_camera(seed):
         assert watched.do("slip", rng.randint(-25, 25), rng.randint(-20, 20)) == []
     assert watched.do("take_back") == ["TakenBack red 5"]
     assert watched.lay("red 5") == ["Laid red 5"]
+
+
+def test_a_card_that_comes_to_a_bare_table_or_leaves_it_is_never_a_slip():
+    for seed in range(200):
+        bare, laid = Sensor(seed + 1).expose(bare_table()), photograph(card("green 7"), seed=seed)
+        assert shift_between(bare, laid) is None
+        assert shift_between(laid, bare) is None
 
 
 def test_a_card_that_brushes_the_pile_and_is_withdrawn_is_nothing(watched):
