@@ -85,8 +85,8 @@ def test_a_second_run_changes_nothing_but_replaces_another_version(card, capsys)
         '#cloud-config\n{"hostname": "pi"}\n',
     ],
 )
-def test_the_owners_settings_comments_and_line_endings_are_kept(card, text, wheel, mocker):
-    mocker.patch("launcher.install.card.preparing.own_wheel", return_value=wheel)  # It is slow.
+def test_the_owners_settings_comments_and_line_endings_are_kept(card, text, wheel, monkeypatch):
+    monkeypatch.setattr("launcher.install.card.preparing.own_wheel", lambda: wheel)  # It is slow.
     write_card(card, text)
     before = yaml.safe_load(text) or {}
 
