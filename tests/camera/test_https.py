@@ -117,5 +117,7 @@ def test_the_daemons_own_computer_is_sent_to_localhost_and_needs_no_certificate(
 
 
 def test_the_process_that_makes_the_certificate_does_not_load_the_daemon():
-    check = "import sys, launcher.server.certificate; sys.exit('launcher.app' in sys.modules)"
+    check = (
+        "import sys, launcher.server.certificate_process; sys.exit('launcher.app' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
