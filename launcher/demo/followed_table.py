@@ -2,9 +2,8 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
 
 from launcher.app import App
 from launcher.camera.play.follower import Follower, PileViewer
@@ -13,8 +12,6 @@ from launcher.table.event_bus import NumberedEvent
 from launcher.table.requests import Snapshot
 from launcher.views.events import event_json
 from launcher.views.shapes import EventJson, ResultJson, StateJson
-
-T = TypeVar("T")
 
 
 class FollowedTable:
@@ -44,11 +41,13 @@ class FollowedTable:
             request = replace(
                 request, applies=lambda now: matches_expected(expect, self._json(now))
             )
-        return self._app.view.result(self._finish(self._app.table.run(request)), self._translator)
+        return self._app.view.result(
+            self._app.run_and_wait(self._app.table.run(request)), self._translator
+        )
 
     def wait(self, seconds: float = 0) -> None:
         """Let time pass, then give the follower the pending events and states to act on."""
-        self._finish(asyncio.sleep(seconds))
+        self._app.run_and_wait(asyncio.sleep(seconds))
         self._deliver()
         self.follower.tick(self._app.loop.time())
         self._deliver()
@@ -73,9 +72,3 @@ class FollowedTable:
 
     def _json(self, now: Snapshot) -> StateJson:
         return self._app.view.state(now, self._translator)
-
-    def _finish(self, work: Coroutine[Any, Any, T]) -> T:
-        loop = self._app.loop
-        if loop.is_running():
-            return asyncio.run_coroutine_threadsafe(work, loop).result()
-        return loop.run_until_complete(work)
