@@ -77,6 +77,7 @@ class Reader:
         # An illegible lesson would match every other illegible card, so it is not used.
         self._lessons = [lesson for lesson in deck.lessons if lesson.appearance.is_legible]
         self._known_faces = known_faces(book)
+        self._has_taught_faces = bool(book.face.keys() - self._known_faces)
         self._color_of_hue = _color_of_each_hue(deck, book)
         self._knows_all_colors = not untaught(deck, book)[0]  # Untaught pink could be read as red.
 
@@ -121,14 +122,13 @@ class Reader:
         scores = _best_first(zip(appearance.symbol_scores, _FACES, strict=True))
         symbol, similarity, lead = _leader(scores)
         is_sure = similarity > _LEAST_SIMILARITY and lead > _LEAST_LEAD
-        has_taught_faces = bool(self.book.face.keys() - self._known_faces)
-        if similarity > _BEYOND_DOUBT or has_taught_faces or not appearance.is_legible:
+        is_settled = similarity > _BEYOND_DOUBT or (is_sure and not symbol.isdigit())
+        if is_settled or self._has_taught_faces or not appearance.is_legible:
             return scores, is_sure
         checked = _best_first(zip(scores_with_corners(appearance, crop), _FACES, strict=True))
         likeliest, mean, lead = _leader(checked)
         if is_sure:
-            is_confirmed = likeliest == symbol and lead > _LEAST_CONFIRMING_LEAD
-            return scores, is_confirmed or not symbol.isdigit()
+            return scores, likeliest == symbol and lead > _LEAST_CONFIRMING_LEAD
         is_supplied = likeliest.isdigit() and mean > _LEAST_WITH_CORNERS and lead > _LEAST_LEAD
         return (checked, True) if is_supplied else (scores, False)
 
