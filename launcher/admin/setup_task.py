@@ -63,7 +63,7 @@ class SetupTask:
         self._answers: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._asked: _OpenQuestion | None = None
         self._own_request: CommandRequest | None = None
-        self._bench: MachineTester | None = None
+        self._tester: MachineTester | None = None
         self._note: Message | None = None
         self._error: Message | str | None = None
         self._is_cancelled = False
@@ -99,7 +99,7 @@ class SetupTask:
 
     def _inputs(self) -> list[dict[str, Any]]:
         """Each input, and whether it has been seen to work. The list is empty until it listens."""
-        if not (tester := self._bench):
+        if not (tester := self._tester):
             return []
         pins, changed = self._app.settings.pins, tester.obstacles_changed
         inputs: list[dict[str, Any]] = [{"name": "button", "works": 0 in tester.pressed}]
@@ -116,7 +116,7 @@ class SetupTask:
     def _run(self) -> None:
         loop, is_saved = self._app.loop, False
         try:
-            self._bench = tester = asyncio.run_coroutine_threadsafe(
+            self._tester = tester = asyncio.run_coroutine_threadsafe(
                 self._reserve_machine(), loop
             ).result()
             if self._name == INPUTS:
@@ -146,8 +146,8 @@ class SetupTask:
 
     def _end(self, is_saved: bool) -> None:
         try:
-            if self._bench and not is_saved:
-                self._bench.close()
+            if self._tester and not is_saved:
+                self._tester.close()
         finally:
             if not is_saved:
                 self._app.table.only_for = None

@@ -169,9 +169,8 @@ class ConnectionLimiter:
             except (BlockingIOError, ConnectionError):
                 return
             except OSError:
-                if (
-                    not accepted
-                ):  # With no descriptor left, accept() fails even if nobody is waiting.
+                # With no descriptor left, accept() fails even if nobody is waiting.
+                if not accepted:
                     self._free_a_descriptor()
                 return
             self._add(self._protocol(connection))
