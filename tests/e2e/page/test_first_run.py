@@ -13,6 +13,13 @@ from tests.support.daemon import QUICK, wait_until
 from tests.support.setup import NEW_CARD, PretendRoot, SetupClient
 
 QUICK_FINGER = "motor.toy_ms = 200\nsim.button_us = 1610\n"
+# On a slow phone, a question stays on the screen for a moment after the daemon has its answer.
+READ_REPLIES_LATE = """() => {
+  const read = Response.prototype.json;
+  Response.prototype.json = function () {
+    return new Promise((resolve) => setTimeout(resolve, 150)).then(() => read.call(this));
+  };
+}"""
 
 
 class Owner:
@@ -43,8 +50,10 @@ class Owner:
 
     def answers(self, question, control):
         self.sees(f'[data-question="{question}"]')
-        with self.page.expect_response("**/api/setup/answer?*"):
-            self.phone.tap(self.words(control) if isinstance(control, str) else control)
+        # The next question may have the same name, so only its id shows that this one has gone.
+        asked = self.page.locator("[data-question]").get_attribute("data-asked")
+        self.phone.tap(self.words(control) if isinstance(control, str) else control)
+        expect(self.page.locator(f'[data-asked="{asked}"]')).to_have_count(0)
 
 
 @pytest.fixture
@@ -80,6 +89,7 @@ def test_the_whole_first_run_leads_from_a_new_card_to_a_hit(new_card, make_phone
     owner.tap("next")
 
     owner.is_at("finger")
+    phone.page.evaluate(READ_REPLIES_LATE)
     owner.tap("start")
     owner.answers("finger.ready", "setup.go-on")
     owner.answers("finger.fit", "setup.go-on")

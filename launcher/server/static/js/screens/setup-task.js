@@ -17,7 +17,7 @@ export function runningTask(task) {
   return [
     h(
       "div.box.form.setup-question",
-      { "data-question": question?.name, "aria-live": "polite" },
+      { "data-question": question?.name, "data-asked": question?.id, "aria-live": "polite" },
       h("p", question ? question.text : t("page.setup.moving")),
       note && h("p.hint", note),
     ),
