@@ -15,6 +15,7 @@ BEST_LENGTH_PX = 76  # The finder is most exact on cards of about this length.
 _LEAST_LENGTH_PX = 24  # It was trained on no smaller cards, and takes them for larger ones.
 MOST_COVERED = 0.12
 WHOLE = 0.5  # Above this probability, a card counts as having no other card on it.
+BURIED = 0.05  # Below this one, it certainly has.
 _MASK_SIDE = 96
 _SEARCH_SIDES_PX = (96, 128, 192, 288, 512)
 _HAND_SIDE_PX, _LARGEST_SIDE_PX = 416, 768
@@ -63,14 +64,19 @@ class Scene:
         quad = quad_at(x + 0.5, y + 0.5, size[0] + 1, size[1] + 1, angle_deg)
         return quad * np.float32(max(self.picture.shape) / _MASK_SIDE)
 
-    def under(self, quad: Quad) -> Plane:
-        """The mask of a quad."""
-        return mask_of(quad * _MASK_SIDE / max(self.picture.shape) - 0.5, self.hand.shape)
+    def under(self, *quads: Quad) -> Plane:
+        """The mask of some quads."""
+        scale = _MASK_SIDE / max(self.picture.shape)
+        return mask_of((quad * scale - 0.5 for quad in quads), self.hand.shape)
 
 
 def share(mask: Plane, of: Plane) -> float:
     """The share of the mask `of` that is also in `mask`."""
     return float(np.sum(mask & of) / max(1, int(of.sum())))
+
+
+def widened(mask: Plane, cells: int) -> Plane:
+    return cv2.dilate(mask.view(np.uint8), np.ones((2 * cells + 1,) * 2)).view(bool)
 
 
 def find(picture: Picture, side_px: float) -> Scene:
@@ -89,8 +95,11 @@ def find(picture: Picture, side_px: float) -> Scene:
         for channel in (networks.ANY_CARD, networks.HIDDEN_CARD, networks.HAND)
     )
     scene = Scene(picture, _cards(output, scale), any_card, hidden_card, hand)
-    for card in scene.cards:  # Whatever hides part of a card counts as a hand, however it looks.
-        hand |= scene.under(grown(card.quad, 0.8)) & ~any_card
+    # Whatever hides part of a card counts as a hand, however it looks. The corners of a card that
+    # lies under others are only a guess, so it is left out.
+    for card in scene.cards:
+        if card.whole > BURIED:
+            hand |= scene.under(grown(card.quad, 0.8)) & ~any_card
     return scene
 
 

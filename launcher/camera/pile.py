@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
 
-import numpy as np
-
-from launcher.camera.finder import WHOLE, FoundCard, Scene, share
+from launcher.camera.finder import BURIED, WHOLE, FoundCard, Scene, share
 from launcher.camera.pictures import Plane
 from launcher.camera.quads import Quad, correlation, distance, grown, overlap
 from launcher.camera.reader import MOST_GUESSES, Reader, Reading
 from launcher.camera.sightings import Clarified, Gone, Laid, Returned, Sighting, TakenBack
+from launcher.camera.thumbnail import likely_shift
 
 # These three distances are in card lengths.
 NUDGED = 0.1
@@ -38,6 +36,7 @@ class Movement:
     card_came: bool = False  # Before that, one more card came into view.
     card_was_held: bool = False  # A card was seen off the pile, at any time.
     card_left: bool = False  # When such a card was last seen, it was moving away.
+    hand_came: bool = False  # A hand moved near the pile.
     is_over: bool = False  # The hands have left, and the cards lie still.
 
     @property
@@ -87,14 +86,13 @@ class Pile:
 
     def footprint(self, scene: Scene) -> Plane:
         """The mask of all the places where cards were laid."""
-        places = [scene.under(layer[-1].quad) for layer in self._layers]
-        return reduce(np.logical_or, places, np.zeros_like(scene.hand))
+        return scene.under(*(layer[-1].quad for layer in self._layers))
 
     def face_up(self, scene: Scene) -> Plane:
         """The mask of the cards in view, without any that lie face down, as a spare deck does."""
         cards = self._read(scene, scene.whole_cards)
-        backs = [scene.under(grown(c.quad, 1.3)) for c in cards if c.reading.is_face_down]
-        return scene.any_card & ~reduce(np.logical_or, backs, np.zeros_like(scene.hand))
+        backs = scene.under(*(grown(c.quad, 1.3) for c in cards if c.reading.is_face_down))
+        return scene.any_card & ~backs
 
     def accept(self, change: PileChange) -> None:
         if change.sighting:
@@ -133,6 +131,10 @@ class Pile:
         has_landed = movement.card_stayed and movement.top_was_touched and movement.is_over
         if not new and has_landed and top in places and self._has_shifted(top, places[top], scene):
             new = [places.pop(top)]
+        elif not new and top in places and self._was_hit(top, places[top], scene, movement):
+            twin = places.pop(top)
+            new = [replace(twin, reading=Reading(None, twin.reading.guesses[:1]))]
+            return self._laid(new, self.showing, movement)
         showing = (*older, *(_updated(old, places.get(old)) for old in self.showing))
         if not new:
             return self._with_no_new_card(scene, showing, top, places.get(top))
@@ -168,6 +170,11 @@ class Pile:
         alike = correlation(self.picture, scene.picture, grown(old.quad, 1.15))
         return distance(old.quad, now.quad) > _UNMOVED and alike < _UNTOUCHED
 
+    def _was_hit(self, old: LyingCard, now: LyingCard, scene: Scene, movement: Movement) -> bool:
+        """Whether it alone has jumped, with no hand near, as when an identical card is tossed."""
+        has_jumped = not movement.hand_came and distance(old.quad, now.quad) > NUDGED
+        return has_jumped and likely_shift(self.picture, scene.picture) is None
+
     def _is_pushed(self, card: LyingCard) -> bool:
         """Whether it may be a known card that has been pushed, or is partly covered."""
         return any(
@@ -178,10 +185,11 @@ class Pile:
     def _uppermost(self, cards: Iterable[LyingCard]) -> list[LyingCard]:
         """Of the cards that overlap, keep only the one that is likeliest to lie on top."""
 
-        def rank(card: LyingCard) -> tuple[bool, bool, bool, float]:
-            return card.whole < 0.05, self._is_pushed(card), not card.reading.card, -card.whole
+        def rank(card: LyingCard) -> tuple[bool, bool, float]:
+            return self._is_pushed(card), not card.reading.card, -card.whole
 
         ranked = sorted(cards, key=rank)
+        ranked = [card for card in ranked if card.whole > BURIED] or ranked
         return [
             card
             for place, card in enumerate(ranked)
@@ -196,6 +204,8 @@ class Pile:
             return not card.reading.is_face_down
         if card.reading.is_face_down:
             return overlap(self.top.quad, card.quad) > 0.2
+        if card.whole < BURIED and not (card.reading.card or movement.card_was_held):
+            return False  # The finder sees such a card in one frame, and not in the next.
         is_old = self._is_unchanged(card, scene, unknown)
         if is_old and card.reading.card:  # A card may land exactly on one that looks much like it.
             is_old = self.reader.read_at(self.picture, card.quad).guesses[0] == card.reading.card

@@ -68,10 +68,11 @@ def flatten(picture: Picture, quad: Quad, size: tuple[int, int] = CROP_SIZE) -> 
     return cv2.resize(flat, size, interpolation=cv2.INTER_AREA)
 
 
-def mask_of(quad: Quad, shape: tuple[int, ...]) -> Plane:
+def mask_of(quads: Iterable[Quad], shape: tuple[int, ...]) -> Plane:
     mask = np.zeros(shape[:2], np.uint8)
-    cv2.fillConvexPoly(mask, np.round(quad).astype(np.int32), (1,))
-    return mask.astype(bool)
+    for quad in quads:
+        cv2.fillConvexPoly(mask, np.round(quad).astype(np.int32), (1,))
+    return mask.view(bool)
 
 
 def correlation(before: Picture, after: Picture, place: Quad, covers: Iterable[Quad] = ()) -> float:
@@ -80,10 +81,8 @@ def correlation(before: Picture, after: Picture, place: Quad, covers: Iterable[Q
     The parts under `covers` are left out. If too little remains to compare, the result is 0.
     """
     size, inner = (32, 48), np.s_[2:-2, 2:-2]
-    uncovered = np.full(before.shape[:2], 255, np.uint8)
-    for cover in covers:
-        uncovered[mask_of(grown(cover, 1.06), uncovered.shape)] = 0
-    mask = (flatten(uncovered, place, size)[inner] > 200).view(np.uint8)
+    covered = mask_of((grown(cover, 1.06) for cover in covers), before.shape).view(np.uint8)
+    mask = (flatten(covered * 255, place, size)[inner] < 55).view(np.uint8)
     if mask.mean() < 0.12:
         return 0
     one, other = flatten(before, place, size), flatten(after, place, size)[inner]

@@ -53,12 +53,18 @@ class Thumbnail:
         return np.asarray(np.partition(ratios, len(ratios) // 2, axis=0)[len(ratios) // 2])
 
 
-def shift_between(before: Picture, after: Picture) -> Plane | None:
-    """How far the whole picture has moved, as x and y. It is None if anything else has changed."""
+def likely_shift(before: Picture, after: Picture) -> Plane | None:
+    """How far most of the picture seems to have moved, as x and y. It is None if it has not."""
     greys = (scaled(each, 0.25).mean(axis=2) for each in (before, after))
     found, peak = cv2.phaseCorrelate(*greys)
     shift = 4 * np.array(found, np.float32)
-    if peak < _LEAST_PEAK or not _LEAST_SHIFT_PX < np.hypot(*shift) < min(after.shape[:2]) / 3:
+    is_plausible = _LEAST_SHIFT_PX < np.hypot(*shift) < min(after.shape[:2]) / 3
+    return shift if is_plausible and peak >= _LEAST_PEAK else None
+
+
+def shift_between(before: Picture, after: Picture) -> Plane | None:
+    """How far the whole picture has moved, as x and y. It is None if anything else has changed."""
+    if (shift := likely_shift(before, after)) is None:
         return None
     # The edge that has come into view is taken from the later picture.
     matrix, border = np.array([(1, 0, shift[0]), (0, 1, shift[1])]), cv2.BORDER_TRANSPARENT

@@ -1,11 +1,11 @@
 """Following cards and hands from frame to frame, to know when the pile can be judged."""
 
-import cv2
 import numpy as np
 
-from launcher.camera.finder import MOST_COVERED, WHOLE, Scene, nearest, share
+from launcher.camera.finder import MOST_COVERED, WHOLE, Scene, nearest, share, widened
 from launcher.camera.pictures import Plane
 from launcher.camera.pile import NUDGED, Movement, Pile, PileChange
+from launcher.camera.players_hands import HandHistory, Hands
 from launcher.camera.quads import correlation, grown
 from launcher.camera.reader import Reader
 from launcher.camera.sightings import Arriving, Blind, Gone, Laid, Settled, Sighting
@@ -16,7 +16,6 @@ _MOVED = 0.2  # One that moves more than this is on its way to the pile, or away
 _UNSURE_FRAMES = 3  # A card is read this often before the players are asked.
 _SETTLED_S = 0.15
 _MISSING_S = 0.45  # It waits this long for a card that explains a change.
-_RESTING_S = 1.5  # A hand that stays this long in one place is resting, and holds no card.
 _COVERED_S = 8.0
 _RECHECK_S = 1.0
 
@@ -25,7 +24,7 @@ class _Observation:
     """One scene, compared with the one before it and with the pile at rest."""
 
     def __init__(
-        self, scene: Scene, previous: Scene, pile: Pile, at_rest: Plane, moving_hand: Plane
+        self, scene: Scene, previous: Scene, pile: Pile, at_rest: Plane, hands: Hands
     ) -> None:
         top = pile.top
         on_top = scene.under(top.quad) if top else np.zeros_like(at_rest)
@@ -33,17 +32,18 @@ class _Observation:
         self.still_cards = [
             card
             for card in scene.cards
-            if nearest(previous.cards, card.quad, _STILL)
-            and share(moving_hand, scene.under(grown(card.quad, 1.05))) < 0.03
-            and scene.is_free(card)
+            if nearest(previous.cards, card.quad, _STILL) and hands.have_let_go(scene, card)
         ]
         in_place = nearest(scene.cards, top.quad, NUDGED) if top else None
         known = {nearest(scene.cards, old.quad, NUDGED) for old in pile.showing}
         unknown = [card for card in scene.cards if card not in known]
         stranger = max(unknown, key=lambda card: card.whole, default=None)
-        is_reached = share(moving_hand, on_top) > 0.1
+        is_reached = share(hands.moving, on_top) > 0.1
         self.is_missing = bool(top and top.reading.crop is not None and not in_place)
-        self.is_hidden_by_hand = share(scene.hand, on_top) > MOST_COVERED
+        self.is_hidden_by_hand = share(hands.busy, on_top) > MOST_COVERED
+        self.is_blocked = self.is_hidden_by_hand or bool(
+            stranger and not hands.have_let_go(scene, stranger)
+        )
         self.is_touched = is_reached or self.is_missing or self.is_hidden_by_hand
         self.may_have_changed = self.is_touched or bool(
             stranger or (in_place and in_place.whole < WHOLE)
@@ -53,7 +53,7 @@ class _Observation:
         self.has_extra_card = self.added > 0.2 or bool(
             in_place and stranger and stranger.whole > 0.9
         )
-        extra = scene.any_card & ~_widened(at_rest, 1)
+        extra = scene.any_card & ~widened(at_rest, 1)
         self.extra_card_away = 0.0  # This is its distance from the top card, in card lengths.
         if self.has_extra_card and extra.any() and on_top.any():
             apart = np.argwhere(extra).mean(axis=0) - np.argwhere(on_top).mean(axis=0)
@@ -61,11 +61,11 @@ class _Observation:
         awaited = stranger or in_place
         self.is_in_hand = awaited not in (None, *self.still_cards) or (is_reached and not stranger)
         is_shifting = (scene.any_card ^ previous.any_card).sum() > 0.35 * self.card_size
-        near_hand = _widened(moving_hand, 2) & (scene.any_card | at_rest)
+        near_hand = widened(hands.moving, 2) & (scene.any_card | at_rest)
         # The finder sometimes marks a speck of a card as a hand.
-        is_hand_near = min(near_hand.sum(), moving_hand.sum()) > 0.02 * self.card_size
+        self.is_hand_near = min(near_hand.sum(), hands.moving.sum()) > 0.02 * self.card_size
         self.is_calm = not (
-            self.is_in_hand or is_shifting or is_hand_near or self.is_hidden_by_hand
+            self.is_in_hand or is_shifting or self.is_hand_near or self.is_hidden_by_hand
         )
 
 
@@ -76,19 +76,21 @@ class Tracker:
         self.pile = Pile(reader, scene)
         self.movement: Movement | None = None
         self._scene, self._at_rest = scene, scene.any_card
-        self._hand_s = np.full(scene.hand.shape, _RESTING_S)  # A hand has been here this long.
-        self._scene_s = self._judged_s = self._calm_since_s = self._hidden_since_s = now_s
+        self._hands = HandHistory(scene, now_s)
+        self._began_s = self._judged_s = self._calm_since_s = self._hidden_since_s = now_s
         self._unsure_frames, self._away = 0, 0.0
 
     def see(self, scene: Scene, now_s: float) -> Sighting | None:
         previous, was_moving = self._scene, self.movement is not None
-        self._hand_s = (self._hand_s + now_s - self._scene_s) * _widened(previous.hand, 1)
-        self._scene, self._scene_s = scene, now_s
-        moving_hand = scene.hand & ~_widened(self._hand_s >= _RESTING_S, 2)
-        seen = _Observation(scene, previous, self.pile, self._at_rest, moving_hand)
+        if not was_moving:
+            self._began_s = now_s
+        known = scene.under(*(card.quad for card in self.pile.showing))
+        scene, hands = self._hands.see(scene, known, now_s, self._began_s)
+        self._scene = scene
+        seen = _Observation(scene, previous, self.pile, self._at_rest, hands)
         if not (was_moving and seen.is_calm):
             self._calm_since_s = now_s
-        if not (was_moving and seen.is_hidden_by_hand):
+        if not (was_moving and seen.is_blocked):
             self._hidden_since_s = now_s
         is_disturbed = was_moving or seen.may_have_changed or seen.has_extra_card
         if not is_disturbed and (seen.is_in_hand or now_s - self._judged_s < _RECHECK_S):
@@ -106,27 +108,33 @@ class Tracker:
             card_came=old.card_came or (seen.has_extra_card and not was_touched),
             card_was_held=old.card_was_held or seen.has_extra_card,
             card_left=card_left,
+            hand_came=old.hand_came or seen.is_hand_near,
             is_over=calm_s >= _SETTLED_S or not is_disturbed,
         )
         if change := self._verdict(scene, seen, self.movement, calm_s):
-            if (shift := shift_between(self.pile.picture, scene.picture)) is not None:
-                change = self.pile.shifted(shift)
-            self.pile.accept(change)
-            self.rest()
             self.movement, self._judged_s, self._unsure_frames = None, now_s, 0
-            return change.sighting or (Settled() if was_moving else None)
+            return self.rest(change) or (Settled() if was_moving else None)
         if now_s - self._hidden_since_s > _COVERED_S:
             return Blind("covered")
         return None if was_moving else Arriving()
 
-    def rest(self) -> None:
-        """Take the last scene as the pile at rest, with which later scenes are compared."""
-        scene = self._scene
-        if scene.picture is self.pile.picture:
-            return
-        # A hand that the finder has missed may be hiding part of the pile.
-        hidden = scene.hand | self.pile.footprint(scene)
-        self._at_rest, self.pile.picture = scene.any_card | (self._at_rest & hidden), scene.picture
+    def rest(self, change: PileChange | None = None) -> Sighting | None:
+        """Take the last scene as the pile at rest, with which later scenes are compared.
+
+        `change` is what seems to have happened. It is dropped if only the camera has slipped.
+        """
+        scene, pile = self._scene, self.pile
+        if scene.picture is pile.picture:
+            return None
+        if (shift := shift_between(pile.picture, scene.picture)) is not None:
+            change, self._at_rest = pile.shifted(shift), scene.any_card
+        if change:
+            pile.accept(change)
+        # A hand that the finder has missed may be hiding part of the pile, but not just a sliver.
+        lost = self._at_rest & ~scene.any_card
+        hidden = scene.hand | widened(~widened(~(lost & pile.footprint(scene)), 1), 1)
+        self._at_rest, pile.picture = scene.any_card | (lost & hidden), scene.picture
+        return change.sighting if change else None
 
     def _verdict(
         self, scene: Scene, seen: _Observation, movement: Movement, calm_s: float
@@ -163,7 +171,3 @@ class Tracker:
         if top and added.sum() < 0.4 * card_size:
             return self.pile.unexplained(scene, top.quad)
         return self.pile.unexplained(scene, scene.around(added if added.any() else face_up))
-
-
-def _widened(mask: Plane, cells: int) -> Plane:
-    return cv2.dilate(mask.view(np.uint8), np.ones((2 * cells + 1,) * 2)).view(bool)

@@ -61,6 +61,50 @@ def test_a_card_that_brushes_the_pile_and_is_withdrawn_is_nothing(watched):
     assert watched.lay("red 9") == ["Laid red 9"]
 
 
+def test_a_card_that_slides_under_a_resting_hand_is_played_and_so_is_the_next():
+    watched = WatchedPile()
+    assert watched.do("put", card("red 5"), 320, 200) == ["Laid red 5"]
+    assert watched.do("rest_hand", 250, 320) == []
+    assert watched.do("put", card("red 8"), 250, 290) == ["Laid red 8"]
+    assert watched.do("put", card("red 2"), 370, 190) == ["Laid red 2"]
+    assert watched.do("wait", 10) + watched.do("take_hand_away") == []
+
+
+@pytest.mark.parametrize("held", [["green 7"], ["blue 1", "wild", "green 7"]])
+def test_cards_that_a_player_holds_in_view_neither_count_nor_hold_up_the_game(watched, held):
+    assert watched.do("rest_hand", 80, 370, [card(each) for each in held]) == []
+    for text, x in (("red 9", 350), ("blue 9", 330), ("blue 3", 360)):
+        assert watched.do("put", card(text), x, 220, 30) == [f"Laid {text}"]
+        assert not watched.watcher._tracker.movement  # A Hit 2 would wait for this.
+    assert watched.do("wait", 10) + watched.do("take_hand_away") == []
+
+
+def test_a_card_that_is_held_on_the_edge_of_the_pile_is_not_played_but_reported():
+    watched = WatchedPile()
+    assert watched.do("put", card("red 5"), 320, 200) == ["Laid red 5"]
+    assert watched.do("rest_hand", 230, 320, [card("red 8")], seconds=7) == []
+    assert watched.do("wait", 2)[:1] == ["Blind covered"]
+
+
+def test_an_identical_card_that_is_tossed_almost_onto_the_top_one_is_asked_about():
+    watched = WatchedPile()
+    for text, angle_deg in (("red 1", 90), ("red 2", 45), ("red 3", 135), ("red 4", 0)):
+        watched.do("put", card(text), 320, 240, angle_deg)
+    watched.do("put", card("red 5"), 320, 232)
+    assert watched.do("toss", card("red 5"), 0, 23) == ["Laid ?"]
+    assert watched.sightings[0].reading.guesses == (card("red 5"),)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_small_slips_that_add_up_are_followed(seed):
+    watched = WatchedPile(EXTREME, seed, 60)
+    watched.lay("red 1", "red 2", "red 3")
+    for x in (14, 4):  # The first is too small to make the top card seem missing.
+        assert watched.do("slip", x, 0, smeared=False) == []
+    assert watched.do("hover") == []
+    assert watched.do("take_back") == ["TakenBack red 2"]
+
+
 def test_a_card_that_is_cut_off_by_the_edge_is_asked_about():
     watched = WatchedPile()
     watched.lay("red 5")

@@ -5,7 +5,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from launcher.camera.simulated.drawing import SIZE_PX, Pose, card_art
+from launcher.camera.simulated.drawing import (
+    SIZE_PX,
+    Pose,
+    Sensor,
+    card_art,
+    paint_card,
+    paint_hand,
+)
 from launcher.camera.simulated.pile import SimulatedPile, _Hand, _PlacedCard
 from rules import Card
 
@@ -20,7 +27,38 @@ def card_back():
     return art
 
 
+class _SensorWithHand(Sensor):
+    """A sensor that sees a trembling hand, with some cards in it, in front of every picture."""
+
+    def __init__(self, x, y, cards):
+        super().__init__(0)
+        self._x, self._y, self._cards = x, y, cards
+
+    def expose(self, canvas):
+        canvas, (x, y) = canvas.copy(), self._rng.uniform(-1, 1, 2) + (self._x, self._y)
+        for place, art in enumerate(self._cards):
+            paint_card(canvas, art, Pose(x + 10 * place, y + 8 * place, 10 * place))
+        paint_hand(canvas, x, y + 15, 100, (112, 146, 200))
+        return super().expose(canvas)
+
+
 class UntidyPile(SimulatedPile):
+    def rest_hand(self, x, y, holding=(), seconds=3):
+        """From now on, a hand reaches this far into the picture from below."""
+        self._sensor = _SensorWithHand(x, y, [card_art(card) for card in holding])
+        self.wait(seconds)
+
+    def take_hand_away(self):
+        self._sensor = Sensor(0)
+        self.wait(1)
+
+    def toss(self, card, x, y):
+        """A card lands this far from the top one, too quickly to be seen on its way."""
+        top = self._cards[-1].pose
+        self._cards.append(_PlacedCard(card_art(card), replace(top, x=top.x + x, y=top.y + y)))
+        self._repaint()
+        self.wait(1.2)
+
     def put(self, card, x, y, angle_deg=0):
         """Lay a card in a chosen place."""
         placed = _PlacedCard(card_art(card), Pose(x, y, angle_deg))
@@ -41,9 +79,9 @@ class UntidyPile(SimulatedPile):
         """Return the whole pile that was lifted."""
         self._scripts.append(self._put_all_back())
 
-    def slip(self, x, y):
-        """The camera slips, so that everything moves at once and one frame is smeared."""
-        self._scripts.append(self._slip(x, y))
+    def slip(self, x, y, smeared=True):
+        """The camera slips, so that everything moves at once. One frame may be smeared."""
+        self._scripts.append(self._slip(x, y, smeared))
 
     def brush(self, card):
         """Offer a card, jog the pile with it, and take it away again."""
@@ -90,14 +128,15 @@ class UntidyPile(SimulatedPile):
         self._repaint()
         yield from self._leave(hand, at)
 
-    def _slip(self, x, y):
+    def _slip(self, x, y, smeared):
         self._cards = [
             replace(each, pose=replace(each.pose, x=each.pose.x + x, y=each.pose.y + y))
             for each in self._cards
         ]
         self._repaint()
         on_the_way = [np.roll(self._scene, (-y * k // 8, -x * k // 8), (0, 1)) for k in range(8)]
-        yield np.mean(on_the_way, axis=0).astype(np.uint8)
+        if smeared:
+            yield np.mean(on_the_way, axis=0).astype(np.uint8)
         yield from self._rest(16)
 
     def _brush(self, art):
