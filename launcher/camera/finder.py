@@ -79,6 +79,11 @@ def widened(mask: Plane, cells: int) -> Plane:
     return cv2.dilate(mask.view(np.uint8), np.ones((2 * cells + 1,) * 2)).view(bool)
 
 
+def without_slivers(mask: Plane) -> Plane:
+    """The parts of a mask that are at least three cells wide."""
+    return widened(~widened(~mask, 1), 1)
+
+
 def find(picture: Picture, side_px: float) -> Scene:
     """Run the finder once, on the picture scaled to about this long side."""
     multiple = networks.SIDE_MULTIPLE_PX

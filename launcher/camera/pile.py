@@ -267,7 +267,14 @@ class Pile:
             return None
         top, (*lower, before) = self.showing[-1], self._layers[:-count]
         places, new = _in_place(before, cards)
-        new = [card for card in _in_place(self.showing[:-1], new)[1] if card.whole > WHOLE]
+        new = _in_place(self.showing[:-1], new)[1]
+        # The finder may doubt that a new card is whole, so one that was never laid counts too.
+        never_laid = _in_place((layer[-1] for layer in lower), new)[1]
+        new = [
+            card
+            for card in new
+            if card.whole > (BURIED if card.reading.card and card in never_laid else WHOLE)
+        ]
         # The hand that took the top card may have pushed the one beneath it.
         was_pushed = len(new) == 1 and new[0].reading.resembles(before[-1].reading)
         if was_pushed and movement.card_was_held and not new[0].reading.resembles(top.reading):

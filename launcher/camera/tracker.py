@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from launcher.camera.finder import MOST_COVERED, WHOLE, Scene, nearest, share, widened
+from launcher.camera.finder import (
+    MOST_COVERED,
+    WHOLE,
+    Scene,
+    nearest,
+    share,
+    widened,
+    without_slivers,
+)
 from launcher.camera.pictures import Plane
 from launcher.camera.pile import NUDGED, Movement, Pile, PileChange
 from launcher.camera.players_hands import HandHistory, Hands
@@ -102,7 +110,8 @@ class Tracker:
             card_left = away > self._away > 0
         self._away = away or (self._away if was_moving else 0)
         # A camera that slips smears the pile, which looks larger just as its top card vanishes.
-        was_touched = old.top_was_touched or seen.is_missing
+        is_slipping = seen.is_missing and len(scene.whole_cards) <= len(previous.whole_cards)
+        was_touched = old.top_was_touched or is_slipping
         self.movement = Movement(
             top_was_touched=old.top_was_touched or seen.is_touched,
             card_came=old.card_came or (seen.has_extra_card and not was_touched),
@@ -132,7 +141,7 @@ class Tracker:
             pile.accept(change)
         # A hand that the finder has missed may be hiding part of the pile, but not just a sliver.
         lost = self._at_rest & ~scene.any_card
-        hidden = scene.hand | widened(~widened(~(lost & pile.footprint(scene)), 1), 1)
+        hidden = scene.hand | without_slivers(lost & pile.footprint(scene))
         self._at_rest, pile.picture = scene.any_card | (lost & hidden), scene.picture
         return change.sighting if change else None
 
@@ -144,7 +153,7 @@ class Tracker:
         if seen.is_in_hand or not (is_over or seen.may_have_changed or movement.top_was_touched):
             return None
         change = self.pile.judge(scene, seen.still_cards, movement)
-        least_added = 0.2 if movement.card_came else 0.45
+        least_added = 0.1 if movement.card_stayed else 0.2 if movement.card_came else 0.45
         has_more = change and not change.sighting and seen.added > least_added
         if change is None or (has_more and self._has_grown(scene, change)):
             return self._unexplained(scene, seen.card_size) if calm_s >= _MISSING_S else None
@@ -155,7 +164,7 @@ class Tracker:
 
     def _has_grown(self, scene: Scene, change: PileChange) -> bool:
         """Whether the pixels show more card than before, apart from known cards that moved."""
-        added = self.pile.face_up(scene) & ~self._at_rest
+        added = without_slivers(self.pile.face_up(scene) & ~self._at_rest)
         for card in change.layers[-1] if change.layers else ():
             added &= ~scene.under(grown(card.quad, 1.15))
         if not added.any():

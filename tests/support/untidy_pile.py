@@ -35,7 +35,7 @@ class _SensorWithHand(Sensor):
         self._x, self._y, self._cards = x, y, cards
 
     def expose(self, canvas):
-        canvas, (x, y) = canvas.copy(), self._rng.uniform(-1, 1, 2) + (self._x, self._y)
+        canvas, (x, y) = canvas.copy(), self._rng.normal((self._x, self._y), 0.6)
         for place, art in enumerate(self._cards):
             paint_card(canvas, art, Pose(x + 10 * place, y + 8 * place, 10 * place))
         paint_hand(canvas, x, y + 15, 100, (112, 146, 200))
