@@ -55,7 +55,7 @@ bench: $(VENV)/.suites $(PEERS)/.installed
 docs: $(VENV)/.run
 	$(BIN)/python docs/generate.py
 
-# The camera's two networks, trained anew on drawn cards: see docs/contributing.md.
+# The camera's networks, trained anew on drawn cards: see docs/contributing.md.
 weights: $(TRAINING)/.installed $(TRAINING)/fonts
 	$(TRAINING)/bin/python -m training $(TRAINING)/fonts launcher/camera/weights $(TRAINING_ARGS)
 

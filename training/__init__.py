@@ -1,4 +1,4 @@
-"""Training the camera's two networks on drawn cards. `make weights` runs it.
+"""Training the camera's networks on drawn cards. `make weights` runs it.
 
     symbols -> faces -> scenes (with scenery) -> loop (with models) -> launcher/camera/weights
 

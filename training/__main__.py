@@ -1,4 +1,4 @@
-"""`python -m training FONTS FOLDER`, which trains both networks and writes them to the folder."""
+"""`python -m training FONTS FOLDER`, which trains the networks and writes them to the folder."""
 
 import logging
 import random
@@ -11,8 +11,8 @@ import torch
 
 from training.faces import draw_face
 from training.loop import export, train
-from training.models import Finder, Reader
-from training.scenes import FaceStore, finder_examples, reader_examples
+from training.models import Finder, IndexReader, Reader
+from training.scenes import FaceStore, finder_examples, index_examples, reader_examples
 from training.symbols import SIGN_FONT
 
 _FOLDER = click.Path(file_okay=False, exists=True, path_type=Path)
@@ -26,8 +26,15 @@ _COUNT = click.IntRange(min=0)
 @click.option("--batch", default=64, type=click.IntRange(min=2), help="Scenes in a step.")
 @click.option("--finder-steps", default=12_000, type=_COUNT, help="0 keeps the present finder.")
 @click.option("--reader-steps", default=15_000, type=_COUNT, help="0 keeps the present reader.")
+@click.option("--index-steps", default=20_000, type=_COUNT, help="0 keeps the index reader.")
 def main(
-    fonts: Path, folder: Path, faces: int, batch: int, finder_steps: int, reader_steps: int
+    fonts: Path,
+    folder: Path,
+    faces: int,
+    batch: int,
+    finder_steps: int,
+    reader_steps: int,
+    index_steps: int,
 ) -> None:
     """Train the camera's networks on cards that are drawn with the fonts in FONTS."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
@@ -44,6 +51,7 @@ def main(
     for name, network, make, steps in (
         ("reader", Reader(), partial(reader_examples, store, 16 * batch), reader_steps),
         ("finder", Finder(), partial(finder_examples, store, batch, 256), finder_steps),
+        ("index-reader", IndexReader(), partial(index_examples, store, 2 * batch), index_steps),
     ):
         if steps:
             train(network, make, steps)

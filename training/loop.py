@@ -10,7 +10,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from training.models import Finder, Reader
+from training.models import Finder, Network, Reader
 from training.scenery import photograph
 from training.scenes import Examples
 
@@ -42,9 +42,10 @@ class _Pool:
         return (pictures.clamp(0, 1) * 255).round().byte(), labels
 
 
-def train(network: Finder | Reader, make: Callable[[], Examples], steps: int) -> None:
+def train(network: Network, make: Callable[[], Examples], steps: int) -> None:
     """Train the network in place, on PyTorch's default device."""
     device = torch.get_default_device().type
+    has_bfloat16 = device == "cuda" or torch.backends.cpu.get_cpu_capability() == "AVX512"
     network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.04, fused=True)
     pool = _Pool(make, min(_KEPT_BATCHES, math.ceil(steps / _USES)))
@@ -53,7 +54,7 @@ def train(network: Finder | Reader, make: Callable[[], Examples], steps: int) ->
             pool.replace_oldest()
         pictures, labels = pool.sample()
         pictures = photograph(pictures).contiguous(memory_format=torch.channels_last)
-        with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):
+        with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16):
             output = network(pictures)
         losses = network.losses(output.float(), labels)
         optimizer.zero_grad()
@@ -67,7 +68,7 @@ def train(network: Finder | Reader, make: Callable[[], Examples], steps: int) ->
             log.info("%s, step %d of %d: %s", type(network).__name__, step + 1, steps, report)
 
 
-def export(network: Finder | Reader, path: Path) -> None:
+def export(network: Network, path: Path) -> None:
     """Write the network with only the operators that OpenCV 4.6 can run."""
     is_finder = isinstance(network, Finder)
     shipped = deepcopy(network)

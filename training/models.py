@@ -1,4 +1,4 @@
-"""The finder and the reader in PyTorch, each with its loss."""
+"""The camera's networks in PyTorch, each with its loss."""
 
 from itertools import pairwise
 
@@ -118,6 +118,29 @@ class Reader(nn.Module):
         known = functional.normalize(self.symbols[: len(networks.SYMBOLS)])
         for part in (self.head.weight, self.head.bias):
             part.data = torch.cat((part, known @ part[networks.EMBEDDING])).detach()
+
+
+class IndexReader(nn.Module):
+    """A very small convolutional network, which looks for an index anywhere in a card's corner."""
+
+    example_size = networks.INDEX_SIZE[::-1]
+
+    def __init__(self) -> None:
+        super().__init__()
+        stages = ((3, 16), (16, 32, 32), (32, 64, 64), (64, 96))
+        layers = (_layers(*stage, stride=2) for stage in stages)
+        self.body = nn.Sequential(*layers, nn.MaxPool2d(4), nn.Flatten())
+        self.head = nn.Linear(96, len(networks.INDICES))
+
+    def forward(self, corner: Tensor) -> Tensor:
+        output: Tensor = self.head(self.body(corner - 0.5))
+        return output
+
+    def losses(self, output: Tensor, labels: Tensor) -> dict[str, Tensor]:
+        return {"index": functional.cross_entropy(output, labels)}
+
+
+Network = Finder | Reader | IndexReader
 
 
 def _hue_bins(hue_deg: Tensor) -> Tensor:

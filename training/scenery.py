@@ -51,7 +51,7 @@ def table(x: Tensor, y: Tensor) -> Tensor:
     """A plain, white, wooden, checked or blotchy table with things on it, at these points."""
     n, size = len(x), (x.shape[2], x.shape[3])
     top = torch.lerp(
-        _any_color(n), each(0.7, 0.98, n) + uniform(-0.02, 0.02, n, 3, 1, 1), maybe(0.25, n)
+        any_color(n), each(0.7, 0.98, n) + uniform(-0.02, 0.02, n, 3, 1, 1), maybe(0.25, n)
     )
     u, v = _moved(x, y, 0)
     grain = ((u / each(2, 30, n) + _cloud(n, 1, 5, size)) % 1) ** 3
@@ -59,10 +59,10 @@ def table(x: Tensor, y: Tensor) -> Tensor:
     top = torch.lerp(top, wood * (1 - each(0, 0.35, n) * grain), maybe(0.3, n))
     pitch = each(4, 40, n)
     checks = (u // pitch % 2 + v // pitch % 2 * maybe(0.8, n)) / 2
-    top = torch.lerp(top, _any_color(n), maybe(0.22, n) * checks)
+    top = torch.lerp(top, any_color(n), maybe(0.22, n) * checks)
     for cells in (9, 30):
         blotches = (_cloud(n, 1, cells, size) * 7 - 3).sigmoid()
-        top = torch.lerp(top, _any_color(n), maybe(0.12, n) * blotches)
+        top = torch.lerp(top, any_color(n), maybe(0.12, n) * blotches)
     for _ in range(5):
         top = _with_object(top, *_moved(x, y, max(size) / 2))
     return top + _cloud(n, 1, 80, size) * each(0, 0.04, n)
@@ -76,7 +76,7 @@ def _with_object(top: Tensor, u: Tensor, v: Tensor) -> Tensor:
     reach = torch.lerp(across + down, torch.maximum(across, down), is_square * each(0.9, 1, n))
     gaps = maybe(0.25, n) * ((u % pitch < 2) | (v % pitch < 2))
     inside = torch.maximum(gaps, (reach < each(0.4, 1, n)) * maybe(0.5, n))
-    color = torch.lerp(_any_color(n), _any_color(n), inside)
+    color = torch.lerp(any_color(n), any_color(n), inside)
     return torch.lerp(top, color, maybe(0.3, n) * (reach < 1))
 
 
@@ -121,8 +121,8 @@ def with_hand(scene: Tensor, u: Tensor, v: Tensor, is_there: Tensor) -> tuple[Te
     nearest = torch.minimum(nearest, thumb + (u > 12) + maybe(0.5, n))
     mask = _blurred((nearest < 1).float()) * is_there
     skin = _rgb(0.93, 0.7, 0.58) ** each(0.6, 2, n) * each(0.25, 1.03, n)
-    skin = torch.lerp(skin + uniform(-0.03, 0.03, n, 3, 1, 1), _any_color(n), maybe(0.05, n))
-    skin = torch.lerp(skin, _any_color(n), (u > each(15, 40, n)).float())  # This is the sleeve.
+    skin = torch.lerp(skin + uniform(-0.03, 0.03, n, 3, 1, 1), any_color(n), maybe(0.05, n))
+    skin = torch.lerp(skin, any_color(n), (u > each(15, 40, n)).float())  # This is the sleeve.
     relief = maybe(0.7, n) * (
         0.08 * _cloud(n, 1, 14, size) - each(0, 0.5, n) * nearest.clamp(max=1) ** 2
     )
@@ -185,7 +185,7 @@ def _moved(x: Tensor, y: Tensor, most: float) -> tuple[Tensor, Tensor]:
     return x * turn.cos() + y * turn.sin(), y * turn.cos() - x * turn.sin()
 
 
-def _any_color(count: int) -> Tensor:
+def any_color(count: int) -> Tensor:
     return torch.lerp(each(0, 1, count), uniform(0, 1, count, 3, 1, 1), each(0, 1, count))
 
 

@@ -14,9 +14,16 @@ from launcher.camera.networks import CELL_PX
 from training import scenery
 from training.faces import FACE_SIZE, Face
 from training.scenery import Size, coordinates, each, matrix, maybe, placed, uniform
+from training.symbols import ALL_SYMBOLS
 
 UNKNOWN = -1.0  # This label marks a borderline case, from which nothing is learnt.
 _CELL = (CELL_PX, CELL_PX)
+_INDEX_OF_SYMBOL = torch.tensor(
+    [
+        networks.INDICES.index(name if name in networks.INDICES else "other")
+        for name in ("wild" if name == "extreme-hit" else name for name in ALL_SYMBOLS)
+    ]
+)
 Examples = tuple[Tensor, Tensor]
 """A batch of pictures before `scenery.photograph`, and their labels."""
 
@@ -40,6 +47,10 @@ class FaceStore:
     def pictures(self, chosen: Tensor, shrink: int) -> Tensor:
         """These faces, made smaller first so that sampling them does not alias."""
         return self._by_shrink[shrink][chosen] / 255
+
+    def corners(self, chosen: Tensor) -> Tensor:
+        """The top left quarter of each of these faces."""
+        return self._by_shrink[1][:, :, : FACE_SIZE[1] // 2, : FACE_SIZE[0] // 2][chosen] / 255
 
 
 @dataclass(frozen=True)
@@ -243,3 +254,41 @@ def reader_examples(store: FaceStore, count: int) -> Examples:
     symbol, hue_deg = store.labels[chosen].T
     has_color = (cover.mean((1, 2, 3)) < 0.2) & (is_there.view(count) > 0) & (hidden < 0.5)
     return pictures, torch.stack((symbol, hue_deg, legible, has_color.float()), 1)
+
+
+def index_examples(store: FaceStore, count: int) -> Examples:
+    """The corners of cards as the finder would cut them out. A label is a place in `INDICES`.
+
+    A corner that is covered or washed out keeps its label, so the network learns to be unsure.
+    """
+    size: Size = networks.INDEX_SIZE[::-1]
+    one = torch.ones(count)
+
+    def with_corner(
+        pictures: Tensor, chosen: Tensor, pose: Tensor, scale: Tensor, chance: float
+    ) -> Tensor:
+        wide, tall, skew = torch.randn(3, count) * 0.07
+        shape = matrix(
+            (32 * scale * (1 + wide), 48 * skew, 0), (0, 48 * scale * (1 + tall), 0), (0, 0, 1)
+        )
+        u, v = coordinates(pose @ shape, size)
+        faces = scenery.with_glare(store.corners(chosen), 0.25)
+        return scenery.lay(pictures, faces, u - 1, v - 1, maybe(chance, count))[0]
+
+    def with_another_card(pictures: Tensor, chance: float) -> Tensor:
+        x, y = uniform(-30, 80, 2, count)
+        pose = placed(x, y, uniform(0.9, 5.4, count))
+        return with_corner(pictures, store.choose(count), pose, one, chance)
+
+    pictures = scenery.any_color(count).expand(-1, -1, *size)
+    chosen, (x, y, turn) = store.choose(count), torch.randn(3, count) * uniform(0.3, 1.5, count)
+    pose = placed(6 + 5 * x, 8 + 6 * y, 0.07 * turn)
+    scale = uniform(0.78, 1.12, count) / networks.INDEX_MARGIN
+    pictures = with_corner(with_another_card(pictures, 0.7), chosen, pose, scale, 1)
+    pictures = with_another_card(pictures, 0.06)
+    for factor, chance in (((2, 2), 0.45), ((4, 2), 0.06), ((2, 4), 0.06), ((4, 4), 0.03)):
+        pictures = torch.lerp(pictures, scenery.coarsened(pictures, factor), maybe(chance, count))
+    # The corners matter most under glare, and when a dark table makes the camera overexpose.
+    pictures = torch.lerp(pictures, torch.ones(1), maybe(0.4, count) * each(0, 0.3, count))
+    pictures = pictures * (1 + maybe(0.5, count) * each(0, 1, count))
+    return pictures, _INDEX_OF_SYMBOL.to(chosen.device)[store.labels[chosen, 0].long()]

@@ -9,13 +9,13 @@ import numpy as np
 from launcher.camera import networks
 from launcher.camera.finder import find_at_each_size
 from launcher.camera.pictures import Picture, Plane
-from launcher.camera.quads import Quad, distance, flatten, length_px, quad_at
+from launcher.camera.quads import Quad, distance, flatten, grown, length_px
 
 HUES_DEG = np.arange(networks.HUE_BINS) * 360 / networks.HUE_BINS
 _SAME_SYMBOL = 0.7
 _SAME_HUE_DEG = 24
 _LEAST_DETAIL = 0.1  # A card with less contrast than this in its middle shows no symbol.
-_CORNER = quad_at(24, 25, 47, 70, 0)  # This part of a flattened card has its small symbol.
+_WASHED_OUT = 220
 _AFFINE = cv2.MOTION_AFFINE
 _ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.01)
 
@@ -28,6 +28,7 @@ class Appearance:
     symbol_scores: Plane  # These are its cosine similarities to `networks.SYMBOLS`.
     hues: Plane  # These are the probabilities of `HUES_DEG`. The rest is for a card with no colour.
     is_legible: bool
+    is_washed_out: bool  # Its middle is almost white, as under glare.
     pattern: Plane  # This is a small picture of the print, without its colour or shading.
 
     @property
@@ -72,7 +73,6 @@ def appearance_of(crop: Picture) -> Appearance:
     small = cv2.resize(crop, networks.READER_SIZE, interpolation=cv2.INTER_AREA)
     output = np.mean([networks.run("reader", way) for way in (small, cv2.flip(small, -1))], axis=0)
     length = np.linalg.norm(output[networks.EMBEDDING])
-    hues = np.exp(output[networks.HUES] - output[networks.HUES].max())
     # Paper is bright in all three channels, and ink of any colour is dark in one.
     paper = cv2.resize(small, (48, 72), interpolation=cv2.INTER_AREA).min(axis=2).astype(np.float32)
     middle = small[24:-24, 14:-14]
@@ -80,17 +80,26 @@ def appearance_of(crop: Picture) -> Appearance:
     return Appearance(
         output[networks.EMBEDDING] / length,
         output[networks.SYMBOL_SCORES] / length,
-        hues[:-1] / hues.sum(),
+        _softmax(output[networks.HUES])[:-1],
         bool(output[networks.LEGIBLE] > 0 and has_detail),
+        bool(middle.min(axis=2).mean() > _WASHED_OUT),
         paper - cv2.GaussianBlur(paper, (0, 0), 5),
     )
 
 
-def scores_with_corners(appearance: Appearance, crop: Picture) -> Plane:
-    """The mean of a card's `symbol_scores` and those of its better corner, enlarged to a card."""
-    corners = (appearance_of(flatten(way, _CORNER)) for way in (crop, cv2.flip(crop, -1)))
-    better = np.max([corner.symbol_scores for corner in corners], axis=0)
-    return np.asarray((appearance.symbol_scores + better) / 2)
+def index_chances(picture: Picture, quad: Quad) -> Plane:
+    """The probability of each of `networks.INDICES`, judged from both corners of a card."""
+    flat, (width, height) = (
+        flatten(picture, grown(quad, networks.INDEX_MARGIN)),
+        networks.INDEX_SIZE,
+    )
+    corners = (way[:height, :width] for way in (flat, cv2.flip(flat, -1)))
+    return _softmax(np.sum([networks.run("index-reader", each) for each in corners], axis=0))
+
+
+def _softmax(logits: Plane) -> Plane:
+    odds = np.exp(logits - logits.max())
+    return np.asarray(odds / odds.sum())
 
 
 def main_card(picture: Picture) -> Quad | None:

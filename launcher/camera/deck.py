@@ -37,7 +37,7 @@ STANDARD_HUES_DEG = {
     "red": (-4, 6),
     "yellow": (44, 56),
     "green": (80, 120, 155),
-    "blue": (192, 228),
+    "blue": (188, 228),
 }
 # This matches the ends of "red-5.2", "red-5 (2)", "red-5 copy" and "pink-action-2".
 _ANOTHER_PICTURE = re.compile(r"(\s*\(\d+\)|[ -]+copy( \d+)?|[._ -]\d+)$", re.IGNORECASE)

@@ -1,6 +1,7 @@
-"""The two neural networks, run by OpenCV, and the layout of their inputs and outputs.
+"""The three neural networks, run by OpenCV, and the layout of their inputs and outputs.
 
-The finder locates the cards in a picture. The reader describes one flattened card.
+The finder locates the cards in a picture. The reader describes one flattened card. The index
+reader names a card's index, which is the small symbol in its corner.
 The folder `training` of the project draws their examples and writes their weights.
 """
 
@@ -40,11 +41,16 @@ HUES = slice(128, 128 + HUE_BINS + 1)  # The logits of the ink's hue. The last i
 LEGIBLE = HUES.stop  # This is the logit that the picture shows one card clearly.
 SYMBOL_SCORES = slice(LEGIBLE + 1, None)  # The embedding times each symbol's unit vector.
 
+# The index reader sees this much of the top left of a card that is flattened with a margin.
+INDEX_SIZE, INDEX_MARGIN = (56, 64), 1.08
+# It gives the logits of these. An Extreme Hit has the index of a Wild.
+INDICES = (*(name for name in SYMBOLS if name not in ("extreme-hit", "back")), "other")
+
 _lock = threading.Lock()  # A network keeps its input and its buffers, so it serves one thread.
 
 
 def run(name: str, picture: NDArray[Any]) -> NDArray[Any]:
-    """The output of the `finder` or the `reader` for one picture."""
+    """The output of the `finder`, the `reader` or the `index-reader` for one picture."""
     with _lock:
         network = _load(name)
         network.setInput(cv2.dnn.blobFromImage(picture, 1 / 255, swapRB=True))

@@ -10,11 +10,11 @@ from launcher.camera.appearance import (
     Appearance,
     appearance_of,
     degrees_apart,
+    index_chances,
     main_card,
-    scores_with_corners,
 )
 from launcher.camera.deck import STANDARD_HUES_DEG, Deck, known_faces, untaught
-from launcher.camera.networks import SYMBOLS
+from launcher.camera.networks import INDICES, SYMBOLS
 from launcher.camera.pictures import Picture, Plane
 from launcher.camera.quads import Quad, flatten, foreshortening
 from rules import Card
@@ -28,7 +28,8 @@ _FACES = [_STAND_INS.get(symbol, symbol) for symbol in SYMBOLS]
 # A standard symbol is sure if its cosine similarity is this high, and this far above any other's.
 _LEAST_SIMILARITY, _LEAST_LEAD = 0.85, 0.2
 _BEYOND_DOUBT = 0.92  # Below this similarity, the card's corners are read too.
-_LEAST_WITH_CORNERS, _LEAST_CONFIRMING_LEAD = 0.7, 0.1
+# A sure index names a card whose middle is somewhat like it, and not far more like another.
+_SURE_INDEX, _LEAST_WITH_INDEX, _MOST_BEHIND = 0.99, 0.4, 0.4
 # The lessons with the nearest embeddings are compared by their prints, which must then match.
 _COMPARED_LESSONS, _LEAST_LESSON_SIMILARITY = 4, 0.45
 _POSSIBLE_MATCH, _SURE_MATCH, _LEAST_LESSON_LEAD = 0.84, 0.9, 0.15
@@ -89,10 +90,9 @@ class Reader:
     def read_at(self, picture: Picture, quad: Quad) -> Reading:
         crop = flatten(picture, quad)
         appearance = appearance_of(crop)
-        names, is_face_sure = self._faces(appearance, crop)
+        names, is_face_sure = self._faces(appearance, picture, quad)
         colors, is_color_sure = self.colors(appearance)
         faces = [self.book.face[name] for name in names if name in self.book.face]
-        is_face_sure &= appearance.is_legible
         is_face_down = is_face_sure and names[0] == _BACK
         is_face_sure &= names[0] == faces[0].name and foreshortening(quad) > _LEAST_FORESHORTENING
         is_sure = is_face_sure and (faces[0].wild or (is_color_sure and self._knows_all_colors))
@@ -113,29 +113,40 @@ class Reader:
         first, *others = (chances[color] for color in ranked)
         return ranked, bool(first > _LEAST_COLOR_CHANCE and sum(others) < _MOST_OTHER_COLOR_CHANCE)
 
-    def _symbols(self, appearance: Appearance, crop: Picture) -> tuple[dict[str, float], bool]:
-        """The standard symbols' scores with the highest first, and whether that one is sure.
+    def _symbols(
+        self, appearance: Appearance, picture: Picture, quad: Quad
+    ) -> tuple[dict[str, float], bool]:
+        """The standard symbols' scores with the likeliest first, and whether that one is sure.
 
-        When glare hides part of a number, the corners confirm or supply it. Other symbols' corners
-        differ too much between printings, and a taught face's "+5" could pass for a 5.
+        When glare hides part of a symbol, the indices in the corners supply it, or contradict it.
+        They are not trusted beside taught faces, whose indices the network has never seen.
         """
         scores = _best_first(zip(appearance.symbol_scores, _FACES, strict=True))
-        symbol, similarity, lead = _leader(scores)
-        is_sure = similarity > _LEAST_SIMILARITY and lead > _LEAST_LEAD
-        is_settled = similarity > _BEYOND_DOUBT or (is_sure and not symbol.isdigit())
-        if is_settled or self._has_taught_faces or not appearance.is_legible:
+        (symbol, similarity), (_, runner_up) = list(scores.items())[:2]
+        lead = similarity - runner_up
+        is_sure = appearance.is_legible and similarity > _LEAST_SIMILARITY and lead > _LEAST_LEAD
+        is_uncovered = appearance.is_legible or appearance.is_washed_out
+        if (is_sure and similarity > _BEYOND_DOUBT) or self._has_taught_faces or not is_uncovered:
             return scores, is_sure
-        checked = _best_first(zip(scores_with_corners(appearance, crop), _FACES, strict=True))
-        likeliest, mean, lead = _leader(checked)
+        chances = index_chances(picture, quad)
+        index = INDICES[chances.argmax()]
+        if index == "other" or chances.max() < _SURE_INDEX:
+            return scores, is_sure
+        if index == "wild":  # An Extreme Hit has it too, and glare may have hidden its arrows.
+            has_arrows = symbol == "extreme-hit" and similarity > _LEAST_WITH_INDEX
+            return scores, is_sure or (has_arrows and lead > _LEAST_LEAD)
+        face = _STAND_INS.get(index, index)
         if is_sure:
-            return scores, likeliest == symbol and lead > _LEAST_CONFIRMING_LEAD
-        is_supplied = likeliest.isdigit() and mean > _LEAST_WITH_CORNERS and lead > _LEAST_LEAD
-        return (checked, True) if is_supplied else (scores, False)
+            return scores, face == symbol
+        may_be = appearance.is_washed_out or scores[face] > _LEAST_WITH_INDEX
+        return {face: scores[face]} | scores, may_be and similarity - scores[face] < _MOST_BEHIND
 
-    def _faces(self, appearance: Appearance, crop: Picture) -> tuple[list[str], bool]:
+    def _faces(
+        self, appearance: Appearance, picture: Picture, quad: Quad
+    ) -> tuple[list[str], bool]:
         """All faces with the likeliest first, and whether that one is sure."""
-        standard, is_symbol_sure = self._symbols(appearance, crop)
-        symbol, similarity, _ = _leader(standard)
+        standard, is_symbol_sure = self._symbols(appearance, picture, quad)
+        symbol, similarity = next(iter(standard.items()))
         is_symbol_sure &= symbol in (*self._known_faces, _BACK)
 
         near = [(appearance.similarity(each.appearance), each) for each in self._lessons]
@@ -144,12 +155,14 @@ class Reader:
         matches = [
             (alike, lesson.appearance.pattern_match(appearance), lesson.card.face)
             for alike, lesson in near[:_COMPARED_LESSONS]
-            if alike > _LEAST_LESSON_SIMILARITY
+            if alike > _LEAST_LESSON_SIMILARITY and appearance.is_legible
         ]
         matched = _best_first(
             (alike + match, face) for alike, match, face in matches if match > _POSSIBLE_MATCH
         )
         rest = _best_first((alike, face) for face, alike in (*standard.items(), *taught.items()))
+        if is_symbol_sure and not self._has_taught_faces:  # Its index may have named it.
+            rest = {symbol: similarity} | rest
         ranked = list(matched | rest | dict.fromkeys(self.book.face, 0))
         face = ranked[0]
         if is_symbol_sure and symbol == face:
@@ -161,12 +174,6 @@ class Reader:
             similarity > taught.get(face, 0) or face in self._known_faces
         )
         return ranked, not is_opposed and any(m > _SURE_MATCH and f == face for _, m, f in matches)
-
-
-def _leader(scores: dict[str, float]) -> tuple[str, float, float]:
-    """The first face, its score, and how far that is above the second's."""
-    (face, score), (_, runner_up) = list(scores.items())[:2]
-    return face, score, score - runner_up
 
 
 def _best_first(scored: Iterable[tuple[float, str]]) -> dict[str, float]:

@@ -101,9 +101,26 @@ def under_glare(art, radius_px, book=EXTREME):
     return reader_of(book).read_at(picture, quad_at(320, 240, 104, 162, 0))
 
 
-@pytest.mark.parametrize("number", "0123456789")
-def test_a_number_that_glare_hides_is_read_from_the_corners(number):
-    assert under_glare(card_art(card(f"blue {number}")), 34).card == card(f"blue {number}")
+@pytest.mark.parametrize("radius_px", [34, 50])
+@pytest.mark.parametrize("face", [*"0123456789", "skip", "reverse", "hit2"])
+def test_a_symbol_that_glare_hides_is_read_from_the_corners(face, radius_px):
+    assert under_glare(card_art(card(f"blue {face}")), radius_px).card == card(f"blue {face}")
+
+
+def test_an_extreme_hit_whose_middle_is_hidden_is_not_read_as_the_wild_in_its_corners():
+    art, wild = card_art(card("extreme-hit")).copy(), card_art(card("wild"))
+    for corner in (np.s_[22:92, 22:66], np.s_[-92:-22, -66:-22]):
+        art[corner] = cv2.resize(wild[30:-30, 26:-26], (44, 70), interpolation=cv2.INTER_AREA)
+    read = {under_glare(art, radius_px).card for radius_px in range(10, 70, 3)}
+    assert read == {card("extreme-hit"), None}
+
+
+@pytest.mark.parametrize("face", ["direction", "take5", "again"])
+def test_corners_do_not_name_a_card_whose_clear_middle_is_unknown(face):
+    for seed in range(8):
+        assert (
+            reader_of(EXTREME).read(photograph(card(f"blue {face}", MADONE), 0, seed)).card is None
+        )
 
 
 def test_a_doubtful_number_that_its_corners_contradict_is_asked_about():

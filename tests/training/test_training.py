@@ -14,8 +14,8 @@ from launcher.camera.appearance import appearance_of, degrees_apart
 from launcher.camera.finder import find, nearest
 from training.faces import NO_HUE, draw_face
 from training.loop import export, train
-from training.models import Finder, Reader
-from training.scenes import FaceStore, finder_examples, reader_examples
+from training.models import Finder, IndexReader, Reader
+from training.scenes import FaceStore, finder_examples, index_examples, reader_examples
 from training.symbols import SIGN_FONT
 
 FONTS = list(Path("/usr/share/fonts").rglob(SIGN_FONT))
@@ -69,9 +69,21 @@ def test_the_shipped_reader_agrees_with_the_labels_of_new_crops(store):
     assert np.mean(agreed) > 0.9
 
 
-@pytest.mark.parametrize("kind", [Finder, Reader])
-def test_training_lowers_the_loss_and_opencv_runs_the_result(store, tmp_path, kind):
-    make = partial(finder_examples, side=96) if kind is Finder else reader_examples
+def test_the_shipped_index_reader_agrees_with_the_labels_of_new_corners(store):
+    corners, labels = index_examples(store, 200)
+    said = [networks.run("index-reader", as_picture(corner)).argmax() for corner in corners]
+    assert np.mean(said == labels.numpy()) > 0.85
+
+
+@pytest.mark.parametrize(
+    ("kind", "make"),
+    [
+        (Finder, partial(finder_examples, side=96)),
+        (Reader, reader_examples),
+        (IndexReader, index_examples),
+    ],
+)
+def test_training_lowers_the_loss_and_opencv_runs_the_result(store, tmp_path, kind, make):
     network, (pictures, labels) = kind(), make(store, 8)
 
     def loss():
