@@ -15,7 +15,7 @@ HUES_DEG = np.arange(networks.HUE_BINS) * 360 / networks.HUE_BINS
 _SAME_SYMBOL = 0.7
 _SAME_HUE_DEG = 24
 _LEAST_DETAIL = 0.1  # A card with less contrast than this in its middle shows no symbol.
-_WASHED_OUT = 220
+_WASHED_OUT_LEVEL = 220  # White is 255.
 _AFFINE = cv2.MOTION_AFFINE
 _ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.01)
 
@@ -82,7 +82,7 @@ def appearance_of(crop: Picture) -> Appearance:
         output[networks.SYMBOL_SCORES] / length,
         _softmax(output[networks.HUES])[:-1],
         bool(output[networks.LEGIBLE] > 0 and has_detail),
-        bool(middle.min(axis=2).mean() > _WASHED_OUT),
+        bool(middle.min(axis=2).mean() > _WASHED_OUT_LEVEL),
         paper - cv2.GaussianBlur(paper, (0, 0), 5),
     )
 

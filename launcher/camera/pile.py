@@ -65,7 +65,8 @@ class Pile:
         """Take the pile as it lies. Its top card is unsure if several cards show whole."""
         self.reader = reader
         self.picture = scene.picture  # This shows the pile as it was last at rest.
-        cards = self._read(scene, scene.whole_cards)
+        free = [card for card in scene.whole_cards if scene.is_free(card)]
+        cards = self._read(scene, free or scene.whole_cards)  # Players may hold the others.
         is_bare = all(card.reading.is_face_down for card in cards)
         self._layers: tuple[Layer, ...] = () if is_bare else (_as_layer(cards),)
         self._lifted: Reading | None = None
@@ -131,7 +132,7 @@ class Pile:
         has_landed = movement.card_stayed and movement.top_was_touched and movement.is_over
         if not new and has_landed and top in places and self._has_shifted(top, places[top], scene):
             new = [places.pop(top)]
-        elif not new and top in places and self._was_hit(top, places[top], scene, movement):
+        elif not new and top in places and self._has_jumped(top, places[top], scene, movement):
             twin = places.pop(top)
             new = [replace(twin, reading=Reading(None, twin.reading.guesses[:1]))]
             return self._laid(new, self.showing, movement)
@@ -170,10 +171,10 @@ class Pile:
         alike = correlation(self.picture, scene.picture, grown(old.quad, 1.15))
         return distance(old.quad, now.quad) > _UNMOVED and alike < _UNTOUCHED
 
-    def _was_hit(self, old: LyingCard, now: LyingCard, scene: Scene, movement: Movement) -> bool:
-        """Whether it alone has jumped, with no hand near, as when an identical card is tossed."""
-        has_jumped = not movement.hand_came and distance(old.quad, now.quad) > NUDGED
-        return has_jumped and likely_shift(self.picture, scene.picture) is None
+    def _has_jumped(self, old: LyingCard, now: LyingCard, scene: Scene, movement: Movement) -> bool:
+        """Whether only this card moved, with no hand near. An identical one may have landed."""
+        has_moved = not movement.hand_came and distance(old.quad, now.quad) > NUDGED
+        return has_moved and likely_shift(self.picture, scene.picture) is None
 
     def _is_pushed(self, card: LyingCard) -> bool:
         """Whether it may be a known card that has been pushed, or is partly covered."""

@@ -1,67 +1,89 @@
-"""Telling the hands that are busy at the pile from those that only rest in the picture."""
+"""Telling the players' hands that are at work on the pile from those that are just in view."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
-from launcher.camera.finder import MOST_COVERED, FoundCard, Scene, share, widened
+from launcher.camera.finder import MOST_COVERED, FoundCard, Scene, nearest, share, widened
 from launcher.camera.pictures import Plane
+from launcher.camera.pile import NUDGED, Pile
 from launcher.camera.quads import grown
 
 _RESTING_S = 1.5  # A hand that stays this long in one place is resting.
-_HOLDING_S = 2.0  # Cards that are held beside the pile for this long are not on their way to it.
+_HOLDING_S = 1.8  # Cards that are held beside the pile for this long are not on their way to it.
+_NOISE_LEVEL = 12  # A pixel that changes by no more than this, out of 255, shows the same thing.
 
 
-@dataclass(frozen=True, eq=False)
-class Hands:
-    """Masks of the players' hands in one scene."""
+class PlayersHands:
+    """Masks of the hands in the last scene, and of the cards that they hold beside the pile.
 
-    moving: Plane
-    busy: Plane  # These were not resting when the movement at the pile began.
-    held_cards: Plane  # These touch a hand, and not the pile.
+    `moving` hands are not resting now. `involved` hands were not resting when the movement at the
+    pile began, so they may hold a card, however still they are now. `ignored` cards have been held
+    for so long that they are no part of the game.
+    """
+
+    def __init__(self, scene: Scene, now_s: float) -> None:
+        self.moving = self.involved = self.ignored = self._held = np.zeros_like(scene.hand)
+        self._hand, self._now_s = scene.hand, now_s
+        # These say how long each cell has shown a hand, and a held card.
+        self._hand_s, self._held_s = (np.full(scene.hand.shape, s) for s in (_RESTING_S, 0.0))
+
+    def see(self, scene: Scene, pile: Pile, now_s: float, movement_began_s: float) -> Scene:
+        """Update the masks. Return the scene as it would be without the ignored cards."""
+        elapsed_s, self._now_s = now_s - self._now_s, now_s
+        self._hand_s = (self._hand_s + elapsed_s) * widened(self._hand, 1)
+        self._follow_held_cards(scene, pile, elapsed_s)
+        self._hand = scene.hand
+        then, now = (cv2.resize(each.picture, scene.hand.shape[::-1]) for each in (pile, scene))
+        changed = cv2.inRange(cv2.absdiff(then, now), (0, 0, 0), (_NOISE_LEVEL,) * 3) == 0
+        self.moving = self._newer_than(_RESTING_S, changed)
+        self.involved = self._newer_than(_RESTING_S + now_s - movement_began_s, changed)
+        if not self.ignored.any():
+            return scene
+        # The picture is restored too, so that a card is new when its player lets go of it.
+        mask = cv2.resize(widened(self.ignored, 1).view(np.uint8), scene.picture.shape[1::-1])
+        return replace(
+            scene,
+            picture=cv2.copyTo(pile.picture, mask, scene.picture.copy()),
+            cards=[
+                card for card in scene.cards if share(self.ignored, scene.under(card.quad)) < 0.3
+            ],
+            any_card=scene.any_card & ~self.ignored,
+        )
 
     def have_let_go(self, scene: Scene, card: FoundCard) -> bool:
-        """Whether nobody holds the card. It may have slid under a hand that was resting."""
+        """Whether nobody holds the card. On the pile, it may have slid under a resting hand."""
         place = scene.under(card.quad)
         return (
             share(self.moving, scene.under(grown(card.quad, 1.05))) < 0.03
-            and share(self.busy, place) < MOST_COVERED
-            and (scene.is_free(card) or share(self.held_cards, place) < 0.3)
+            and share(self.involved, place) < MOST_COVERED
+            and (scene.is_free(card) or share(self._held, place) < 0.3)
         )
 
-
-class HandHistory:
-    """How long each hand has been in its place. Those in the first scene count as resting."""
-
-    def __init__(self, scene: Scene, now_s: float) -> None:
-        self._hand, self._present_s = scene.hand, np.full(scene.hand.shape, _RESTING_S)
-        self._now_s = self._holding_since_s = now_s
-        self._ignored = np.zeros_like(scene.hand)
-
-    def see(self, scene: Scene, pile: Plane, now_s: float, began_s: float) -> tuple[Scene, Hands]:
-        """The scene without the cards that players just hold, and its hands.
-
-        `pile` is the mask of the known cards, and `began_s` is when the movement there began.
-        """
-        self._present_s = (self._present_s + now_s - self._now_s) * widened(self._hand, 1)
+    def _follow_held_cards(self, scene: Scene, pile: Pile, elapsed_s: float) -> None:
         _, groups = cv2.connectedComponents(widened(scene.any_card, 1).view(np.uint8))
-        in_hand, on_pile = (np.isin(groups, groups[mask]) for mask in (scene.hand, pile))
-        # A card on its way to the pile may touch both it and the cards that somebody else holds.
-        held = scene.any_card & in_hand & (self._ignored | ~on_pile)
-        if not held.any():
-            self._holding_since_s = now_s
-        self._ignored = held & (now_s - self._holding_since_s > _HOLDING_S)
-        if self._ignored.any():
-            cards = [card for card in scene.cards if share(held, scene.under(card.quad)) < 0.3]
-            scene = replace(scene, cards=cards, any_card=scene.any_card & ~held)
-        self._hand, self._now_s = scene.hand, now_s
-        moving, busy = map(self._newer_than, (_RESTING_S, _RESTING_S + now_s - began_s))
-        return scene, Hands(moving, busy, held)
 
-    def _newer_than(self, seconds: float) -> Plane:
-        """The parts of hands that came since then. A few cells of a long arm are only noise."""
-        new = self._hand & ~widened(self._present_s >= seconds, 2)
+        def touching(mask: Plane) -> Plane:
+            return np.asarray(np.isin(groups, groups[mask]) & scene.any_card)
+
+        # The finder may miss a hand in one frame, so the last scene's hands count too.
+        in_hand = touching(scene.hand | self._hand)
+        beside_pile = in_hand & ~touching(pile.footprint(scene))
+        if pile.top and not nearest(scene.cards, pile.top.quad, NUDGED):
+            beside_pile &= touching(self._held)  # A newly held card may be the missing top one.
+        # Ignored cards stay so while they touch the pile, as they do when a play passes them.
+        held = beside_pile | (in_hand & self.ignored)
+        self._held_s = np.where(held & self._held, self._held_s + elapsed_s, 0)
+        self._held = held
+        self.ignored = held & touching(self._held_s > _HOLDING_S) & touching(scene.hand)
+        self._held_s[self.ignored] = np.inf
+
+    def _newer_than(self, age_s: float, changed: Plane) -> Plane:
+        """The parts of hands that have been in their place for less than this time."""
+        new = self._hand & ~widened(self._hand_s >= age_s, 2)
         count, arms = cv2.connectedComponents(self._hand.view(np.uint8))
-        has_moved = np.bincount(arms[new], minlength=count) > 0.15 * np.bincount(arms.ravel())
+        # The finder loses and regains parts of a still arm, and may suddenly take a mug for one.
+        new_cells = np.bincount(arms[new & changed], minlength=count)
+        has_moved = new_cells > 0.15 * np.bincount(arms.ravel())
         return np.asarray(new & np.take(has_moved, arms.astype(int)))

@@ -29,7 +29,7 @@ _FACES = [_STAND_INS.get(symbol, symbol) for symbol in SYMBOLS]
 _LEAST_SIMILARITY, _LEAST_LEAD = 0.85, 0.2
 _BEYOND_DOUBT = 0.92  # Below this similarity, the card's corners are read too.
 # A sure index names a card whose middle is somewhat like it, and not far more like another.
-_SURE_INDEX, _LEAST_WITH_INDEX, _MOST_BEHIND = 0.99, 0.4, 0.4
+_SURE_INDEX, _LEAST_SIMILARITY_WITH_INDEX, _MOST_RIVAL_LEAD = 0.99, 0.4, 0.4
 # The lessons with the nearest embeddings are compared by their prints, which must then match.
 _COMPARED_LESSONS, _LEAST_LESSON_SIMILARITY = 4, 0.45
 _POSSIBLE_MATCH, _SURE_MATCH, _LEAST_LESSON_LEAD = 0.84, 0.9, 0.15
@@ -118,28 +118,30 @@ class Reader:
     ) -> tuple[dict[str, float], bool]:
         """The standard symbols' scores with the likeliest first, and whether that one is sure.
 
-        When glare hides part of a symbol, the indices in the corners supply it, or contradict it.
-        They are not trusted beside taught faces, whose indices the network has never seen.
+        When glare hides part of a symbol, the small symbols in the corners (the indices) supply it
+        or contradict it. They are not trusted beside taught faces, whose indices are unknown.
         """
         scores = _best_first(zip(appearance.symbol_scores, _FACES, strict=True))
         (symbol, similarity), (_, runner_up) = list(scores.items())[:2]
         lead = similarity - runner_up
         is_sure = appearance.is_legible and similarity > _LEAST_SIMILARITY and lead > _LEAST_LEAD
-        is_uncovered = appearance.is_legible or appearance.is_washed_out
-        if (is_sure and similarity > _BEYOND_DOUBT) or self._has_taught_faces or not is_uncovered:
+        may_show_index = appearance.is_legible or appearance.is_washed_out
+        if (is_sure and similarity > _BEYOND_DOUBT) or self._has_taught_faces or not may_show_index:
             return scores, is_sure
         chances = index_chances(picture, quad)
         index = INDICES[chances.argmax()]
         if index == "other" or chances.max() < _SURE_INDEX:
             return scores, is_sure
         if index == "wild":  # An Extreme Hit has it too, and glare may have hidden its arrows.
-            has_arrows = symbol == "extreme-hit" and similarity > _LEAST_WITH_INDEX
+            has_arrows = symbol == "extreme-hit" and similarity > _LEAST_SIMILARITY_WITH_INDEX
             return scores, is_sure or (has_arrows and lead > _LEAST_LEAD)
         face = _STAND_INS.get(index, index)
         if is_sure:
             return scores, face == symbol
-        may_be = appearance.is_washed_out or scores[face] > _LEAST_WITH_INDEX
-        return {face: scores[face]} | scores, may_be and similarity - scores[face] < _MOST_BEHIND
+        is_alike = appearance.is_washed_out or scores[face] > _LEAST_SIMILARITY_WITH_INDEX
+        return {face: scores[face]} | scores, is_alike and similarity - scores[
+            face
+        ] < _MOST_RIVAL_LEAD
 
     def _faces(
         self, appearance: Appearance, picture: Picture, quad: Quad

@@ -55,7 +55,7 @@ class Thumbnail:
 
 def likely_shift(before: Picture, after: Picture) -> Plane | None:
     """How far most of the picture seems to have moved, as x and y. It is None if it has not."""
-    greys = (scaled(each, 0.25).mean(axis=2) for each in (before, after))
+    greys = (scaled(each, 0.25) @ np.ones(3, np.float32) for each in (before, after))
     found, peak = cv2.phaseCorrelate(*greys)
     shift = 4 * np.array(found, np.float32)
     is_plausible = _LEAST_SHIFT_PX < np.hypot(*shift) < min(after.shape[:2]) / 3

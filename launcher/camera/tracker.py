@@ -13,7 +13,7 @@ from launcher.camera.finder import (
 )
 from launcher.camera.pictures import Plane
 from launcher.camera.pile import NUDGED, Movement, Pile, PileChange
-from launcher.camera.players_hands import HandHistory, Hands
+from launcher.camera.players_hands import PlayersHands
 from launcher.camera.quads import correlation, grown
 from launcher.camera.reader import Reader
 from launcher.camera.sightings import Arriving, Blind, Gone, Laid, Settled, Sighting
@@ -32,7 +32,7 @@ class _Observation:
     """One scene, compared with the one before it and with the pile at rest."""
 
     def __init__(
-        self, scene: Scene, previous: Scene, pile: Pile, at_rest: Plane, hands: Hands
+        self, scene: Scene, previous: Scene, pile: Pile, at_rest: Plane, hands: PlayersHands
     ) -> None:
         top = pile.top
         on_top = scene.under(top.quad) if top else np.zeros_like(at_rest)
@@ -48,7 +48,8 @@ class _Observation:
         stranger = max(unknown, key=lambda card: card.whole, default=None)
         is_reached = share(hands.moving, on_top) > 0.1
         self.is_missing = bool(top and top.reading.crop is not None and not in_place)
-        self.is_hidden_by_hand = share(hands.busy, on_top) > MOST_COVERED
+        self.is_hidden_by_hand = share(hands.involved, on_top) > MOST_COVERED
+        # A hand keeps the top card or a new one from being judged.
         self.is_blocked = self.is_hidden_by_hand or bool(
             stranger and not hands.have_let_go(scene, stranger)
         )
@@ -61,10 +62,12 @@ class _Observation:
         self.has_extra_card = self.added > 0.2 or bool(
             in_place and stranger and stranger.whole > 0.9
         )
-        extra = scene.any_card & ~widened(at_rest, 1)
-        self.extra_card_away = 0.0  # This is its distance from the top card, in card lengths.
+        extra = without_slivers(scene.any_card & ~widened(at_rest, 1))
+        self.extra_card_away = 0.0  # This is its distance from the pile's middle, in card lengths.
         if self.has_extra_card and extra.any() and on_top.any():
-            apart = np.argwhere(extra).mean(axis=0) - np.argwhere(on_top).mean(axis=0)
+            apart = np.argwhere(extra).mean(axis=0) - np.argwhere(pile.footprint(scene)).mean(
+                axis=0
+            )
             self.extra_card_away = float(np.hypot(*apart) / np.sqrt(1.5 * self.card_size))
         awaited = stranger or in_place
         self.is_in_hand = awaited not in (None, *self.still_cards) or (is_reached and not stranger)
@@ -84,22 +87,20 @@ class Tracker:
         self.pile = Pile(reader, scene)
         self.movement: Movement | None = None
         self._scene, self._at_rest = scene, scene.any_card
-        self._hands = HandHistory(scene, now_s)
-        self._began_s = self._judged_s = self._calm_since_s = self._hidden_since_s = now_s
+        self.hands = PlayersHands(scene, now_s)
+        self._began_s = self._judged_s = self._calm_since_s = self._blocked_since_s = now_s
         self._unsure_frames, self._away = 0, 0.0
 
     def see(self, scene: Scene, now_s: float) -> Sighting | None:
         previous, was_moving = self._scene, self.movement is not None
         if not was_moving:
             self._began_s = now_s
-        known = scene.under(*(card.quad for card in self.pile.showing))
-        scene, hands = self._hands.see(scene, known, now_s, self._began_s)
-        self._scene = scene
-        seen = _Observation(scene, previous, self.pile, self._at_rest, hands)
+        self._scene = scene = self.hands.see(scene, self.pile, now_s, self._began_s)
+        seen = _Observation(scene, previous, self.pile, self._at_rest, self.hands)
         if not (was_moving and seen.is_calm):
             self._calm_since_s = now_s
         if not (was_moving and seen.is_blocked):
-            self._hidden_since_s = now_s
+            self._blocked_since_s = now_s
         is_disturbed = was_moving or seen.may_have_changed or seen.has_extra_card
         if not is_disturbed and (seen.is_in_hand or now_s - self._judged_s < _RECHECK_S):
             return None
@@ -122,15 +123,15 @@ class Tracker:
         )
         if change := self._verdict(scene, seen, self.movement, calm_s):
             self.movement, self._judged_s, self._unsure_frames = None, now_s, 0
-            return self.rest(change) or (Settled() if was_moving else None)
-        if now_s - self._hidden_since_s > _COVERED_S:
+            return self.settle(change) or (Settled() if was_moving else None)
+        if now_s - self._blocked_since_s > _COVERED_S:
             return Blind("covered")
         return None if was_moving else Arriving()
 
-    def rest(self, change: PileChange | None = None) -> Sighting | None:
-        """Take the last scene as the pile at rest, with which later scenes are compared.
+    def settle(self, change: PileChange | None = None) -> Sighting | None:
+        """Accept any change, and take the last scene as the pile at rest.
 
-        `change` is what seems to have happened. It is dropped if only the camera has slipped.
+        Return the change's sighting. The change is dropped if only the camera has slipped.
         """
         scene, pile = self._scene, self.pile
         if scene.picture is pile.picture:
@@ -153,6 +154,7 @@ class Tracker:
         if seen.is_in_hand or not (is_over or seen.may_have_changed or movement.top_was_touched):
             return None
         change = self.pile.judge(scene, seen.still_cards, movement)
+        # The surer it is that a card came, the less growth of the pile needs an explanation.
         least_added = 0.1 if movement.card_stayed else 0.2 if movement.card_came else 0.45
         has_more = change and not change.sighting and seen.added > least_added
         if change is None or (has_more and self._has_grown(scene, change)):
@@ -174,7 +176,7 @@ class Tracker:
     def _unexplained(self, scene: Scene, card_size: float) -> PileChange:
         """Either the pile has gone, or it has changed in a way that players must be asked about."""
         face_up = self.pile.face_up(scene)
-        top, added = self.pile.top, face_up & ~self._at_rest
+        top, added = self.pile.top, without_slivers(face_up & ~self._at_rest)
         if face_up.sum() < 0.3 * card_size:
             return PileChange(Gone(), ())
         if top and added.sum() < 0.4 * card_size:

@@ -67,7 +67,7 @@ class Watcher:
         if is_changed:
             self._changed_s, self._is_hand_due = now_s, True
         elif resting and now_s - self._looked_s < _LOOK_AGAIN_S:
-            resting.rest()
+            resting.settle()
             return self._read_hand(frame)
         self._thumbnail, self._looked_s = thumbnail, now_s
         scene = find(frame.picture, self._finder_side_px(frame.picture))
@@ -104,7 +104,7 @@ class Watcher:
         """While hands are being scored, report the cards in view once they have stopped moving."""
         tracker, is_steady = self._tracker, frame.time_s - self._changed_s >= _STEADY_S
         is_due = self.is_scoring and self._is_hand_due and is_steady
-        if not (is_due and tracker) or tracker.movement:
+        if not (is_due and tracker) or tracker.movement or tracker.hands.ignored.any():
             return None
         hand = read_hand(self._reader, frame.picture, tracker.pile.laid_one_by_one)
         said = sorted(str(each.card or each.guesses[:1]) for each in hand.readings), hand.hidden

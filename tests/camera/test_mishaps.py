@@ -79,6 +79,29 @@ def test_cards_that_a_player_holds_in_view_neither_count_nor_hold_up_the_game(wa
     assert watched.do("wait", 10) + watched.do("take_hand_away") == []
 
 
+def test_a_card_that_was_held_in_view_is_new_when_it_is_put_down_there():
+    watched = WatchedPile()
+    watched.lay("red 5")
+    assert watched.do("rest_hand", 100, 330, [card("green 7")], grip_px=46) == []
+    assert watched.do("take_hand_away", leaving=True) == ["Laid green 7"]
+
+
+def test_the_top_card_is_not_taken_back_by_being_slid_aside_and_held():
+    watched = WatchedPile()
+    assert watched.do("put", card("red 7"), 345, 230, 30) + watched.do(
+        "put", card("red 5"), 330, 220
+    ) == ["Laid red 7", "Laid red 5"]
+    assert watched.do("slide", 190, 10, linger_s=4) == []
+
+
+def test_a_card_that_somebody_holds_is_never_added_to_a_scored_hand():
+    watched = WatchedPile()
+    watched.watcher.is_scoring = True
+    watched.do("spread", [card("red 9"), card("blue 6")])
+    assert len(watched.sightings[-1].hand.readings) == 2
+    assert watched.do("rest_hand", 500, 370, [card("wild")], seconds=5) == []
+
+
 def test_a_card_that_is_held_on_the_edge_of_the_pile_is_not_played_but_reported():
     watched = WatchedPile()
     assert watched.do("put", card("red 5"), 320, 200) == ["Laid red 5"]

@@ -30,26 +30,33 @@ def card_back():
 class _SensorWithHand(Sensor):
     """A sensor that sees a trembling hand, with some cards in it, in front of every picture."""
 
-    def __init__(self, x, y, cards):
+    def __init__(self, x, y, cards, grip_px):
         super().__init__(0)
-        self._x, self._y, self._cards = x, y, cards
+        self._x, self._y = x, y + grip_px
+        self.cards = [
+            _PlacedCard(card_art(card), Pose(x + 10 * place, y + 8 * place, 10 * place))
+            for place, card in enumerate(cards)
+        ]
 
     def expose(self, canvas):
         canvas, (x, y) = canvas.copy(), self._rng.normal((self._x, self._y), 0.6)
-        for place, art in enumerate(self._cards):
-            paint_card(canvas, art, Pose(x + 10 * place, y + 8 * place, 10 * place))
-        paint_hand(canvas, x, y + 15, 100, (112, 146, 200))
+        for held in self.cards:
+            paint_card(canvas, held.art, held.pose)
+        paint_hand(canvas, x, y, 100, (112, 146, 200))
         return super().expose(canvas)
 
 
 class UntidyPile(SimulatedPile):
-    def rest_hand(self, x, y, holding=(), seconds=3):
-        """From now on, a hand reaches this far into the picture from below."""
-        self._sensor = _SensorWithHand(x, y, [card_art(card) for card in holding])
+    def rest_hand(self, x, y, holding=(), seconds=3, grip_px=15):
+        """From now on, a hand reaches this far into the picture from below, with any cards."""
+        self._sensor = _SensorWithHand(x, y, holding, grip_px)
         self.wait(seconds)
 
-    def take_hand_away(self):
+    def take_hand_away(self, leaving=False):
+        """The resting hand goes. It may be `leaving` its cards where it held them."""
+        self._cards += self._sensor.cards if leaving else []
         self._sensor = Sensor(0)
+        self._repaint()
         self.wait(1)
 
     def toss(self, card, x, y):
@@ -64,9 +71,9 @@ class UntidyPile(SimulatedPile):
         placed = _PlacedCard(card_art(card), Pose(x, y, angle_deg))
         self._scripts.append(self._put(placed))
 
-    def slide(self, x, y, place=-1):
+    def slide(self, x, y, place=-1, linger_s=0):
         """Push one card this far, with a hand on it all the way."""
-        self._scripts.append(self._slide(x, y, place))
+        self._scripts.append(self._slide(x, y, place, linger_s))
 
     def take_together(self, count):
         self._scripts.append(self._take(count))
@@ -105,7 +112,7 @@ class UntidyPile(SimulatedPile):
         yield from self._leave(hand, placed.pose)
         yield from self._rest(12)
 
-    def _slide(self, x, y, place):
+    def _slide(self, x, y, place, linger_s):
         hand, placed = _Hand(self._rng), self._cards[place]
         yield hand.over(self._scene, placed.pose, 0.5)
         for part in (0, 0.3, 0.7, 1):
@@ -113,7 +120,7 @@ class UntidyPile(SimulatedPile):
             self._cards[place] = replace(placed, pose=pose)
             self._repaint()
             yield hand.over(self._scene, pose, 0)
-        yield from self._leave(hand, pose)
+        yield from self._leave(hand, pose, linger_s)
         yield from self._rest(12)
 
     def _take_out(self, place):
