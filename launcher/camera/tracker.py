@@ -86,6 +86,7 @@ class Tracker:
     def __init__(self, reader: Reader, scene: Scene, now_s: float) -> None:
         self.pile = Pile(reader, scene)
         self.movement: Movement | None = None
+        self.is_blocked = False
         self._scene, self._at_rest = scene, scene.any_card
         self.hands = PlayersHands(scene, now_s)
         self._began_s = self._judged_s = self._calm_since_s = self._blocked_since_s = now_s
@@ -99,7 +100,8 @@ class Tracker:
         seen = _Observation(scene, previous, self.pile, self._at_rest, self.hands)
         if not (was_moving and seen.is_calm):
             self._calm_since_s = now_s
-        if not (was_moving and seen.is_blocked):
+        self.is_blocked = was_moving and seen.is_blocked
+        if not self.is_blocked:
             self._blocked_since_s = now_s
         is_disturbed = was_moving or seen.may_have_changed or seen.has_extra_card
         if not is_disturbed and (seen.is_in_hand or now_s - self._judged_s < _RECHECK_S):

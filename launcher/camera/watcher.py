@@ -4,6 +4,7 @@ import numpy as np
 
 from launcher.camera.finder import BEST_LENGTH_PX, Scene, find
 from launcher.camera.hand import read_hand
+from launcher.camera.networks import SIDE_MULTIPLE_PX
 from launcher.camera.pictures import Picture
 from launcher.camera.quads import length_px
 from launcher.camera.reader import Reader, Reading
@@ -16,6 +17,7 @@ _USUAL_SIDE_PX, _SIDES_PX = 320, (256, 384)
 _BLIND_S = 1.5
 _STEADY_S = 0.15
 _LOOK_AGAIN_S = 10.0  # This catches a change that is too small for the thumbnail to show.
+_BLOCKED_LOOK_S = 0.45  # It looks this often at a hand that lies still on a card.
 
 
 class Watcher:
@@ -69,6 +71,10 @@ class Watcher:
         elif resting and now_s - self._looked_s < _LOOK_AGAIN_S:
             resting.settle()
             return self._read_hand(frame)
+        elif (
+            self._tracker and self._tracker.is_blocked and now_s - self._looked_s < _BLOCKED_LOOK_S
+        ):
+            return None
         self._thumbnail, self._looked_s = thumbnail, now_s
         scene = find(frame.picture, self._finder_side_px(frame.picture))
         self._saw_cards = bool(scene.cards) or (self._saw_cards and bool(self._blind))
@@ -84,7 +90,8 @@ class Watcher:
         top = self.top()
         if top is None or top.quad is None:
             return _USUAL_SIDE_PX
-        return float(np.clip(max(picture.shape) * BEST_LENGTH_PX / length_px(top.quad), *_SIDES_PX))
+        side_px = max(picture.shape) * BEST_LENGTH_PX / length_px(top.quad)
+        return float(np.clip(side_px - side_px % SIDE_MULTIPLE_PX, *_SIDES_PX))  # Less is quicker.
 
     def _go_blind(self, blind: Blind) -> Blind | None:
         is_new = not self._blind or self._blind.reason != blind.reason

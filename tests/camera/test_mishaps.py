@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from launcher.camera import watcher
 from launcher.camera.simulated.drawing import Sensor, bare_table
 from launcher.camera.simulated.pile import photograph
 from launcher.camera.thumbnail import shift_between
@@ -182,3 +183,10 @@ def test_a_top_card_that_still_shows_under_a_twin_of_the_card_beneath_was_not_ta
     once_landed = list(watched.pile)[3:]  # It comes too fast to be seen on its way.
     seen = [in_words(each) for each in outcomes(map(watched.watcher.see, once_landed))]
     assert seen in (["Laid red 5"], ["Laid ?"])
+
+
+def test_a_hand_that_lingers_on_a_card_does_not_keep_the_finder_running(mocker):
+    watched = WatchedPile()
+    looks = mocker.spy(watcher, "find")
+    assert watched.lay("red 5", "red 2", linger_s=1.4) == ["Laid red 5", "Laid red 2"]
+    assert looks.call_count < 26  # Looking at every frame would take about 40.
