@@ -17,6 +17,7 @@ MOST_COVERED = 0.12
 WHOLE = 0.5  # Above this probability, a card counts as having no other card on it.
 BURIED = 0.05  # Below this probability of being whole, a card almost surely lies under others.
 _MASK_SIDE = 96
+_GLARE_LEVEL = 246
 _SEARCH_SIDES_PX = (96, 128, 192, 288, 512)
 _HAND_SIDE_PX, _LARGEST_SIDE_PX = 416, 768
 _LEAST_VOTE, _LEAST_SCORE = 0.4, 0.75
@@ -40,6 +41,7 @@ class Scene:
     any_card: Plane = field(repr=False)
     hidden_card: Plane = field(repr=False)
     hand: Plane = field(repr=False)
+    glare: Plane = field(repr=False)  # These cells are pure white.
 
     @property
     def whole_cards(self) -> list[FoundCard]:
@@ -99,12 +101,13 @@ def find(picture: Picture, side_px: float) -> Scene:
         cv2.resize(output[channel], size) > 0
         for channel in (networks.ANY_CARD, networks.HIDDEN_CARD, networks.HAND)
     )
-    scene = Scene(picture, _cards(output, scale), any_card, hidden_card, hand)
-    # Whatever hides part of a card counts as a hand, however it looks. The corners of a card that
+    glare = cv2.inRange(cv2.resize(small, size), (_GLARE_LEVEL,) * 3, (255,) * 3) > 0
+    scene = Scene(picture, _cards(output, scale), any_card, hidden_card, hand, glare)
+    # Whatever hides part of a card counts as a hand, unless it is glare. The corners of a card that
     # lies under others are only a guess, so it is left out.
     for card in scene.cards:
         if card.whole > BURIED:
-            hand |= scene.under(grown(card.quad, 0.8)) & ~any_card
+            hand |= scene.under(grown(card.quad, 0.8)) & ~(any_card | glare)
     return scene
 
 

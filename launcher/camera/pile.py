@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from launcher.camera.finder import BURIED, WHOLE, FoundCard, Scene, share
 from launcher.camera.pictures import Plane
 from launcher.camera.quads import Quad, correlation, distance, grown, overlap
-from launcher.camera.reader import MOST_GUESSES, Reader, Reading
+from launcher.camera.reader import LEAST_SIMILARITY, MOST_GUESSES, Reader, Reading
 from launcher.camera.sightings import Clarified, Gone, Laid, Returned, Sighting, TakenBack
 from launcher.camera.thumbnail import likely_shift
 
@@ -253,12 +253,22 @@ class Pile:
 
     def _laid(self, new: list[LyingCard], showing: Layer, movement: Movement) -> PileChange:
         *others, top = _as_layer(new)
+        if self._may_be_old(top.reading):
+            top = replace(top, reading=replace(top.reading, card=None))
         kept = [old for old in showing if all(overlap(old.quad, card.quad) < 0.5 for card in new)]
         is_back = self._lifted and top.reading.resembles(self._lifted)
         # What comes back may be a whole pile, whose other cards were not seen to arrive.
         top = replace(top, was_carried_in=movement.card_came and not (others or is_back))
         sighting = Returned(top.reading) if is_back else Laid(top.reading)
         return PileChange(sighting, (*self._layers, (*kept, *others, top)))
+
+    def _may_be_old(self, reading: Reading) -> bool:
+        """Whether a card was named by a corner that showed before. Glare hides what lies on it."""
+        if not (reading.card and reading.appearance) or reading.quad is None:
+            return False
+        is_from_corner = reading.appearance.symbol_scores.max() < LEAST_SIMILARITY
+        before = self.reader.read_at(self.picture, reading.quad) if is_from_corner else Reading()
+        return reading.card in before.guesses[:1]
 
     def _taken_back(
         self, scene: Scene, cards: list[LyingCard], movement: Movement, count: int

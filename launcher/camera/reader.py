@@ -26,7 +26,7 @@ _BACK = "back"
 _STAND_INS = {"draw2": "hit2", "draw4": "extreme-hit"}
 _FACES = [_STAND_INS.get(symbol, symbol) for symbol in SYMBOLS]
 # A standard symbol is sure if its cosine similarity is this high, and this far above any other's.
-_LEAST_SIMILARITY, _LEAST_LEAD = 0.85, 0.2
+LEAST_SIMILARITY, _LEAST_LEAD = 0.85, 0.2
 _BEYOND_DOUBT = 0.92  # Below this similarity, the card's corners are read too.
 # A sure index names a card whose middle is somewhat like it, and not far more like another.
 _SURE_INDEX, _LEAST_SIMILARITY_WITH_INDEX, _MOST_RIVAL_LEAD = 0.99, 0.4, 0.4
@@ -124,7 +124,7 @@ class Reader:
         scores = _best_first(zip(appearance.symbol_scores, _FACES, strict=True))
         (symbol, similarity), (_, runner_up) = list(scores.items())[:2]
         lead = similarity - runner_up
-        is_sure = appearance.is_legible and similarity > _LEAST_SIMILARITY and lead > _LEAST_LEAD
+        is_sure = appearance.is_legible and similarity > LEAST_SIMILARITY and lead > _LEAST_LEAD
         may_show_index = appearance.is_legible or appearance.is_washed_out
         if (is_sure and similarity > _BEYOND_DOUBT) or self._has_taught_faces or not may_show_index:
             return scores, is_sure

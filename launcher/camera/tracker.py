@@ -26,6 +26,7 @@ _SETTLED_S = 0.15
 _MISSING_S = 0.45  # It waits this long for a card that explains a change.
 _COVERED_S = 8.0
 _RECHECK_S = 1.0
+_MOST_GLARE = 0.4  # If more of the pile is pure white, a new card may not show at all.
 
 
 class _Observation:
@@ -159,7 +160,9 @@ class Tracker:
         # The surer it is that a card came, the less growth of the pile needs an explanation.
         least_added = 0.1 if movement.card_stayed else 0.2 if movement.card_came else 0.45
         has_more = change and not change.sighting and seen.added > least_added
-        if change is None or (has_more and self._has_grown(scene, change)):
+        is_glaring = share(scene.glare, scene.any_card) > _MOST_GLARE
+        is_lost = change and not change.sighting and movement.card_stayed and is_glaring
+        if change is None or is_lost or (has_more and self._has_grown(scene, change)):
             return self._unexplained(scene, seen.card_size) if calm_s >= _MISSING_S else None
         if isinstance(change.sighting, Laid) and not change.sighting.reading.card:
             self._unsure_frames += 1

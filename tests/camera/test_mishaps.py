@@ -190,3 +190,17 @@ def test_a_hand_that_lingers_on_a_card_does_not_keep_the_finder_running(mocker):
     looks = mocker.spy(watcher, "find")
     assert watched.lay("red 5", "red 2", linger_s=1.4) == ["Laid red 5", "Laid red 2"]
     assert looks.call_count < 26  # Looking at every frame would take about 40.
+
+
+@pytest.mark.parametrize(
+    ("glare", "place"),
+    [((332, 260, 70), (322, 279, 7)), ((339, 250, 55), (321, 242, -2))],
+    ids=["only the old corner shows", "nothing seems to change"],
+)
+def test_a_card_that_vanishes_in_glare_is_neither_missed_nor_named_for_the_one_beneath(
+    glare, place
+):
+    watched = WatchedPile()
+    watched.do("put", card("blue 7"), 320, 240)
+    assert watched.do("glare", *glare) == []
+    assert watched.do("put", card("blue 2"), *place) in (["Laid ?"], ["Laid blue 2"])

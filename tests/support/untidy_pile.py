@@ -9,6 +9,7 @@ from launcher.camera.simulated.drawing import (
     SIZE_PX,
     Pose,
     Sensor,
+    bare_table,
     card_art,
     paint_card,
     paint_hand,
@@ -46,6 +47,18 @@ class _SensorWithHand(Sensor):
         return super().expose(canvas)
 
 
+class _SensorWithGlare(Sensor):
+    def __init__(self, x, y, radius_px):
+        super().__init__(0)
+        rows, columns = np.mgrid[: SIZE_PX[1], : SIZE_PX[0]]
+        away = np.hypot(columns - x, rows - y)[..., None] / radius_px
+        self._shine = np.minimum(1, 3 * np.exp(-(away**2)))
+
+    def expose(self, canvas):
+        is_card = np.abs(canvas - bare_table().astype(int)).max(axis=2, keepdims=True) > 25
+        return super().expose((canvas + (255 - canvas) * self._shine * is_card).astype(np.uint8))
+
+
 class UntidyPile(SimulatedPile):
     def rest_hand(self, x, y, holding=(), seconds=3, grip_px=15):
         """From now on, a hand reaches this far into the picture from below, with any cards."""
@@ -58,6 +71,11 @@ class UntidyPile(SimulatedPile):
         self._sensor = Sensor(0)
         self._repaint()
         self.wait(1)
+
+    def glare(self, x, y, radius_px):
+        """From now on, a lamp's reflection turns this spot white."""
+        self._sensor = _SensorWithGlare(x, y, radius_px)
+        self.wait(2)
 
     def toss(self, card, x, y):
         """A card lands this far from the top one, too quickly to be seen on its way."""
