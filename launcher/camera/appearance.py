@@ -89,10 +89,8 @@ def appearance_of(crop: Picture) -> Appearance:
 
 def index_chances(picture: Picture, quad: Quad) -> Plane:
     """The probability of each of `networks.INDICES`, judged from both corners of a card."""
-    flat, (width, height) = (
-        flatten(picture, grown(quad, networks.INDEX_MARGIN)),
-        networks.INDEX_SIZE,
-    )
+    flat = flatten(picture, grown(quad, networks.INDEX_MARGIN))
+    width, height = networks.INDEX_SIZE
     corners = (way[:height, :width] for way in (flat, cv2.flip(flat, -1)))
     return _softmax(np.sum([networks.run("index-reader", each) for each in corners], axis=0))
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from launcher.camera.finder import BURIED, WHOLE, FoundCard, Scene, share
 from launcher.camera.pictures import Plane
 from launcher.camera.quads import Quad, correlation, distance, grown, overlap
-from launcher.camera.reader import LEAST_SIMILARITY, MOST_GUESSES, Reader, Reading
+from launcher.camera.reader import MOST_GUESSES, Reader, Reading
 from launcher.camera.sightings import Clarified, Gone, Laid, Returned, Sighting, TakenBack
 from launcher.camera.thumbnail import likely_shift
 
@@ -248,6 +248,8 @@ class Pile:
         # A change that could not be explained may be the card beneath, which was only moved.
         is_new = top_now and (top.reading.crop is not None or top_now.reading.card not in beneath)
         if top_now and top_now.reading.card and not top.reading.card and is_new:
+            if top_now.reading.is_named_by_corner:  # The corner may be that of a lower card.
+                return PileChange(None, self._layers)
             return PileChange(Clarified(top_now.reading), layers)
         return PileChange(None, layers)
 
@@ -264,11 +266,9 @@ class Pile:
 
     def _may_be_old(self, reading: Reading) -> bool:
         """Whether a card was named by a corner that showed before. Glare hides what lies on it."""
-        if not (reading.card and reading.appearance) or reading.quad is None:
+        if not reading.is_named_by_corner or reading.quad is None:
             return False
-        is_from_corner = reading.appearance.symbol_scores.max() < LEAST_SIMILARITY
-        before = self.reader.read_at(self.picture, reading.quad) if is_from_corner else Reading()
-        return reading.card in before.guesses[:1]
+        return self.reader.read_at(self.picture, reading.quad).guesses[0] == reading.card
 
     def _taken_back(
         self, scene: Scene, cards: list[LyingCard], movement: Movement, count: int
@@ -314,7 +314,8 @@ class Pile:
         layers = (*self._layers[:-1], (*rest, replace(card, was_carried_in=top.was_carried_in)))
         is_same_color = {c.color for c in old.guesses[:1]} == {c.color for c in new.guesses[:1]}
         if not old.card and (is_same_color or movement.card_was_held):
-            return PileChange(Clarified(new) if new.card else None, layers)
+            is_clear = new.card and (movement.card_was_held or not new.is_named_by_corner)
+            return PileChange(Clarified(new) if is_clear else None, layers)
         if len(self._layers) == 1 and movement.card_was_held and not top.was_carried_in:
             return PileChange(TakenBack(new), layers)  # It was laid before the camera watched.
         if movement.card_left:  # A card went, so this one may only have been uncovered.

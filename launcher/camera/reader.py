@@ -26,7 +26,7 @@ _BACK = "back"
 _STAND_INS = {"draw2": "hit2", "draw4": "extreme-hit"}
 _FACES = [_STAND_INS.get(symbol, symbol) for symbol in SYMBOLS]
 # A standard symbol is sure if its cosine similarity is this high, and this far above any other's.
-LEAST_SIMILARITY, _LEAST_LEAD = 0.85, 0.2
+_LEAST_SIMILARITY, _LEAST_LEAD = 0.85, 0.2
 _BEYOND_DOUBT = 0.92  # Below this similarity, the card's corners are read too.
 # A sure index names a card whose middle is somewhat like it, and not far more like another.
 _SURE_INDEX, _LEAST_SIMILARITY_WITH_INDEX, _MOST_RIVAL_LEAD = 0.99, 0.4, 0.4
@@ -48,6 +48,7 @@ class Reading:
     quad: Quad | None = field(default=None, repr=False)
     appearance: Appearance | None = field(default=None, repr=False)
     is_face_down: bool = False
+    is_named_by_corner: bool = False  # Its middle alone would have left it unsure.
 
     def resembles(self, other: "Reading") -> bool:
         """Whether both could be of the same card."""
@@ -101,7 +102,10 @@ class Reader:
         else:
             guesses = [Card(None if face.wild else colors[0], face.name) for face in faces]
         card = guesses[0] if is_sure else None
-        return Reading(card, tuple(guesses[:MOST_GUESSES]), crop, quad, appearance, is_face_down)
+        is_doubtful = appearance.symbol_scores.max() < _LEAST_SIMILARITY
+        by_corner = bool(card and is_doubtful and not self._has_taught_faces)
+        likeliest = tuple(guesses[:MOST_GUESSES])
+        return Reading(card, likeliest, crop, quad, appearance, is_face_down, by_corner)
 
     def colors(self, appearance: Appearance) -> tuple[list[str], bool]:
         """The game's colours with the likeliest first, and whether that one is sure."""
@@ -124,7 +128,7 @@ class Reader:
         scores = _best_first(zip(appearance.symbol_scores, _FACES, strict=True))
         (symbol, similarity), (_, runner_up) = list(scores.items())[:2]
         lead = similarity - runner_up
-        is_sure = appearance.is_legible and similarity > LEAST_SIMILARITY and lead > _LEAST_LEAD
+        is_sure = appearance.is_legible and similarity > _LEAST_SIMILARITY and lead > _LEAST_LEAD
         may_show_index = appearance.is_legible or appearance.is_washed_out
         if (is_sure and similarity > _BEYOND_DOUBT) or self._has_taught_faces or not may_show_index:
             return scores, is_sure
@@ -139,9 +143,8 @@ class Reader:
         if is_sure:
             return scores, face == symbol
         is_alike = appearance.is_washed_out or scores[face] > _LEAST_SIMILARITY_WITH_INDEX
-        return {face: scores[face]} | scores, is_alike and similarity - scores[
-            face
-        ] < _MOST_RIVAL_LEAD
+        has_rival = similarity - scores[face] >= _MOST_RIVAL_LEAD
+        return {face: scores[face]} | scores, is_alike and not has_rival
 
     def _faces(
         self, appearance: Appearance, picture: Picture, quad: Quad

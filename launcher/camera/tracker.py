@@ -66,9 +66,8 @@ class _Observation:
         extra = without_slivers(scene.any_card & ~widened(at_rest, 1))
         self.extra_card_away = 0.0  # This is its distance from the pile's middle, in card lengths.
         if self.has_extra_card and extra.any() and on_top.any():
-            apart = np.argwhere(extra).mean(axis=0) - np.argwhere(pile.footprint(scene)).mean(
-                axis=0
-            )
+            middle = np.argwhere(pile.footprint(scene)).mean(axis=0)
+            apart = np.argwhere(extra).mean(axis=0) - middle
             self.extra_card_away = float(np.hypot(*apart) / np.sqrt(1.5 * self.card_size))
         awaited = stranger or in_place
         self.is_in_hand = awaited not in (None, *self.still_cards) or (is_reached and not stranger)

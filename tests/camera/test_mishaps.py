@@ -204,3 +204,4 @@ def test_a_card_that_vanishes_in_glare_is_neither_missed_nor_named_for_the_one_b
     watched.do("put", card("blue 7"), 320, 240)
     assert watched.do("glare", *glare) == []
     assert watched.do("put", card("blue 2"), *place) in (["Laid ?"], ["Laid blue 2"])
+    assert "Clarified blue 7" not in watched.do("hover")
