@@ -37,8 +37,9 @@ class PlayersHands:
         self._hand = scene.hand
         then, now = (cv2.resize(each.picture, scene.hand.shape[::-1]) for each in (pile, scene))
         changed = cv2.inRange(cv2.absdiff(then, now), (0, 0, 0), (_NOISE_LEVEL,) * 3) == 0
-        self.moving = self._newer_than(_RESTING_S, changed)
-        self.involved = self._newer_than(_RESTING_S + now_s - movement_began_s, changed)
+        arms = cv2.connectedComponents(scene.hand.view(np.uint8))[1].astype(int)
+        self.moving = self._newer_than(_RESTING_S, arms, changed)
+        self.involved = self._newer_than(_RESTING_S + now_s - movement_began_s, arms, changed)
         if not self.ignored.any():
             return scene
         # The picture is restored too, so that a card is new when its player lets go of it.
@@ -79,11 +80,13 @@ class PlayersHands:
         self.ignored = held & touching(self._held_s > _HOLDING_S) & touching(scene.hand)
         self._held_s[self.ignored] = np.inf
 
-    def _newer_than(self, age_s: float, changed: Plane) -> Plane:
-        """The parts of hands that have been in their place for less than this time."""
+    def _newer_than(self, age_s: float, arms: Plane, changed: Plane) -> Plane:
+        """The parts of hands that have been in their place for less than this time.
+
+        `arms` gives each connected part of the hands' mask a number.
+        """
         new = self._hand & ~widened(self._hand_s >= age_s, 2)
-        count, arms = cv2.connectedComponents(self._hand.view(np.uint8))
+        cells = np.bincount(arms.ravel())
         # The finder loses and regains parts of a still arm, and may suddenly take a mug for one.
-        new_cells = np.bincount(arms[new & changed], minlength=count)
-        has_moved = new_cells > 0.15 * np.bincount(arms.ravel())
-        return np.asarray(new & np.take(has_moved, arms.astype(int)))
+        has_moved = np.bincount(arms[new & changed], minlength=len(cells)) > 0.15 * cells
+        return np.asarray(new & has_moved[arms])

@@ -156,23 +156,30 @@ class Tracker:
         if seen.is_in_hand or not (is_over or seen.may_have_changed or movement.top_was_touched):
             return None
         change = self.pile.judge(scene, seen.still_cards, movement)
-        # The surer it is that a card came, the less growth of the pile needs an explanation.
-        least_added = 0.1 if movement.card_stayed else 0.2 if movement.card_came else 0.45
-        has_more = change and not change.sighting and seen.added > least_added
-        is_glaring = share(scene.glare, scene.any_card) > _MOST_GLARE
-        is_lost = change and not change.sighting and movement.card_stayed and is_glaring
-        if change is None or is_lost or (has_more and self._has_grown(scene, change)):
+        if change is None or self._may_have_missed_a_card(scene, seen, movement, change):
             return self._unexplained(scene, seen.card_size) if calm_s >= _MISSING_S else None
         if isinstance(change.sighting, Laid) and not change.sighting.reading.card:
             self._unsure_frames += 1
             return change if self._unsure_frames >= _UNSURE_FRAMES else None
         return change if change.sighting or is_over else None
 
+    def _may_have_missed_a_card(
+        self, scene: Scene, seen: _Observation, movement: Movement, change: PileChange
+    ) -> bool:
+        """Whether a change that reports nothing may have overlooked a new card."""
+        if change.sighting:
+            return False
+        if movement.card_stayed and share(scene.glare, scene.any_card) > _MOST_GLARE:
+            return True
+        # The surer it is that a card came, the less growth of the pile needs an explanation.
+        least_added = 0.1 if movement.card_stayed else 0.2 if movement.card_came else 0.45
+        return seen.added > least_added and self._has_grown(scene, change)
+
     def _has_grown(self, scene: Scene, change: PileChange) -> bool:
         """Whether the pixels show more card than before, apart from known cards that moved."""
         added = without_slivers(self.pile.face_up(scene) & ~self._at_rest)
-        for card in change.layers[-1] if change.layers else ():
-            added &= ~scene.under(grown(card.quad, 1.15))
+        showing = change.layers[-1] if change.layers else ()
+        added &= ~scene.under(*(grown(card.quad, 1.15) for card in showing))
         if not added.any():
             return False
         return correlation(self.pile.picture, scene.picture, scene.around(added)) < 0.75
